@@ -1,0 +1,1 @@
+"""Neo4j: the writer, the readers, migrations and the local server."""

@@ -1,0 +1,1 @@
+"""Keys, DIDs, proofs and verdicts."""

@@ -1,0 +1,1 @@
+"""Other tools' files, read into one neutral form."""

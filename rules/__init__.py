@@ -1,0 +1,1 @@
+"""The domain: frozen values, and pure functions from facts to changes or obstacles."""

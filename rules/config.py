@@ -1,0 +1,67 @@
+"""A workspace's configuration, and the schema that it gives each item."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from workseal.rules.roles import Role
+from workseal.rules.trust import Binding, Trust
+
+
+class Lifecycle(StrEnum):
+    AUTO = "auto"
+    MANUAL = "manual"
+    PERMANENT = "permanent"
+    AUTO_REOPEN = "auto-reopen"
+
+
+@dataclass(frozen=True, slots=True)
+class NoteRule:
+    """A note that an item is expected to have before it leaves `role`."""
+
+    key: str
+    role: Role
+    required: bool = False
+    independent: bool = False  # The reader makes it true by default for review notes.
+    description: str | None = None
+    guidance: str | None = None
+    skill: str | None = None
+    max_length: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ResourceRule:
+    key: str
+    exclusive: bool = True
+    ttl_seconds: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Trait:
+    notes: tuple[NoteRule, ...] = ()
+    resources: tuple[ResourceRule, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Schema:
+    lifecycle: Lifecycle = Lifecycle.AUTO
+    default_traits: tuple[str, ...] = ()
+    notes: tuple[NoteRule, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Config:
+    schemas: Mapping[str, Schema] = field(default_factory=dict)
+    traits: Mapping[str, Trait] = field(default_factory=dict)
+    resource_ttls: Mapping[str, int] = field(default_factory=dict)
+    reject_long_notes: bool = False
+    # By lower-case trigger, or "cascade". None: the section is absent, so the defaults hold.
+    status_labels: Mapping[str, str | None] | None = None
+    quarantine: bool = False
+    public_reads: bool = False
+    default_trust: Trust = Trust.VERIFIED
+    min_binding: Binding = Binding.TOKEN
+
+    def schema_name(self, type_: str | None, tags: Sequence[str]) -> str | None:
+        """By type, then by tag, then `default`."""
+        return next((name for name in (type_, *tags, "default") if name in self.schemas), None)

@@ -1,0 +1,1 @@
+"""GraphQL types, with nested fields on batched loaders."""

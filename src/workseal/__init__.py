@@ -1,0 +1,1 @@
+"""Workseal: a gated, verified work graph for fleets of AI agents."""
