@@ -1,0 +1,68 @@
+"""did:key both ways: a public key as a name, and that name as a public JWK."""
+
+from cryptography.hazmat.primitives.asymmetric import ec, ed25519
+
+from workseal.identity import edwards
+from workseal.identity.encodings import from_base58, to_base58, to_base64url
+from workseal.identity.errors import IdentityError
+
+PublicKey = ed25519.Ed25519PublicKey | ec.EllipticCurvePublicKey
+
+_METHOD = "did:key:"
+_BASE58BTC = "z"
+_LONGEST = 64  # The DIDs of both our curves are shorter.
+# Multicodec prefixes.
+_ED25519 = b"\xed\x01"
+_P256 = b"\x80\x24"
+
+
+def did_of(key: PublicKey) -> str:
+    if isinstance(key, ed25519.Ed25519PublicKey):
+        data = _ED25519 + key.public_bytes_raw()
+    else:
+        point = key.public_numbers()
+        data = _P256 + bytes([2 + point.y % 2]) + point.x.to_bytes(32)  # SEC 1, compressed.
+    return _METHOD + _BASE58BTC + to_base58(data)
+
+
+def key_id_of(did: str) -> str:
+    """The id that a did:key's document gives its one key."""
+    return f"{did}#{did.removeprefix(_METHOD)}"
+
+
+def jwk_of(key: PublicKey) -> dict[str, str]:
+    """The required members alone, in the order that an RFC 7638 thumbprint takes them."""
+    if isinstance(key, ed25519.Ed25519PublicKey):
+        return {"crv": "Ed25519", "kty": "OKP", "x": to_base64url(key.public_bytes_raw())}
+    point = key.public_numbers()
+    x, y = (to_base64url(number.to_bytes(32)) for number in (point.x, point.y))
+    return {"crv": "P-256", "kty": "EC", "x": x, "y": y}
+
+
+def public_key_of(did: str) -> PublicKey:
+    if not did.startswith(_METHOD + _BASE58BTC):
+        raise IdentityError("the DID must be a did:key, which starts with did:key:z")
+    unsupported = IdentityError("the did:key must hold a whole Ed25519 or P-256 public key")
+    if len(did) > _LONGEST:
+        raise unsupported
+    try:
+        data = from_base58(did.removeprefix(_METHOD + _BASE58BTC))
+    except ValueError:
+        raise IdentityError("the did:key holds a character that base58 doesn't have") from None
+
+    codec, point = data[:2], data[2:]
+    if codec == _ED25519 and len(point) == 32:
+        if not edwards.is_sound_key(point):
+            raise IdentityError("the did:key is off its curve or of small order: make a new key")
+        return ed25519.Ed25519PublicKey.from_public_bytes(point)
+    if codec == _P256 and len(point) == 33:
+        try:
+            return ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), point)
+        except ValueError:
+            raise IdentityError("the did:key is off its curve: make a new key") from None
+    raise unsupported
+
+
+def check_did(did: str) -> None:
+    """Raise IdentityError unless a signature could be checked against this DID."""
+    public_key_of(did)

@@ -1,0 +1,62 @@
+"""Private keys.
+
+They are stored as JWKs, since PEM would need `cryptography`'s serialization package, and
+importing that alone would slow every start of the command line.
+"""
+
+from collections.abc import Mapping
+from typing import Any, Literal, Self
+
+from cryptography.hazmat.primitives import hashes
+from cryptography.hazmat.primitives.asymmetric import ec, ed25519
+from cryptography.hazmat.primitives.asymmetric.utils import decode_dss_signature
+
+from workseal.identity.dids import did_of, jwk_of
+from workseal.identity.encodings import from_base64url, to_base64url
+from workseal.identity.errors import IdentityError
+
+Curve = Literal["Ed25519", "P-256"]
+
+
+class Key:
+    """A private key, and the did:key that names its holder."""
+
+    def __init__(self, private: ed25519.Ed25519PrivateKey | ec.EllipticCurvePrivateKey) -> None:
+        self._private = private
+        self.did = did_of(private.public_key())
+        self.algorithm = "Ed25519" if isinstance(private, ed25519.Ed25519PrivateKey) else "ES256"
+
+    def __repr__(self) -> str:
+        return f"<Key {self.did}>"
+
+    @classmethod
+    def generate(cls, curve: Curve = "Ed25519") -> Self:
+        if curve == "P-256":
+            return cls(ec.generate_private_key(ec.SECP256R1()))
+        return cls(ed25519.Ed25519PrivateKey.generate())
+
+    @classmethod
+    def from_jwk(cls, jwk: Mapping[str, Any]) -> Self:
+        try:
+            curve, secret = jwk["crv"], from_base64url(jwk["d"])
+            if curve == "Ed25519":
+                return cls(ed25519.Ed25519PrivateKey.from_private_bytes(secret))
+            if curve == "P-256":
+                return cls(ec.derive_private_key(int.from_bytes(secret), ec.SECP256R1()))
+        except (KeyError, TypeError, ValueError):
+            pass  # The libraries' messages could quote the secret.
+        raise IdentityError("the key must be a private JWK on the curve Ed25519 or P-256")
+
+    def private_jwk(self) -> dict[str, str]:
+        if isinstance(self._private, ed25519.Ed25519PrivateKey):
+            secret = self._private.private_bytes_raw()
+        else:
+            secret = self._private.private_numbers().private_value.to_bytes(32)
+        return {**jwk_of(self._private.public_key()), "d": to_base64url(secret)}
+
+    def sign(self, message: bytes) -> bytes:
+        """The signature in JWS form, which for ECDSA is r and s side by side, not DER."""
+        if isinstance(self._private, ed25519.Ed25519PrivateKey):
+            return self._private.sign(message)
+        r, s = decode_dss_signature(self._private.sign(message, ec.ECDSA(hashes.SHA256())))
+        return r.to_bytes(32) + s.to_bytes(32)
