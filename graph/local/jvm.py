@@ -1,7 +1,6 @@
 """Neo4j's two programs on the packaged Java: the admin tool, and the server with its watchdog."""
 
 import os
-import re
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -126,8 +125,9 @@ def _environment(folder: Folder, jars: Sequence[Path]) -> dict[str, str]:
 
 
 def _cause(output: str) -> str:
-    """The one line of Java's output that best says what went wrong."""
+    """What best says what went wrong: the innermost exception, or else the last words."""
     lines = [line for line in output.splitlines() if line.strip() and not line[0].isspace()]
     causes = [line.removeprefix("Caused by: ") for line in lines if line.startswith("Caused by: ")]
-    errors = [line for line in lines if re.search("error|exception", line, re.IGNORECASE)]
-    return (causes or errors or lines or ["it printed nothing"])[-1][:500].rstrip(".") + "."
+    errors = [line for line in lines if " ERROR " in line]
+    last_words = "; ".join(lines[-2:]) or "it printed nothing"
+    return (causes or errors or [last_words])[-1][:500].rstrip(".") + "."
