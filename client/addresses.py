@@ -1,0 +1,46 @@
+"""Where a workspace is served."""
+
+import re
+from dataclasses import dataclass
+from typing import Self
+from urllib.parse import quote, urlsplit
+
+from workseal.client.errors import SetupError
+
+DEFAULT_URL = "http://127.0.0.1:7411"
+DEFAULT_WORKSPACE = "default"
+
+_SERVER = re.compile(r"https?://[A-Za-z0-9._:\[\]-]+(/[A-Za-z0-9._~%/-]*)?")
+_ENDPOINT = re.compile(r"(?<!/)/graphql(?:/([^/]+))?$")
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    server: str  # Such as http://127.0.0.1:7411.
+    workspace: str
+
+    @classmethod
+    def parse(cls, url: str, workspace: str | None = None) -> Self:
+        """`url` is the server's, or a workspace's, which `workspace` then overrides."""
+        server = url.strip().rstrip("/")
+        if endpoint := _ENDPOINT.search(server):
+            server, workspace = server[: endpoint.start()], workspace or endpoint[1]
+        if not _is_server(server):
+            raise SetupError(f"{url} is not a server's address, such as {DEFAULT_URL}.")
+        return cls(server, workspace or DEFAULT_WORKSPACE)
+
+    @property
+    def url(self) -> str:
+        """What requests are posted to, and the audience of their proofs."""
+        if self.workspace == DEFAULT_WORKSPACE:
+            return f"{self.server}/graphql"
+        return f"{self.server}/graphql/{quote(self.workspace, safe='', errors='replace')}"
+
+
+def _is_server(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        host = (parts.hostname or "").encode("idna")
+        return bool(_SERVER.fullmatch(url) and host and parts.port != 0)
+    except ValueError:
+        return False

@@ -1,0 +1,82 @@
+"""Taking work, and giving it back."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Self, Unpack
+
+from workseal.client.actors import ACTOR, Actor
+from workseal.client.enums import HoldEnd
+from workseal.client.errors import no_such
+from workseal.client.items import ITEM, Item, ItemFilter, filter_input
+from workseal.client.pages import Listing, Page, Paging
+from workseal.client.session import Session
+from workseal.client.wire import Json, optional_time
+
+CLAIM = f"itemId claimedAt expiresAt endedAt end actor {{ {ACTOR} }} item {{ {ITEM} }}"
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    item_id: str
+    actor: Actor
+    claimed_at: datetime
+    expires_at: datetime | None
+    ended_at: datetime | None
+    end: HoldEnd | None
+    item: Item | None  # None if it is deleted or withheld.
+
+    @classmethod
+    def parse(cls, data: Json) -> Self:
+        return cls(
+            item_id=data["itemId"],
+            actor=Actor.parse(data["actor"]),
+            claimed_at=datetime.fromisoformat(data["claimedAt"]),
+            expires_at=optional_time(data["expiresAt"]),
+            ended_at=optional_time(data["endedAt"]),
+            end=data["end"],
+            item=Item.parse(data["item"]) if data["item"] else None,
+        )
+
+
+_HISTORY = Listing("claims", {}, CLAIM, Claim.parse, of_item=True)
+
+
+class Claims(Session):
+    def claim_next(
+        self,
+        filter: ItemFilter | None = None,
+        *,
+        ttl_seconds: int | None = None,
+        start: bool = True,
+    ) -> Claim | None:
+        """Pick and claim the first ready item in one step; None when there is none."""
+        query = f"""mutation($filter: ItemFilter, $ttl: Int, $start: Boolean!) {{
+            claimNext(filter: $filter, ttlSeconds: $ttl, start: $start) {{ {CLAIM} }}
+        }}"""
+        data = self._field(query, filter=filter_input(filter), ttl=ttl_seconds, start=start)
+        return Claim.parse(data) if data else None
+
+    def claim_item(
+        self, item_id: str, *, ttl_seconds: int | None = None, start: bool = True
+    ) -> Claim:
+        """Claiming again renews."""
+        query = f"""mutation($id: ID!, $ttl: Int, $start: Boolean!) {{
+            claimItem(id: $id, ttlSeconds: $ttl, start: $start) {{ {CLAIM} }}
+        }}"""
+        return Claim.parse(self._field(query, id=item_id, ttl=ttl_seconds, start=start))
+
+    def release_claim(self, item_id: str) -> Claim:
+        query = f"mutation($id: ID!) {{ releaseClaim(itemId: $id) {{ {CLAIM} }} }}"
+        return Claim.parse(self._field(query, id=item_id))
+
+    def claims_on(self, item_id: str, **paging: Unpack[Paging]) -> Page[Claim]:
+        """Every claim that the item has had."""
+        return _HISTORY.fetch(self, paging, id=item_id)
+
+    def claims_of(self, actor: str) -> list[Claim]:
+        """The live claims of an actor, given by DID or by name."""
+        query = f"query($id: ID!) {{ actor(id: $id) {{ claims {{ {CLAIM} }} }} }}"
+        data = self._field(query, id=actor)
+        if data is None:
+            raise no_such("actor", actor)
+        return [Claim.parse(claim) for claim in data["claims"]]

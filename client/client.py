@@ -1,0 +1,25 @@
+"""The client, put together from one class for each feature."""
+
+from workseal.client.actors import Actors
+from workseal.client.claims import Claims
+from workseal.client.dependencies import Dependencies
+from workseal.client.details import Details
+from workseal.client.events import Events
+from workseal.client.imports import Imports
+from workseal.client.items import Items
+from workseal.client.moves import Moves
+from workseal.client.notes import Notes
+from workseal.client.search import Search
+from workseal.client.workspaces import Workspaces
+
+
+class Client(
+    Actors, Claims, Dependencies, Details, Events, Imports, Items, Moves, Notes, Search, Workspaces
+):
+    """One actor's connection to one workspace. Safe to share between threads.
+
+    with Client("http://127.0.0.1:7411", key=Home().key("builder")) as client:
+        while claim := client.claim_next():
+            client.write_note(claim.item_id, "The tests pass.", key="evidence")
+            client.advance(claim.item_id, "COMPLETE")
+    """

@@ -1,0 +1,92 @@
+"""Edges between items. Each reads `from_id KIND to_id`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self, Unpack
+
+from workseal.client.actors import ATTRIBUTION, Attribution
+from workseal.client.enums import DependencyKind, Direction, Role
+from workseal.client.events import EVENT, Event
+from workseal.client.pages import Listing, Page, TrustedPaging
+from workseal.client.session import Session
+from workseal.client.wire import Json
+
+# The ends by id, since either item may be withheld from the caller.
+DEPENDENCY = f"fromId toId kind unblockAt isMet {ATTRIBUTION}"
+
+
+@dataclass(frozen=True, slots=True)
+class Dependency:
+    from_id: str
+    kind: DependencyKind
+    to_id: str
+    unblock_at: Role | None
+    is_met: bool
+    attribution: Attribution
+
+    @classmethod
+    def parse(cls, data: Json) -> Self:
+        return cls(
+            from_id=data["fromId"],
+            kind=data["kind"],
+            to_id=data["toId"],
+            unblock_at=data["unblockAt"],
+            is_met=data["isMet"],
+            attribution=Attribution.parse(data["attribution"]),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class NewDependency:
+    """For `create_items`, where either end may be the `ref` of an item in the same call."""
+
+    from_id: str
+    to_id: str
+    kind: DependencyKind = "BLOCKS"
+    unblock_at: Role | None = None
+
+    def as_input(self) -> Json:
+        ends = {"from": self.from_id, "to": self.to_id}
+        return {**ends, "kind": self.kind, "unblockAt": self.unblock_at}
+
+
+DEPENDENCIES = Listing(
+    "dependencies",
+    {"direction": "Direction!", "kinds": "[DependencyKind!]"},
+    DEPENDENCY,
+    Dependency.parse,
+    of_item=True,
+)
+
+
+class Dependencies(Session):
+    def dependencies(
+        self,
+        item_id: str,
+        direction: Direction = "IN",
+        *,
+        kinds: Sequence[DependencyKind] | None = None,
+        **paging: Unpack[TrustedPaging],
+    ) -> Page[Dependency]:
+        """IN gives the edges that point to the item, its blockers among them."""
+        return DEPENDENCIES.fetch(self, paging, id=item_id, direction=direction, kinds=kinds)
+
+    def add_dependency(
+        self,
+        from_id: str,
+        to_id: str,
+        kind: DependencyKind = "BLOCKS",
+        *,
+        unblock_at: Role | None = None,
+    ) -> Dependency:
+        query = f"""mutation($input: DependencyInput!) {{
+            addDependency(input: $input) {{ {DEPENDENCY} }}
+        }}"""
+        new = NewDependency(from_id, to_id, kind, unblock_at)
+        return Dependency.parse(self._field(query, input=new.as_input()))
+
+    def remove_dependency(self, from_id: str, to_id: str, kind: DependencyKind = "BLOCKS") -> Event:
+        query = f"""mutation($fromId: ID!, $toId: ID!, $kind: DependencyKind!) {{
+            removeDependency(from: $fromId, to: $toId, kind: $kind) {{ {EVENT} }}
+        }}"""
+        return Event.parse(self._field(query, fromId=from_id, toId=to_id, kind=kind))

@@ -1,0 +1,57 @@
+"""An item and all that surrounds it, in one request."""
+
+from dataclasses import dataclass
+
+from workseal.client.claims import CLAIM, Claim
+from workseal.client.dependencies import DEPENDENCIES, Dependency
+from workseal.client.enums import Trust
+from workseal.client.errors import no_such
+from workseal.client.items import CHILDREN, ITEM, Item
+from workseal.client.notes import EXPECTED_NOTE, NOTES, ExpectedNote, Note
+from workseal.client.pages import Page, TrustedPaging
+from workseal.client.session import Session
+
+_QUERY = f"""query($id: ID!, $trust: Trust, $first: Int!) {{
+    item(id: $id, trust: $trust) {{
+        {ITEM}
+        claim {{ {CLAIM} }}
+        expectedNotes {{ {EXPECTED_NOTE} }}
+        notes(first: $first) {{ {NOTES.fields("withheldCount")} }}
+        children(first: $first) {{ {CHILDREN.fields("withheldCount")} }}
+        incoming: dependencies(direction: IN, first: $first) {{
+            {DEPENDENCIES.fields("withheldCount")}
+        }}
+        outgoing: dependencies(direction: OUT, first: $first) {{
+            {DEPENDENCIES.fields("withheldCount")}
+        }}
+    }}
+}}"""
+
+
+@dataclass(frozen=True, slots=True)
+class ItemDetails:
+    item: Item
+    claim: Claim | None  # The live one.
+    expected_notes: tuple[ExpectedNote, ...]
+    notes: Page[Note]
+    children: Page[Item]
+    incoming: Page[Dependency]
+    outgoing: Page[Dependency]
+
+
+class Details(Session):
+    def details(self, item_id: str, *, first: int = 50, trust: Trust | None = None) -> ItemDetails:
+        """`first` is the size of each list's first page."""
+        data = self._field(_QUERY, id=item_id, first=first, trust=trust)
+        if data is None:
+            raise no_such("item", item_id)
+        paging = TrustedPaging(first=first, trust=trust)
+        return ItemDetails(
+            item=Item.parse(data),
+            claim=Claim.parse(data["claim"]) if data["claim"] else None,
+            expected_notes=tuple(map(ExpectedNote.parse, data["expectedNotes"])),
+            notes=NOTES.page(self, data["notes"], paging, id=item_id, includeSuperseded=False),
+            children=CHILDREN.page(self, data["children"], paging, id=item_id),
+            incoming=DEPENDENCIES.page(self, data["incoming"], paging, id=item_id, direction="IN"),
+            outgoing=DEPENDENCIES.page(self, data["outgoing"], paging, id=item_id, direction="OUT"),
+        )

@@ -1,0 +1,98 @@
+"""Everything that the client raises."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from workseal.client.wire import Json
+
+OBSTACLE = "code message remedy ids"
+
+
+@dataclass(frozen=True, slots=True)
+class Obstacle:
+    """One reason for a refusal, and what to do about it."""
+
+    code: str
+    message: str
+    remedy: str
+    ids: tuple[str, ...] = ()
+
+    @classmethod
+    def parse(cls, data: Json) -> Self:
+        return cls(data["code"], data["message"], data["remedy"], tuple(data["ids"]))
+
+
+class WorksealError(Exception):
+    """The root of the tree."""
+
+
+class SetupError(WorksealError):
+    """An address, a name or a key on this machine is missing or unusable. Nothing was sent."""
+
+
+class Unreachable(WorksealError):
+    """No GraphQL answer came, so a mutation may or may not have been written.
+
+    Repeating the request with `idempotency_key` settles it without writing twice.
+    """
+
+    idempotency_key: str | None = None
+
+
+class Refused(WorksealError):
+    """The server said no. `code` is that of the first obstacle.
+
+    `answer` is the whole GraphQL response, whose `data` has any fields that did succeed.
+    """
+
+    def __init__(self, obstacles: Sequence[Obstacle], answer: Json | None = None) -> None:
+        super().__init__(" ".join(obstacle.message for obstacle in obstacles))
+        self.obstacles = tuple(obstacles)
+        self.code = self.obstacles[0].code
+        self.answer = answer or {}
+
+
+class Unverified(Refused):
+    """The server doesn't accept the caller's credential, or the lack of one."""
+
+    verdict: str | None = None
+    reason: str | None = None
+
+
+class Unavailable(Refused):
+    """The server still couldn't reach its database, or was still too busy, after the retries.
+
+    As with `Unreachable`, repeat a mutation with `idempotency_key`.
+    """
+
+    idempotency_key: str | None = None
+
+
+def refusal(answer: Json, idempotency_key: str | None = None) -> Refused:
+    """The exception for an answer that has errors."""
+    obstacles = [obstacle for error in answer["errors"] for obstacle in _obstacles(error)]
+    extensions = answer["errors"][0].get("extensions") or {}
+    if obstacles[0].code == "UNVERIFIED":
+        unverified = Unverified(obstacles, answer)
+        unverified.verdict, unverified.reason = extensions.get("verdict"), extensions.get("reason")
+        return unverified
+    if obstacles[0].code == "UNAVAILABLE":
+        unavailable = Unavailable(obstacles, answer)
+        unavailable.idempotency_key = idempotency_key
+        return unavailable
+    return Refused(obstacles, answer)
+
+
+def no_such(kind: str, name: str) -> Refused:
+    """For a list asked of something that isn't there, where the API gives null."""
+    remedy = "Check the spelling and the workspace: names match whole."
+    return Refused([Obstacle("NOT_FOUND", f"There is no {kind} {name}.", remedy, (name,))])
+
+
+def _obstacles(error: Json) -> list[Obstacle]:
+    extensions = error.get("extensions") or {}
+    if listed := extensions.get("obstacles"):
+        return [Obstacle.parse(obstacle) for obstacle in listed]
+    # GraphQL's own errors, such as one of syntax, may have a message and no more.
+    return [Obstacle(extensions.get("code", "INVALID"), str(error.get("message")), remedy="")]

@@ -1,0 +1,88 @@
+"""The folder that holds this user's keys, and the address of the last server started."""
+
+import json
+import os
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from workseal.client.addresses import DEFAULT_URL
+from workseal.client.errors import SetupError
+from workseal.identity.errors import IdentityError
+from workseal.identity.keys import Key
+
+OPERATOR = "operator"  # The name of the local user's key, which `workseal serve` makes.
+
+_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._@-]{0,99}")
+
+
+class Home:
+    """`WORKSEAL_HOME`, or else `~/.workseal`. Whoever can read a key file here is that actor."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = Path(path or os.environ.get("WORKSEAL_HOME") or "~/.workseal").expanduser()
+
+    def url(self) -> str:
+        """`WORKSEAL_URL`, or else the last server started, or else the default."""
+        return os.environ.get("WORKSEAL_URL") or _read(self.path / "url") or DEFAULT_URL
+
+    def save_url(self, url: str) -> None:
+        _write(self.path / "url", url, publish=os.replace)
+
+    def key_path(self, name: str) -> Path:
+        if not _NAME.fullmatch(name):
+            raise SetupError(
+                f"{name!r} can't name a key: use up to 100 letters, digits and . _ @ -,"
+                " starting with a letter or a digit."
+            )
+        return self.path / "keys" / f"{name}.jwk"
+
+    def find_key(self, name: str) -> Key | None:
+        path = self.key_path(name)
+        text = _read(path)
+        try:
+            return None if text is None else Key.from_jwk(json.loads(text))
+        except (ValueError, IdentityError):
+            raise SetupError(f"{path} is damaged: it doesn't hold a private JWK.") from None
+
+    def key(self, name: str) -> Key:
+        if key := self.find_key(name):
+            return key
+        maker = "workseal serve" if name == OPERATOR else f"workseal actor add {name}"
+        raise SetupError(f"There is no key for {name} in {self.path}. `{maker}` makes one.")
+
+    def ensure_key(self, name: str) -> Key:
+        """The key of that name, made now if there is none. A key is never overwritten."""
+        if key := self.find_key(name):
+            return key
+        # A link, unlike a rename, fails if another process made the key first. Then both use that.
+        _write(self.key_path(name), json.dumps(Key.generate().private_jwk()), publish=os.link)
+        return self.key(name)
+
+
+def _read(path: Path) -> str | None:
+    try:
+        return path.read_text(encoding="utf-8", errors="replace").strip()
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise SetupError(f"{path} can't be read: {error.strerror}.") from None
+
+
+def _write(path: Path, text: str, publish: Callable[[Path, Path], None]) -> None:
+    """Private from its first byte, and whole before it has its name."""
+    draft = path.with_name(f".{os.urandom(8).hex()}")
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+            file.write(f"{text}\n".encode())
+            file.flush()
+            os.fsync(file.fileno())
+        with suppress(FileExistsError):
+            publish(draft, path)
+    except OSError as error:
+        raise SetupError(f"{path} can't be written: {error.strerror}.") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()

@@ -1,0 +1,195 @@
+"""Reading, creating, editing and deleting items."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Required, Self, TypedDict, Unpack
+
+from workseal.client.actors import ATTRIBUTION, Attribution
+from workseal.client.dependencies import NewDependency
+from workseal.client.enums import ItemOrder, Outcome, Role, Trust, Way
+from workseal.client.pages import Listing, Page, TrustedPaging
+from workseal.client.session import Session
+from workseal.client.wire import Json, api_input, optional_time
+
+ITEM = (
+    "id title description type priority tags metadata role outcome parentId notBefore version"
+    f" createdAt updatedAt finishedAt origin isReady {ATTRIBUTION}"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    id: str
+    title: str
+    description: str | None
+    type: str | None
+    priority: int
+    tags: tuple[str, ...]
+    metadata: Any
+    role: Role
+    outcome: Outcome | None
+    parent_id: str | None
+    not_before: datetime | None
+    version: int
+    created_at: datetime
+    updated_at: datetime
+    finished_at: datetime | None
+    origin: str | None
+    is_ready: bool
+    attribution: Attribution
+
+    @classmethod
+    def parse(cls, data: Json) -> Self:
+        return cls(
+            id=data["id"],
+            title=data["title"],
+            description=data["description"],
+            type=data["type"],
+            priority=data["priority"],
+            tags=tuple(data["tags"]),
+            metadata=data["metadata"],
+            role=data["role"],
+            outcome=data["outcome"],
+            parent_id=data["parentId"],
+            not_before=optional_time(data["notBefore"]),
+            version=data["version"],
+            created_at=datetime.fromisoformat(data["createdAt"]),
+            updated_at=datetime.fromisoformat(data["updatedAt"]),
+            finished_at=optional_time(data["finishedAt"]),
+            origin=data["origin"],
+            is_ready=data["isReady"],
+            attribution=Attribution.parse(data["attribution"]),
+        )
+
+
+class ItemFilter(TypedDict, total=False):
+    """Fields are ANDed; the values of a list are ORed."""
+
+    ids: Sequence[str] | None
+    roles: Sequence[Role] | None
+    types: Sequence[str] | None
+    tags: Sequence[str] | None
+    priorities: Sequence[int] | None
+    parent_id: str | None
+    under: str | None
+    claimed_by: str | None
+    updated_since: datetime | None
+
+
+class _Editable(TypedDict, total=False):
+    description: str | None
+    type: str | None
+    priority: int
+    tags: Sequence[str] | None
+    metadata: Any
+    not_before: datetime | None
+    parent_id: str | None
+
+
+class ItemPatch(_Editable, total=False):
+    title: str
+
+
+class ItemOptions(_Editable, total=False):
+    id: str | None
+    blocked_by: Sequence[str] | None
+
+
+class NewItem(ItemOptions, total=False):
+    """For `create_items`. Other items of the same call can name this one by its `ref`."""
+
+    title: Required[str]
+    ref: str
+
+
+def filter_input(filter: ItemFilter | None) -> Json | None:
+    return api_input(filter) if filter else None
+
+
+_ITEMS = Listing("items", {"filter": "ItemFilter", "order": "ItemOrder!"}, ITEM, Item.parse)
+_READY = Listing("ready", {"filter": "ItemFilter"}, ITEM, Item.parse)
+CHILDREN = Listing("children", {}, ITEM, Item.parse, of_item=True)
+_TRAVERSE = Listing(
+    "traverse",
+    {"along": "Way!", "depth": "Int", "filter": "ItemFilter"},
+    ITEM,
+    Item.parse,
+    of_item=True,
+)
+
+
+class Items(Session):
+    def item(self, item_id: str, *, trust: Trust | None = None) -> Item | None:
+        """None if there is no such item. One that `trust` hides is refused as WITHHELD."""
+        query = f"query($id: ID!, $trust: Trust) {{ item(id: $id, trust: $trust) {{ {ITEM} }} }}"
+        data = self._field(query, id=item_id, trust=trust)
+        return Item.parse(data) if data else None
+
+    def items(
+        self,
+        filter: ItemFilter | None = None,
+        *,
+        order: ItemOrder = "OLDEST",
+        **paging: Unpack[TrustedPaging],
+    ) -> Page[Item]:
+        return _ITEMS.fetch(self, paging, filter=filter_input(filter), order=order)
+
+    def ready(
+        self, filter: ItemFilter | None = None, **paging: Unpack[TrustedPaging]
+    ) -> Page[Item]:
+        """What can be claimed now: most urgent first, then longest waiting."""
+        return _READY.fetch(self, paging, filter=filter_input(filter))
+
+    def children(self, item_id: str, **paging: Unpack[TrustedPaging]) -> Page[Item]:
+        return CHILDREN.fetch(self, paging, id=item_id)
+
+    def traverse(
+        self,
+        item_id: str,
+        along: Way,
+        *,
+        depth: int | None = None,
+        filter: ItemFilter | None = None,
+        **paging: Unpack[TrustedPaging],
+    ) -> Page[Item]:
+        """Each item reached, once, nearest first."""
+        return _TRAVERSE.fetch(
+            self, paging, id=item_id, along=along, depth=depth, filter=filter_input(filter)
+        )
+
+    def create_item(self, title: str, **fields: Unpack[ItemOptions]) -> Item:
+        query = f"mutation($input: ItemInput!) {{ createItem(input: $input) {{ {ITEM} }} }}"
+        return Item.parse(self._field(query, input=api_input({"title": title, **fields})))
+
+    def create_items(
+        self, items: Iterable[NewItem], dependencies: Iterable[NewDependency] = ()
+    ) -> list[Item]:
+        """A whole plan, all or nothing."""
+        query = f"""mutation($items: [ItemInput!]!, $dependencies: [DependencyInput!]) {{
+            createItems(items: $items, dependencies: $dependencies) {{ {ITEM} }}
+        }}"""
+        created = self._field(
+            query,
+            items=[api_input(item) for item in items],
+            dependencies=[dependency.as_input() for dependency in dependencies],
+        )
+        return [Item.parse(data) for data in created]
+
+    def update_item(
+        self, item_id: str, *, if_version: int | None = None, **patch: Unpack[ItemPatch]
+    ) -> Item:
+        """A field that is left out stays; None clears it."""
+        query = f"""mutation($id: ID!, $patch: ItemPatch!, $ifVersion: Int) {{
+            updateItem(id: $id, patch: $patch, ifVersion: $ifVersion) {{ {ITEM} }}
+        }}"""
+        return Item.parse(
+            self._field(query, id=item_id, patch=api_input(patch), ifVersion=if_version)
+        )
+
+    def delete_item(self, item_id: str, *, recursive: bool = False) -> list[str]:
+        """Gives the ids removed."""
+        query = """mutation($id: ID!, $recursive: Boolean!) {
+            deleteItem(id: $id, recursive: $recursive)
+        }"""
+        return list(self._field(query, id=item_id, recursive=recursive))

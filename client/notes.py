@@ -1,0 +1,87 @@
+"""Signed notes, and the notes that an item is expected to have."""
+
+from dataclasses import dataclass
+from typing import Self, Unpack
+
+from workseal.client.actors import ATTRIBUTION, Attribution
+from workseal.client.enums import Role
+from workseal.client.pages import Listing, Page, TrustedPaging
+from workseal.client.session import Session
+from workseal.client.wire import Json
+from workseal.identity.proofs import sign_note
+
+NOTE = f"id itemId key body signature supersedes {{ id }} supersededBy {{ id }} {ATTRIBUTION}"
+EXPECTED_NOTE = "key role required description guidance isMet"
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    id: str
+    item_id: str
+    key: str | None
+    body: str
+    attribution: Attribution
+    signature: str | None
+    supersedes_id: str | None
+    superseded_by_id: str | None
+
+    @classmethod
+    def parse(cls, data: Json) -> Self:
+        return cls(
+            id=data["id"],
+            item_id=data["itemId"],
+            key=data["key"],
+            body=data["body"],
+            attribution=Attribution.parse(data["attribution"]),
+            signature=data["signature"],
+            supersedes_id=(data["supersedes"] or {}).get("id"),
+            superseded_by_id=(data["supersededBy"] or {}).get("id"),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class ExpectedNote:
+    key: str
+    role: Role  # The role that the item can't leave without it, if it is required.
+    required: bool
+    description: str | None
+    guidance: str | None
+    is_met: bool
+
+    @classmethod
+    def parse(cls, data: Json) -> Self:
+        return cls(
+            key=data["key"],
+            role=data["role"],
+            required=data["required"],
+            description=data["description"],
+            guidance=data["guidance"],
+            is_met=data["isMet"],
+        )
+
+
+NOTES = Listing(
+    "notes", {"key": "String", "includeSuperseded": "Boolean!"}, NOTE, Note.parse, of_item=True
+)
+
+
+class Notes(Session):
+    def notes(
+        self,
+        item_id: str,
+        *,
+        key: str | None = None,
+        include_superseded: bool = False,
+        **paging: Unpack[TrustedPaging],
+    ) -> Page[Note]:
+        return NOTES.fetch(self, paging, id=item_id, key=key, includeSuperseded=include_superseded)
+
+    def write_note(self, item_id: str, body: str, *, key: str | None = None) -> Note:
+        """Signed, if the client has a key. It supersedes the note that had this `key`."""
+        note = {"itemId": item_id, "key": key, "body": body}
+        if self.key:
+            note["signature"] = sign_note(
+                self.key, workspace=self.address.workspace, item=item_id, key=key, body=body
+            )
+        query = f"mutation($input: NoteInput!) {{ writeNote(input: $input) {{ {NOTE} }} }}"
+        return Note.parse(self._field(query, input=note))

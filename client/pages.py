@@ -1,0 +1,116 @@
+"""Lists, a page at a time."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypedDict, TypeVar
+
+from workseal.client.enums import Trust
+from workseal.client.errors import no_such
+from workseal.client.session import Session
+from workseal.client.wire import Json
+
+T = TypeVar("T")
+
+
+class Paging(TypedDict, total=False):
+    """Counts cost the server a query each, so they come only when asked for."""
+
+    first: int
+    after: str | None
+    count_total: bool
+
+
+class TrustedPaging(Paging, total=False):
+    """For lists of written text, some of which a trust level may withhold."""
+
+    trust: Trust | None
+    count_withheld: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Page(Generic[T]):
+    """`nodes` is this page alone. Iterating goes on through the later pages, to the list's end."""
+
+    nodes: tuple[T, ...]
+    has_next_page: bool
+    end_cursor: str | None
+    total_count: int | None
+    withheld_count: int | None
+    _after: Callable[[str | None], "Page[T]"] = field(repr=False, compare=False)
+
+    def next_page(self) -> "Page[T] | None":
+        return self._after(self.end_cursor) if self.has_next_page else None
+
+    def __iter__(self) -> Iterator[T]:
+        page: Page[T] | None = self
+        while page is not None:
+            yield from page.nodes
+            page = page.next_page()
+
+    def __bool__(self) -> bool:
+        return bool(self.nodes)
+
+
+@dataclass(frozen=True, slots=True)
+class Listing(Generic[T]):
+    """One of the API's connections: where it is, what it takes, and how to read its nodes."""
+
+    name: str
+    arguments: dict[str, str]  # Their GraphQL types, by name. Paging and trust are implied.
+    selection: str
+    parse: Callable[[Json], T]
+    of_item: bool = False  # A field of `item(id: $id)`, rather than a root field.
+
+    def fetch(self, session: Session, paging: Paging, **arguments: Any) -> Page[T]:
+        options: Json = dict(paging)
+        counts = [
+            count
+            for option, count in (
+                ("count_total", "totalCount"),
+                ("count_withheld", "withheldCount"),
+            )
+            if options.pop(option, False)
+        ]
+        given = {name: value for name, value in (arguments | options).items() if value is not None}
+        data = session.execute(self._query(counts, has_trust="trust" in given), given)
+        if self.of_item and (data := data["item"]) is None:
+            raise no_such("item", given["id"])
+        return self.page(session, data[self.name], paging, **arguments)
+
+    def page(self, session: Session, connection: Json, paging: Paging, **arguments: Any) -> Page[T]:
+        """A connection that has been fetched, as a page that can fetch the rest."""
+
+        def after(cursor: str | None) -> Page[T]:
+            following = paging.copy()
+            following["after"] = cursor
+            return self.fetch(session, following, **arguments)
+
+        return Page(
+            nodes=tuple(map(self.parse, connection["nodes"])),
+            has_next_page=connection["pageInfo"]["hasNextPage"],
+            end_cursor=connection["pageInfo"]["endCursor"],
+            total_count=connection.get("totalCount"),
+            withheld_count=connection.get("withheldCount"),
+            _after=after,
+        )
+
+    def fields(self, *counts: str) -> str:
+        return " ".join(
+            [f"nodes {{ {self.selection} }} pageInfo {{ hasNextPage endCursor }}", *counts]
+        )
+
+    def _query(self, counts: list[str], *, has_trust: bool) -> str:
+        own = self.arguments | {"first": "Int! = 20", "after": "String"}
+        root = {"trust": "Trust"} if has_trust else {}  # Trust is set on the root field.
+        selection = f"{{ {self.fields(*counts)} }}"
+        if self.of_item:
+            root["id"] = "ID!"
+            body = f"item({_passed(root)}) {{ {self.name}({_passed(own)}) {selection} }}"
+        else:
+            body = f"{self.name}({_passed(own | root)}) {selection}"
+        declared = ", ".join(f"${name}: {kind}" for name, kind in (own | root).items())
+        return f"query({declared}) {{ {body} }}"
+
+
+def _passed(arguments: dict[str, str]) -> str:
+    return ", ".join(f"{name}: ${name}" for name in arguments)

@@ -1,0 +1,37 @@
+"""How long to wait before trying again, and when to stop."""
+
+import random
+import time
+
+from workseal.client.wire import Json
+
+
+class Patience:
+    """One request's budget for retries. It starts at the first failure, not the first attempt."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._deadline: float | None = None
+        self._backoff = 0.05
+
+    def wait(self, at_least: float = 0) -> bool:
+        """Sleep until the next attempt is due. False, at once, if that would be too late."""
+        now = time.monotonic()
+        if self._deadline is None:
+            self._deadline = now + self._seconds
+        # The jitter keeps a fleet that failed together from coming back together.
+        pause = max(at_least, self._backoff) * random.uniform(1, 1.25)
+        if now + pause > self._deadline:
+            return False
+        self._backoff = min(2 * self._backoff, 2)
+        time.sleep(pause)
+        return True
+
+
+def retry_after(answer: Json) -> float | None:
+    """The seconds that an UNAVAILABLE answer asks for. None for any other, which is final."""
+    for error in answer.get("errors") or ():
+        extensions = error.get("extensions") or {}
+        if extensions.get("code") == "UNAVAILABLE":
+            return float(extensions.get("retryAfterMs") or 0) / 1000
+    return None

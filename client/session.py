@@ -1,0 +1,141 @@
+"""Sending any operation: credentials, idempotency and retries."""
+
+import json
+import os
+import re
+from collections.abc import Mapping
+from typing import Any, Self
+from urllib.parse import quote
+
+from workseal.client.addresses import DEFAULT_URL, Address
+from workseal.client.errors import SetupError, Unreachable, refusal
+from workseal.client.retries import Patience, retry_after
+from workseal.client.transport import NoAnswer, Transport
+from workseal.client.wire import Json, encode
+from workseal.identity.keys import Key
+from workseal.identity.proofs import sign_request
+
+# It may also match a query that mentions the word. That one then carries a key that does nothing.
+_MUTATION = re.compile(r"\bmutation\b")
+_GATEWAY_FAILURES = (502, 503, 504)
+
+
+class Session:
+    """Give a `key` to sign each request, or a bearer `token`, or neither to be anonymous.
+
+    `timeout` bounds the wait for one answer, and `retry_seconds` the time spent trying again.
+    """
+
+    def __init__(
+        self,
+        url: str = DEFAULT_URL,
+        *,
+        workspace: str | None = None,
+        key: Key | None = None,
+        token: str | None = None,
+        claimed_name: str | None = None,
+        timeout: float = 60,
+        retry_seconds: float = 30,
+    ) -> None:
+        if key and token:
+            raise SetupError("Give a key or a token, not both.")
+        self.address = Address.parse(url, workspace)
+        self.key = key
+        self._is_anonymous = not (key or token)
+        self._timeout = timeout
+        self._retry_seconds = retry_seconds
+        self._transport = Transport(self.address.url)
+        self._headers = {
+            "Content-Type": "application/json",
+            "Accept": "application/graphql-response+json, application/json",
+        }
+        if token:
+            self._headers["Authorization"] = f"Bearer {_header_value('token', token.strip())}"
+        if claimed_name:
+            self._headers["Workseal-Claimed-Name"] = quote(claimed_name, safe=" @:/")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Close the idle connections. A later request opens a new one."""
+        self._transport.close()
+
+    def execute(
+        self,
+        query: str,
+        variables: Mapping[str, Any] | None = None,
+        *,
+        idempotency_key: str | None = None,
+        timeout: float | None = None,
+    ) -> Json:
+        """Run any operation and give its `data`, or raise `Refused` if it has any error.
+
+        A mutation gets a fresh `idempotency_key`, unless you give your own.
+        """
+        if idempotency_key is not None:
+            _header_value("idempotency key", idempotency_key)
+        elif _MUTATION.search(query):
+            idempotency_key = os.urandom(16).hex()
+        body = encode({"query": query, "variables": dict(variables or {})})
+        answer = self._answer(body, idempotency_key, timeout or self._timeout)
+        if answer.get("errors"):
+            raise refusal(answer, idempotency_key)
+        data: Json = answer["data"]
+        return data
+
+    def _field(self, query: str, **variables: Any) -> Any:
+        """The value of an operation's one root field. None leaves an argument to its default."""
+        given = {name: value for name, value in variables.items() if value is not None}
+        (value,) = self.execute(query, given).values()
+        return value
+
+    def _answer(self, body: bytes, idempotency_key: str | None, timeout: float) -> Json:
+        # The server remembers keys only for those it can verify. Anyone else would write twice.
+        is_repeatable = idempotency_key is None or not self._is_anonymous
+        patience = Patience(self._retry_seconds)
+        while True:
+            try:
+                answer = self._attempt(body, idempotency_key, timeout)
+            except NoAnswer as failure:
+                if (is_repeatable or not failure.was_sent) and patience.wait():
+                    continue
+                unreachable = Unreachable(f"No answer from {self.address.server}: {failure}.")
+                unreachable.idempotency_key = idempotency_key
+                raise unreachable from failure
+            pause = retry_after(answer)
+            if pause is None or not (is_repeatable and patience.wait(pause)):
+                return answer
+
+    def _attempt(self, body: bytes, idempotency_key: str | None, timeout: float) -> Json:
+        headers = dict(self._headers)
+        if idempotency_key:
+            headers["Idempotency-Key"] = idempotency_key
+        if self.key:  # Afresh for each attempt, since a proof is good once.
+            headers["Authorization"] = f"Proof {sign_request(self.key, self.address.url, body)}"
+        status, content = self._transport.post(body, headers, timeout)
+        if answer := _graphql_answer(content):
+            return answer
+        if status in _GATEWAY_FAILURES:
+            raise NoAnswer(ConnectionError(f"HTTP {status}"), was_sent=True)
+        raise Unreachable(f"{self.address.url} answered with HTTP {status}, and not in GraphQL.")
+
+
+def _graphql_answer(content: bytes) -> Json | None:
+    try:
+        answer = json.loads(content)
+    except ValueError:
+        return None
+    match answer:
+        case {"errors": [dict(), *_]} | {"data": dict()}:
+            return dict(answer)
+    return None
+
+
+def _header_value(name: str, value: str) -> str:
+    if not (value and value.isascii() and value.isprintable()):
+        raise SetupError(f"The {name} must be one line of printable ASCII.")
+    return value

@@ -1,0 +1,45 @@
+"""Workspaces and their configuration."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from workseal.client.enums import Trust
+from workseal.client.session import Session
+from workseal.client.wire import Json
+
+WORKSPACE = "name seq defaultTrust config configFingerprint"
+
+
+@dataclass(frozen=True, slots=True)
+class Workspace:
+    name: str
+    seq: int  # Of the newest event.
+    default_trust: Trust
+    config: str | None
+    config_fingerprint: str | None
+
+    @classmethod
+    def parse(cls, data: Json) -> Self:
+        return cls(
+            name=data["name"],
+            seq=data["seq"],
+            default_trust=data["defaultTrust"],
+            config=data["config"],
+            config_fingerprint=data["configFingerprint"],
+        )
+
+
+class Workspaces(Session):
+    def workspace(self) -> Workspace:
+        return Workspace.parse(self._field(f"{{ workspace {{ {WORKSPACE} }} }}"))
+
+    def configure(self, yaml: str, *, if_fingerprint: str | None = None) -> Workspace:
+        query = f"""mutation($yaml: String!, $ifFingerprint: String) {{
+            configure(yaml: $yaml, ifFingerprint: $ifFingerprint) {{ {WORKSPACE} }}
+        }}"""
+        return Workspace.parse(self._field(query, yaml=yaml, ifFingerprint=if_fingerprint))
+
+    def create_workspace(self, name: str) -> Workspace:
+        """For operators, from any workspace that exists. This client stays in its own."""
+        query = f"mutation($name: String!) {{ createWorkspace(name: $name) {{ {WORKSPACE} }} }}"
+        return Workspace.parse(self._field(query, name=name))
