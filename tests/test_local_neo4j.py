@@ -58,7 +58,7 @@ def plant(data, name, text):
 
 @pytest.fixture(scope="module")
 def data(tmp_path_factory):
-    return tmp_path_factory.mktemp("local") / "a folder with spaces"
+    return tmp_path_factory.mktemp("local") / "Zoë's data"
 
 
 class TestWhileRunning:
@@ -120,7 +120,8 @@ class TestWhileRunning:
 
 class TestWhenTheServiceIsKilled:
     @pytest.fixture
-    def service(self, data):
+    def service(self, data, monkeypatch):
+        monkeypatch.setenv("LC_ALL", "C")  # As under cron. The folder's name is not ASCII.
         command = [sys.executable, "-c", SERVICE, data]
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as service:
             assert service.stdout.readline().startswith(b"bolt://")

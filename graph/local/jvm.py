@@ -118,6 +118,8 @@ def _home_argument(folder: Folder) -> str:
 
 def _environment(folder: Folder, jars: Sequence[Path]) -> dict[str, str]:
     return os.environ | {
+        # Java decodes paths by the locale, and under LC_ALL=C would fail on an accent.
+        **({"LC_ALL": "C.UTF-8"} if sys.getfilesystemencoding() == "utf-8" else {}),
         "CLASSPATH": os.pathsep.join(map(str, jars)),
         "NEO4J_HOME": str(folder.home),
         "NEO4J_CONF": str(folder.conf.parent),
