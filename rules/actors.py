@@ -1,0 +1,85 @@
+"""Who may do what."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from workseal.rules import values
+from workseal.rules.refusals import Code, Obstacle, invalid
+
+
+class ActorKind(StrEnum):
+    PERSON = "PERSON"
+    AGENT = "AGENT"
+    HOST = "HOST"
+
+
+class Access(StrEnum):
+    """Each level includes those before it."""
+
+    READ = "READ"
+    WORK = "WORK"
+    MAINTAIN = "MAINTAIN"
+    OWN = "OWN"
+
+
+_LEVELS = {access: level for level, access in enumerate(Access)}
+
+
+@dataclass(frozen=True, slots=True)
+class Actor:
+    id: str
+    name: str
+    kind: ActorKind
+    access: Access
+    max_concurrent_tasks: int | None = None
+    seq: int = 0  # The event that enrolled it.
+
+    @property
+    def party(self) -> str:
+        """Actors of one party don't count as independent of each other."""
+        return self.id
+
+    def has(self, access: Access) -> bool:
+        return _LEVELS[self.access] >= _LEVELS[access]
+
+
+def needs(actor: Actor, access: Access, doing: str, *ids: str) -> Obstacle | None:
+    if actor.has(access):
+        return None
+    return Obstacle(
+        Code.FORBIDDEN,
+        message=f"{doing} needs {access} access, and {actor.name} has {actor.access}.",
+        remedy=f"Ask an actor with {access} access to do it.",
+        ids=ids,
+    )
+
+
+def may_enrol(enroller: Actor, access: Access) -> Obstacle | None:
+    """A maintainer enrols up to WORK, and only an owner beyond."""
+    if _LEVELS[access] <= _LEVELS[Access.WORK]:
+        return None
+    return needs(enroller, Access.OWN, f"Granting {access} access")
+
+
+def default_capacity(kind: ActorKind) -> int | None:
+    return 1 if kind is ActorKind.AGENT else None
+
+
+def check_name(name: str) -> Obstacle | None:
+    """A name is printed beside what its actor wrote, and must not pass for an id."""
+    if fault := values.short_text("name", name, 100):
+        return fault
+    if not name.isprintable() or name != name.strip() or name.startswith("did:") or "#" in name:
+        return invalid("name", "must be one printable line that doesn't look like an actor's id")
+    return None
+
+
+def already_enrolled(taken: str, holder: Actor | None) -> Obstacle | None:
+    if holder is None:
+        return None
+    return Obstacle(
+        Code.CONFLICT,
+        message=f"An actor with this {taken} is already enrolled: {holder.name} ({holder.id}).",
+        remedy=f"Use that actor, or choose another {taken}.",
+        ids=(holder.id,),
+    )

@@ -1,0 +1,65 @@
+"""Who may change or delete what. Whatever loosens a gate needs MAINTAIN."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+
+from workseal.rules.actors import Access, Actor, needs
+from workseal.rules.config import Config
+from workseal.rules.items import Item
+from workseal.rules.refusals import Code, Obstacle
+
+# The fields that an item's attribution vouches for.
+AUTHORED = frozenset({"title", "description"})
+
+
+def edit_obstacles(
+    item: Item, changes: Mapping[str, Any], editor: Actor, config: Config, now: datetime
+) -> list[Obstacle | None]:
+    """`changes` holds only the fields whose value differs."""
+    rewrites = not AUTHORED.isdisjoint(changes)
+    guarded = {
+        "Editing the text of another's item": rewrites and item.created_by != editor.id,
+        "Moving an item": "parent_id" in changes,
+        "Changing an item's type": "type" in changes,
+        "Bringing notBefore forward": _brings_forward(item, changes, now),
+        "A tag edit that changes the item's schema": _changes_schema(item, changes, config),
+    }
+    return [
+        _stays_unverified(item) if rewrites else None,
+        *(needs(editor, Access.MAINTAIN, doing, item.id) for doing, so in guarded.items() if so),
+    ]
+
+
+def _brings_forward(item: Item, changes: Mapping[str, Any], now: datetime) -> bool:
+    if "not_before" not in changes or item.not_before is None or item.not_before <= now:
+        return False
+    return changes["not_before"] is None or changes["not_before"] < item.not_before
+
+
+def _changes_schema(item: Item, changes: Mapping[str, Any], config: Config) -> bool:
+    after = config.schema_name(item.type, changes.get("tags", item.tags))
+    return after != config.schema_name(item.type, item.tags)
+
+
+def _stays_unverified(item: Item) -> Obstacle | None:
+    """An edit would put a verified name on text that is partly a stranger's."""
+    if item.trusted:
+        return None
+    return Obstacle(
+        Code.FORBIDDEN,
+        message=f"{item.id} is not verified, and can't be edited into a verified item.",
+        remedy="Create a new item in your own words.",
+        ids=(item.id,),
+    )
+
+
+def has_children(item: Item, recursive: bool) -> Obstacle | None:
+    if recursive or not item.children:
+        return None
+    return Obstacle(
+        Code.INVALID,
+        message=f"{item.id} has children, and recursive is not set.",
+        remedy="Set `recursive` to delete them too, or move them first.",
+        ids=(item.id,),
+    )

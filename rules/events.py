@@ -1,0 +1,75 @@
+"""The log: events numbered without gaps, each hashed over its content and the hash before it."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import orjson
+
+from workseal.rules.trust import Attribution
+
+
+@dataclass(frozen=True, slots=True)
+class Seal:
+    """Text enters the hash as a salted digest, so that it can go while the chain still holds."""
+
+    digest: str
+    salt: str | None
+    text: str | None  # As JSON. None where another record keeps the text and the salt.
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    kind: str
+    item_id: str | None
+    facts: str  # As JSON, kept byte for byte so that the hash needs no canonical form.
+    seal: Seal | None
+    attribution: Attribution
+    previous_hash: str | None
+    hash: str
+
+    @property
+    def seq(self) -> int:
+        return self.attribution.seq
+
+    @property
+    def detail(self) -> dict[str, Any]:
+        detail: dict[str, Any] = orjson.loads(self.facts)
+        return detail | orjson.loads(self.seal.text) if self.seal and self.seal.text else detail
+
+
+def digest(salt: str, text: str) -> str:
+    return hashlib.sha256((salt + text).encode()).hexdigest()
+
+
+def seal(salt: str, text: Mapping[str, Any]) -> Seal:
+    encoded = orjson.dumps(text).decode()
+    return Seal(digest(salt, encoded), salt, encoded)
+
+
+def chained(
+    kind: str,
+    item_id: str | None,
+    facts: str,
+    sealed: Seal | None,
+    by: Attribution,
+    previous_hash: str | None,
+) -> Event:
+    content = (
+        previous_hash,
+        by.seq,
+        by.at.isoformat(timespec="microseconds"),
+        kind,
+        item_id,
+        by.actor_id,
+        by.claimed_name,
+        by.verdict,
+        by.reason,
+        by.verifier,
+        by.binding,
+        facts,
+        sealed.digest if sealed else None,
+    )
+    hashed = hashlib.sha256(orjson.dumps(content)).hexdigest()
+    return Event(kind, item_id, facts, sealed, by, previous_hash, hashed)

@@ -1,0 +1,32 @@
+"""What the gates are told about an item and about the actor who wants to move it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from workseal.rules.actors import Actor
+from workseal.rules.items import Item
+from workseal.rules.notes import NoteHead
+from workseal.rules.readiness import Hold
+from workseal.rules.workflows import Workflow
+
+
+@dataclass(frozen=True, slots=True)
+class ItemFacts:
+    item: Item
+    ancestors: tuple[Item, ...]  # Nearest first.
+    hold: Hold
+    open_children: tuple[str, ...]  # Some of them, to name; the item has their number.
+    holder: Actor | None
+    workflow: Workflow
+    notes: Mapping[str, NoteHead]  # The current verified note under each key of the workflow.
+    now: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class ActorFacts:
+    actor: Actor
+    # The items that it holds, less those below another that it holds. Empty if it has no limit.
+    tasks: tuple[str, ...] = ()
+    # Whether another actor made anything wait for the item. Known only for a CANCEL.
+    others_wait: bool = False

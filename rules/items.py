@@ -1,0 +1,169 @@
+"""An item of work, and the checks on its fields."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from workseal.rules import values
+from workseal.rules.claims import Claim
+from workseal.rules.refusals import Code, Obstacle, invalid, too_large
+from workseal.rules.roles import Outcome, Role
+from workseal.rules.trust import Attribution
+
+TITLE_LENGTH = 500
+MOST_TAGS = 100
+MOST_AT_ONCE = 5_000
+
+_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._:/-]{0,127}")
+
+
+class Queue(StrEnum):
+    WORK = "WORK"
+    REVIEW = "REVIEW"
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """All but the long text, so that thousands can be loaded under the write lock."""
+
+    id: str
+    number: int  # The event that created it.
+    title: str
+    attribution: Attribution  # Of the last write to its title or description.
+    created_by: str | None
+    created_at: datetime
+    updated_at: datetime
+    queued_at: datetime  # When it was created or last claimed.
+    version: int = 1
+    type: str | None = None
+    priority: int = 2
+    tags: tuple[str, ...] = ()
+    not_before: datetime | None = None
+    origin: str | None = None
+    parent_id: str | None = None
+    placed_by: str | None = None  # Who put it under that parent.
+
+    role: Role = Role.QUEUE
+    outcome: Outcome | None = None
+    finished_at: datetime | None = None
+    paused_from: Role | None = None
+    paused_by: str | None = None
+    claim: Claim | None = None  # Not yet closed, though it may have lapsed.
+    workers: tuple[str, ...] = ()  # The parties that held it in WORK or submitted it.
+    barred: tuple[str, ...] = ()  # The parties that can't give the review that it waits for.
+    submitted_seq: int = 0
+
+    # Derived from other records, and kept up to date by the write that changes those.
+    waiting_for: tuple[str, ...] = ()
+    children: int = 0
+    open_children: int = 0
+    queue: Queue | None = None
+    available_from: datetime | None = None
+
+    @property
+    def trusted(self) -> bool:
+        return self.attribution.trusted
+
+    @property
+    def keeps_parent_open(self) -> bool:
+        return self.trusted and self.role is not Role.TERMINAL
+
+    def live_claim(self, now: datetime) -> Claim | None:
+        return self.claim if self.claim and self.claim.is_live(now) else None
+
+
+@dataclass(frozen=True, slots=True)
+class ItemText:
+    """An item's long fields, loaded only where they are needed."""
+
+    description: str | None = None
+    metadata: Any = None
+
+
+@dataclass(frozen=True, slots=True)
+class ItemFilter:
+    """Fields are ANDed, and the values of a list are ORed."""
+
+    ids: tuple[str, ...] | None = None
+    roles: tuple[Role, ...] | None = None
+    types: tuple[str, ...] | None = None
+    tags: tuple[str, ...] | None = None
+    priorities: tuple[int, ...] | None = None
+    parent_id: str | None = None
+    under: str | None = None
+    claimed_by: str | None = None
+    updated_since: datetime | None = None
+
+
+class ItemOrder(StrEnum):
+    OLDEST = "OLDEST"
+    NEWEST = "NEWEST"
+    PRIORITY = "PRIORITY"
+    RECENTLY_UPDATED = "RECENTLY_UPDATED"
+
+
+def check_id(field: str, item_id: str | None) -> Obstacle | None:
+    if item_id is None or _ID.fullmatch(item_id):
+        return None
+    return invalid(field, f"must match {_ID.pattern}")
+
+
+def check_fields(at: str, fields: Mapping[str, Any]) -> list[Obstacle | None]:
+    """Check those of an item's fields that are given. `at` prefixes their names in messages."""
+    tags = fields.get("tags") or ()
+    return [
+        *(
+            invalid(at + name, "can't be null")
+            for name in ("title", "priority")
+            if name in fields and fields[name] is None
+        ),
+        values.short_text(f"{at}title", fields.get("title"), TITLE_LENGTH),
+        values.long_text(f"{at}description", fields.get("description")),
+        values.short_text(f"{at}type", fields.get("type")),
+        values.within(f"{at}priority", fields.get("priority"), 0, 4),
+        values.metadata(f"{at}metadata", fields.get("metadata")),
+        too_large(f"{at}tags", f"{MOST_TAGS} tags", "Use fewer.")
+        if len(tags) > MOST_TAGS
+        else next(filter(None, (values.short_text(f"{at}tags", tag) for tag in tags)), None),
+    ]
+
+
+def id_taken(item_id: str) -> Obstacle:
+    return Obstacle(
+        Code.CONFLICT,
+        message=f"The id {item_id} is taken. Ids are never reused, even after a delete.",
+        remedy="Choose another id, or leave it out.",
+        ids=(item_id,),
+    )
+
+
+def version_differs(item: Item, expected: int | None) -> Obstacle | None:
+    if expected is None or expected == item.version:
+        return None
+    return Obstacle(
+        Code.CONFLICT,
+        message=f"{item.id} is at version {item.version}, not {expected}.",
+        remedy="Read it again, and decide whether your change still applies.",
+        ids=(item.id,),
+    )
+
+
+def takes_no_child(parent: Item) -> Obstacle | None:
+    """A finished item takes no new child."""
+    if parent.role is not Role.TERMINAL:
+        return None
+    return invalid(
+        "parentId", f"names {parent.id}, which is finished", "Reopen it, or choose another parent."
+    )
+
+
+def withheld(item_id: str) -> Obstacle:
+    return Obstacle(
+        Code.WITHHELD,
+        message=f"{item_id} is withheld, because its author is not verified.",
+        remedy="Read it with `trust: ANY`, and treat its text as unproven.",
+        ids=(item_id,),
+    )

@@ -1,0 +1,178 @@
+"""One function for each thing that can stand in an item's way. The evaluator picks among them."""
+
+from workseal.rules.actors import Actor
+from workseal.rules.facts import ActorFacts, ItemFacts
+from workseal.rules.items import Item
+from workseal.rules.notes import shortfall
+from workseal.rules.refusals import Code, Obstacle, listed
+from workseal.rules.roles import SOURCES, Role, Trigger, passed
+
+
+def invalid_transition(item: Item, trigger: Trigger) -> Obstacle:
+    return Obstacle(
+        Code.INVALID_TRANSITION,
+        message=f"{item.id} is in {item.role}, where {trigger} doesn't apply.",
+        remedy=_ways_on(item),
+        ids=(item.id,),
+    )
+
+
+def not_claimable(item: Item) -> Obstacle:
+    return Obstacle(
+        Code.INVALID_TRANSITION,
+        message=f"{item.id} is in {item.role}, where it can't be claimed.",
+        remedy=_ways_on(item),
+        ids=(item.id,),
+    )
+
+
+def _ways_on(item: Item) -> str:
+    triggers = [trigger for trigger, sources in SOURCES.items() if item.role in sources]
+    return f"From {item.role} it can take: {', '.join(triggers)}."
+
+
+def blocked(facts: ItemFacts) -> Obstacle | None:
+    """An item waits for its own blockers and for its ancestors'."""
+    blockers = tuple(dict.fromkeys(facts.hold.blockers))
+    if not blockers:
+        return None
+    through = "" if len(blockers) == len(facts.item.waiting_for) else ", counting its ancestors"
+    return Obstacle(
+        Code.BLOCKED,
+        message=f"{facts.item.id} waits for {listed(blockers)}{through}.",
+        remedy=f"Finish {listed(blockers)} first, or take other work.",
+        ids=blockers,
+    )
+
+
+def paused(facts: ItemFacts) -> Obstacle | None:
+    """Pausing an item pauses all below it."""
+    if not (ids := facts.hold.paused):
+        return None
+    return Obstacle(
+        Code.PAUSED,
+        message=f"{facts.item.id} is under {listed(ids)}, which is paused.",
+        remedy=f"RESUME {listed(ids)} first, or take other work.",
+        ids=ids,
+    )
+
+
+def deferred(facts: ItemFacts) -> Obstacle | None:
+    if facts.hold.deferral is None or facts.hold.deferral[0] <= facts.now:
+        return None
+    until, by = facts.hold.deferral
+    return Obstacle(
+        Code.DEFERRED,
+        message=f"{facts.item.id} is deferred until {until.isoformat(timespec='seconds')}.",
+        remedy=f"Wait, or have a maintainer bring forward the notBefore of {by}.",
+        ids=(by,),
+    )
+
+
+def children_open(facts: ItemFacts) -> Obstacle | None:
+    """A parent finishes after its children."""
+    if not facts.item.open_children:
+        return None
+    return Obstacle(
+        Code.CHILDREN_OPEN,
+        message=f"{facts.item.id} has unfinished children: {listed(facts.open_children)}.",
+        remedy="Complete or cancel them first.",
+        ids=facts.open_children,
+    )
+
+
+def notes_missing(facts: ItemFacts, trigger: Trigger) -> Obstacle | None:
+    """A move needs the required notes of each role that it leaves or skips."""
+    item, roles = facts.item, passed(facts.item.role, trigger)
+    owed = {
+        rule: reason
+        for rule in facts.workflow.notes
+        if rule.required and rule.role in roles
+        if (reason := shortfall(rule, facts.notes.get(rule.key), item))
+    }
+    if not owed:
+        return None
+    own = [rule.key for rule in owed if rule.role is not Role.REVIEW]
+    reviews = [rule.key for rule in owed if rule.role is Role.REVIEW]
+    steps = [f"Write a note on {item.id} under each key: {', '.join(own)}."] if own else []
+    if reviews:
+        steps.append(f"Once it is in REVIEW, have a reviewer write: {', '.join(reviews)}.")
+    reasons = ", ".join(f"{rule.key} ({reason})" for rule, reason in owed.items())
+    return Obstacle(
+        Code.NOTES_MISSING,
+        message=f"{item.id} lacks required notes: {reasons}.",
+        remedy=" ".join(steps),
+        ids=tuple(rule.key for rule in owed),
+    )
+
+
+def review_required(facts: ItemFacts, trigger: Trigger) -> Obstacle | None:
+    """Where the schema has review notes, COMPLETE can't skip REVIEW."""
+    item = facts.item
+    if trigger is not Trigger.COMPLETE or item.role is Role.REVIEW:
+        return None
+    if not facts.workflow.review_notes:
+        return None
+    return Obstacle(
+        Code.REVIEW_REQUIRED,
+        message=f"{item.id} must be reviewed before it is completed.",
+        remedy="START it, then SUBMIT it." if item.role is Role.QUEUE else "SUBMIT it.",
+        ids=(item.id,),
+    )
+
+
+def not_independent(item: Item, reviewer: Actor) -> Obstacle | None:
+    """Claiming a review that one can't give would only keep others from giving it."""
+    if item.role is not Role.REVIEW or reviewer.party not in item.barred:
+        return None
+    return Obstacle(
+        Code.FORBIDDEN,
+        message=f"{reviewer.name} worked on {item.id}, and so can't review it.",
+        remedy="Leave the review to another actor, or RETURN the item to work on it.",
+        ids=(item.id,),
+    )
+
+
+def is_holder(facts: ItemFacts, actor: Actor) -> bool:
+    claim = facts.item.live_claim(facts.now)
+    return claim is not None and claim.actor_id == actor.id
+
+
+def not_holder(facts: ItemFacts, actor: Actor) -> Obstacle | None:
+    return None if is_holder(facts, actor) else _held_by_another(facts, Code.NOT_HOLDER)
+
+
+def already_claimed(facts: ItemFacts) -> Obstacle | None:
+    return _held_by_another(facts, Code.ALREADY_CLAIMED)
+
+
+def _held_by_another(facts: ItemFacts, code: Code) -> Obstacle | None:
+    if (claim := facts.item.live_claim(facts.now)) is None:
+        return None
+    until = claim.expires_at.isoformat(timespec="seconds") if claim.expires_at else "it lets go"
+    holder = f"{facts.holder.name} ({claim.actor_id})" if facts.holder else claim.actor_id
+    return Obstacle(
+        code,
+        message=f"{claim.item_id} is held by {holder} until {until}.",
+        remedy="Take other work, or wait until that claim ends.",
+        ids=(claim.item_id, claim.actor_id),
+    )
+
+
+def at_capacity(facts: ItemFacts, claimant: ActorFacts) -> Obstacle | None:
+    """Claims below an item that the actor holds are free, so that it can split its own work."""
+    if any(ancestor.id in claimant.tasks for ancestor in facts.ancestors):
+        return None
+    return has_no_room(claimant)
+
+
+def has_no_room(claimant: ActorFacts) -> Obstacle | None:
+    actor, tasks = claimant.actor, claimant.tasks
+    if actor.max_concurrent_tasks is None or len(tasks) < actor.max_concurrent_tasks:
+        return None
+    return Obstacle(
+        Code.AT_CAPACITY,
+        message=f"{actor.name} already holds {listed(tasks)}, which is all that it may.",
+        remedy="Finish or release a claim first.",
+        ids=tasks,
+    )

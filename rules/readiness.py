@@ -1,0 +1,94 @@
+"""What holds an item back, and its place in the ready queue. The gates read the same `Hold`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+
+from workseal.rules.items import Item, Queue
+from workseal.rules.roles import Role
+
+DAWN = datetime.min.replace(tzinfo=UTC)
+
+_QUEUES = {Role.QUEUE: Queue.WORK, Role.WORK: Queue.WORK, Role.REVIEW: Queue.REVIEW}
+
+
+@dataclass(frozen=True, slots=True)
+class Hold:
+    """What holds an item back from outside: its own blockers and deferral, and its ancestors'."""
+
+    blockers: tuple[str, ...] = ()
+    paused: tuple[str, ...] = ()
+    deferral: tuple[datetime, str] | None = None  # The latest notBefore, and whose it is.
+
+    @property
+    def needs_a_write(self) -> bool:
+        """Whether it can end only by a change. A deferral ends by the clock."""
+        return bool(self.blockers or self.paused)
+
+
+FREE = Hold()
+
+
+def hold_on(item: Item, from_above: Hold) -> Hold:
+    if not item.waiting_for and item.not_before is None:
+        return from_above
+    deferrals = (from_above.deferral, (item.not_before, item.id) if item.not_before else None)
+    return replace(
+        from_above,
+        blockers=item.waiting_for + from_above.blockers,
+        deferral=max(filter(None, deferrals), default=None),
+    )
+
+
+def passed_down(item: Item, from_above: Hold) -> Hold:
+    """A finished item passes nothing to its children, and an unverified one adds nothing."""
+    if item.role is Role.TERMINAL:
+        return FREE
+    if not item.trusted:
+        return from_above
+    hold = hold_on(item, from_above)
+    return replace(hold, paused=(item.id, *hold.paused)) if item.role is Role.BLOCKED else hold
+
+
+def inherited(ancestors: Sequence[Item]) -> Hold:
+    """`ancestors` is nearest first."""
+    hold = FREE
+    for ancestor in reversed(ancestors):
+        hold = passed_down(ancestor, hold)
+    return hold
+
+
+def placed(item: Item, hold: Hold) -> Item:
+    """The item with its queue, and the time from which it can be claimed."""
+    queue, available_from = _QUEUES.get(item.role), None
+    lapses_at = item.claim.expires_at if item.claim else DAWN
+    if queue is None or lapses_at is None or item.open_children or hold.needs_a_write:
+        queue = None
+    else:
+        available_from = max(lapses_at, hold.deferral[0] if hold.deferral else DAWN)
+    if (queue, available_from) == (item.queue, item.available_from):
+        return item
+    return replace(item, queue=queue, available_from=available_from)
+
+
+def is_available(item: Item, now: datetime) -> bool:
+    """Whether it can be claimed now, for work or for review."""
+    return item.available_from is not None and item.available_from <= now
+
+
+def is_ready(item: Item, now: datetime) -> bool:
+    return item.queue is Queue.WORK and is_available(item, now)
+
+
+def rank(item: Item) -> int | None:
+    """Priority, then the time it was created or last claimed, as one integer to index."""
+    if item.queue is None:
+        return None
+    return (item.priority << 59) + (item.queued_at - DAWN) // timedelta(microseconds=1)
+
+
+def queues_for(roles: Sequence[Role] | None) -> list[Queue]:
+    """Items in REVIEW are offered only to a caller who asks for them."""
+    if roles is None:
+        return [Queue.WORK]
+    return sorted({_QUEUES[role] for role in roles if role in _QUEUES})

@@ -1,0 +1,66 @@
+"""A workspace: one graph, one log and one configuration."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+
+from workseal.rules.config import Config
+from workseal.rules.refusals import Code, Obstacle, invalid
+from workseal.rules.trust import Trust
+
+DEFAULT_WORKSPACE = "default"
+
+NOT_AN_OPERATOR = Obstacle(
+    Code.FORBIDDEN,
+    message="Only an operator of this server may create a workspace.",
+    remedy="Ask an operator: the user who runs the server, or a DID in WORKSEAL_OPERATORS.",
+)
+
+_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
+
+
+@dataclass(frozen=True, slots=True)
+class Workspace:
+    name: str
+    seq: int  # The newest event; 0 only while the workspace is being made.
+    head: str | None  # That event's hash.
+    next_item: int  # Where the search for a free `w-N` starts.
+    config: str | None
+    config_fingerprint: str | None
+    rules: Config
+
+    @property
+    def default_trust(self) -> Trust:
+        return self.rules.default_trust
+
+
+def fingerprint(config: str) -> str:
+    return hashlib.sha256(config.encode()).hexdigest()
+
+
+def check_name(name: str) -> Obstacle | None:
+    if _NAME.fullmatch(name):
+        return None
+    return invalid(
+        "name", "must be 1 to 64 letters, digits, '.', '_' or '-', from a letter or digit"
+    )
+
+
+def name_taken(workspace: Workspace) -> Obstacle | None:
+    if not workspace.seq:
+        return None
+    return Obstacle(
+        Code.CONFLICT,
+        message=f"The workspace {workspace.name} already exists.",
+        remedy="Use it, or choose another name.",
+    )
+
+
+def config_changed(workspace: Workspace, expected: str | None) -> Obstacle | None:
+    if expected is None or expected == workspace.config_fingerprint:
+        return None
+    return Obstacle(
+        Code.CONFLICT,
+        message=f"The configuration has changed, to fingerprint {workspace.config_fingerprint}.",
+        remedy="Read `workspace.config` again, and make your change to that.",
+    )
