@@ -1,0 +1,1 @@
+"""Every query and migration, as `.cypher` files. `workseal.graph.queries` loads them."""

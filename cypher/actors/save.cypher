@@ -1,0 +1,4 @@
+// Enrols or changes actors. Takes $workspace, $rows.
+UNWIND $rows AS row
+MERGE (a:Actor {workspace: $workspace, id: row.id})
+SET a += row

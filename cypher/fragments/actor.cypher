@@ -1,0 +1,1 @@
+this {.id, .name, .kind, .access, .max_concurrent_tasks, .seq}

@@ -1,0 +1,4 @@
+this {
+  .kind, .item_id, .facts, .text, .salt, .digest, .previous_hash, .hash,
+  attribution: {{ attribution(this) }}
+}

@@ -1,0 +1,1 @@
+this {.id, .description, .metadata}

@@ -1,0 +1,26 @@
+// Binds each item that `owner` reaches along $way, once, with its depth. A walk passes only
+// through what is shown, unless $everything is set. The plan must be a pruning breadth-first
+// search, which it stops being if the depth is tested inside the walk.
+MATCH (start:Item {workspace: $workspace, id: owner})
+CALL (start) {
+  WITH start WHERE $way = 'BLOCKERS'
+  MATCH path = (start)<-[:BLOCKS*1..]-(this)
+  WHERE all(n IN nodes(path) WHERE {{ walkable(n) }})
+  RETURN this, min(length(path)) AS depth
+  UNION ALL
+  WITH start WHERE $way = 'DEPENDENTS'
+  MATCH path = (start)-[:BLOCKS*1..]->(this)
+  WHERE all(n IN nodes(path) WHERE {{ walkable(n) }})
+  RETURN this, min(length(path)) AS depth
+  UNION ALL
+  WITH start WHERE $way = 'ANCESTORS'
+  MATCH path = (start)-[:CHILD_OF*1..]->(this)
+  WHERE all(n IN nodes(path) WHERE {{ walkable(n) }})
+  RETURN this, min(length(path)) AS depth
+  UNION ALL
+  WITH start WHERE $way = 'DESCENDANTS'
+  MATCH path = (start)<-[:CHILD_OF*1..]-(this)
+  WHERE all(n IN nodes(path) WHERE {{ walkable(n) }})
+  RETURN this, min(length(path)) AS depth
+}
+WITH owner, this, depth WHERE ($depth IS NULL OR depth <= $depth) AND {{ matches(this) }}

@@ -1,0 +1,1 @@
+({{ shown(this) }} OR $everything OR this.id IN $own)

@@ -1,0 +1,30 @@
+// Format 1: the keys and indexes of the core.
+CREATE CONSTRAINT format_key IF NOT EXISTS FOR (f:Format) REQUIRE f.product IS UNIQUE;
+CREATE CONSTRAINT workspace_key IF NOT EXISTS FOR (w:Workspace) REQUIRE w.name IS UNIQUE;
+
+CREATE CONSTRAINT actor_key IF NOT EXISTS FOR (a:Actor) REQUIRE (a.workspace, a.id) IS UNIQUE;
+CREATE INDEX actor_by_name IF NOT EXISTS FOR (a:Actor) ON (a.workspace, a.name);
+CREATE INDEX actor_by_age IF NOT EXISTS FOR (a:Actor) ON (a.workspace, a.seq);
+
+CREATE CONSTRAINT item_key IF NOT EXISTS FOR (i:Item) REQUIRE (i.workspace, i.id) IS UNIQUE;
+CREATE INDEX item_ready IF NOT EXISTS FOR (i:Item) ON (i.workspace, i.queue, i.rank, i.number);
+CREATE INDEX item_by_age IF NOT EXISTS FOR (i:Item) ON (i.workspace, i.created_at, i.number);
+CREATE INDEX item_by_priority IF NOT EXISTS FOR (i:Item) ON (i.workspace, i.priority, i.number);
+CREATE INDEX item_by_update IF NOT EXISTS FOR (i:Item) ON (i.workspace, i.updated_at, i.number);
+CREATE INDEX item_by_holder IF NOT EXISTS FOR (i:Item) ON (i.workspace, i.holder_id);
+
+CREATE CONSTRAINT note_key IF NOT EXISTS FOR (n:Note) REQUIRE (n.workspace, n.id) IS UNIQUE;
+CREATE INDEX note_by_item IF NOT EXISTS FOR (n:Note) ON (n.workspace, n.item_id, n.seq);
+CREATE INDEX note_current IF NOT EXISTS FOR (n:Note) ON (n.workspace, n.item_id, n.current_key);
+
+CREATE CONSTRAINT claim_key IF NOT EXISTS FOR (c:Claim) REQUIRE (c.workspace, c.seq) IS UNIQUE;
+
+CREATE CONSTRAINT event_key IF NOT EXISTS FOR (e:Event) REQUIRE (e.workspace, e.seq) IS UNIQUE;
+CREATE INDEX event_by_item IF NOT EXISTS FOR (e:Event) ON (e.workspace, e.item_id, e.seq);
+CREATE INDEX event_by_actor IF NOT EXISTS FOR (e:Event) ON (e.workspace, e.actor_id, e.seq);
+
+CREATE CONSTRAINT receipt_key IF NOT EXISTS FOR (r:Receipt) REQUIRE (r.workspace, r.id) IS UNIQUE;
+CREATE INDEX receipt_by_expiry IF NOT EXISTS FOR (r:Receipt) ON (r.expires_at);
+
+CREATE FULLTEXT INDEX search IF NOT EXISTS FOR (n:Item|Note) ON EACH [n.words, n.stems, n.realm]
+OPTIONS {indexConfig: {`fulltext.analyzer`: 'whitespace'}};

@@ -1,0 +1,6 @@
+// The counts for notes/page.
+UNWIND $owners AS owner
+WITH owner, 0 AS since
+{{ noted(n) }}
+WITH owner, {{ note_shown(n) }} AS shown
+RETURN owner, {{ tally(shown) }}

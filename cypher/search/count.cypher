@@ -1,0 +1,3 @@
+// The counts for search/page.
+{{ hits(hit) }}
+RETURN {{ tally(shown) }}

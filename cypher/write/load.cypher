@@ -1,0 +1,41 @@
+// The facts that a whole batch of commands names, in one round trip. Each parameter is a list of
+// keys for one kind of fact (graph/facts.py). Every item comes with its ancestors.
+// Keys are unwound and never tested with IN, where the planner can lose a DISTINCT.
+CALL () {
+  UNWIND $outgoing AS id
+  MATCH (:Item {workspace: $workspace, id: id})-[{{ dependency_kinds(d) }}]->(other)
+  RETURN collect({{ dependency(d) }}) AS outgoing, collect(other) AS dependents
+}
+CALL () {
+  UNWIND $holdings AS id
+  MATCH (a:Actor {workspace: $workspace, id: id}) WHERE a.max_concurrent_tasks IS NOT NULL
+  MATCH (i:Item {workspace: $workspace, holder_id: id}) WHERE {{ held(i) }}
+  RETURN collect(i) AS held
+}
+CALL () {
+  UNWIND $item AS id
+  MATCH (i:Item {workspace: $workspace, id: id})
+  RETURN collect(i) AS named
+}
+CALL (named, dependents, held) {
+  UNWIND named + dependents + held AS start
+  MATCH (start)-[:CHILD_OF*0..]->(i)
+  WITH DISTINCT i
+  RETURN collect({{ item(i) }}) AS items
+}
+RETURN items, outgoing AS dependencies,
+  COLLECT {
+    UNWIND $actor AS id
+    MATCH (a:Actor {workspace: $workspace, id: id})
+    RETURN {{ actor(a) }}
+  } AS actors,
+  COLLECT {
+    UNWIND $note AS key
+    MATCH (n:Note {workspace: $workspace, item_id: key[0], current_key: key[1]})
+    RETURN {{ note_head(n) }}
+  } AS notes,
+  COLLECT {
+    UNWIND $receipt AS id
+    MATCH (r:Receipt {workspace: $workspace, id: id})
+    RETURN r {.id, .request, .results, expires_at: toString(r.expires_at)}
+  } AS receipts

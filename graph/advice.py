@@ -1,0 +1,50 @@
+"""Puts questions to the evaluator without the write lock, and without trying the move."""
+
+from collections.abc import Sequence
+
+from workseal.graph.facts import Fact, Wanted, want, want_all
+from workseal.graph.views import View
+from workseal.graph.working_set import WorkingSet
+from workseal.rules import notes
+from workseal.rules.actors import Access
+from workseal.rules.callers import admit_write
+from workseal.rules.evaluator import move_obstacles
+from workseal.rules.notes import ExpectedNote
+from workseal.rules.refusals import Obstacle, Refusal
+from workseal.rules.roles import Trigger
+
+
+async def obstacles(view: View, trigger: Trigger, ids: Sequence[str]) -> list[list[Obstacle]]:
+    """For each item, what `advanceItem` would be refused with."""
+    try:
+        actor = admit_write(view.caller, view.workspace.rules, Access.WORK).actor
+    except Refusal as refusal:
+        return [list(refusal.obstacles) for _ in ids]
+    assert actor is not None
+    more = want_all(Fact.OUTGOING, ids if trigger is Trigger.CANCEL else ())
+    graph = await _loaded(view, ids, more | want(Fact.HOLDINGS, actor.id))
+    answers = []
+    for item_id in ids:
+        facts = await graph.item_facts(item_id)
+        mover = await graph.mover_facts(actor, facts.item, trigger)
+        answers.append(move_obstacles(facts, mover, trigger))
+    return answers
+
+
+async def expected_notes(view: View, ids: Sequence[str]) -> list[list[ExpectedNote]]:
+    graph = await _loaded(view, ids, set())
+    return [
+        [
+            notes.expected(rule, facts.notes.get(rule.key), facts.item)
+            for rule in facts.workflow.notes
+        ]
+        for facts in [await graph.item_facts(item_id) for item_id in ids]
+    ]
+
+
+async def _loaded(view: View, ids: Sequence[str], more: Wanted) -> WorkingSet:
+    graph = WorkingSet(view, view.workspace, view.now)
+    await graph.load(want_all(Fact.GATES, ids) | more)
+    items = filter(None, map(graph.items.get, ids))
+    await graph.load({fact for item in items for fact in graph.still_wanted(item)})
+    return graph

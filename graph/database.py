@@ -1,0 +1,108 @@
+"""The connection to Neo4j: transactions, and what its failures mean."""
+
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager, suppress
+from typing import Any, Protocol
+
+import neo4j
+from neo4j.exceptions import (
+    AuthError,
+    DriverError,
+    Neo4jError,
+    TransientError,
+)
+
+from workseal.graph.queries import query
+from workseal.rules.refusals import Refusal, unavailable
+
+Row = dict[str, Any]
+
+FAILURES = (DriverError, Neo4jError, OSError)
+
+
+class Source(Protocol):
+    """Somewhere to run a named query: the database, or one transaction."""
+
+    async def rows(self, name: str, /, **parameters: Any) -> list[Row]: ...
+
+
+class Transaction:
+    def __init__(self, transaction: neo4j.AsyncTransaction) -> None:
+        self._transaction = transaction
+
+    async def rows(self, name: str, /, **parameters: Any) -> list[Row]:
+        return await _fetch(await self._transaction.run(query(name), {"p": parameters}))
+
+    async def commit(self) -> None:
+        await self._transaction.commit()
+
+
+class Database:
+    """Reads go to the leader, as writes do, so that no replica can answer from the past."""
+
+    def __init__(self, uri: str, user: str, password: str, name: str) -> None:
+        self._name = name
+        self._driver = neo4j.AsyncGraphDatabase.driver(
+            uri,
+            auth=(user, password),
+            connection_timeout=3,
+            connection_acquisition_timeout=10,
+            max_connection_pool_size=64,
+            notifications_min_severity="OFF",
+            telemetry_disabled=True,
+        )
+
+    async def close(self) -> None:
+        await self._driver.close()
+
+    async def rows(self, name: str, /, **parameters: Any) -> list[Row]:
+        """Run one query that is safe to repeat. An outage is a refusal, never an empty list."""
+        tries = 2  # A pooled connection may have died with an earlier server.
+        while True:
+            try:
+                return await self.run(query(name), parameters)
+            except FAILURES as failure:
+                if not is_passing(failure):
+                    raise
+                if not (tries := tries - 1):
+                    raise outage() from failure
+
+    async def run(self, statement: str, parameters: Row | None = None) -> list[Row]:
+        async with self._driver.session(database=self._name) as session:
+            return await _fetch(await session.run(statement, {"p": parameters or {}}))
+
+    async def plan(self, names: Iterable[str]) -> None:
+        """Have Neo4j plan these queries now, since a first plan can take over a second."""
+        for name in names:
+            await self.run(f"EXPLAIN {query(name)}")
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[Transaction]:
+        """Rolled back unless committed."""
+        session = self._driver.session(database=self._name, fetch_size=-1)
+        try:
+            yield Transaction(await session.begin_transaction())
+        finally:
+            with suppress(*FAILURES):
+                await session.close()
+
+
+def is_passing(failure: Exception) -> bool:
+    """Whether the fault lies with the database's state, and not with what was asked of it."""
+    if isinstance(failure, Neo4jError):
+        ended = "Terminated" in (failure.code or "") or "TimedOut" in (failure.code or "")
+        return isinstance(failure, TransientError | AuthError) or failure.is_retryable() or ended
+    return True
+
+
+def is_disconnection(failure: Exception) -> bool:
+    return not isinstance(failure, Neo4jError)
+
+
+def outage() -> Refusal:
+    return Refusal(unavailable("The database, Neo4j, can't be reached"))
+
+
+async def _fetch(result: neo4j.AsyncResult) -> list[Row]:
+    keys = result.keys()
+    return [dict(zip(keys, record, strict=True)) async for record in result]

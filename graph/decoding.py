@@ -1,0 +1,121 @@
+"""From the maps that `cypher/fragments/` project to the domain's values."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import lru_cache
+from typing import Any, TypeVar
+
+import orjson
+
+from workseal.graph.database import Row
+from workseal.rules.actors import Access, Actor, ActorKind
+from workseal.rules.claims import Claim, HoldEnd
+from workseal.rules.config import Config
+from workseal.rules.config_reader import read_config
+from workseal.rules.dependencies import Dependency, DependencyKind
+from workseal.rules.events import Event, Seal
+from workseal.rules.items import Item, ItemText, Queue
+from workseal.rules.notes import Note, NoteHead
+from workseal.rules.receipts import Receipt
+from workseal.rules.roles import Outcome, Role
+from workseal.rules.trust import Attribution, Binding, Verdict
+from workseal.rules.workspaces import Workspace
+
+T = TypeVar("T")
+
+time = datetime.fromisoformat
+
+
+def maybe(decode: Callable[[Any], T], value: Any) -> T | None:
+    return None if value is None else decode(value)
+
+
+def attribution(row: Row) -> Attribution:
+    row["at"] = time(row["at"])
+    row["verdict"] = Verdict(row["verdict"])
+    row["binding"] = maybe(Binding, row["binding"])
+    return Attribution(**row)
+
+
+def item(row: Row) -> Item:
+    holder_id, seq = row.pop("holder_id"), row.pop("claim_seq")
+    claimed_at, expires_at = row.pop("claimed_at"), row.pop("claim_expires_at")
+    if holder_id:
+        row["claim"] = Claim(seq, row["id"], holder_id, time(claimed_at), maybe(time, expires_at))
+    for name, decode in _ITEM_FIELDS:
+        if row[name] is not None:
+            row[name] = decode(row[name])
+    return Item(**row)
+
+
+_ITEM_FIELDS: list[tuple[str, Callable[[Any], Any]]] = [
+    ("attribution", attribution),
+    ("role", Role),
+    ("paused_from", Role),
+    ("outcome", Outcome),
+    ("queue", Queue),
+    *((name, tuple) for name in ("tags", "workers", "barred", "waiting_for")),
+    *((name, time) for name in ("created_at", "updated_at", "queued_at", "finished_at")),
+    *((name, time) for name in ("not_before", "available_from")),
+]
+
+
+def item_text(row: Row) -> ItemText:
+    return ItemText(row["description"], maybe(orjson.loads, row["metadata"]))
+
+
+def dependency(row: Row) -> Dependency:
+    return Dependency(
+        row["from_id"],
+        row["to_id"],
+        DependencyKind(row["kind"]),
+        maybe(Role, row["unblock_at"]),
+        attribution=attribution(row["attribution"]),
+    )
+
+
+def note_head(row: Row) -> NoteHead:
+    row["attribution"] = attribution(row["attribution"])
+    return NoteHead(**row)
+
+
+def note(row: Row) -> Note:
+    row["attribution"] = attribution(row["attribution"])
+    row["created_at"] = time(row["created_at"])
+    return Note(**row)
+
+
+def claim(row: Row) -> Claim:
+    for name in ("claimed_at", "expires_at", "ended_at"):
+        row[name] = maybe(time, row[name])
+    row["end"] = maybe(HoldEnd, row["end"])
+    return Claim(**row)
+
+
+def event(row: Row) -> Event:
+    seal = Seal(row["digest"], row["salt"], row["text"]) if row["digest"] else None
+    by = attribution(row["attribution"])
+    return Event(
+        row["kind"], row["item_id"], row["facts"], seal, by, row["previous_hash"], row["hash"]
+    )
+
+
+def actor(row: Row) -> Actor:
+    row["kind"], row["access"] = ActorKind(row["kind"]), Access(row["access"])
+    return Actor(**row)
+
+
+def receipt(row: Row) -> Receipt:
+    return Receipt(row["id"], row["request"], time(row["expires_at"]), orjson.loads(row["results"]))
+
+
+def workspace(row: Row, known: Workspace | None) -> Workspace:
+    """`known` is the workspace whose fingerprint the query was given."""
+    if known and known.config_fingerprint == row["config_fingerprint"]:
+        row["config"] = known.config
+    return Workspace(**row, rules=_rules(row["config"]))
+
+
+@lru_cache(maxsize=256)
+def _rules(config: str | None) -> Config:
+    return Config() if config is None else read_config(config)

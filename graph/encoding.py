@@ -1,0 +1,90 @@
+"""From the domain's values to the properties of nodes and edges. docs/graph-model.md lists them."""
+
+import hashlib
+from dataclasses import fields
+from functools import cache
+from typing import Any
+
+import orjson
+
+from workseal.graph.database import Row
+from workseal.rules import readiness, search
+from workseal.rules.dependencies import Dependency
+from workseal.rules.events import Event
+from workseal.rules.items import Item, ItemFilter, ItemText
+from workseal.rules.notes import Note
+from workseal.rules.receipts import Receipt
+from workseal.rules.workspaces import Workspace
+
+
+def plain(record: Any, *without: str) -> Row:
+    """A record's fields, with those of its attribution among them."""
+    kind: type = type(record)
+    row = {name: getattr(record, name) for name in _names(kind, without)}
+    if by := row.pop("attribution", None):
+        row |= plain(by)
+    return row
+
+
+@cache
+def _names(kind: type, without: tuple[str, ...]) -> list[str]:
+    return [field.name for field in fields(kind) if field.name not in without]
+
+
+def changes(before: Row, after: Row) -> Row:
+    return {name: value for name, value in after.items() if before[name] != value}
+
+
+def item(record: Item) -> Row:
+    claim = record.claim
+    return plain(record, "claim") | {
+        "rank": readiness.rank(record),
+        "holder_id": claim and claim.actor_id,
+        "claim_seq": claim and claim.seq,
+        "claimed_at": claim and claim.claimed_at,
+        "claim_expires_at": claim and claim.expires_at,
+    }
+
+
+def item_text(workspace: str, record: Item, text: ItemText) -> Row:
+    metadata = None if text.metadata is None else orjson.dumps(text.metadata).decode()
+    # The title goes in twice, so that a match there outranks one in the description.
+    words = search.indexed(record.title, record.title, text.description)
+    return plain(text) | words | {"metadata": metadata, "realm": realm(workspace)}
+
+
+def note(workspace: str, record: Note) -> Row:
+    current_key = record.key if record.attribution.trusted else None
+    words = search.indexed(record.body)
+    return plain(record) | words | {"current_key": current_key, "realm": realm(workspace)}
+
+
+def realm(workspace: str) -> str:
+    """The token that confines a search of the shared index to one workspace."""
+    return hashlib.sha256(workspace.encode()).hexdigest()[:16]
+
+
+def dependency(record: Dependency) -> Row:
+    properties = plain(record, "from_id", "to_id", "kind")
+    return plain(record, "attribution") | {"properties": properties}
+
+
+def event(record: Event) -> Row:
+    return plain(record, "seal") | (plain(record.seal) if record.seal else {})
+
+
+def receipt(record: Receipt) -> Row:
+    return plain(record) | {"results": orjson.dumps(record.results).decode()}
+
+
+def workspace(record: Workspace) -> Row:
+    return plain(record, "rules")
+
+
+def item_filter(wanted: ItemFilter | None) -> Row | None:
+    return plain(wanted) if wanted else None
+
+
+def without_nulls(row: Row) -> Row:
+    """A new node has no use for them, and each costs the database a step."""
+    return {name: value for name, value in row.items() if value is not None}

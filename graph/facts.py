@@ -1,0 +1,39 @@
+"""The kinds of fact that a command can name, so that a whole batch loads them together."""
+
+from collections.abc import Hashable, Iterable
+from enum import StrEnum
+
+
+class Fact(StrEnum):
+    """Each value is a parameter of `write/load` or `write/load_more`."""
+
+    ITEM = "item"  # By id, with its ancestors.
+    OUTGOING = "outgoing"  # An item's dependencies that lead away, and the items at their end.
+    HOLDINGS = "holdings"  # The items that an actor holds, if it has a limit.
+    ACTOR = "actor"
+    NOTE = "note"  # The current verified note, by item id and key.
+    RECEIPT = "receipt"
+
+    SUBTREE = "subtree"
+    OPEN_CHILDREN = "open_children"
+    INCOMING = "incoming"
+    BETWEEN = "between"  # The dependencies from one item to another.
+    TEXT = "text"
+    ACTOR_NAME = "actor_name"
+    USED_ID = "used_id"  # Whether an item has, or ever had, this id.
+
+    # Not a parameter: it stands for an ITEM with the NOTE of each key that a gate might ask for.
+    GATES = "gates"
+
+
+COMMON = (Fact.ITEM, Fact.OUTGOING, Fact.HOLDINGS, Fact.ACTOR, Fact.NOTE, Fact.RECEIPT)
+
+Wanted = set[tuple[Fact, Hashable]]
+
+
+def want(fact: Fact, *keys: Hashable) -> Wanted:
+    return want_all(fact, keys)
+
+
+def want_all(fact: Fact, keys: Iterable[Hashable]) -> Wanted:
+    return {(fact, key) for key in keys if key is not None}

@@ -1,0 +1,118 @@
+"""Every list that can be read."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from enum import StrEnum
+
+from workseal.graph import decoding, encoding
+from workseal.graph.batch import Offer
+from workseal.graph.database import Row
+from workseal.graph.pages import Listing, OffsetListing, WalkListing
+from workseal.rules import search as words
+from workseal.rules.actors import Actor
+from workseal.rules.claims import Claim
+from workseal.rules.dependencies import Dependency, DependencyKind
+from workseal.rules.events import Event
+from workseal.rules.items import Item, ItemFilter, ItemOrder
+from workseal.rules.notes import Note
+from workseal.rules.readiness import DAWN
+
+_DUSK = datetime.max.replace(tzinfo=UTC)
+
+# The property that each order sorts by, and a value before the first row's.
+_ORDERS: dict[ItemOrder, tuple[str, int | datetime]] = {
+    ItemOrder.OLDEST: ("created_at", DAWN),
+    ItemOrder.NEWEST: ("created_at", _DUSK),
+    ItemOrder.PRIORITY: ("priority", -1),
+    ItemOrder.RECENTLY_UPDATED: ("updated_at", _DUSK),
+}
+
+
+class Way(StrEnum):
+    BLOCKERS = "BLOCKERS"
+    DEPENDENTS = "DEPENDENTS"
+    ANCESTORS = "ANCESTORS"
+    DESCENDANTS = "DESCENDANTS"
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    item_id: str
+    note: Note | None
+    snippet: str
+    score: float
+
+
+def _given(**arguments: Hashable) -> tuple[tuple[str, Hashable], ...]:
+    return tuple(arguments.items())
+
+
+def items(wanted: ItemFilter | None, order: ItemOrder) -> Listing[Item]:
+    by, first = _ORDERS[order]
+    queries = (f"items/{order.lower()}", "items/count")
+    if wanted and any((wanted.ids is not None, wanted.parent_id, wanted.under, wanted.claimed_by)):
+        queries = ("items/narrowed", "items/narrowed_count")
+    arguments = _given(filter=wanted, by=by, descending=first is _DUSK)
+    return Listing(*queries, decoding.item, (first, 0), arguments)
+
+
+def ready(offer: Offer) -> Listing[Item]:
+    arguments = _given(filter=offer.filter, queues=tuple(offer.queues), party=offer.party)
+    return Listing("ready/page", "ready/count", decoding.item, (-1, 0), arguments)
+
+
+def children() -> Listing[Item]:
+    return Listing("items/children", "items/children_count", decoding.item)
+
+
+def traversal(way: Way, depth: int | None, wanted: ItemFilter | None) -> Listing[Item]:
+    arguments = _given(way=way, depth=depth, filter=wanted, everything=False)
+    return WalkListing("traversal/page", "traversal/count", decoding.item, (0, 0), arguments)
+
+
+def dependencies(incoming: bool, kinds: Sequence[DependencyKind] | None) -> Listing[Dependency]:
+    arguments = _given(incoming=incoming, kinds=None if kinds is None else tuple(kinds))
+    return Listing("dependencies/page", "dependencies/count", decoding.dependency, (0,), arguments)
+
+
+def notes(key: str | None, superseded: bool) -> Listing[Note]:
+    arguments = _given(key=key, superseded=superseded)
+    return Listing("notes/page", "notes/count", decoding.note, (0,), arguments)
+
+
+def claims() -> Listing[Claim]:
+    return Listing("claims/page", "claims/count", decoding.claim)
+
+
+def actors() -> Listing[Actor]:
+    return Listing("actors/page", "actors/count", decoding.actor)
+
+
+def events(
+    *,
+    of_item: bool,
+    actor_id: str | None = None,
+    kinds: Sequence[str] | None = None,
+    since: datetime | None = None,
+    after_seq: int = 0,
+) -> Listing[Event]:
+    """Its owner is the item, or else the actor, or else nobody."""
+    index = "events/of_item" if of_item else "events/of_actor" if actor_id is not None else None
+    queries = (index, f"{index}_count") if index else ("events/page", "events/count")
+    wanted = None if kinds is None else tuple(kinds)
+    arguments = _given(actor_id=actor_id, kinds=wanted, since=since, after_seq=after_seq)
+    return Listing(*queries, decoding.event, (after_seq,), arguments)
+
+
+def search(workspace: str, text: str, wanted: ItemFilter | None) -> Listing[Hit]:
+    def hit(row: Row) -> Hit:
+        snippet = words.snippet("\n".join(filter(None, row["texts"])), text)
+        return Hit(
+            row["item_id"], decoding.maybe(decoding.note, row["note"]), snippet, row["score"]
+        )
+
+    query = f"+realm:{encoding.realm(workspace)}^0 {words.query(text)}"
+    return OffsetListing(
+        "search/page", "search/count", hit, (0,), _given(query=query, filter=wanted)
+    )

@@ -1,0 +1,69 @@
+"""The tables of one transaction, and how the database's rows fill them."""
+
+from operator import attrgetter
+from typing import Any
+
+from workseal.graph import decoding
+from workseal.graph.database import Row
+from workseal.graph.tables import Table
+from workseal.rules.actors import Actor
+from workseal.rules.claims import Claim
+from workseal.rules.dependencies import Dependency, DependencyKey
+from workseal.rules.events import Event
+from workseal.rules.items import Item, ItemText
+from workseal.rules.notes import Note, NoteHead
+from workseal.rules.receipts import Receipt
+from workseal.rules.workspaces import Workspace
+
+
+class Records:
+    def __init__(self, workspace: Workspace) -> None:
+        self.name = workspace.name
+        self.workspaces = Table[str, Workspace]()
+        self.workspaces.load([(workspace.name, workspace)])
+        self.actors = Table[str, Actor](name=attrgetter("name"))
+        self.items = Table[str, Item](
+            parent=attrgetter("parent_id"), holder=lambda item: item.claim and item.claim.actor_id
+        )
+        self.texts = Table[str, ItemText]()
+        self.dependencies = Table[DependencyKey, Dependency](
+            source=attrgetter("from_id"), target=attrgetter("to_id")
+        )
+        self.notes = Table[str, Note]()
+        self.claims = Table[int, Claim]()
+        self.events = Table[int, Event]()
+        self.receipts = Table[str, Receipt]()
+        # These two are never saved: they follow from the notes and from the log.
+        self.current_notes = Table[tuple[str, str], NoteHead]()
+        self.used_ids = Table[str, bool]()
+        self._tables: list[Table[Any, Any]] = [
+            table for table in vars(self).values() if isinstance(table, Table)
+        ]
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.workspaces[self.name]
+
+    def fill(self, loaded: Row) -> None:
+        """Take in the answer to `write/load` or `write/load_more`."""
+        items = [decoding.item(row) for row in loaded["items"]]
+        self.items.load((item.id, item) for item in items)
+        self.claims.load((item.claim.seq, item.claim) for item in items if item.claim)
+        edges = map(decoding.dependency, loaded["dependencies"])
+        self.dependencies.load((edge.key, edge) for edge in edges)
+        self.actors.load((row["id"], decoding.actor(row)) for row in loaded["actors"])
+        self.texts.load((row["id"], decoding.item_text(row)) for row in loaded.get("texts", ()))
+        self.receipts.load((row["id"], decoding.receipt(row)) for row in loaded.get("receipts", ()))
+        self.used_ids.load((item_id, True) for item_id in loaded.get("used_ids", ()))
+        self.current_notes.load(
+            ((row["item_id"], row["key"]), decoding.note_head(row))
+            for row in loaded.get("notes", ())
+        )
+
+    def accept(self) -> None:
+        for table in self._tables:
+            table.accept()
+
+    def discard(self) -> None:
+        for table in self._tables:
+            table.discard()

@@ -1,0 +1,122 @@
+"""Brings the derived fields of items up to date with whatever has just changed.
+
+Commands change only what they mean to. This works out, from the changes alone, who now waits for
+whom and what is ready, so that no command can forget to.
+"""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from workseal.graph.facts import Fact, want_all
+from workseal.graph.working_set import WorkingSet
+from workseal.rules import readiness
+from workseal.rules.dependencies import DependencyKey, DependencyKind, is_met
+from workseal.rules.items import Item
+from workseal.rules.readiness import FREE, Hold
+
+Changed = dict[str, Item | None]  # The items as they were, by id.
+
+
+async def settle(graph: WorkingSet) -> list[Item]:
+    """Gives the items that have become ready."""
+    changed = graph.items.take_unsettled()
+    edges = list(graph.dependencies.take_unsettled())
+    if not changed and not edges:
+        return []
+    await _settle_blockers(graph, changed, edges)
+    _settle_parents(graph, changed)
+    changed = graph.items.take_unsettled() | changed
+    ready = await _settle_queue(graph, changed)
+    graph.items.take_unsettled()
+    return ready
+
+
+async def _settle_blockers(graph: WorkingSet, changed: Changed, keys: list[DependencyKey]) -> None:
+    blockers = [
+        item_id
+        for item_id, before in changed.items()
+        if before and (after := graph.items.get(item_id))
+        if (before.role, before.trusted) != (after.role, after.trusted)
+    ]
+    await graph.load(want_all(Fact.OUTGOING, blockers))
+    for blocker in blockers:
+        keys += [edge.key for edge in await graph.dependents(blocker)]
+    keys = [key for key in keys if key[2] is DependencyKind.BLOCKS]
+    await graph.load(want_all(Fact.ITEM, (item_id for key in keys for item_id in key[:2])))
+
+    waits: dict[str, dict[str, bool]] = defaultdict(dict)
+    for key in keys:
+        edge = graph.dependencies.get(key)
+        waits[key[1]][key[0]] = edge is not None and not is_met(edge, graph.items[key[0]])
+    for item_id, news in waits.items():
+        if item := graph.items.get(item_id):
+            every = dict.fromkeys(item.waiting_for, True) | news
+            waiting_for = tuple(blocker for blocker, unmet in every.items() if unmet)
+            if waiting_for != item.waiting_for:
+                graph.items.put(item_id, replace(item, waiting_for=waiting_for))
+
+
+def _settle_parents(graph: WorkingSet, changed: Changed) -> None:
+    counts: dict[str, list[int]] = defaultdict(lambda: [0, 0])
+    for item_id, before in changed.items():
+        for child, step in ((before, -1), (graph.items.get(item_id), 1)):
+            if child and child.parent_id:
+                counts[child.parent_id][0] += step
+                counts[child.parent_id][1] += step * child.keeps_parent_open
+    for parent_id, (more, more_open) in counts.items():
+        if (more or more_open) and (parent := graph.items.get(parent_id)):
+            children, still_open = parent.children + more, parent.open_children + more_open
+            graph.items.put(parent_id, replace(parent, children=children, open_children=still_open))
+
+
+async def _settle_queue(graph: WorkingSet, changed: Changed) -> list[Item]:
+    holds = _Holds(graph)
+    items = {item_id: item for item_id in changed if (item := graph.items.get(item_id))}
+    roots = [
+        item
+        for item in items.values()
+        if item.children and _changes_below(changed[item.id], item, holds.above(item))
+    ]
+    await graph.load(want_all(Fact.SUBTREE, (root.id for root in roots)))
+    covered: set[str] = set()
+    for root in roots:
+        if root.id not in covered:
+            below = {item.id: item for item in await graph.descendants(root)}
+            covered.update(below)
+            items |= below
+
+    ready = []
+    for item in items.values():
+        placed = readiness.placed(item, readiness.hold_on(item, holds.above(item)))
+        if placed is not item:
+            graph.items.put(item.id, placed)
+        before = changed.get(item.id, item)
+        was_ready = before is not None and readiness.is_ready(before, graph.now)
+        if readiness.is_ready(placed, graph.now) and not was_ready:
+            ready.append(placed)
+    return ready
+
+
+def _changes_below(before: Item | None, after: Item, above: Hold) -> bool:
+    if before is None:
+        return False  # Any child of a new item is itself new, or has just been moved.
+    if before.parent_id != after.parent_id:
+        return True
+    return readiness.passed_down(before, above) != readiness.passed_down(after, above)
+
+
+class _Holds:
+    """What each item passes down, worked out once however many lie below it."""
+
+    def __init__(self, graph: WorkingSet) -> None:
+        self._graph = graph
+        self._below: dict[str | None, Hold] = {None: FREE}
+
+    def above(self, item: Item) -> Hold:
+        unknown, parent_id = [], item.parent_id
+        while parent_id and parent_id not in self._below:
+            unknown.append(parent := self._graph.items[parent_id])
+            parent_id = parent.parent_id
+        for parent in reversed(unknown):
+            self._below[parent.id] = readiness.passed_down(parent, self._below[parent.parent_id])
+        return self._below[item.parent_id]

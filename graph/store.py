@@ -1,0 +1,42 @@
+"""Everything that one server process keeps for its database."""
+
+from workseal.graph import queries
+from workseal.graph.database import Database
+from workseal.graph.migrations import migrate
+from workseal.graph.workspaces import Workspaces
+from workseal.graph.writer import Writer
+
+# The queries of an agent's loop.
+_HOT = (
+    "workspaces/standing",
+    "workspaces/lock",
+    "write/load",
+    "write/load_more",
+    "write/save",
+    "ready/page",
+    "items/by_id",
+    "items/create",
+)
+
+
+class Store:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.workspaces = Workspaces(database)
+        self.writer = Writer(database, self.workspaces)
+
+    async def open(self) -> None:
+        await migrate(self.database)
+        await self.database.plan(_HOT)
+
+    async def plan_the_rest(self) -> None:
+        await self.database.plan(name for name in queries.names() if name not in _HOT)
+
+    async def sweep(self) -> None:
+        """Forget expired receipts, a few at a time."""
+        while (await self.database.rows("receipts/sweep"))[0]["swept"]:
+            pass
+
+    async def close(self) -> None:
+        await self.writer.finish()
+        await self.database.close()

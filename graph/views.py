@@ -1,0 +1,38 @@
+"""The one read path. There is no reader without a view, and a view binds every query it runs."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from workseal.graph.database import Database, Row
+from workseal.rules.callers import Caller, may_read, unverified
+from workseal.rules.trust import Trust
+from workseal.rules.workspaces import Workspace
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    database: Database
+    workspace: Workspace
+    caller: Caller
+    trust: Trust
+    now: datetime
+    # A mutation's caller sees the records that it has just written, whatever the trust level.
+    own_items: tuple[str, ...] = ()
+    own_notes: tuple[str, ...] = ()
+
+    @property
+    def may_read(self) -> bool:
+        return may_read(self.caller, self.workspace.rules)
+
+    async def rows(self, name: str, /, **parameters: Any) -> list[Row]:
+        if not self.may_read:
+            raise unverified(self.caller)
+        bound = {
+            "workspace": self.workspace.name,
+            "trust": self.trust,
+            "now": self.now,
+            "own": self.own_items,
+            "own_notes": self.own_notes,
+        }
+        return await self.database.rows(name, **(parameters | bound))

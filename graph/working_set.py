@@ -1,0 +1,151 @@
+"""The part of a workspace that one transaction has in memory.
+
+It loads whatever it is asked about and doesn't yet know. Naming facts ahead, as the writer does
+for a whole batch, saves round trips and changes no answer.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from datetime import datetime
+
+from workseal.graph.database import Source
+from workseal.graph.facts import COMMON, Fact, Wanted, want, want_all
+from workseal.graph.records import Records
+from workseal.rules import readiness
+from workseal.rules.actors import Actor
+from workseal.rules.dependencies import Dependency
+from workseal.rules.facts import ActorFacts, ItemFacts
+from workseal.rules.items import Item
+from workseal.rules.refusals import Refusal, not_found
+from workseal.rules.roles import Trigger
+from workseal.rules.workflows import note_keys, workflow_of
+from workseal.rules.workspaces import Workspace
+
+_OF_AN_ITEM = (Fact.OUTGOING, Fact.SUBTREE, Fact.OPEN_CHILDREN, Fact.INCOMING, Fact.TEXT)
+
+
+class WorkingSet(Records):
+    def __init__(self, source: Source, workspace: Workspace, now: datetime) -> None:
+        super().__init__(workspace)
+        self.source = source
+        self.now = now
+        self._known: Wanted = set()
+        self._new_ids: set[Hashable] = set()
+
+    def add_item(self, item: Item) -> None:
+        """The database knows nothing of a new item, so it need never be asked."""
+        self.items.put(item.id, item)
+        self.used_ids.put(item.id, True)
+        self._new_ids.add(item.id)
+
+    async def load(self, wanted: Wanted) -> None:
+        keys: dict[Fact, list[Hashable]] = defaultdict(list)
+        for fact, key in self._spelt_out(wanted - self._known):
+            if (fact, key) not in self._known and not self._is_in_memory(fact, key):
+                keys[fact].append(key)
+                self._known.add((fact, key))
+        common = {fact.value: keys.pop(fact) for fact in COMMON if fact in keys}
+        for name, parameters in (("write/load", common), ("write/load_more", keys)):
+            if parameters:
+                named = {str(fact): values for fact, values in parameters.items()}
+                [row] = await self.source.rows(name, workspace=self.name, now=self.now, **named)
+                self.fill(row)
+
+    def _spelt_out(self, wanted: Wanted) -> Iterator[tuple[Fact, Hashable]]:
+        for fact, key in wanted:
+            if fact is Fact.GATES:
+                yield Fact.ITEM, key
+                yield from ((Fact.NOTE, (key, name)) for name in note_keys(self.workspace.rules))
+            else:
+                yield fact, key
+
+    def _is_in_memory(self, fact: Fact, key: Hashable) -> bool:
+        if fact is Fact.ITEM:
+            return isinstance(key, str) and self.items.get(key) is not None
+        if isinstance(key, tuple):
+            return not self._new_ids.isdisjoint(key if fact is Fact.BETWEEN else key[:1])
+        return fact in _OF_AN_ITEM and key in self._new_ids
+
+    async def item(self, item_id: str) -> Item:
+        await self.load(want(Fact.ITEM, item_id))
+        if (item := self.items.get(item_id)) is None:
+            raise Refusal(not_found("item", item_id))
+        return item
+
+    async def actor(self, actor_id: str | None) -> Actor | None:
+        await self.load(want(Fact.ACTOR, actor_id))
+        return self.actors.get(actor_id) if actor_id else None
+
+    def ancestors(self, item: Item) -> list[Item]:
+        """Nearest first."""
+        line: dict[str, Item] = {}
+        # Without the write lock, two moves can be seen half made, and then form a ring.
+        while item.parent_id and item.parent_id not in line:
+            if (parent := self.items.get(item.parent_id)) is None:
+                break
+            item = line[parent.id] = parent
+        return list(line.values())
+
+    async def descendants(self, root: Item) -> list[Item]:
+        """Each comes after its parent."""
+        if root.children:
+            await self.load(want(Fact.SUBTREE, root.id))
+        below = [root]
+        for item in below:
+            below += self.items.where("parent", item.id)
+        self._known |= want_all(Fact.SUBTREE, (item.id for item in below))
+        return below[1:]
+
+    async def dependents(self, item_id: str) -> list[Dependency]:
+        """The BLOCKS dependencies that lead away from an item."""
+        await self.load(want(Fact.OUTGOING, item_id))
+        return [edge for edge in self.dependencies.where("source", item_id) if edge.blocks]
+
+    async def item_facts(self, item_id: str) -> ItemFacts:
+        item = await self.item(item_id)
+        workflow = workflow_of(item, self.workspace.rules)
+        claim = item.live_claim(self.now)
+        keys = [(item.id, rule.key) for rule in workflow.notes]
+        await self.load(want_all(Fact.NOTE, keys) | self.still_wanted(item))
+        children = self.items.where("parent", item.id) if item.open_children else []
+        ancestors = self.ancestors(item)
+        return ItemFacts(
+            item=item,
+            ancestors=tuple(ancestors),
+            hold=readiness.hold_on(item, readiness.inherited(ancestors)),
+            open_children=tuple(child.id for child in children if child.keeps_parent_open),
+            holder=self.actors.get(claim.actor_id) if claim else None,
+            workflow=workflow,
+            notes={key[1]: note for key in keys if (note := self.current_notes.get(key))},
+            now=self.now,
+        )
+
+    def still_wanted(self, item: Item) -> Wanted:
+        """The facts for its gates that only the item itself can name."""
+        claim = item.live_claim(self.now)
+        return want(Fact.ACTOR, claim and claim.actor_id) | want(
+            Fact.OPEN_CHILDREN, item.id if item.open_children else None
+        )
+
+    async def claimant_facts(self, actor: Actor) -> ActorFacts:
+        if actor.max_concurrent_tasks is None:
+            return ActorFacts(actor)
+        await self.load(want(Fact.HOLDINGS, actor.id))
+        items = self.items.where("holder", actor.id)
+        held = {item.id: item for item in items if item.live_claim(self.now)}
+        tasks = (
+            item.id
+            for item in held.values()
+            if not any(above.id in held for above in self.ancestors(item))
+        )
+        return ActorFacts(actor, tasks=tuple(tasks))
+
+    async def mover_facts(self, actor: Actor, item: Item, trigger: Trigger) -> ActorFacts:
+        if trigger is Trigger.START:
+            return await self.claimant_facts(actor)
+        if trigger is not Trigger.CANCEL:
+            return ActorFacts(actor)
+        authors = {edge.attribution.actor_id for edge in await self.dependents(item.id)}
+        if item.parent_id:
+            authors.add(item.placed_by)
+        return ActorFacts(actor, others_wait=bool(authors - {actor.id}))

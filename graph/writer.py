@@ -1,0 +1,141 @@
+"""The one write path. Each workspace is serial, and fast because its writes are batched.
+
+A batch takes all the waiting commands, locks the workspace, loads what they name, runs them in
+turn against that working set, saves, commits, and only then answers.
+"""
+
+import asyncio
+from collections import Counter, deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from workseal.graph import database
+from workseal.graph.batch import Batch, lock
+from workseal.graph.commands import Job, Outcome
+from workseal.graph.database import FAILURES, Database, Transaction
+from workseal.graph.facts import Wanted
+from workseal.graph.workspaces import Workspaces
+from workseal.rules.refusals import Refusal, not_found, unavailable
+from workseal.rules.workspaces import Workspace
+
+MOST_WAITING = 4096
+LARGEST_BATCH = 256
+
+Answer = Outcome | Exception
+
+
+@dataclass(frozen=True, slots=True)
+class _Unconfirmed:
+    """A batch whose commit may or may not have happened."""
+
+    answers: list[Answer]
+    workspace: Workspace  # As the batch left it.
+
+
+class Writer:
+    def __init__(self, db: Database, workspaces: Workspaces) -> None:
+        self._database = db
+        self._workspaces = workspaces
+        self._waiting: dict[str, deque[tuple[Job, asyncio.Future[Answer]]]] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    async def write(self, workspace: str, job: Job) -> Outcome:
+        """Returns once Neo4j has committed. A caller who leaves doesn't stop the write."""
+        if workspace not in self._waiting:
+            self._waiting[workspace] = deque()
+            task = asyncio.create_task(self._drain(workspace))
+            self._tasks.add(task)
+            task.add_done_callback(self._tasks.discard)
+        if len(self._waiting[workspace]) >= MOST_WAITING:
+            raise Refusal(unavailable("Too many writes are waiting"))
+        future: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
+        self._waiting[workspace].append((job, future))
+        answer = await future
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+    async def finish(self) -> None:
+        await asyncio.gather(*self._tasks)
+
+    async def _drain(self, workspace: str) -> None:
+        waiting = self._waiting[workspace]
+        while waiting:
+            taken = [waiting.popleft() for _ in range(min(len(waiting), LARGEST_BATCH))]
+            # Any order of concurrent commands is valid. With claims first, one look at the ready
+            # queue serves them all.
+            taken.sort(key=lambda pair: pair[0].command.offer is None)
+            answers = await self._answers(workspace, [job for job, _ in taken])
+            for (_, future), answer in zip(taken, answers, strict=True):
+                if not future.cancelled():
+                    future.set_result(answer)
+        del self._waiting[workspace]
+
+    async def _answers(self, workspace: str, jobs: Sequence[Job]) -> list[Answer]:
+        try:
+            return await self._with_retries(workspace, jobs)
+        except Exception as failure:
+            if isinstance(failure, FAILURES) and database.is_disconnection(failure):
+                return [database.outage() for _ in jobs]
+            if len(jobs) > 1:  # Singly, so that one can't fail its neighbours.
+                return [answer for job in jobs for answer in await self._answers(workspace, [job])]
+            is_passing = isinstance(failure, FAILURES) and database.is_passing(failure)
+            return [database.outage() if is_passing else failure]
+
+    async def _with_retries(self, workspace: str, jobs: Sequence[Job]) -> list[Answer]:
+        unconfirmed: _Unconfirmed | None = None
+        tries = 3
+        while True:
+            tries -= 1
+            try:
+                async with self._database.transaction() as transaction:
+                    batch = await self._lock(transaction, workspace, jobs)
+                    if batch is None:
+                        return [Refusal(not_found("workspace", workspace)) for _ in jobs]
+                    if unconfirmed and await _has_landed(transaction, unconfirmed.workspace):
+                        return unconfirmed.answers
+                    unconfirmed, seq_before = None, batch.workspace.seq
+                    answers = await _run(batch, jobs)
+                    if batch.has_written:
+                        # A batch with no event changed only receipts, and is safe to run again.
+                        if batch.workspace.seq > seq_before:
+                            unconfirmed = _Unconfirmed(answers, batch.workspace)
+                        await transaction.commit()
+                    self._workspaces.remember(batch.workspace)
+                    return answers
+            except FAILURES as failure:
+                if tries and database.is_passing(failure):
+                    continue
+                if unconfirmed:  # Running them again without having looked might do them twice.
+                    return [database.outage() for _ in jobs]
+                raise
+
+    async def _lock(self, transaction: Transaction, name: str, jobs: Sequence[Job]) -> Batch | None:
+        if any(job.command.founds_workspace for job in jobs):
+            await transaction.rows("workspaces/found", workspace=name)
+        return await lock(transaction, name, self._workspaces.last_seen(name))
+
+
+async def _run(batch: Batch, jobs: Sequence[Job]) -> list[Answer]:
+    wanted: Wanted = set()
+    for offer, count in Counter(job.command.offer for job in jobs).items():
+        if offer:
+            wanted |= await batch.read_ahead(offer, count)
+    await batch.load(wanted.union(*(job.wants for job in jobs)))
+
+    answers: list[Answer] = []
+    for job in jobs:
+        try:
+            answers.append(await job.run(batch))
+        except Refusal as refusal:
+            answers.append(refusal)
+            batch.discard()
+        else:
+            batch.discard() if job.command.is_dry_run else batch.accept()
+    await batch.flush()
+    return answers
+
+
+async def _has_landed(transaction: Transaction, left: Workspace) -> bool:
+    rows = await transaction.rows("write/landed", workspace=left.name, seq=left.seq, hash=left.head)
+    return bool(rows)
