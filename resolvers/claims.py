@@ -1,0 +1,119 @@
+"""The ready queue, and claims on it."""
+
+from dataclasses import replace
+
+from strawberry import ID
+
+from workseal.graph import listings, lookups
+from workseal.graph.batch import Offer
+from workseal.graph.change import Change
+from workseal.graph.facts import Fact, want
+from workseal.resolvers.roots import mutation, query, write
+from workseal.resolvers.steps import claims as steps
+from workseal.resolvers.steps import moves
+from workseal.rules import claims, items
+from workseal.rules.actors import Access, needs
+from workseal.rules.claims import HoldEnd
+from workseal.rules.evaluator import claim_obstacles
+from workseal.rules.obstacles import has_no_room
+from workseal.rules.refusals import Refusal, not_found, require
+from workseal.rules.roles import Trigger
+from workseal.rules.trust import Trust
+from workseal.schema.claims import Claim
+from workseal.schema.connections import PAGE_SIZE, Connection
+from workseal.schema.context import Info, open_reader
+from workseal.schema.filters import ItemFilter, resolved
+from workseal.schema.items import ItemConnection
+
+
+@query(ItemConnection)
+async def ready(
+    info: Info,
+    filter: ItemFilter | None = None,
+    first: int | None = PAGE_SIZE,
+    after: str | None = None,
+    trust: Trust | None = None,
+) -> Connection[items.Item]:
+    """What can be claimed now: most urgent first, then longest waiting. With
+    `filter.roles: [REVIEW]`, the items whose review the caller could give."""
+    reader = open_reader(info, trust)
+    actor = reader.view.caller.actor
+    offer = Offer.to(actor.party if actor else None, await resolved(filter, reader))
+    return Connection(reader, listings.ready(offer), None, first, after)
+
+
+@mutation(Claim | None, Access.WORK)
+async def claim_next(
+    info: Info,
+    filter: ItemFilter | None = None,
+    ttl_seconds: int | None = None,
+    start: bool | None = True,
+) -> claims.Claim | None:
+    """Take the first ready item that the caller may claim, as `claimItem` would; null when there
+    is none."""
+    require(claims.check_ttl(ttl_seconds))
+    wanted = filter.value() if filter else None
+    subject = info.context.request.caller.subject
+
+    async def apply(change: Change) -> int | None:
+        graph = change.graph
+        claimant = await graph.claimant_facts(change.actor)
+        is_full = has_no_room(claimant)
+        searches = [wanted]
+        if is_full:  # It may still claim below what it holds.
+            split = [task for task in claimant.tasks if graph.items[task].open_children]
+            base = wanted or items.ItemFilter()
+            searches = [replace(base, under=base.under or task) for task in split]
+        for search in searches:
+            async for item in graph.offered(Offer.to(change.actor.party, search)):
+                if not claim_obstacles(await graph.item_facts(item.id), claimant):
+                    return await _claim(change, item.id, ttl_seconds, start)
+        require(is_full)
+        return None
+
+    done = await write(info, apply, want(Fact.HOLDINGS, subject), offer=Offer.to(subject, wanted))
+    return None if done.result is None else await done.record(lookups.CLAIM, done.result)
+
+
+@mutation(Claim, Access.WORK)
+async def claim_item(
+    info: Info, id: ID, ttl_seconds: int | None = None, start: bool | None = True
+) -> claims.Claim:
+    """Hold an item for `ttlSeconds`: by default 900, or for a person until it is let go. Claiming
+    again renews. With `start`, a QUEUE item moves to WORK, unless it still owes QUEUE notes."""
+    require(claims.check_ttl(ttl_seconds))
+
+    async def apply(change: Change) -> int:
+        facts = await change.graph.item_facts(id)
+        require(*claim_obstacles(facts, await change.graph.claimant_facts(change.actor)))
+        return await _claim(change, id, ttl_seconds, start)
+
+    holdings = want(Fact.HOLDINGS, info.context.request.caller.subject)
+    done = await write(info, apply, want(Fact.GATES, id) | want(Fact.OUTGOING, id) | holdings)
+    return await done.record(lookups.CLAIM, done.result)
+
+
+@mutation(Claim, Access.WORK)
+async def release_claim(info: Info, item_id: ID) -> claims.Claim:
+    """Let go of an item, which keeps its role and becomes ready again. Ending another's claim is
+    for MAINTAIN."""
+
+    async def apply(change: Change) -> int:
+        claim = (await change.graph.item(item_id)).claim
+        if claim is None:
+            raise Refusal(not_found("claim on", item_id))
+        is_own = claim.actor_id == change.actor.id
+        if not is_own:
+            require(needs(change.actor, Access.MAINTAIN, "Ending another's claim", item_id))
+        steps.end_claim(change, item_id, HoldEnd.RELEASED if is_own else HoldEnd.FORCED)
+        return claim.seq
+
+    done = await write(info, apply, want(Fact.ITEM, item_id))
+    return await done.record(lookups.CLAIM, done.result)
+
+
+async def _claim(change: Change, item_id: str, ttl_seconds: int | None, start: bool | None) -> int:
+    claim = steps.take_claim(change, item_id, ttl_seconds)
+    if start is not False and not await moves.obstacles_to(change, item_id, Trigger.START):
+        await moves.advance(change, item_id, Trigger.START)
+    return claim.seq

@@ -1,0 +1,57 @@
+"""Adding and removing dependencies."""
+
+from strawberry import ID
+
+from workseal.graph import lookups
+from workseal.graph.change import Change
+from workseal.graph.facts import Fact, Wanted, want
+from workseal.resolvers.roots import mutation, write
+from workseal.resolvers.steps import dependencies as steps
+from workseal.rules import dependencies as rules
+from workseal.rules import events
+from workseal.rules.actors import Access
+from workseal.rules.dependencies import DependencyKind, Link
+from workseal.rules.refusals import Refusal, not_found, require
+from workseal.schema.context import Info
+from workseal.schema.dependencies import Dependency, DependencyInput, From
+from workseal.schema.events import Event
+
+
+@mutation(Dependency, Access.WORK)
+async def add_dependency(info: Info, input: DependencyInput) -> rules.Dependency:
+    """Link two items. One that would make an item wait for itself is refused as CYCLE, and one
+    that exists changes nothing."""
+    link = input.link()
+    require(rules.check_link("input.", link))
+
+    async def apply(change: Change) -> None:
+        ends = dict.fromkeys((link.from_id, link.to_id))
+        require(*(not_found("item", end) for end in ends if change.graph.items.get(end) is None))
+        await steps.refuse_cycle(change, await steps.add_links(change, [link]))
+
+    done = await write(info, apply, _facts(link))
+    return await done.record(lookups.DEPENDENCY, link.key)
+
+
+@mutation(Event, Access.WORK)
+async def remove_dependency(
+    info: Info, source: From, to: ID, kind: DependencyKind | None = DependencyKind.BLOCKS
+) -> events.Event:
+    """Remove a dependency that the caller added. Removing another's is for MAINTAIN."""
+    link = Link(source, to, kind or DependencyKind.BLOCKS)
+
+    async def apply(change: Change) -> int:
+        if (edge := change.graph.dependencies.get(link.key)) is None:
+            raise Refusal(not_found("dependency", str(link)))
+        require(rules.may_remove(edge, change.actor))
+        change.graph.dependencies.put(link.key, None)
+        return change.log(
+            "dependency.removed", to, {"from": source, "to": to, "kind": link.kind}
+        ).seq
+
+    done = await write(info, apply, _facts(link))
+    return await done.record(lookups.EVENT, done.result)
+
+
+def _facts(link: Link) -> Wanted:
+    return want(Fact.ITEM, link.from_id, link.to_id) | steps.facts_for([link])

@@ -1,0 +1,40 @@
+"""Reading the log."""
+
+from datetime import datetime
+
+from strawberry import ID
+
+from workseal.graph import listings, lookups
+from workseal.resolvers.roots import query
+from workseal.rules.events import Event
+from workseal.rules.trust import Trust
+from workseal.schema.connections import PAGE_SIZE, Connection
+from workseal.schema.context import Info, open_reader
+from workseal.schema.events import EventConnection
+from workseal.schema.scalars import Seq
+
+
+@query(EventConnection)
+async def events(
+    info: Info,
+    item_id: ID | None = None,
+    actor_id: ID | None = None,
+    kinds: list[str] | None = None,
+    since: datetime | None = None,
+    after_seq: Seq | None = None,
+    first: int | None = PAGE_SIZE,
+    after: str | None = None,
+    trust: Trust | None = None,
+) -> Connection[Event]:
+    """The log, oldest first. It outlives the items that it describes. `actorId` may be a name."""
+    reader = open_reader(info, trust)
+    actor = await reader.shown(lookups.ACTOR, actor_id)
+    author = actor.id if actor else actor_id
+    listing = listings.events(
+        of_item=item_id is not None,
+        actor_id=author,
+        kinds=kinds,
+        since=since,
+        after_seq=after_seq or 0,
+    )
+    return Connection(reader, listing, author if item_id is None else item_id, first, after)

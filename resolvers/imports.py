@@ -1,0 +1,28 @@
+"""Importing another tool's file."""
+
+from dataclasses import asdict
+from typing import Any
+
+from workseal.graph.change import Change
+from workseal.resolvers.roots import mutation, write
+from workseal.resolvers.steps.imports import Importing
+from workseal.rules.actors import Access
+from workseal.rules.backlog import Skipped
+from workseal.rules.imports import Report, check_backlog
+from workseal.rules.refusals import require
+from workseal.schema.context import Info
+from workseal.schema.imports import ImportInput, ImportReport
+
+
+@mutation(ImportReport, Access.OWN)
+async def import_items(info: Info, input: ImportInput, dry_run: bool = False) -> Report:
+    """Add what is new in another tool's file, all or nothing, and leave existing items as they
+    are. `workseal import` reads a file into this form. The request may be up to 64 MiB."""
+    backlog = input.value()
+    require(*check_backlog(backlog))
+
+    async def apply(change: Change) -> dict[str, Any]:
+        return asdict(await Importing(change, backlog, input.under).run())
+
+    report = (await write(info, apply, is_dry_run=dry_run)).result
+    return Report(**report | {"skipped": [Skipped(**entry) for entry in report["skipped"]]})

@@ -1,0 +1,84 @@
+"""Reading, editing and deleting items."""
+
+from strawberry import ID
+
+from workseal.graph import listings
+from workseal.graph.change import Change
+from workseal.graph.facts import Fact, want
+from workseal.resolvers.roots import mutation, query, write
+from workseal.resolvers.steps import items as steps
+from workseal.resolvers.steps.dependencies import refuse_cycle
+from workseal.rules import cycles, edits
+from workseal.rules import items as rules
+from workseal.rules.actors import Access
+from workseal.rules.items import ItemOrder
+from workseal.rules.refusals import require
+from workseal.rules.trust import Trust
+from workseal.schema.connections import PAGE_SIZE, Connection
+from workseal.schema.context import Info, open_reader
+from workseal.schema.filters import ItemFilter, resolved
+from workseal.schema.items import Item, ItemConnection
+from workseal.schema.plans import ItemPatch
+
+
+@query(Item | None)
+async def item(info: Info, id: ID, trust: Trust | None = None) -> rules.Item | None:
+    """One item, or null if there is none. One that the trust level hides is refused as WITHHELD."""
+    return await open_reader(info, trust).item_or_none(id)
+
+
+@query(ItemConnection)
+async def items(
+    info: Info,
+    filter: ItemFilter | None = None,
+    order: ItemOrder | None = ItemOrder.OLDEST,
+    first: int | None = PAGE_SIZE,
+    after: str | None = None,
+    trust: Trust | None = None,
+) -> Connection[rules.Item]:
+    """The workspace's items, finished ones too."""
+    reader = open_reader(info, trust)
+    listing = listings.items(await resolved(filter, reader), order or ItemOrder.OLDEST)
+    return Connection(reader, listing, None, first, after)
+
+
+@mutation(Item, Access.WORK)
+async def update_item(
+    info: Info, id: ID, patch: ItemPatch, if_version: int | None = None
+) -> rules.Item:
+    """Edit an item. Absent fields stay; null clears. What loosens a gate, and editing the text of
+    another's item, are for MAINTAIN."""
+    fields = patch.value()
+    require(*rules.check_fields("patch.", fields))
+
+    async def apply(change: Change) -> None:
+        graph = change.graph
+        before = await graph.item(id)
+        changes = await steps.differences(change, before, fields)
+        parent_id = changes.get("parent_id")
+        require(
+            *edits.edit_obstacles(before, changes, change.actor, graph.workspace.rules, graph.now),
+            rules.version_differs(before, if_version),
+            None if parent_id is None else rules.takes_no_child(await graph.item(parent_id)),
+        )
+        if parent_id is not None:
+            await refuse_cycle(change, cycles.for_parent(parent_id, id), moving=id)
+        if changes:
+            steps.update_item(change, before, changes)
+
+    done = await write(info, apply, want(Fact.ITEM, id, fields.get("parent_id")))
+    return await done.reader(own_items=[id]).item(id)
+
+
+@mutation(list[ID], Access.MAINTAIN)
+async def delete_item(info: Info, id: ID, recursive: bool | None = False) -> list[str]:
+    """Delete an item with its notes and dependencies, and with `recursive` all below it. Its
+    events and claims stay. Gives the ids removed."""
+
+    async def apply(change: Change) -> list[str]:
+        root = await change.graph.item(id)
+        require(edits.has_children(root, bool(recursive)))
+        return await steps.delete_tree(change, root)
+
+    done = await write(info, apply, want(Fact.ITEM, id) | want(Fact.OUTGOING, id))
+    return list(done.result)

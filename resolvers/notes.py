@@ -1,0 +1,43 @@
+"""Writing notes."""
+
+from workseal.graph import lookups
+from workseal.graph.change import Change
+from workseal.graph.facts import Fact, want
+from workseal.resolvers.roots import mutation, write
+from workseal.resolvers.steps import notes as steps
+from workseal.rules import notes
+from workseal.rules.actors import Access
+from workseal.rules.refusals import require
+from workseal.schema.context import Info
+from workseal.schema.notes import Note, NoteInput
+
+
+@mutation(Note, Access.WORK, quarantine=True)
+async def write_note(info: Info, input: NoteInput) -> notes.Note:
+    """Add a note to an item. One with a key supersedes the note that had that key, unless that
+    note's author has more access."""
+    item_id, key, body = input.item_id, input.key, input.body
+    require(*notes.check_note("input.", key, body))
+    signed = await _checked_signature(info, input)
+
+    async def apply(change: Change) -> str:
+        item = await change.graph.item(item_id)
+        return (await steps.write_note(change, item, key, body, **signed)).id
+
+    earlier = want(Fact.NOTE, None if key is None else (item_id, key))
+    done = await write(info, apply, want(Fact.ITEM, item_id) | earlier)
+    return await done.record(lookups.NOTE, done.result, done.reader(own_notes=[done.result]))
+
+
+async def _checked_signature(info: Info, note: NoteInput) -> dict[str, str]:
+    if note.signature is None:
+        return {}
+    public_key = await info.context.identities.check_note(
+        note.signature,
+        author=info.context.request.caller.subject or "",
+        workspace=info.context.workspace,
+        item=note.item_id,
+        key=note.key,
+        body=note.body,
+    )
+    return {"signature": note.signature, "public_key": public_key}

@@ -1,0 +1,79 @@
+"""Creating items, one or a whole plan at a time."""
+
+import asyncio
+from collections.abc import Sequence
+
+from workseal.graph.change import Change
+from workseal.graph.facts import Fact, want_all
+from workseal.resolvers.roots import mutation, write
+from workseal.resolvers.steps import dependencies
+from workseal.resolvers.steps import items as steps
+from workseal.rules import cycles, plans
+from workseal.rules import items as rules
+from workseal.rules.actors import Access
+from workseal.rules.callers import unverified
+from workseal.rules.dependencies import Link, check_link
+from workseal.rules.plans import NewItem
+from workseal.rules.refusals import not_found, require
+from workseal.schema.context import Info
+from workseal.schema.dependencies import DependencyInput
+from workseal.schema.items import Item
+from workseal.schema.plans import ItemInput
+
+
+@mutation(Item, Access.WORK, quarantine=True)
+async def create_item(info: Info, input: ItemInput) -> rules.Item:
+    """Create one item, in QUEUE."""
+    new = input.value()
+    require(*plans.check_item("input.", new))
+    [item] = await _create(info, [new], [])
+    return item
+
+
+@mutation(list[Item], Access.WORK, quarantine=True)
+async def create_items(
+    info: Info, items: list[ItemInput], dependencies: list[DependencyInput] | None = None
+) -> list[rules.Item]:
+    """A whole plan of up to 5,000 items, all or nothing. Parents and dependencies may name the
+    `ref` or `id` of an item in the same call."""
+    new_items = [item.value() for item in items]
+    links = [edge.link() for edge in dependencies or ()]
+    require(*plans.check_plan(new_items, links))
+    return await _create(info, new_items, links)
+
+
+async def _create(info: Info, new_items: list[NewItem], links: list[Link]) -> list[rules.Item]:
+    stored = plans.stored_names(new_items, links)
+    chosen = [new.id for new in new_items if new.id]
+
+    async def apply(change: Change) -> list[str]:
+        graph = change.graph
+        if not change.caller.actor and (links or any(new.blocked_by for new in new_items)):
+            raise unverified(change.caller)  # Quarantine takes items and notes, and nothing else.
+        parents = (graph.items.get(name) for name in {new.parent_id for new in new_items} if name)
+        require(
+            *(rules.id_taken(item_id) for item_id in chosen if graph.used_ids.get(item_id)),
+            *(not_found("item", name) for name in stored if graph.items.get(name) is None),
+            *(rules.takes_no_child(parent) for parent in parents if parent and parent.id in stored),
+        )
+        made = iter(await steps.fresh_ids(change, len(new_items) - len(chosen), set(chosen)))
+        ids = [new.id or next(made) for new in new_items]
+        await _add(change, *plans.with_ids(new_items, links, ids))
+        return ids
+
+    done = await write(info, apply, want_all(Fact.ITEM, stored) | want_all(Fact.USED_ID, chosen))
+    reader = done.reader(own_items=done.result)
+    return await asyncio.gather(*map(reader.item, done.result))
+
+
+async def _add(change: Change, new_items: dict[str, NewItem], links: Sequence[Link]) -> None:
+    require(
+        *(check_link("dependencies.", link) for link in links)
+    )  # A ref and an id may be one item.
+    waits = []
+    for item_id, new in new_items.items():
+        placing = {"parent_id": new.parent_id} if new.parent_id else {}
+        steps.create_item(change, item_id, {**new.fields, **placing})
+        waits += cycles.for_parent(new.parent_id, item_id) if new.parent_id else []
+    waits += await dependencies.add_links(change, links)
+    await dependencies.refuse_cycle(change, waits, list(new_items))

@@ -1,0 +1,1 @@
+"""The changes that several mutations make in common. Each logs what it does."""

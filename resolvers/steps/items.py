@@ -1,0 +1,101 @@
+"""Creating, editing and deleting items."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import fields as fields_of
+from dataclasses import replace
+from typing import Any
+
+from strawberry.utils.str_converters import to_camel_case
+
+from workseal.graph.change import Change
+from workseal.graph.facts import Fact, want, want_all
+from workseal.resolvers.steps.claims import end_claim
+from workseal.rules.claims import HoldEnd
+from workseal.rules.edits import AUTHORED
+from workseal.rules.events import Event
+from workseal.rules.items import Item, ItemText
+
+_LONG = frozenset(field.name for field in fields_of(ItemText))
+_ID_BLOCK = 64
+
+
+async def fresh_ids(change: Change, count: int, reserved: Collection[str | None]) -> list[str]:
+    """The next `w-N`, skipping any that are taken."""
+    graph, ids = change.graph, list[str]()
+    number = first = graph.workspace.next_item
+    while len(ids) < count:
+        # Whole blocks, so that the other commands of the batch find theirs already looked up.
+        end = (number + max(count, number - first)) // _ID_BLOCK * _ID_BLOCK + _ID_BLOCK
+        await graph.load(want_all(Fact.USED_ID, (f"w-{n}" for n in range(number, end))))
+        while len(ids) < count and number < end:
+            if not graph.used_ids.get(f"w-{number}") and f"w-{number}" not in reserved:
+                ids.append(f"w-{number}")
+            number += 1
+    if count:
+        graph.workspaces.put(graph.name, replace(graph.workspace, next_item=number))
+    return ids
+
+
+def create_item(change: Change, item_id: str, fields: Mapping[str, Any]) -> None:
+    """`fields` may hold any field of an `Item` or its `ItemText`."""
+    by = _log(change, "item.created", item_id, fields).attribution
+    short, long = _split(fields)
+    times = {"created_at": by.at, "updated_at": by.at, "queued_at": fields.get("created_at", by.at)}
+    placed_by = by.actor_id if fields.get("parent_id") else None
+    own: dict[str, Any] = {"attribution": by, "created_by": by.actor_id, "placed_by": placed_by}
+    change.graph.add_item(Item(item_id, by.seq, **(times | own | short)))
+    change.graph.texts.put(item_id, ItemText(**long))
+
+
+async def differences(change: Change, item: Item, patch: Mapping[str, Any]) -> dict[str, Any]:
+    """The part of a patch that would change something."""
+    short, long = _split(patch)
+    changes = {name: value for name, value in short.items() if getattr(item, name) != value}
+    if long or "title" in changes:
+        await change.graph.load(want(Fact.TEXT, item.id))
+        text = change.graph.texts[item.id]
+        # By repr, since in Python the JSON values true, 1 and 1.0 are all equal.
+        changes |= {key: new for key, new in long.items() if repr(getattr(text, key)) != repr(new)}
+    return changes
+
+
+def update_item(change: Change, item: Item, changes: Mapping[str, Any]) -> None:
+    graph = change.graph
+    by = _log(change, "item.updated", item.id, changes).attribution
+    short, long = _split(changes)
+    if not AUTHORED.isdisjoint(changes):
+        short["attribution"] = by
+    if "parent_id" in changes:
+        short["placed_by"] = by.actor_id
+    graph.items.put(item.id, replace(item, **short, version=item.version + 1, updated_at=by.at))
+    if long or "title" in changes:  # The title is indexed for search along with the long text.
+        graph.texts.put(item.id, replace(graph.texts[item.id], **long))
+
+
+async def delete_tree(change: Change, root: Item) -> list[str]:
+    graph = change.graph
+    ids = [item.id for item in (root, *await graph.descendants(root))]
+    await graph.load(want_all(Fact.OUTGOING, ids) | want_all(Fact.INCOMING, ids))
+    for item_id in reversed(ids):
+        end_claim(change, item_id, HoldEnd.FORCED)
+        for end in ("source", "target"):
+            for edge in graph.dependencies.where(end, item_id):
+                graph.dependencies.put(edge.key, None)
+        change.log("item.deleted", item_id)
+        graph.items.put(item_id, None)
+    return ids
+
+
+def _split(fields: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    short = {name: value for name, value in fields.items() if name not in _LONG}
+    if "tags" in short:
+        short["tags"] = tuple(short["tags"] or ())
+    return short, {name: value for name, value in fields.items() if name in _LONG}
+
+
+def _log(change: Change, kind: str, item_id: str, fields: Mapping[str, Any]) -> Event:
+    facts: dict[str, Any] = {}
+    text: dict[str, Any] = {}
+    for name, value in fields.items():
+        (text if name in _LONG or name == "title" else facts)[to_camel_case(name)] = value
+    return change.log(kind, item_id, facts, text)

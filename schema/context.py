@@ -1,0 +1,62 @@
+"""What the resolvers of one request share."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Protocol
+
+import strawberry
+
+from workseal.graph.commands import Request
+from workseal.graph.store import Store
+from workseal.graph.views import View
+from workseal.graph.workspaces import Standing
+from workseal.rules.actors import Actor
+from workseal.rules.trust import Trust
+from workseal.schema.readers import Reader
+
+
+class Identities(Protocol):
+    """What the server knows about keys. Each check raises a `Refusal`."""
+
+    @property
+    def operators(self) -> list[Actor]: ...
+
+    def check_actor_id(self, actor_id: str) -> None: ...
+
+    async def check_note(
+        self, signature: str, *, author: str, workspace: str, item: str, key: str | None, body: str
+    ) -> str:
+        """Gives the public key that it was signed with."""
+
+
+@dataclass(slots=True)
+class Context:
+    store: Store
+    identities: Identities
+    workspace: str
+    request: Request
+    standing: Standing | None  # A mutation may do without: the writer checks under the lock.
+    readers: dict[str | int, Reader] = field(default_factory=dict)  # By root field.
+    has_written: bool = False
+
+
+Info = strawberry.Info[Context, None]
+
+
+def open_reader(info: Info, trust: Trust | None = None) -> Reader:
+    """Make the view of a query's root field."""
+    context, standing = info.context, info.context.standing
+    assert standing is not None
+    workspace = standing.workspace
+    trust = trust or workspace.default_trust
+    view = View(context.store.database, workspace, standing.caller, trust, datetime.now(UTC))
+    reader = context.readers[info.path.key] = Reader(view)
+    return reader
+
+
+def reader(info: Info) -> Reader:
+    """The reader that this field's root field made. It binds everything below."""
+    path = info.path
+    while path.prev:
+        path = path.prev
+    return info.context.readers[path.key]

@@ -1,0 +1,37 @@
+"""Shorthand for declaring types and fields, with docstrings as their descriptions.
+
+The GraphQL types hold no data. Resolvers give the domain's own values, and a plain field reads
+the attribute of the same name.
+"""
+
+from collections.abc import Callable
+from inspect import cleandoc
+from typing import Any, TypeVar
+
+import strawberry
+
+T = TypeVar("T", bound=type)
+
+
+def output(cls: T) -> T:
+    return strawberry.type(cls, description=described(cls))
+
+
+def given(cls: T) -> T:
+    return strawberry.input(cls, description=described(cls))
+
+
+def doc(description: str, **options: Any) -> Any:
+    return strawberry.field(description=description, **options)
+
+
+def field(graphql_type: Any, **options: Any) -> Callable[[Any], Any]:
+    def declare(resolver: Any) -> Any:
+        settings = {"description": described(resolver), "graphql_type": graphql_type} | options
+        return strawberry.field(resolver=resolver, **settings)
+
+    return declare
+
+
+def described(thing: Any) -> str:
+    return " ".join(cleandoc(thing.__doc__).split())

@@ -1,0 +1,109 @@
+"""The neutral form that other tools' files are imported in, and the report."""
+
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from strawberry import ID
+from strawberry.scalars import JSON
+
+from workseal.rules.backlog import Backlog, ImportedDependency, ImportedItem, ImportedNote
+from workseal.rules.dependencies import DependencyKind
+from workseal.rules.roles import Outcome, Role
+from workseal.schema.declare import doc, given, output
+
+_WHERE = "Its place in the file, such as `line 12`, for the report."
+
+
+def _present(fields: object) -> dict[str, Any]:
+    given = vars(fields).items()
+    return {name: value for name, value in given if value is not None}
+
+
+@given
+class ImportedNoteInput:
+    """A note or comment from a file."""
+
+    body: str = doc("Its text.")
+    key: str | None = doc("Null for a comment.", default=None)
+    claimed_name: str | None = doc(
+        "The author that the file names, which makes the note UNCHECKED. Null: the importer's own.",
+        default=None,
+    )
+    created_at: datetime | None = doc("As the file says.", default=None)
+
+
+@given
+class ImportedItemInput:
+    """An item from a file. Fields that ItemInput has too mean the same."""
+
+    where: str = doc(_WHERE)
+    id: ID = doc("Its id here.")
+    title: str = doc("At most 500 characters.")
+    description: str | None = doc("At most 256 KiB.", default=None)
+    type: str | None = doc("Picks its schema in the configuration.", default=None)
+    priority: int | None = doc("0 (most urgent) to 4.", default=2)
+    tags: list[str] | None = doc("At most 100.", default=None)
+    metadata: JSON | None = doc("The file's fields that have no home here.", default=None)
+    role: Role | None = doc(
+        "Any role: an import is history, and passes no gate.", default=Role.QUEUE
+    )
+    outcome: Outcome | None = doc("For a TERMINAL item; by default DONE.", default=None)
+    parent_id: ID | None = doc("In the file or in the workspace.", default=None)
+    not_before: datetime | None = doc("It can't start until then.", default=None)
+    created_at: datetime | None = doc("Also tells it from another item with its id.", default=None)
+    updated_at: datetime | None = doc("As the file says.", default=None)
+    finished_at: datetime | None = doc("As the file says.", default=None)
+    notes: list[ImportedNoteInput] | None = doc("Oldest first.", default=None)
+
+    def value(self) -> ImportedItem:
+        notes = tuple(ImportedNote(**_present(note)) for note in self.notes or ())
+        return replace(ImportedItem(**_present(self)), notes=notes, tags=tuple(self.tags or ()))
+
+
+@given
+class ImportedDependencyInput:
+    """A dependency from a file. Either end may be an item that is already in the workspace."""
+
+    where: str = doc(_WHERE)
+    from_id: ID = doc("For BLOCKS, the blocker.", name="from")
+    to_id: ID = doc("For BLOCKS, the item that waits.", name="to")
+    kind: DependencyKind | None = doc("Only BLOCKS holds work back.", default=DependencyKind.BLOCKS)
+    unblock_at: Role | None = doc("The role that the blocker must reach.", default=None)
+
+
+@given
+class ImportInput:
+    """A whole file. Parents are taken in the order of `items`, then `dependencies` in theirs."""
+
+    origin: str = doc("The format and the file's name, such as `beads:issues.jsonl`.")
+    under: ID | None = doc("An item to put the file's top-level items under.", default=None)
+    items: list[ImportedItemInput] = doc("Each id once.")
+    dependencies: list[ImportedDependencyInput] | None = doc("The file's edges.", default=None)
+
+    def value(self) -> Backlog:
+        return Backlog(
+            self.origin,
+            tuple(item.value() for item in self.items),
+            tuple(ImportedDependency(**_present(edge)) for edge in self.dependencies or ()),
+        )
+
+
+@output
+class Skipped:
+    """Something in the file that was left out."""
+
+    where: str = doc("Its place in the file.")
+    reason: str = doc("Why it was left out.")
+
+
+@output
+class ImportReport:
+    """What an import added."""
+
+    items: int = doc("New items.")
+    dependencies: int = doc("New dependencies.")
+    notes: int = doc("New notes.")
+    unchecked_notes: int = doc("Those of the notes that are UNCHECKED, and so need `trust: ANY`.")
+    unchanged: int = doc("Items that were already here, and were left as they are.")
+    skipped: list[Skipped] = doc("All that was left out.")

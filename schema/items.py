@@ -1,0 +1,93 @@
+"""Items."""
+
+from datetime import datetime
+from typing import Any
+
+from strawberry import ID
+from strawberry.scalars import JSON
+
+from workseal.graph import listings, lookups
+from workseal.rules import items, readiness
+from workseal.rules.items import ItemText
+from workseal.rules.roles import Outcome, Role
+from workseal.schema import refs
+from workseal.schema.claims import claim_history, live_claim
+from workseal.schema.connections import PAGE_SIZE, Connection, connection_type
+from workseal.schema.context import Info, reader
+from workseal.schema.declare import doc, field, output
+from workseal.schema.dependencies import dependencies_of, traverse
+from workseal.schema.events import history
+from workseal.schema.moves import obstacles
+from workseal.schema.notes import expected_notes, notes_on
+
+
+async def _text(item: items.Item, info: Info) -> ItemText:
+    return await reader(info).shown(lookups.ITEM_TEXT, item.id) or ItemText()
+
+
+@output
+class Item:
+    """A piece of work."""
+
+    id: ID = doc("Never reused, even after a delete.")
+    title: str = doc("One line on what is to be done.")
+
+    @field(str | None)
+    @staticmethod
+    async def description(root: items.Item, info: Info) -> str | None:
+        """The rest of what is to be done."""
+        return (await _text(root, info)).description
+
+    type: str | None = doc("Picks its schema in the configuration.")
+    priority: int = doc("0 (most urgent) to 4.")
+    tags: list[str] = doc("Labels. If its type has no schema, the first tag that has one picks it.")
+
+    @field(JSON | None)
+    @staticmethod
+    async def metadata(root: items.Item, info: Info) -> Any:
+        """Whatever its authors want kept with it."""
+        return (await _text(root, info)).metadata
+
+    role: Role = doc("Where it stands.")
+    outcome: Outcome | None = doc("Set while it is TERMINAL.")
+    not_before: datetime | None = doc("Until then, neither it nor anything below it can start.")
+    version: int = doc("Rises with each edit and move. Pass it as `ifVersion`.")
+    created_at: datetime = doc("When it was created; for an imported item, as its file says.")
+    updated_at: datetime = doc("When it was last edited or moved.")
+    finished_at: datetime | None = doc("When it became TERMINAL.")
+    attribution: refs.Attribution = doc("Of the last write to its title or description.")
+    origin: str | None = doc("Where an imported item came from.")
+
+    @field(bool)
+    @staticmethod
+    def is_ready(root: items.Item, info: Info) -> bool:
+        """Whether it is in QUEUE or WORK, unclaimed, and held back by nothing."""
+        return readiness.is_ready(root, reader(info).view.now)
+
+    obstacles = obstacles
+    claim = live_claim
+    claims = claim_history
+    parent_id: ID | None = doc("The id of its parent, even if that is withheld.")
+
+    @field(refs.Item | None)
+    @staticmethod
+    async def parent(root: items.Item, info: Info) -> items.Item | None:
+        """Null if it has none, or if that is withheld."""
+        return await reader(info).shown(lookups.ITEM, root.parent_id)
+
+    @field(refs.ItemConnection)
+    @staticmethod
+    def children(
+        root: items.Item, info: Info, first: int | None = PAGE_SIZE, after: str | None = None
+    ) -> Connection[items.Item]:
+        """The items directly below it, in the order made."""
+        return Connection(reader(info), listings.children(), root.id, first, after)
+
+    dependencies = dependencies_of
+    traverse = traverse
+    notes = notes_on
+    expected_notes = expected_notes
+    history = history
+
+
+ItemConnection = connection_type("ItemConnection", Item, "A page of items.")

@@ -1,0 +1,92 @@
+"""Notes, and the notes that a schema expects."""
+
+from datetime import datetime
+from functools import partial
+
+from strawberry import ID
+
+from workseal.graph import advice, listings, lookups
+from workseal.rules import items, notes
+from workseal.rules.roles import Role
+from workseal.schema import refs
+from workseal.schema.connections import PAGE_SIZE, Connection, connection_type
+from workseal.schema.context import Info, reader
+from workseal.schema.declare import doc, field, given, output
+
+
+@output
+class Note:
+    """Immutable text on an item. Writing a key again supersedes the note that had it."""
+
+    id: ID = doc("Made by the server.")
+    item_id: ID = doc("The id of the item that it is on.")
+
+    @field(refs.Item)
+    @staticmethod
+    async def item(root: notes.Note, info: Info) -> items.Item:
+        """The item that it is on."""
+        return await reader(info).item(root.item_id)
+
+    key: str | None = doc("What it is, such as `plan`. Gates ask for notes by key.")
+    body: str = doc("Exactly as written.")
+    created_at: datetime = doc("When it was written; for an imported note, as its file says.")
+    attribution: refs.Attribution = doc("Who wrote it.")
+    signature: str | None = doc("The author's JWS over this note, where one was given.")
+
+    @field(refs.Note | None)
+    @staticmethod
+    async def supersedes(root: notes.Note, info: Info) -> notes.Note | None:
+        """The note that had this key before it."""
+        return await reader(info).shown(lookups.NOTE, root.supersedes_id)
+
+    @field(refs.Note | None)
+    @staticmethod
+    async def superseded_by(root: notes.Note, info: Info) -> notes.Note | None:
+        """The note that replaced it. Null while it is current."""
+        return await reader(info).shown(lookups.NOTE, root.superseded_by_id)
+
+
+NoteConnection = connection_type("NoteConnection", Note, "A page of notes.")
+
+
+@given
+class NoteInput:
+    """A note to write."""
+
+    item_id: ID = doc("The item to put it on.")
+    key: str | None = doc("One from `expectedNotes`, or your own. Null: a comment.", default=None)
+    body: str = doc("At most 256 KiB. A blank note satisfies no gate.")
+    signature: str | None = doc("A JWS of type workseal-note+jwt by the caller.", default=None)
+
+
+@output
+class ExpectedNote:
+    """A note that the item's schema asks for."""
+
+    key: str = doc("Write it under this key.")
+    role: Role = doc("It is due before the item leaves this role.")
+    required: bool = doc("Whether a move is refused without it.")
+    description: str | None = doc("What it is for.")
+    guidance: str | None = doc("How to write it.")
+    is_met: bool = doc("Whether the item has a note that counts for it now.")
+
+
+@field(NoteConnection)
+def notes_on(
+    root: items.Item,
+    info: Info,
+    key: str | None = None,
+    include_superseded: bool | None = False,
+    first: int | None = PAGE_SIZE,
+    after: str | None = None,
+) -> Connection[notes.Note]:
+    """Its notes, oldest first."""
+    listing = listings.notes(key, bool(include_superseded))
+    return Connection(reader(info), listing, root.id, first, after)
+
+
+@field(list[ExpectedNote])
+async def expected_notes(root: items.Item, info: Info) -> list[notes.ExpectedNote]:
+    """The notes that its schema asks for, in every role."""
+    read = partial(advice.expected_notes, reader(info).view)
+    return await reader(info).batched("expected notes", read, root.id)

@@ -1,0 +1,49 @@
+"""What is given to create and to edit items."""
+
+from datetime import datetime
+from typing import Any
+
+from strawberry import ID, Maybe
+from strawberry.scalars import JSON
+
+from workseal.rules.plans import NewItem
+from workseal.schema.declare import doc, given
+
+
+@given
+class ItemInput:
+    """An item to create. It starts in QUEUE."""
+
+    id: ID | None = doc("Your own id; else the server makes one.", default=None)
+    ref: str | None = doc("A name for it within one `createItems`. Not stored.", default=None)
+    title: str = doc("At most 500 characters.")
+    description: str | None = doc("At most 256 KiB.", default=None)
+    type: str | None = doc("Picks its schema in the configuration.", default=None)
+    priority: int | None = doc("0 (most urgent) to 4.", default=2)
+    tags: list[str] | None = doc("At most 100.", default=None)
+    metadata: JSON | None = doc("Any JSON, up to 64 KiB.", default=None)
+    not_before: datetime | None = doc("It can't start until then.", default=None)
+    parent_id: ID | None = doc("The item to put it under.", default=None)
+    blocked_by: list[ID] | None = doc("Items that must finish before it starts.", default=None)
+
+    def value(self) -> NewItem:
+        fields = {name: value for name, value in vars(self).items() if value is not None}
+        own = {name: fields.pop(name, None) for name in ("id", "ref", "parent_id")}
+        return NewItem(**own, blocked_by=tuple(fields.pop("blocked_by", ())), fields=fields)
+
+
+@given
+class ItemPatch:
+    """Changes to an item. Absent fields stay; null clears."""
+
+    title: Maybe[str | None] = doc("Can't be cleared.")
+    description: Maybe[str | None] = doc("At most 256 KiB.")
+    type: Maybe[str | None] = doc("Changing it needs MAINTAIN.")
+    priority: Maybe[int | None] = doc("0 (most urgent) to 4. Can't be cleared.")
+    tags: Maybe[list[str] | None] = doc("Replaces all its tags.")
+    metadata: Maybe[JSON | None] = doc("Replaces its metadata.")
+    not_before: Maybe[datetime | None] = doc("Bringing it forward needs MAINTAIN.")
+    parent_id: Maybe[ID | None] = doc("Moves it, with all below it. Needs MAINTAIN.")
+
+    def value(self) -> dict[str, Any]:
+        return {name: given.value for name, given in vars(self).items() if given}

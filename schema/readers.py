@@ -1,0 +1,60 @@
+"""A view with its loaders, so that a query costs one round trip a level and never one a row."""
+
+from collections.abc import Awaitable, Callable, Hashable, Mapping, Sequence
+from functools import partial
+from typing import Any, TypeVar
+
+from strawberry.dataloader import DataLoader
+
+from workseal.graph import lookups
+from workseal.graph.lookups import Lookup, Withheld
+from workseal.graph.views import View
+from workseal.rules import items
+from workseal.rules.items import Item
+from workseal.rules.refusals import Refusal, not_found
+
+K = TypeVar("K", bound=Hashable)
+T = TypeVar("T")
+
+
+class Reader:
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self._loaders: dict[Hashable, DataLoader[Any, Any]] = {}
+        self._known: dict[tuple[Lookup[Any], Hashable], Any] = {}
+        if actor := view.caller.actor:
+            self.know(lookups.ACTOR, {actor.id: actor})
+
+    def batched(
+        self, group: Hashable, read: Callable[[list[K]], Awaitable[Sequence[T]]], key: K
+    ) -> Awaitable[T]:
+        """One key's share of a read that is made once for all who ask under the same `group`."""
+        if group not in self._loaders:
+            self._loaders[group] = DataLoader(read)
+        return self._loaders[group].load(key)
+
+    def know(self, lookup: Lookup[T], records: Mapping[Any, T]) -> None:
+        """Take note of records that this view shows, so that they need not be read."""
+        self._known.update(((lookup, key), record) for key, record in records.items())
+
+    async def find(self, lookup: Lookup[T], key: Hashable) -> T | Withheld | None:
+        if key is None:
+            return None
+        known: T | None = self._known.get((lookup, key))
+        return known or await self.batched(lookup, partial(lookup.read, self.view), key)
+
+    async def shown(self, lookup: Lookup[T], key: Hashable) -> T | None:
+        """Null for a withheld record too."""
+        record = await self.find(lookup, key)
+        return None if isinstance(record, Withheld) else record
+
+    async def item_or_none(self, item_id: str) -> Item | None:
+        item = await self.find(lookups.ITEM, item_id)
+        if isinstance(item, Withheld):
+            raise Refusal(items.withheld(item_id))
+        return item
+
+    async def item(self, item_id: str) -> Item:
+        if item := await self.item_or_none(item_id):
+            return item
+        raise Refusal(not_found("item", item_id))

@@ -1,0 +1,18 @@
+"""Names for the types that refer to each other in rings, resolved when the schema is built."""
+
+from typing import Any
+
+from strawberry.types.lazy_type import LazyType
+
+
+def _ref(module: str, name: str) -> Any:
+    return LazyType(name, f"workseal.schema.{module}")
+
+
+Actor: Any = _ref("actors", "Actor")
+Attribution: Any = _ref("trust", "Attribution")
+Claim: Any = _ref("claims", "Claim")
+Event: Any = _ref("events", "Event")
+Item: Any = _ref("items", "Item")
+ItemConnection: Any = _ref("items", "ItemConnection")
+Note: Any = _ref("notes", "Note")

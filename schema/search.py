@@ -1,0 +1,26 @@
+"""Search results."""
+
+from workseal.graph.listings import Hit
+from workseal.rules import items
+from workseal.schema import refs
+from workseal.schema.connections import connection_type
+from workseal.schema.context import Info, reader
+from workseal.schema.declare import doc, field, output
+
+
+@output
+class SearchHit:
+    """An item, or a note on one, that holds every word."""
+
+    @field(refs.Item)
+    @staticmethod
+    async def item(root: Hit, info: Info) -> items.Item:
+        """The item that matched, or that the note is on."""
+        return await reader(info).item(root.item_id)
+
+    note: refs.Note | None = doc("Set when it was a note that matched.")
+    snippet: str = doc("Plain text around the first match.")
+    score: float = doc("Higher is better. Comparable only within one answer.")
+
+
+SearchConnection = connection_type("SearchConnection", SearchHit, "A page of search hits.")

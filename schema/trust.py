@@ -1,0 +1,30 @@
+"""Who wrote a record."""
+
+from datetime import datetime
+
+from workseal.graph import lookups
+from workseal.rules import actors, trust
+from workseal.rules.trust import Binding, Verdict
+from workseal.schema import refs
+from workseal.schema.context import Info, reader
+from workseal.schema.declare import doc, field, output
+from workseal.schema.scalars import Seq
+
+
+@output
+class Attribution:
+    """Who wrote a record, and what the server made of that claim."""
+
+    @field(refs.Actor | None)
+    @staticmethod
+    async def actor(root: trust.Attribution, info: Info) -> actors.Actor | None:
+        """The author. Null unless the verdict is VERIFIED."""
+        return await reader(info).shown(lookups.ACTOR, root.actor_id)
+
+    claimed_name: str | None = doc("The name that an unverified author gave. It proves nothing.")
+    verdict: Verdict = doc("What the server made of the author's proof.")
+    reason: str | None = doc("Why the verdict is not VERIFIED.")
+    verifier: str | None = doc("What checked it, such as did:key.")
+    binding: Binding | None = doc("What the proof covered.")
+    seq: Seq = doc("The event that wrote the record.")
+    at: datetime = doc("When that event was logged.")
