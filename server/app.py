@@ -1,0 +1,42 @@
+"""The routes."""
+
+import asyncio
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from workseal.rules.refusals import Code, Refusal
+from workseal.server import responses
+from workseal.server.endpoint import Endpoint
+from workseal.server.responses import HttpRefusal
+
+
+def create_app(endpoint: Endpoint, is_ready: asyncio.Event) -> Starlette:
+    async def health(request: Request) -> Response:
+        if not is_ready.is_set():
+            return JSONResponse({"status": "starting"}, 503)
+        try:
+            await endpoint.store.database.rows("format/read")
+        except Refusal as outage:
+            return JSONResponse({"status": "unavailable", "reason": str(outage)}, 503)
+        return JSONResponse({"status": "ok"})
+
+    routes = [
+        Route("/graphql", endpoint.respond, methods=["GET", "POST"]),
+        Route("/graphql/{workspace}", endpoint.respond, methods=["GET", "POST"]),
+        Route("/healthz", health),
+    ]
+    return Starlette(routes=routes, exception_handlers={HTTPException: _no_such_route})
+
+
+async def _no_such_route(request: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    code = Code.NOT_FOUND if error.status_code == 404 else Code.INVALID
+    remedy = "POST GraphQL to /graphql, or to /graphql/WORKSPACE."
+    refusal = HttpRefusal(
+        error.status_code, f"{error.detail}.", remedy, code, **error.headers or {}
+    )
+    return responses.refused(refusal)

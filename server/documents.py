@@ -1,0 +1,68 @@
+"""Parses, bounds and validates GraphQL documents. Agents repeat a few, so they are cached."""
+
+import asyncio
+from dataclasses import dataclass
+from functools import lru_cache
+
+from graphql import (
+    DocumentNode,
+    FieldNode,
+    GraphQLError,
+    OperationDefinitionNode,
+    get_operation_ast,
+    parse,
+    validate,
+)
+
+from workseal.resolvers.api import SCHEMA
+from workseal.rules.refusals import Refusal, too_large
+from workseal.server.limits import Shape
+from workseal.server.responses import BadDocument
+
+# Running it with graphql-core directly spares Strawberry's per-request set-up.
+EXECUTABLE = SCHEMA._schema
+
+MOST_TOKENS = 200_000
+_LONGEST_CACHED = 8_000
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    tree: DocumentNode
+    shape: Shape
+
+    def operation(self, name: str | None) -> OperationDefinitionNode:
+        if operation := get_operation_ast(self.tree, name):
+            return operation
+        fault = "names no operation of the query" if name else "must pick one of the operations"
+        raise BadDocument([GraphQLError(f"operationName {fault}.")])
+
+
+async def prepare(query: str) -> Document:
+    if len(query) <= _LONGEST_CACHED:
+        return _cached(query)
+    return await asyncio.to_thread(_prepare, query)
+
+
+def is_import(operation: OperationDefinitionNode) -> bool:
+    fields = operation.selection_set.selections
+    return all(isinstance(node, FieldNode) and node.name.value == "importItems" for node in fields)
+
+
+def _prepare(query: str) -> Document:
+    try:
+        tree = parse(query, max_tokens=MOST_TOKENS)
+        shape = Shape(tree)
+        errors = validate(EXECUTABLE, tree, max_errors=20)
+    except GraphQLError as error:
+        raise BadDocument([error]) from error
+    except RecursionError as error:
+        raise Refusal(
+            too_large("The query's nesting", "what can be parsed", "Flatten it.")
+        ) from error
+    if errors:
+        raise BadDocument(errors)
+    return Document(tree, shape)
+
+
+_cached = lru_cache(maxsize=512)(_prepare)

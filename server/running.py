@@ -1,0 +1,135 @@
+"""Runs the service: its Neo4j, if it has its own, the HTTP server, and their upkeep."""
+
+import asyncio
+import gc
+import logging
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import structlog
+import uvicorn
+
+from workseal.graph.database import FAILURES
+from workseal.graph.local.server import Address, LocalNeo4j, LocalServerError
+from workseal.graph.store import Store
+from workseal.rules.refusals import Refusal
+from workseal.server import startup
+from workseal.server.addresses import Addresses
+from workseal.server.app import create_app
+from workseal.server.endpoint import Endpoint
+from workseal.server.identities import Identities
+from workseal.server.settings import Settings
+from workseal.server.startup import StartupError
+
+__all__ = ["StartupError", "run"]
+
+SWEEP_SECONDS = 60
+
+
+def run(
+    *,
+    data: Path,
+    host: str,
+    port: int,
+    operator: str,
+    progress: Callable[[str], None],
+    on_ready: Callable[[str], None],
+) -> None:
+    """Serve until SIGINT or SIGTERM.
+
+    `on_ready` gets the base URL, in a thread, once /graphql works and before /healthz says so.
+    """
+    settings = startup.read_settings()
+    _set_up_logs()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        listener = stack.enter_context(startup.listen(host, port))
+        if settings.neo4j_uri:
+            password = settings.neo4j_password.get_secret_value()
+            address = Address(settings.neo4j_uri, settings.neo4j_user, password)
+        else:
+            try:
+                address = stack.enter_context(LocalNeo4j(data, progress)).start()
+            except LocalServerError as error:
+                raise StartupError(str(error)) from error
+        identities = Identities(operator, settings.operators)
+        with asyncio.Runner(loop_factory=uvicorn.Config("").get_loop_factory()) as runner:
+            runner.run(_serve(listener, host, address, settings, identities, on_ready))
+
+
+async def _serve(
+    listener: socket.socket,
+    host: str,
+    address: Address,
+    settings: Settings,
+    identities: Identities,
+    on_ready: Callable[[str], None],
+) -> None:
+    store = await startup.open_store(address, settings.neo4j_database, identities.operators)
+    addresses = Addresses([host, *settings.allowed_hosts], settings.public_url)
+    is_ready = asyncio.Event()
+    config = uvicorn.Config(
+        create_app(Endpoint(store, identities, addresses), is_ready),
+        lifespan="off",
+        access_log=False,
+        log_level="error",
+        server_header=False,
+        proxy_headers=False,
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=30,
+    )
+    server = uvicorn.Server(config)
+    # What is loaded by now lasts, and scanning it again would stall every batch in turn.
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+    async def attend() -> None:
+        try:
+            await asyncio.to_thread(on_ready, _url(host, listener.getsockname()[1]))
+            is_ready.set()
+            await _keep_up(store)
+        finally:
+            server.should_exit = True
+
+    attendant = asyncio.create_task(attend())
+    # Uvicorn raises a signal again once it has stopped, and the writes in flight must outlive that.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, server.handle_exit)
+    try:
+        await server.serve([listener])
+    finally:
+        attendant.cancel()
+        await store.close()
+    with suppress(asyncio.CancelledError):
+        await attendant
+
+
+async def _keep_up(store: Store) -> None:
+    with suppress(*FAILURES):  # Each is then planned on first use.
+        await store.plan_the_rest()
+    while True:
+        await asyncio.sleep(SWEEP_SECONDS)
+        with suppress(Refusal, *FAILURES):  # The next round will do it.
+            await store.sweep()
+
+
+def _url(host: str, port: int) -> str:
+    reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{reachable}]:{port}" if ":" in reachable else f"http://{reachable}:{port}"
+
+
+def _set_up_logs() -> None:
+    logging.getLogger("neo4j").setLevel(logging.CRITICAL)  # An outage is reported to each caller.
+    structlog.configure(
+        processors=[
+            structlog.processors.add_log_level,
+            structlog.processors.TimeStamper(fmt="iso"),
+            structlog.processors.format_exc_info,
+            structlog.processors.JSONRenderer(),
+        ],
+        logger_factory=structlog.PrintLoggerFactory(sys.stderr),
+    )

@@ -1,0 +1,48 @@
+"""The server's settings, from WORKSEAL_* variables. docs/configuration.md describes each."""
+
+from typing import Annotated
+from urllib.parse import urlsplit
+
+from pydantic import BeforeValidator, SecretStr, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from workseal.identity.dids import check_did
+from workseal.identity.errors import IdentityError
+
+
+def _split(value: object) -> object:
+    if isinstance(value, str):
+        return [part.strip() for part in value.split(",") if part.strip()]
+    return value
+
+
+CommaList = Annotated[list[str], NoDecode, BeforeValidator(_split)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="WORKSEAL_", env_ignore_empty=True)
+
+    neo4j_uri: str | None = None
+    neo4j_user: str = "neo4j"
+    neo4j_password: SecretStr = SecretStr("")
+    neo4j_database: str = "neo4j"
+    operators: CommaList = []
+    allowed_hosts: CommaList = []
+    public_url: str | None = None
+
+    @field_validator("operators")
+    @classmethod
+    def _are_dids(cls, dids: list[str]) -> list[str]:
+        for did in dids:
+            try:
+                check_did(did)
+            except IdentityError as error:
+                raise ValueError(f"{did}: {error}") from error
+        return dids
+
+    @field_validator("public_url")
+    @classmethod
+    def _is_url(cls, url: str | None) -> str | None:
+        if url and (urlsplit(url).scheme not in ("http", "https") or not urlsplit(url).hostname):
+            raise ValueError("give a URL such as https://work.example.com")
+        return url and url.rstrip("/")

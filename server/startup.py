@@ -1,0 +1,78 @@
+"""What must succeed before the server can serve. Each failure names its cause."""
+
+import errno
+import socket
+from collections.abc import Sequence
+
+from neo4j.exceptions import AuthError, ConfigurationError
+from pydantic import ValidationError
+
+from workseal.graph.change import Change
+from workseal.graph.commands import Command, Job, Request
+from workseal.graph.database import FAILURES, Database
+from workseal.graph.local.server import Address
+from workseal.graph.migrations import NewerFormatError
+from workseal.graph.store import Store
+from workseal.resolvers.steps.workspaces import found
+from workseal.rules.actors import Access, Actor
+from workseal.rules.callers import Caller
+from workseal.rules.refusals import Refusal
+from workseal.rules.trust import Verdict
+from workseal.rules.workspaces import DEFAULT_WORKSPACE
+from workseal.server.settings import Settings
+
+
+class StartupError(Exception):
+    """Its text is all that the user is shown."""
+
+
+def read_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        faults = (f"WORKSEAL_{str(e['loc'][0]).upper()}: {e['msg']}" for e in error.errors())
+        raise StartupError("; ".join(faults).replace("Value error, ", "")) from error
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Taken first, so that a port in use is reported before Neo4j takes seconds to start."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except (OSError, OverflowError) as error:
+        if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
+            raise StartupError(f"Port {port} is in use. Choose another with --port.") from error
+        raise StartupError(f"Can't listen on {host}, port {port}: {error}.") from error
+
+
+async def open_store(address: Address, name: str, operators: Sequence[Actor]) -> Store:
+    try:
+        store = Store(Database(address.uri, address.user, address.password, name))
+    except (ConfigurationError, ValueError) as error:
+        raise StartupError(f"WORKSEAL_NEO4J_URI is not a Neo4j address: {error}") from error
+    try:
+        await store.open()
+        await _found_default(store, operators)
+    except (*FAILURES, NewerFormatError, Refusal, ValueError) as error:
+        await store.close()
+        raise StartupError(_explained(error, address)) from error
+    return store
+
+
+async def _found_default(store: Store, operators: Sequence[Actor]) -> None:
+    async def apply(change: Change) -> None:
+        await found(change, operators)
+
+    local = operators[0]
+    caller = Caller(Verdict.VERIFIED, local.id, verifier="server", operator_name=local.name)
+    command = Command(apply, Access.OWN, founds_workspace=True)
+    await store.writer.write(DEFAULT_WORKSPACE, Job(command, Request(caller), field=""))
+
+
+def _explained(error: Exception, address: Address) -> str:
+    if isinstance(error, NewerFormatError):
+        return str(error)
+    if isinstance(error, AuthError):
+        return f"Neo4j at {address.uri} refused WORKSEAL_NEO4J_USER and WORKSEAL_NEO4J_PASSWORD."
+    cause = getattr(error, "message", None) or str(error)
+    return f"Can't use Neo4j at {address.uri}: {cause.splitlines()[0]}"
