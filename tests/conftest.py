@@ -1,0 +1,137 @@
+"""One Neo4j and one server for the whole run, and a workspace of its own for each test.
+
+With WORKSEAL_NEO4J_URI and _PASSWORD set, the tests use that Neo4j and leave workspaces in it.
+"""
+
+import os
+import secrets
+from contextlib import ExitStack, contextmanager
+
+import neo4j
+import pytest
+from support.refusals import refused
+from support.servers import serving, using
+
+from workseal.client import Client, Home, Key
+from workseal.graph.local.server import Address, LocalNeo4j
+
+WHOLE_WORKSPACE = """
+MATCH (n) WHERE n.workspace = $name OR (n:Workspace AND n.name = $name)
+RETURN elementId(n) AS id, labels(n), properties(n),
+  COLLECT { MATCH (n)-[r]->(m) RETURN [type(r), properties(r), elementId(m)] ORDER BY elementId(r) }
+ORDER BY id
+"""
+
+
+@pytest.fixture(scope="session")
+def database(tmp_path_factory):
+    if uri := os.environ.get("WORKSEAL_NEO4J_URI"):
+        user = os.environ.get("WORKSEAL_NEO4J_USER", "neo4j")
+        yield Address(uri, user, os.environ["WORKSEAL_NEO4J_PASSWORD"])
+    else:
+        with LocalNeo4j(tmp_path_factory.mktemp("data"), print) as local:
+            yield local.start()
+
+
+@pytest.fixture(scope="session")
+def bolt(database):
+    """Runs Cypher behind the server's back, and gives the rows as lists."""
+    with neo4j.GraphDatabase.driver(
+        database.uri, auth=(database.user, database.password), notifications_min_severity="OFF"
+    ) as driver:
+        yield lambda query, **given: [list(r) for r in driver.execute_query(query, given).records]
+
+
+@pytest.fixture(scope="session")
+def server(database, tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("home"), **using(database)) as running:
+        yield running
+    assert '"fault"' not in running.log.read_text(), running.log.read_text()
+
+
+@pytest.fixture(scope="session")
+def replica(server, database):
+    """A second server process on the same database, with the same operator."""
+    with serving(server.home, **using(database)) as running:
+        yield running
+    assert '"fault"' not in running.log.read_text(), running.log.read_text()
+
+
+@pytest.fixture(scope="session")
+def operator_key(server):
+    return Home(server.home).key("operator")
+
+
+@pytest.fixture(scope="session")
+def new_workspace(server, operator_key):
+    def create():
+        with Client(server.url, key=operator_key) as operator:
+            return operator.create_workspace(f"test-{secrets.token_hex(6)}").name
+
+    return create
+
+
+@pytest.fixture
+def workspace(new_workspace):
+    """The name of this test's workspace."""
+    return new_workspace()
+
+
+@pytest.fixture
+def connect(server, workspace):
+    """Makes clients for this test's workspace: anonymous, unless given a key or a token."""
+    with ExitStack() as stack:
+        defaults = {"workspace": workspace, "retry_seconds": 0}
+        yield lambda url=server.url, **options: stack.enter_context(
+            Client(url, **defaults | options)
+        )
+
+
+@pytest.fixture
+def owner(connect, operator_key):
+    return connect(key=operator_key)
+
+
+@pytest.fixture
+def enrol(owner, connect):
+    def enrolled(name, **options):
+        key = Key.generate()
+        owner.enroll_actor(key.did, name, **options)
+        return connect(key=key)
+
+    return enrolled
+
+
+@pytest.fixture
+def worker(enrol):
+    return enrol("worker")
+
+
+@pytest.fixture
+def other(enrol):
+    return enrol("other")
+
+
+@pytest.fixture
+def maintainer(enrol):
+    return enrol("maintainer", access="MAINTAIN")
+
+
+@pytest.fixture
+def graph_state(bolt, workspace):
+    """Every node and edge of the workspace, with all their properties."""
+    return lambda: bolt(WHOLE_WORKSPACE, name=workspace)
+
+
+@pytest.fixture
+def refuses(graph_state):
+    """Like `refused`, and also shows that nothing at all was written."""
+
+    @contextmanager
+    def check(*codes, **expected):
+        before = graph_state()
+        with refused(*codes, **expected) as caught:
+            yield caught
+        assert graph_state() == before
+
+    return check

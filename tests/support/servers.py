@@ -1,0 +1,72 @@
+"""Real server processes, started as a user would start them."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import httpx
+
+WORKSEAL = str(Path(sys.executable).with_name("workseal"))
+
+
+@dataclass
+class Server:
+    url: str
+    home: Path
+    process: subprocess.Popen
+    log: Path
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def environment(**settings):
+    """This process's, with no WORKSEAL_ setting but the cache and those given."""
+    kept = ("WORKSEAL_CACHE", "WORKSEAL_MAVEN_URL")
+    own = {k: v for k, v in os.environ.items() if not k.startswith("WORKSEAL_") or k in kept}
+    return own | {f"WORKSEAL_{name.upper()}": str(value) for name, value in settings.items()}
+
+
+def using(database):
+    """The settings that point a server at this database."""
+    return {
+        "neo4j_uri": database.uri,
+        "neo4j_user": database.user,
+        "neo4j_password": database.password,
+    }
+
+
+@contextmanager
+def serving(home, *arguments, port=None, **settings):
+    port = port or free_port()
+    log = home / f"server-{port}.log"
+    command = [WORKSEAL, "serve", "--port", str(port), *arguments]
+    with log.open("w") as output:
+        process = subprocess.Popen(
+            command, env=environment(home=home, **settings), stdout=output, stderr=output
+        )
+    try:
+        server = Server(f"http://127.0.0.1:{port}", home, process, log)
+        wait_until_healthy(server)
+        yield server
+    finally:
+        process.terminate()
+        process.wait(60)
+
+
+def wait_until_healthy(server):
+    deadline = time.monotonic() + 600
+    with httpx.Client(timeout=2, trust_env=False) as http:
+        while server.process.poll() is None and time.monotonic() < deadline:
+            with suppress(httpx.TransportError):
+                if http.get(f"{server.url}/healthz").status_code == 200:
+                    return
+            time.sleep(0.1)
+    raise AssertionError(f"The server did not start:\n{server.log.read_text()}")
