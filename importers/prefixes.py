@@ -1,0 +1,18 @@
+"""Renaming a file's ids, so that two projects with the same ids can share a workspace."""
+
+from dataclasses import replace
+
+from workseal.rules.backlog import Backlog
+
+
+def with_prefix(backlog: Backlog, prefix: str) -> Backlog:
+    """Every id gets it, including those that the file names but doesn't hold."""
+    items = (
+        replace(item, id=prefix + item.id, parent_id=item.parent_id and prefix + item.parent_id)
+        for item in backlog.items
+    )
+    dependencies = (
+        replace(edge, from_id=prefix + edge.from_id, to_id=prefix + edge.to_id)
+        for edge in backlog.dependencies
+    )
+    return replace(backlog, items=tuple(items), dependencies=tuple(dependencies))

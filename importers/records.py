@@ -1,0 +1,82 @@
+"""Typed access to one JSON object of a file, with errors that name its place."""
+
+import json
+import unicodedata
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+from workseal.importers.errors import BadRecord
+
+_FLAGS = {"true": True, "1": True, "false": False, "0": False}
+
+
+class Record:
+    """Null and empty values read as absent. It remembers which fields were never asked for."""
+
+    def __init__(self, where: str, fields: Mapping[str, Any], path: str = "") -> None:
+        self.where = where
+        self._path = path
+        self._fields = {
+            name: value for name, value in fields.items() if value not in (None, "", [], {})
+        }
+        self._asked: set[str] = set()
+
+    def value(self, name: str) -> Any:
+        self._asked.add(name)
+        return self._fields.get(name)
+
+    def unasked(self) -> dict[str, Any]:
+        return {name: value for name, value in self._fields.items() if name not in self._asked}
+
+    def text(self, name: str) -> str | None:
+        value = self.value(name)
+        return None if value is None else self._as_text(name, value)
+
+    def word(self, name: str) -> str | None:
+        """A value from a fixed list, such as a status, however it was typed."""
+        plain = unicodedata.normalize("NFKC", self.text(name) or "")
+        return plain.strip().rstrip(".").lower() or None
+
+    def texts(self, name: str) -> list[str]:
+        return [self._as_text(name, value) for value in self._list(name)]
+
+    def records(self, name: str) -> list["Record"]:
+        values = self._list(name)
+        if not all(isinstance(value, dict) for value in values):
+            raise self.wrong(name, "a list of objects")
+        return [Record(self.where, value, f"{self._path}{name}.") for value in values]
+
+    def flag(self, name: str) -> bool:
+        flag = _FLAGS.get(str(self.value(name) or False).lower())
+        if flag is None:
+            raise self.wrong(name, "true or false")
+        return flag
+
+    def time(self, name: str) -> datetime | None:
+        """An instant in UTC, which is also what a time with no offset is taken to be in."""
+        value = self.value(name)
+        if value is None:
+            return None
+        try:
+            moment = datetime.fromisoformat(value.strip().upper())
+            if moment.year == 1:  # What Go writes for a time that was never set.
+                return None
+            return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+        except (AttributeError, ValueError, OverflowError):
+            raise self.wrong(name, "a time such as 2026-01-31T09:30:00Z") from None
+
+    def wrong(self, name: str, expected: str) -> BadRecord:
+        found = json.dumps(self._fields[name])[:60] if name in self._fields else "missing"
+        return BadRecord(self.where, f"{self._path}{name} must be {expected}, but is {found}")
+
+    def _list(self, name: str) -> list[Any]:
+        values = self.value(name)
+        if values is not None and not isinstance(values, list):
+            raise self.wrong(name, "a list")
+        return [value for value in values or () if value not in (None, "")]
+
+    def _as_text(self, name: str, value: Any) -> str:
+        if isinstance(value, bool) or not isinstance(value, str | int):
+            raise self.wrong(name, "text")
+        return str(value)
