@@ -1,0 +1,60 @@
+"""`gql`, `token` and `schema`: the API without the other commands in between."""
+
+from importlib.resources import files
+from typing import Any
+
+import click
+
+from workseal.cli.invocation import Invocation, invoked
+from workseal.cli.options import json_value, read_text
+from workseal.cli.output import print_json
+from workseal.client import Refused
+from workseal.client.home import OPERATOR
+from workseal.identity.proofs import MAX_TOKEN_SECONDS, sign_token
+
+
+@click.command()
+@click.argument("query")
+@click.option("--variables", type=json_value, metavar="JSON", help="An object of their values.")
+@click.option("--idempotency-key", metavar="KEY", help="Repeating with one key writes once.")
+@invoked
+def gql(call: Invocation, query: str, variables: Any, idempotency_key: str | None) -> None:
+    """Run any GraphQL operation, signed. A QUERY of `-` is read from standard input.
+
+    It prints the server's answer as it came, with `data` and any `errors`.
+    """
+    if not isinstance(variables, dict | None):
+        raise click.BadParameter("It must be a JSON object.", param_hint="--variables")
+    client = call.writer()
+    query = read_text("-") if query == "-" else query
+    try:
+        print_json({"data": client.execute(query, variables, idempotency_key=idempotency_key)})
+    except Refused as refused:
+        print_json(refused.answer)
+        call.as_json = False  # The errors are in that answer already.
+        raise
+
+
+@click.command()
+@click.option(
+    "--ttl",
+    type=click.IntRange(1, MAX_TOKEN_SECONDS),
+    default=3600,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long it lasts.",
+)
+@invoked
+def token(call: Invocation, ttl: int) -> None:
+    """Print a bearer token, for curl and stock GraphQL clients."""
+    url = call.client().address.url
+    signed = sign_token(call.home.key(call.actor or OPERATOR), url, ttl)
+    call.answer({"token": signed, "url": url, "ttlSeconds": ttl}, [signed])
+
+
+@click.command()
+@invoked
+def schema(call: Invocation) -> None:
+    """Print the GraphQL schema. It needs no server."""
+    sdl = files("workseal.schema").joinpath("schema.graphql").read_text(encoding="utf-8")
+    call.answer({"schema": sdl}, sdl.splitlines())

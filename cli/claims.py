@@ -1,0 +1,43 @@
+"""`claim` and `release`."""
+
+from typing import Any
+
+import click
+
+from workseal.cli import views
+from workseal.cli.invocation import Invocation, invoked
+from workseal.cli.options import filter_options, item_filter
+
+
+@click.command()
+@click.argument("item_id", metavar="[ID]", required=False)
+@click.option("--ttl", type=int, metavar="SECONDS", help="When it lapses, unless renewed.")
+@click.option("--start/--no-start", default=True, help="Also move it from queue to work.")
+@filter_options
+@invoked
+def claim(
+    call: Invocation, /, item_id: str | None, ttl: int | None, start: bool, **options: Any
+) -> None:
+    """Claim the next ready item, or the one named. Claiming again renews."""
+    chosen = item_filter(options)
+    if item_id is None:
+        taken = call.writer().claim_next(chosen, ttl_seconds=ttl, start=start)
+    elif chosen is None:
+        taken = call.writer().claim_item(item_id, ttl_seconds=ttl, start=start)
+    else:
+        raise click.UsageError("Give an ID or filters, not both.")
+
+    if taken is None:
+        call.answer(None, ["Nothing is ready."])
+    else:
+        item = views.item_lines([taken.item] if taken.item else [])
+        call.answer(taken, [*item, f"{taken.item_id} is {views.holding(taken)}."])
+
+
+@click.command()
+@click.argument("item_id", metavar="ID")
+@invoked
+def release(call: Invocation, item_id: str) -> None:
+    """Give up a claim, so that another can take the item."""
+    released = call.writer().release_claim(item_id)
+    call.answer(released, [f"Released {released.actor.name}'s claim on {released.item_id}."])

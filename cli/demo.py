@@ -1,0 +1,74 @@
+"""The made-up project of `serve --demo`, loaded through the public API like any other."""
+
+from workseal.client import Client, Home, NewItem
+
+AGENT = "builder"
+
+TOUR = (
+    "workseal ready",
+    f"workseal claim --as {AGENT}",
+    f"workseal done cart --as {AGENT}    # refused: it has no evidence",
+    f'workseal note cart --key evidence "12 tests pass" --as {AGENT}',
+    f"workseal done cart --as {AGENT}    # accepted: payment is now ready",
+)
+
+# The type is the demo's own, so that items added or imported beside it owe no notes.
+_CONFIG = """\
+work_item_schemas:
+  change:
+    notes:
+      - key: evidence
+        role: work
+        required: true
+        description: What shows that the change works
+        guidance: Name the tests that you ran, and what they gave.
+"""
+
+_ROOT = "checkout"
+_ITEMS: list[NewItem] = [
+    {
+        "id": _ROOT,
+        "title": "Let customers pay online",
+        "description": "A bookshop takes its orders by phone. Give it a checkout.",
+        "type": "epic",
+        "priority": 1,
+    },
+    {
+        "id": "cart",
+        "title": "Keep a cart between visits",
+        "description": "Store it on the server, so that it follows a customer to another device.",
+        "type": "change",
+        "priority": 1,
+        "parent_id": _ROOT,
+    },
+    {
+        "id": "payment",
+        "title": "Charge a card for the cart",
+        "description": "A retry must never charge twice.",
+        "type": "change",
+        "priority": 1,
+        "parent_id": _ROOT,
+        "blocked_by": ["cart"],
+    },
+    {
+        "id": "receipt",
+        "title": "E-mail a receipt after payment",
+        "type": "change",
+        "parent_id": _ROOT,
+        "blocked_by": ["payment"],
+    },
+    {"id": "returns", "title": "Write the returns policy", "priority": 3, "parent_id": _ROOT},
+    {"id": "launch", "title": "Announce online ordering", "blocked_by": [_ROOT]},
+]
+
+
+def load(operator: Client, home: Home) -> None:
+    """Each step is skipped once done, so a restart repeats nothing and undoes nothing."""
+    # The log is asked, not the graph: the items may have been deleted since.
+    if operator.events(item_id=_ROOT, first=1, trust="ANY"):
+        return
+    if operator.actor(AGENT) is None:
+        operator.enroll_actor(home.ensure_key(AGENT).did, AGENT)
+    if operator.workspace().config is None:
+        operator.configure(_CONFIG)
+    operator.create_items(_ITEMS)

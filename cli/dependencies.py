@@ -1,0 +1,40 @@
+"""`dep`."""
+
+from typing import get_args
+
+import click
+
+from workseal.cli import views
+from workseal.cli.invocation import Invocation, invoked
+from workseal.cli.options import choice
+from workseal.client.enums import DependencyKind, Role
+
+_KINDS: dict[str, DependencyKind] = {views.verb(kind): kind for kind in get_args(DependencyKind)}
+
+
+@click.command()
+@click.argument("words", metavar="FROM [KIND] TO", nargs=-1)
+@click.option("--unblock-at", type=choice(Role), help="The role that FROM must reach.")
+@click.option("--remove", is_flag=True, help="Remove it instead.")
+@invoked
+def dep(call: Invocation, words: tuple[str, ...], unblock_at: Role | None, remove: bool) -> None:
+    """Add or remove a dependency, as in `dep w-1 blocks w-2`.
+
+    KIND is blocks (the default), relates-to, discovered-from, duplicates or supersedes.
+    """
+    from_id, kind, to_id = _sentence(words)
+    if remove:
+        event = call.writer().remove_dependency(from_id, to_id, kind)
+        call.answer(event, [f"Removed: {from_id} {views.verb(kind)} {to_id}"])
+    else:
+        added = call.writer().add_dependency(from_id, to_id, kind, unblock_at=unblock_at)
+        call.answer(added, [views.edge(added)])
+
+
+def _sentence(words: tuple[str, ...]) -> tuple[str, DependencyKind, str]:
+    match words:
+        case (from_id, to_id):
+            return from_id, "BLOCKS", to_id
+        case (from_id, kind, to_id) if views.verb(kind) in _KINDS:
+            return from_id, _KINDS[views.verb(kind)], to_id
+    raise click.UsageError(f"Give FROM KIND TO, where KIND is one of {', '.join(_KINDS)}.")

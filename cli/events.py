@@ -1,0 +1,69 @@
+"""`log`."""
+
+import json
+from datetime import datetime
+from typing import Any
+
+import click
+
+from workseal.cli import views
+from workseal.cli.invocation import Invocation, invoked
+from workseal.cli.options import paging, paging_options, time
+from workseal.cli.terminal import QUOTE
+from workseal.client import Event
+from workseal.client.errors import no_such
+
+_DETAIL_LENGTH = 100
+
+
+@click.command()
+@click.argument("item_id", metavar="[ID]", required=False)
+@click.option("--by", metavar="ACTOR", help="Only by this actor.")
+@click.option("--kind", "kinds", multiple=True, help="Only of this kind, such as item.advanced.")
+@click.option("--since", type=time, metavar="TIME", help="Only from then on.")
+@click.option("--after-seq", type=click.IntRange(0), help="Only after this event.")
+@paging_options
+@invoked
+def log(
+    call: Invocation,
+    /,
+    item_id: str | None,
+    by: str | None,
+    kinds: tuple[str, ...],
+    since: datetime | None,
+    after_seq: int | None,
+    **options: Any,
+) -> None:
+    """Show the log, or one item's history, oldest first."""
+    client = call.client()
+    actor = client.actor(by) if by else None
+    if by and actor is None:
+        raise no_such("actor", by)
+    page = client.events(
+        item_id=item_id,
+        actor_id=actor.id if actor else None,
+        kinds=kinds or None,
+        since=since,
+        after_seq=after_seq or None,
+        **paging(options),
+    )
+    call.answer(
+        page, [*map(_line, page.nodes), *views.footer(page, "event", if_empty="No events.")]
+    )
+
+
+def _line(event: Event) -> str:
+    by = event.attribution
+    what = " ".join(filter(None, (event.kind, event.item_id)))
+    line = f"{event.seq:>4}  {views.moment(by.at)}  {views.author(by)}  {what}"
+    return f"{line}  {QUOTE}{gist}" if (gist := _gist(event.detail or {})) else line
+
+
+def _gist(detail: dict[str, Any]) -> str:
+    """As much as fits on a line. --json has it all."""
+    gist = " ".join(
+        f"{name}={json.dumps(value, ensure_ascii=False)}"
+        for name, value in detail.items()
+        if value not in (None, [])
+    )
+    return gist if len(gist) <= _DETAIL_LENGTH else gist[: _DETAIL_LENGTH - 1] + "…"

@@ -1,0 +1,88 @@
+"""The entry point: finds the subcommand, and turns every failure into a message and a status."""
+
+import io
+import sys
+from importlib import import_module
+
+import click
+
+from workseal.cli.invocation import Invocation, common_options
+from workseal.cli.output import report
+from workseal.client import WorksealError
+
+# Each is `module:function` under workseal.cli. Only the one that is run gets imported, since
+# agents start this program thousands of times.
+_SECTIONS = {
+    "The daily loop": {
+        "ready": "lists:ready",
+        "show": "show:show",
+        "claim": "claims:claim",
+        "note": "notes:note",
+        "done": "moves:done",
+        "advance": "moves:advance",
+        "why": "moves:why",
+        "release": "claims:release",
+    },
+    "Planning": {
+        "add": "items:add",
+        "edit": "items:edit",
+        "delete": "items:delete",
+        "dep": "dependencies:dep",
+        "import": "imports:import_file",
+    },
+    "Looking around": {
+        "list": "lists:list_items",
+        "search": "search:search",
+        "log": "events:log",
+        "whoami": "actors:whoami",
+    },
+    "Running a server": {
+        "serve": "serve:serve",
+        "actor": "actors:actor",
+        "workspace": "workspaces:workspace",
+        "config": "workspaces:config",
+    },
+    "The API": {"gql": "api:gql", "token": "api:token", "schema": "api:schema"},
+}
+_COMMANDS = {name: path for section in _SECTIONS.values() for name, path in section.items()}
+
+
+def _load(name: str) -> click.Command:
+    module, _, function = _COMMANDS[name].partition(":")
+    command: click.Command = getattr(import_module(f"workseal.cli.{module}"), function)
+    return command
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return _load(cmd_name) if cmd_name in _COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name, _load(name).get_short_help_str(66)) for name in names])
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="workseal", message="workseal %(version)s")
+@common_options
+def workseal() -> None:
+    """A gated, verified work graph for fleets of AI agents.
+
+    Exits 0 on success, 1 on a refusal or an unreadable file, 2 on wrong usage, and 3 when the
+    server can't be reached.
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Not every locale can show every title.
+            stream.reconfigure(errors="backslashreplace")
+    invocation = Invocation()
+    try:
+        workseal.main(prog_name="workseal", obj=invocation)
+    except WorksealError as error:
+        sys.exit(report(error, as_json=invocation.as_json))

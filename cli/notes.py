@@ -1,0 +1,29 @@
+"""`note`."""
+
+import click
+
+from workseal.cli import views
+from workseal.cli.invocation import Invocation, invoked
+from workseal.cli.options import read_text
+
+
+@click.command()
+@click.argument("item_id", metavar="ID")
+@click.argument("body", required=False)
+@click.option("-k", "--key", help="Which note it is. It supersedes the one that had this key.")
+@click.option("-f", "--file", metavar="FILE", help="Take the body from this file.")
+@invoked
+def note(
+    call: Invocation, item_id: str, body: str | None, key: str | None, file: str | None
+) -> None:
+    """Write a signed note on an item. A BODY of `-` is read from standard input."""
+    if (body is None) == (file is None):
+        raise click.UsageError("Give either BODY or --file.")
+    client = call.writer()
+    if body is None or body == "-":
+        body = read_text(file or "-")
+    written = client.write_note(item_id, body, key=key)
+    which = f"the note {written.key!r}" if written.key else "a note"
+    older = f", superseding {written.supersedes_id}" if written.supersedes_id else ""
+    by = views.author(written.attribution)
+    call.answer(written, [f"Wrote {which} on {written.item_id} as {by}{older}."])

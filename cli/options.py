@@ -1,0 +1,105 @@
+"""Options and argument types that several commands share."""
+
+import json
+from datetime import datetime
+from typing import Any, get_args
+
+import click
+
+from workseal.cli.invocation import stacked
+from workseal.cli.output import Failure
+from workseal.client import ItemFilter
+from workseal.client.enums import Role, Trust
+from workseal.client.pages import TrustedPaging
+from workseal.importers import text
+from workseal.importers.errors import UnreadableFile
+
+_MAX_FILE_BYTES = 8 * 2**20  # More than any request but an import may hold.
+
+
+def choice(enum: Any) -> click.Choice[str]:
+    """One of an enum of the API's, in any letter case."""
+    return click.Choice(get_args(enum), case_sensitive=False)
+
+
+def time(value: str) -> datetime:
+    """In the local zone, unless it has an offset."""
+    try:
+        return datetime.fromisoformat(value).astimezone()
+    except (ValueError, OverflowError):
+        raise ValueError(f"{value!r} is not a time such as 2026-01-31T09:30Z.") from None
+
+
+def json_value(value: str) -> Any:
+    try:
+        parsed = json.loads(value)
+        json.dumps(parsed, allow_nan=False)  # Python reads NaN and Infinity, which aren't JSON.
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"It is not JSON: {error}.") from None
+    return parsed
+
+
+def read_text(name: str) -> str:
+    """A file's text, or that of standard input for `-`."""
+    try:
+        with click.open_file(name, "rb") as file:
+            data = file.read(_MAX_FILE_BYTES + 1)
+        if len(data) > _MAX_FILE_BYTES:
+            raise UnreadableFile("it is larger than a request may be")
+        content = text.decode(data)
+        if text.has_undecoded_bytes(content):
+            raise UnreadableFile("it is not valid UTF-8")
+    except OSError as error:
+        raise Failure(f"{name} can't be read: {error.strerror}.") from None
+    except UnreadableFile as error:
+        raise Failure(f"{name} can't be read: {error}.") from None
+    return content
+
+
+PRIORITY = click.IntRange(0, 4)
+
+trust_option = click.option(
+    "--trust", type=choice(Trust), help="`any` also shows text whose author is unproven."
+)
+
+paging_options = stacked(
+    click.option(
+        "-n",
+        "--limit",
+        "first",
+        type=click.IntRange(1, 500),
+        default=20,
+        help="At most this many.",
+        show_default=True,
+    ),
+    click.option("--after", metavar="CURSOR", help="Go on from an earlier page."),
+    trust_option,
+)
+
+
+def paging(options: dict[str, Any]) -> TrustedPaging:
+    """From the values of `paging_options`."""
+    return TrustedPaging(
+        first=options["first"], after=options["after"], trust=options["trust"], count_withheld=True
+    )
+
+
+filter_options = stacked(
+    click.option("--role", "roles", type=choice(Role), multiple=True, help="Only in this role."),
+    click.option("--type", "types", multiple=True, help="Only of this type."),
+    click.option("--tag", "tags", multiple=True, help="Only with this tag."),
+    click.option("-p", "--priority", "priorities", type=PRIORITY, multiple=True, help="Only this."),
+    click.option("--under", metavar="ID", help="Only below this item."),
+)
+
+
+def item_filter(options: dict[str, Any]) -> ItemFilter | None:
+    """From the values of `filter_options`. Repeating one widens it."""
+    chosen = ItemFilter(
+        roles=options["roles"] or None,
+        types=options["types"] or None,
+        tags=options["tags"] or None,
+        priorities=options["priorities"] or None,
+        under=options["under"],
+    )
+    return chosen if any(value is not None for value in chosen.values()) else None

@@ -1,0 +1,74 @@
+"""The only place that prints, so that no command can forget to make text harmless."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import fields, is_dataclass
+from datetime import datetime
+from typing import Any
+
+import click
+
+from workseal.cli.terminal import harmless
+from workseal.client import Obstacle, Refused, Unavailable, Unreachable, Unverified, WorksealError
+from workseal.client.wire import api_name
+
+
+class Failure(WorksealError):
+    """A command can't go on, for a cause on this machine such as an unreadable file."""
+
+    def __init__(self, message: str, *advice: str) -> None:
+        super().__init__(message)
+        self.advice = advice
+
+
+def print_lines(lines: Iterable[str], *, err: bool = False) -> None:
+    click.echo("".join(f"{harmless(line)}\n" for line in lines), nl=False, err=err)
+
+
+def print_json(value: object) -> None:
+    """On one line, with the API's names. Its ASCII escapes make it harmless."""
+    click.echo(json.dumps(value, separators=(",", ":"), default=_plain))
+
+
+def report(error: WorksealError, *, as_json: bool) -> int:
+    """Explain an error, and give the exit status for it."""
+    if as_json:
+        obstacles = error.obstacles if isinstance(error, Refused) else ()
+        print_json({"error": {"code": _code(error), "message": str(error), "obstacles": obstacles}})
+    print_lines(_explanation(error), err=True)
+    return 3 if isinstance(error, Unreachable | Unavailable) else 1
+
+
+def obstacle_lines(obstacles: Iterable[Obstacle], indent: str = "") -> Iterator[str]:
+    for obstacle in obstacles:
+        yield f"{indent}{obstacle.code}: {obstacle.message}"
+        if obstacle.remedy:
+            yield f"{indent}  {obstacle.remedy}"
+
+
+def _code(error: WorksealError) -> str:
+    if isinstance(error, Refused):
+        return error.code
+    return "UNREACHABLE" if isinstance(error, Unreachable) else "LOCAL"
+
+
+def _explanation(error: WorksealError) -> Iterator[str]:
+    if isinstance(error, Refused):
+        yield from obstacle_lines(error.obstacles)
+    else:
+        yield f"Error: {error}"
+    if isinstance(error, Failure):
+        yield from (f"  {line}" for line in error.advice)
+    if isinstance(error, Unverified) and error.verdict == "ABSENT":
+        yield "  No key was found: add --as NAME, or set WORKSEAL_HOME to the folder that has it."
+    if isinstance(error, Unreachable):
+        yield "  Start a server with `workseal serve`, or name one in WORKSEAL_URL."
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, datetime):
+        return value.isoformat()
+    if is_dataclass(value):
+        public = (field.name for field in fields(value) if not field.name.startswith("_"))
+        return {api_name(name): getattr(value, name) for name in public}
+    raise TypeError(f"No JSON form for {type(value).__name__}")

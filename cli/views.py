@@ -1,0 +1,73 @@
+"""The lines that several commands print. Written text goes last on its line, behind QUOTE."""
+
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from workseal.cli.terminal import QUOTE
+from workseal.client import Attribution, Claim, Dependency, Item, Page
+
+
+def state(item: Item) -> str:
+    return (item.outcome or item.role).lower()
+
+
+def item_lines(items: Sequence[Item], indent: str = "") -> Iterator[str]:
+    """One line each, in columns."""
+    id_width = min(max((len(item.id) for item in items), default=0), 16)
+    state_width = max((len(state(item)) for item in items), default=0)
+    for item in items:
+        columns = f"{item.id:{id_width}}  P{item.priority}  {state(item):{state_width}}"
+        yield f"{indent}{columns}  {caveat(item.attribution)}{QUOTE}{item.title}"
+
+
+def caveat(by: Attribution) -> str:
+    """Marks text that only `--trust any` shows, where there is no room for its author."""
+    return "" if by.verdict == "VERIFIED" else f"[{by.verdict}] "
+
+
+def author(by: Attribution) -> str:
+    if by.actor_name is not None:
+        return f"{by.actor_name} [{by.verdict}]"
+    claimed = f", claiming to be {by.claimed_name!r}" if by.claimed_name else ""
+    return f"unknown [{by.verdict}{claimed}]"
+
+
+def holding(claim: Claim) -> str:
+    until = f" until {moment(claim.expires_at)}" if claim.expires_at else ""
+    return f"claimed by {claim.actor.name}{until}"
+
+
+def edge(dependency: Dependency) -> str:
+    sentence = f"{dependency.from_id} {verb(dependency.kind)} {dependency.to_id}"
+    if dependency.kind != "BLOCKS":
+        return sentence
+    if dependency.unblock_at not in (None, "TERMINAL"):
+        sentence += f" until it reaches {str(dependency.unblock_at).lower()}"
+    return f"{sentence} (met)" if dependency.is_met else sentence
+
+
+def verb(kind: str) -> str:
+    return kind.lower().replace("_", "-")
+
+
+def moment(time: datetime) -> str:
+    return time.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def withheld(page: Page[Any], one: str, many: str = "") -> Iterator[str]:
+    if page.withheld_count:
+        yield f"{counted(page.withheld_count, one, many)} withheld: see them with --trust any"
+
+
+def footer(page: Page[Any], noun: str, *, if_empty: str) -> Iterator[str]:
+    """What a list leaves out, and how to see it."""
+    if not page.nodes:
+        yield if_empty
+    if page.has_next_page:
+        yield f"More: add --after {page.end_cursor}"
+    yield from withheld(page, noun)

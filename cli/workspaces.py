@@ -1,0 +1,52 @@
+"""`workspace create`, `workspace show` and `config`."""
+
+import click
+
+from workseal.cli.invocation import Invocation, common_options, invoked
+from workseal.cli.options import read_text
+from workseal.cli.terminal import quoted
+from workseal.client.addresses import DEFAULT_WORKSPACE
+
+
+@click.group()
+@common_options
+def workspace() -> None:
+    """Create or describe a workspace: a graph with its own actors."""
+
+
+@workspace.command()
+@click.argument("name")
+@invoked
+def create(call: Invocation, name: str) -> None:
+    """Create a workspace. Only an operator may."""
+    # Asked of the default workspace, since WORKSEAL_WORKSPACE may already name the new one.
+    created = call.client(DEFAULT_WORKSPACE).create_workspace(name)
+    call.answer(created, [f"Created {created.name}. Use it with --workspace {created.name}."])
+
+
+@workspace.command()
+@invoked
+def show(call: Invocation) -> None:
+    """Describe the workspace."""
+    client = call.client()
+    found = client.workspace()
+    lines = [
+        f"{found.name} at {client.address.url}",
+        f"newest event {found.seq}, default trust {found.default_trust.lower()}",
+        f"configuration {found.config_fingerprint or 'none'}",
+    ]
+    call.answer(found, lines)
+
+
+@click.command()
+@click.argument("file", required=False)
+@click.option("--if-fingerprint", help="Refuse unless this is the configuration being replaced.")
+@invoked
+def config(call: Invocation, file: str | None, if_fingerprint: str | None) -> None:
+    """Apply a YAML configuration, or show the current one."""
+    if file is None:
+        found = call.client().workspace()
+        call.answer(found, quoted(found.config) if found.config else ["No configuration."])
+    else:
+        found = call.client().configure(read_text(file), if_fingerprint=if_fingerprint)
+        call.answer(found, [f"Configured {found.name}. Fingerprint: {found.config_fingerprint}"])
