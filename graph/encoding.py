@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import fields
+from datetime import datetime
 from functools import cache
 from typing import Any
 
@@ -29,6 +30,17 @@ def plain(record: Any, *without: str) -> Row:
 @cache
 def _names(kind: type, without: tuple[str, ...]) -> list[str]:
     return [field.name for field in fields(kind) if field.name not in without]
+
+
+def timed(row: Row) -> Row:
+    """A row for the `set` fragment. The driver takes 100 µs to send a time, so they go as text."""
+    times = {name: value.isoformat() for name, value in row.items() if type(value) is datetime}
+    return {"plain": {name: row[name] for name in row if name not in times}, "times": times}
+
+
+def new(row: Row) -> Row:
+    """A new node has no use for nulls, and each costs the database a step."""
+    return timed({name: value for name, value in row.items() if value is not None})
 
 
 def changes(before: Row, after: Row) -> Row:
@@ -65,8 +77,7 @@ def realm(workspace: str) -> str:
 
 
 def dependency(record: Dependency) -> Row:
-    properties = plain(record, "from_id", "to_id", "kind")
-    return plain(record, "attribution") | {"properties": properties}
+    return plain(record, "attribution") | new(plain(record, "from_id", "to_id", "kind"))
 
 
 def event(record: Event) -> Row:
@@ -83,8 +94,3 @@ def workspace(record: Workspace) -> Row:
 
 def item_filter(wanted: ItemFilter | None) -> Row | None:
     return plain(wanted) if wanted else None
-
-
-def without_nulls(row: Row) -> Row:
-    """A new node has no use for them, and each costs the database a step."""
-    return {name: value for name, value in row.items() if value is not None}

@@ -5,7 +5,7 @@ from typing import Any
 
 from workseal.graph import encoding
 from workseal.graph.database import Row, Source
-from workseal.graph.encoding import without_nulls
+from workseal.graph.encoding import new, timed
 from workseal.graph.records import Records
 
 Statement = tuple[str, Row]
@@ -30,22 +30,24 @@ def _statements(records: Records) -> Iterator[Statement]:
         if before and after:
             workspace = encoding.changes(encoding.workspace(before), encoding.workspace(after))
 
-    yield _rows("actors/save", [encoding.plain(a) for _, _, a in records.actors.take_unsaved()])
+    yield _rows(
+        "actors/save", [timed(encoding.plain(a)) for _, _, a in records.actors.take_unsaved()]
+    )
     yield _rows("items/create", created)
     yield _rows("items/move", moved)
     yield _rows("dependencies/delete", [encoding.dependency(old) for _, old, _ in edges if old])
-    yield _rows("dependencies/create", [encoding.dependency(new) for _, _, new in edges if new])
+    yield _rows("dependencies/create", [encoding.dependency(edge) for _, _, edge in edges if edge])
     yield (
         "write/save",
         {
             "items": changed,
-            "notes": [without_nulls(encoding.note(records.name, note)) for note in notes],
-            "new_claims": [without_nulls(encoding.plain(c)) for _, old, c in claims if not old],
-            "claims": [encoding.plain(claim) for _, old, claim in claims if old],
-            "events": [
-                without_nulls(encoding.event(e)) for _, _, e in records.events.take_unsaved() if e
+            "notes": [new(encoding.note(records.name, note)) for note in notes],
+            "new_claims": [new(encoding.plain(c)) for _, old, c in claims if not old],
+            "claims": [timed(encoding.plain(claim)) for _, old, claim in claims if old],
+            "events": [new(encoding.event(e)) for _, _, e in records.events.take_unsaved() if e],
+            "receipts": [
+                timed(encoding.receipt(r)) for _, _, r in records.receipts.take_unsaved() if r
             ],
-            "receipts": [encoding.receipt(r) for _, _, r in records.receipts.take_unsaved() if r],
             "changes": workspace,
         },
     )
@@ -67,9 +69,9 @@ def _items(records: Records) -> tuple[list[Row], list[Row], list[Row], list[str]
             continue
         row = encoding.item(after)
         if before is None:
-            created.append(without_nulls(row | texts[item_id]))
+            created.append(new(row | texts[item_id]))
         elif changes := encoding.changes(encoding.item(before), row) | texts.get(item_id, {}):
-            changed.append({"id": item_id, "changes": changes})
+            changed.append({"id": item_id} | timed(changes))
         if after.parent_id != (before.parent_id if before else None):
             moved.append({"id": item_id, "parent_id": after.parent_id})
     return created, changed, moved, deleted

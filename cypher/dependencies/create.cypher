@@ -1,10 +1,10 @@
 // Adds dependencies, and for those that block, their edge in the cycle check.
-// Takes $workspace, $rows of from_id, to_id, kind and properties.
+// Takes $workspace, $rows of from_id, to_id, kind, plain and times.
 UNWIND $rows AS row
 MATCH (a:Item {workspace: $workspace, id: row.from_id})
 MATCH (b:Item {workspace: $workspace, id: row.to_id})
 CREATE (a)-[d:$(row.kind)]->(b)
-SET d = row.properties
+{{ set(d) }}
 WITH a, b, row WHERE row.kind = 'BLOCKS'
 MATCH (b)-[:ENTRY]->(entry)
 CREATE (entry)-[:AFTER]->(a)

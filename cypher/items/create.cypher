@@ -1,5 +1,5 @@
 // Makes items, each with the Entry node that stands for its start in the cycle check.
 // Takes $workspace, $rows.
 UNWIND $rows AS row
-CREATE (i:Item {workspace: $workspace})-[:ENTRY]->(:Entry {workspace: $workspace, id: row.id})
-SET i += row
+CREATE (i:Item {workspace: $workspace})-[:ENTRY]->(:Entry {workspace: $workspace, id: row.plain.id})
+{{ set(i) }}

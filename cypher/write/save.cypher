@@ -3,40 +3,40 @@
 CALL () {
   UNWIND $items AS row
   MATCH (i:Item {workspace: $workspace, id: row.id})
-  SET i += row.changes
+  {{ set(i) }}
 }
 CALL () {
   UNWIND $notes AS row
-  MATCH (i:Item {workspace: $workspace, id: row.item_id})
+  MATCH (i:Item {workspace: $workspace, id: row.plain.item_id})
   CREATE (n:Note {workspace: $workspace})-[:ON]->(i)
-  SET n += row
+  {{ set(n) }}
   WITH n, row
-  MATCH (a:Actor {workspace: $workspace, id: row.actor_id})
+  MATCH (a:Actor {workspace: $workspace, id: row.plain.actor_id})
   CREATE (n)-[:BY]->(a)
 }
 CALL () {
   UNWIND $new_claims AS row
-  MATCH (a:Actor {workspace: $workspace, id: row.actor_id})
+  MATCH (a:Actor {workspace: $workspace, id: row.plain.actor_id})
   CREATE (c:Claim {workspace: $workspace})-[:BY]->(a)
-  SET c += row
+  {{ set(c) }}
   WITH c, row
-  MATCH (i:Item {workspace: $workspace, id: row.item_id})
+  MATCH (i:Item {workspace: $workspace, id: row.plain.item_id})
   CREATE (c)-[:ON]->(i)
 }
 CALL () {
   UNWIND $claims AS row
-  MATCH (c:Claim {workspace: $workspace, seq: row.seq})
-  SET c += row
+  MATCH (c:Claim {workspace: $workspace, seq: row.plain.seq})
+  {{ set(c) }}
 }
 CALL () {
   UNWIND $events AS row
   CREATE (e:Event {workspace: $workspace})
-  SET e += row
+  {{ set(e) }}
 }
 CALL () {
   UNWIND $receipts AS row
-  MERGE (r:Receipt {workspace: $workspace, id: row.id})
-  SET r += row
+  MERGE (r:Receipt {workspace: $workspace, id: row.plain.id})
+  {{ set(r) }}
 }
 MATCH (w:Workspace {name: $workspace})
 SET w += $changes
