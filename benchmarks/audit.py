@@ -1,0 +1,50 @@
+"""Checks a drain against what the agents saw and against the server's log."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, field
+
+from benchmarks.workload import Graph
+from workseal.client import Client
+
+
+@dataclass
+class Trace:
+    """What the agents saw, by their own clock."""
+
+    claims: list[tuple[str, float]] = field(default_factory=list)  # The item, and when asked for.
+    done_at: dict[str, float] = field(default_factory=dict)  # When the answer came.
+    empty: list[tuple[float, float]] = field(default_factory=list)  # Asked, and answered null.
+
+
+def audit(owner: Client, graph: Graph, trace: Trace) -> list[str]:
+    moves = owner.events(kinds=["item.advanced"], first=500)
+    seqs = {(move.item_id, move.detail["trigger"]): move.seq for move in moves}
+    claimed = Counter(item_id for item_id, _ in trace.claims)
+    return [
+        *(f"{item_id} was claimed {n} times" for item_id, n in claimed.items() if n > 1),
+        *(f"{i} is not done in the log" for i in trace.done_at if (i, "COMPLETE") not in seqs),
+        *(
+            f"{item_id} started before {blocker} was done"
+            for item_id in claimed
+            for blocker in graph[item_id]
+            if seqs.get((blocker, "COMPLETE"), math.inf) > seqs.get((item_id, "START"), 0)
+        ),
+        *_missed_work(graph, trace),
+    ]
+
+
+def _missed_work(graph: Graph, trace: Trace) -> list[str]:
+    """An empty answer is wrong if an item was ready before the question and unasked for after."""
+    asked_at = dict(trace.claims)
+    ready_at = {
+        item_id: max((trace.done_at.get(blocker, math.inf) for blocker in blockers), default=0)
+        for item_id, blockers in graph.items()
+    }
+    waiting = [(at, asked_at.get(i, math.inf), i) for i, at in ready_at.items() if at < math.inf]
+    return [
+        f"claimNext was empty while {item_id} was ready"
+        for asked, answered in trace.empty
+        for ready, taken, item_id in waiting
+        if ready < asked and taken > answered
+    ]
