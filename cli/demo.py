@@ -4,13 +4,14 @@ from workseal.client import Client, Home, NewItem
 
 AGENT = "builder"
 
-TOUR = (
-    "workseal ready",
-    f"workseal claim --as {AGENT}",
-    f"workseal done cart --as {AGENT}    # refused: it has no evidence",
-    f'workseal note cart --key evidence "12 tests pass" --as {AGENT}',
-    f"workseal done cart --as {AGENT}    # accepted: payment is now ready",
-)
+TOUR = {
+    "Take the first ready item": ("workseal ready", f"workseal claim --as {AGENT}"),
+    "Finishing it is refused, as it has no evidence": (f"workseal done cart --as {AGENT}",),
+    "With a signed note it is accepted": (
+        f'workseal note cart --key evidence "12 tests pass" --as {AGENT}',
+        f"workseal done cart --as {AGENT}",
+    ),
+}
 
 # The type is the demo's own, so that items added or imported beside it owe no notes.
 _CONFIG = """\

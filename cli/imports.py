@@ -21,7 +21,7 @@ from workseal.importers.prefixes import with_prefix
 from workseal.importers.reading import Reading
 from workseal.rules.backlog import Backlog
 
-_MOST_REASONS = 20
+_MOST_REASONS = 10
 _MOST_PLACES = 3
 
 

@@ -26,11 +26,10 @@ class Invocation:
 
     def client(self, workspace: str | None = None) -> Client:
         """As the named actor, or else the operator. With no key at all, reads may be public."""
-        named = self.actor is not None
         client = Client(
             self.home.url(),
             workspace=workspace or self.workspace,
-            key=self.home.key(self.actor or "") if named else self.home.find_key(OPERATOR),
+            key=self.home.find_key(OPERATOR) if self.actor is None else self.home.key(self.actor),
             retry_seconds=_RETRY_SECONDS,
         )
         return click.get_current_context().with_resource(client)
@@ -41,7 +40,7 @@ class Invocation:
         if self.actor is None and not sys.stderr.isatty():
             raise click.UsageError(
                 "Without a terminal, say who acts: add --as NAME or set WORKSEAL_ACTOR."
-                f" `workseal actor add NAME` makes an actor; you are --as {OPERATOR}."
+                " `workseal actor add NAME` makes an actor."
             )
         return self.client()
 

@@ -88,7 +88,14 @@ filter_options = stacked(
     click.option("--role", "roles", type=choice(Role), multiple=True, help="Only in this role."),
     click.option("--type", "types", multiple=True, help="Only of this type."),
     click.option("--tag", "tags", multiple=True, help="Only with this tag."),
-    click.option("-p", "--priority", "priorities", type=PRIORITY, multiple=True, help="Only this."),
+    click.option(
+        "-p",
+        "--priority",
+        "priorities",
+        type=PRIORITY,
+        multiple=True,
+        help="Only at this priority.",
+    ),
     click.option("--under", metavar="ID", help="Only below this item."),
 )
 

@@ -11,6 +11,11 @@ from workseal.cli.output import Failure
 from workseal.client import Client, WorksealError
 from workseal.client.home import OPERATOR
 
+_FIRST_STEPS = {
+    "Add work, or import it": ('workseal add "My first item"', "workseal import FILE"),
+    "Give it to an agent": ("workseal actor add builder", "workseal claim --as builder"),
+}
+
 
 @click.command()
 @click.option(
@@ -25,7 +30,7 @@ from workseal.client.home import OPERATOR
 @click.option("--demo", "with_demo", is_flag=True, help="Load a small made-up project, once.")
 @invoked
 def serve(call: Invocation, data: Path | None, host: str, port: int, with_demo: bool) -> None:
-    """Run the server, with its own Neo4j unless WORKSEAL_NEO4J_URI names one."""
+    """Run the server. It starts its own Neo4j, unless WORKSEAL_NEO4J_URI names one."""
     # Here rather than above, so that `workseal --help` doesn't load the whole server.
     from workseal.server.running import StartupError, run
 
@@ -58,7 +63,7 @@ def serve(call: Invocation, data: Path | None, host: str, port: int, with_demo: 
 
 def _welcome(url: str, has_demo: bool) -> Iterator[str]:
     yield f"Workseal is serving {url}/graphql. Stop it with Ctrl-C."
-    yield "In another terminal, try:"
-    first_steps = ('workseal add "My first item"', "workseal import .beads/issues.jsonl")
-    for command in demo.TOUR if has_demo else (*first_steps, "workseal ready"):
-        yield f"  {command}"
+    yield "Try this in another terminal."
+    for step, commands in (demo.TOUR if has_demo else _FIRST_STEPS).items():
+        yield f"  {step}:"
+        yield from (f"    {command}" for command in commands)
