@@ -15,6 +15,8 @@ from support.servers import serving, using
 from workseal.client import Client, Home, Key
 from workseal.graph.local.server import Address, LocalNeo4j
 
+pytest_plugins = ["support.command_line"]
+
 WHOLE_WORKSPACE = """
 MATCH (n) WHERE n.workspace = $name OR (n:Workspace AND n.name = $name)
 RETURN elementId(n) AS id, labels(n), properties(n),

@@ -1,0 +1,52 @@
+"""Fixtures that run the command line against the test's workspace."""
+
+import io
+import json
+import sys
+from dataclasses import dataclass
+
+import pytest
+
+from workseal.cli.main import main
+from workseal.client import Home
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def home(owner, tmp_path, monkeypatch):
+    """A home as `serve` leaves it, and an environment that names it and the test's workspace."""
+    home = Home(tmp_path / "home")
+    home.save_url(owner.address.server)
+    home.key_path("operator").parent.mkdir()
+    home.key_path("operator").write_text(json.dumps(owner.key.private_jwk()))
+    monkeypatch.delenv("WORKSEAL_URL", raising=False)
+    monkeypatch.setenv("WORKSEAL_HOME", str(home.path))
+    monkeypatch.setenv("WORKSEAL_WORKSPACE", owner.address.workspace)
+    monkeypatch.setenv("WORKSEAL_ACTOR", "operator")
+    return home
+
+
+@pytest.fixture
+def workseal(home, monkeypatch, capsys):
+    """Runs a command in this process, which is quick, and where a traceback fails the test."""
+
+    def run(*arguments, status=0, stdin=b""):
+        monkeypatch.setattr(sys, "argv", ["workseal", *map(str, arguments)])
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        with pytest.raises(SystemExit) as exited:
+            main()
+        outcome = Outcome(exited.value.code, *capsys.readouterr())
+        assert outcome.status == status, outcome
+        return outcome
+
+    return run

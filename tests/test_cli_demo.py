@@ -1,0 +1,35 @@
+"""The made-up project of `serve --demo`."""
+
+import shlex
+
+from workseal.cli import demo
+
+
+def test_the_tour_shows_a_refused_and_then_an_accepted_completion(workseal, owner, home):
+    demo.load(owner, home)
+
+    for step, commands in demo.TOUR.items():
+        for command in commands:
+            last = workseal(*shlex.split(command)[1:], status=1 if "refused" in step else 0)
+
+    assert "Now ready:\n  payment" in last.out
+    assert owner.item("cart").outcome == "DONE"
+
+
+def test_loading_again_repeats_nothing_and_undoes_nothing(owner, home, graph_state):
+    demo.load(owner, home)
+    owner.delete_item("checkout", recursive=True)
+    before = graph_state()
+
+    demo.load(owner, home)
+
+    assert graph_state() == before
+
+
+def test_a_workspace_keeps_its_own_configuration(owner, home):
+    ours = owner.configure("min_binding: request\n").config
+
+    demo.load(owner, home)
+
+    assert owner.workspace().config == ours
+    assert owner.item("cart").is_ready
