@@ -1,7 +1,9 @@
 // The live claims of each actor, oldest first. Takes $keys, $now. Gives key and record, a list.
 UNWIND $keys AS key
 RETURN key, COLLECT {
-  MATCH (i:Item {workspace: $workspace, holder_id: key}) WHERE {{ held(i) }}
+  MATCH (i:Item {workspace: $workspace, holder_id: key})
+  USING INDEX SEEK i:Item(workspace, holder_id)
+  WHERE {{ held(i) }}
   MATCH (c:Claim {workspace: $workspace, seq: i.claim_seq})
   RETURN {{ claim(c) }} ORDER BY c.seq
 } AS record

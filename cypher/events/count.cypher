@@ -1,5 +1,5 @@
 // The counts for events/page, from $after_seq on.
-MATCH (e:Event) USING INDEX e:Event(workspace, seq)
+MATCH (e:Event) USING INDEX SEEK e:Event(workspace, seq)
 WHERE e.workspace = $workspace AND e.seq > $after_seq AND {{ event_matches(e) }}
 WITH {{ shown(e) }} AS shown
 RETURN {{ tally(shown) }}

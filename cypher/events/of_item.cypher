@@ -1,7 +1,7 @@
 // A page of the events of each item. Takes $owners, and the rest as events/page.
 UNWIND $owners AS owner
 CALL (owner) {
-  MATCH (e:Event) USING INDEX e:Event(workspace, item_id, seq)
+  MATCH (e:Event) USING INDEX SEEK e:Event(workspace, item_id, seq)
   WHERE e.workspace = $workspace AND e.item_id = owner AND e.seq > $after[0]
     AND {{ event_matches(e) }} AND {{ shown(e) }}
   RETURN e ORDER BY e.workspace, e.item_id, e.seq LIMIT $limit

@@ -8,6 +8,8 @@ CALL () {
   UNION
   MATCH (:Item {workspace: $workspace, id: $filter.under})<-[:CHILD_OF*]-(this) RETURN this
   UNION
-  MATCH (this:Item {workspace: $workspace, holder_id: $filter.claimed_by}) RETURN this
+  MATCH (this:Item {workspace: $workspace, holder_id: $filter.claimed_by})
+  USING INDEX SEEK this:Item(workspace, holder_id)
+  RETURN this
 }
 WITH this WHERE {{ matches(this) }}

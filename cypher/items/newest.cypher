@@ -1,6 +1,6 @@
 // A page of the workspace's items, newest first. Ordering by every column of the index
 // is what spares the sort. Takes $filter, $after, $limit. Gives record, cursor.
-MATCH (i:Item) USING INDEX i:Item(workspace, created_at, number)
+MATCH (i:Item) USING INDEX SEEK i:Item(workspace, created_at, number)
 WHERE i.workspace = $workspace AND i.created_at <= $after[0] AND i.number > 0
   AND (i.created_at <> $after[0] OR i.number < $after[1])
   AND {{ shown(i) }} AND {{ matches(i) }}

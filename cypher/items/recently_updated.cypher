@@ -1,6 +1,6 @@
 // A page of the workspace's items, last changed first. Ordering by every column of the index
 // is what spares the sort. Takes $filter, $after, $limit. Gives record, cursor.
-MATCH (i:Item) USING INDEX i:Item(workspace, updated_at, number)
+MATCH (i:Item) USING INDEX SEEK i:Item(workspace, updated_at, number)
 WHERE i.workspace = $workspace AND i.updated_at <= $after[0] AND i.number > 0
   AND (i.updated_at <> $after[0] OR i.number < $after[1])
   AND {{ shown(i) }} AND {{ matches(i) }}

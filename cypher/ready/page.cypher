@@ -2,7 +2,7 @@
 // index spares the sort. Takes $queues, $party, $filter, $after, $limit. Gives record, cursor.
 UNWIND $queues AS queue
 CALL (queue) {
-  MATCH (i:Item) USING INDEX i:Item(workspace, queue, rank, number)
+  MATCH (i:Item) USING INDEX SEEK i:Item(workspace, queue, rank, number)
   WHERE i.workspace = $workspace AND i.queue = queue AND i.rank >= $after[0] AND i.number > 0
     AND (i.rank <> $after[0] OR i.number > $after[1])
     AND {{ shown(i) }} AND {{ offered(i) }}

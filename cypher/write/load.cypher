@@ -1,6 +1,7 @@
 // The facts that a whole batch of commands names, in one round trip. Each parameter is a list of
 // keys for one kind of fact (graph/facts.py). Every item comes with its ancestors.
 // Keys are unwound and never tested with IN, where the planner can lose a DISTINCT.
+// An index that is nearly empty needs a hint, or the planner scans it, and goes on doing so.
 CALL () {
   UNWIND $outgoing AS id
   MATCH (:Item {workspace: $workspace, id: id})-[{{ dependency_kinds(d) }}]->(other)
@@ -9,7 +10,9 @@ CALL () {
 CALL () {
   UNWIND $holdings AS id
   MATCH (a:Actor {workspace: $workspace, id: id}) WHERE a.max_concurrent_tasks IS NOT NULL
-  MATCH (i:Item {workspace: $workspace, holder_id: id}) WHERE {{ held(i) }}
+  MATCH (i:Item {workspace: $workspace, holder_id: id})
+  USING INDEX SEEK i:Item(workspace, holder_id)
+  WHERE {{ held(i) }}
   RETURN collect(i) AS held
 }
 CALL () {
@@ -32,6 +35,7 @@ RETURN items, outgoing AS dependencies,
   COLLECT {
     UNWIND $note AS key
     MATCH (n:Note {workspace: $workspace, item_id: key[0], current_key: key[1]})
+    USING INDEX SEEK n:Note(workspace, item_id, current_key)
     RETURN {{ note_head(n) }}
   } AS notes,
   COLLECT {
