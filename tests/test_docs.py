@@ -1,0 +1,110 @@
+"""The examples in the README and the docs run, each page's in order, on the demo project."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support.servers import WORKSEAL, environment
+
+from workseal.cli import demo
+from workseal.cli.main import workseal as command_line
+from workseal.client import Home
+from workseal.rules.refusals import Code
+from workseal.server.settings import Settings
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+RUNNABLE = ("console", "graphql", "python", "yaml", "cypher")
+
+
+def examples(page):
+    blocks = re.findall(r"^```(\w*)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+    return [(language, text) for language, text in blocks if language in RUNNABLE]
+
+
+def run(command, settings):
+    path = f"{Path(WORKSEAL).parent}{os.pathsep}{os.environ['PATH']}"
+    return subprocess.run(
+        command,
+        env=environment(**settings) | {"PATH": path},
+        cwd=ROOT,
+        text=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    )
+
+
+def check_transcript(text, settings):
+    """What a transcript shows must appear in that order. Only a shown refusal may fail."""
+    for step in text.removeprefix("$ ").split("\n$ "):
+        command, *shown = step.strip().splitlines()
+        done = run(["sh", "-c", command], settings)
+        printed = iter(done.stdout.splitlines())
+        assert all(line in printed for line in shown), f"{command}\n{done.stdout}"
+        is_refusal = bool(shown) and shown[0].partition(":")[0] in Code.__members__
+        assert done.returncode == is_refusal, f"{command}\n{done.stdout}"
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda p: p.name)
+def test_a_pages_examples_run(page, server, owner, workspace, bolt):
+    demo.load(owner, Home(server.home))
+    settings = {"home": server.home, "url": owner.address.url, "workspace": workspace}
+    for language, text in examples(page):
+        match language:
+            case "console":
+                check_transcript(text, settings)
+            case "graphql":
+                assert all(owner.execute(text).values())
+            case "yaml":
+                assert owner.configure(text).config == text
+            case "cypher":
+                assert bolt(text, workspace=workspace)
+            case "python":
+                done = run([sys.executable, "-c", text], settings)
+                assert done.returncode == 0, done.stdout
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+
+
+def test_every_code_setting_and_command_is_documented():
+    manual = "".join(page.read_text() for page in PAGES)
+    names = [f"`{code}`" for code in Code]
+    names += [f"`WORKSEAL_{name.upper()}`" for name in Settings.model_fields]
+    names += [f"`{name}" for name in command_line.list_commands(None)]
+    assert [name for name in names if name not in manual] == []
+
+
+def test_the_documented_graph_model_is_what_is_stored(server, owner, workspace, bolt):
+    demo.load(owner, Home(server.home))
+    owner.update_item("cart", metadata={"size": 3}, not_before="2020-01-01T00:00:00Z")
+    owner.claim_item("cart", ttl_seconds=60)
+    for body in ("Three tests pass.", "Four tests pass."):
+        owner.write_note("cart", body, key="evidence")
+    owner.advance("cart", "COMPLETE")
+    owner.add_dependency("cart", "returns", kind="RELATES_TO")
+    imported = {"where": "line 1", "id": "old", "title": "From a file"}
+    owner.import_items({"origin": "test", "items": [imported]})
+
+    page = (ROOT / "docs/graph-model.md").read_text()
+    nodes = re.findall(r"^\| `([A-Z]\w+)` \| (.*) \|$", page, re.MULTILINE)
+    edges = re.findall(r"^\| `(\(:.*?\))` \|", page, re.MULTILINE)
+    assert nodes
+    assert edges
+    for label, cell in nodes:
+        query = f"MATCH (n:{label}) WHERE $name IN [n.workspace, n.name] RETURN keys(n)"
+        stored = {key for [keys] in bolt(query, name=workspace) for key in keys}
+        assert set(re.findall(r"`(\w+)`", cell)) <= stored, label
+    for pattern in edges:
+        query = f"MATCH p = {pattern} WHERE head(nodes(p)).workspace = $name RETURN 1"
+        assert bolt(query, name=workspace), pattern
