@@ -9,6 +9,7 @@ from workseal.rules import notes
 from workseal.rules.actors import Access
 from workseal.rules.callers import admit_write
 from workseal.rules.evaluator import move_obstacles
+from workseal.rules.facts import ItemFacts
 from workseal.rules.notes import ExpectedNote
 from workseal.rules.refusals import Obstacle, Refusal
 from workseal.rules.roles import Trigger
@@ -32,19 +33,26 @@ async def obstacles(view: View, trigger: Trigger, ids: Sequence[str]) -> list[li
 
 
 async def expected_notes(view: View, ids: Sequence[str]) -> list[list[ExpectedNote]]:
+    found = await item_facts(view, ids)
+    return [_expected(found[item_id]) if item_id in found else [] for item_id in ids]
+
+
+def _expected(facts: ItemFacts) -> list[ExpectedNote]:
+    rules = facts.workflow.notes
+    return [notes.expected(rule, facts.notes.get(rule.key), facts.item) for rule in rules]
+
+
+async def item_facts(view: View, ids: Sequence[str]) -> dict[str, ItemFacts]:
+    """Of those that still exist."""
     graph = await _loaded(view, ids, set())
-    return [
-        [
-            notes.expected(rule, facts.notes.get(rule.key), facts.item)
-            for rule in facts.workflow.notes
-        ]
-        for facts in [await graph.item_facts(item_id) for item_id in ids]
-    ]
+    return {i: await graph.item_facts(i) for i in ids if graph.items.get(i)}
 
 
 async def _loaded(view: View, ids: Sequence[str], more: Wanted) -> WorkingSet:
     graph = WorkingSet(view, view.workspace, view.now)
-    await graph.load(want_all(Fact.GATES, ids) | more)
+    await graph.load(want_all(Fact.CHECKS, ids) | more)
     items = filter(None, map(graph.items.get, ids))
-    await graph.load({fact for item in items for fact in graph.still_wanted(item)})
+    await graph.load(
+        {fact for item in items for fact in graph.still_wanted(item, graph.workflow(item))}
+    )
     return graph

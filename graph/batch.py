@@ -81,7 +81,7 @@ class Batch(WorkingSet):
         window.ids += ids
         window.is_all = len(rows) < count
         window.after = rows[-1]["cursor"] if rows else window.after
-        return want_all(Fact.GATES, ids) | want_all(Fact.OUTGOING, ids)
+        return want_all(Fact.CHECKS, ids) | want_all(Fact.OUTGOING, ids)
 
     async def offered(self, offer: Offer) -> AsyncIterator[Item]:
         """The verified items that can be claimed now, best first, however many are skipped."""

@@ -120,6 +120,9 @@ def _written(batch: Batch) -> Written:
         lookups.NOTE: batch.notes.drafted(),
         lookups.DEPENDENCY: batch.dependencies.drafted(),
         lookups.CLAIM: batch.claims.drafted(),
+        lookups.GATE: batch.gates.drafted(),
+        lookups.LEASE: batch.leases.drafted(),
+        lookups.PLAN: batch.plans.drafted(),
         lookups.EVENT: batch.events.drafted(),
         lookups.ACTOR: batch.actors.drafted(),
     }

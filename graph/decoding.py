@@ -9,15 +9,19 @@ import orjson
 
 from workseal.graph.database import Row
 from workseal.rules.actors import Access, Actor, ActorKind
-from workseal.rules.claims import Claim, HoldEnd
+from workseal.rules.claims import Claim
 from workseal.rules.config import Config
 from workseal.rules.config_reader import read_config
 from workseal.rules.dependencies import Dependency, DependencyKind
 from workseal.rules.events import Event, Seal
+from workseal.rules.gates import Gate, GateKind, Pass
 from workseal.rules.items import Item, ItemText, Queue
+from workseal.rules.leases import Lease
 from workseal.rules.notes import Note, NoteHead
 from workseal.rules.receipts import Receipt
-from workseal.rules.roles import Outcome, Role
+from workseal.rules.roles import Outcome, Role, Trigger
+from workseal.rules.stashes import Plan
+from workseal.rules.tenures import HoldEnd
 from workseal.rules.trust import Attribution, Binding, Verdict
 from workseal.rules.workspaces import Workspace
 
@@ -41,7 +45,13 @@ def item(row: Row) -> Item:
     holder_id, seq = row.pop("holder_id"), row.pop("claim_seq")
     claimed_at, expires_at = row.pop("claimed_at"), row.pop("claim_expires_at")
     if holder_id:
-        row["claim"] = Claim(seq, row["id"], holder_id, time(claimed_at), maybe(time, expires_at))
+        row["claim"] = Claim(
+            seq=seq,
+            item_id=row["id"],
+            actor_id=holder_id,
+            claimed_at=time(claimed_at),
+            expires_at=maybe(time, expires_at),
+        )
     for name, decode in _ITEM_FIELDS:
         if row[name] is not None:
             row[name] = decode(row[name])
@@ -55,13 +65,14 @@ _ITEM_FIELDS: list[tuple[str, Callable[[Any], Any]]] = [
     ("outcome", Outcome),
     ("queue", Queue),
     *((name, tuple) for name in ("tags", "workers", "barred", "waiting_for")),
+    *((name, tuple) for name in ("traits", "leased", "closed_gates")),
     *((name, time) for name in ("created_at", "updated_at", "queued_at", "finished_at")),
-    *((name, time) for name in ("not_before", "available_from")),
+    *((name, time) for name in ("not_before", "available_from", "held_until")),
 ]
 
 
 def item_text(row: Row) -> ItemText:
-    return ItemText(row["description"], maybe(orjson.loads, row["metadata"]))
+    return ItemText(row["summary"], row["description"], maybe(orjson.loads, row["metadata"]))
 
 
 def dependency(row: Row) -> Dependency:
@@ -86,10 +97,31 @@ def note(row: Row) -> Note:
 
 
 def claim(row: Row) -> Claim:
-    for name in ("claimed_at", "expires_at", "ended_at"):
-        row[name] = maybe(time, row[name])
-    row["end"] = maybe(HoldEnd, row["end"])
-    return Claim(**row)
+    return Claim(**_tenure(row, "claimed_at"))
+
+
+def lease(row: Row) -> Lease:
+    return Lease(**_tenure(row, "acquired_at"))
+
+
+def _tenure(row: Row, start: str) -> Row:
+    times = {name: maybe(time, row[name]) for name in (start, "expires_at", "ended_at")}
+    return row | times | {"end": maybe(HoldEnd, row["end"])}
+
+
+def gate(row: Row) -> Gate:
+    row["passes"] = tuple(map(Pass, row.pop("pass_seqs"), row.pop("passed_by")))
+    row["kind"], row["before"] = GateKind(row["kind"]), Trigger(row["before"])
+    row["keeper_ids"], row["attribution"] = (
+        tuple(row["keeper_ids"]),
+        attribution(row["attribution"]),
+    )
+    return Gate(**row)
+
+
+def plan(row: Row) -> Plan:
+    row["attribution"] = attribution(row["attribution"])
+    return Plan(**row)
 
 
 def event(row: Row) -> Event:

@@ -12,7 +12,9 @@ from workseal.graph.database import Row
 from workseal.rules import readiness, search
 from workseal.rules.dependencies import Dependency
 from workseal.rules.events import Event
+from workseal.rules.gates import Gate
 from workseal.rules.items import Item, ItemFilter, ItemText
+from workseal.rules.leases import Lease
 from workseal.rules.notes import Note
 from workseal.rules.receipts import Receipt
 from workseal.rules.workspaces import Workspace
@@ -61,7 +63,7 @@ def item(record: Item) -> Row:
 def item_text(workspace: str, record: Item, text: ItemText) -> Row:
     metadata = None if text.metadata is None else orjson.dumps(text.metadata).decode()
     # The title goes in twice, so that a match there outranks one in the description.
-    words = search.indexed(record.title, record.title, text.description)
+    words = search.indexed(record.title, record.title, text.summary, text.description)
     return plain(text) | words | {"metadata": metadata, "realm": realm(workspace)}
 
 
@@ -78,6 +80,17 @@ def realm(workspace: str) -> str:
 
 def dependency(record: Dependency) -> Row:
     return plain(record, "attribution") | new(plain(record, "from_id", "to_id", "kind"))
+
+
+def gate(record: Gate) -> Row:
+    seqs, parties = [p.seq for p in record.passes], [p.party for p in record.passes]
+    return plain(record, "passes") | {"pass_seqs": seqs, "passed_by": parties}
+
+
+def lease(record: Lease) -> Row:
+    open_resource = None if record.end else record.resource
+    until = record.ended_at or record.expires_at
+    return plain(record) | {"open_resource": open_resource, "until": until}
 
 
 def event(record: Event) -> Row:

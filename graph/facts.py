@@ -5,7 +5,7 @@ from enum import StrEnum
 
 
 class Fact(StrEnum):
-    """Each value is a parameter of `write/load` or `write/load_more`."""
+    """Each value is a parameter of one of the queries in `LOADS`."""
 
     ITEM = "item"  # By id, with its ancestors.
     OUTGOING = "outgoing"  # An item's dependencies that lead away, and the items at their end.
@@ -22,11 +22,28 @@ class Fact(StrEnum):
     ACTOR_NAME = "actor_name"
     USED_ID = "used_id"  # Whether an item has, or ever had, this id.
 
+    GATE = "gate"
+    GATES_ON = "gates_on"
+    LEASES = "leases"  # Those on a resource that have not been closed.
+    PLAN = "plan"
+
     # Not a parameter: it stands for an ITEM with the NOTE of each key that a gate might ask for.
-    GATES = "gates"
+    CHECKS = "checks"
 
 
-COMMON = (Fact.ITEM, Fact.OUTGOING, Fact.HOLDINGS, Fact.ACTOR, Fact.NOTE, Fact.RECEIPT)
+LOADS = {
+    "write/load": (Fact.ITEM, Fact.OUTGOING, Fact.HOLDINGS, Fact.ACTOR, Fact.NOTE, Fact.RECEIPT),
+    "write/load_more": (
+        Fact.SUBTREE,
+        Fact.OPEN_CHILDREN,
+        Fact.INCOMING,
+        Fact.BETWEEN,
+        Fact.TEXT,
+        Fact.ACTOR_NAME,
+        Fact.USED_ID,
+    ),
+    "write/load_workflow": (Fact.GATE, Fact.GATES_ON, Fact.LEASES, Fact.PLAN),
+}
 
 Wanted = set[tuple[Fact, Hashable]]
 

@@ -2,30 +2,30 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from enum import StrEnum
 
 from workseal.graph import decoding, encoding
 from workseal.graph.batch import Offer
 from workseal.graph.database import Row
 from workseal.graph.pages import Listing, OffsetListing, WalkListing
+from workseal.graph.stalls import StalledListing
 from workseal.rules import search as words
 from workseal.rules.actors import Actor
 from workseal.rules.claims import Claim
 from workseal.rules.dependencies import Dependency, DependencyKind
 from workseal.rules.events import Event
 from workseal.rules.items import Item, ItemFilter, ItemOrder
+from workseal.rules.leases import Lease
 from workseal.rules.notes import Note
-from workseal.rules.readiness import DAWN
-
-_DUSK = datetime.max.replace(tzinfo=UTC)
+from workseal.rules.readiness import DAWN, DUSK
 
 # The property that each order sorts by, and a value before the first row's.
 _ORDERS: dict[ItemOrder, tuple[str, int | datetime]] = {
     ItemOrder.OLDEST: ("created_at", DAWN),
-    ItemOrder.NEWEST: ("created_at", _DUSK),
+    ItemOrder.NEWEST: ("created_at", DUSK),
     ItemOrder.PRIORITY: ("priority", -1),
-    ItemOrder.RECENTLY_UPDATED: ("updated_at", _DUSK),
+    ItemOrder.RECENTLY_UPDATED: ("updated_at", DUSK),
 }
 
 
@@ -53,13 +53,24 @@ def items(wanted: ItemFilter | None, order: ItemOrder) -> Listing[Item]:
     queries = (f"items/{order.lower()}", "items/count")
     if wanted and any((wanted.ids is not None, wanted.parent_id, wanted.under, wanted.claimed_by)):
         queries = ("items/narrowed", "items/narrowed_count")
-    arguments = _given(filter=wanted, by=by, descending=first is _DUSK)
+    arguments = _given(filter=wanted, by=by, descending=first is DUSK)
     return Listing(*queries, decoding.item, (first, 0), arguments)
 
 
 def ready(offer: Offer) -> Listing[Item]:
     arguments = _given(filter=offer.filter, queues=tuple(offer.queues), party=offer.party)
     return Listing("ready/page", "ready/count", decoding.item, (-1, 0), arguments)
+
+
+def blocked(wanted: ItemFilter | None) -> Listing[Item]:
+    arguments = _given(filter=wanted)
+    return Listing("stalls/blocked", "stalls/blocked_count", decoding.item, (0,), arguments)
+
+
+def stalled(wanted: ItemFilter | None) -> Listing[Item]:
+    return StalledListing(
+        "stalls/begun", "stalls/begun", decoding.item, (0,), _given(filter=wanted)
+    )
 
 
 def children() -> Listing[Item]:
@@ -83,6 +94,16 @@ def notes(key: str | None, superseded: bool) -> Listing[Note]:
 
 def claims() -> Listing[Claim]:
     return Listing("claims/page", "claims/count", decoding.claim)
+
+
+def leases_at(at: datetime, resource: str | None) -> Listing[Lease]:
+    arguments = _given(at=at, resource=resource)
+    return Listing("leases/at", "leases/at_count", decoding.lease, (0,), arguments)
+
+
+def lease_history(resource: str | None, item_id: str | None) -> Listing[Lease]:
+    arguments = _given(resource=resource, item_id=item_id)
+    return Listing("leases/history", "leases/history_count", decoding.lease, (0,), arguments)
 
 
 def actors() -> Listing[Actor]:

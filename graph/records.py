@@ -1,5 +1,6 @@
 """The tables of one transaction, and how the database's rows fill them."""
 
+from collections import defaultdict
 from operator import attrgetter
 from typing import Any
 
@@ -10,9 +11,12 @@ from workseal.rules.actors import Actor
 from workseal.rules.claims import Claim
 from workseal.rules.dependencies import Dependency, DependencyKey
 from workseal.rules.events import Event
+from workseal.rules.gates import Gate
 from workseal.rules.items import Item, ItemText
+from workseal.rules.leases import Lease
 from workseal.rules.notes import Note, NoteHead
 from workseal.rules.receipts import Receipt
+from workseal.rules.stashes import Plan
 from workseal.rules.workspaces import Workspace
 
 
@@ -31,6 +35,9 @@ class Records:
         )
         self.notes = Table[str, Note]()
         self.claims = Table[int, Claim]()
+        self.gates = Table[str, Gate](item=attrgetter("item_id"))
+        self.leases = Table[int, Lease](open=lambda lease: None if lease.end else lease.resource)
+        self.plans = Table[str, Plan]()
         self.events = Table[int, Event]()
         self.receipts = Table[str, Receipt]()
         # These two are never saved: they follow from the notes and from the log.
@@ -45,20 +52,22 @@ class Records:
         return self.workspaces[self.name]
 
     def fill(self, loaded: Row) -> None:
-        """Take in the answer to `write/load` or `write/load_more`."""
-        items = [decoding.item(row) for row in loaded["items"]]
+        """Take in the answer to one of the queries that load facts."""
+        rows = defaultdict(list, loaded)
+        items = [decoding.item(row) for row in rows["items"]]
         self.items.load((item.id, item) for item in items)
         self.claims.load((item.claim.seq, item.claim) for item in items if item.claim)
-        edges = map(decoding.dependency, loaded["dependencies"])
+        edges = map(decoding.dependency, rows["dependencies"])
         self.dependencies.load((edge.key, edge) for edge in edges)
-        self.actors.load((row["id"], decoding.actor(row)) for row in loaded["actors"])
-        self.texts.load((row["id"], decoding.item_text(row)) for row in loaded.get("texts", ()))
-        self.receipts.load((row["id"], decoding.receipt(row)) for row in loaded.get("receipts", ()))
-        self.used_ids.load((item_id, True) for item_id in loaded.get("used_ids", ()))
-        self.current_notes.load(
-            ((row["item_id"], row["key"]), decoding.note_head(row))
-            for row in loaded.get("notes", ())
-        )
+        heads = map(decoding.note_head, rows["notes"])
+        self.current_notes.load(((note.item_id, note.key or ""), note) for note in heads)
+        self.actors.load((row["id"], decoding.actor(row)) for row in rows["actors"])
+        self.texts.load((row["id"], decoding.item_text(row)) for row in rows["texts"])
+        self.receipts.load((row["id"], decoding.receipt(row)) for row in rows["receipts"])
+        self.used_ids.load((item_id, True) for item_id in rows["used_ids"])
+        self.gates.load((row["id"], decoding.gate(row)) for row in rows["gates"])
+        self.leases.load((row["seq"], decoding.lease(row)) for row in rows["leases"])
+        self.plans.load((row["slug"], decoding.plan(row)) for row in rows["plans"])
 
     def accept(self) -> None:
         for table in self._tables:

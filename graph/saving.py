@@ -53,6 +53,15 @@ def _statements(records: Records) -> Iterator[Statement]:
     )
     replacing = [{"id": n.id, "supersedes_id": n.supersedes_id} for n in notes if n.supersedes_id]
     yield _rows("notes/supersede", replacing)
+    gates = records.gates.take_unsaved()
+    yield _rows("gates/save", [timed(encoding.gate(gate)) for _, _, gate in gates if gate])
+    yield _rows("gates/delete", [key for key, _, gate in gates if gate is None])
+    yield _rows(
+        "leases/save", [timed(encoding.lease(x)) for _, _, x in records.leases.take_unsaved() if x]
+    )
+    yield _rows(
+        "plans/save", [timed(encoding.plain(x)) for _, _, x in records.plans.take_unsaved()]
+    )
     yield _rows("items/delete", deleted)
 
 

@@ -4,15 +4,17 @@ Commands change only what they mean to. This works out, from the changes alone, 
 whom and what is ready, so that no command can forget to.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 from workseal.graph.facts import Fact, want_all
 from workseal.graph.working_set import WorkingSet
 from workseal.rules import readiness
 from workseal.rules.dependencies import DependencyKey, DependencyKind, is_met
+from workseal.rules.gates import holds_back
 from workseal.rules.items import Item
 from workseal.rules.readiness import FREE, Hold
+from workseal.rules.roles import Trigger
 
 Changed = dict[str, Item | None]  # The items as they were, by id.
 
@@ -21,14 +23,24 @@ async def settle(graph: WorkingSet) -> list[Item]:
     """Gives the items that have become ready."""
     changed = graph.items.take_unsettled()
     edges = list(graph.dependencies.take_unsettled())
-    if not changed and not edges:
+    gates = [graph.gates.get(key) or old for key, old in graph.gates.take_unsettled().items()]
+    if not (changed or edges or gates):
         return []
+    await _settle_gates(graph, {gate.item_id for gate in gates if gate})
     await _settle_blockers(graph, changed, edges)
     _settle_parents(graph, changed)
     changed = graph.items.take_unsettled() | changed
     ready = await _settle_queue(graph, changed)
     graph.items.take_unsettled()
     return ready
+
+
+async def _settle_gates(graph: WorkingSet, item_ids: set[str]) -> None:
+    await graph.load(want_all(Fact.ITEM, item_ids) | want_all(Fact.GATES_ON, item_ids))
+    for item in filter(None, map(graph.items.get, item_ids)):
+        gates = graph.gates.where("item", item.id)
+        closed = tuple(gate.id for gate in gates if holds_back(gate, item, Trigger.START))
+        graph.items.put(item.id, replace(item, gates=len(gates), closed_gates=closed))
 
 
 async def _settle_blockers(graph: WorkingSet, changed: Changed, keys: list[DependencyKey]) -> None:
@@ -57,16 +69,18 @@ async def _settle_blockers(graph: WorkingSet, changed: Changed, keys: list[Depen
 
 
 def _settle_parents(graph: WorkingSet, changed: Changed) -> None:
-    counts: dict[str, list[int]] = defaultdict(lambda: [0, 0])
+    steps: dict[str, Counter[str]] = defaultdict(Counter)
     for item_id, before in changed.items():
         for child, step in ((before, -1), (graph.items.get(item_id), 1)):
             if child and child.parent_id:
-                counts[child.parent_id][0] += step
-                counts[child.parent_id][1] += step * child.keeps_parent_open
-    for parent_id, (more, more_open) in counts.items():
-        if (more or more_open) and (parent := graph.items.get(parent_id)):
-            children, still_open = parent.children + more, parent.open_children + more_open
-            graph.items.put(parent_id, replace(parent, children=children, open_children=still_open))
+                counts = steps[child.parent_id]
+                counts["children"] += step
+                counts["open_children"] += step * child.keeps_parent_open
+                counts["done_children"] += step * child.is_done
+    for parent_id, counts in steps.items():
+        if any(counts.values()) and (parent := graph.items.get(parent_id)):
+            totals = {name: getattr(parent, name) + step for name, step in counts.items()}
+            graph.items.put(parent_id, replace(parent, **totals))
 
 
 async def _settle_queue(graph: WorkingSet, changed: Changed) -> list[Item]:

@@ -9,7 +9,7 @@ from collections.abc import Hashable, Iterator
 from datetime import datetime
 
 from workseal.graph.database import Source
-from workseal.graph.facts import COMMON, Fact, Wanted, want, want_all
+from workseal.graph.facts import LOADS, Fact, Wanted, want, want_all
 from workseal.graph.records import Records
 from workseal.rules import readiness
 from workseal.rules.actors import Actor
@@ -18,10 +18,17 @@ from workseal.rules.facts import ActorFacts, ItemFacts
 from workseal.rules.items import Item
 from workseal.rules.refusals import Refusal, not_found
 from workseal.rules.roles import Trigger
-from workseal.rules.workflows import note_keys, workflow_of
+from workseal.rules.workflows import Workflow, note_keys, workflow_of
 from workseal.rules.workspaces import Workspace
 
-_OF_AN_ITEM = (Fact.OUTGOING, Fact.SUBTREE, Fact.OPEN_CHILDREN, Fact.INCOMING, Fact.TEXT)
+_OF_AN_ITEM = (
+    Fact.OUTGOING,
+    Fact.SUBTREE,
+    Fact.OPEN_CHILDREN,
+    Fact.INCOMING,
+    Fact.TEXT,
+    Fact.GATES_ON,
+)
 
 
 class WorkingSet(Records):
@@ -44,16 +51,14 @@ class WorkingSet(Records):
             if (fact, key) not in self._known and not self._is_in_memory(fact, key):
                 keys[fact].append(key)
                 self._known.add((fact, key))
-        common = {fact.value: keys.pop(fact) for fact in COMMON if fact in keys}
-        for name, parameters in (("write/load", common), ("write/load_more", keys)):
-            if parameters:
-                named = {str(fact): values for fact, values in parameters.items()}
+        for name, facts in LOADS.items():
+            if named := {fact.value: keys[fact] for fact in facts if fact in keys}:
                 [row] = await self.source.rows(name, workspace=self.name, now=self.now, **named)
                 self.fill(row)
 
     def _spelt_out(self, wanted: Wanted) -> Iterator[tuple[Fact, Hashable]]:
         for fact, key in wanted:
-            if fact is Fact.GATES:
+            if fact is Fact.CHECKS:
                 yield Fact.ITEM, key
                 yield from ((Fact.NOTE, (key, name)) for name in note_keys(self.workspace.rules))
             else:
@@ -75,6 +80,12 @@ class WorkingSet(Records):
     async def actor(self, actor_id: str | None) -> Actor | None:
         await self.load(want(Fact.ACTOR, actor_id))
         return self.actors.get(actor_id) if actor_id else None
+
+    def actor_called(self, id_or_name: str) -> Actor | None:
+        """Among those loaded."""
+        return self.actors.get(id_or_name) or next(
+            iter(self.actors.where("name", id_or_name)), None
+        )
 
     def ancestors(self, item: Item) -> list[Item]:
         """Nearest first."""
@@ -103,10 +114,10 @@ class WorkingSet(Records):
 
     async def item_facts(self, item_id: str) -> ItemFacts:
         item = await self.item(item_id)
-        workflow = workflow_of(item, self.workspace.rules)
+        workflow = self.workflow(item)
         claim = item.live_claim(self.now)
         keys = [(item.id, rule.key) for rule in workflow.notes]
-        await self.load(want_all(Fact.NOTE, keys) | self.still_wanted(item))
+        await self.load(want_all(Fact.NOTE, keys) | self.still_wanted(item, workflow))
         children = self.items.where("parent", item.id) if item.open_children else []
         ancestors = self.ancestors(item)
         return ItemFacts(
@@ -117,15 +128,28 @@ class WorkingSet(Records):
             holder=self.actors.get(claim.actor_id) if claim else None,
             workflow=workflow,
             notes={key[1]: note for key in keys if (note := self.current_notes.get(key))},
+            gates=tuple(self.gates.where("item", item.id)),
+            leases=tuple(
+                lease
+                for resource in workflow.exclusive
+                for lease in self.leases.where("open", resource)
+                if lease.is_live(self.now)
+            ),
             now=self.now,
         )
 
-    def still_wanted(self, item: Item) -> Wanted:
+    def still_wanted(self, item: Item, workflow: Workflow) -> Wanted:
         """The facts for its gates that only the item itself can name."""
         claim = item.live_claim(self.now)
-        return want(Fact.ACTOR, claim and claim.actor_id) | want(
-            Fact.OPEN_CHILDREN, item.id if item.open_children else None
+        return (
+            want(Fact.ACTOR, claim and claim.actor_id)
+            | want(Fact.OPEN_CHILDREN, item.id if item.open_children else None)
+            | want(Fact.GATES_ON, item.id if item.gates else None)
+            | want_all(Fact.LEASES, workflow.exclusive)
         )
+
+    def workflow(self, item: Item) -> Workflow:
+        return workflow_of(item, self.workspace.rules)
 
     async def claimant_facts(self, actor: Actor) -> ActorFacts:
         if actor.max_concurrent_tasks is None:

@@ -10,12 +10,16 @@ from workseal.resolvers import (  # noqa: F401
     claims,
     dependencies,
     events,
+    gates,
     imports,
     items,
+    leases,
     moves,
     notes,
     plans,
     search,
+    stalls,
+    stashes,
     workspaces,
 )
 from workseal.resolvers.roots import MUTATIONS, QUERIES

@@ -9,15 +9,15 @@ from workseal.graph.batch import Offer
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want
 from workseal.resolvers.roots import mutation, query, write
+from workseal.resolvers.steps import advancing
 from workseal.resolvers.steps import claims as steps
-from workseal.resolvers.steps import moves
 from workseal.rules import claims, items
 from workseal.rules.actors import Access, needs
-from workseal.rules.claims import HoldEnd
 from workseal.rules.evaluator import claim_obstacles
 from workseal.rules.obstacles import has_no_room
 from workseal.rules.refusals import Refusal, not_found, require
 from workseal.rules.roles import Trigger
+from workseal.rules.tenures import HoldEnd
 from workseal.rules.trust import Trust
 from workseal.schema.claims import Claim
 from workseal.schema.connections import PAGE_SIZE, Connection
@@ -50,7 +50,7 @@ async def claim_next(
     start: bool | None = True,
 ) -> claims.Claim | None:
     """Take the first ready item that the caller may claim, as `claimItem` would; null when there
-    is none."""
+    is none. It skips items whose resources are busy."""
     require(claims.check_ttl(ttl_seconds))
     wanted = filter.value() if filter else None
     subject = info.context.request.caller.subject
@@ -66,7 +66,7 @@ async def claim_next(
             searches = [replace(base, under=base.under or task) for task in split]
         for search in searches:
             async for item in graph.offered(Offer.to(change.actor.party, search)):
-                if not claim_obstacles(await graph.item_facts(item.id), claimant):
+                if not claim_obstacles(await graph.item_facts(item.id), claimant, starts=True):
                     return await _claim(change, item.id, ttl_seconds, start)
         require(is_full)
         return None
@@ -85,11 +85,12 @@ async def claim_item(
 
     async def apply(change: Change) -> int:
         facts = await change.graph.item_facts(id)
-        require(*claim_obstacles(facts, await change.graph.claimant_facts(change.actor)))
+        claimant = await change.graph.claimant_facts(change.actor)
+        require(*claim_obstacles(facts, claimant, starts=start is not False))
         return await _claim(change, id, ttl_seconds, start)
 
     holdings = want(Fact.HOLDINGS, info.context.request.caller.subject)
-    done = await write(info, apply, want(Fact.GATES, id) | want(Fact.OUTGOING, id) | holdings)
+    done = await write(info, apply, want(Fact.CHECKS, id) | want(Fact.OUTGOING, id) | holdings)
     return await done.record(lookups.CLAIM, done.result)
 
 
@@ -105,7 +106,9 @@ async def release_claim(info: Info, item_id: ID) -> claims.Claim:
         is_own = claim.actor_id == change.actor.id
         if not is_own:
             require(needs(change.actor, Access.MAINTAIN, "Ending another's claim", item_id))
-        steps.end_claim(change, item_id, HoldEnd.RELEASED if is_own else HoldEnd.FORCED)
+        steps.end_claim(
+            change, item_id, HoldEnd.RELEASED if is_own else HoldEnd.FORCED, is_drop=True
+        )
         return claim.seq
 
     done = await write(info, apply, want(Fact.ITEM, item_id))
@@ -113,7 +116,7 @@ async def release_claim(info: Info, item_id: ID) -> claims.Claim:
 
 
 async def _claim(change: Change, item_id: str, ttl_seconds: int | None, start: bool | None) -> int:
-    claim = steps.take_claim(change, item_id, ttl_seconds)
-    if start is not False and not await moves.obstacles_to(change, item_id, Trigger.START):
-        await moves.advance(change, item_id, Trigger.START)
+    claim = await steps.take_claim(change, item_id, ttl_seconds)
+    if start is not False and not await advancing.obstacles_to(change, item_id, Trigger.START):
+        await advancing.advance(change, item_id, Trigger.START)
     return claim.seq

@@ -1,13 +1,15 @@
 """Importing another tool's file."""
 
+import asyncio
 from dataclasses import asdict
 from typing import Any
 
 from workseal.graph.change import Change
-from workseal.resolvers.roots import mutation, write
-from workseal.resolvers.steps.imports import Importing
+from workseal.resolvers.roots import mutation, screen, write
+from workseal.resolvers.steps.importing.backlogs import import_backlog
 from workseal.rules.actors import Access
 from workseal.rules.backlog import Skipped
+from workseal.rules.config_reader import read_config
 from workseal.rules.imports import Report, check_backlog
 from workseal.rules.refusals import require
 from workseal.schema.context import Info
@@ -20,9 +22,13 @@ async def import_items(info: Info, input: ImportInput, dry_run: bool = False) ->
     are. `workseal import` reads a file into this form. The request may be up to 64 MiB."""
     backlog = input.value()
     require(*check_backlog(backlog))
+    await screen(info)
+    config = (
+        None if backlog.config is None else await asyncio.to_thread(read_config, backlog.config)
+    )
 
     async def apply(change: Change) -> dict[str, Any]:
-        return asdict(await Importing(change, backlog, input.under).run())
+        return asdict(await import_backlog(change, backlog, config, input.under))
 
     report = (await write(info, apply, is_dry_run=dry_run)).result
     return Report(**report | {"skipped": [Skipped(**entry) for entry in report["skipped"]]})

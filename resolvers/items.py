@@ -7,13 +7,19 @@ from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want
 from workseal.resolvers.roots import mutation, query, write
 from workseal.resolvers.steps import items as steps
+from workseal.resolvers.steps.cascades import reopen_above
 from workseal.resolvers.steps.dependencies import refuse_cycle
+from workseal.resolvers.steps.leases import take_leases
 from workseal.rules import cycles, edits
 from workseal.rules import items as rules
 from workseal.rules.actors import Access
+from workseal.rules.cascades import takes_no_child
 from workseal.rules.items import ItemOrder
+from workseal.rules.obstacles import resource_busy
 from workseal.rules.refusals import require
+from workseal.rules.roles import Role
 from workseal.rules.trust import Trust
+from workseal.rules.workflows import unknown_traits
 from workseal.schema.connections import PAGE_SIZE, Connection
 from workseal.schema.context import Info, open_reader
 from workseal.schema.filters import ItemFilter, resolved
@@ -55,16 +61,22 @@ async def update_item(
         graph = change.graph
         before = await graph.item(id)
         changes = await steps.differences(change, before, fields)
-        parent_id = changes.get("parent_id")
+        parent = (
+            None if changes.get("parent_id") is None else await graph.item(changes["parent_id"])
+        )
         require(
             *edits.edit_obstacles(before, changes, change.actor, graph.workspace.rules, graph.now),
             rules.version_differs(before, if_version),
-            None if parent_id is None else rules.takes_no_child(await graph.item(parent_id)),
+            unknown_traits(changes.get("traits"), graph.workspace.rules),
+            takes_no_child(parent, graph.workflow(parent), before.keeps_parent_open)
+            if parent
+            else None,
         )
-        if parent_id is not None:
-            await refuse_cycle(change, cycles.for_parent(parent_id, id), moving=id)
+        if parent:
+            await refuse_cycle(change, cycles.for_parent(parent.id, id), moving=id)
         if changes:
             steps.update_item(change, before, changes)
+            await _follow_edit(change, before)
 
     done = await write(info, apply, want(Fact.ITEM, id, fields.get("parent_id")))
     return await done.reader(own_items=[id]).item(id)
@@ -82,3 +94,17 @@ async def delete_item(info: Info, id: ID, recursive: bool | None = False) -> lis
 
     done = await write(info, apply, want(Fact.ITEM, id) | want(Fact.OUTGOING, id))
     return list(done.result)
+
+
+async def _follow_edit(change: Change, before: rules.Item) -> None:
+    """An edit can give a finished parent a child, or change what an item in WORK must lease."""
+    graph = change.graph
+    after = graph.items[before.id]
+    if after.parent_id != before.parent_id:
+        await reopen_above(change, [after.id])
+    if (
+        after.role is Role.WORK
+        and graph.workflow(after).exclusive != graph.workflow(before).exclusive
+    ):
+        require(resource_busy(await graph.item_facts(after.id)))
+        await take_leases(change, after.id)

@@ -8,13 +8,18 @@ from workseal.graph.facts import Fact, want_all
 from workseal.resolvers.roots import mutation, write
 from workseal.resolvers.steps import dependencies
 from workseal.resolvers.steps import items as steps
-from workseal.rules import cycles, plans
+from workseal.resolvers.steps.cascades import reopen_above
+from workseal.resolvers.steps.notes import write_note
+from workseal.resolvers.steps.stashes import adopt
+from workseal.rules import cycles, plans, stashes
 from workseal.rules import items as rules
 from workseal.rules.actors import Access
 from workseal.rules.callers import unverified
+from workseal.rules.cascades import takes_no_child
 from workseal.rules.dependencies import Link, check_link
 from workseal.rules.plans import NewItem
 from workseal.rules.refusals import not_found, require
+from workseal.rules.workflows import unknown_traits
 from workseal.schema.context import Info
 from workseal.schema.dependencies import DependencyInput
 from workseal.schema.items import Item
@@ -45,23 +50,32 @@ async def create_items(
 async def _create(info: Info, new_items: list[NewItem], links: list[Link]) -> list[rules.Item]:
     stored = plans.stored_names(new_items, links)
     chosen = [new.id for new in new_items if new.id]
+    slugs = {note.plan for new in new_items for note in new.notes if note.plan is not None}
 
     async def apply(change: Change) -> list[str]:
         graph = change.graph
-        if not change.caller.actor and (links or any(new.blocked_by for new in new_items)):
-            raise unverified(change.caller)  # Quarantine takes items and notes, and nothing else.
-        parents = (graph.items.get(name) for name in {new.parent_id for new in new_items} if name)
+        # Quarantine takes items and notes, and nothing else.
+        if not change.caller.actor and (links or slugs or any(new.blocked_by for new in new_items)):
+            raise unverified(change.caller)
+        named = filter(None, map(graph.items.get, {new.parent_id or "" for new in new_items}))
+        parents = [parent for parent in named if parent.id in stored]
+        traits = list(dict.fromkeys(t for new in new_items for t in new.fields.get("traits", ())))
         require(
             *(rules.id_taken(item_id) for item_id in chosen if graph.used_ids.get(item_id)),
             *(not_found("item", name) for name in stored if graph.items.get(name) is None),
-            *(rules.takes_no_child(parent) for parent in parents if parent and parent.id in stored),
+            *(not_found("plan", slug) for slug in slugs if graph.plans.get(slug) is None),
+            *(takes_no_child(p, graph.workflow(p), bool(change.caller.actor)) for p in parents),
+            unknown_traits(traits, graph.workspace.rules),
         )
         made = iter(await steps.fresh_ids(change, len(new_items) - len(chosen), set(chosen)))
         ids = [new.id or next(made) for new in new_items]
         await _add(change, *plans.with_ids(new_items, links, ids))
         return ids
 
-    done = await write(info, apply, want_all(Fact.ITEM, stored) | want_all(Fact.USED_ID, chosen))
+    wants = (
+        want_all(Fact.ITEM, stored) | want_all(Fact.USED_ID, chosen) | want_all(Fact.PLAN, slugs)
+    )
+    done = await write(info, apply, wants)
     reader = done.reader(own_items=done.result)
     return await asyncio.gather(*map(reader.item, done.result))
 
@@ -77,3 +91,18 @@ async def _add(change: Change, new_items: dict[str, NewItem], links: Sequence[Li
         waits += cycles.for_parent(new.parent_id, item_id) if new.parent_id else []
     waits += await dependencies.add_links(change, links)
     await dependencies.refuse_cycle(change, waits, list(new_items))
+    await reopen_above(change, new_items)
+    for item_id, new in new_items.items():
+        for note in new.notes:
+            body = note.body or ""
+            if note.plan is not None:
+                body = _section(change, note.plan, note.heading or "")
+                adopt(change, note.plan, plans.top_of(item_id, new_items))
+            await write_note(change, change.graph.items[item_id], note.key, body)
+
+
+def _section(change: Change, slug: str, heading: str) -> str:
+    """The copy goes under the caller's name, so it must not come from a plan that is withheld."""
+    plan = change.graph.plans[slug]
+    require(None if plan.attribution.trusted else rules.withheld(slug))
+    return stashes.section(plan, heading)

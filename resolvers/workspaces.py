@@ -1,7 +1,6 @@
 """Creating and configuring workspaces."""
 
 import asyncio
-from dataclasses import replace
 
 from workseal.graph.change import Change
 from workseal.resolvers.roots import mutation, query, screen, write
@@ -27,13 +26,8 @@ async def configure(info: Info, yaml: str, if_fingerprint: str | None = None) ->
     config = await asyncio.to_thread(read_config, yaml)
 
     async def apply(change: Change) -> None:
-        before = change.graph.workspace
-        require(rules.config_changed(before, if_fingerprint))
-        if yaml != before.config:
-            fingerprint = rules.fingerprint(yaml)
-            after = replace(before, config=yaml, config_fingerprint=fingerprint, rules=config)
-            change.graph.workspaces.put(after.name, after)
-            change.log("workspace.configured", None, {"fingerprint": fingerprint}, {"yaml": yaml})
+        require(rules.config_changed(change.graph.workspace, if_fingerprint))
+        steps.configure(change, yaml, config)
 
     return (await write(info, apply)).outcome.workspace
 

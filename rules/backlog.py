@@ -16,6 +16,7 @@ class ImportedNote:
     key: str | None = None
     claimed_name: str | None = None
     created_at: datetime | None = None
+    remark: str | None = None  # What the other tool made of its author. Information only.
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +37,11 @@ class ImportedItem:
     updated_at: datetime | None = None
     finished_at: datetime | None = None
     notes: tuple[ImportedNote, ...] = ()
+    summary: str | None = None
+    complexity: int | None = None
+    traits: tuple[str, ...] = ()
+    status_label: str | None = None
+    paused_from: Role | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +53,26 @@ class ImportedDependency:
     to_id: str
     kind: DependencyKind = DependencyKind.BLOCKS
     unblock_at: Role | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ImportedEvent:
+    """A piece of the other tool's history, logged as `imported.KIND`. Its item may be gone."""
+
+    where: str
+    kind: str
+    item_id: str
+    detail: Any
+    claimed_name: str | None = None
+    remark: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ImportedPlan:
+    where: str
+    slug: str
+    markdown: str
+    adopted_by: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,3 +88,6 @@ class Backlog:
     origin: str  # The format and the file's name, such as "beads:issues.jsonl".
     items: tuple[ImportedItem, ...]
     dependencies: tuple[ImportedDependency, ...] = ()
+    events: tuple[ImportedEvent, ...] = ()
+    plans: tuple[ImportedPlan, ...] = ()
+    config: str | None = None  # Applied only if the workspace has none.

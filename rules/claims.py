@@ -1,45 +1,20 @@
 """A claim: one actor's hold on one item, until it ends or lapses."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime, timedelta
-from enum import StrEnum
 
 from workseal.rules import values
 from workseal.rules.actors import Actor, ActorKind
 from workseal.rules.refusals import Obstacle
+from workseal.rules.tenures import Tenure
 
 DEFAULT_TTL_SECONDS = 900
 LONGEST_TTL_SECONDS = 86_400
 
 
-class HoldEnd(StrEnum):
-    RELEASED = "RELEASED"
-    EXPIRED = "EXPIRED"
-    FINISHED = "FINISHED"
-    FORCED = "FORCED"
-
-
-@dataclass(frozen=True, slots=True)
-class Claim:
-    seq: int  # The event that took it.
-    item_id: str
-    actor_id: str
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Claim(Tenure):
     claimed_at: datetime
-    expires_at: datetime | None
-    ended_at: datetime | None = None
-    end: HoldEnd | None = None
-
-    def is_live(self, now: datetime) -> bool:
-        return self.end is None and (self.expires_at is None or self.expires_at > now)
-
-    def as_of(self, now: datetime) -> "Claim":
-        """A claim lapses by the clock, with no write."""
-        if self.end or self.is_live(now):
-            return self
-        return replace(self, ended_at=self.expires_at, end=HoldEnd.EXPIRED)
-
-    def ended(self, how: HoldEnd, now: datetime) -> "Claim":
-        return replace(self, ended_at=now, end=how) if self.is_live(now) else self.as_of(now)
 
 
 def check_ttl(ttl_seconds: int | None) -> Obstacle | None:

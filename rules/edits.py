@@ -10,7 +10,7 @@ from workseal.rules.items import Item
 from workseal.rules.refusals import Code, Obstacle
 
 # The fields that an item's attribution vouches for.
-AUTHORED = frozenset({"title", "description"})
+AUTHORED = frozenset({"title", "summary", "description"})
 
 
 def edit_obstacles(
@@ -22,6 +22,7 @@ def edit_obstacles(
         "Editing the text of another's item": rewrites and item.created_by != editor.id,
         "Moving an item": "parent_id" in changes,
         "Changing an item's type": "type" in changes,
+        "Changing an item's traits": "traits" in changes,
         "Bringing notBefore forward": _brings_forward(item, changes, now),
         "A tag edit that changes the item's schema": _changes_schema(item, changes, config),
     }

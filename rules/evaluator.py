@@ -1,25 +1,29 @@
 """The one evaluator. Every move, every claim and `Item.obstacles` ask it, and none can force it."""
 
-from workseal.rules import obstacles as gate
+from workseal.rules import obstacles as check
 from workseal.rules.actors import Access, needs
 from workseal.rules.facts import ActorFacts, ItemFacts
+from workseal.rules.moves import target
 from workseal.rules.refusals import Obstacle, found
-from workseal.rules.roles import ACTIVE, FORWARD, SOURCES, Trigger
+from workseal.rules.roles import ACTIVE, FORWARD, SOURCES, Role, Trigger
 
 
 def move_obstacles(facts: ItemFacts, mover: ActorFacts, trigger: Trigger) -> list[Obstacle]:
     """Every reason why this actor can't make this move now."""
     item = facts.item
     if item.role not in SOURCES[trigger]:
-        return found([_lacks_access(facts, mover, trigger), gate.invalid_transition(item, trigger)])
-    takes_claim = trigger is Trigger.START and not gate.is_holder(facts, mover.actor)
+        return found(
+            [_lacks_access(facts, mover, trigger), check.invalid_transition(item, trigger)]
+        )
+    takes_claim = trigger is Trigger.START and not check.is_holder(facts, mover.actor)
     overrules = trigger in (Trigger.BLOCK, Trigger.CANCEL) and mover.actor.has(Access.MAINTAIN)
     return found(
         [
             _lacks_access(facts, mover, trigger),
             *gate_obstacles(facts, trigger, takes_claim=takes_claim),
-            None if overrules else gate.not_holder(facts, mover.actor),
-            gate.at_capacity(facts, mover) if takes_claim else None,
+            None if overrules else check.not_holder(facts, mover.actor),
+            check.at_capacity(facts, mover) if takes_claim else None,
+            check.resource_busy(facts) if target(item, trigger) is Role.WORK else None,
         ]
     )
 
@@ -27,36 +31,43 @@ def move_obstacles(facts: ItemFacts, mover: ActorFacts, trigger: Trigger) -> lis
 def gate_obstacles(facts: ItemFacts, trigger: Trigger, *, takes_claim: bool) -> list[Obstacle]:
     """The obstacles to a move that hold whoever makes it."""
     if trigger not in FORWARD:
-        return found([gate.children_open(facts)]) if trigger is Trigger.CANCEL else []
+        return found([check.children_open(facts)]) if trigger is Trigger.CANCEL else []
     return found(
         [
             *_held_back(facts),
-            gate.children_open(facts) if takes_claim or trigger is not Trigger.START else None,
-            gate.notes_missing(facts, trigger),
-            gate.review_required(facts, trigger),
+            check.children_open(facts) if takes_claim or trigger is not Trigger.START else None,
+            check.notes_missing(facts, trigger),
+            check.review_required(facts, trigger),
+            check.gate_closed(facts, trigger),
         ]
     )
 
 
-def claim_obstacles(facts: ItemFacts, claimant: ActorFacts) -> list[Obstacle]:
-    """Every reason why this actor can't claim the item now. Renewing meets none."""
-    if gate.is_holder(facts, claimant.actor):
-        return []
-    if facts.item.role not in ACTIVE:
-        return [gate.not_claimable(facts.item)]
+def claim_obstacles(facts: ItemFacts, claimant: ActorFacts, *, starts: bool) -> list[Obstacle]:
+    """Every reason why this actor can't claim the item now, and with `starts` get to work on it."""
+    role = facts.item.role
+    busy = (
+        check.resource_busy(facts) if role is Role.WORK or (starts and role is Role.QUEUE) else None
+    )
+    if check.is_holder(facts, claimant.actor):  # Renewing renews its leases, and meets no gate.
+        return found([busy])
+    if role not in ACTIVE:
+        return [check.not_claimable(facts.item)]
     return found(
         [
-            gate.already_claimed(facts),
+            check.already_claimed(facts),
             *_held_back(facts),
-            gate.children_open(facts),
-            gate.not_independent(facts.item, claimant.actor),
-            gate.at_capacity(facts, claimant),
+            check.children_open(facts),
+            check.gate_closed(facts, Trigger.START),
+            check.not_independent(facts.item, claimant.actor),
+            check.at_capacity(facts, claimant),
+            busy,
         ]
     )
 
 
 def _held_back(facts: ItemFacts) -> list[Obstacle | None]:
-    return [gate.blocked(facts), gate.paused(facts), gate.deferred(facts)]
+    return [check.blocked(facts), check.paused(facts), check.deferred(facts)]
 
 
 def _lacks_access(facts: ItemFacts, mover: ActorFacts, trigger: Trigger) -> Obstacle | None:
@@ -71,6 +82,8 @@ def _lacks_access(facts: ItemFacts, mover: ActorFacts, trigger: Trigger) -> Obst
             doing = "Cancelling another's item"
         case Trigger.CANCEL if mover.others_wait:
             doing = "Cancelling an item that another made something wait for"
+        case Trigger.CANCEL if check.gate_closed(facts, Trigger.COMPLETE):
+            doing = "Cancelling an item that is behind a closed gate"
         case _:
             return None
     return needs(actor, Access.MAINTAIN, doing, item.id)

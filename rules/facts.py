@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from workseal.rules.actors import Actor
+from workseal.rules.gates import Gate
 from workseal.rules.items import Item
+from workseal.rules.leases import Lease
 from workseal.rules.notes import NoteHead
 from workseal.rules.readiness import Hold
 from workseal.rules.workflows import Workflow
@@ -20,6 +22,8 @@ class ItemFacts:
     holder: Actor | None
     workflow: Workflow
     notes: Mapping[str, NoteHead]  # The current verified note under each key of the workflow.
+    gates: tuple[Gate, ...]
+    leases: tuple[Lease, ...]  # The live ones, any item's, on the resources of the workflow.
     now: datetime
 
 

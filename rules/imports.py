@@ -2,20 +2,38 @@
 
 import hashlib
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
 import orjson
 
-from workseal.rules import items, notes, values
-from workseal.rules.backlog import Backlog, ImportedDependency, ImportedItem, ImportedNote, Skipped
+from workseal.rules import items, notes, stashes, values
+from workseal.rules.backlog import (
+    Backlog,
+    ImportedDependency,
+    ImportedEvent,
+    ImportedItem,
+    ImportedNote,
+    Skipped,
+)
 from workseal.rules.dependencies import Link, check_link
 from workseal.rules.items import Item
 from workseal.rules.refusals import Code, Obstacle, invalid, listed
-from workseal.rules.roles import Outcome, Role
+from workseal.rules.roles import ACTIVE, Outcome, Role
 
-_FIELDS = ("title", "description", "type", "priority", "tags", "metadata", "not_before")
+_FIELDS = (
+    "title",
+    "description",
+    "type",
+    "priority",
+    "tags",
+    "metadata",
+    "not_before",
+    "summary",
+    "complexity",
+    "traits",
+)
 
 
 @dataclass(slots=True)
@@ -24,23 +42,37 @@ class Report:
     dependencies: int = 0
     notes: int = 0
     unchecked_notes: int = 0
+    events: int = 0
+    plans: int = 0
+    configured: bool = False
     unchanged: int = 0
     skipped: list[Skipped] = field(default_factory=list)
 
 
 def fields_of(item: ImportedItem) -> dict[str, Any]:
-    return {name: value for name in _FIELDS if (value := getattr(item, name)) is not None}
+    return {name: value for name in _FIELDS if (value := getattr(item, name)) not in (None, ())}
+
+
+def without_traits(item: ImportedItem, unknown: list[str]) -> ImportedItem:
+    """A trait that no configuration defines goes to the metadata."""
+    kept = item.metadata if isinstance(item.metadata, dict) else {"metadata": item.metadata}
+    metadata = ({} if item.metadata is None else kept) | {"unknown_traits": unknown}
+    return replace(
+        item, traits=tuple(t for t in item.traits if t not in unknown), metadata=metadata
+    )
 
 
 def past_of(item: ImportedItem, now: datetime) -> dict[str, Any]:
     """The state that it had reached in the other tool."""
     created_at = item.created_at or now
     updated_at = item.updated_at or created_at
-    past = {"role": item.role, "created_at": created_at, "updated_at": updated_at}
+    past: dict[str, Any] = {"role": item.role, "created_at": created_at, "updated_at": updated_at}
+    past |= {"status_label": item.status_label} if item.status_label else {}
     if item.role is Role.TERMINAL:
         finished_at = item.finished_at or updated_at
         return past | {"outcome": item.outcome or Outcome.DONE, "finished_at": finished_at}
-    return past | {"paused_from": Role.QUEUE} if item.role is Role.BLOCKED else past
+    paused_from = item.paused_from if item.paused_from in ACTIVE else Role.QUEUE
+    return past | {"paused_from": paused_from} if item.role is Role.BLOCKED else past
 
 
 def link_of(edge: ImportedDependency) -> Link:
@@ -52,13 +84,31 @@ def check_backlog(backlog: Backlog) -> list[Obstacle | None]:
     for item in backlog.items:
         at = f"{item.where}: "
         faults += [items.check_id(f"{at}id", item.id), *items.check_fields(at, fields_of(item))]
+        faults.append(values.short_text(f"{at}statusLabel", item.status_label))
         for note in item.notes:
             faults += notes.check_note(f"{at}a note's ", note.key, note.body)
-            faults.append(values.short_text(f"{at}a note's author", note.claimed_name))
+            faults += _check_author(f"{at}a note's ", note)
+    for event in backlog.events:
+        at = f"{event.where}: "
+        faults += [
+            items.check_id(f"{at}kind", event.kind),
+            items.check_id(f"{at}itemId", event.item_id),
+        ]
+        faults += [values.metadata(f"{at}detail", event.detail), *_check_author(at, event)]
+        faults.append(
+            None if isinstance(event.detail, dict) else invalid(f"{at}detail", "must be an object")
+        )
+    for plan in backlog.plans:
+        faults += stashes.check_stash(f"{plan.where}: ", plan.slug, plan.markdown)
     edges = (edge for edge in backlog.dependencies if edge.from_id != edge.to_id)
     faults += [check_link(f"{edge.where}: ", link_of(edge)) for edge in edges]
     repeats = [name for name, n in Counter(item.id for item in backlog.items).items() if n > 1]
     return [*faults, invalid("items", f"repeats the ids {listed(repeats)}") if repeats else None]
+
+
+def _check_author(at: str, written: ImportedNote | ImportedEvent) -> list[Obstacle | None]:
+    name = values.short_text(f"{at}author", written.claimed_name, 500)
+    return [name, values.short_text(f"{at}remark", written.remark, 2_000)]
 
 
 def is_same(stored: Item, imported: ImportedItem, origin: str) -> bool:

@@ -1,7 +1,7 @@
 """An item of work, and the checks on its fields."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -14,6 +14,7 @@ from workseal.rules.roles import Outcome, Role
 from workseal.rules.trust import Attribution
 
 TITLE_LENGTH = 500
+SUMMARY_LENGTH = 2_000
 MOST_TAGS = 100
 MOST_AT_ONCE = 5_000
 
@@ -32,7 +33,7 @@ class Item:
     id: str
     number: int  # The event that created it.
     title: str
-    attribution: Attribution  # Of the last write to its title or description.
+    attribution: Attribution  # Of the last write to its title, summary or description.
     created_by: str | None
     created_at: datetime
     updated_at: datetime
@@ -41,6 +42,8 @@ class Item:
     type: str | None = None
     priority: int = 2
     tags: tuple[str, ...] = ()
+    traits: tuple[str, ...] = ()
+    complexity: int | None = None
     not_before: datetime | None = None
     origin: str | None = None
     parent_id: str | None = None
@@ -48,6 +51,7 @@ class Item:
 
     role: Role = Role.QUEUE
     outcome: Outcome | None = None
+    status_label: str | None = None
     finished_at: datetime | None = None
     paused_from: Role | None = None
     paused_by: str | None = None
@@ -55,11 +59,17 @@ class Item:
     workers: tuple[str, ...] = ()  # The parties that held it in WORK or submitted it.
     barred: tuple[str, ...] = ()  # The parties that can't give the review that it waits for.
     submitted_seq: int = 0
+    drops: int = 0  # How often a claim on it was let go or lapsed.
+    leased: tuple[str, ...] = ()  # The resources that it took, and may still hold.
 
     # Derived from other records, and kept up to date by the write that changes those.
     waiting_for: tuple[str, ...] = ()
     children: int = 0
     open_children: int = 0
+    done_children: int = 0
+    gates: int = 0
+    closed_gates: tuple[str, ...] = ()  # Those before START.
+    held_until: datetime | None = None
     queue: Queue | None = None
     available_from: datetime | None = None
 
@@ -71,6 +81,10 @@ class Item:
     def keeps_parent_open(self) -> bool:
         return self.trusted and self.role is not Role.TERMINAL
 
+    @property
+    def is_done(self) -> bool:
+        return self.trusted and self.outcome is Outcome.DONE
+
     def live_claim(self, now: datetime) -> Claim | None:
         return self.claim if self.claim and self.claim.is_live(now) else None
 
@@ -79,6 +93,7 @@ class Item:
 class ItemText:
     """An item's long fields, loaded only where they are needed."""
 
+    summary: str | None = None
     description: str | None = None
     metadata: Any = None
 
@@ -96,6 +111,7 @@ class ItemFilter:
     under: str | None = None
     claimed_by: str | None = None
     updated_since: datetime | None = None
+    complexity_max: int | None = None
 
 
 class ItemOrder(StrEnum):
@@ -113,7 +129,6 @@ def check_id(field: str, item_id: str | None) -> Obstacle | None:
 
 def check_fields(at: str, fields: Mapping[str, Any]) -> list[Obstacle | None]:
     """Check those of an item's fields that are given. `at` prefixes their names in messages."""
-    tags = fields.get("tags") or ()
     return [
         *(
             invalid(at + name, "can't be null")
@@ -125,10 +140,23 @@ def check_fields(at: str, fields: Mapping[str, Any]) -> list[Obstacle | None]:
         values.short_text(f"{at}type", fields.get("type")),
         values.within(f"{at}priority", fields.get("priority"), 0, 4),
         values.metadata(f"{at}metadata", fields.get("metadata")),
-        too_large(f"{at}tags", f"{MOST_TAGS} tags", "Use fewer.")
-        if len(tags) > MOST_TAGS
-        else next(filter(None, (values.short_text(f"{at}tags", tag) for tag in tags)), None),
+        values.within(f"{at}complexity", fields.get("complexity"), 1, 10),
+        _check_summary(f"{at}summary", fields.get("summary")),
+        _check_names(f"{at}tags", fields.get("tags") or ()),
+        _check_names(f"{at}traits", fields.get("traits") or ()),
     ]
+
+
+def _check_summary(field: str, summary: str | None) -> Obstacle | None:
+    if summary and len(summary) > SUMMARY_LENGTH:
+        return too_large(field, f"{SUMMARY_LENGTH:,} characters", "Put the rest in description.")
+    return values.storable(field, summary)
+
+
+def _check_names(field: str, names: Sequence[str]) -> Obstacle | None:
+    if len(names) > MOST_TAGS:
+        return too_large(field, f"{MOST_TAGS} names", "Use fewer.")
+    return next(filter(None, (values.short_text(field, name) for name in names)), None)
 
 
 def id_taken(item_id: str) -> Obstacle:
@@ -148,15 +176,6 @@ def version_differs(item: Item, expected: int | None) -> Obstacle | None:
         message=f"{item.id} is at version {item.version}, not {expected}.",
         remedy="Read it again, and decide whether your change still applies.",
         ids=(item.id,),
-    )
-
-
-def takes_no_child(parent: Item) -> Obstacle | None:
-    """A finished item takes no new child."""
-    if parent.role is not Role.TERMINAL:
-        return None
-    return invalid(
-        "parentId", f"names {parent.id}, which is finished", "Reopen it, or choose another parent."
     )
 
 

@@ -3,28 +3,34 @@
 from dataclasses import replace
 
 from workseal.rules.actors import Actor
-from workseal.rules.claims import HoldEnd
 from workseal.rules.facts import ItemFacts
 from workseal.rules.items import Item
 from workseal.rules.notes import shortfall
 from workseal.rules.roles import FORWARD, TARGETS, Outcome, Role, Trigger, passed
+from workseal.rules.tenures import HoldEnd
 from workseal.rules.trust import Attribution
 from workseal.rules.workflows import Workflow
 
 _OUTCOMES = {Trigger.COMPLETE: Outcome.DONE, Trigger.CANCEL: Outcome.CANCELLED}
 
 
-def target(item: Item, trigger: Trigger) -> Role:
+def target(item: Item, trigger: Trigger, *, is_cascade: bool = False) -> Role:
+    if is_cascade and trigger is Trigger.REOPEN:
+        return Role.WORK  # It has an unfinished child again, and so has begun.
     return TARGETS.get(trigger) or item.paused_from or Role.QUEUE
 
 
-def moved(item: Item, trigger: Trigger, mover: Actor, by: Attribution, workflow: Workflow) -> Item:
-    role = target(item, trigger)
+def moved(
+    item: Item, trigger: Trigger, role: Role, mover: Actor, by: Attribution, workflow: Workflow
+) -> Item:
     pauses = role is Role.BLOCKED
     if trigger is Trigger.SUBMIT:
         item = _submitted(worked_on(item, mover), by.seq, workflow)
+    elif role is Role.WORK and item.live_claim(by.at):
+        item = worked_on(item, mover)
     return replace(
         item,
+        drops=0 if trigger is Trigger.REOPEN else item.drops,
         role=role,
         outcome=_OUTCOMES.get(trigger),
         finished_at=by.at if role is Role.TERMINAL else None,
@@ -51,8 +57,10 @@ def claim_end(trigger: Trigger, by_holder: bool) -> HoldEnd | None:
     """How this move ends the item's claim, if it does."""
     if trigger is Trigger.START:
         return None
-    if not by_holder:
-        return HoldEnd.FORCED
+    return lease_end(trigger) if by_holder else HoldEnd.FORCED
+
+
+def lease_end(trigger: Trigger) -> HoldEnd:
     return HoldEnd.RELEASED if trigger is Trigger.BLOCK else HoldEnd.FINISHED
 
 

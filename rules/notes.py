@@ -7,7 +7,7 @@ from workseal.rules import values
 from workseal.rules.actors import Actor, needs
 from workseal.rules.config import NoteRule
 from workseal.rules.items import Item
-from workseal.rules.refusals import Obstacle
+from workseal.rules.refusals import Code, Obstacle
 from workseal.rules.roles import Role
 from workseal.rules.trust import Attribution
 
@@ -43,11 +43,25 @@ class ExpectedNote:
     required: bool
     description: str | None
     guidance: str | None
+    skill: str | None
+    max_length: int | None
     is_met: bool
 
 
 def check_note(at: str, key: str | None, body: str) -> list[Obstacle | None]:
     return [values.short_text(f"{at}key", key), values.long_text(f"{at}body", body)]
+
+
+def too_long(rule: NoteRule | None, body: str) -> Obstacle | None:
+    """By `note_limits`, this either refuses the note or is only a warning."""
+    if rule is None or rule.max_length is None or len(body) <= rule.max_length:
+        return None
+    return Obstacle(
+        Code.NOTE_BODY_TOO_LONG,
+        message=f"The note {rule.key} has {len(body):,} characters, over its {rule.max_length:,}.",
+        remedy="Shorten it.",
+        ids=(rule.key,),
+    )
 
 
 def shortfall(rule: NoteRule, note: NoteHead | None, item: Item) -> str | None:
@@ -65,7 +79,16 @@ def shortfall(rule: NoteRule, note: NoteHead | None, item: Item) -> str | None:
 
 def expected(rule: NoteRule, note: NoteHead | None, item: Item) -> ExpectedNote:
     is_met = shortfall(rule, note, item) is None
-    return ExpectedNote(rule.key, rule.role, rule.required, rule.description, rule.guidance, is_met)
+    return ExpectedNote(
+        rule.key,
+        rule.role,
+        rule.required,
+        rule.description,
+        rule.guidance,
+        rule.skill,
+        rule.max_length,
+        is_met,
+    )
 
 
 def may_supersede(

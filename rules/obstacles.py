@@ -1,5 +1,8 @@
 """One function for each thing that can stand in an item's way. The evaluator picks among them."""
 
+import math
+
+from workseal.rules import gates
 from workseal.rules.actors import Actor
 from workseal.rules.facts import ActorFacts, ItemFacts
 from workseal.rules.items import Item
@@ -118,6 +121,37 @@ def review_required(facts: ItemFacts, trigger: Trigger) -> Obstacle | None:
         message=f"{item.id} must be reviewed before it is completed.",
         remedy="START it, then SUBMIT it." if item.role is Role.QUEUE else "SUBMIT it.",
         ids=(item.id,),
+    )
+
+
+def gate_closed(facts: ItemFacts, trigger: Trigger) -> Obstacle | None:
+    """Its own gates up to this trigger, and its ancestors' gates before START."""
+    own = [gate.id for gate in facts.gates if gates.holds_back(gate, facts.item, trigger)]
+    if not (ids := tuple(dict.fromkeys((*own, *facts.hold.gates)))):
+        return None
+    return Obstacle(
+        Code.GATE_CLOSED,
+        message=f"{facts.item.id} is behind a closed gate: {listed(ids)}.",
+        remedy="Ask its keepers to pass it, or take other work.",
+        ids=ids,
+    )
+
+
+def resource_busy(facts: ItemFacts) -> Obstacle | None:
+    """An item may borrow its ancestor's lease, but not one that another is borrowing."""
+    own = {lease.resource for lease in facts.leases if lease.item_id == facts.item.id}
+    lenders = {ancestor.id for ancestor in facts.ancestors} if facts.leases else set()
+    busy = [x for x in facts.leases if x.resource not in own and x.item_id not in lenders]
+    if not busy:
+        return None
+    free_at = max(lease.expires_at or facts.now for lease in busy)
+    holds = listed(f"{lease.resource}, which {lease.item_id} holds" for lease in busy)
+    return Obstacle(
+        Code.RESOURCE_BUSY,
+        message=f"{facts.item.id} needs {holds}.",
+        remedy=f"Take other work. Unless renewed, it is free by {free_at:%H:%M:%S} UTC.",
+        ids=tuple(dict.fromkeys(lease.item_id for lease in busy)),
+        retry_after_ms=math.ceil((free_at - facts.now).total_seconds() * 1000),
     )
 
 

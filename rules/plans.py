@@ -5,9 +5,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from workseal.rules import items, values
+from workseal.rules import items, notes, values
 from workseal.rules.dependencies import Link, check_link
 from workseal.rules.refusals import Obstacle, invalid, too_large
+
+
+@dataclass(frozen=True, slots=True)
+class InitialNote:
+    """It has a body, or else names a section of a stashed plan."""
+
+    key: str
+    body: str | None = None
+    plan: str | None = None
+    heading: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +27,7 @@ class NewItem:
     ref: str | None = None
     parent_id: str | None = None
     blocked_by: tuple[str, ...] = ()
+    notes: tuple[InitialNote, ...] = ()
 
 
 def check_item(at: str, new: NewItem) -> list[Obstacle | None]:
@@ -24,7 +35,15 @@ def check_item(at: str, new: NewItem) -> list[Obstacle | None]:
         items.check_id(f"{at}id", new.id),
         values.short_text(f"{at}ref", new.ref),
         *items.check_fields(at, new.fields),
+        *(fault for n, note in enumerate(new.notes) for fault in _check(f"{at}notes[{n}]", note)),
     ]
+
+
+def _check(at: str, note: InitialNote) -> list[Obstacle | None]:
+    given = tuple(part is not None for part in (note.body, note.plan, note.heading))
+    is_whole = given in ((True, False, False), (False, True, True))
+    shape = None if is_whole else invalid(at, "needs a body, or else a plan and a heading")
+    return [shape, *notes.check_note(f"{at}.", note.key, note.body or "")]
 
 
 def check_plan(new_items: Sequence[NewItem], links: Sequence[Link]) -> list[Obstacle | None]:
@@ -64,3 +83,10 @@ def with_ids(
         ends = by_ref.get(link.from_id, link.from_id), by_ref.get(link.to_id, link.to_id)
         every.append(Link(*ends, link.kind, link.unblock_at))
     return placed, every
+
+
+def top_of(item_id: str, new_items: Mapping[str, NewItem]) -> str:
+    """Its highest ancestor within the plan, or itself."""
+    while (parent_id := new_items[item_id].parent_id) and parent_id in new_items:
+        item_id = parent_id
+    return item_id

@@ -8,34 +8,37 @@ from workseal.rules.items import Item, Queue
 from workseal.rules.roles import Role
 
 DAWN = datetime.min.replace(tzinfo=UTC)
+DUSK = datetime.max.replace(tzinfo=UTC)
 
 _QUEUES = {Role.QUEUE: Queue.WORK, Role.WORK: Queue.WORK, Role.REVIEW: Queue.REVIEW}
 
 
 @dataclass(frozen=True, slots=True)
 class Hold:
-    """What holds an item back from outside: its own blockers and deferral, and its ancestors'."""
+    """What holds an item back from outside, whether set on it or on an ancestor."""
 
     blockers: tuple[str, ...] = ()
     paused: tuple[str, ...] = ()
+    gates: tuple[str, ...] = ()
     deferral: tuple[datetime, str] | None = None  # The latest notBefore, and whose it is.
 
     @property
     def needs_a_write(self) -> bool:
         """Whether it can end only by a change. A deferral ends by the clock."""
-        return bool(self.blockers or self.paused)
+        return bool(self.blockers or self.paused or self.gates)
 
 
 FREE = Hold()
 
 
 def hold_on(item: Item, from_above: Hold) -> Hold:
-    if not item.waiting_for and item.not_before is None:
+    if not (item.waiting_for or item.closed_gates or item.not_before):
         return from_above
     deferrals = (from_above.deferral, (item.not_before, item.id) if item.not_before else None)
     return replace(
         from_above,
         blockers=item.waiting_for + from_above.blockers,
+        gates=item.closed_gates + from_above.gates,
         deferral=max(filter(None, deferrals), default=None),
     )
 
@@ -59,16 +62,25 @@ def inherited(ancestors: Sequence[Item]) -> Hold:
 
 
 def placed(item: Item, hold: Hold) -> Item:
-    """The item with its queue, and the time from which it can be claimed."""
+    """The item with its queue, the time from which it can be claimed, and until when it is held."""
+    held_until = _held_until(item, hold)
     queue, available_from = _QUEUES.get(item.role), None
     lapses_at = item.claim.expires_at if item.claim else DAWN
     if queue is None or lapses_at is None or item.open_children or hold.needs_a_write:
         queue = None
     else:
-        available_from = max(lapses_at, hold.deferral[0] if hold.deferral else DAWN)
-    if (queue, available_from) == (item.queue, item.available_from):
+        available_from = max(lapses_at, held_until or DAWN)
+    if (queue, available_from, held_until) == (item.queue, item.available_from, item.held_until):
         return item
-    return replace(item, queue=queue, available_from=available_from)
+    return replace(item, queue=queue, available_from=available_from, held_until=held_until)
+
+
+def _held_until(item: Item, hold: Hold) -> datetime | None:
+    if item.role is Role.TERMINAL:
+        return None
+    if item.role is Role.BLOCKED or hold.needs_a_write:
+        return DUSK
+    return hold.deferral[0] if hold.deferral else None
 
 
 def is_available(item: Item, now: datetime) -> bool:

@@ -1,15 +1,21 @@
 """What the configuration asks of one item: its schema, with the traits added."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
-from workseal.rules.config import Config, NoteRule, Schema, Trait
+from workseal.rules.config import Config, Lifecycle, NoteRule, Schema, Trait
 from workseal.rules.items import Item
+from workseal.rules.leases import DEFAULT_TTL_SECONDS
+from workseal.rules.refusals import Obstacle, invalid, listed
 from workseal.rules.roles import Role
 
 
 @dataclass(frozen=True, slots=True)
 class Workflow:
     notes: tuple[NoteRule, ...] = ()
+    lifecycle: Lifecycle = Lifecycle.AUTO
+    exclusive: Mapping[str, int] = field(default_factory=dict)  # Each resource's lease, in seconds.
+    advisory: tuple[str, ...] = ()
 
     @property
     def review_notes(self) -> list[NoteRule]:
@@ -20,18 +26,37 @@ class Workflow:
 
 
 def workflow_of(item: Item, config: Config) -> Workflow:
-    """The first definition of a note's key wins."""
+    """The first definition of a note's key wins, and exclusive beats advisory."""
     name = config.schema_name(item.type, item.tags)
     schema = config.schemas[name] if name is not None else Schema()
+    # An item may name a trait that the configuration has since dropped.
+    traits = [
+        config.traits[t] for t in (*schema.default_traits, *item.traits) if t in config.traits
+    ]
     notes: dict[str, NoteRule] = {}
-    traits = [config.traits[trait] for trait in schema.default_traits]
     for rules in (schema.notes, *(trait.notes for trait in traits)):
         for rule in rules:
             notes.setdefault(rule.key, rule)
-    return Workflow(tuple(notes.values()))
+    resources = [resource for trait in traits for resource in trait.resources]
+    exclusive: dict[str, int] = {}
+    for resource in resources:
+        if resource.exclusive:
+            ttl = resource.ttl_seconds or config.resource_ttls.get(resource.key)
+            exclusive.setdefault(resource.key, ttl or DEFAULT_TTL_SECONDS)
+    advisory = dict.fromkeys(
+        resource.key for resource in resources if resource.key not in exclusive
+    )
+    return Workflow(tuple(notes.values()), schema.lifecycle, exclusive, tuple(advisory))
 
 
 def note_keys(config: Config) -> set[str]:
     """Every key that a gate might ask for."""
     sources: list[Schema | Trait] = [*config.schemas.values(), *config.traits.values()]
     return {rule.key for source in sources for rule in source.notes}
+
+
+def unknown_traits(traits: Sequence[str] | None, config: Config) -> Obstacle | None:
+    if not (unknown := [trait for trait in traits or () if trait not in config.traits]):
+        return None
+    known = f"Use one of: {listed(config.traits, 20)}." if config.traits else "Configure it first."
+    return invalid("traits", f"names {listed(unknown)}, which the configuration lacks", known)

@@ -6,8 +6,7 @@ from strawberry import ID
 
 from workseal.graph import listings, lookups
 from workseal.rules import actors, claims, items
-from workseal.rules.claims import HoldEnd
-from workseal.schema import refs
+from workseal.schema import refs, tenures
 from workseal.schema.connections import PAGE_SIZE, Connection, connection_type
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, output
@@ -33,18 +32,8 @@ class Claim:
 
     claimed_at: datetime = doc("When it was taken. Renewing doesn't change this.")
     expires_at: datetime | None = doc("When it lapses unless renewed. Null: never.")
-
-    @field(datetime | None)
-    @staticmethod
-    def ended_at(root: claims.Claim, info: Info) -> datetime | None:
-        """Null while it is live."""
-        return root.as_of(reader(info).view.now).ended_at
-
-    @field(HoldEnd | None)
-    @staticmethod
-    def end(root: claims.Claim, info: Info) -> HoldEnd | None:
-        """How it ended. Null while it is live."""
-        return root.as_of(reader(info).view.now).end
+    ended_at = tenures.ended_at()
+    end = tenures.end()
 
 
 ClaimConnection = connection_type("ClaimConnection", Claim, "A page of claims.")

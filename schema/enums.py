@@ -6,10 +6,11 @@ import strawberry
 
 from workseal.graph.listings import Way
 from workseal.rules.actors import Access, ActorKind
-from workseal.rules.claims import HoldEnd
 from workseal.rules.dependencies import DependencyKind
+from workseal.rules.gates import GateKind
 from workseal.rules.items import ItemOrder
 from workseal.rules.roles import Outcome, Role, Trigger
+from workseal.rules.tenures import HoldEnd
 from workseal.rules.trust import Binding, Trust, Verdict
 
 
@@ -38,6 +39,8 @@ _DESCRIPTIONS: dict[type[Enum], str] = {
     Direction: "Which dependencies of an item: those that end at it (IN), or start there (OUT).",
     Way: "Which edges a traversal follows.",
     DependencyKind: "Reads `from KIND to`. Only BLOCKS holds work back.",
+    GateKind: "APPROVAL: a decision, by keepers who didn't work on the item. EXTERNAL: a report, "
+    "with evidence, from CI or a webhook.",
     HoldEnd: "How a hold ended: let go, lapsed, ended by its holder's move, or ended by another.",
 }
 

@@ -26,6 +26,7 @@ class ItemFilter:
     under: ID | None = doc("The descendants of this item, at any depth.", default=None)
     claimed_by: ID | None = doc("With a live claim by this actor, by DID or name.", default=None)
     updated_since: datetime | None = doc("Edited or moved at or after this time.", default=None)
+    complexity_max: int | None = doc("Rated, and no more complex than this.", default=None)
 
     def value(self) -> items.ItemFilter:
         fields: dict[str, Any] = dict(vars(self))

@@ -7,12 +7,20 @@ from typing import Any
 from strawberry import ID
 from strawberry.scalars import JSON
 
-from workseal.rules.backlog import Backlog, ImportedDependency, ImportedItem, ImportedNote
+from workseal.rules.backlog import (
+    Backlog,
+    ImportedDependency,
+    ImportedEvent,
+    ImportedItem,
+    ImportedNote,
+    ImportedPlan,
+)
 from workseal.rules.dependencies import DependencyKind
 from workseal.rules.roles import Outcome, Role
 from workseal.schema.declare import doc, given, output
 
 _WHERE = "Its place in the file, such as `line 12`, for the report."
+_REMARK = "What the other tool made of the author. It is kept in the attribution's reason."
 
 
 def _present(fields: object) -> dict[str, Any]:
@@ -31,6 +39,7 @@ class ImportedNoteInput:
         default=None,
     )
     created_at: datetime | None = doc("As the file says.", default=None)
+    remark: str | None = doc(_REMARK, default=None)
 
 
 @given
@@ -55,10 +64,16 @@ class ImportedItemInput:
     updated_at: datetime | None = doc("As the file says.", default=None)
     finished_at: datetime | None = doc("As the file says.", default=None)
     notes: list[ImportedNoteInput] | None = doc("Oldest first.", default=None)
+    summary: str | None = doc("At most 2,000 characters.", default=None)
+    complexity: int | None = doc("1 to 10.", default=None)
+    traits: list[str] | None = doc("One that isn't configured goes to the metadata.", default=None)
+    status_label: str | None = doc("As the file says.", default=None)
+    paused_from: Role | None = doc("Where a BLOCKED item resumes; by default QUEUE.", default=None)
 
     def value(self) -> ImportedItem:
         notes = tuple(ImportedNote(**_present(note)) for note in self.notes or ())
-        return replace(ImportedItem(**_present(self)), notes=notes, tags=tuple(self.tags or ()))
+        tags, traits = tuple(self.tags or ()), tuple(self.traits or ())
+        return replace(ImportedItem(**_present(self)), notes=notes, tags=tags, traits=traits)
 
 
 @given
@@ -73,6 +88,28 @@ class ImportedDependencyInput:
 
 
 @given
+class ImportedEventInput:
+    """A piece of the other tool's history. It is logged once, when its item is first seen."""
+
+    where: str = doc(_WHERE)
+    kind: str = doc("Such as `transition`, which is logged as `imported.transition`.")
+    item_id: ID = doc("The item that it is about, which the file may no longer have.")
+    detail: JSON = doc("An object, with the time as the file gives it.")
+    claimed_name: str | None = doc("The actor named, which makes it UNCHECKED.", default=None)
+    remark: str | None = doc(_REMARK, default=None)
+
+
+@given
+class ImportedPlanInput:
+    """A plan from a file."""
+
+    where: str = doc(_WHERE)
+    slug: str = doc("Its name here.")
+    markdown: str = doc("Its text.")
+    adopted_by: ID | None = doc("The item that adopted it.", default=None)
+
+
+@given
 class ImportInput:
     """A whole file. Parents are taken in the order of `items`, then `dependencies` in theirs."""
 
@@ -80,12 +117,18 @@ class ImportInput:
     under: ID | None = doc("An item to put the file's top-level items under.", default=None)
     items: list[ImportedItemInput] = doc("Each id once.")
     dependencies: list[ImportedDependencyInput] | None = doc("The file's edges.", default=None)
+    events: list[ImportedEventInput] | None = doc("Its history, oldest first.", default=None)
+    plans: list[ImportedPlanInput] | None = doc("Its plans.", default=None)
+    config: str | None = doc("YAML to apply if the workspace has no configuration.", default=None)
 
     def value(self) -> Backlog:
         return Backlog(
             self.origin,
             tuple(item.value() for item in self.items),
             tuple(ImportedDependency(**_present(edge)) for edge in self.dependencies or ()),
+            tuple(ImportedEvent(**vars(event)) for event in self.events or ()),
+            tuple(ImportedPlan(**vars(plan)) for plan in self.plans or ()),
+            self.config,
         )
 
 
@@ -105,5 +148,8 @@ class ImportReport:
     dependencies: int = doc("New dependencies.")
     notes: int = doc("New notes.")
     unchecked_notes: int = doc("Those of the notes that are UNCHECKED, and so need `trust: ANY`.")
+    events: int = doc("Pieces of history logged.")
+    plans: int = doc("New plans.")
+    configured: bool = doc("Whether the file's configuration was applied.")
     unchanged: int = doc("Items that were already here, and were left as they are.")
     skipped: list[Skipped] = doc("All that was left out.")

@@ -1,5 +1,6 @@
 """Items."""
 
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
@@ -17,12 +18,28 @@ from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, output
 from workseal.schema.dependencies import dependencies_of, traverse
 from workseal.schema.events import history
+from workseal.schema.gates import gates_on
+from workseal.schema.leases import live_leases
 from workseal.schema.moves import obstacles
 from workseal.schema.notes import expected_notes, notes_on
 
 
 async def _text(item: items.Item, info: Info) -> ItemText:
     return await reader(info).shown(lookups.ITEM_TEXT, item.id) or ItemText()
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    role: Role
+    count: int
+
+
+@output
+class RoleCount:
+    """How many items are in one role."""
+
+    role: Role = doc("The role.")
+    count: int = doc("How many.")
 
 
 @output
@@ -34,6 +51,12 @@ class Item:
 
     @field(str | None)
     @staticmethod
+    async def summary(root: items.Item, info: Info) -> str | None:
+        """A few sentences on it."""
+        return (await _text(root, info)).summary
+
+    @field(str | None)
+    @staticmethod
     async def description(root: items.Item, info: Info) -> str | None:
         """The rest of what is to be done."""
         return (await _text(root, info)).description
@@ -41,6 +64,8 @@ class Item:
     type: str | None = doc("Picks its schema in the configuration.")
     priority: int = doc("0 (most urgent) to 4.")
     tags: list[str] = doc("Labels. If its type has no schema, the first tag that has one picks it.")
+    traits: list[str] = doc("Its own, which add notes and resources to its schema's.")
+    complexity: int | None = doc("1 to 10, if it has been rated.")
 
     @field(JSON | None)
     @staticmethod
@@ -49,13 +74,14 @@ class Item:
         return (await _text(root, info)).metadata
 
     role: Role = doc("Where it stands.")
+    status_label: str | None = doc("The configuration's word for its last move.")
     outcome: Outcome | None = doc("Set while it is TERMINAL.")
     not_before: datetime | None = doc("Until then, neither it nor anything below it can start.")
     version: int = doc("Rises with each edit and move. Pass it as `ifVersion`.")
     created_at: datetime = doc("When it was created; for an imported item, as its file says.")
     updated_at: datetime = doc("When it was last edited or moved.")
     finished_at: datetime | None = doc("When it became TERMINAL.")
-    attribution: refs.Attribution = doc("Of the last write to its title or description.")
+    attribution: refs.Attribution = doc("Of the last write to its title, summary or description.")
     origin: str | None = doc("Where an imported item came from.")
 
     @field(bool)
@@ -67,6 +93,8 @@ class Item:
     obstacles = obstacles
     claim = live_claim
     claims = claim_history
+    leases = live_leases
+    gates = gates_on
     parent_id: ID | None = doc("The id of its parent, even if that is withheld.")
 
     @field(refs.Item | None)
@@ -82,6 +110,15 @@ class Item:
     ) -> Connection[items.Item]:
         """The items directly below it, in the order made."""
         return Connection(reader(info), listings.children(), root.id, first, after)
+
+    @field(list[RoleCount])
+    @staticmethod
+    async def progress(root: items.Item, info: Info) -> list[Tally]:
+        """Its descendants, counted by role. A role that has none is left out."""
+        counts = (
+            await reader(info).shown(lookups.PROGRESS, root.id if root.children else None) or {}
+        )
+        return [Tally(role, counts[role]) for role in Role if role in counts]
 
     dependencies = dependencies_of
     traverse = traverse

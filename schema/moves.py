@@ -5,12 +5,12 @@ from functools import partial
 
 from strawberry import ID
 
-from workseal.graph import advice
-from workseal.rules import events, items, refusals
+from workseal.graph import advice, lookups
+from workseal.rules import cascades, events, items, refusals
 from workseal.rules.roles import Trigger
 from workseal.schema import refs
 from workseal.schema.context import Info, reader
-from workseal.schema.declare import doc, field, output
+from workseal.schema.declare import doc, field, given, output
 
 
 @output
@@ -27,7 +27,27 @@ class Obstacle:
 class Advanced:
     item: items.Item
     event: events.Event
-    unblocked: list[items.Item]
+    unblocked_ids: list[str]
+    cascades: list[cascades.Cascade]
+
+
+@output
+class Cascade:
+    """What a move did to an ancestor, or what stopped it."""
+
+    @field(refs.Item)
+    @staticmethod
+    async def item(root: cascades.Cascade, info: Info) -> items.Item:
+        """The ancestor, as it is now."""
+        return await reader(info).item(root.item_id)
+
+    @field(bool)
+    @staticmethod
+    def applied(root: cascades.Cascade) -> bool:
+        """Whether it moved. If not, it is as it was, and the move below it still stands."""
+        return not root.obstacles
+
+    obstacles: list[Obstacle] = doc("Why it didn't move.")
 
 
 @output
@@ -36,7 +56,23 @@ class Advance:
 
     item: refs.Item = doc("The item after the move.")
     event: refs.Event = doc("The move's item.advanced event.")
-    unblocked: list[refs.Item] = doc("The other items that it made ready.")
+
+    @field(list[refs.Item])
+    @staticmethod
+    async def unblocked(root: Advanced, info: Info) -> list[items.Item]:
+        """The other items that it made ready."""
+        return await reader(info).all_shown(lookups.ITEM, root.unblocked_ids)
+
+    cascades: list[Cascade] = doc("What it did, or couldn't do, to the items above, nearest first.")
+
+
+@given
+class MoveInput:
+    """One move of a batch."""
+
+    id: ID = doc("The item to move.")
+    trigger: Trigger = doc("The move.")
+    summary: str | None = doc("A line for the log.", default=None)
 
 
 @field(list[Obstacle])

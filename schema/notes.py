@@ -8,6 +8,7 @@ from strawberry import ID
 from workseal.graph import advice, listings, lookups
 from workseal.rules import items, notes
 from workseal.rules.roles import Role
+from workseal.rules.workflows import workflow_of
 from workseal.schema import refs
 from workseal.schema.connections import PAGE_SIZE, Connection, connection_type
 from workseal.schema.context import Info, reader
@@ -32,6 +33,15 @@ class Note:
     created_at: datetime = doc("When it was written; for an imported note, as its file says.")
     attribution: refs.Attribution = doc("Who wrote it.")
     signature: str | None = doc("The author's JWS over this note, where one was given.")
+
+    @field(list[str])
+    @staticmethod
+    async def warnings(root: notes.Note, info: Info) -> list[str]:
+        """What its schema finds wrong with it and lets pass, such as a body over `maxLength`."""
+        item = await reader(info).shown(lookups.ITEM, root.item_id if root.key else None)
+        config = reader(info).view.workspace.rules
+        rule = workflow_of(item, config).rule_for(root.key) if item else None
+        return [fault.message] if (fault := notes.too_long(rule, root.body)) else []
 
     @field(refs.Note | None)
     @staticmethod
@@ -68,6 +78,8 @@ class ExpectedNote:
     required: bool = doc("Whether a move is refused without it.")
     description: str | None = doc("What it is for.")
     guidance: str | None = doc("How to write it.")
+    skill: str | None = doc("The name of a skill to write it with.")
+    max_length: int | None = doc("In characters. `note_limits` says whether more is refused.")
     is_met: bool = doc("Whether the item has a note that counts for it now.")
 
 

@@ -6,8 +6,18 @@ from typing import Any
 from strawberry import ID, Maybe
 from strawberry.scalars import JSON
 
-from workseal.rules.plans import NewItem
+from workseal.rules.plans import InitialNote, NewItem
 from workseal.schema.declare import doc, given
+
+
+@given
+class InitialNoteInput:
+    """Give `body`, or `plan` and `heading` to copy a section of a stashed plan."""
+
+    key: str = doc("What it is, such as `plan`.")
+    body: str | None = doc("Its text.", default=None)
+    plan: str | None = doc("The slug of a stashed plan, which this call then adopts.", default=None)
+    heading: str | None = doc("The section's heading, as words or as an anchor.", default=None)
 
 
 @given
@@ -25,11 +35,16 @@ class ItemInput:
     not_before: datetime | None = doc("It can't start until then.", default=None)
     parent_id: ID | None = doc("The item to put it under.", default=None)
     blocked_by: list[ID] | None = doc("Items that must finish before it starts.", default=None)
+    summary: str | None = doc("At most 2,000 characters.", default=None)
+    complexity: int | None = doc("1 to 10.", default=None)
+    traits: list[str] | None = doc("Traits that the configuration defines.", default=None)
+    notes: list[InitialNoteInput] | None = doc("Notes to write with it.", default=None)
 
     def value(self) -> NewItem:
         fields = {name: value for name, value in vars(self).items() if value is not None}
         own = {name: fields.pop(name, None) for name in ("id", "ref", "parent_id")}
-        return NewItem(**own, blocked_by=tuple(fields.pop("blocked_by", ())), fields=fields)
+        notes = tuple(InitialNote(**vars(note)) for note in fields.pop("notes", ()))
+        return NewItem(fields, **own, blocked_by=tuple(fields.pop("blocked_by", ())), notes=notes)
 
 
 @given
@@ -44,6 +59,9 @@ class ItemPatch:
     metadata: Maybe[JSON | None] = doc("Replaces its metadata.")
     not_before: Maybe[datetime | None] = doc("Bringing it forward needs MAINTAIN.")
     parent_id: Maybe[ID | None] = doc("Moves it, with all below it. Needs MAINTAIN.")
+    summary: Maybe[str | None] = doc("At most 2,000 characters.")
+    complexity: Maybe[int | None] = doc("1 to 10.")
+    traits: Maybe[list[str] | None] = doc("Replaces all its traits. Needs MAINTAIN.")
 
     def value(self) -> dict[str, Any]:
         return {name: given.value for name, given in vars(self).items() if given}

@@ -1,6 +1,7 @@
 """A view with its loaders, so that a query costs one round trip a level and never one a row."""
 
-from collections.abc import Awaitable, Callable, Hashable, Mapping, Sequence
+import asyncio
+from collections.abc import Awaitable, Callable, Hashable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
@@ -47,6 +48,10 @@ class Reader:
         """Null for a withheld record too."""
         record = await self.find(lookup, key)
         return None if isinstance(record, Withheld) else record
+
+    async def all_shown(self, lookup: Lookup[T], keys: Iterable[Hashable]) -> list[T]:
+        found = await asyncio.gather(*(self.shown(lookup, key) for key in keys))
+        return [record for record in found if record is not None]
 
     async def item_or_none(self, item_id: str) -> Item | None:
         item = await self.find(lookups.ITEM, item_id)

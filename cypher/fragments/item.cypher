@@ -1,7 +1,9 @@
 this {
   .id, .number, .title, .created_by, .version, .type, .priority, .tags, .origin, .parent_id,
   .placed_by, .role, .outcome, .paused_from, .paused_by, .workers, .barred, .submitted_seq,
-  .waiting_for, .children, .open_children, .queue, .holder_id, .claim_seq,
+  .waiting_for, .children, .open_children, .queue, .holder_id, .claim_seq, .traits, .complexity,
+  .status_label, .drops, .leased, .done_children, .gates, .closed_gates,
+  held_until: toString(this.held_until),
   created_at: toString(this.created_at), updated_at: toString(this.updated_at),
   queued_at: toString(this.queued_at), not_before: toString(this.not_before),
   finished_at: toString(this.finished_at), available_from: toString(this.available_from),

@@ -1,1 +1,1 @@
-this {.id, .description, .metadata}
+this {.id, .summary, .description, .metadata}

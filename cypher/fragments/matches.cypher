@@ -5,6 +5,7 @@
   AND ($filter.types IS NULL OR this.type IN $filter.types)
   AND ($filter.tags IS NULL OR any(tag IN this.tags WHERE tag IN $filter.tags))
   AND ($filter.priorities IS NULL OR this.priority IN $filter.priorities)
+  AND ($filter.complexity_max IS NULL OR this.complexity <= $filter.complexity_max)
   AND ($filter.parent_id IS NULL OR this.parent_id = $filter.parent_id)
   AND ($filter.updated_since IS NULL OR this.updated_at >= $filter.updated_since)
   AND ($filter.claimed_by IS NULL OR (this.holder_id = $filter.claimed_by AND {{ held(this) }}))

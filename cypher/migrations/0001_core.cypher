@@ -28,3 +28,13 @@ CREATE INDEX receipt_by_expiry IF NOT EXISTS FOR (r:Receipt) ON (r.expires_at);
 
 CREATE FULLTEXT INDEX search IF NOT EXISTS FOR (n:Item|Note) ON EACH [n.words, n.stems, n.realm]
 OPTIONS {indexConfig: {`fulltext.analyzer`: 'whitespace'}};
+
+CREATE INDEX item_by_role IF NOT EXISTS FOR (i:Item) ON (i.workspace, i.role, i.number);
+CREATE INDEX item_held IF NOT EXISTS FOR (i:Item) ON (i.workspace, i.number, i.held_until);
+
+CREATE CONSTRAINT gate_key IF NOT EXISTS FOR (g:Gate) REQUIRE (g.workspace, g.id) IS UNIQUE;
+CREATE CONSTRAINT plan_key IF NOT EXISTS FOR (p:Plan) REQUIRE (p.workspace, p.slug) IS UNIQUE;
+
+CREATE CONSTRAINT lease_key IF NOT EXISTS FOR (l:Lease) REQUIRE (l.workspace, l.seq) IS UNIQUE;
+CREATE INDEX lease_open IF NOT EXISTS FOR (l:Lease) ON (l.workspace, l.open_resource);
+CREATE INDEX lease_by_end IF NOT EXISTS FOR (l:Lease) ON (l.workspace, l.until);

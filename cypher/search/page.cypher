@@ -5,5 +5,5 @@ WHERE shown
 WITH hit, score, i SKIP $after[0] LIMIT $limit
 RETURN {
   item_id: i.id, score: score, note: CASE WHEN hit:Note THEN {{ note(hit) }} END,
-  texts: CASE WHEN hit:Note THEN [hit.body] ELSE [i.title, i.description] END
+  texts: CASE WHEN hit:Note THEN [hit.body] ELSE [i.title, i.summary, i.description] END
 } AS record, {{ item(i) }} AS item

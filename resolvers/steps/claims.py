@@ -3,13 +3,15 @@
 from dataclasses import replace
 
 from workseal.graph.change import Change
+from workseal.resolvers.steps.leases import take_leases
 from workseal.rules import claims
-from workseal.rules.claims import Claim, HoldEnd
+from workseal.rules.claims import Claim
 from workseal.rules.moves import worked_on
 from workseal.rules.roles import Role
+from workseal.rules.tenures import HoldEnd
 
 
-def take_claim(change: Change, item_id: str, ttl_seconds: int | None) -> Claim:
+async def take_claim(change: Change, item_id: str, ttl_seconds: int | None) -> Claim:
     """The evaluator has allowed it, so any live claim is the caller's, and is renewed."""
     graph, actor = change.graph, change.actor
     expires_at = claims.expiry(actor, ttl_seconds, graph.now)
@@ -20,17 +22,24 @@ def take_claim(change: Change, item_id: str, ttl_seconds: int | None) -> Claim:
     else:
         end_claim(change, item_id, HoldEnd.EXPIRED)
         event = change.log("claim.taken", item_id, {"holder": actor.id, "expiresAt": expires_at})
-        claim = Claim(event.seq, item_id, actor.id, graph.now, expires_at)
+        claim = Claim(
+            seq=event.seq,
+            item_id=item_id,
+            actor_id=actor.id,
+            claimed_at=graph.now,
+            expires_at=expires_at,
+        )
         item = replace(graph.items[item_id], queued_at=graph.now)
-    if item.role is Role.WORK:
-        item = worked_on(item, actor)
     graph.claims.put(claim.seq, claim)
     graph.items.put(item_id, replace(item, claim=claim))
+    if item.role is Role.WORK:
+        graph.items.put(item_id, worked_on(graph.items[item_id], actor))
+        await take_leases(change, item_id)
     return claim
 
 
-def end_claim(change: Change, item_id: str, how: HoldEnd) -> None:
-    """A claim that has lapsed closes as EXPIRED, dated at its expiry, whatever `how` is."""
+def end_claim(change: Change, item_id: str, how: HoldEnd, *, is_drop: bool = False) -> None:
+    """A lapse always counts as a drop."""
     graph = change.graph
     item = graph.items[item_id]
     if item.claim is None:
@@ -44,4 +53,5 @@ def end_claim(change: Change, item_id: str, how: HoldEnd) -> None:
     }
     change.log("claim.ended", item_id, facts)
     graph.claims.put(claim.seq, claim)
-    graph.items.put(item_id, replace(item, claim=None))
+    drops = item.drops + (is_drop or claim.end is HoldEnd.EXPIRED)
+    graph.items.put(item_id, replace(item, claim=None, drops=drops))

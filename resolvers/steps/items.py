@@ -10,10 +10,11 @@ from strawberry.utils.str_converters import to_camel_case
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want, want_all
 from workseal.resolvers.steps.claims import end_claim
-from workseal.rules.claims import HoldEnd
+from workseal.resolvers.steps.leases import free_leases
 from workseal.rules.edits import AUTHORED
 from workseal.rules.events import Event
 from workseal.rules.items import Item, ItemText
+from workseal.rules.tenures import HoldEnd
 
 _LONG = frozenset(field.name for field in fields_of(ItemText))
 _ID_BLOCK = 64
@@ -75,9 +76,13 @@ def update_item(change: Change, item: Item, changes: Mapping[str, Any]) -> None:
 async def delete_tree(change: Change, root: Item) -> list[str]:
     graph = change.graph
     ids = [item.id for item in (root, *await graph.descendants(root))]
-    await graph.load(want_all(Fact.OUTGOING, ids) | want_all(Fact.INCOMING, ids))
+    gated = want_all(Fact.GATES_ON, (item_id for item_id in ids if graph.items[item_id].gates))
+    await graph.load(want_all(Fact.OUTGOING, ids) | want_all(Fact.INCOMING, ids) | gated)
     for item_id in reversed(ids):
         end_claim(change, item_id, HoldEnd.FORCED)
+        await free_leases(change, item_id, HoldEnd.FORCED)
+        for gate in graph.gates.where("item", item_id):
+            graph.gates.put(gate.id, None)
         for end in ("source", "target"):
             for edge in graph.dependencies.where(end, item_id):
                 graph.dependencies.put(edge.key, None)
@@ -88,8 +93,7 @@ async def delete_tree(change: Change, root: Item) -> list[str]:
 
 def _split(fields: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     short = {name: value for name, value in fields.items() if name not in _LONG}
-    if "tags" in short:
-        short["tags"] = tuple(short["tags"] or ())
+    short |= {name: tuple(short[name] or ()) for name in ("tags", "traits") if name in short}
     return short, {name: value for name, value in fields.items() if name in _LONG}
 
 

@@ -1,58 +1,42 @@
-"""Moving an item between roles. Every move goes through the evaluator here."""
+"""Carrying out one move that has been allowed, with all that goes with it but its claim."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 from workseal.graph.change import Change
-from workseal.graph.settling import settle
-from workseal.resolvers.steps.claims import end_claim, take_claim
+from workseal.resolvers.steps import gates, leases
 from workseal.rules import moves
-from workseal.rules.evaluator import move_obstacles
 from workseal.rules.facts import ItemFacts
-from workseal.rules.obstacles import is_holder
-from workseal.rules.refusals import Obstacle, require
+from workseal.rules.labels import label_after
 from workseal.rules.roles import Role, Trigger
 
 
-@dataclass(frozen=True, slots=True)
-class Move:
-    item_id: str
-    seq: int
-    unblocked: list[str]
+async def make_move(
+    change: Change,
+    facts: ItemFacts,
+    trigger: Trigger,
+    summary: str | None = None,
+    caused_by: str | None = None,
+) -> int:
+    """Gives its event. A cascade names the item that it is `caused_by`, and takes no lease."""
+    graph, item_id, was = change.graph, facts.item.id, facts.item.role
+    role = moves.target(facts.item, trigger, is_cascade=bool(caused_by))
+    if was is Role.WORK:
+        await leases.free_leases(change, item_id, moves.lease_end(trigger))
+    if role is Role.WORK and not caused_by:
+        await leases.take_leases(change, item_id)
+    if trigger in (Trigger.RETURN, Trigger.REOPEN):
+        gates.void_approvals(change, facts.gates)
 
+    by = change.next_attribution
+    item = moves.moved(graph.items[item_id], trigger, role, change.actor, by, facts.workflow)
+    label = label_after(trigger, item.status_label, graph.workspace.rules, bool(caused_by))
+    graph.items.put(item_id, replace(item, status_label=label))
 
-async def obstacles_to(change: Change, item_id: str, trigger: Trigger) -> list[Obstacle]:
-    facts = await change.graph.item_facts(item_id)
-    mover = await change.graph.mover_facts(change.actor, facts.item, trigger)
-    return move_obstacles(facts, mover, trigger)
-
-
-async def advance(
-    change: Change, item_id: str, trigger: Trigger, summary: str | None = None
-) -> Move:
-    require(*await obstacles_to(change, item_id, trigger))
-    facts = await change.graph.item_facts(item_id)
-    holds_it = is_holder(facts, change.actor)
-    if how := moves.claim_end(trigger, holds_it):
-        end_claim(change, item_id, how)
-    elif not holds_it:
-        take_claim(change, item_id, None)
-    seq = _move(change, facts, trigger, summary)
-    ready = await settle(change.graph)
-    return Move(item_id, seq, [item.id for item in ready if item.trusted and item.id != item_id])
-
-
-def _move(change: Change, facts: ItemFacts, trigger: Trigger, summary: str | None) -> int:
-    before = change.graph.items[facts.item.id]
-    after = moves.moved(before, trigger, change.actor, change.next_attribution, facts.workflow)
-    if after.role is Role.WORK and after.claim:
-        after = moves.worked_on(after, change.actor)
-    change.graph.items.put(after.id, after)
-    detail = {
-        "trigger": trigger,
-        "from": before.role,
-        "to": after.role,
-        "outcome": after.outcome,
-        "reliedOn": moves.relied_on(facts, trigger),
-    }
-    text = {"summary": summary} if summary else None
-    return change.log("item.advanced", after.id, detail, text).seq
+    relied_on = moves.relied_on(facts, trigger)
+    detail = {"trigger": trigger, "from": was, "to": role, "outcome": item.outcome}
+    advisory = facts.workflow.advisory if role is Role.WORK else ()
+    extras = {"statusLabel": label, "causedBy": caused_by, "advisoryResources": advisory}
+    logged = {**detail, "reliedOn": relied_on, **{key: v for key, v in extras.items() if v}}
+    return change.log(
+        "item.advanced", item_id, logged, {"summary": summary} if summary else None
+    ).seq

@@ -9,18 +9,19 @@ from workseal.rules.events import Seal
 from workseal.rules.items import Item
 from workseal.rules.notes import Note
 from workseal.rules.refusals import require
-from workseal.rules.workflows import workflow_of
 
 
 async def write_note(change: Change, item: Item, key: str | None, body: str, **more: Any) -> Note:
     """`more` holds other fields of the `Note`. An unverified note supersedes nothing."""
     graph, author = change.graph, change.caller.actor
+    rule = graph.workflow(item).rule_for(key) if key else None
+    if graph.workspace.rules.reject_long_notes and "import_key" not in more:
+        require(notes.too_long(rule, body))
     earlier = None
     if author and key is not None:
         await graph.load(want(Fact.NOTE, (item.id, key)))
         earlier = graph.current_notes.get((item.id, key))
         if earlier and (earlier_author := await graph.actor(earlier.attribution.actor_id)):
-            rule = workflow_of(item, graph.workspace.rules).rule_for(key)
             require(notes.may_supersede(author, earlier, earlier_author, rule, item))
 
     by = change.next_attribution

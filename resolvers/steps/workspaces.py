@@ -1,10 +1,13 @@
-"""Founding a workspace."""
+"""Founding and configuring a workspace."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from workseal.graph.change import Change
 from workseal.rules.actors import Actor
 from workseal.rules.callers import as_operator
+from workseal.rules.config import Config
+from workseal.rules.workspaces import fingerprint
 
 
 async def found(change: Change, operators: Sequence[Actor]) -> None:
@@ -14,3 +17,11 @@ async def found(change: Change, operators: Sequence[Actor]) -> None:
     for operator in operators:
         enrolled = await change.graph.actor(operator.id)
         await change.enrol_operator(as_operator(operator.id, operator.name, enrolled))
+
+
+def configure(change: Change, yaml: str, config: Config) -> None:
+    before = change.graph.workspace
+    if yaml != before.config:
+        after = replace(before, config=yaml, config_fingerprint=fingerprint(yaml), rules=config)
+        change.graph.workspaces.put(after.name, after)
+        change.log("workspace.configured", None, {"fingerprint": fingerprint(yaml)}, {"yaml": yaml})

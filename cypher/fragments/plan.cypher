@@ -1,0 +1,1 @@
+this {.slug, .markdown, .adopted_by_id, attribution: {{ attribution(this) }}}

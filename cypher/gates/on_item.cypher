@@ -1,0 +1,7 @@
+// The gates of each item, oldest first. Takes $keys. Gives key and record, a list.
+UNWIND $keys AS key
+MATCH (i:Item {workspace: $workspace, id: key})
+RETURN key, COLLECT {
+  MATCH (i)<-[:GUARDS]-(g) WHERE {{ shown(g) }}
+  RETURN {{ gate(g) }} ORDER BY g.seq
+} AS record

@@ -1,0 +1,65 @@
+"""Reading leases, and forcing one's release."""
+
+from datetime import datetime
+
+from strawberry import ID
+
+from workseal.graph import listings, lookups
+from workseal.graph.change import Change
+from workseal.graph.facts import Fact, want
+from workseal.resolvers.roots import mutation, query, write
+from workseal.resolvers.steps.leases import end_lease
+from workseal.rules import leases as rules
+from workseal.rules import values
+from workseal.rules.actors import Access
+from workseal.rules.refusals import Refusal, not_found, require
+from workseal.rules.tenures import HoldEnd
+from workseal.schema.connections import PAGE_SIZE, Connection
+from workseal.schema.context import Info, open_reader
+from workseal.schema.leases import Lease, LeaseConnection
+
+
+@query(LeaseConnection)
+def leases(
+    info: Info,
+    resource: str | None = None,
+    at: datetime | None = None,
+    first: int | None = PAGE_SIZE,
+    after: str | None = None,
+) -> Connection[rules.Lease]:
+    """The leases held at that moment, by default now, oldest first."""
+    reader = open_reader(info)
+    return Connection(
+        reader, listings.leases_at(at or reader.view.now, resource), None, first, after
+    )
+
+
+@query(LeaseConnection)
+def lease_history(
+    info: Info,
+    resource: str | None = None,
+    item_id: ID | None = None,
+    first: int | None = PAGE_SIZE,
+    after: str | None = None,
+) -> Connection[rules.Lease]:
+    """One interval for each hold, oldest first. It outlives the items that held them."""
+    listing = listings.lease_history(resource, item_id)
+    return Connection(open_reader(info), listing, None, first, after)
+
+
+@mutation(Lease, Access.MAINTAIN)
+async def force_release_lease(info: Info, resource: str, reason: str) -> rules.Lease:
+    """Free a resource from its holder, and from any that borrow it. Gives the holder's lease."""
+    require(values.short_text("reason", reason, 2_000))
+
+    async def apply(change: Change) -> int:
+        graph = change.graph
+        held = [lease for lease in graph.leases.where("open", resource) if lease.is_live(graph.now)]
+        if not held:
+            raise Refusal(not_found("lease on", resource))
+        for lease in held:
+            end_lease(change, lease, HoldEnd.FORCED, reason)
+        return min(lease.seq for lease in held)
+
+    done = await write(info, apply, want(Fact.LEASES, resource))
+    return await done.record(lookups.LEASE, done.result)

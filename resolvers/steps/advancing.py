@@ -1,0 +1,68 @@
+"""A move that an actor asks for: through the evaluator, and then up the tree."""
+
+from collections.abc import Container, Iterable
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from workseal.graph.change import Change
+from workseal.graph.settling import settle
+from workseal.resolvers.steps.cascades import Cascading
+from workseal.resolvers.steps.claims import end_claim, take_claim
+from workseal.resolvers.steps.moves import make_move
+from workseal.rules import moves
+from workseal.rules.cascades import Cascade
+from workseal.rules.evaluator import move_obstacles
+from workseal.rules.obstacles import is_holder
+from workseal.rules.readiness import is_ready
+from workseal.rules.refusals import Obstacle, require
+from workseal.rules.roles import Trigger
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    item_id: str
+    seq: int
+    unblocked: list[str]
+    cascades: list[Cascade]
+
+
+async def obstacles_to(change: Change, item_id: str, trigger: Trigger) -> list[Obstacle]:
+    facts = await change.graph.item_facts(item_id)
+    mover = await change.graph.mover_facts(change.actor, facts.item, trigger)
+    return move_obstacles(facts, mover, trigger)
+
+
+async def advance(
+    change: Change,
+    item_id: str,
+    trigger: Trigger,
+    summary: str | None = None,
+    still_to_move: Container[str] = (),
+) -> Move:
+    """No cascade moves an item that the same call is `still_to_move`, and would then trip over."""
+    graph = change.graph
+    facts = await graph.item_facts(item_id)
+    require(
+        *move_obstacles(facts, await graph.mover_facts(change.actor, facts.item, trigger), trigger)
+    )
+    holds_it = is_holder(facts, change.actor)
+    if how := moves.claim_end(trigger, holds_it):
+        end_claim(change, item_id, how)
+    elif not holds_it:
+        await take_claim(change, item_id, None)
+    seq = await make_move(change, facts, trigger, summary)
+
+    cascading = Cascading(change, item_id, still_to_move, ready=await settle(graph))
+    await cascading.after(trigger)
+    ready = (item.id for item in cascading.ready if item.trusted and item.id != item_id)
+    return Move(item_id, seq, list(dict.fromkeys(ready)), cascading.report)
+
+
+def reported(change: Change, made: Iterable[Move]) -> list[dict[str, Any]]:
+    """The moves as a receipt can keep them. What a later move took back is not `unblocked`."""
+    graph = change.graph
+    return [
+        asdict(move)
+        | {"unblocked": [i for i in move.unblocked if is_ready(graph.items[i], graph.now)]}
+        for move in made
+    ]

@@ -1,0 +1,1 @@
+"""Adds a backlog to the graph, one kind of record at a time."""

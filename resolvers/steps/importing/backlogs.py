@@ -1,0 +1,35 @@
+"""One import, from first step to last."""
+
+from workseal.graph.change import Change
+from workseal.resolvers.steps import workspaces
+from workseal.resolvers.steps.importing import dependencies, items, writings
+from workseal.resolvers.steps.importing.run import Run
+from workseal.rules.backlog import Backlog
+from workseal.rules.cascades import takes_no_child
+from workseal.rules.config import Config
+from workseal.rules.imports import Report
+from workseal.rules.refusals import require
+
+
+async def import_backlog(
+    change: Change, backlog: Backlog, config: Config | None, under: str | None
+) -> Report:
+    """`config` is the backlog's own, as read."""
+    graph, run = change.graph, Run(change, backlog)
+    if under is not None:
+        root = await graph.item(under)
+        require(takes_no_child(root, graph.workflow(root), may_reopen=False))
+    await items.sort_out(run)
+    await items.recall_history(run)
+    if config and backlog.config and graph.workspace.config is None:
+        workspaces.configure(change, backlog.config, config)
+        run.report.configured = True
+    elif config and backlog.config != graph.workspace.config:
+        run.skip("its configuration", "the workspace has one of its own")
+    await dependencies.add_links(run, items.add_items(run, under))
+    for item in backlog.items:
+        if run.exists(item.id):
+            await writings.add_notes(run, item)
+    writings.add_events(run)
+    await writings.add_plans(run)
+    return run.report

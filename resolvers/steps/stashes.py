@@ -1,0 +1,19 @@
+"""Stashing a plan, and adopting one."""
+
+from dataclasses import replace
+
+from workseal.graph.change import Change
+from workseal.rules.stashes import Plan
+
+
+def stash(change: Change, slug: str, markdown: str) -> None:
+    event = change.log("plan.stashed", None, {"slug": slug}, {"markdown": markdown})
+    change.graph.plans.put(slug, Plan(slug, markdown, event.attribution))
+
+
+def adopt(change: Change, slug: str, item_id: str) -> None:
+    """For good: a later call may copy from it too, but doesn't become its adopter."""
+    plan = change.graph.plans[slug]
+    if plan.adopted_by_id is None:
+        change.log("plan.adopted", item_id, {"slug": slug})
+        change.graph.plans.put(slug, replace(plan, adopted_by_id=item_id))

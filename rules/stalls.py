@@ -1,0 +1,18 @@
+"""Work that has begun and is going nowhere."""
+
+from workseal.rules.facts import ItemFacts
+from workseal.rules.notes import shortfall
+
+DROPS_THAT_STALL = 3
+
+
+def is_stalled(facts: ItemFacts) -> bool:
+    """In WORK or REVIEW: it owes a note, its claim has lapsed, or it keeps being dropped."""
+    item = facts.item
+    has_lapsed = item.claim is not None and not item.claim.is_live(facts.now)
+    owes_note = any(
+        shortfall(rule, facts.notes.get(rule.key), item)
+        for rule in facts.workflow.notes
+        if rule.required and rule.role is item.role
+    )
+    return owes_note or has_lapsed or item.drops >= DROPS_THAT_STALL
