@@ -51,6 +51,8 @@ def import_file(
         )
     reading = _read(file, skip_bad_lines)
     backlog = with_prefix(reading.backlog, prefix)
+    if too_long := next((item for item in backlog.items if not is_id(item.id)), None):
+        raise Failure(f"{file}, {too_long.where}: with that --prefix, its id is too long.")
     client = call.client()
     workspace = client.address.workspace
     call.progress(f"Read {counted(len(backlog.items), 'item')} from {file}.")

@@ -22,7 +22,10 @@ class Invocation:
     as_json: bool = False
     actor: str | None = field(default_factory=lambda: os.environ.get("WORKSEAL_ACTOR") or None)
     workspace: str | None = field(default_factory=lambda: os.environ.get("WORKSEAL_WORKSPACE"))
-    home: Home = field(default_factory=Home)
+
+    @property
+    def home(self) -> Home:
+        return Home()
 
     def client(self, workspace: str | None = None) -> Client:
         """As the named actor, or else the operator. With no key at all, reads may be public."""

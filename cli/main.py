@@ -7,7 +7,7 @@ from importlib import import_module
 import click
 
 from workseal.cli.invocation import Invocation, common_options
-from workseal.cli.output import report
+from workseal.cli.output import Failure, report
 from workseal.client import WorksealError
 
 # Each is `module:function` under workseal.cli. Only the one that is run gets imported, since
@@ -86,3 +86,5 @@ def main() -> None:
         workseal.main(prog_name="workseal", obj=invocation)
     except WorksealError as error:
         sys.exit(report(error, as_json=invocation.as_json))
+    except OSError as error:  # Such as a full disk under standard output.
+        sys.exit(report(Failure(f"{error}."), as_json=False))

@@ -1,6 +1,7 @@
 """Options and argument types that several commands share."""
 
 import json
+import sys
 from datetime import datetime
 from typing import Any, get_args
 
@@ -42,6 +43,8 @@ def json_value(value: str) -> Any:
 def read_text(name: str) -> str:
     """A file's text, or that of standard input for `-`."""
     try:
+        if name == "-" and sys.stdin is None:
+            raise UnreadableFile("standard input is closed")
         with click.open_file(name, "rb") as file:
             data = file.read(_MAX_FILE_BYTES + 1)
         if len(data) > _MAX_FILE_BYTES:

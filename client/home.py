@@ -21,7 +21,11 @@ class Home:
     """`WORKSEAL_HOME`, or else `~/.workseal`. Whoever can read a key file here is that actor."""
 
     def __init__(self, path: Path | None = None) -> None:
-        self.path = Path(path or os.environ.get("WORKSEAL_HOME") or "~/.workseal").expanduser()
+        self.path = Path(path or os.environ.get("WORKSEAL_HOME") or "~/.workseal")
+        try:
+            self.path = self.path.expanduser()
+        except RuntimeError:
+            raise SetupError(f"{self.path} is in no known home: set WORKSEAL_HOME.") from None
 
     def url(self) -> str:
         """`WORKSEAL_URL`, or else the last server started, or else the default."""

@@ -377,6 +377,7 @@ def test_another_projects_ids_clash_until_they_get_a_prefix(load, owner, graph_s
     ]
     before = graph_state()
 
+    assert "too long" in load(*other, options=["--prefix", "x" * 128], status=1)["error"]["message"]
     assert "--prefix" in json.dumps(load(*other, status=1)["error"])
     assert graph_state() == before
 

@@ -42,6 +42,13 @@ def test_a_damaged_key_is_reported_and_not_replaced(tmp_path):
     assert home.key_path("builder").read_text() == "{"
 
 
+def test_a_home_folder_that_cannot_be_found_is_reported(monkeypatch):
+    monkeypatch.setenv("WORKSEAL_HOME", "~no-such-user/keys")
+
+    with pytest.raises(SetupError, match="set WORKSEAL_HOME"):
+        Home()
+
+
 def test_the_environment_overrides_the_last_servers_address(tmp_path, monkeypatch):
     monkeypatch.setenv("WORKSEAL_HOME", str(tmp_path))
     monkeypatch.delenv("WORKSEAL_URL", raising=False)
