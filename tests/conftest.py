@@ -7,10 +7,13 @@ import os
 import secrets
 from contextlib import ExitStack, contextmanager
 
+import httpx
 import neo4j
 import pytest
 from support.refusals import refused
 from support.servers import serving, using
+from support.stories import QUARANTINE, SCHEMAS
+from support.wire import Wire
 
 from workseal.client import Client, Home, Key
 from workseal.graph.local.server import Address, LocalNeo4j
@@ -120,9 +123,38 @@ def maintainer(enrol):
 
 
 @pytest.fixture
-def graph_state(bolt, workspace):
-    """Every node and edge of the workspace, with all their properties."""
-    return lambda: bolt(WHOLE_WORKSPACE, name=workspace)
+def schemas(owner):
+    owner.configure(SCHEMAS)
+
+
+@pytest.fixture
+def stranger(owner, connect):
+    """An anonymous caller, in a workspace that has a quarantine and the usual schemas."""
+    owner.configure(SCHEMAS + QUARANTINE)
+    return connect(claimed_name="stranger")
+
+
+@pytest.fixture(scope="session")
+def http():
+    with httpx.Client(timeout=60, trust_env=False) as client:
+        yield client
+
+
+@pytest.fixture
+def wire(http, owner):
+    """Posts by hand, as the owner."""
+    return Wire(http, owner.address.url, owner.key)
+
+
+@pytest.fixture(scope="session")
+def state_of(bolt):
+    """Every node and edge of a workspace, with all their properties."""
+    return lambda name: bolt(WHOLE_WORKSPACE, name=name)
+
+
+@pytest.fixture
+def graph_state(state_of, workspace):
+    return lambda: state_of(workspace)
 
 
 @pytest.fixture

@@ -1,0 +1,140 @@
+"""What each level of access allows."""
+
+import re
+import secrets
+
+import pytest
+from support.stories import FAR_OFF, LONG_AGO, move, plan
+
+from workseal.client import Key
+from workseal.resolvers.api import SCHEMA
+
+LEVELS = ["READ", "WORK", "MAINTAIN", "OWN"]
+MUTATIONS = SCHEMA._schema.mutation_type.fields
+
+# A call of each mutation that nothing but access can refuse, and what its caller does first.
+CALLS = {
+    "addDependency": 'input: {from: "a", to: "b"}',
+    "advanceItem": 'id: "a", trigger: START',
+    "claimItem": 'id: "a"',
+    "claimNext": "start: true",
+    "configure": 'yaml: "public_reads: true"',
+    "createItem": 'input: {title: "New"}',
+    "createItems": 'items: [{title: "New"}]',
+    "createWorkspace": f'name: "test-{secrets.token_hex(6)}"',
+    "deleteItem": 'id: "a"',
+    "enrollActor": f'input: {{id: "{Key.generate().did}", name: "new"}}',
+    "importItems": 'input: {origin: "file", items: [{where: "1", id: "i", title: "New"}]}',
+    "releaseClaim": 'itemId: "a"',
+    "removeDependency": 'from: "a", to: "b"',
+    "updateItem": 'id: "a", patch: {priority: 0}',
+    "writeNote": 'input: {itemId: "a", body: "text"}',
+}
+FIRST = {"releaseClaim": "claimItem", "removeDependency": "addDependency"}
+
+
+def call(client, name):
+    selection = "" if name == "deleteItem" else "{ __typename }"
+    return client.execute(f"mutation {{ {name}({CALLS[name]}) {selection} }}")[name]
+
+
+@pytest.mark.parametrize("name", MUTATIONS)
+def test_a_mutation_needs_the_access_that_it_states(name, owner, enrol, connect, stranger, refuses):
+    description = MUTATIONS[name].description
+    [needed] = re.findall(r"Needs (\w+) access\.", description)
+    plan(owner, "a", "b")
+    enough = owner if "operators" in description else enrol("enough", access=needed)
+    if name in FIRST:
+        call(enough, FIRST[name])
+
+    for level in LEVELS[: LEVELS.index(needed)]:
+        below = enrol(level, access=level)
+        with refuses("FORBIDDEN", saying=needed):
+            call(below, name)
+    for unverified in (stranger, connect(key=Key.generate())):
+        if "quarantine" in description:
+            assert call(unverified, name)
+        else:
+            with refuses("UNVERIFIED"):
+                call(unverified, name)
+    owner.configure("unverified_writes: refuse\npublic_reads: true")
+    with refuses("UNVERIFIED"):
+        call(stranger, name)
+
+    assert call(enough, name)
+
+
+def test_a_reader_reads_and_is_told_that_it_cannot_move(owner, enrol):
+    plan(owner, "a")
+    reader = enrol("reader", access="READ")
+
+    assert reader.item("a").title == "a"
+    assert [obstacle.code for obstacle in reader.obstacles("a")] == ["FORBIDDEN"]
+
+
+def test_whatever_loosens_a_gate_needs_maintain(schemas, worker, other, maintainer, refuses):
+    plan(worker, "done", "moved", "typed", "paused", "held", "blocker")
+    plan(worker, later={"not_before": FAR_OFF}, tagged={"tags": ["reviewed"]})
+    plan(other, "theirs", waits={"blocked_by": ["blocker"]})
+    move(worker, "done", "COMPLETE")
+    move(other, "paused", "BLOCK")
+    other.claim_item("held")
+
+    for loosen in (
+        lambda client: client.advance("done", "REOPEN"),
+        lambda client: client.advance("paused", "RESUME"),
+        lambda client: client.update_item("moved", parent_id="typed"),
+        lambda client: client.update_item("moved", parent_id=None),
+        lambda client: client.update_item("typed", type="chore"),
+        lambda client: client.update_item("tagged", tags=["evidenced", "reviewed"]),
+        lambda client: client.update_item("later", not_before=FAR_OFF.replace(year=2200)),
+        lambda client: client.update_item("later", not_before=None),
+        lambda client: client.remove_dependency("blocker", "waits"),
+        lambda client: client.release_claim("held"),
+        lambda client: client.update_item("theirs", title="Reworded"),
+        lambda client: client.update_item("theirs", description="Reworded"),
+        lambda client: client.advance("theirs", "CANCEL"),
+    ):
+        with refuses("FORBIDDEN", saying="MAINTAIN"):
+            loosen(worker)
+        loosen(maintainer)
+
+    assert [claim.end for claim in worker.claims_on("held")] == ["FORCED"]
+
+
+def test_work_is_enough_to_edit_the_rest_of_anothers_item(schemas, owner, worker):
+    plan(owner, a={"not_before": LONG_AGO, "tags": ["reviewed"]})
+
+    worker.update_item("a", not_before=None, priority=0, metadata={}, tags=["x", "reviewed"])
+
+    assert worker.update_item("a", not_before=FAR_OFF).version == 3
+
+
+def test_an_actor_may_undo_its_own_mistakes(worker):
+    plan(worker, "a", b={"blocked_by": ["a"]}, c={"blocked_by": ["a"]}, d={"parent_id": "c"})
+
+    assert worker.update_item("a", title="Reworded").title == "Reworded"
+    assert move(worker, "a", "BLOCK", "RESUME").role == "QUEUE"
+    assert worker.remove_dependency("a", "b").kind == "dependency.removed"
+    assert {move(worker, item_id, "CANCEL").outcome for item_id in "ad"} == {"CANCELLED"}
+
+
+def test_an_actor_cannot_cancel_what_another_made_something_wait_for(owner, worker, refuses):
+    plan(worker, "blocker", "child")
+    plan(owner, "epic", waits={"blocked_by": ["blocker"]})
+    owner.update_item("child", parent_id="epic")
+
+    for item_id in ("blocker", "child"):
+        with refuses("FORBIDDEN", ids=[item_id]):
+            worker.advance(item_id, "CANCEL")
+
+
+def test_a_maintainer_enrols_up_to_work_and_an_owner_at_any_level(enrol, maintainer, refuses):
+    second_owner = enrol("second", access="OWN")
+
+    for level in LEVELS[:2]:
+        assert maintainer.enroll_actor(Key.generate().did, level, access=level).access == level
+    for level in LEVELS[2:]:
+        with refuses("FORBIDDEN"):
+            maintainer.enroll_actor(Key.generate().did, level, access=level)
+        assert second_owner.enroll_actor(Key.generate().did, level, access=level).access == level
