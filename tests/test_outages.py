@@ -1,0 +1,103 @@
+"""Neo4j going away and coming back."""
+
+from dataclasses import replace
+from functools import partial
+
+import pytest
+from support.proxy import proxying
+from support.refusals import refused
+from support.servers import serving, using
+from support.stories import at_once, ids, plan
+from support.wire import Wire, document, error_of, outcome
+
+CREATE = 'mutation { createItem(input: {title: "Once"}) { id } }'
+
+
+@pytest.fixture(scope="module")
+def behind_a_proxy(server, database):
+    with (
+        proxying(database.uri) as proxy,
+        serving(server.home, **using(replace(database, uri=proxy.uri))) as running,
+    ):
+        yield proxy, running
+    assert '"fault"' not in running.log.read_text(), running.log.read_text()
+
+
+@pytest.fixture
+def proxy(behind_a_proxy):
+    yield behind_a_proxy[0]
+    behind_a_proxy[0].come_back()
+
+
+@pytest.fixture
+def client(behind_a_proxy, owner, connect):
+    """The owner, on the server that can lose its database. It never retries."""
+    return connect(behind_a_proxy[1].url, key=owner.key)
+
+
+def test_an_outage_is_unavailable_and_ends_with_no_restart(proxy, client, http, graph_state):
+    plan(client, "a")
+    wire, health = Wire(http, client.address.url, client.key), f"{client.address.server}/healthz"
+    before = graph_state()
+
+    proxy.go_down()
+
+    for query in ("{ ready { nodes { id } } }", "mutation { claimNext { itemId } }", CREATE):
+        answer = wire.post(document(query))
+        assert outcome(answer) == (503, "UNAVAILABLE")
+        assert error_of(answer)["retryAfterMs"] > 0 < int(answer.headers["retry-after"])
+        assert "Neo4j" in answer.text
+    assert http.get(health).status_code == 503
+    assert graph_state() == before
+
+    proxy.come_back()
+
+    assert http.get(health).status_code == 200
+    assert client.claim_next().item_id == "a"
+
+
+@pytest.mark.parametrize("first_call", ["items", "claim_next"])
+def test_a_pool_of_dead_connections_goes_unnoticed(proxy, client, first_call):
+    plan(client, "a")
+    at_once([client.items] * 12)
+
+    proxy.go_down()
+    proxy.come_back()
+
+    assert getattr(client, first_call)()
+
+
+@pytest.mark.parametrize("lands", [True, False])
+def test_a_write_whose_commit_is_cut_is_made_exactly_once(proxy, client, owner, http, lands):
+    """By token and with no idempotency key, so that no receipt can be what saves it."""
+    wire = Wire(http, client.address.url, client.key)
+    proxy.cut_next_commit(lands=lands)
+
+    answer = wire.post(document(CREATE), authorization=f"Bearer {wire.token()}")
+
+    assert proxy.cue is None
+    assert answer.json() == {"data": {"createItem": {"id": "w-1"}}}
+    assert ids(owner.items()) == ["w-1"]
+
+
+@pytest.mark.parametrize("lands", [True, False])
+def test_so_is_each_of_many_at_once(proxy, client, owner, lands):
+    proxy.cut_next_commit(lands=lands)
+
+    made = at_once(partial(client.create_item, f"t{n}") for n in range(8))
+
+    assert proxy.cue is None
+    assert sorted(ids(made)) == ids(owner.items()) == [f"w-{n}" for n in range(1, 9)]
+
+
+@pytest.mark.parametrize("lands", [True, False])
+def test_the_key_settles_a_commit_that_the_server_could_not_check(proxy, client, owner, lands):
+    proxy.cut_next_commit(lands=lands, stays_down=True)
+    with refused("UNAVAILABLE"):
+        client.execute(CREATE, idempotency_key="k")
+    assert bool(owner.items()) == lands
+
+    proxy.come_back()
+
+    assert client.execute(CREATE, idempotency_key="k") == {"createItem": {"id": "w-1"}}
+    assert ids(owner.items()) == ["w-1"]
