@@ -26,8 +26,8 @@ def tokens(text: str) -> list[str]:
 
 
 def indexed(*texts: str | None) -> dict[str, str]:
-    """The two properties that the full-text index covers."""
-    words = tokens(" ".join(filter(None, texts)))
+    """The two properties that the full-text index covers. A bar keeps a phrase within one text."""
+    words = [word for text in texts if text for word in ("|", *tokens(text))][1:]
     return {"words": " ".join(words), "stems": " ".join(_STEMMER.stemWords(words))}
 
 

@@ -1,0 +1,98 @@
+"""Finding items and notes by their words."""
+
+import pytest
+from support.stories import plan
+
+from workseal.client import Client
+
+TEXTS = {
+    "i1": "Running the database migrations",
+    "i2": "Rename user_id in src/app.py",
+    "i3": "The id of each user, and the app",
+    "i4": "数据库迁移失败",
+    "i5": "ログイン画面を修正する",
+    "i6": "Café STRASSE ｆｕｌｌｗｉｄｔｈ",  # noqa: RUF001
+    "i7": "cats AND dogs OR NOT birds",
+    "i8": "Upgrade to v2.10 (C++)",
+}
+
+
+def found(client, text):
+    return [hit.item.id for hit in client.search(text)]
+
+
+@pytest.fixture(scope="module")
+def library(server, operator_key, new_workspace):
+    with Client(server.url, key=operator_key, workspace=new_workspace()) as owner:
+        plan(owner, **{item_id: {"title": text} for item_id, text in TEXTS.items()})
+        yield owner
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        *((word, ["i1"]) for word in ("runs", "migrate", "migrat", "DATAB", "migration run")),
+        ("base", []),
+        ("database cats", []),
+        *((name, ["i2"]) for name in ("user_id", "src/app.py", "app.py")),
+        ("user id", ["i2", "i3"]),
+        *((word, ["i4"]) for word in ("迁移", "数据库 失败", "库")),
+        ("移迁", []),
+        *((word, ["i5"]) for word in ("ログイン", "修正", "ﾛｸﾞｲﾝ")),
+        *((word, ["i6"]) for word in ("cafe\u0301", "straße", "fullwidth")),
+        *((word, ["i8"]) for word in ("v2.10", "(C++) upgrade")),
+        ("py_rename", []),
+    ],
+)
+def test_stems_beginnings_identifiers_and_scripts(library, text, expected):
+    assert sorted(found(library, text)) == expected
+
+
+def test_search_syntax_is_literal(library):
+    for text in ("cats AND dogs", "NOT birds", "-cats", '"cats', "cats^", "(dogs", "OR", "cats\\"):
+        assert found(library, text) == ["i7"], text
+    for text in ("cats OR database", "*", "*:*", "c?ts", "cots~", "words:cats", "/.*/", "[a TO z]"):
+        assert found(library, text) == [], text
+
+
+def test_blank_text_is_refused(owner, refuses):
+    with refuses("INVALID", saying="text"):
+        owner.search(" ")
+
+
+def test_a_title_outranks_a_description(owner):
+    plan(owner, a={"title": "Tidy up", "description": "parser"})
+    plan(owner, b={"title": "parser", "description": "Tidy up"})
+
+    best, next_best = owner.search("parser")
+
+    assert (best.item.id, next_best.item.id) == ("b", "a")
+    assert best.score > next_best.score
+
+
+def test_a_note_is_found_with_a_snippet_around_the_match(owner):
+    plan(owner, "a")
+    note = owner.write_note("a", f"{'before ' * 100}the <b>queries</b> hang{' after' * 100}")
+
+    [hit] = owner.search("query")
+
+    assert (hit.item.id, hit.note) == ("a", note)
+    assert "before the <b>queries</b> hang after" in hit.snippet
+    assert len(hit.snippet) < 250
+
+
+def test_the_index_follows_every_write(owner):
+    plan(owner, a={"title": "walrus", "description": "otter"})
+    owner.write_note("a", "heron", key="plan")
+
+    owner.update_item("a", title="badger")
+    owner.write_note("a", "stork", key="plan")
+
+    words = ("walrus", "badger", "otter", "heron", "stork")
+    assert [word for word in words if found(owner, word)] == ["badger", "otter", "stork"]
+
+
+def test_a_very_long_word_is_stored_and_found(owner):
+    plan(owner, a={"description": "q" * 100_000})
+
+    assert found(owner, "q" * 100_000) == ["a"]
