@@ -65,6 +65,8 @@ async def update_item(
             await refuse_cycle(change, cycles.for_parent(parent_id, id), moving=id)
         if changes:
             steps.update_item(change, before, changes)
+        elif not (before.trusted or graph.workspace.default_trust is Trust.ANY):
+            require(rules.withheld(id))  # It wrote nothing, so this would be a plain read.
 
     done = await write(info, apply, want(Fact.ITEM, id, fields.get("parent_id")))
     return await done.reader(own_items=[id]).item(id)
