@@ -18,6 +18,7 @@ LARGEST_REQUEST = 4 * 2**20
 LARGEST_IMPORT = 64 * 2**20
 
 _UNSTORABLE_ESCAPE = re.compile(r"\\u(0000|[dD][89a-fA-F])")
+_WEIGHT = re.compile(r";\s*q=([01](?:\.[0-9]*)?)")
 _KINDS = {"query": str, "operationName": str, "variables": dict, "extensions": dict}
 
 
@@ -36,12 +37,17 @@ class Message:
 def media_type(request: Request) -> str:
     """The type to answer in."""
     accept = request.headers.get("accept", "").lower() or "*/*"
-    offers = [part.partition(";")[0].strip() for part in accept.split(",")]
-    if GRAPHQL_JSON in offers:
-        return GRAPHQL_JSON
-    if not {JSON, "application/*", "*/*"}.isdisjoint(offers):
-        return JSON
-    raise HttpRefusal(406, "This server answers in JSON alone.", f"Accept {GRAPHQL_JSON}.")
+    weights = {part.partition(";")[0].strip(): _weight(part) for part in accept.split(",")}
+    strict = weights.get(GRAPHQL_JSON, 0)
+    plain = next((weights[kind] for kind in (JSON, "application/*", "*/*") if kind in weights), 0)
+    if not (strict or plain):
+        raise HttpRefusal(406, "This server answers in JSON alone.", f"Accept {GRAPHQL_JSON}.")
+    return GRAPHQL_JSON if strict >= plain else JSON
+
+
+def _weight(offer: str) -> float:
+    given = _WEIGHT.search(offer)
+    return float(given[1]) if given else 1
 
 
 async def read_body(request: Request, may_import: Callable[[], Awaitable[bool]]) -> bytes:
