@@ -1,9 +1,10 @@
 """The custom scalars."""
 
 from datetime import UTC, datetime
-from typing import NewType
+from typing import Any, NewType
 
 import strawberry
+from graphql import ListValueNode, ObjectValueNode, Undefined, ValueNode, value_from_ast_untyped
 from strawberry.scalars import JSON
 from strawberry.types.scalar import ScalarDefinition
 
@@ -25,6 +26,16 @@ def _parse_seq(value: object) -> int:
     raise ValueError("A Seq is an integer from 0, below 2^53.")
 
 
+def _parse_json(node: ValueNode, variables: Any = None) -> Any:
+    """JSON written in the query itself, where a variable that wasn't given reads as null."""
+    if isinstance(node, ListValueNode):
+        return [_parse_json(inner, variables) for inner in node.values]
+    if isinstance(node, ObjectValueNode):
+        return {field.name.value: _parse_json(field.value, variables) for field in node.fields}
+    value = value_from_ast_untyped(node, variables)
+    return None if value is Undefined else value
+
+
 SCALARS: dict[object, ScalarDefinition] = {
     datetime: strawberry.scalar(
         name="DateTime",
@@ -38,5 +49,10 @@ SCALARS: dict[object, ScalarDefinition] = {
         serialize=int,
         parse_value=_parse_seq,
     ),
-    JSON: strawberry.scalar(name="JSON", description="Any JSON value."),
+    JSON: strawberry.scalar(
+        name="JSON",
+        description="Any JSON value.",
+        parse_value=lambda value: value,
+        parse_literal=_parse_json,
+    ),
 }
