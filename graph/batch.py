@@ -14,6 +14,7 @@ from workseal.rules import readiness
 from workseal.rules.cycles import Moment, Wait
 from workseal.rules.items import Item, ItemFilter, Queue
 from workseal.rules.trust import Trust
+from workseal.rules.workflows import self_review_by_schema
 from workseal.rules.workspaces import Workspace
 
 # Up to this many pairs of moments, a search for each pair is cheaper than fetching all in reach.
@@ -35,6 +36,9 @@ class Offer:
     @property
     def queues(self) -> list[Queue]:
         return readiness.queues_for(self.filter.roles if self.filter else None)
+
+    def self_review(self, workspace: Workspace) -> tuple[tuple[str, bool], ...]:
+        return tuple(self_review_by_schema(workspace.rules).items()) if self.party else ()
 
 
 @dataclass(slots=True)
@@ -73,6 +77,7 @@ class Batch(WorkingSet):
             trust=Trust.VERIFIED,
             queues=offer.queues,
             party=offer.party,
+            self_review=offer.self_review(self.workspace),
             filter=encoding.item_filter(offer.filter),
             after=window.after,
             limit=count,

@@ -54,7 +54,7 @@ _ITEM_FIELDS: list[tuple[str, Callable[[Any], Any]]] = [
     ("paused_from", Role),
     ("outcome", Outcome),
     ("queue", Queue),
-    *((name, tuple) for name in ("tags", "workers", "barred", "waiting_for")),
+    *((name, tuple) for name in ("tags", "workers", "waiting_for")),
     *((name, time) for name in ("created_at", "updated_at", "queued_at", "finished_at")),
     *((name, time) for name in ("not_before", "available_from")),
 ]

@@ -8,7 +8,7 @@ from enum import StrEnum
 from workseal.graph import decoding, encoding
 from workseal.graph.batch import Offer
 from workseal.graph.database import Row
-from workseal.graph.pages import Listing, OffsetListing, WalkListing
+from workseal.graph.pages import Listing, LogListing, OffsetListing, WalkListing
 from workseal.rules import search as words
 from workseal.rules.actors import Actor
 from workseal.rules.claims import Claim
@@ -17,6 +17,7 @@ from workseal.rules.events import Event
 from workseal.rules.items import Item, ItemFilter, ItemOrder
 from workseal.rules.notes import Note
 from workseal.rules.readiness import DAWN
+from workseal.rules.workspaces import Workspace
 
 _DUSK = datetime.max.replace(tzinfo=UTC)
 
@@ -54,11 +55,16 @@ def items(wanted: ItemFilter | None, order: ItemOrder) -> Listing[Item]:
     if wanted and any((wanted.ids is not None, wanted.parent_id, wanted.under, wanted.claimed_by)):
         queries = ("items/narrowed", "items/narrowed_count")
     arguments = _given(filter=wanted, by=by, descending=first is _DUSK)
-    return Listing(*queries, decoding.item, (first, 0), arguments)
+    return Listing(*queries, decoding.item, (first, 0), arguments, order)
 
 
-def ready(offer: Offer) -> Listing[Item]:
-    arguments = _given(filter=offer.filter, queues=tuple(offer.queues), party=offer.party)
+def ready(offer: Offer, workspace: Workspace) -> Listing[Item]:
+    arguments = _given(
+        filter=offer.filter,
+        queues=tuple(offer.queues),
+        party=offer.party,
+        self_review=offer.self_review(workspace),
+    )
     return Listing("ready/page", "ready/count", decoding.item, (-1, 0), arguments)
 
 
@@ -102,7 +108,7 @@ def events(
     queries = (index, f"{index}_count") if index else ("events/page", "events/count")
     wanted = None if kinds is None else tuple(kinds)
     arguments = _given(actor_id=actor_id, kinds=wanted, since=since, after_seq=after_seq)
-    return Listing(*queries, decoding.event, (after_seq,), arguments)
+    return LogListing(*queries, decoding.event, (after_seq,), arguments)
 
 
 def search(workspace: str, text: str, wanted: ItemFilter | None) -> Listing[Hit]:

@@ -39,6 +39,7 @@ class Listing(Generic[T]):
     decode: Callable[[Row], T] = field(compare=False)
     start: Place = (0,)
     arguments: tuple[tuple[str, Hashable], ...] = ()
+    order: str = ""  # Where one query serves several orders, each has cursors of its own.
 
     def place(self, cursor: str | None) -> Place:
         return self.start if cursor is None else cursors.decode(self._kind, cursor, self.start)
@@ -61,7 +62,7 @@ class Listing(Generic[T]):
 
     @property
     def _kind(self) -> str:
-        return self.page_query
+        return self.order or self.page_query
 
     async def _rows(self, view: View, name: str, owners: Sequence[Owner], **more: Any) -> list[Row]:
         given = {
@@ -82,6 +83,13 @@ class Listing(Generic[T]):
     def _end(self, rows: list[Row], after: Place) -> list[Any]:
         place: list[Any] = rows[-1]["cursor"]
         return place
+
+
+class LogListing(Listing[T]):
+    """For a list whose start is the caller's choice. No cursor leads to before it."""
+
+    def place(self, cursor: str | None) -> Place:
+        return max(self.start, super().place(cursor))
 
 
 class OffsetListing(Listing[T]):

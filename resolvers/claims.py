@@ -15,7 +15,9 @@ from workseal.rules import claims, items
 from workseal.rules.actors import Access, needs
 from workseal.rules.claims import HoldEnd
 from workseal.rules.evaluator import claim_obstacles
+from workseal.rules.facts import ActorFacts
 from workseal.rules.obstacles import has_no_room
+from workseal.rules.readiness import rank
 from workseal.rules.refusals import Refusal, not_found, require
 from workseal.rules.roles import Trigger
 from workseal.rules.trust import Trust
@@ -39,7 +41,7 @@ async def ready(
     reader = open_reader(info, trust)
     actor = reader.view.caller.actor
     offer = Offer.to(actor.party if actor else None, await resolved(filter, reader))
-    return Connection(reader, listings.ready(offer), None, first, after)
+    return Connection(reader, listings.ready(offer, reader.view.workspace), None, first, after)
 
 
 @mutation(Claim | None, Access.WORK)
@@ -64,10 +66,10 @@ async def claim_next(
             split = [task for task in claimant.tasks if graph.items[task].open_children]
             base = wanted or items.ItemFilter()
             searches = [replace(base, under=base.under or task) for task in split]
-        for search in searches:
-            async for item in graph.offered(Offer.to(change.actor.party, search)):
-                if not claim_obstacles(await graph.item_facts(item.id), claimant):
-                    return await _claim(change, item.id, ttl_seconds, start)
+        firsts = [await _first_claimable(change, claimant, search) for search in searches]
+        if found := [item for item in firsts if item]:
+            best = min(found, key=lambda item: (rank(item), item.number))
+            return await _claim(change, best.id, ttl_seconds, start)
         require(is_full)
         return None
 
@@ -110,6 +112,15 @@ async def release_claim(info: Info, item_id: ID) -> claims.Claim:
 
     done = await write(info, apply, want(Fact.ITEM, item_id))
     return await done.record(lookups.CLAIM, done.result)
+
+
+async def _first_claimable(
+    change: Change, claimant: ActorFacts, wanted: items.ItemFilter | None
+) -> items.Item | None:
+    async for item in change.graph.offered(Offer.to(change.actor.party, wanted)):
+        if not claim_obstacles(await change.graph.item_facts(item.id), claimant):
+            return item
+    return None
 
 
 async def _claim(change: Change, item_id: str, ttl_seconds: int | None, start: bool | None) -> int:

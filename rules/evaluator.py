@@ -49,7 +49,7 @@ def claim_obstacles(facts: ItemFacts, claimant: ActorFacts) -> list[Obstacle]:
             gate.already_claimed(facts),
             *_held_back(facts),
             gate.children_open(facts),
-            gate.not_independent(facts.item, claimant.actor),
+            gate.not_independent(facts, claimant.actor),
             gate.at_capacity(facts, claimant),
         ]
     )

@@ -53,7 +53,6 @@ class Item:
     paused_by: str | None = None
     claim: Claim | None = None  # Not yet closed, though it may have lapsed.
     workers: tuple[str, ...] = ()  # The parties that held it in WORK or submitted it.
-    barred: tuple[str, ...] = ()  # The parties that can't give the review that it waits for.
     submitted_seq: int = 0
 
     # Derived from other records, and kept up to date by the write that changes those.

@@ -9,7 +9,6 @@ from workseal.rules.items import Item
 from workseal.rules.notes import shortfall
 from workseal.rules.roles import FORWARD, TARGETS, Outcome, Role, Trigger, passed
 from workseal.rules.trust import Attribution
-from workseal.rules.workflows import Workflow
 
 _OUTCOMES = {Trigger.COMPLETE: Outcome.DONE, Trigger.CANCEL: Outcome.CANCELLED}
 
@@ -18,11 +17,11 @@ def target(item: Item, trigger: Trigger) -> Role:
     return TARGETS.get(trigger) or item.paused_from or Role.QUEUE
 
 
-def moved(item: Item, trigger: Trigger, mover: Actor, by: Attribution, workflow: Workflow) -> Item:
+def moved(item: Item, trigger: Trigger, mover: Actor, by: Attribution) -> Item:
     role = target(item, trigger)
     pauses = role is Role.BLOCKED
     if trigger is Trigger.SUBMIT:
-        item = _submitted(worked_on(item, mover), by.seq, workflow)
+        item = replace(worked_on(item, mover), submitted_seq=by.seq)
     return replace(
         item,
         role=role,
@@ -39,12 +38,6 @@ def worked_on(item: Item, worker: Actor) -> Item:
     if worker.party in item.workers:
         return item
     return replace(item, workers=(*item.workers, worker.party))
-
-
-def _submitted(item: Item, seq: int, workflow: Workflow) -> Item:
-    rules = workflow.review_notes
-    may_review_own = bool(rules) and not any(rule.independent for rule in rules)
-    return replace(item, submitted_seq=seq, barred=() if may_review_own else item.workers)
 
 
 def claim_end(trigger: Trigger, by_holder: bool) -> HoldEnd | None:

@@ -121,9 +121,11 @@ def review_required(facts: ItemFacts, trigger: Trigger) -> Obstacle | None:
     )
 
 
-def not_independent(item: Item, reviewer: Actor) -> Obstacle | None:
+def not_independent(facts: ItemFacts, reviewer: Actor) -> Obstacle | None:
     """Claiming a review that one can't give would only keep others from giving it."""
-    if item.role is not Role.REVIEW or reviewer.party not in item.barred:
+    item = facts.item
+    is_own_work = item.role is Role.REVIEW and reviewer.party in item.workers
+    if not is_own_work or facts.workflow.allows_self_review:
         return None
     return Obstacle(
         Code.FORBIDDEN,

@@ -15,13 +15,25 @@ class Workflow:
     def review_notes(self) -> list[NoteRule]:
         return [rule for rule in self.notes if rule.role is Role.REVIEW]
 
+    @property
+    def allows_self_review(self) -> bool:
+        return bool(self.review_notes) and not any(rule.independent for rule in self.review_notes)
+
     def rule_for(self, key: str | None) -> NoteRule | None:
         return next((rule for rule in self.notes if rule.key == key), None)
 
 
 def workflow_of(item: Item, config: Config) -> Workflow:
+    return _workflow(config.schema_name(item.type, item.tags), config)
+
+
+def self_review_by_schema(config: Config) -> dict[str, bool]:
+    """For the ready queue, which is filtered in the database."""
+    return {name: _workflow(name, config).allows_self_review for name in config.schemas}
+
+
+def _workflow(name: str | None, config: Config) -> Workflow:
     """The first definition of a note's key wins."""
-    name = config.schema_name(item.type, item.tags)
     schema = config.schemas[name] if name is not None else Schema()
     notes: dict[str, NoteRule] = {}
     traits = [config.traits[trait] for trait in schema.default_traits]

@@ -2,7 +2,7 @@
 // is what spares the sort. Takes $filter, $after, $limit. Gives record, cursor.
 MATCH (i:Item) USING INDEX SEEK i:Item(workspace, created_at, number)
 WHERE i.workspace = $workspace AND i.created_at >= $after[0] AND i.number > 0
-  AND (i.created_at <> $after[0] OR i.number > $after[1])
+  AND [i.created_at, i.number] > $after
   AND {{ shown(i) }} AND {{ matches(i) }}
 WITH i ORDER BY i.workspace, i.created_at, i.number LIMIT $limit
 RETURN {{ item(i) }} AS record, [toString(i.created_at), i.number] AS cursor

@@ -1,10 +1,12 @@
 // A page of the ready queue, at the same cost at any size: ordering by every column of the
-// index spares the sort. Takes $queues, $party, $filter, $after, $limit. Gives record, cursor.
+// index spares the sort. The cursor is compared as a list, since the planner may split an OR
+// into two seeks and sort their union. Takes $queues, $party, $self_review, $filter, $after,
+// $limit. Gives record, cursor.
 UNWIND $queues AS queue
 CALL (queue) {
   MATCH (i:Item) USING INDEX SEEK i:Item(workspace, queue, rank, number)
   WHERE i.workspace = $workspace AND i.queue = queue AND i.rank >= $after[0] AND i.number > 0
-    AND (i.rank <> $after[0] OR i.number > $after[1])
+    AND [i.rank, i.number] > $after
     AND {{ shown(i) }} AND {{ offered(i) }}
   RETURN i ORDER BY i.workspace, i.queue, i.rank, i.number LIMIT $limit
 }

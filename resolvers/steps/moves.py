@@ -43,7 +43,7 @@ async def advance(
 
 def _move(change: Change, facts: ItemFacts, trigger: Trigger, summary: str | None) -> int:
     before = change.graph.items[facts.item.id]
-    after = moves.moved(before, trigger, change.actor, change.next_attribution, facts.workflow)
+    after = moves.moved(before, trigger, change.actor, change.next_attribution)
     if after.role is Role.WORK and after.claim:
         after = moves.worked_on(after, change.actor)
     change.graph.items.put(after.id, after)

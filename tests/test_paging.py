@@ -1,0 +1,154 @@
+"""Every list pages by cursor, and loses or repeats no row."""
+
+import json
+
+import pytest
+from graphql import get_named_type
+from support.refusals import refused
+from support.stories import ids, plan
+from support.wire import base64url
+
+from workseal.client import Client, Key
+from workseal.resolvers.api import SCHEMA
+
+ORDERS = ("OLDEST", "NEWEST", "PRIORITY", "RECENTLY_UPDATED")
+
+# For each paged field: its arguments, and what tells its rows apart. An Item's are asked of `hub`.
+LISTS = [
+    *(("Query.items", f"order: {order}", "id") for order in ORDERS),
+    *(("Query.items", f'order: {order}, filter: {{under: "hub"}}', "id") for order in ORDERS),
+    ("Query.ready", "", "id"),
+    ("Query.search", 'text: "spoke"', "item { id } note { id }"),
+    ("Query.actors", "", "id"),
+    ("Query.events", "", "seq"),
+    ("Query.events", 'itemId: "hub"', "seq"),
+    ("Query.events", 'actorId: "operator", kinds: ["item.created"], afterSeq: 9', "seq"),
+    ("Item.children", "", "id"),
+    ("Item.claims", "", "claimedAt"),
+    ("Item.dependencies", "direction: IN", "fromId"),
+    ("Item.dependencies", "direction: OUT", "toId"),
+    ("Item.traverse", "along: DESCENDANTS", "id"),
+    ("Item.notes", "", "id"),
+    ("Item.history", "", "seq"),
+]
+every_list = pytest.mark.parametrize("listed", LISTS, ids=lambda row: f"{row[0]}({row[1]})")
+
+
+@pytest.fixture(scope="module")
+def reader(server, operator_key, new_workspace):
+    with Client(server.url, key=operator_key, workspace=new_workspace()) as owner:
+        plan(owner, "hub")
+        for n in range(5):
+            owner.enroll_actor(Key.generate().did, f"agent-{n}")
+            owner.claim_item("hub")
+            owner.release_claim("hub")
+            owner.write_note("hub", f"spoke {n}")
+        spoke = {"parent_id": "hub", "description": "spoke"}
+        plan(owner, **{f"s{n}": spoke | {"priority": n % 2} for n in range(6)})
+        plan(owner, deep={"parent_id": "s0"})
+        for n in range(5):
+            owner.add_dependency("hub", f"s{n}", "RELATES_TO")
+            owner.add_dependency(f"s{n}", "hub", "DISCOVERED_FROM")
+        owner.update_item("s2", title="Edited")
+        yield owner
+
+
+def page(client, listed, first, after=None):
+    field, arguments, row = listed
+    owner, name = field.split(".")
+    body = f"""list: {name}(first: $first, after: $after, {arguments}) {{
+        nodes {{ {row} }} totalCount pageInfo {{ hasNextPage endCursor }}
+    }}"""
+    if owner == "Item":
+        body = f'item(id: "hub") {{ {body} }}'
+    query = f"query($first: Int, $after: String) {{ {body} }}"
+    data = client.execute(query, {"first": first, "after": after})
+    return data.get("item", data)["list"]
+
+
+def test_every_paged_field_is_listed_here():
+    paged = {
+        f"{kind.name}.{name}"
+        for kind in SCHEMA._schema.type_map.values()
+        for name, field in getattr(kind, "fields", {}).items()
+        if get_named_type(field.type).name.endswith("Connection")
+    }
+
+    assert paged == {field for field, _, _ in LISTS}
+
+
+@every_list
+def test_the_pages_add_up_to_the_list(reader, listed):
+    whole = page(reader, listed, 500)
+    rows = whole["nodes"]
+    assert len(set(map(json.dumps, rows))) == len(rows) == whole["totalCount"] >= 5
+
+    after = None
+    for start in range(0, len(rows), size := max(2, len(rows) // 4)):
+        part = page(reader, listed, size, after)
+        assert (part["nodes"], part["totalCount"]) == (rows[start : start + size], len(rows))
+        assert part["pageInfo"]["hasNextPage"] == (start + size < len(rows))
+        after = part["pageInfo"]["endCursor"]
+
+    assert page(reader, listed, 2, after)["nodes"] == []
+    assert page(reader, listed, 0)["pageInfo"] == {"hasNextPage": True, "endCursor": None}
+    assert not page(reader, listed, len(rows))["pageInfo"]["hasNextPage"]
+
+
+@every_list
+def test_a_bad_size_or_cursor_is_refused(reader, listed):
+    another = ("Query.ready" if listed[0] == "Query.actors" else "Query.actors", "", "id")
+    foreign = page(reader, another, 1)["pageInfo"]["endCursor"]
+
+    with refused("INVALID", saying="first"):
+        page(reader, listed, -1)
+    with refused("TOO_LARGE", saying="first"):
+        page(reader, listed, 501)
+    for cursor in ("", "é", base64url(b"[]"), base64url(b"7"), foreign):
+        with refused("INVALID", saying="after"):
+            page(reader, listed, 2, cursor)
+
+
+@pytest.mark.parametrize("wanted", [None, {"under": "hub"}])
+def test_each_order(reader, wanted):
+    listed = {
+        order: [i for i in ids(reader.items(wanted, order=order)) if i != "hub"] for order in ORDERS
+    }
+
+    assert listed == {
+        "OLDEST": ["s0", "s1", "s2", "s3", "s4", "s5", "deep"],
+        "NEWEST": ["deep", "s5", "s4", "s3", "s2", "s1", "s0"],
+        "PRIORITY": ["s0", "s2", "s4", "s1", "s3", "s5", "deep"],
+        "RECENTLY_UPDATED": ["s2", "deep", "s5", "s4", "s3", "s1", "s0"],
+    }
+
+
+@pytest.mark.parametrize("wanted", [None, {"under": "hub"}])
+def test_a_cursor_belongs_to_its_order(reader, wanted):
+    cursor = reader.items(wanted, order="OLDEST", first=1).end_cursor
+
+    with refused("INVALID", saying="after"):
+        reader.items(wanted, order="RECENTLY_UPDATED", after=cursor)
+
+
+def test_a_cursor_does_not_undo_after_seq(reader):
+    early = reader.events(first=1).end_cursor
+
+    assert reader.events(after_seq=5, after=early).nodes[0].seq == 6
+
+
+def test_each_row_of_a_list_gets_its_own_nested_page(reader):
+    answer = reader.execute("{ items(first: 3) { nodes { children(first: 2) { nodes { id } } } } }")
+
+    nested = [[row["id"] for row in item["children"]["nodes"]] for item in answer["items"]["nodes"]]
+    assert nested == [["s0", "s1"], ["deep"], []]
+
+
+def test_a_cursor_outlives_the_rows_before_it(owner):
+    plan(owner, *"abcde")
+    items, ready = owner.items(first=2), owner.ready(first=2)
+
+    owner.delete_item("a")
+    owner.delete_item("b")
+
+    assert ids(items.next_page()) == ids(ready.next_page()) == ["c", "d", "e"]
