@@ -1,0 +1,88 @@
+"""Every path that a read can take, worked out from the schema."""
+
+from dataclasses import dataclass, field
+
+from graphql import get_named_type, is_leaf_type, parse
+
+# Arguments that only cut a list short or order it. Left out, they hide nothing that was planted.
+PAGING = {"first", "after", "order"}
+
+
+@dataclass
+class Step:
+    name: str  # Such as Item.notes.
+    call: str  # The field with its arguments.
+    gives: str
+    below: dict = field(default_factory=dict)  # By name in the answer.
+
+    def __str__(self):
+        inner = " ".join(
+            str(step) if step.name.endswith(f".{key}") else f"{key}: {step}"
+            for key, step in self.below.items()
+        )
+        return f"{self.call} {{ {inner or '__typename'} }}" if self.gives else self.call
+
+    def drop(self, path):
+        """Stop selecting the field at this path of an answer."""
+        key, *rest = (part for part in path if isinstance(part, str))
+        if rest and key in self.below:
+            self.below[key].drop(rest)
+        else:
+            self.below.pop(key, None)
+
+    def records(self, value):
+        """Each object in this step's answer, at any depth, with the step that gave it."""
+        if isinstance(value, list):
+            for row in value:
+                yield from self.records(row)
+        elif self.gives and value is not None:
+            yield self, value
+            for key, step in self.below.items():
+                yield from step.records(value[key])
+
+
+class Paths:
+    """`arguments` gives the ways to call each field that takes any: GraphQL text, by field."""
+
+    def __init__(self, schema, arguments, left_out):
+        self.schema, self.arguments, self.left_out = schema, arguments, left_out
+
+    def fields(self):
+        kinds = (k for k in self.schema.type_map.values() if not k.name.startswith("__"))
+        return {
+            f"{kind.name}.{name}": definition
+            for kind in kinds
+            for name, definition in getattr(kind, "fields", {}).items()
+            if hasattr(definition, "args")
+        }
+
+    def unknown_arguments(self):
+        """Those that are neither given in some call nor said to be harmless."""
+        return [
+            f"{name}({argument})"
+            for name, definition in self.fields().items()
+            for argument in definition.args
+            if argument not in PAGING | self._given(name) | self.left_out.get(name, set())
+        ]
+
+    def _given(self, name):
+        calls = (parse(f"{{ f({text}) }}") for text in self.arguments.get(name, ()) if text)
+        nodes = (call.definitions[0].selection_set.selections[0] for call in calls)
+        return {argument.name.value for node in nodes for argument in node.arguments}
+
+    def step(self, name, arguments, above=()):
+        """A field and all below it. A path ends at a type that it has passed, with its scalars."""
+        owner, short = name.split(".")
+        kind = get_named_type(self.schema.type_map[owner].fields[short].type)
+        call = f"{short}({arguments})" if arguments else short
+        if is_leaf_type(kind):
+            return Step(name, call, gives="")
+        step = Step(name, call, kind.name)
+        is_last = kind.name in above and not kind.name.endswith("Connection")
+        for inner, definition in kind.fields.items():
+            if is_last and not is_leaf_type(get_named_type(definition.type)):
+                continue
+            for n, given in enumerate(self.arguments.get(f"{kind.name}.{inner}", [""])):
+                below = self.step(f"{kind.name}.{inner}", given, (*above, kind.name))
+                step.below[f"{inner}{n or ''}"] = below
+        return step
