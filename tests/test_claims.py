@@ -142,3 +142,13 @@ def test_a_lapsed_claim_frees_its_holder_and_is_not_renewed(worker):
     worker.claim_item("a")
 
     assert [claim.end for claim in worker.claims_on("a")] == ["EXPIRED", None]
+
+
+def test_letting_go_of_a_lapsed_claim_tells_its_holder_that_it_expired(worker):
+    plan(worker, "a")
+    claim = worker.claim_item("a", ttl_seconds=1)
+    eventually(lambda: worker.item("a").is_ready)
+
+    released = worker.release_claim("a")
+
+    assert (released.end, released.ended_at) == ("EXPIRED", claim.expires_at)

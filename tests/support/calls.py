@@ -1,0 +1,110 @@
+"""Each call of the model: how to make one up, and how to send it to the server.
+
+To add a call, give the model a method, and this file an entry of the same name in both tables.
+"""
+
+from dataclasses import dataclass
+
+from support.model import ACTORS, NOTES, ORDER, TABLE
+from support.stories import FAR_OFF, LONG_AGO, eventually
+
+TRIGGERS = sorted({trigger for row in TABLE.values() for trigger in row})
+KEYS = [key for notes in NOTES.values() for key in notes]
+
+
+@dataclass
+class Call:
+    kind: str
+    actor: str
+    arguments: tuple
+
+
+def _abandon(client, name):
+    client.claim_item(name, ttl_seconds=1)
+    eventually(lambda: client.details(name).claim is None)
+
+
+SEND = {
+    "create": lambda client, name, type, priority, parent, blockers: client.create_item(
+        name, id=name, type=type, priority=priority, parent_id=parent, blocked_by=blockers
+    ),
+    "move": lambda client, name, parent: client.update_item(name, parent_id=parent),
+    "prioritise": lambda client, name, priority: client.update_item(name, priority=priority),
+    "defer": lambda client, name, far: client.update_item(
+        name, not_before=FAR_OFF if far else LONG_AGO
+    ),
+    "delete": lambda client, name, recursive: client.delete_item(name, recursive=recursive),
+    "link": lambda client, blocker, name, at: client.add_dependency(blocker, name, unblock_at=at),
+    "unlink": lambda client, blocker, name: client.remove_dependency(blocker, name),
+    "note": lambda client, name, key, blank: client.write_note(
+        name, " " if blank else "x", key=key
+    ),
+    "advance": lambda client, name, trigger: client.advance(name, trigger),
+    "claim": lambda client, name, start: client.claim_item(name, start=start),
+    "claim_next": lambda client, reviews: client.claim_next(
+        {"roles": ["REVIEW"]} if reviews else None
+    ),
+    "release": lambda client, name: client.release_claim(name),
+    "abandon": _abandon,
+}
+
+
+class Inventor:
+    """Makes up calls that are mostly plausible, since wholly random ones are nearly all refused."""
+
+    def __init__(self, random, model, fresh_names):
+        self.random, self.model, self.fresh_names = random, model, fresh_names
+        # Calls that are made together aim at the same few items, so that they collide.
+        names = list(model.items)
+        self.focus = random.sample(names, min(3, len(names))) or ["missing"]
+
+    def call(self, kind=None):
+        kinds, weights = list(ARGUMENTS), [weight for weight, _ in ARGUMENTS.values()]
+        kind = kind or self.random.choices(kinds, weights)[0]
+        name = self.pick(self.focus)
+        item = self.model.items.get(name)
+        likely = "operator" if kind in ("move", "delete") else item and item.holder
+        actor = likely if likely and self.chance(0.7) else self.pick(ACTORS)
+        return Call(kind, actor, ARGUMENTS[kind][1](self, name))
+
+    def pick(self, choices):
+        return self.random.choice(list(choices))
+
+    def chance(self, probability):
+        return self.random.random() < probability
+
+    def other(self, probability=1):
+        return self.pick(self.model.items or self.focus) if self.chance(probability) else None
+
+    def new_item(self, _):
+        blockers = list(filter(None, [self.other(0.2), self.other(0.1)]))
+        kind = self.pick([None, None, "reviewed", *NOTES])
+        return next(self.fresh_names), kind, self.pick(range(3)), self.other(0.45), blockers
+
+    def trigger(self, name):
+        item = self.model.items.get(name)
+        if not item or self.chance(0.15):
+            return self.pick(TRIGGERS)
+        return self.pick(TABLE[item.role]) if self.chance(0.6) else next(iter(TABLE[item.role]))
+
+    def key(self, name):
+        item = self.model.items.get(name)
+        return self.pick((item and NOTES[item.type]) or KEYS)
+
+
+# How often each is made, and its arguments.
+ARGUMENTS = {
+    "create": (3, Inventor.new_item),
+    "move": (3, lambda make, name: (name, make.other(0.8))),
+    "prioritise": (1, lambda make, name: (name, make.pick(range(5)))),
+    "defer": (1, lambda make, name: (name, make.chance(0.4))),
+    "delete": (1, lambda make, name: (name, make.chance(0.6))),
+    "link": (4, lambda make, name: (make.pick(make.focus), make.other(), make.pick(ORDER))),
+    "unlink": (2, lambda make, name: make.pick(make.model.edges or [(name, name)])),
+    "note": (3, lambda make, name: (name, make.key(name), make.chance(0.15))),
+    "advance": (14, lambda make, name: (name, make.trigger(name))),
+    "claim": (3, lambda make, name: (name, make.chance(0.7))),
+    "claim_next": (4, lambda make, name: (make.chance(0.25),)),
+    "release": (2, lambda make, name: (name,)),
+    "abandon": (0, lambda make, name: (name,)),
+}
