@@ -12,7 +12,7 @@ from workseal.graph.saving import save
 from workseal.graph.working_set import WorkingSet
 from workseal.rules import readiness
 from workseal.rules.cycles import Moment, Wait
-from workseal.rules.items import Item, ItemFilter, Queue
+from workseal.rules.items import Item, ItemFilter
 from workseal.rules.trust import Trust
 from workseal.rules.workspaces import Workspace
 
@@ -25,16 +25,6 @@ class Offer:
     """Which ready items a claim may pick from."""
 
     filter: ItemFilter | None
-    party: str | None  # Matters only for reviews.
-
-    @classmethod
-    def to(cls, party: str | None, wanted: ItemFilter | None) -> "Offer":
-        offer = cls(wanted, party)
-        return offer if Queue.REVIEW in offer.queues else cls(wanted, None)
-
-    @property
-    def queues(self) -> list[Queue]:
-        return readiness.queues_for(self.filter.roles if self.filter else None)
 
 
 @dataclass(slots=True)
@@ -71,13 +61,12 @@ class Batch(WorkingSet):
             workspace=self.name,
             now=self.now,
             trust=Trust.VERIFIED,
-            queues=offer.queues,
-            party=offer.party,
+            queues=readiness.queues_for(offer.filter),
             filter=encoding.item_filter(offer.filter),
             after=window.after,
             limit=count,
         )
-        ids = [row["record"]["id"] for row in rows]
+        ids = [row["id"] for row in rows]
         window.ids += ids
         window.is_all = len(rows) < count
         window.after = rows[-1]["cursor"] if rows else window.after

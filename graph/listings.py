@@ -6,19 +6,20 @@ from datetime import datetime
 from enum import StrEnum
 
 from workseal.graph import decoding, encoding
-from workseal.graph.batch import Offer
 from workseal.graph.database import Row
-from workseal.graph.pages import Listing, OffsetListing, WalkListing
-from workseal.graph.stalls import StalledListing
+from workseal.graph.pages import Listing, LogListing, OffsetListing, WalkListing
+from workseal.graph.sieves import SievedListing
 from workseal.rules import search as words
 from workseal.rules.actors import Actor
 from workseal.rules.claims import Claim
 from workseal.rules.dependencies import Dependency, DependencyKind
 from workseal.rules.events import Event
-from workseal.rules.items import Item, ItemFilter, ItemOrder
+from workseal.rules.items import Item, ItemFilter, ItemOrder, Queue
 from workseal.rules.leases import Lease
 from workseal.rules.notes import Note
-from workseal.rules.readiness import DAWN, DUSK
+from workseal.rules.obstacles import not_independent
+from workseal.rules.readiness import DAWN, DUSK, queues_for
+from workseal.rules.stalls import is_stalled
 
 # The property that each order sorts by, and a value before the first row's.
 _ORDERS: dict[ItemOrder, tuple[str, int | datetime]] = {
@@ -54,12 +55,18 @@ def items(wanted: ItemFilter | None, order: ItemOrder) -> Listing[Item]:
     if wanted and any((wanted.ids is not None, wanted.parent_id, wanted.under, wanted.claimed_by)):
         queries = ("items/narrowed", "items/narrowed_count")
     arguments = _given(filter=wanted, by=by, descending=first is DUSK)
-    return Listing(*queries, decoding.item, (first, 0), arguments)
+    return Listing(*queries, decoding.item, (first, 0), arguments, order)
 
 
-def ready(offer: Offer) -> Listing[Item]:
-    arguments = _given(filter=offer.filter, queues=tuple(offer.queues), party=offer.party)
-    return Listing("ready/page", "ready/count", decoding.item, (-1, 0), arguments)
+def ready(wanted: ItemFilter | None, caller: Actor | None) -> Listing[Item]:
+    """Whether the caller could give a review is for the rules to say, so reviews are sieved."""
+    queues = tuple(queues_for(wanted))
+    arguments = _given(filter=wanted, queues=queues)
+    if caller is None or Queue.REVIEW not in queues:
+        return Listing("ready/page", "ready/count", decoding.item, (-1, 0), arguments)
+    return SievedListing.of(
+        "ready/page", (-1, 0), arguments, lambda facts: not not_independent(facts, caller)
+    )
 
 
 def blocked(wanted: ItemFilter | None) -> Listing[Item]:
@@ -68,9 +75,7 @@ def blocked(wanted: ItemFilter | None) -> Listing[Item]:
 
 
 def stalled(wanted: ItemFilter | None) -> Listing[Item]:
-    return StalledListing(
-        "stalls/begun", "stalls/begun", decoding.item, (0,), _given(filter=wanted)
-    )
+    return SievedListing.of("stalls/begun", (0,), _given(filter=wanted), is_stalled)
 
 
 def children() -> Listing[Item]:
@@ -123,7 +128,7 @@ def events(
     queries = (index, f"{index}_count") if index else ("events/page", "events/count")
     wanted = None if kinds is None else tuple(kinds)
     arguments = _given(actor_id=actor_id, kinds=wanted, since=since, after_seq=after_seq)
-    return Listing(*queries, decoding.event, (after_seq,), arguments)
+    return LogListing(*queries, decoding.event, (after_seq,), arguments)
 
 
 def search(workspace: str, text: str, wanted: ItemFilter | None) -> Listing[Hit]:

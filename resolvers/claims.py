@@ -14,7 +14,9 @@ from workseal.resolvers.steps import claims as steps
 from workseal.rules import claims, items
 from workseal.rules.actors import Access, needs
 from workseal.rules.evaluator import claim_obstacles
+from workseal.rules.facts import ActorFacts
 from workseal.rules.obstacles import has_no_room
+from workseal.rules.readiness import rank
 from workseal.rules.refusals import Refusal, not_found, require
 from workseal.rules.roles import Trigger
 from workseal.rules.tenures import HoldEnd
@@ -37,9 +39,8 @@ async def ready(
     """What can be claimed now: most urgent first, then longest waiting. With
     `filter.roles: [REVIEW]`, the items whose review the caller could give."""
     reader = open_reader(info, trust)
-    actor = reader.view.caller.actor
-    offer = Offer.to(actor.party if actor else None, await resolved(filter, reader))
-    return Connection(reader, listings.ready(offer), None, first, after)
+    listing = listings.ready(await resolved(filter, reader), reader.view.caller.actor)
+    return Connection(reader, listing, None, first, after)
 
 
 @mutation(Claim | None, Access.WORK)
@@ -64,14 +65,14 @@ async def claim_next(
             split = [task for task in claimant.tasks if graph.items[task].open_children]
             base = wanted or items.ItemFilter()
             searches = [replace(base, under=base.under or task) for task in split]
-        for search in searches:
-            async for item in graph.offered(Offer.to(change.actor.party, search)):
-                if not claim_obstacles(await graph.item_facts(item.id), claimant, starts=True):
-                    return await _claim(change, item.id, ttl_seconds, start)
+        firsts = [await _first_claimable(change, claimant, search) for search in searches]
+        if found := [item for item in firsts if item]:
+            best = min(found, key=lambda item: (rank(item), item.number))
+            return await _claim(change, best.id, ttl_seconds, start)
         require(is_full)
         return None
 
-    done = await write(info, apply, want(Fact.HOLDINGS, subject), offer=Offer.to(subject, wanted))
+    done = await write(info, apply, want(Fact.HOLDINGS, subject), offer=Offer(wanted))
     return None if done.result is None else await done.record(lookups.CLAIM, done.result)
 
 
@@ -113,6 +114,15 @@ async def release_claim(info: Info, item_id: ID) -> claims.Claim:
 
     done = await write(info, apply, want(Fact.ITEM, item_id))
     return await done.record(lookups.CLAIM, done.result)
+
+
+async def _first_claimable(
+    change: Change, claimant: ActorFacts, wanted: items.ItemFilter | None
+) -> items.Item | None:
+    async for item in change.graph.offered(Offer(wanted)):
+        if not claim_obstacles(await change.graph.item_facts(item.id), claimant, starts=True):
+            return item
+    return None
 
 
 async def _claim(change: Change, item_id: str, ttl_seconds: int | None, start: bool | None) -> int:

@@ -77,6 +77,8 @@ async def update_item(
         if changes:
             steps.update_item(change, before, changes)
             await _follow_edit(change, before)
+        elif not (before.trusted or graph.workspace.default_trust is Trust.ANY):
+            require(rules.withheld(id))  # It wrote nothing, so this would be a plain read.
 
     done = await write(info, apply, want(Fact.ITEM, id, fields.get("parent_id")))
     return await done.reader(own_items=[id]).item(id)

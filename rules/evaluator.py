@@ -59,7 +59,7 @@ def claim_obstacles(facts: ItemFacts, claimant: ActorFacts, *, starts: bool) -> 
             *_held_back(facts),
             check.children_open(facts),
             check.gate_closed(facts, Trigger.START),
-            check.not_independent(facts.item, claimant.actor),
+            check.not_independent(facts, claimant.actor),
             check.at_capacity(facts, claimant),
             busy,
         ]

@@ -57,7 +57,6 @@ class Item:
     paused_by: str | None = None
     claim: Claim | None = None  # Not yet closed, though it may have lapsed.
     workers: tuple[str, ...] = ()  # The parties that held it in WORK or submitted it.
-    barred: tuple[str, ...] = ()  # The parties that can't give the review that it waits for.
     submitted_seq: int = 0
     drops: int = 0  # How often a claim on it was let go or lapsed.
     leased: tuple[str, ...] = ()  # The resources that it took, and may still hold.

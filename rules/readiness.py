@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
-from workseal.rules.items import Item, Queue
+from workseal.rules.items import Item, ItemFilter, Queue
 from workseal.rules.roles import Role
 
 DAWN = datetime.min.replace(tzinfo=UTC)
@@ -99,8 +99,8 @@ def rank(item: Item) -> int | None:
     return (item.priority << 59) + (item.queued_at - DAWN) // timedelta(microseconds=1)
 
 
-def queues_for(roles: Sequence[Role] | None) -> list[Queue]:
+def queues_for(wanted: ItemFilter | None) -> list[Queue]:
     """Items in REVIEW are offered only to a caller who asks for them."""
-    if roles is None:
+    if wanted is None or wanted.roles is None:
         return [Queue.WORK]
-    return sorted({_QUEUES[role] for role in roles if role in _QUEUES})
+    return sorted({_QUEUES[role] for role in wanted.roles if role in _QUEUES})

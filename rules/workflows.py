@@ -21,6 +21,10 @@ class Workflow:
     def review_notes(self) -> list[NoteRule]:
         return [rule for rule in self.notes if rule.role is Role.REVIEW]
 
+    @property
+    def allows_self_review(self) -> bool:
+        return bool(self.review_notes) and not any(rule.independent for rule in self.review_notes)
+
     def rule_for(self, key: str | None) -> NoteRule | None:
         return next((rule for rule in self.notes if rule.key == key), None)
 

@@ -1,6 +1,6 @@
 this {
   .id, .number, .title, .created_by, .version, .type, .priority, .tags, .origin, .parent_id,
-  .placed_by, .role, .outcome, .paused_from, .paused_by, .workers, .barred, .submitted_seq,
+  .placed_by, .role, .outcome, .paused_from, .paused_by, .workers, .submitted_seq,
   .waiting_for, .children, .open_children, .queue, .holder_id, .claim_seq, .traits, .complexity,
   .status_label, .drops, .leased, .done_children, .gates, .closed_gates,
   held_until: toString(this.held_until),

@@ -28,7 +28,7 @@ async def make_move(
         gates.void_approvals(change, facts.gates)
 
     by = change.next_attribution
-    item = moves.moved(graph.items[item_id], trigger, role, change.actor, by, facts.workflow)
+    item = moves.moved(graph.items[item_id], trigger, role, change.actor, by)
     label = label_after(trigger, item.status_label, graph.workspace.rules, bool(caused_by))
     graph.items.put(item_id, replace(item, status_label=label))
 
@@ -37,6 +37,5 @@ async def make_move(
     advisory = facts.workflow.advisory if role is Role.WORK else ()
     extras = {"statusLabel": label, "causedBy": caused_by, "advisoryResources": advisory}
     logged = {**detail, "reliedOn": relied_on, **{key: v for key, v in extras.items() if v}}
-    return change.log(
-        "item.advanced", item_id, logged, {"summary": summary} if summary else None
-    ).seq
+    text = {"summary": summary} if summary else None
+    return change.log("item.advanced", item_id, logged, text).seq
