@@ -39,7 +39,9 @@ async def expected_notes(view: View, ids: Sequence[str]) -> list[list[ExpectedNo
 
 def _expected(facts: ItemFacts) -> list[ExpectedNote]:
     rules = facts.workflow.notes
-    return [notes.expected(rule, facts.notes.get(rule.key), facts.item) for rule in rules]
+    return [
+        notes.expected(rule, facts.notes.get(rule.key), facts.item, facts.now) for rule in rules
+    ]
 
 
 async def item_facts(view: View, ids: Sequence[str]) -> dict[str, ItemFacts]:

@@ -25,6 +25,7 @@ class Offer:
     """Which ready items a claim may pick from."""
 
     filter: ItemFilter | None
+    scope: str | None = None
 
 
 @dataclass(slots=True)
@@ -61,6 +62,7 @@ class Batch(WorkingSet):
             workspace=self.name,
             now=self.now,
             trust=Trust.VERIFIED,
+            scope=offer.scope,
             queues=readiness.queues_for(offer.filter),
             filter=encoding.item_filter(offer.filter),
             after=window.after,

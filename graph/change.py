@@ -13,6 +13,9 @@ from workseal.rules import events
 from workseal.rules.actors import Actor
 from workseal.rules.callers import Caller, unverified
 from workseal.rules.events import Event, Seal
+from workseal.rules.items import Item
+from workseal.rules.notes import Note
+from workseal.rules.refusals import Refusal, not_found
 from workseal.rules.trust import Attribution
 
 
@@ -27,6 +30,34 @@ class Change:
         if self.caller.actor is None:
             raise unverified(self.caller)
         return self.caller.actor
+
+    def sees(self, item: Item) -> bool:
+        """What lies outside the caller's scope doesn't exist for it."""
+        if self.caller.scope is None:
+            return True
+        return any(each.id == self.caller.scope for each in (item, *self.graph.ancestors(item)))
+
+    async def find(self, item_id: str) -> Item | None:
+        """Every item that a caller names comes through here."""
+        await self.graph.load(want(Fact.ITEM, item_id))
+        item = self.graph.items.get(item_id)
+        return item if item and self.sees(item) else None
+
+    async def item(self, item_id: str) -> Item:
+        if item := await self.find(item_id):
+            return item
+        raise Refusal(not_found("item", item_id))
+
+    async def note(self, note_id: str) -> Note:
+        await self.graph.load(want(Fact.NOTE_BY_ID, note_id))
+        if (note := self.graph.notes.get(note_id)) and await self.find(note.item_id):
+            return note
+        raise Refusal(not_found("note", note_id))
+
+    def actor_called(self, id_or_name: str) -> Actor:
+        if actor := self.graph.actor_called(id_or_name):
+            return actor
+        raise Refusal(not_found("actor", id_or_name))
 
     @property
     def next_attribution(self) -> Attribution:
@@ -54,13 +85,19 @@ class Change:
         return event
 
     def enrol(self, actor: Actor) -> Actor:
-        facts = {
+        facts: dict[str, Any] = {
             "id": actor.id,
             "name": actor.name,
             "kind": actor.kind,
             "access": actor.access,
             "maxConcurrentTasks": actor.max_concurrent_tasks,
         }
+        limits = {
+            "actsFor": actor.parent_id,
+            "scope": actor.scope_id,
+            "expiresAt": actor.expires_at,
+        }
+        facts |= {name: value for name, value in limits.items() if value}
         event = self.log("actor.updated" if actor.seq else "actor.enrolled", facts=facts)
         self.graph.actors.put(actor.id, replace(actor, seq=actor.seq or event.seq))
         return self.graph.actors[actor.id]

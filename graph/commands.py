@@ -48,6 +48,7 @@ class Command:
     offer: Offer | None = None  # Set when it picks from the ready queue.
     founds_workspace: bool = False
     is_dry_run: bool = False
+    runs_alone: bool = False  # In a batch of its own: it reads what others change unloaded.
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +101,9 @@ class Job:
         if spent and spent.request != self.request.nonce:
             caller = caller.rejected("this proof was already used")
         enrolled = batch.actors.get(caller.subject) if caller.subject else None
-        return admit_write(admit(caller, enrolled), batch.workspace.rules, self.command.access)
+        return admit_write(
+            admit(caller, enrolled, batch.now), batch.workspace.rules, self.command.access
+        )
 
     def _remember(self, batch: Batch, key_id: str | None, result: Any) -> None:
         if (proof := self.request.proof) and batch.receipts.get(proof[0]) is None:

@@ -17,7 +17,7 @@ from workseal.rules.events import Event, Seal
 from workseal.rules.gates import Gate, GateKind, Pass
 from workseal.rules.items import Item, ItemText, Queue
 from workseal.rules.leases import Lease
-from workseal.rules.notes import Note, NoteHead
+from workseal.rules.notes import Decision, Note, NoteHead
 from workseal.rules.receipts import Receipt
 from workseal.rules.roles import Outcome, Role, Trigger
 from workseal.rules.stashes import Plan
@@ -86,14 +86,18 @@ def dependency(row: Row) -> Dependency:
 
 
 def note_head(row: Row) -> NoteHead:
-    row["attribution"] = attribution(row["attribution"])
-    return NoteHead(**row)
+    return NoteHead(**_note(row))
 
 
 def note(row: Row) -> Note:
-    row["attribution"] = attribution(row["attribution"])
     row["created_at"] = time(row["created_at"])
-    return Note(**row)
+    return Note(**_note(row))
+
+
+def _note(row: Row) -> Row:
+    window = {name: maybe(time, row[name]) for name in ("valid_from", "valid_until")}
+    decision = maybe(Decision, row["decision"])
+    return row | window | {"attribution": attribution(row["attribution"]), "decision": decision}
 
 
 def claim(row: Row) -> Claim:
@@ -134,6 +138,8 @@ def event(row: Row) -> Event:
 
 def actor(row: Row) -> Actor:
     row["kind"], row["access"] = ActorKind(row["kind"]), Access(row["access"])
+    row |= {name: tuple(row[name]) for name in ("lineage", "outer_scope_ids")}
+    row |= {name: maybe(time, row[name]) for name in ("expires_at", "revoked_at")}
     return Actor(**row)
 
 

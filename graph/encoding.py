@@ -10,6 +10,7 @@ import orjson
 
 from workseal.graph.database import Row
 from workseal.rules import readiness, search
+from workseal.rules.actors import Actor
 from workseal.rules.dependencies import Dependency
 from workseal.rules.events import Event
 from workseal.rules.gates import Gate
@@ -68,7 +69,8 @@ def item_text(workspace: str, record: Item, text: ItemText) -> Row:
 
 
 def note(workspace: str, record: Note) -> Row:
-    current_key = record.key if record.attribution.trusted else None
+    is_current = record.attribution.trusted and record.superseded_by_id is None
+    current_key = record.key if is_current else None
     words = search.indexed(record.body)
     return plain(record) | words | {"current_key": current_key, "realm": realm(workspace)}
 
@@ -95,6 +97,17 @@ def lease(record: Lease) -> Row:
 
 def event(record: Event) -> Row:
     return plain(record, "seal") | (plain(record.seal) if record.seal else {})
+
+
+def reliance(record: Event) -> Row | None:
+    """What a move relied on, for its RELIED_ON edges."""
+    detail = record.detail if record.kind == "item.advanced" else {}
+    words = {"note_ids": detail.get("reliedOn"), "event_seqs": detail.get("reliedOnEvents")}
+    return {"seq": record.seq, **words} if any(words.values()) else None
+
+
+def actor(record: Actor) -> Row:
+    return plain(record, "is_scope_sound")
 
 
 def receipt(record: Receipt) -> Row:

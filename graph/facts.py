@@ -27,6 +27,15 @@ class Fact(StrEnum):
     LEASES = "leases"  # Those on a resource that have not been closed.
     PLAN = "plan"
 
+    SPONSORED = "sponsored"  # The actors that an actor enrolled or delegated to.
+    CLAIMED = "claimed"  # Every item with an actor's unclosed claim.
+    NOTE_BY_ID = "note_by_id"
+    VERSIONS = "versions"  # Every note under an item id and key.
+    TOMBSTONE = "tombstone"  # Rejected notes, by item id and tombstone.
+    EVENT = "event"
+    HISTORY = "history"  # The events that set an item's fields or reviewed its notes.
+    DEEDS = "deeds"  # Events, by actor id and first seq.
+
     # Not a parameter: it stands for an ITEM with the NOTE of each key that a gate might ask for.
     CHECKS = "checks"
 
@@ -43,6 +52,16 @@ LOADS = {
         Fact.USED_ID,
     ),
     "write/load_workflow": (Fact.GATE, Fact.GATES_ON, Fact.LEASES, Fact.PLAN),
+    "write/load_trust": (
+        Fact.SPONSORED,
+        Fact.CLAIMED,
+        Fact.NOTE_BY_ID,
+        Fact.VERSIONS,
+        Fact.TOMBSTONE,
+        Fact.EVENT,
+        Fact.HISTORY,
+        Fact.DEEDS,
+    ),
 }
 
 Wanted = set[tuple[Fact, Hashable]]

@@ -12,14 +12,19 @@ from workseal.graph.sieves import SievedListing
 from workseal.rules import search as words
 from workseal.rules.actors import Actor
 from workseal.rules.claims import Claim
+from workseal.rules.config import Config
 from workseal.rules.dependencies import Dependency, DependencyKind
 from workseal.rules.events import Event
+from workseal.rules.facts import ItemFacts
 from workseal.rules.items import Item, ItemFilter, ItemOrder, Queue
 from workseal.rules.leases import Lease
 from workseal.rules.notes import Note
 from workseal.rules.obstacles import not_independent
 from workseal.rules.readiness import DAWN, DUSK, queues_for
+from workseal.rules.reviews import awaits_review
+from workseal.rules.snapshots import Snapshot
 from workseal.rules.stalls import is_stalled
+from workseal.rules.workflows import approval_keys
 
 # The property that each order sorts by, and a value before the first row's.
 _ORDERS: dict[ItemOrder, tuple[str, int | datetime]] = {
@@ -65,7 +70,11 @@ def ready(wanted: ItemFilter | None, caller: Actor | None) -> Listing[Item]:
     if caller is None or Queue.REVIEW not in queues:
         return Listing("ready/page", "ready/count", decoding.item, (-1, 0), arguments)
     return SievedListing.of(
-        "ready/page", (-1, 0), arguments, lambda facts: not not_independent(facts, caller)
+        "ready/page",
+        decoding.item,
+        (-1, 0),
+        arguments,
+        lambda facts, _: not not_independent(facts, caller),
     )
 
 
@@ -75,7 +84,13 @@ def blocked(wanted: ItemFilter | None) -> Listing[Item]:
 
 
 def stalled(wanted: ItemFilter | None) -> Listing[Item]:
-    return SievedListing.of("stalls/begun", (0,), _given(filter=wanted), is_stalled)
+    return SievedListing.of(
+        "stalls/begun",
+        decoding.item,
+        (0,),
+        _given(filter=wanted),
+        lambda facts, _: is_stalled(facts),
+    )
 
 
 def children() -> Listing[Item]:
@@ -95,6 +110,32 @@ def dependencies(incoming: bool, kinds: Sequence[DependencyKind] | None) -> List
 def notes(key: str | None, superseded: bool) -> Listing[Note]:
     arguments = _given(key=key, superseded=superseded)
     return Listing("notes/page", "notes/count", decoding.note, (0,), arguments)
+
+
+def notes_then(then: Snapshot, valid_at: datetime) -> Listing[Note]:
+    arguments = _given(
+        superseded=False, then=then.seq, superseded_then=then.superseded, valid_at=valid_at
+    )
+    return Listing("notes/page", "notes/count", decoding.note, (0,), arguments)
+
+
+def review_queue(config: Config) -> Listing[Note]:
+    def awaits(facts: ItemFacts, row: Row) -> bool:
+        note = facts.notes.get(row["key"])
+        return note is not None and awaits_review(facts.workflow.rule_for(note.key), note)
+
+    arguments = _given(keys=approval_keys(config))
+    return SievedListing.of("reviews/candidates", decoding.note, (0,), arguments, awaits)
+
+
+def doubted_notes(actor_ids: tuple[str, ...], since: int) -> Listing[Note]:
+    arguments = _given(actor_ids=actor_ids, since=since)
+    return Listing("impact/notes", "impact/notes_count", decoding.note, (0,), arguments)
+
+
+def doubted_items(actor_ids: tuple[str, ...], since: int, *, downstream: bool) -> Listing[Item]:
+    arguments = _given(actor_ids=actor_ids, since=since, downstream=downstream)
+    return Listing("impact/items", "impact/items_count", decoding.item, (0,), arguments)
 
 
 def claims() -> Listing[Claim]:

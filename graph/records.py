@@ -25,7 +25,7 @@ class Records:
         self.name = workspace.name
         self.workspaces = Table[str, Workspace]()
         self.workspaces.load([(workspace.name, workspace)])
-        self.actors = Table[str, Actor](name=attrgetter("name"))
+        self.actors = Table[str, Actor](name=attrgetter("name"), sponsor=attrgetter("sponsor_id"))
         self.items = Table[str, Item](
             parent=attrgetter("parent_id"), holder=lambda item: item.claim and item.claim.actor_id
         )
@@ -33,12 +33,16 @@ class Records:
         self.dependencies = Table[DependencyKey, Dependency](
             source=attrgetter("from_id"), target=attrgetter("to_id")
         )
-        self.notes = Table[str, Note]()
+        self.notes = Table[str, Note](
+            slot=attrgetter("item_id", "key"), tombstone=attrgetter("item_id", "tombstone")
+        )
         self.claims = Table[int, Claim]()
         self.gates = Table[str, Gate](item=attrgetter("item_id"))
         self.leases = Table[int, Lease](open=lambda lease: None if lease.end else lease.resource)
         self.plans = Table[str, Plan]()
-        self.events = Table[int, Event]()
+        self.events = Table[int, Event](
+            item=attrgetter("item_id"), actor=attrgetter("attribution.actor_id")
+        )
         self.receipts = Table[str, Receipt]()
         # These two are never saved: they follow from the notes and from the log.
         self.current_notes = Table[tuple[str, str], NoteHead]()
@@ -65,6 +69,8 @@ class Records:
         self.texts.load((row["id"], decoding.item_text(row)) for row in rows["texts"])
         self.receipts.load((row["id"], decoding.receipt(row)) for row in rows["receipts"])
         self.used_ids.load((item_id, True) for item_id in rows["used_ids"])
+        self.notes.load((row["id"], decoding.note(row)) for row in rows["whole_notes"])
+        self.events.load((event.seq, event) for event in map(decoding.event, rows["events"]))
         self.gates.load((row["id"], decoding.gate(row)) for row in rows["gates"])
         self.leases.load((row["seq"], decoding.lease(row)) for row in rows["leases"])
         self.plans.load((row["slug"], decoding.plan(row)) for row in rows["plans"])

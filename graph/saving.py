@@ -1,14 +1,49 @@
 """Writes a transaction's accepted changes, a whole kind at a time."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, Generic, TypeVar
 
 from workseal.graph import encoding
 from workseal.graph.database import Row, Source
 from workseal.graph.encoding import new, timed
 from workseal.graph.records import Records
+from workseal.graph.tables import Table
+
+V = TypeVar("V")
 
 Statement = tuple[str, Row]
+
+
+@dataclass(slots=True)
+class _Unsaved(Generic[V]):
+    """What has happened to one table's records."""
+
+    added: list[V] = field(default_factory=list)
+    changed: list[tuple[Any, V, V]] = field(default_factory=list)  # Key, before and after.
+    removed: list[V] = field(default_factory=list)
+
+    def whole(self, encode: Callable[[V], Row]) -> list[Row]:
+        """For a query that adds and changes alike."""
+        records = (*self.added, *(after for _, _, after in self.changed))
+        return [timed(encode(record)) for record in records]
+
+    def differences(self, encode: Callable[[V], Row]) -> list[Row]:
+        rows = ((key, encoding.changes(encode(a), encode(b))) for key, a, b in self.changed)
+        return [{"key": key} | timed(changes) for key, changes in rows if changes]
+
+
+def _take(table: Table[Any, V]) -> _Unsaved[V]:
+    unsaved = _Unsaved[V]()
+    for key, before, after in table.take_unsaved():
+        if before is not None and after is not None:
+            unsaved.changed.append((key, before, after))
+        elif after is not None:
+            unsaved.added.append(after)
+        elif before is not None:
+            unsaved.removed.append(before)
+    return unsaved
 
 
 async def save(records: Records, transaction: Source) -> bool:
@@ -21,69 +56,47 @@ async def save(records: Records, transaction: Source) -> bool:
 
 def _statements(records: Records) -> Iterator[Statement]:
     """In an order that makes each node before anything points to it."""
-    created, changed, moved, deleted = _items(records)
-    edges = records.dependencies.take_unsaved()
-    notes = [note for _, _, note in records.notes.take_unsaved() if note]
-    claims = records.claims.take_unsaved()
-    workspace: Row = {}
-    for _, before, after in records.workspaces.take_unsaved():
-        if before and after:
-            workspace = encoding.changes(encoding.workspace(before), encoding.workspace(after))
-
-    yield _rows(
-        "actors/save", [timed(encoding.plain(a)) for _, _, a in records.actors.take_unsaved()]
-    )
-    yield _rows("items/create", created)
-    yield _rows("items/move", moved)
-    yield _rows("dependencies/delete", [encoding.dependency(old) for _, old, _ in edges if old])
-    yield _rows("dependencies/create", [encoding.dependency(edge) for _, _, edge in edges if edge])
-    yield (
-        "write/save",
-        {
-            "items": changed,
-            "notes": [new(encoding.note(records.name, note)) for note in notes],
-            "new_claims": [new(encoding.plain(c)) for _, old, c in claims if not old],
-            "claims": [timed(encoding.plain(claim)) for _, old, claim in claims if old],
-            "events": [new(encoding.event(e)) for _, _, e in records.events.take_unsaved() if e],
-            "receipts": [
-                timed(encoding.receipt(r)) for _, _, r in records.receipts.take_unsaved() if r
-            ],
-            "changes": workspace,
-        },
-    )
-    replacing = [{"id": n.id, "supersedes_id": n.supersedes_id} for n in notes if n.supersedes_id]
-    yield _rows("notes/supersede", replacing)
-    gates = records.gates.take_unsaved()
-    yield _rows("gates/save", [timed(encoding.gate(gate)) for _, _, gate in gates if gate])
-    yield _rows("gates/delete", [key for key, _, gate in gates if gate is None])
-    yield _rows(
-        "leases/save", [timed(encoding.lease(x)) for _, _, x in records.leases.take_unsaved() if x]
-    )
-    yield _rows(
-        "plans/save", [timed(encoding.plain(x)) for _, _, x in records.plans.take_unsaved()]
-    )
-    yield _rows("items/delete", deleted)
-
-
-def _items(records: Records) -> tuple[list[Row], list[Row], list[Row], list[str]]:
+    items, notes, events = _take(records.items), _take(records.notes), _take(records.events)
+    edges, claims, gates = _take(records.dependencies), _take(records.claims), _take(records.gates)
     texts = {
         item_id: encoding.item_text(records.name, item, text)
         for item_id, _, text in records.texts.take_unsaved()
         if text and (item := records.items.accepted(item_id))
     }
-    created, changed, moved, deleted = [], [], [], []
-    for item_id, before, after in records.items.take_unsaved():
-        if after is None:
-            deleted.append(item_id)
-            continue
-        row = encoding.item(after)
-        if before is None:
-            created.append(new(row | texts[item_id]))
-        elif changes := encoding.changes(encoding.item(before), row) | texts.get(item_id, {}):
-            changed.append({"id": item_id} | timed(changes))
-        if after.parent_id != (before.parent_id if before else None):
-            moved.append({"id": item_id, "parent_id": after.parent_id})
-    return created, changed, moved, deleted
+    note = partial(encoding.note, records.name)
+    moved = [item for item in items.added if item.parent_id]
+    moved += [after for _, before, after in items.changed if after.parent_id != before.parent_id]
+    old_edges = [*edges.removed, *(before for _, before, _ in edges.changed)]
+    new_edges = [*edges.added, *(after for _, _, after in edges.changed)]
+
+    yield _rows("actors/save", _take(records.actors).whole(encoding.actor))
+    yield _rows("items/create", [new(encoding.item(i) | texts.pop(i.id)) for i in items.added])
+    yield _rows("items/move", [{"id": item.id, "parent_id": item.parent_id} for item in moved])
+    yield _rows("dependencies/delete", [encoding.dependency(edge) for edge in old_edges])
+    yield _rows("dependencies/create", [encoding.dependency(edge) for edge in new_edges])
+    hot = {
+        "items": items.differences(encoding.item)
+        + [{"key": i} | timed(t) for i, t in texts.items()],
+        "notes": [new(note(added)) for added in notes.added],
+        "new_claims": [new(encoding.plain(claim)) for claim in claims.added],
+        "claims": claims.differences(encoding.plain),
+        "events": [new(encoding.event(event)) for event in events.added],
+        "reliances": list(filter(None, map(encoding.reliance, events.added))),
+        "receipts": _take(records.receipts).whole(encoding.receipt),
+        "changes": _take(records.workspaces).differences(encoding.workspace),
+    }
+    yield "write/save", hot
+    replacing = [n for n in notes.added if n.supersedes_id]
+    yield _rows(
+        "notes/supersede", [{"id": n.id, "supersedes_id": n.supersedes_id} for n in replacing]
+    )
+    yield _rows("notes/update", notes.differences(note))
+    yield _rows("events/update", events.differences(encoding.event))
+    yield _rows("gates/save", gates.whole(encoding.gate))
+    yield _rows("gates/delete", [gate.id for gate in gates.removed])
+    yield _rows("leases/save", _take(records.leases).whole(encoding.lease))
+    yield _rows("plans/save", _take(records.plans).whole(encoding.plain))
+    yield _rows("items/delete", [item.id for item in items.removed])
 
 
 def _rows(name: str, rows: list[Any]) -> Statement:

@@ -2,38 +2,40 @@
 
 from collections.abc import AsyncIterator, Callable, Hashable, Sequence
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Self, TypeVar
 
-from workseal.graph import advice, decoding
+from workseal.graph import advice
 from workseal.graph.cursors import Place
 from workseal.graph.database import Row
 from workseal.graph.pages import Counts, Listing, Owner, Page
 from workseal.graph.views import View
 from workseal.rules.facts import ItemFacts
-from workseal.rules.items import Item
+
+T = TypeVar("T")
 
 _AT_ONCE = 200
 
 
 @dataclass(frozen=True)
-class SievedListing(Listing[Item]):
-    """Its query gives id, cursor and record, which is null for a withheld item."""
+class SievedListing(Listing[T]):
+    """Its query gives an item's id, cursor, and record, which is null if withheld."""
 
-    keeps: Callable[[ItemFacts], bool] = field(kw_only=True, compare=False)
+    keeps: Callable[[ItemFacts, Row], bool] = field(kw_only=True, compare=False)
 
     @classmethod
     def of(
         cls,
         query: str,
+        decode: Callable[[Row], T],
         start: Place,
         arguments: tuple[tuple[str, Hashable], ...],
-        keeps: Callable[[ItemFacts], bool],
+        keeps: Callable[[ItemFacts, Row], bool],
     ) -> Self:
-        return cls(query, query, decoding.item, start, (*arguments, ("sieved", True)), keeps=keeps)
+        return cls(query, query, decode, start, (*arguments, ("sieved", True)), keeps=keeps)
 
     async def pages(
         self, view: View, owners: Sequence[Owner], first: int, after: Place
-    ) -> list[Page[Item]]:
+    ) -> list[Page[T]]:
         rows: list[Row] = []
         async for chunk in self._kept(view, after):
             rows += [row for row in chunk if row["record"]]
@@ -48,5 +50,5 @@ class SievedListing(Listing[Item]):
     async def _kept(self, view: View, after: Place) -> AsyncIterator[list[Row]]:
         while rows := await self._rows(view, self.page_query, (), after=after, limit=_AT_ONCE):
             facts = await advice.item_facts(view, [row["id"] for row in rows])
-            yield [row for row in rows if row["id"] in facts and self.keeps(facts[row["id"]])]
+            yield [row for row in rows if row["id"] in facts and self.keeps(facts[row["id"]], row)]
             after = tuple(rows[-1]["cursor"])

@@ -31,6 +31,8 @@ class View:
         bound = {
             "workspace": self.workspace.name,
             "trust": self.trust,
+            "scope": self.caller.scope,
+            "acts_as": self.caller.actor.acts_as if self.caller.actor else (),
             "now": self.now,
             "own": self.own_items,
             "own_notes": self.own_notes,

@@ -82,10 +82,10 @@ class WorkingSet(Records):
         return self.actors.get(actor_id) if actor_id else None
 
     def actor_called(self, id_or_name: str) -> Actor | None:
-        """Among those loaded."""
-        return self.actors.get(id_or_name) or next(
-            iter(self.actors.where("name", id_or_name)), None
-        )
+        """Among those loaded. A name that was freed and taken again is its latest holder's."""
+        holders = self.actors.where("name", id_or_name)
+        latest = max(holders, key=lambda a: (not a.why_ended(self.now), a.seq), default=None)
+        return self.actors.get(id_or_name) or latest
 
     def ancestors(self, item: Item) -> list[Item]:
         """Nearest first."""
@@ -172,4 +172,4 @@ class WorkingSet(Records):
         authors = {edge.attribution.actor_id for edge in await self.dependents(item.id)}
         if item.parent_id:
             authors.add(item.placed_by)
-        return ActorFacts(actor, others_wait=bool(authors - {actor.id}))
+        return ActorFacts(actor, others_wait=bool(authors.difference(actor.acts_as)))

@@ -1,6 +1,7 @@
 """Looks up a workspace, and the caller's standing in it, for a read."""
 
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
 from workseal.graph import decoding
 from workseal.graph.database import Database
@@ -46,7 +47,7 @@ class Workspaces:
         if not rows:
             raise Refusal(not_found("workspace", name))
         workspace = decoding.workspace(rows[0]["workspace"], known)
-        caller = admit(caller, decoding.maybe(decoding.actor, rows[0]["actor"]))
+        caller = admit(caller, decoding.maybe(decoding.actor, rows[0]["actor"]), datetime.now(UTC))
         self.remember(workspace)
         if caller.actor:
             self._members.add((name, caller.subject))

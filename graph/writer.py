@@ -61,7 +61,11 @@ class Writer:
     async def _drain(self, workspace: str) -> None:
         waiting = self._waiting[workspace]
         while waiting:
-            taken = [waiting.popleft() for _ in range(min(len(waiting), LARGEST_BATCH))]
+            taken = [waiting.popleft()]
+            while waiting and len(taken) < LARGEST_BATCH:
+                if taken[0][0].command.runs_alone or waiting[0][0].command.runs_alone:
+                    break
+                taken.append(waiting.popleft())
             # Any order of concurrent commands is valid. With claims first, one look at the ready
             # queue serves them all.
             taken.sort(key=lambda pair: pair[0].command.offer is None)

@@ -1,16 +1,19 @@
 """Looking up and enrolling actors."""
 
+from dataclasses import replace
+
 from strawberry import ID
 
 from workseal.graph import listings, lookups
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want
 from workseal.resolvers.roots import mutation, query, write
+from workseal.resolvers.steps.actors import name_is_free, store_actor
 from workseal.rules import actors as rules
-from workseal.rules import values
+from workseal.rules import delegation, revocation, values
 from workseal.rules.actors import Access, ActorKind
-from workseal.rules.refusals import require
-from workseal.schema.actors import Actor, ActorConnection, ActorInput
+from workseal.rules.refusals import invalid, require
+from workseal.schema.actors import Actor, ActorConnection, ActorInput, ActorPatch
 from workseal.schema.connections import PAGE_SIZE, Connection
 from workseal.schema.context import Info, open_reader
 
@@ -45,13 +48,48 @@ async def enroll_actor(info: Info, input: ActorInput) -> rules.Actor:
     new = rules.Actor(input.id, input.name, kind, access, limit or rules.default_capacity(kind))
 
     async def apply(change: Change) -> None:
-        enrolled = change.graph.actors
+        sponsor = change.actor
+        if input.scope is not None:
+            await change.item(input.scope)
         require(
-            rules.may_enrol(change.actor, new.access),
-            rules.already_enrolled("id", enrolled.get(new.id)),
-            rules.already_enrolled("name", next(iter(enrolled.where("name", new.name)), None)),
+            rules.may_enrol(sponsor, new.access),
+            rules.already_enrolled("id", change.graph.actors.get(new.id)),
+            name_is_free(change, new.name, new.id),
         )
-        change.enrol(new)
+        limited = replace(
+            new, sponsor_id=sponsor.id, scope_id=input.scope, expires_at=input.expires_at
+        )
+        change.enrol(delegation.in_scope_of(limited, sponsor))
 
     done = await write(info, apply, want(Fact.ACTOR, new.id) | want(Fact.ACTOR_NAME, new.name))
     return await done.record(lookups.ACTOR, new.id)
+
+
+@mutation(Actor, Access.WORK)
+async def update_actor(info: Info, id: ID, patch: ActorPatch) -> rules.Actor:
+    """Change an actor's limits, and narrow its delegates' to match. It takes more access than the
+    actor has, or OWN, or being its parent, and grants no more than enrolling could."""
+    fields = patch.value()
+    require(
+        invalid("patch.access", "can't be null") if fields.get("access", True) is None else None,
+        values.within("maxConcurrentTasks", fields.get("max_concurrent_tasks"), 1, 2**31 - 1),
+    )
+    operators = info.context.operator_ids
+
+    async def apply(change: Change) -> str:
+        before = change.actor_called(id)
+        require(revocation.may_govern(change.actor, before, is_operator=before.id in operators))
+        require(*revocation.may_patch(change.actor, before, fields))
+        if fields.get("scope_id") is not None:
+            await change.item(fields["scope_id"])
+        after = replace(before, **fields)
+        if parent := await change.graph.actor(before.parent_id):
+            after = delegation.within(after, parent)
+        elif "scope_id" in fields:
+            after = replace(after, outer_scope_ids=())
+        if after != before:
+            await store_actor(change, after)
+        return before.id
+
+    done = await write(info, apply, want(Fact.ACTOR, id) | want(Fact.ACTOR_NAME, id))
+    return await done.record(lookups.ACTOR, done.result)

@@ -8,6 +8,7 @@ from strawberry.tools import create_type
 from workseal.resolvers import (  # noqa: F401
     actors,
     claims,
+    delegation,
     dependencies,
     events,
     gates,
@@ -17,6 +18,8 @@ from workseal.resolvers import (  # noqa: F401
     moves,
     notes,
     plans,
+    reviews,
+    revocation,
     search,
     stalls,
     stashes,

@@ -85,7 +85,7 @@ async def claim_item(
     require(claims.check_ttl(ttl_seconds))
 
     async def apply(change: Change) -> int:
-        facts = await change.graph.item_facts(id)
+        facts = await change.graph.item_facts((await change.item(id)).id)
         claimant = await change.graph.claimant_facts(change.actor)
         require(*claim_obstacles(facts, claimant, starts=start is not False))
         return await _claim(change, id, ttl_seconds, start)
@@ -101,10 +101,10 @@ async def release_claim(info: Info, item_id: ID) -> claims.Claim:
     for MAINTAIN."""
 
     async def apply(change: Change) -> int:
-        claim = (await change.graph.item(item_id)).claim
+        claim = (await change.item(item_id)).claim
         if claim is None:
             raise Refusal(not_found("claim on", item_id))
-        is_own = claim.actor_id == change.actor.id
+        is_own = claim.actor_id in change.actor.acts_as
         if not is_own:
             require(needs(change.actor, Access.MAINTAIN, "Ending another's claim", item_id))
         steps.end_claim(
@@ -119,7 +119,7 @@ async def release_claim(info: Info, item_id: ID) -> claims.Claim:
 async def _first_claimable(
     change: Change, claimant: ActorFacts, wanted: items.ItemFilter | None
 ) -> items.Item | None:
-    async for item in change.graph.offered(Offer(wanted)):
+    async for item in change.graph.offered(Offer(wanted, change.caller.scope)):
         if not claim_obstacles(await change.graph.item_facts(item.id), claimant, starts=True):
             return item
     return None

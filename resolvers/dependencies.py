@@ -26,7 +26,7 @@ async def add_dependency(info: Info, input: DependencyInput) -> rules.Dependency
 
     async def apply(change: Change) -> None:
         ends = dict.fromkeys((link.from_id, link.to_id))
-        require(*(not_found("item", end) for end in ends if change.graph.items.get(end) is None))
+        require(*[not_found("item", end) for end in ends if not await change.find(end)])
         await steps.refuse_cycle(change, await steps.add_links(change, [link]))
 
     done = await write(info, apply, _facts(link))
@@ -41,13 +41,11 @@ async def remove_dependency(
     link = Link(source, to, kind or DependencyKind.BLOCKS)
 
     async def apply(change: Change) -> int:
-        if (edge := change.graph.dependencies.get(link.key)) is None:
+        edge = change.graph.dependencies.get(link.key)
+        if edge is None or not (await change.find(source) and await change.find(to)):
             raise Refusal(not_found("dependency", str(link)))
         require(rules.may_remove(edge, change.actor))
-        change.graph.dependencies.put(link.key, None)
-        return change.log(
-            "dependency.removed", to, {"from": source, "to": to, "kind": link.kind}
-        ).seq
+        return steps.remove_link(change, link)
 
     done = await write(info, apply, _facts(link))
     return await done.record(lookups.EVENT, done.result)

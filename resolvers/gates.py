@@ -8,7 +8,7 @@ from workseal.graph import lookups
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want, want_all
 from workseal.resolvers.roots import mutation, write
-from workseal.rules import events, gates, values
+from workseal.rules import events, gates, items, values
 from workseal.rules.actors import Access
 from workseal.rules.gates import Pass
 from workseal.rules.refusals import Refusal, not_found, require
@@ -27,7 +27,7 @@ async def add_gate(info: Info, input: GateInput) -> gates.Gate:
 
     async def apply(change: Change) -> str:
         graph = change.graph
-        item = await graph.item(input.item_id)
+        item = await change.item(input.item_id)
         found = {name: graph.actor_called(name) for name in names}
         require(*(not_found("actor", name) for name, keeper in found.items() if keeper is None))
         keepers = {keeper.id: keeper for keeper in found.values() if keeper}
@@ -63,10 +63,12 @@ async def pass_gate(info: Info, id: ID, evidence: str | None = None) -> gates.Ga
 
     async def apply(change: Change) -> None:
         graph, keeper = change.graph, change.actor
-        gate = _gate(change, id)
+        gate = await _gate(change, id)
+        require(None if gate.attribution.trusted else items.withheld(id))
         if keeper.id in gate.keeper_ids and any(p.party == keeper.party for p in gate.passes):
             return
-        require(gates.may_pass(gate, await graph.item(gate.item_id), keeper, evidence, graph.now))
+        facts = await graph.item_facts(gate.item_id)
+        require(gates.may_pass(gate, facts.item, facts.holder, keeper, evidence))
         text = {"evidence": evidence} if evidence else None
         event = change.log("gate.passed", gate.item_id, {"gateId": id}, text)
         graph.gates.put(id, replace(gate, passes=(*gate.passes, Pass(event.seq, keeper.party))))
@@ -79,7 +81,7 @@ async def remove_gate(info: Info, id: ID) -> events.Event:
     """Take a gate away, passed or not."""
 
     async def apply(change: Change) -> int:
-        gate = _gate(change, id)
+        gate = await _gate(change, id)
         change.graph.gates.put(id, None)
         return change.log("gate.removed", gate.item_id, {"gateId": id}).seq
 
@@ -87,7 +89,7 @@ async def remove_gate(info: Info, id: ID) -> events.Event:
     return await done.record(lookups.EVENT, done.result)
 
 
-def _gate(change: Change, gate_id: str) -> gates.Gate:
-    if gate := change.graph.gates.get(gate_id):
+async def _gate(change: Change, gate_id: str) -> gates.Gate:
+    if (gate := change.graph.gates.get(gate_id)) and await change.find(gate.item_id):
         return gate
     raise Refusal(not_found("gate", gate_id))

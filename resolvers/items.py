@@ -17,6 +17,7 @@ from workseal.rules.cascades import takes_no_child
 from workseal.rules.items import ItemOrder
 from workseal.rules.obstacles import resource_busy
 from workseal.rules.refusals import require
+from workseal.rules.revocation import confined
 from workseal.rules.roles import Role
 from workseal.rules.trust import Trust
 from workseal.rules.workflows import unknown_traits
@@ -59,14 +60,17 @@ async def update_item(
 
     async def apply(change: Change) -> None:
         graph = change.graph
-        before = await graph.item(id)
+        before = await change.item(id)
         changes = await steps.differences(change, before, fields)
         parent = (
-            None if changes.get("parent_id") is None else await graph.item(changes["parent_id"])
+            None if changes.get("parent_id") is None else await change.item(changes["parent_id"])
         )
         require(
             *edits.edit_obstacles(before, changes, change.actor, graph.workspace.rules, graph.now),
             rules.version_differs(before, if_version),
+            confined(change.actor, "An item with no parent")
+            if "parent_id" in changes and not parent
+            else None,
             unknown_traits(changes.get("traits"), graph.workspace.rules),
             takes_no_child(parent, graph.workflow(parent), before.keeps_parent_open)
             if parent
@@ -90,7 +94,7 @@ async def delete_item(info: Info, id: ID, recursive: bool | None = False) -> lis
     events and claims stay. Gives the ids removed."""
 
     async def apply(change: Change) -> list[str]:
-        root = await change.graph.item(id)
+        root = await change.item(id)
         require(edits.has_children(root, bool(recursive)))
         return await steps.delete_tree(change, root)
 

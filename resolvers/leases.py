@@ -55,6 +55,7 @@ async def force_release_lease(info: Info, resource: str, reason: str) -> rules.L
     async def apply(change: Change) -> int:
         graph = change.graph
         held = [lease for lease in graph.leases.where("open", resource) if lease.is_live(graph.now)]
+        held = [lease for lease in held if await change.find(lease.item_id)]
         if not held:
             raise Refusal(not_found("lease on", resource))
         for lease in held:

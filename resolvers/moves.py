@@ -35,7 +35,7 @@ async def advance_item(
     require(values.long_text("summary", summary))
 
     async def apply(change: Change) -> list[Moved]:
-        if conflict := items.version_differs(await change.graph.item(id), if_version):
+        if conflict := items.version_differs(await change.item(id), if_version):
             require(conflict, *await obstacles_to(change, id, trigger))
         return reported(change, [await advance(change, id, trigger, summary)])
 
@@ -78,7 +78,7 @@ async def finish_tree(
 
     async def apply(change: Change) -> list[Moved]:
         graph = change.graph
-        root = await graph.item(root_id)
+        root = await change.item(root_id)
         require(None if root.trusted else items.withheld(root_id))
         order = trees.finishing_order([root, *await graph.descendants(root)])
         require(None if order else obstacles.invalid_transition(root, ending))

@@ -17,12 +17,16 @@ async def write_note(info: Info, input: NoteInput) -> notes.Note:
     """Add a note to an item. One with a key supersedes the note that had that key, unless that
     note's author has more access."""
     item_id, key, body = input.item_id, input.key, input.body
-    require(*notes.check_note("input.", key, body))
+    require(
+        *notes.check_note("input.", key, body),
+        notes.check_window("input.", input.valid_from, input.valid_until),
+    )
+    window = {"valid_from": input.valid_from, "valid_until": input.valid_until}
     signed = await _checked_signature(info, input)
 
     async def apply(change: Change) -> str:
-        item = await change.graph.item(item_id)
-        return (await steps.write_note(change, item, key, body, **signed)).id
+        item = await change.item(item_id)
+        return (await steps.write_note(change, item, key, body, **signed, **window)).id
 
     earlier = want(Fact.NOTE, None if key is None else (item_id, key))
     done = await write(info, apply, want(Fact.ITEM, item_id) | earlier)

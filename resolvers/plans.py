@@ -10,7 +10,7 @@ from workseal.resolvers.steps import dependencies
 from workseal.resolvers.steps import items as steps
 from workseal.resolvers.steps.cascades import reopen_above
 from workseal.resolvers.steps.notes import write_note
-from workseal.resolvers.steps.stashes import adopt
+from workseal.resolvers.steps.stashes import adopt, sees_plan
 from workseal.rules import cycles, plans, stashes
 from workseal.rules import items as rules
 from workseal.rules.actors import Access
@@ -19,6 +19,7 @@ from workseal.rules.cascades import takes_no_child
 from workseal.rules.dependencies import Link, check_link
 from workseal.rules.plans import NewItem
 from workseal.rules.refusals import not_found, require
+from workseal.rules.revocation import confined
 from workseal.rules.workflows import unknown_traits
 from workseal.schema.context import Info
 from workseal.schema.dependencies import DependencyInput
@@ -50,6 +51,7 @@ async def create_items(
 async def _create(info: Info, new_items: list[NewItem], links: list[Link]) -> list[rules.Item]:
     stored = plans.stored_names(new_items, links)
     chosen = [new.id for new in new_items if new.id]
+    has_roots = any(new.parent_id is None for new in new_items)
     slugs = {note.plan for new in new_items for note in new.notes if note.plan is not None}
 
     async def apply(change: Change) -> list[str]:
@@ -58,12 +60,15 @@ async def _create(info: Info, new_items: list[NewItem], links: list[Link]) -> li
         if not change.caller.actor and (links or slugs or any(new.blocked_by for new in new_items)):
             raise unverified(change.caller)
         named = filter(None, map(graph.items.get, {new.parent_id or "" for new in new_items}))
-        parents = [parent for parent in named if parent.id in stored]
+        parents = [parent for parent in named if parent.id in stored and change.sees(parent)]
         traits = list(dict.fromkeys(t for new in new_items for t in new.fields.get("traits", ())))
         require(
             *(rules.id_taken(item_id) for item_id in chosen if graph.used_ids.get(item_id)),
-            *(not_found("item", name) for name in stored if graph.items.get(name) is None),
-            *(not_found("plan", slug) for slug in slugs if graph.plans.get(slug) is None),
+            *[not_found("item", name) for name in stored if not await change.find(name)],
+            *[not_found("plan", slug) for slug in slugs if not await sees_plan(change, slug)],
+            confined(change.actor, "An item with no parent")
+            if change.caller.actor and has_roots
+            else None,
             *(takes_no_child(p, graph.workflow(p), bool(change.caller.actor)) for p in parents),
             unknown_traits(traits, graph.workspace.rules),
         )
@@ -81,9 +86,8 @@ async def _create(info: Info, new_items: list[NewItem], links: list[Link]) -> li
 
 
 async def _add(change: Change, new_items: dict[str, NewItem], links: Sequence[Link]) -> None:
-    require(
-        *(check_link("dependencies.", link) for link in links)
-    )  # A ref and an id may be one item.
+    # A ref and an id may turn out to be one item.
+    require(*(check_link("dependencies.", link) for link in links))
     waits = []
     for item_id, new in new_items.items():
         placing = {"parent_id": new.parent_id} if new.parent_id else {}

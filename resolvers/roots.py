@@ -64,9 +64,8 @@ class Done:
         )
         reader = context.readers[self.info.path.key] = Reader(view)
         written, own_ids = outcome.written.get(lookups.ITEM, {}), set(own_items)
-        shown = {
-            i.id: i for i in written.values() if i.id in own_ids or (i.trusted and view.may_read)
-        }
+        sees_all = view.may_read and outcome.caller.scope is None
+        shown = {i.id: i for i in written.values() if i.id in own_ids or (i.trusted and sees_all)}
         texts = outcome.written.get(lookups.ITEM_TEXT, {})
         reader.know(lookups.ITEM, shown)
         reader.know(lookups.ITEM_TEXT, {key: text for key, text in texts.items() if key in shown})

@@ -9,6 +9,7 @@ from workseal.rules import workspaces as rules
 from workseal.rules.actors import Access
 from workseal.rules.config_reader import read_config
 from workseal.rules.refusals import require
+from workseal.rules.revocation import confined
 from workseal.schema.context import Info, open_reader
 from workseal.schema.workspaces import Workspace
 
@@ -26,7 +27,10 @@ async def configure(info: Info, yaml: str, if_fingerprint: str | None = None) ->
     config = await asyncio.to_thread(read_config, yaml)
 
     async def apply(change: Change) -> None:
-        require(rules.config_changed(change.graph.workspace, if_fingerprint))
+        require(
+            confined(change.actor, "Configuring"),
+            rules.config_changed(change.graph.workspace, if_fingerprint),
+        )
         steps.configure(change, yaml, config)
 
     return (await write(info, apply)).outcome.workspace

@@ -1,6 +1,7 @@
 """Who may do what."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
 
 from workseal.rules import values
@@ -33,11 +34,37 @@ class Actor:
     access: Access
     max_concurrent_tasks: int | None = None
     seq: int = 0  # The event that enrolled it.
+    sponsor_id: str | None = None  # Who enrolled it, or delegated to it.
+    lineage: tuple[str, ...] = ()  # For a delegate, those it acts for, nearest first.
+    scope_id: str | None = None
+    outer_scope_ids: tuple[str, ...] = ()  # Those of the actors above it, which bind it too.
+    expires_at: datetime | None = None
+    revoked_at: datetime | None = None
+    is_scope_sound: bool = True  # False once a move has taken its scope out of an outer one.
 
     @property
     def party(self) -> str:
-        """Actors of one party don't count as independent of each other."""
-        return self.id
+        """An actor and its delegates are one party: none is independent of another."""
+        return self.lineage[-1] if self.lineage else self.id
+
+    @property
+    def parent_id(self) -> str | None:
+        return self.lineage[0] if self.lineage else None
+
+    @property
+    def acts_as(self) -> tuple[str, ...]:
+        """A delegate may treat as its own the claims and records of those it acts for."""
+        return (self.id, *self.lineage)
+
+    @property
+    def confined_to(self) -> str | None:
+        """The root of all that exists for it. No item has the empty id."""
+        return self.scope_id if self.is_scope_sound else ""
+
+    def why_ended(self, now: datetime) -> str | None:
+        if self.revoked_at:
+            return "was revoked"
+        return "has expired" if self.expires_at and self.expires_at <= now else None
 
     def has(self, access: Access) -> bool:
         return _LEVELS[self.access] >= _LEVELS[access]

@@ -19,8 +19,14 @@ class Caller:
     verifier: str | None = None
     binding: Binding | None = None
     claimed_name: str | None = None
+    stale_key_seconds: int | None = None
     operator_name: str | None = None  # Set when the server's settings make it an operator.
     actor: Actor | None = None
+
+    @property
+    def scope(self) -> str | None:
+        """The root of the subtree that it is confined to, if it is."""
+        return self.actor.confined_to if self.actor else None
 
     def rejected(self, reason: str) -> "Caller":
         return replace(self, verdict=Verdict.REJECTED, reason=reason, actor=None, binding=None)
@@ -36,10 +42,11 @@ class Caller:
             reason=self.reason,
             verifier=self.verifier,
             binding=self.binding,
+            stale_key_seconds=self.stale_key_seconds,
         )
 
 
-def admit(caller: Caller, enrolled: Actor | None) -> Caller:
+def admit(caller: Caller, enrolled: Actor | None, now: datetime) -> Caller:
     """Anyone can mint a key, so a good signature counts only from an enrolled actor."""
     if caller.verdict is not Verdict.VERIFIED or caller.subject is None:
         return caller
@@ -47,13 +54,17 @@ def admit(caller: Caller, enrolled: Actor | None) -> Caller:
         return replace(caller, actor=as_operator(caller.subject, caller.operator_name, enrolled))
     if enrolled is None:
         return caller.rejected(f"{caller.subject} is not enrolled in this workspace")
+    if why := enrolled.why_ended(now):
+        return caller.rejected(f"{caller.subject} {why}")
     return replace(caller, actor=enrolled)
 
 
 def as_operator(did: str, name: str, enrolled: Actor | None) -> Actor:
     """An operator owns every workspace, whether or not it has written there yet."""
-    actor = enrolled or Actor(did, name, ActorKind.PERSON, Access.OWN)
-    return replace(actor, kind=ActorKind.PERSON, access=Access.OWN)
+    if enrolled is None:
+        return Actor(did, name, ActorKind.PERSON, Access.OWN)
+    kept = (enrolled.max_concurrent_tasks, enrolled.seq, enrolled.sponsor_id)
+    return Actor(did, enrolled.name, ActorKind.PERSON, Access.OWN, *kept)
 
 
 def unverified(caller: Caller) -> Refusal:

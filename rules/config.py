@@ -15,6 +15,12 @@ class Lifecycle(StrEnum):
     AUTO_REOPEN = "auto-reopen"
 
 
+class Approval(StrEnum):
+    NONE = "false"
+    ANYONE = "true"
+    PERSON = "person"
+
+
 @dataclass(frozen=True, slots=True)
 class NoteRule:
     """A note that an item is expected to have before it leaves `role`."""
@@ -27,6 +33,7 @@ class NoteRule:
     guidance: str | None = None
     skill: str | None = None
     max_length: int | None = None
+    approval: Approval = Approval.NONE
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable
 from enum import StrEnum
 from typing import TypeVar
 
-from workseal.rules.config import Config, Lifecycle, NoteRule, ResourceRule, Schema, Trait
+from workseal.rules.config import Approval, Config, Lifecycle, NoteRule, ResourceRule, Schema, Trait
 from workseal.rules.roles import ACTIVE, Role, Trigger
 from workseal.rules.trust import Binding, Trust
 from workseal.rules.yaml_fields import Field, suggestion
@@ -36,6 +36,7 @@ SECTIONS = (
 IGNORED_SECTIONS = ("project", "retrospective", "actor_authentication", "auditing", "extensions")
 
 E = TypeVar("E", bound=StrEnum)
+_APPROVALS = {approval.value: approval for approval in Approval}
 
 
 def read_config(text: str) -> Config:
@@ -117,7 +118,15 @@ def _notes(field: Field) -> tuple[NoteRule, ...]:
 def _note(field: Field) -> NoteRule:
     field.has_keys(
         required=("key", "role"),
-        optional=("required", "independent", "description", "guidance", "skill", "maxLength"),
+        optional=(
+            "required",
+            "independent",
+            "description",
+            "guidance",
+            "skill",
+            "maxLength",
+            "approval",
+        ),
     )
     role = field["role"].choice(_words(ACTIVE), Role.WORK)
     return NoteRule(
@@ -129,6 +138,7 @@ def _note(field: Field) -> NoteRule:
         guidance=field["guidance"].text(),
         skill=field["skill"].text(),
         max_length=field["maxLength"].number(MAX_GRAPHQL_INT),
+        approval=field["approval"].choice(_APPROVALS, Approval.NONE),
     )
 
 

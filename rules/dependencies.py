@@ -81,7 +81,7 @@ def differs(existing: Link, link: Link) -> Obstacle | None:
 
 def may_remove(dependency: Dependency, actor: Actor) -> Obstacle | None:
     """An actor may undo its own mistake."""
-    if dependency.attribution.actor_id == actor.id:
+    if dependency.attribution.actor_id in actor.acts_as:
         return None
     doing = "Removing another's dependency"
     return needs(actor, Access.MAINTAIN, doing, dependency.from_id, dependency.to_id)

@@ -19,7 +19,7 @@ def edit_obstacles(
     """`changes` holds only the fields whose value differs."""
     rewrites = not AUTHORED.isdisjoint(changes)
     guarded = {
-        "Editing the text of another's item": rewrites and item.created_by != editor.id,
+        "Editing the text of another's item": rewrites and item.created_by not in editor.acts_as,
         "Moving an item": "parent_id" in changes,
         "Changing an item's type": "type" in changes,
         "Changing an item's traits": "traits" in changes,

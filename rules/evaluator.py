@@ -76,9 +76,9 @@ def _lacks_access(facts: ItemFacts, mover: ActorFacts, trigger: Trigger) -> Obst
     match trigger:
         case Trigger.REOPEN:
             doing = "Reopening an item"
-        case Trigger.RESUME if item.paused_from and item.paused_by != actor.id:
+        case Trigger.RESUME if item.paused_from and item.paused_by not in actor.acts_as:
             doing = "Resuming what another paused"
-        case Trigger.CANCEL if item.created_by != actor.id:
+        case Trigger.CANCEL if item.created_by not in actor.acts_as:
             doing = "Cancelling another's item"
         case Trigger.CANCEL if mover.others_wait:
             doing = "Cancelling an item that another made something wait for"

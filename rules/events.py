@@ -70,6 +70,7 @@ def chained(
         by.binding,
         facts,
         sealed.digest if sealed else None,
+        *(() if by.stale_key_seconds is None else (by.stale_key_seconds,)),
     )
     hashed = hashlib.sha256(orjson.dumps(content)).hexdigest()
     return Event(kind, item_id, facts, sealed, by, previous_hash, hashed)

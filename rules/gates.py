@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
 from enum import StrEnum
 
 from workseal.rules import values
@@ -86,7 +85,7 @@ def can_be_kept(item: Item, keepers: Sequence[Actor], needed: int) -> list[Obsta
 
 
 def may_pass(
-    gate: Gate, item: Item, actor: Actor, evidence: str | None, now: datetime
+    gate: Gate, item: Item, holder: Actor | None, actor: Actor, evidence: str | None
 ) -> Obstacle | None:
     if actor.id not in gate.keeper_ids:
         message = f"{actor.name} is not a keeper of the gate {gate.id}."
@@ -95,8 +94,7 @@ def may_pass(
         is_blank = not (evidence and evidence.strip())
         remedy = "Say what shows that the condition holds, such as a build's address."
         return invalid("evidence", "is needed for an EXTERNAL gate", remedy) if is_blank else None
-    claim = item.live_claim(now)
-    is_working = claim is not None and claim.actor_id == actor.id and item.role is not Role.REVIEW
+    is_working = holder is not None and holder.party == actor.party and item.role is not Role.REVIEW
     if is_working or actor.party in item.workers:
         message = f"{actor.name} worked on {item.id}, and so can't approve it."
         remedy = "Ask another keeper, or have a maintainer replace the gate."

@@ -58,6 +58,8 @@ class Item:
     claim: Claim | None = None  # Not yet closed, though it may have lapsed.
     workers: tuple[str, ...] = ()  # The parties that held it in WORK or submitted it.
     submitted_seq: int = 0
+    moved_seq: int | None = None  # Its last forward move.
+    has_rejections: bool | None = None  # Spares most notes the search for a tombstone.
     drops: int = 0  # How often a claim on it was let go or lapsed.
     leased: tuple[str, ...] = ()  # The resources that it took, and may still hold.
 
@@ -181,7 +183,7 @@ def version_differs(item: Item, expected: int | None) -> Obstacle | None:
 def withheld(item_id: str) -> Obstacle:
     return Obstacle(
         Code.WITHHELD,
-        message=f"{item_id} is withheld, because its author is not verified.",
+        message=f"{item_id} is withheld, because no verified word stands behind it.",
         remedy="Read it with `trust: ANY`, and treat its text as unproven.",
         ids=(item_id,),
     )

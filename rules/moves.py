@@ -3,7 +3,9 @@
 from dataclasses import replace
 
 from workseal.rules.actors import Actor
+from workseal.rules.config import Approval
 from workseal.rules.facts import ItemFacts
+from workseal.rules.gates import counted
 from workseal.rules.items import Item
 from workseal.rules.notes import shortfall
 from workseal.rules.roles import FORWARD, TARGETS, Outcome, Role, Trigger, passed
@@ -29,6 +31,7 @@ def moved(item: Item, trigger: Trigger, role: Role, mover: Actor, by: Attributio
         item,
         drops=0 if trigger is Trigger.REOPEN else item.drops,
         role=role,
+        moved_seq=by.seq if trigger in FORWARD else item.moved_seq,
         outcome=_OUTCOMES.get(trigger),
         finished_at=by.at if role is Role.TERMINAL else None,
         paused_from=item.role if pauses else None,
@@ -55,12 +58,20 @@ def lease_end(trigger: Trigger) -> HoldEnd:
     return HoldEnd.RELEASED if trigger is Trigger.BLOCK else HoldEnd.FINISHED
 
 
-def relied_on(facts: ItemFacts, trigger: Trigger) -> list[str]:
-    """The notes that let this move through its gates."""
-    roles = passed(facts.item.role, trigger) if trigger in FORWARD else ()
-    return [
-        note.id
+def relied_on(facts: ItemFacts, trigger: Trigger) -> tuple[list[str], list[int]]:
+    """The notes that let this move through, and the events: approvals, passes and endorsements."""
+    if trigger not in FORWARD:
+        return [], []
+    item, roles = facts.item, passed(facts.item.role, trigger)
+    used = [
+        (rule, note)
         for rule in facts.workflow.notes
         if rule.required and rule.role in roles
-        if (note := facts.notes.get(rule.key)) and not shortfall(rule, note, facts.item)
+        if (note := facts.notes.get(rule.key)) and not shortfall(rule, note, item, facts.now)
     ]
+    seqs = [note.review_seq for rule, note in used if rule.approval is not Approval.NONE]
+    seqs += [note.attribution.endorsed_seq for _, note in used]
+    for gate in facts.gates:
+        if FORWARD.index(gate.before) <= FORWARD.index(trigger):
+            seqs += [given.seq for given in counted(gate, item)]
+    return [note.id for _, note in used], [seq for seq in seqs if seq]

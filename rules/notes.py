@@ -1,18 +1,26 @@
 """Notes: immutable text on an item. Writing a key again supersedes the note that had it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
+from enum import StrEnum
 
 from workseal.rules import values
 from workseal.rules.actors import Actor, needs
-from workseal.rules.config import NoteRule
+from workseal.rules.config import Approval, NoteRule
 from workseal.rules.items import Item
-from workseal.rules.refusals import Code, Obstacle
+from workseal.rules.refusals import Code, Obstacle, invalid
 from workseal.rules.roles import Role
 from workseal.rules.trust import Attribution
 
+NOT_APPROVED = "not yet approved"
 
-@dataclass(frozen=True, slots=True)
+
+class Decision(StrEnum):
+    APPROVE = "APPROVE"
+    REJECT = "REJECT"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class NoteHead:
     """What the gates need of a note."""
 
@@ -22,18 +30,37 @@ class NoteHead:
     is_blank: bool
     party: str | None
     attribution: Attribution
+    endorser_party: str | None = None
+    valid_from: datetime | None = None
+    valid_until: datetime | None = None
+    decision: Decision | None = None
+    review_seq: int | None = None  # That review's event, which has its author and reason.
+    reviewed_by_person: bool | None = None
+
+    def is_valid(self, now: datetime) -> bool:
+        has_begun = self.valid_from is None or self.valid_from <= now
+        return has_begun and (self.valid_until is None or now < self.valid_until)
+
+    def is_approved_for(self, rule: NoteRule) -> bool:
+        is_enough = bool(self.reviewed_by_person) or rule.approval is not Approval.PERSON
+        return self.decision is Decision.APPROVE and is_enough
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Note(NoteHead):
     body: str
-    salt: str  # Of the body's digest in the log.
+    salt: str | None  # Of the body's digest in the log. Redaction drops it.
     created_at: datetime
     signature: str | None = None
     public_key: str | None = None  # The JWK that the signature was checked with.
     import_key: str | None = None  # Recognises an imported note when its file comes again.
+    tombstone: str | None = None  # Set while it is rejected.
     supersedes_id: str | None = None
     superseded_by_id: str | None = None
+
+    @property
+    def redacted(self) -> bool:
+        return self.salt is None
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,11 +72,23 @@ class ExpectedNote:
     guidance: str | None
     skill: str | None
     max_length: int | None
+    needs_approval: bool
     is_met: bool
 
 
 def check_note(at: str, key: str | None, body: str) -> list[Obstacle | None]:
     return [values.short_text(f"{at}key", key), values.long_text(f"{at}body", body)]
+
+
+def check_window(at: str, valid_from: datetime | None, until: datetime | None) -> Obstacle | None:
+    is_empty = valid_from is not None and until is not None and until <= valid_from
+    return invalid(f"{at}validUntil", "must be after validFrom") if is_empty else None
+
+
+def redacted(note: Note) -> Note:
+    """Without its salt, the digest in the log can't even confirm a guess at the text."""
+    gone = replace(note, salt=None, signature=None, public_key=None, tombstone=None)
+    return replace(gone, body="", is_blank=True)
 
 
 def too_long(rule: NoteRule | None, body: str) -> Obstacle | None:
@@ -64,21 +103,25 @@ def too_long(rule: NoteRule | None, body: str) -> Obstacle | None:
     )
 
 
-def shortfall(rule: NoteRule, note: NoteHead | None, item: Item) -> str | None:
+def shortfall(rule: NoteRule, note: NoteHead | None, item: Item, now: datetime) -> str | None:
     """Why the current verified note under this key doesn't count; None if it does."""
     if note is None:
         return "missing"
     if note.is_blank:
         return "blank"
+    if not note.is_valid(now):
+        return "outside its validity window"
     if rule.role is Role.REVIEW and not _is_of_this_round(note, item):
         return "written before the work was last submitted"
-    if rule.independent and note.party in item.workers:
+    if rule.independent and not {note.party, note.endorser_party}.isdisjoint(item.workers):
         return "written by someone who worked on the item"
+    if rule.approval is not Approval.NONE and not note.is_approved_for(rule):
+        return NOT_APPROVED + (" by a person" if rule.approval is Approval.PERSON else "")
     return None
 
 
-def expected(rule: NoteRule, note: NoteHead | None, item: Item) -> ExpectedNote:
-    is_met = shortfall(rule, note, item) is None
+def expected(rule: NoteRule, note: NoteHead | None, item: Item, now: datetime) -> ExpectedNote:
+    is_met = shortfall(rule, note, item, now) is None
     return ExpectedNote(
         rule.key,
         rule.role,
@@ -87,6 +130,7 @@ def expected(rule: NoteRule, note: NoteHead | None, item: Item) -> ExpectedNote:
         rule.guidance,
         rule.skill,
         rule.max_length,
+        rule.approval is not Approval.NONE,
         is_met,
     )
 

@@ -6,7 +6,7 @@ from workseal.rules import gates
 from workseal.rules.actors import Actor
 from workseal.rules.facts import ActorFacts, ItemFacts
 from workseal.rules.items import Item
-from workseal.rules.notes import shortfall
+from workseal.rules.notes import NOT_APPROVED, shortfall
 from workseal.rules.refusals import Code, Obstacle, listed
 from workseal.rules.roles import SOURCES, Role, Trigger, passed
 
@@ -91,15 +91,20 @@ def notes_missing(facts: ItemFacts, trigger: Trigger) -> Obstacle | None:
         rule: reason
         for rule in facts.workflow.notes
         if rule.required and rule.role in roles
-        if (reason := shortfall(rule, facts.notes.get(rule.key), item))
+        if (reason := shortfall(rule, facts.notes.get(rule.key), item, facts.now))
     }
     if not owed:
         return None
-    own = [rule.key for rule in owed if rule.role is not Role.REVIEW]
-    reviews = [rule.key for rule in owed if rule.role is Role.REVIEW]
+    waiting = [rule for rule, reason in owed.items() if reason.startswith(NOT_APPROVED)]
+    unwritten = [rule for rule in owed if rule not in waiting]
+    own = [rule.key for rule in unwritten if rule.role is not Role.REVIEW]
+    reviews = [rule.key for rule in unwritten if rule.role is Role.REVIEW]
     steps = [f"Write a note on {item.id} under each key: {', '.join(own)}."] if own else []
     if reviews:
         steps.append(f"Once it is in REVIEW, have a reviewer write: {', '.join(reviews)}.")
+    if waiting:
+        ids = ", ".join(facts.notes[rule.key].id for rule in waiting)
+        steps.append(f"Have a maintainer of another party approve: {ids}.")
     reasons = ", ".join(f"{rule.key} ({reason})" for rule, reason in owed.items())
     return Obstacle(
         Code.NOTES_MISSING,
@@ -171,7 +176,7 @@ def not_independent(facts: ItemFacts, reviewer: Actor) -> Obstacle | None:
 
 def is_holder(facts: ItemFacts, actor: Actor) -> bool:
     claim = facts.item.live_claim(facts.now)
-    return claim is not None and claim.actor_id == actor.id
+    return claim is not None and claim.actor_id in actor.acts_as
 
 
 def not_holder(facts: ItemFacts, actor: Actor) -> Obstacle | None:

@@ -11,7 +11,7 @@ def is_stalled(facts: ItemFacts) -> bool:
     item = facts.item
     has_lapsed = item.claim is not None and not item.claim.is_live(facts.now)
     owes_note = any(
-        shortfall(rule, facts.notes.get(rule.key), item)
+        shortfall(rule, facts.notes.get(rule.key), item, facts.now)
         for rule in facts.workflow.notes
         if rule.required and rule.role is item.role
     )

@@ -35,7 +35,7 @@ def may_rewrite(plan: Plan, actor: Actor) -> Obstacle | None:
     if plan.adopted_by_id:
         message = f"The plan {plan.slug} was adopted by {plan.adopted_by_id}, and stays as it is."
         return Obstacle(Code.CONFLICT, message, remedy, (plan.adopted_by_id,))
-    if plan.attribution.actor_id != actor.id:
+    if plan.attribution.actor_id not in actor.acts_as and plan.attribution.trusted:
         return Obstacle(Code.FORBIDDEN, f"The plan {plan.slug} is another actor's.", remedy)
     return None
 

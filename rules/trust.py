@@ -37,3 +37,16 @@ class Attribution:
     reason: str | None = None
     verifier: str | None = None
     binding: Binding | None = None
+    stale_key_seconds: int | None = None
+    withdrawn_seq: int | None = None  # The event that withdrew it.
+    endorsed_by: str | None = None
+    endorsed_seq: int | None = None
+
+    @property
+    def withdrawn(self) -> bool:
+        return self.withdrawn_seq is not None
+
+    @property
+    def is_vouched(self) -> bool:
+        """Whether a verified actor's word stands behind it: its author's, or an endorser's."""
+        return bool(self.endorsed_by) or (self.verdict is Verdict.VERIFIED and not self.withdrawn)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from workseal.rules.config import Config, Lifecycle, NoteRule, Schema, Trait
+from workseal.rules.config import Approval, Config, Lifecycle, NoteRule, Schema, Trait
 from workseal.rules.items import Item
 from workseal.rules.leases import DEFAULT_TTL_SECONDS
 from workseal.rules.refusals import Obstacle, invalid, listed
@@ -55,8 +55,7 @@ def workflow_of(item: Item, config: Config) -> Workflow:
 
 def note_keys(config: Config) -> set[str]:
     """Every key that a gate might ask for."""
-    sources: list[Schema | Trait] = [*config.schemas.values(), *config.traits.values()]
-    return {rule.key for source in sources for rule in source.notes}
+    return {rule.key for rule in _note_rules(config)}
 
 
 def unknown_traits(traits: Sequence[str] | None, config: Config) -> Obstacle | None:
@@ -64,3 +63,12 @@ def unknown_traits(traits: Sequence[str] | None, config: Config) -> Obstacle | N
         return None
     known = f"Use one of: {listed(config.traits, 20)}." if config.traits else "Configure it first."
     return invalid("traits", f"names {listed(unknown)}, which the configuration lacks", known)
+
+
+def approval_keys(config: Config) -> tuple[str, ...]:
+    return tuple({rule.key for rule in _note_rules(config) if rule.approval is not Approval.NONE})
+
+
+def _note_rules(config: Config) -> list[NoteRule]:
+    sources: list[Schema | Trait] = [*config.schemas.values(), *config.traits.values()]
+    return [rule for source in sources for rule in source.notes]

@@ -1,22 +1,25 @@
 """Actors."""
 
-from strawberry import ID
+from datetime import datetime
+from typing import Any
+
+from strawberry import ID, Maybe
 
 from workseal.graph import lookups
-from workseal.rules import actors, claims
+from workseal.rules import actors, claims, items
 from workseal.rules.actors import Access, ActorKind
 from workseal.schema import refs
 from workseal.schema.connections import connection_type
 from workseal.schema.context import Info, reader
-from workseal.schema.declare import doc, field, given, output
+from workseal.schema.declare import doc, field, given, output, patched
 
 
 @output
 class Actor:
     """An identity that this workspace has enrolled."""
 
-    id: ID = doc("Its DID.")
-    name: str = doc("Unique in the workspace.")
+    id: ID = doc("A DID, or ISSUER#SUBJECT for a token issuer's user.")
+    name: str = doc("Unique among the actors that still have access.")
     kind: ActorKind = doc("What it is.")
     access: Access = doc("What it may do.")
     max_concurrent_tasks: int | None = doc("How many claims it may hold at once. Null: no limit.")
@@ -26,6 +29,21 @@ class Actor:
     async def claims(root: actors.Actor, info: Info) -> list[claims.Claim]:
         """Its live claims, oldest first."""
         return await reader(info).shown(lookups.LIVE_CLAIMS, root.id) or []
+
+    @field(refs.Actor | None)
+    @staticmethod
+    async def acts_for(root: actors.Actor, info: Info) -> actors.Actor | None:
+        """For a delegate, its parent. They are one party."""
+        return await reader(info).shown(lookups.ACTOR, root.parent_id)
+
+    @field(refs.Item | None)
+    @staticmethod
+    async def scope(root: actors.Actor, info: Info) -> items.Item | None:
+        """The root of the subtree that it is confined to. Null too if the caller can't see that."""
+        return await reader(info).shown(lookups.ITEM, root.scope_id)
+
+    expires_at: datetime | None = doc("When its access ends by itself.")
+    revoked_at: datetime | None = doc("When it was revoked.")
 
 
 ActorConnection = connection_type("ActorConnection", Actor, "A page of actors.")
@@ -43,3 +61,20 @@ class ActorInput:
         "How many claims it may hold at once. By default 1 for an agent, and else no limit.",
         default=None,
     )
+    scope: ID | None = doc(
+        "Confines it to this item and all below. By default the caller's own.", default=None
+    )
+    expires_at: datetime | None = doc("When its access ends by itself.", default=None)
+
+
+@given
+class ActorPatch:
+    """Changes to an actor. Absent fields stay; null lifts a limit, as far as a parent's allows."""
+
+    access: Maybe[Access | None] = doc("What it may do. Can't be cleared.")
+    scope_id: Maybe[ID | None] = doc("Confines it to this item and all below.", name="scope")
+    expires_at: Maybe[datetime | None] = doc("When its access ends by itself.")
+    max_concurrent_tasks: Maybe[int | None] = doc("How many claims it may hold at once.")
+
+    def value(self) -> dict[str, Any]:
+        return patched(self)

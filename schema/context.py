@@ -39,6 +39,10 @@ class Context:
     readers: dict[str | int, Reader] = field(default_factory=dict)  # By root field.
     has_written: bool = False
 
+    @property
+    def operator_ids(self) -> set[str]:
+        return {operator.id for operator in self.identities.operators}
+
 
 Info = strawberry.Info[Context, None]
 

@@ -35,3 +35,8 @@ def field(graphql_type: Any, **options: Any) -> Callable[[Any], Any]:
 
 def described(thing: Any) -> str:
     return " ".join(cleandoc(thing.__doc__).split())
+
+
+def patched(patch: object) -> dict[str, Any]:
+    """The `Maybe` fields that were given, null ones too."""
+    return {name: maybe.value for name, maybe in vars(patch).items() if maybe}

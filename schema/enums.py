@@ -9,6 +9,7 @@ from workseal.rules.actors import Access, ActorKind
 from workseal.rules.dependencies import DependencyKind
 from workseal.rules.gates import GateKind
 from workseal.rules.items import ItemOrder
+from workseal.rules.notes import Decision
 from workseal.rules.roles import Outcome, Role, Trigger
 from workseal.rules.tenures import HoldEnd
 from workseal.rules.trust import Binding, Trust, Verdict
@@ -41,6 +42,7 @@ _DESCRIPTIONS: dict[type[Enum], str] = {
     DependencyKind: "Reads `from KIND to`. Only BLOCKS holds work back.",
     GateKind: "APPROVAL: a decision, by keepers who didn't work on the item. EXTERNAL: a report, "
     "with evidence, from CI or a webhook.",
+    Decision: "A reviewer's verdict on a note.",
     HoldEnd: "How a hold ended: let go, lapsed, ended by its holder's move, or ended by another.",
 }
 

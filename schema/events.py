@@ -1,15 +1,26 @@
 """The log."""
 
+from typing import Any
+
 from strawberry import ID
 from strawberry.scalars import JSON
 
-from workseal.graph import listings
-from workseal.rules import events, items
+from workseal.graph import listings, lookups
+from workseal.rules import events, items, notes
 from workseal.schema import refs
 from workseal.schema.connections import PAGE_SIZE, Connection, connection_type
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, output
 from workseal.schema.scalars import Seq
+
+# The keys of an event's detail that name an item other than its own.
+_OTHER_ITEMS = {
+    "item.created": ("parentId",),
+    "item.updated": ("parentId",),
+    "item.advanced": ("causedBy",),
+    "dependency.added": ("from",),
+    "dependency.removed": ("from",),
+}
 
 
 @output
@@ -19,7 +30,24 @@ class Event:
     seq: Seq = doc("Its place in the log.")
     kind: str = doc("Such as item.created, item.advanced, note.written.")
     item_id: ID | None = doc("The item that it is about. For a dependency, the `to` end.")
-    detail: JSON | None = doc("What changed. Its keys depend on the kind.")
+
+    @field(JSON | None)
+    @staticmethod
+    async def detail(root: events.Event, info: Info) -> dict[str, Any]:
+        """What changed. Its keys depend on the kind. An id outside the caller's scope is null."""
+        detail = root.detail
+        for key in _OTHER_ITEMS.get(root.kind, ()):
+            if key in detail:
+                detail[key] = await reader(info).in_scope(detail[key])
+        return detail
+
+    @field(list[refs.Note])
+    @staticmethod
+    async def relied_on(root: events.Event, info: Info) -> list[notes.Note]:
+        """The notes that let this move through its gates."""
+        ids = root.detail["reliedOn"] if root.kind == "item.advanced" else ()
+        return await reader(info).all_shown(lookups.NOTE, ids)
+
     attribution: refs.Attribution = doc("Who made the change.")
     hash: str = doc("SHA-256 over its content and `previousHash`.")
     previous_hash: str | None = doc("The hash of the event before it. Null for the first.")

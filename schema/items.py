@@ -22,6 +22,7 @@ from workseal.schema.gates import gates_on
 from workseal.schema.leases import live_leases
 from workseal.schema.moves import obstacles
 from workseal.schema.notes import expected_notes, notes_on
+from workseal.schema.snapshots import as_of
 
 
 async def _text(item: items.Item, info: Info) -> ItemText:
@@ -95,7 +96,12 @@ class Item:
     claims = claim_history
     leases = live_leases
     gates = gates_on
-    parent_id: ID | None = doc("The id of its parent, even if that is withheld.")
+
+    @field(ID | None)
+    @staticmethod
+    def parent_id(root: items.Item, info: Info) -> str | None:
+        """The id of its parent, even if that is withheld. Null at the top of the caller's scope."""
+        return None if root.id == reader(info).view.caller.scope else root.parent_id
 
     @field(refs.Item | None)
     @staticmethod
@@ -125,6 +131,7 @@ class Item:
     notes = notes_on
     expected_notes = expected_notes
     history = history
+    as_of = as_of
 
 
 ItemConnection = connection_type("ItemConnection", Item, "A page of items.")

@@ -6,13 +6,33 @@ from functools import partial
 from strawberry import ID
 
 from workseal.graph import advice, listings, lookups
-from workseal.rules import items, notes
+from workseal.rules import events, items, notes
+from workseal.rules.notes import Decision
 from workseal.rules.roles import Role
 from workseal.rules.workflows import workflow_of
 from workseal.schema import refs
 from workseal.schema.connections import PAGE_SIZE, Connection, connection_type
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, given, output
+
+
+@output
+class Review:
+    """Another party's decision on a note."""
+
+    @field(Decision)
+    @staticmethod
+    def decision(root: events.Event) -> Decision:
+        """What was decided."""
+        return Decision(root.detail["decision"])
+
+    @field(str | None)
+    @staticmethod
+    def reason(root: events.Event) -> str | None:
+        """Why."""
+        return root.detail.get("reason")
+
+    attribution: refs.Attribution = doc("Who decided.")
 
 
 @output
@@ -33,6 +53,16 @@ class Note:
     created_at: datetime = doc("When it was written; for an imported note, as its file says.")
     attribution: refs.Attribution = doc("Who wrote it.")
     signature: str | None = doc("The author's JWS over this note, where one was given.")
+
+    valid_from: datetime | None = doc("Until then it is not current.")
+    valid_until: datetime | None = doc("From then on it is not current.")
+    redacted: bool = doc("Whether its text was removed for good, which leaves `body` empty.")
+
+    @field(Review | None)
+    @staticmethod
+    async def review(root: notes.Note, info: Info) -> events.Event | None:
+        """The latest review that stands."""
+        return await reader(info).shown(lookups.EVENT, root.review_seq)
 
     @field(list[str])
     @staticmethod
@@ -67,6 +97,8 @@ class NoteInput:
     key: str | None = doc("One from `expectedNotes`, or your own. Null: a comment.", default=None)
     body: str = doc("At most 256 KiB. A blank note satisfies no gate.")
     signature: str | None = doc("A JWS of type workseal-note+jwt by the caller.", default=None)
+    valid_from: datetime | None = doc("Until then it is not current.", default=None)
+    valid_until: datetime | None = doc("From then on it is not current.", default=None)
 
 
 @output
@@ -80,6 +112,7 @@ class ExpectedNote:
     guidance: str | None = doc("How to write it.")
     skill: str | None = doc("The name of a skill to write it with.")
     max_length: int | None = doc("In characters. `note_limits` says whether more is refused.")
+    needs_approval: bool = doc("Whether it counts only once a maintainer has approved it.")
     is_met: bool = doc("Whether the item has a note that counts for it now.")
 
 
@@ -92,7 +125,8 @@ def notes_on(
     first: int | None = PAGE_SIZE,
     after: str | None = None,
 ) -> Connection[notes.Note]:
-    """Its notes, oldest first."""
+    """Its current notes, oldest first. `includeSuperseded` adds those that were replaced, and those
+    outside their validity window."""
     listing = listings.notes(key, bool(include_superseded))
     return Connection(reader(info), listing, root.id, first, after)
 

@@ -7,7 +7,7 @@ from strawberry import ID, Maybe
 from strawberry.scalars import JSON
 
 from workseal.rules.plans import InitialNote, NewItem
-from workseal.schema.declare import doc, given
+from workseal.schema.declare import doc, given, patched
 
 
 @given
@@ -64,4 +64,4 @@ class ItemPatch:
     traits: Maybe[list[str] | None] = doc("Replaces all its traits. Needs MAINTAIN.")
 
     def value(self) -> dict[str, Any]:
-        return {name: given.value for name, given in vars(self).items() if given}
+        return patched(self)

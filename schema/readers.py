@@ -53,6 +53,13 @@ class Reader:
         found = await asyncio.gather(*(self.shown(lookup, key) for key in keys))
         return [record for record in found if record is not None]
 
+    async def in_scope(self, item_id: str | None) -> str | None:
+        """The id, unless the caller is confined to a subtree that doesn't hold that item."""
+        if self.view.caller.scope is None:
+            return item_id
+        item = await self.find(lookups.ITEM, item_id)
+        return item_id if item else None
+
     async def item_or_none(self, item_id: str) -> Item | None:
         item = await self.find(lookups.ITEM, item_id)
         if isinstance(item, Withheld):

@@ -28,3 +28,13 @@ class Attribution:
     binding: Binding | None = doc("What the proof covered.")
     seq: Seq = doc("The event that wrote the record.")
     at: datetime = doc("When that event was logged.")
+    stale_key_seconds: int | None = doc(
+        "Set when the key came from a cache that could not be refreshed."
+    )
+    withdrawn: bool = doc("Whether its author's key was later found to have been stolen by then.")
+
+    @field(refs.Actor | None)
+    @staticmethod
+    async def endorsed_by(root: trust.Attribution, info: Info) -> actors.Actor | None:
+        """The maintainer on whose word it counts as verified, whatever its own verdict."""
+        return await reader(info).shown(lookups.ACTOR, root.endorsed_by)

@@ -3,7 +3,7 @@ UNWIND $keys AS key
 RETURN key, COLLECT {
   MATCH (i:Item {workspace: $workspace, holder_id: key})
   USING INDEX SEEK i:Item(workspace, holder_id)
-  WHERE {{ held(i) }}
+  WHERE {{ held(i) }} AND {{ within(i) }}
   MATCH (c:Claim {workspace: $workspace, seq: i.claim_seq})
   RETURN {{ claim(c) }} ORDER BY c.seq
 } AS record

@@ -1,7 +1,7 @@
 // Binds the items and current notes that match $query, best first, each with its item `i`.
 // The index is given no limit, since it would cut before the filters have been applied.
 CALL db.index.fulltext.queryNodes('search', $query) YIELD node AS this, score
-WHERE this.workspace = $workspace AND this.superseded_by_id IS NULL
+WHERE this.workspace = $workspace AND this.superseded_by_id IS NULL AND {{ valid(this) }}
 WITH this, score, CASE WHEN this:Note THEN head([(this)-[:ON]->(of) | of]) ELSE this END AS i
 WHERE {{ matches(i) }}
 WITH this, score, i,

@@ -2,7 +2,7 @@ this {
   .id, .number, .title, .created_by, .version, .type, .priority, .tags, .origin, .parent_id,
   .placed_by, .role, .outcome, .paused_from, .paused_by, .workers, .submitted_seq,
   .waiting_for, .children, .open_children, .queue, .holder_id, .claim_seq, .traits, .complexity,
-  .status_label, .drops, .leased, .done_children, .gates, .closed_gates,
+  .status_label, .drops, .leased, .done_children, .gates, .closed_gates, .moved_seq, .has_rejections,
   held_until: toString(this.held_until),
   created_at: toString(this.created_at), updated_at: toString(this.updated_at),
   queued_at: toString(this.queued_at), not_before: toString(this.not_before),

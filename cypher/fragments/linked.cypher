@@ -6,4 +6,4 @@ CALL (near) {
   WITH near WHERE NOT $incoming MATCH (near)-[{{ dependency_kinds(this) }}]->(i) RETURN this, i
 }
 WITH owner, this, i, {{ shown(this) }} AND {{ shown(i) }} AS shown
-WHERE $kinds IS NULL OR type(this) IN $kinds
+WHERE ($kinds IS NULL OR type(this) IN $kinds) AND {{ within(i) }}

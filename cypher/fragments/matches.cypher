@@ -1,5 +1,5 @@
-// Whether an item passes $filter.
-($filter IS NULL OR (
+// Whether an item is in scope and passes $filter.
+{{ within(this) }} AND ($filter IS NULL OR (
   ($filter.ids IS NULL OR this.id IN $filter.ids)
   AND ($filter.roles IS NULL OR this.role IN $filter.roles)
   AND ($filter.types IS NULL OR this.type IN $filter.types)

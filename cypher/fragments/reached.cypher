@@ -2,25 +2,28 @@
 // through what is shown, unless $everything is set. The plan must be a pruning breadth-first
 // search, which it stops being if the depth is tested inside the walk.
 MATCH (start:Item {workspace: $workspace, id: owner})
-CALL (start) {
-  WITH start WHERE $way = 'BLOCKERS'
+WITH owner, start, {{ inside(member) }} AS inside
+CALL (start, inside) {
+  WITH start, inside WHERE $way = 'BLOCKERS'
   MATCH path = (start)<-[:BLOCKS*1..]-(this)
-  WHERE all(n IN nodes(path) WHERE {{ walkable(n) }})
+  WHERE all(n IN nodes(path) WHERE {{ walkable(n) }} AND ($scope IS NULL OR n IN inside))
+    AND all(edge IN relationships(path) WHERE {{ shown(edge) }} OR $everything)
   RETURN this, min(length(path)) AS depth
   UNION ALL
-  WITH start WHERE $way = 'DEPENDENTS'
+  WITH start, inside WHERE $way = 'DEPENDENTS'
   MATCH path = (start)-[:BLOCKS*1..]->(this)
-  WHERE all(n IN nodes(path) WHERE {{ walkable(n) }})
+  WHERE all(n IN nodes(path) WHERE {{ walkable(n) }} AND ($scope IS NULL OR n IN inside))
+    AND all(edge IN relationships(path) WHERE {{ shown(edge) }} OR $everything)
   RETURN this, min(length(path)) AS depth
   UNION ALL
-  WITH start WHERE $way = 'ANCESTORS'
+  WITH start, inside WHERE $way = 'ANCESTORS'
   MATCH path = (start)-[:CHILD_OF*1..]->(this)
-  WHERE all(n IN nodes(path) WHERE {{ walkable(n) }})
+  WHERE all(n IN nodes(path) WHERE {{ walkable(n) }} AND ($scope IS NULL OR n IN inside))
   RETURN this, min(length(path)) AS depth
   UNION ALL
-  WITH start WHERE $way = 'DESCENDANTS'
+  WITH start, inside WHERE $way = 'DESCENDANTS'
   MATCH path = (start)<-[:CHILD_OF*1..]-(this)
-  WHERE all(n IN nodes(path) WHERE {{ walkable(n) }})
+  WHERE all(n IN nodes(path) WHERE {{ walkable(n) }} AND ($scope IS NULL OR n IN inside))
   RETURN this, min(length(path)) AS depth
 }
 WITH owner, this, depth WHERE ($depth IS NULL OR depth <= $depth) AND {{ matches(this) }}

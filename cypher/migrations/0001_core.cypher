@@ -15,7 +15,7 @@ CREATE INDEX item_by_holder IF NOT EXISTS FOR (i:Item) ON (i.workspace, i.holder
 
 CREATE CONSTRAINT note_key IF NOT EXISTS FOR (n:Note) REQUIRE (n.workspace, n.id) IS UNIQUE;
 CREATE INDEX note_by_item IF NOT EXISTS FOR (n:Note) ON (n.workspace, n.item_id, n.seq);
-CREATE INDEX note_current IF NOT EXISTS FOR (n:Note) ON (n.workspace, n.item_id, n.current_key);
+CREATE INDEX note_current IF NOT EXISTS FOR (n:Note) ON (n.workspace, n.current_key, n.item_id);
 
 CREATE CONSTRAINT claim_key IF NOT EXISTS FOR (c:Claim) REQUIRE (c.workspace, c.seq) IS UNIQUE;
 
@@ -38,3 +38,6 @@ CREATE CONSTRAINT plan_key IF NOT EXISTS FOR (p:Plan) REQUIRE (p.workspace, p.sl
 CREATE CONSTRAINT lease_key IF NOT EXISTS FOR (l:Lease) REQUIRE (l.workspace, l.seq) IS UNIQUE;
 CREATE INDEX lease_open IF NOT EXISTS FOR (l:Lease) ON (l.workspace, l.open_resource);
 CREATE INDEX lease_by_end IF NOT EXISTS FOR (l:Lease) ON (l.workspace, l.until);
+
+CREATE INDEX actor_by_sponsor IF NOT EXISTS FOR (a:Actor) ON (a.workspace, a.sponsor_id);
+CREATE INDEX note_tombstone IF NOT EXISTS FOR (n:Note) ON (n.workspace, n.item_id, n.tombstone);

@@ -1,4 +1,7 @@
-// Plans by slug. Takes $keys. Gives key and record, which is null for a withheld plan.
+// Plans by slug. A scope shows those that the caller wrote, or that an item within it adopted.
+// Takes $keys. Gives key and record, which is null for a withheld plan.
 UNWIND $keys AS key
 MATCH (n:Plan {workspace: $workspace, slug: key}) USING INDEX SEEK n:Plan(workspace, slug)
+WITH key, n, {item_id: n.adopted_by_id} AS adoption
+WHERE n.actor_id IN $acts_as OR {{ about_within(adoption) }}
 RETURN key, CASE WHEN {{ shown(n) }} THEN {{ plan(n) }} END AS record

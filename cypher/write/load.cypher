@@ -35,7 +35,7 @@ RETURN items, outgoing AS dependencies,
   COLLECT {
     UNWIND $note AS key
     MATCH (n:Note {workspace: $workspace, item_id: key[0], current_key: key[1]})
-    USING INDEX SEEK n:Note(workspace, item_id, current_key)
+    USING INDEX SEEK n:Note(workspace, current_key, item_id)
     RETURN {{ note_head(n) }}
   } AS notes,
   COLLECT {

@@ -2,7 +2,7 @@
 // A note or claim whose item was made and deleted in this same batch finds no item.
 CALL () {
   UNWIND $items AS row
-  MATCH (i:Item {workspace: $workspace, id: row.id})
+  MATCH (i:Item {workspace: $workspace, id: row.key})
   {{ set(i) }}
 }
 CALL () {
@@ -25,7 +25,7 @@ CALL () {
 }
 CALL () {
   UNWIND $claims AS row
-  MATCH (c:Claim {workspace: $workspace, seq: row.plain.seq})
+  MATCH (c:Claim {workspace: $workspace, seq: row.key})
   {{ set(c) }}
 }
 CALL () {
@@ -34,9 +34,22 @@ CALL () {
   {{ set(e) }}
 }
 CALL () {
+  UNWIND $reliances AS row
+  MATCH (move:Event {workspace: $workspace, seq: row.seq})
+  CALL (row) {
+    UNWIND row.note_ids AS id
+    MATCH (word:Note {workspace: $workspace, id: id}) RETURN word
+    UNION ALL
+    UNWIND row.event_seqs AS seq
+    MATCH (word:Event {workspace: $workspace, seq: seq}) RETURN word
+  }
+  CREATE (move)-[:RELIED_ON]->(word)
+}
+CALL () {
   UNWIND $receipts AS row
   MERGE (r:Receipt {workspace: $workspace, id: row.plain.id})
   {{ set(r) }}
 }
+UNWIND $changes AS row
 MATCH (w:Workspace {name: $workspace})
-SET w += $changes
+{{ set(w) }}

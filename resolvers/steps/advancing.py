@@ -41,7 +41,7 @@ async def advance(
 ) -> Move:
     """No cascade moves an item that the same call is `still_to_move`, and would then trip over."""
     graph = change.graph
-    facts = await graph.item_facts(item_id)
+    facts = await graph.item_facts((await change.item(item_id)).id)
     require(
         *move_obstacles(facts, await graph.mover_facts(change.actor, facts.item, trigger), trigger)
     )
@@ -60,9 +60,10 @@ async def advance(
 
 def reported(change: Change, made: Iterable[Move]) -> list[dict[str, Any]]:
     """The moves as a receipt can keep them. What a later move took back is not `unblocked`."""
-    graph = change.graph
-    return [
-        asdict(move)
-        | {"unblocked": [i for i in move.unblocked if is_ready(graph.items[i], graph.now)]}
-        for move in made
-    ]
+    graph, told = change.graph, []
+    for move in made:
+        ready = (graph.items[item_id] for item_id in move.unblocked)
+        unblocked = [item.id for item in ready if is_ready(item, graph.now) and change.sees(item)]
+        cascades = [c for c in move.cascades if change.sees(graph.items[c.item_id])]
+        told.append(asdict(Move(move.item_id, move.seq, unblocked, cascades)))
+    return told

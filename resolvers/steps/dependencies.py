@@ -19,11 +19,12 @@ def waits_of(link: Link) -> list[Wait]:
 
 
 async def add_links(change: Change, links: Sequence[Link]) -> list[Wait]:
-    """Adding one that exists changes nothing. Gives the new waits, for `refuse_cycle`."""
+    """Adding one that stands changes nothing. Gives the new waits, for `refuse_cycle`."""
     await change.graph.load(facts_for(links))
     waits = []
     for link in links:
-        if existing := change.graph.dependencies.get(link.key):
+        existing = change.graph.dependencies.get(link.key)
+        if existing and existing.attribution.trusted:
             require(dependencies.differs(existing, link))
         else:
             add_link(change, link)
@@ -40,6 +41,12 @@ def add_link(change: Change, link: Link) -> None:
     }
     by = change.log("dependency.added", link.to_id, facts).attribution
     change.graph.dependencies.put(link.key, Dependency(*link.key, link.unblock_at, attribution=by))
+
+
+def remove_link(change: Change, link: Link) -> int:
+    change.graph.dependencies.put(link.key, None)
+    facts = {"from": link.from_id, "to": link.to_id, "kind": link.kind}
+    return change.log("dependency.removed", link.to_id, facts).seq
 
 
 async def refuse_cycle(

@@ -10,6 +10,7 @@ from strawberry.utils.str_converters import to_camel_case
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want, want_all
 from workseal.resolvers.steps.claims import end_claim
+from workseal.resolvers.steps.dependencies import remove_link
 from workseal.resolvers.steps.leases import free_leases
 from workseal.rules.edits import AUTHORED
 from workseal.rules.events import Event
@@ -61,14 +62,19 @@ async def differences(change: Change, item: Item, patch: Mapping[str, Any]) -> d
 
 
 def update_item(change: Change, item: Item, changes: Mapping[str, Any]) -> None:
-    graph = change.graph
     by = _log(change, "item.updated", item.id, changes).attribution
-    short, long = _split(changes)
     if not AUTHORED.isdisjoint(changes):
-        short["attribution"] = by
+        item = replace(item, attribution=by)
     if "parent_id" in changes:
-        short["placed_by"] = by.actor_id
-    graph.items.put(item.id, replace(item, **short, version=item.version + 1, updated_at=by.at))
+        item = replace(item, placed_by=by.actor_id)
+    set_fields(change, item, changes)
+
+
+def set_fields(change: Change, item: Item, changes: Mapping[str, Any]) -> None:
+    """`changes` comes from `differences`, which has loaded the text if it is needed."""
+    graph = change.graph
+    short, long = _split(changes)
+    graph.items.put(item.id, replace(item, **short, version=item.version + 1, updated_at=graph.now))
     if long or "title" in changes:  # The title is indexed for search along with the long text.
         graph.texts.put(item.id, replace(graph.texts[item.id], **long))
 
@@ -78,6 +84,7 @@ async def delete_tree(change: Change, root: Item) -> list[str]:
     ids = [item.id for item in (root, *await graph.descendants(root))]
     gated = want_all(Fact.GATES_ON, (item_id for item_id in ids if graph.items[item_id].gates))
     await graph.load(want_all(Fact.OUTGOING, ids) | want_all(Fact.INCOMING, ids) | gated)
+    gone = set(ids)
     for item_id in reversed(ids):
         end_claim(change, item_id, HoldEnd.FORCED)
         await free_leases(change, item_id, HoldEnd.FORCED)
@@ -85,7 +92,10 @@ async def delete_tree(change: Change, root: Item) -> list[str]:
             graph.gates.put(gate.id, None)
         for end in ("source", "target"):
             for edge in graph.dependencies.where(end, item_id):
-                graph.dependencies.put(edge.key, None)
+                if edge.to_id in gone:
+                    graph.dependencies.put(edge.key, None)
+                else:  # The history of the item that stays must say so.
+                    remove_link(change, edge)
         change.log("item.deleted", item_id)
         graph.items.put(item_id, None)
     return ids

@@ -32,10 +32,15 @@ async def make_move(
     label = label_after(trigger, item.status_label, graph.workspace.rules, bool(caused_by))
     graph.items.put(item_id, replace(item, status_label=label))
 
-    relied_on = moves.relied_on(facts, trigger)
+    relied_on, say_so = moves.relied_on(facts, trigger)
     detail = {"trigger": trigger, "from": was, "to": role, "outcome": item.outcome}
     advisory = facts.workflow.advisory if role is Role.WORK else ()
-    extras = {"statusLabel": label, "causedBy": caused_by, "advisoryResources": advisory}
+    extras = {
+        "statusLabel": label,
+        "causedBy": caused_by,
+        "reliedOnEvents": say_so,
+        "advisoryResources": advisory,
+    }
     logged = {**detail, "reliedOn": relied_on, **{key: v for key, v in extras.items() if v}}
     text = {"summary": summary} if summary else None
     return change.log("item.advanced", item_id, logged, text).seq

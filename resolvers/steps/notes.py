@@ -4,10 +4,11 @@ from typing import Any
 
 from workseal.graph.change import Change, seal
 from workseal.graph.facts import Fact, want
-from workseal.rules import notes
+from workseal.rules import notes, reviews
+from workseal.rules.callers import may_read
 from workseal.rules.events import Seal
 from workseal.rules.items import Item
-from workseal.rules.notes import Note
+from workseal.rules.notes import Note, NoteHead
 from workseal.rules.refusals import require
 
 
@@ -15,14 +16,17 @@ async def write_note(change: Change, item: Item, key: str | None, body: str, **m
     """`more` holds other fields of the `Note`. An unverified note supersedes nothing."""
     graph, author = change.graph, change.caller.actor
     rule = graph.workflow(item).rule_for(key) if key else None
-    if graph.workspace.rules.reject_long_notes and "import_key" not in more:
+    is_history = "import_key" in more
+    if graph.workspace.rules.reject_long_notes and not is_history:
         require(notes.too_long(rule, body))
+    if item.has_rejections and not is_history:
+        await _refuse_tombstoned(change, item, body)
     earlier = None
     if author and key is not None:
         await graph.load(want(Fact.NOTE, (item.id, key)))
         earlier = graph.current_notes.get((item.id, key))
-        if earlier and (earlier_author := await graph.actor(earlier.attribution.actor_id)):
-            require(notes.may_supersede(author, earlier, earlier_author, rule, item))
+        if earlier:
+            await check_superseding(change, earlier, item)
 
     by = change.next_attribution
     sealed = seal({"body": body, "signature": more.get("signature")})
@@ -40,9 +44,29 @@ async def write_note(change: Change, item: Item, key: str | None, body: str, **m
         created_at=more.pop("created_at", by.at),
         **more,
     )
-    facts = {"noteId": note.id, "key": key, "supersedes": note.supersedes_id}
+    facts: dict[str, Any] = {"noteId": note.id, "key": key, "supersedes": note.supersedes_id}
+    times = {"validFrom": note.valid_from, "validUntil": note.valid_until}
+    times |= {"createdAt": note.created_at} if is_history else {}
+    facts |= {name: time for name, time in times.items() if time}
     change.log("note.written", item.id, facts, Seal(sealed.digest, salt=None, text=None))
     graph.notes.put(note.id, note)
     if author and key is not None:
         graph.current_notes.put((item.id, key), note)
     return note
+
+
+async def check_superseding(change: Change, earlier: NoteHead, item: Item) -> None:
+    if author := await change.graph.actor(earlier.attribution.actor_id):
+        rule = change.graph.workflow(item).rule_for(earlier.key)
+        require(notes.may_supersede(change.actor, earlier, author, rule, item))
+
+
+async def _refuse_tombstoned(change: Change, item: Item, body: str) -> None:
+    graph, key = change.graph, (item.id, reviews.tombstone(body))
+    await graph.load(want(Fact.TOMBSTONE, key))
+    for rejected in graph.notes.where("tombstone", key):
+        await graph.load(want(Fact.EVENT, rejected.review_seq))
+        # The reason is a read, which an unverified caller may have no right to.
+        may_see = may_read(change.caller, graph.workspace.rules)
+        review = graph.events[rejected.review_seq] if may_see and rejected.review_seq else None
+        require(reviews.tombstoned(rejected, review))

@@ -9,6 +9,7 @@ from workseal.rules.cascades import takes_no_child
 from workseal.rules.config import Config
 from workseal.rules.imports import Report
 from workseal.rules.refusals import require
+from workseal.rules.revocation import confined
 
 
 async def import_backlog(
@@ -16,6 +17,7 @@ async def import_backlog(
 ) -> Report:
     """`config` is the backlog's own, as read."""
     graph, run = change.graph, Run(change, backlog)
+    require(confined(change.actor, "Importing"))
     if under is not None:
         root = await graph.item(under)
         require(takes_no_child(root, graph.workflow(root), may_reopen=False))

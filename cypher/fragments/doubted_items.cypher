@@ -1,0 +1,32 @@
+// Binds the items that those events moved, or let through a gate; with $downstream, the items
+// that have moved on since and come after those. The cycle check's edges say what comes after what.
+WITH COLLECT {
+  {{ deeds(e) }}
+  CALL (e) {
+    WITH e WHERE e.kind = 'item.advanced' RETURN e AS move
+    UNION
+    MATCH (e)<-[:RELIED_ON]-(move) RETURN move
+    UNION
+    MATCH (n:Note {workspace: $workspace, id: 'n-' + toString(e.seq)})<-[:RELIED_ON]-(move)
+    USING INDEX SEEK n:Note(workspace, id)
+    RETURN move
+  }
+  MATCH (moved:Item {workspace: $workspace, id: move.item_id})
+  USING INDEX SEEK moved:Item(workspace, id)
+  RETURN DISTINCT moved
+} AS affected
+CALL (affected) {
+  WITH affected WHERE NOT $downstream
+  UNWIND affected AS this
+  RETURN this
+  UNION
+  WITH affected WHERE $downstream
+  UNWIND affected AS start
+  MATCH (start)<-[:AFTER|ENTRY*]-(moment)
+  WITH DISTINCT moment, affected
+  MATCH (this:Item {workspace: $workspace, id: moment.id}) USING INDEX SEEK this:Item(workspace, id)
+  WHERE this.moved_seq >= $since AND NOT this IN affected
+    AND (moment:Entry OR this.role = 'REVIEW' OR this.outcome = 'DONE')
+  RETURN this
+}
+WITH this WHERE {{ within(this) }}

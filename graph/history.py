@@ -1,0 +1,25 @@
+"""Reads items as they were."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from workseal.graph import decoding
+from workseal.graph.views import View
+from workseal.rules.snapshots import Snapshot, snapshot
+
+
+async def snapshots(
+    view: View, seq: int | None, time: datetime | None, ids: Sequence[str]
+) -> list[Snapshot | None]:
+    """At that event or time, and with neither as they are now. None before an item existed."""
+    found: dict[str, Snapshot] = {}
+    for row in await view.rows("events/until", ids=ids, seq=seq, time=time):
+        history = [decoding.event(event) for event in row["events"]]
+        if any(event.kind == "item.created" for event in history):
+            shown = [
+                event for event, is_shown in zip(history, row["shown"], strict=True) if is_shown
+            ]
+            at = decoding.maybe(decoding.time, row["at"]) or time or view.now
+            last = seq if seq and row["at"] else history[-1].seq
+            found[row["id"]] = snapshot(history, shown, last, at)
+    return [found.get(item_id) for item_id in ids]

@@ -1,0 +1,100 @@
+"""Reviewing, endorsing and redacting."""
+
+from dataclasses import replace
+
+from strawberry import ID
+
+from workseal.graph import listings, lookups
+from workseal.graph.change import Change
+from workseal.graph.facts import Fact, want, want_all
+from workseal.resolvers.roots import Done, mutation, query, write
+from workseal.resolvers.steps.endorsement import endorse_records
+from workseal.resolvers.steps.standing import restate_notes
+from workseal.rules import events, items, notes, reviews, values
+from workseal.rules.actors import Access
+from workseal.rules.notes import Decision
+from workseal.rules.refusals import invalid, require, too_large
+from workseal.rules.trust import Trust
+from workseal.schema.connections import PAGE_SIZE, Connection
+from workseal.schema.context import Info, open_reader
+from workseal.schema.events import Event
+from workseal.schema.notes import Note, NoteConnection
+
+_REASON_LENGTH = 2_000
+
+
+@query(NoteConnection)
+def review_queue(
+    info: Info, first: int | None = PAGE_SIZE, after: str | None = None
+) -> Connection[notes.Note]:
+    """Current notes that a schema wants approved and that still await it, oldest first."""
+    reader = open_reader(info, Trust.VERIFIED)
+    return Connection(
+        reader, listings.review_queue(reader.view.workspace.rules), None, first, after
+    )
+
+
+@mutation(Note, Access.MAINTAIN)
+async def review_note(
+    info: Info, id: ID, decision: Decision, reason: str | None = None
+) -> notes.Note:
+    """Approve or reject a note of another party; the latest review holds. A rejected note shows
+    only under ANY, and the same text is then refused on its item as TOMBSTONED."""
+    require(values.short_text("reason", reason or None, _REASON_LENGTH))
+
+    async def apply(change: Change) -> None:
+        graph = change.graph
+        note = await change.note(id)
+        require(reviews.may_review(note, change.actor))
+        facts = {"noteId": id, "decision": decision, "reviewerKind": change.actor.kind}
+        event = change.log(
+            "note.reviewed", note.item_id, facts, {"reason": reason} if reason else None
+        )
+        await restate_notes(change, [reviews.reviewed(note, event)])
+        if decision is Decision.REJECT:
+            graph.items.put(note.item_id, replace(graph.items[note.item_id], has_rejections=True))
+
+    return await _own(await write(info, apply, want(Fact.NOTE_BY_ID, id), runs_alone=True), id)
+
+
+@mutation(Event, Access.MAINTAIN)
+async def endorse(
+    info: Info, reason: str, item_ids: list[ID] | None = None, note_ids: list[ID] | None = None
+) -> events.Event:
+    """Vouch for items and notes that are imported, quarantined or withdrawn. They then count as
+    verified on the caller's word, and their own verdict stays on show."""
+    named_items, named_notes = [*dict.fromkeys(item_ids or ())], [*dict.fromkeys(note_ids or ())]
+    count = len(named_items) + len(named_notes)
+    require(
+        values.short_text("reason", reason, _REASON_LENGTH),
+        None if count else invalid("itemIds", "and noteIds are both empty"),
+        too_large("The call", f"{items.MOST_AT_ONCE:,} records")
+        if count > items.MOST_AT_ONCE
+        else None,
+    )
+
+    async def apply(change: Change) -> int:
+        return await endorse_records(change, named_items, named_notes, reason)
+
+    wants = want_all(Fact.ITEM, named_items) | want_all(Fact.NOTE_BY_ID, named_notes)
+    done = await write(info, apply, wants, runs_alone=True)
+    return await done.record(lookups.EVENT, done.result)
+
+
+@mutation(Note, Access.OWN)
+async def redact_note(info: Info, id: ID, reason: str) -> notes.Note:
+    """Put a note's text and signature beyond any read or export, for good, and keep the fact that
+    it existed. It then satisfies no gate."""
+    require(values.short_text("reason", reason, _REASON_LENGTH))
+
+    async def apply(change: Change) -> None:
+        note = await change.note(id)
+        if not note.redacted:
+            change.log("note.redacted", note.item_id, {"noteId": id}, {"reason": reason})
+            change.graph.notes.put(id, notes.redacted(note))
+
+    return await _own(await write(info, apply, want(Fact.NOTE_BY_ID, id), runs_alone=True), id)
+
+
+async def _own(done: Done, note_id: str) -> notes.Note:
+    return await done.record(lookups.NOTE, note_id, done.reader(own_notes=[note_id]))

@@ -1,0 +1,55 @@
+"""Carries a change in what is trusted through to notes' keys and items' text.
+
+These steps load records that the hot path changes without loading, so their commands run alone.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from workseal.graph.change import Change
+from workseal.graph.facts import Fact, want, want_all
+from workseal.resolvers.steps.items import differences, set_fields
+from workseal.rules import standing
+from workseal.rules.edits import AUTHORED
+from workseal.rules.events import Event
+from workseal.rules.notes import Note
+
+
+async def restate_notes(change: Change, notes: Iterable[Note]) -> None:
+    """Store these notes. Under each of their keys, the last one that stands is then current."""
+    graph, notes = change.graph, list(notes)
+    slots = dict.fromkeys((note.item_id, note.key) for note in notes if note.key is not None)
+    await graph.load(want_all(Fact.VERSIONS, slots))
+    for note in notes:
+        graph.notes.put(note.id, note)
+    for slot in slots:
+        chain = standing.rechained(graph.notes.where("slot", slot))
+        for note in chain:
+            if bool(note.superseded_by_id) != bool(graph.notes[note.id].superseded_by_id):
+                kind = "note.superseded" if note.superseded_by_id else "note.reinstated"
+                change.log(kind, note.item_id, {"noteId": note.id})
+            graph.notes.put(note.id, note)
+
+
+async def writes_of(change: Change, item_id: str) -> list[Event]:
+    """The events that set an item's fields, oldest first."""
+    await change.graph.load(want(Fact.HISTORY, item_id))
+    events = change.graph.events.where("item", item_id)
+    return sorted((e for e in events if e.kind in standing.WRITES_FIELDS), key=lambda e: e.seq)
+
+
+async def restate_item(change: Change, item_id: str) -> None:
+    """An item stands or falls with its creation, and shows the last text that still stands."""
+    graph = change.graph
+    item = graph.items[item_id]
+    created, *edits = await writes_of(change, item_id)
+    if not created.attribution.trusted:
+        graph.items.put(item_id, replace(item, attribution=created.attribution))
+        return
+    writes = [created, *(edit for edit in edits if edit.attribution.trusted)]
+    authored = [write for write in writes if not AUTHORED.isdisjoint(write.detail)]
+    item = replace(item, attribution=authored[-1].attribution)
+    graph.items.put(item_id, item)
+    if changes := await differences(change, item, standing.fields_from(writes)):
+        change.log("item.restored", item_id, {"fields": sorted(changes)})
+        set_fields(change, item, changes)

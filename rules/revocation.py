@@ -1,0 +1,63 @@
+"""Who may change or end an actor's standing, and whom a compromise reaches."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from workseal.rules.actors import Access, Actor, may_enrol, needs
+from workseal.rules.refusals import Code, Obstacle
+
+
+def may_govern(caller: Actor, actor: Actor, *, is_operator: bool) -> Obstacle | None:
+    """It needs more access than the actor has, or OWN, or being its parent."""
+    if is_operator:
+        message = f"{actor.name} is an operator, by the server's settings."
+        remedy = "Take it out of WORKSEAL_OPERATORS, or replace the server's own key, and restart."
+    elif caller.id in actor.lineage:
+        return None
+    elif caller.scope_id:
+        return confined(caller, "Changing an actor who is not its delegate")
+    elif caller.has(Access.OWN) or not actor.has(caller.access):
+        return None
+    else:
+        message = f"{caller.name} has no more access than {actor.name}, and is not its parent."
+        remedy = "Ask an actor with more access."
+    return Obstacle(Code.FORBIDDEN, message, remedy, (actor.id,))
+
+
+def confined(caller: Actor, doing: str) -> Obstacle | None:
+    if caller.scope_id is None:
+        return None
+    return Obstacle(
+        Code.FORBIDDEN,
+        message=f"{doing} is outside the scope of {caller.name}, which is {caller.scope_id}.",
+        remedy=f"Work under {caller.scope_id}, or ask an actor with no scope.",
+        ids=(caller.scope_id,),
+    )
+
+
+def may_patch(caller: Actor, actor: Actor, patch: Mapping[str, Any]) -> list[Obstacle | None]:
+    """A parent can give no more than it has. For anyone else, it is as if enrolling anew."""
+    if actor.revoked_at:
+        return [Obstacle(Code.CONFLICT, f"{actor.name} was revoked.", "Enrol a new key.")]
+    access = patch.get("access", actor.access)
+    if caller.id in actor.lineage:
+        return [needs(caller, access, f"Granting {access}")]
+    is_regrant = not {"access", "scope_id", "expires_at"}.isdisjoint(patch)
+    doing = "Changing another's access, scope or expiry"
+    return (
+        [needs(caller, Access.MAINTAIN, doing) or may_enrol(caller, access)] if is_regrant else []
+    )
+
+
+def is_reached(actor: Actor, since: int | None) -> bool:
+    """Of those that a revoked actor brought in: its delegates, and any that the thief enrolled."""
+    return bool(actor.lineage) or (since is not None and actor.seq >= since)
+
+
+def withdraws_itself(caller: Actor) -> Obstacle:
+    return Obstacle(
+        Code.FORBIDDEN,
+        message=f"This would withdraw the word of {caller.name}, and so this very revocation.",
+        remedy="Have an operator do it.",
+        ids=(caller.id,),
+    )

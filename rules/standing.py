@@ -1,0 +1,75 @@
+"""Whether a record still holds: withdrawal, endorsement, and what follows for text and notes."""
+
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from workseal.rules.events import Event
+from workseal.rules.notes import Decision, Note
+from workseal.rules.trust import Attribution
+
+WRITES_FIELDS = ("item.created", "item.updated")
+
+# What an edit can overwrite, by its name in the log, with its name and value on a new item.
+# The parent is absent: a move stays, as moves between roles do.
+FIELDS: dict[str, tuple[str, Any]] = {
+    "title": ("title", ""),
+    "summary": ("summary", None),
+    "description": ("description", None),
+    "metadata": ("metadata", None),
+    "type": ("type", None),
+    "priority": ("priority", 2),
+    "complexity": ("complexity", None),
+    "tags": ("tags", ()),
+    "traits": ("traits", ()),
+    "notBefore": ("not_before", None),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Withdrawal:
+    actor_ids: Container[str | None]
+    since: int  # An event's number, since a thief can backdate a clock.
+    seq: int  # The event that withdraws.
+
+    def of(self, by: Attribution) -> Attribution:
+        """What they wrote, and what they endorsed, from then on."""
+        if by.endorsed_by in self.actor_ids and (by.endorsed_seq or 0) >= self.since:
+            by = replace(by, endorsed_by=None, endorsed_seq=None)
+        if by.actor_id in self.actor_ids and by.seq >= self.since and not by.withdrawn:
+            by = replace(by, withdrawn_seq=self.seq)
+        return replace(by, trusted=by.is_vouched)
+
+
+def endorsed(by: Attribution, endorsement: Attribution) -> Attribution:
+    """It counts as verified on the endorser's word. Its own verdict stays on show."""
+    return replace(by, trusted=True, endorsed_by=endorsement.actor_id, endorsed_seq=endorsement.seq)
+
+
+def attributed(note: Note, by: Attribution) -> Note:
+    """A rejected note stays hidden, whoever vouches for it."""
+    is_trusted = by.is_vouched and note.decision is not Decision.REJECT
+    endorser_party = note.endorser_party if by.endorsed_by else None
+    return replace(note, attribution=replace(by, trusted=is_trusted), endorser_party=endorser_party)
+
+
+def rechained(notes: Sequence[Note]) -> list[Note]:
+    """The notes under one key that stand, oldest first, each superseded by the next."""
+    chain = sorted((n for n in notes if n.attribution.trusted), key=lambda n: n.attribution.seq)
+    ids = [None, *(note.id for note in chain), None]
+    return [
+        replace(note, supersedes_id=ids[place], superseded_by_id=ids[place + 2])
+        for place, note in enumerate(chain)
+    ]
+
+
+def fields_from(events: Iterable[Event]) -> dict[str, Any]:
+    """An item's fields as these of its events leave them."""
+    fields = dict(FIELDS.values())
+    for event in events:
+        if event.kind in WRITES_FIELDS:
+            fields |= {FIELDS[key][0]: new for key, new in event.detail.items() if key in FIELDS}
+    if isinstance(fields["not_before"], str):
+        fields["not_before"] = datetime.fromisoformat(fields["not_before"])
+    return fields

@@ -1,0 +1,57 @@
+"""What rests on an actor's word."""
+
+from dataclasses import dataclass
+
+from workseal.graph import listings
+from workseal.rules import actors, items, notes
+from workseal.schema import refs
+from workseal.schema.connections import PAGE_SIZE, Connection
+from workseal.schema.context import Info, reader
+from workseal.schema.declare import doc, field, output
+from workseal.schema.notes import NoteConnection
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    actors: list[actors.Actor]
+    since: int
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return tuple(actor.id for actor in self.actors)
+
+
+@output
+class Impact:
+    """What would have to be doubted if an actor's key was stolen at some event."""
+
+    actors: list[refs.Actor] = doc("It, its delegates, and those that any of them enrolled since.")
+
+    @field(NoteConnection)
+    @staticmethod
+    def notes(
+        root: Doubt, info: Info, first: int | None = PAGE_SIZE, after: str | None = None
+    ) -> Connection[notes.Note]:
+        """The notes that they wrote. Once withdrawn, these show only under `trust: ANY`."""
+        return Connection(
+            reader(info), listings.doubted_notes(root.ids, root.since), None, first, after
+        )
+
+    @field(refs.ItemConnection)
+    @staticmethod
+    def affected(
+        root: Doubt, info: Info, first: int | None = PAGE_SIZE, after: str | None = None
+    ) -> Connection[items.Item]:
+        """Items that they moved, or that passed a gate on their notes or their say-so."""
+        listing = listings.doubted_items(root.ids, root.since, downstream=False)
+        return Connection(reader(info), listing, None, first, after)
+
+    @field(refs.ItemConnection)
+    @staticmethod
+    def downstream(
+        root: Doubt, info: Info, first: int | None = PAGE_SIZE, after: str | None = None
+    ) -> Connection[items.Item]:
+        """Other items that have since moved on and that depend, however indirectly, on those: by a
+        dependency, by an ancestor's, or as a parent that was submitted or completed."""
+        listing = listings.doubted_items(root.ids, root.since, downstream=True)
+        return Connection(reader(info), listing, None, first, after)
