@@ -10,6 +10,7 @@ from contextlib import ExitStack, contextmanager
 import httpx
 import neo4j
 import pytest
+from support import snapshots
 from support.refusals import refused
 from support.servers import serving, using
 from support.stories import QUARANTINE, SCHEMAS
@@ -19,13 +20,6 @@ from workseal.client import Client, Home, Key
 from workseal.graph.local.server import Address, LocalNeo4j
 
 pytest_plugins = ["support.command_line"]
-
-WHOLE_WORKSPACE = """
-MATCH (n) WHERE n.workspace = $name OR (n:Workspace AND n.name = $name)
-RETURN elementId(n) AS id, labels(n), properties(n),
-  COLLECT { MATCH (n)-[r]->(m) RETURN [type(r), properties(r), elementId(m)] ORDER BY elementId(r) }
-ORDER BY id
-"""
 
 
 @pytest.fixture(scope="session")
@@ -147,9 +141,10 @@ def wire(http, owner):
 
 
 @pytest.fixture(scope="session")
-def state_of(bolt):
+def state_of(bolt, server):
     """Every node and edge of a workspace, with all their properties."""
-    return lambda name: bolt(WHOLE_WORKSPACE, name=name)
+    query = snapshots.by_keys(bolt)  # The server has made the constraints by now.
+    return lambda name: bolt(query, name=name)
 
 
 @pytest.fixture
