@@ -142,8 +142,8 @@ class WorkGraph(RuleBasedStateMachine):
 
     @initialize(seed=SEEDS)
     def begin(self, seed):
-        for _ in range(5):
-            self.make(self.inventor(seed).call("create"))
+        for call in self.inventor(seed).opening():
+            self.make(call)
 
     @rule(seed=SEEDS)
     def some_calls_in_turn(self, seed):

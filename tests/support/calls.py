@@ -4,6 +4,7 @@ To add a call, give the model a method, and this file an entry of the same name 
 """
 
 from dataclasses import dataclass
+from itertools import islice
 
 from support.model import ACTORS, NOTES, ORDER, TABLE
 from support.stories import FAR_OFF, LONG_AGO, eventually
@@ -58,6 +59,14 @@ class Inventor:
         names = list(model.items)
         self.focus = random.sample(names, min(3, len(names))) or ["missing"]
 
+    def opening(self):
+        """A branch that is held back and one that is free: chance alone seldom builds either."""
+        blocker, held, mid, leaf, free, twig = islice(self.fresh_names, 6)
+        parents = {blocker: None, held: None, mid: held, leaf: mid, free: None, twig: free}
+        for name, parent in parents.items():
+            blockers = [blocker] if name == held else []
+            yield Call("create", self.pick(ACTORS), (name, self.type(), 1, parent, blockers))
+
     def call(self, kind=None):
         kinds, weights = list(ARGUMENTS), [weight for weight, _ in ARGUMENTS.values()]
         kind = kind or self.random.choices(kinds, weights)[0]
@@ -78,8 +87,15 @@ class Inventor:
 
     def new_item(self, _):
         blockers = list(filter(None, [self.other(0.2), self.other(0.1)]))
-        kind = self.pick([None, None, "reviewed", *NOTES])
-        return next(self.fresh_names), kind, self.pick(range(3)), self.other(0.45), blockers
+        return next(self.fresh_names), self.type(), self.pick(range(3)), self.other(0.45), blockers
+
+    def type(self):
+        return self.pick([None, None, "reviewed", *NOTES])
+
+    def branch(self, name):
+        """Often an item that has children, since moving it changes what holds them back."""
+        parents = sorted(filter(None, self.model.parents().values()))
+        return self.pick(parents) if parents and self.chance(0.6) else name
 
     def trigger(self, name):
         item = self.model.items.get(name)
@@ -95,7 +111,7 @@ class Inventor:
 # How often each is made, and its arguments.
 ARGUMENTS = {
     "create": (3, Inventor.new_item),
-    "move": (3, lambda make, name: (name, make.other(0.8))),
+    "move": (5, lambda make, name: (make.branch(name), make.other(0.8))),
     "prioritise": (1, lambda make, name: (name, make.pick(range(5)))),
     "defer": (1, lambda make, name: (name, make.chance(0.4))),
     "delete": (1, lambda make, name: (name, make.chance(0.6))),
