@@ -1,12 +1,11 @@
 """Everything that one server process keeps for its database."""
 
-from workseal.graph import queries
 from workseal.graph.database import Database
 from workseal.graph.migrations import migrate
 from workseal.graph.workspaces import Workspaces
 from workseal.graph.writer import Writer
 
-# The queries of an agent's loop.
+# The queries of an agent's loop. Planning all the rest too would take a cold JVM a minute of CPU.
 _HOT = (
     "workspaces/standing",
     "workspaces/lock",
@@ -16,6 +15,8 @@ _HOT = (
     "ready/page",
     "items/by_id",
     "items/create",
+    "items/move",
+    "dependencies/create",
 )
 
 
@@ -28,9 +29,6 @@ class Store:
     async def open(self) -> None:
         await migrate(self.database)
         await self.database.plan(_HOT)
-
-    async def plan_the_rest(self) -> None:
-        await self.database.plan(name for name in queries.names() if name not in _HOT)
 
     async def sweep(self) -> None:
         """Forget expired receipts, a few at a time."""

@@ -91,7 +91,7 @@ async def _serve(
         try:
             await asyncio.to_thread(on_ready, _url(host, listener.getsockname()[1]))
             is_ready.set()
-            await _keep_up(store)
+            await _sweep(store)
         finally:
             server.should_exit = True
 
@@ -108,9 +108,7 @@ async def _serve(
         await attendant
 
 
-async def _keep_up(store: Store) -> None:
-    with suppress(*FAILURES):  # Each is then planned on first use.
-        await store.plan_the_rest()
+async def _sweep(store: Store) -> None:
     while True:
         await asyncio.sleep(SWEEP_SECONDS)
         with suppress(Refusal, *FAILURES):  # The next round will do it.
