@@ -15,13 +15,16 @@ from workseal.client.errors import (
     WorksealError,
 )
 from workseal.client.events import Event
+from workseal.client.gates import Gate
 from workseal.client.home import Home
 from workseal.client.imports import ImportReport, Skipped
-from workseal.client.items import Item, ItemFilter, NewItem
-from workseal.client.moves import Advance
+from workseal.client.items import InitialNote, Item, ItemFilter, NewItem
+from workseal.client.leases import Lease
+from workseal.client.moves import Advance, Cascade, Move
 from workseal.client.notes import ExpectedNote, Note
 from workseal.client.pages import Page
 from workseal.client.search import SearchHit
+from workseal.client.stashes import Plan
 from workseal.client.workspaces import Workspace
 from workseal.identity.keys import Key
 
@@ -29,22 +32,28 @@ __all__ = [
     "Actor",
     "Advance",
     "Attribution",
+    "Cascade",
     "Claim",
     "Client",
     "Dependency",
     "Event",
     "ExpectedNote",
+    "Gate",
     "Home",
     "ImportReport",
+    "InitialNote",
     "Item",
     "ItemDetails",
     "ItemFilter",
     "Key",
+    "Lease",
+    "Move",
     "NewDependency",
     "NewItem",
     "Note",
     "Obstacle",
     "Page",
+    "Plan",
     "Refused",
     "SearchHit",
     "SetupError",

@@ -10,7 +10,8 @@ from workseal.client.session import Session
 from workseal.client.wire import Json
 
 ACTOR = "id name kind access maxConcurrentTasks"
-ATTRIBUTION = "attribution { actor { id name } claimedName verdict reason verifier binding seq at }"
+ATTRIBUTION_FIELDS = "actor { id name } claimedName verdict reason verifier binding seq at"
+ATTRIBUTION = f"attribution {{ {ATTRIBUTION_FIELDS} }}"
 
 
 @dataclass(frozen=True, slots=True)

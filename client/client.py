@@ -5,16 +5,34 @@ from workseal.client.claims import Claims
 from workseal.client.dependencies import Dependencies
 from workseal.client.details import Details
 from workseal.client.events import Events
+from workseal.client.gates import Gates
 from workseal.client.imports import Imports
 from workseal.client.items import Items
+from workseal.client.leases import Leases
 from workseal.client.moves import Moves
 from workseal.client.notes import Notes
 from workseal.client.search import Search
+from workseal.client.stalls import Stalls
+from workseal.client.stashes import Stashes
 from workseal.client.workspaces import Workspaces
 
 
 class Client(
-    Actors, Claims, Dependencies, Details, Events, Imports, Items, Moves, Notes, Search, Workspaces
+    Actors,
+    Claims,
+    Dependencies,
+    Details,
+    Events,
+    Gates,
+    Imports,
+    Items,
+    Leases,
+    Moves,
+    Notes,
+    Search,
+    Stalls,
+    Stashes,
+    Workspaces,
 ):
     """One actor's connection to one workspace. Safe to share between threads.
 

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 from workseal.client.claims import CLAIM, Claim
 from workseal.client.dependencies import DEPENDENCIES, Dependency
-from workseal.client.enums import Trust
+from workseal.client.enums import Role, Trust
 from workseal.client.errors import no_such
+from workseal.client.gates import GATE, Gate
 from workseal.client.items import CHILDREN, ITEM, Item
+from workseal.client.leases import LEASE, Lease
 from workseal.client.notes import EXPECTED_NOTE, NOTES, ExpectedNote, Note
 from workseal.client.pages import Page, TrustedPaging
 from workseal.client.session import Session
@@ -15,6 +17,9 @@ _QUERY = f"""query($id: ID!, $trust: Trust, $first: Int!) {{
     item(id: $id, trust: $trust) {{
         {ITEM}
         claim {{ {CLAIM} }}
+        gates {{ {GATE} }}
+        leases {{ {LEASE} }}
+        progress {{ role count }}
         expectedNotes {{ {EXPECTED_NOTE} }}
         notes(first: $first) {{ {NOTES.fields("withheldCount")} }}
         children(first: $first) {{ {CHILDREN.fields("withheldCount")} }}
@@ -32,6 +37,9 @@ _QUERY = f"""query($id: ID!, $trust: Trust, $first: Int!) {{
 class ItemDetails:
     item: Item
     claim: Claim | None  # The live one.
+    gates: tuple[Gate, ...]
+    leases: tuple[Lease, ...]  # The live ones.
+    progress: dict[Role, int]  # Its descendants. A role that has none is left out.
     expected_notes: tuple[ExpectedNote, ...]
     notes: Page[Note]
     children: Page[Item]
@@ -49,6 +57,9 @@ class Details(Session):
         return ItemDetails(
             item=Item.parse(data),
             claim=Claim.parse(data["claim"]) if data["claim"] else None,
+            gates=tuple(map(Gate.parse, data["gates"])),
+            leases=tuple(map(Lease.parse, data["leases"])),
+            progress={entry["role"]: entry["count"] for entry in data["progress"]},
             expected_notes=tuple(map(ExpectedNote.parse, data["expectedNotes"])),
             notes=NOTES.page(self, data["notes"], paging, id=item_id, includeSuperseded=False),
             children=CHILDREN.page(self, data["children"], paging, id=item_id),

@@ -52,6 +52,13 @@ class Refused(WorksealError):
         self.code = self.obstacles[0].code
         self.answer = answer or {}
 
+    @property
+    def retry_after_ms(self) -> int | None:
+        """When it is worth asking again, if the server said: for RESOURCE_BUSY, say."""
+        errors = self.answer.get("errors") or [{}]
+        wait: int | None = (errors[0].get("extensions") or {}).get("retryAfterMs")
+        return wait
+
 
 class Unverified(Refused):
     """The server doesn't accept the caller's credential, or the lack of one."""

@@ -23,6 +23,9 @@ class ImportReport:
     notes: int
     unchanged: int  # Items that the workspace already had.
     unchecked_notes: int  # Those of `notes` that verified reads withhold.
+    events: int
+    plans: int
+    configured: bool  # Whether the file's configuration was applied.
     skipped: tuple[Skipped, ...]
 
     @classmethod
@@ -33,6 +36,9 @@ class ImportReport:
             notes=data["notes"],
             unchanged=data["unchanged"],
             unchecked_notes=data["uncheckedNotes"],
+            events=data["events"],
+            plans=data["plans"],
+            configured=data["configured"],
             skipped=tuple(Skipped(entry["where"], entry["reason"]) for entry in data["skipped"]),
         )
 
@@ -42,7 +48,8 @@ class Imports(Session):
         """All or nothing. `backlog` is an `ImportInput`, with the API's own field names."""
         query = """mutation($input: ImportInput!, $dryRun: Boolean!) {
             importItems(input: $input, dryRun: $dryRun) {
-                items dependencies notes unchanged uncheckedNotes skipped { where reason }
+                items dependencies notes unchanged uncheckedNotes events plans configured
+                skipped { where reason }
             }
         }"""
         variables = {"input": dict(backlog), "dryRun": dry_run}

@@ -13,8 +13,9 @@ from workseal.client.session import Session
 from workseal.client.wire import Json, api_input, optional_time
 
 ITEM = (
-    "id title description type priority tags metadata role outcome parentId notBefore version"
-    f" createdAt updatedAt finishedAt origin isReady {ATTRIBUTION}"
+    "id title summary description type priority complexity tags traits metadata role outcome"
+    " statusLabel parentId notBefore version createdAt updatedAt finishedAt origin isReady"
+    f" {ATTRIBUTION}"
 )
 
 
@@ -22,13 +23,17 @@ ITEM = (
 class Item:
     id: str
     title: str
+    summary: str | None
     description: str | None
     type: str | None
     priority: int
+    complexity: int | None
     tags: tuple[str, ...]
+    traits: tuple[str, ...]
     metadata: Any
     role: Role
     outcome: Outcome | None
+    status_label: str | None
     parent_id: str | None
     not_before: datetime | None
     version: int
@@ -44,13 +49,17 @@ class Item:
         return cls(
             id=data["id"],
             title=data["title"],
+            summary=data["summary"],
             description=data["description"],
             type=data["type"],
             priority=data["priority"],
+            complexity=data["complexity"],
             tags=tuple(data["tags"]),
+            traits=tuple(data["traits"]),
             metadata=data["metadata"],
             role=data["role"],
             outcome=data["outcome"],
+            status_label=data["statusLabel"],
             parent_id=data["parentId"],
             not_before=optional_time(data["notBefore"]),
             version=data["version"],
@@ -75,13 +84,17 @@ class ItemFilter(TypedDict, total=False):
     under: str | None
     claimed_by: str | None
     updated_since: datetime | None
+    complexity_max: int | None
 
 
 class _Editable(TypedDict, total=False):
+    summary: str | None
     description: str | None
     type: str | None
     priority: int
+    complexity: int | None
     tags: Sequence[str] | None
+    traits: Sequence[str] | None
     metadata: Any
     not_before: datetime | None
     parent_id: str | None
@@ -91,9 +104,19 @@ class ItemPatch(_Editable, total=False):
     title: str
 
 
+class InitialNote(TypedDict, total=False):
+    """Give a `body`, or else the slug of a stashed `plan` and a `heading` in it."""
+
+    key: Required[str]
+    body: str
+    plan: str
+    heading: str
+
+
 class ItemOptions(_Editable, total=False):
     id: str | None
     blocked_by: Sequence[str] | None
+    notes: Sequence[InitialNote] | None
 
 
 class NewItem(ItemOptions, total=False):

@@ -1,7 +1,8 @@
 """Moving an item from role to role, and asking first whether it may."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
+from typing import Literal, NamedTuple, Self
 
 from workseal.client.enums import Trigger, Trust
 from workseal.client.errors import OBSTACLE, Obstacle, no_such
@@ -10,17 +11,49 @@ from workseal.client.items import ITEM, Item
 from workseal.client.session import Session
 from workseal.client.wire import Json
 
+ADVANCE = (
+    f"item {{ {ITEM} }} event {{ {EVENT} }} unblocked {{ {ITEM} }}"
+    f" cascades {{ applied item {{ {ITEM} }} obstacles {{ {OBSTACLE} }} }}"
+)
+
+
+class Move(NamedTuple):
+    """For `advance_items`, which also takes plain pairs."""
+
+    item_id: str
+    trigger: Trigger
+    summary: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Cascade:
+    """What a move did to an ancestor, or what stopped it."""
+
+    item: Item
+    applied: bool
+    obstacles: tuple[Obstacle, ...]
+
+    @classmethod
+    def parse(cls, data: Json) -> Self:
+        obstacles = tuple(map(Obstacle.parse, data["obstacles"]))
+        return cls(Item.parse(data["item"]), data["applied"], obstacles)
+
 
 @dataclass(frozen=True, slots=True)
 class Advance:
     item: Item
     event: Event
+    cascades: tuple[Cascade, ...]  # Nearest first.
     unblocked: tuple[Item, ...]  # Newly ready.
 
     @classmethod
     def parse(cls, data: Json) -> Self:
-        unblocked = tuple(map(Item.parse, data["unblocked"]))
-        return cls(Item.parse(data["item"]), Event.parse(data["event"]), unblocked)
+        return cls(
+            item=Item.parse(data["item"]),
+            event=Event.parse(data["event"]),
+            cascades=tuple(map(Cascade.parse, data["cascades"])),
+            unblocked=tuple(map(Item.parse, data["unblocked"])),
+        )
 
 
 class Moves(Session):
@@ -34,12 +67,32 @@ class Moves(Session):
     ) -> Advance:
         query = f"""mutation($id: ID!, $trigger: Trigger!, $summary: String, $ifVersion: Int) {{
             advanceItem(id: $id, trigger: $trigger, summary: $summary, ifVersion: $ifVersion) {{
-                item {{ {ITEM} }} event {{ {EVENT} }} unblocked {{ {ITEM} }}
+                {ADVANCE}
             }}
         }}"""
         return Advance.parse(
             self._field(query, id=item_id, trigger=trigger, summary=summary, ifVersion=if_version)
         )
+
+    def advance_items(self, moves: Iterable[Move | tuple[str, Trigger]]) -> list[Advance]:
+        """In order, all or nothing."""
+        query = f"mutation($moves: [MoveInput!]!) {{ advanceItems(moves: $moves) {{ {ADVANCE} }} }}"
+        inputs = [dict(zip(("id", "trigger", "summary"), move, strict=False)) for move in moves]
+        return [Advance.parse(data) for data in self._field(query, moves=inputs)]
+
+    def finish_tree(
+        self,
+        root_id: str,
+        trigger: Literal["COMPLETE", "CANCEL"] = "COMPLETE",
+        *,
+        summary: str | None = None,
+    ) -> list[Advance]:
+        """The item and all that is unfinished below it, in dependency order, all or nothing."""
+        query = f"""mutation($id: ID!, $trigger: Trigger!, $summary: String) {{
+            finishTree(rootId: $id, trigger: $trigger, summary: $summary) {{ {ADVANCE} }}
+        }}"""
+        made = self._field(query, id=root_id, trigger=trigger, summary=summary)
+        return [Advance.parse(data) for data in made]
 
     def obstacles(
         self, item_id: str, trigger: Trigger = "START", *, trust: Trust | None = None

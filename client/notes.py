@@ -11,7 +11,7 @@ from workseal.client.wire import Json
 from workseal.identity.proofs import sign_note
 
 NOTE = f"id itemId key body signature supersedes {{ id }} supersededBy {{ id }} {ATTRIBUTION}"
-EXPECTED_NOTE = "key role required description guidance isMet"
+EXPECTED_NOTE = "key role required description guidance skill maxLength isMet"
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +24,7 @@ class Note:
     signature: str | None
     supersedes_id: str | None
     superseded_by_id: str | None
+    warnings: tuple[str, ...]  # Asked for by `write_note` alone, since they are for its author.
 
     @classmethod
     def parse(cls, data: Json) -> Self:
@@ -36,6 +37,7 @@ class Note:
             signature=data["signature"],
             supersedes_id=(data["supersedes"] or {}).get("id"),
             superseded_by_id=(data["supersededBy"] or {}).get("id"),
+            warnings=tuple(data.get("warnings", ())),
         )
 
 
@@ -46,6 +48,8 @@ class ExpectedNote:
     required: bool
     description: str | None
     guidance: str | None
+    skill: str | None
+    max_length: int | None
     is_met: bool
 
     @classmethod
@@ -56,6 +60,8 @@ class ExpectedNote:
             required=data["required"],
             description=data["description"],
             guidance=data["guidance"],
+            skill=data["skill"],
+            max_length=data["maxLength"],
             is_met=data["isMet"],
         )
 
@@ -83,5 +89,5 @@ class Notes(Session):
             note["signature"] = sign_note(
                 self.key, workspace=self.address.workspace, item=item_id, key=key, body=body
             )
-        query = f"mutation($input: NoteInput!) {{ writeNote(input: $input) {{ {NOTE} }} }}"
+        query = f"mutation($input: NoteInput!) {{ writeNote(input: $input) {{ {NOTE} warnings }} }}"
         return Note.parse(self._field(query, input=note))

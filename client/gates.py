@@ -1,0 +1,89 @@
+"""Gates: a move held back until its keepers pass it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from workseal.client.actors import ACTOR, ATTRIBUTION_FIELDS, Actor, Attribution
+from workseal.client.enums import GateKind, Trigger, Trust
+from workseal.client.errors import no_such
+from workseal.client.events import EVENT, Event
+from workseal.client.session import Session
+from workseal.client.wire import Json
+
+GATE = (
+    "id itemId kind label before needed isOpen"
+    f" keepers {{ {ACTOR} }} passes {{ {ATTRIBUTION_FIELDS} }}"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Gate:
+    id: str
+    item_id: str
+    kind: GateKind
+    label: str
+    before: Trigger  # The first move that it stops.
+    keepers: tuple[Actor, ...]
+    needed: int
+    passes: tuple[Attribution, ...]  # Those that still count.
+    is_open: bool
+
+    @classmethod
+    def parse(cls, data: Json) -> Self:
+        return cls(
+            id=data["id"],
+            item_id=data["itemId"],
+            kind=data["kind"],
+            label=data["label"],
+            before=data["before"],
+            keepers=tuple(map(Actor.parse, data["keepers"])),
+            needed=data["needed"],
+            passes=tuple(map(Attribution.parse, data["passes"])),
+            is_open=data["isOpen"],
+        )
+
+
+class Gates(Session):
+    def gates(self, item_id: str, *, trust: Trust | None = None) -> list[Gate]:
+        """An item's own gates, open or not."""
+        query = f"""query($id: ID!, $trust: Trust) {{
+            item(id: $id, trust: $trust) {{ gates {{ {GATE} }} }}
+        }}"""
+        data = self._field(query, id=item_id, trust=trust)
+        if data is None:
+            raise no_such("item", item_id)
+        return [Gate.parse(gate) for gate in data["gates"]]
+
+    def add_gate(
+        self,
+        item_id: str,
+        label: str,
+        *,
+        keepers: Sequence[str],
+        kind: GateKind = "APPROVAL",
+        before: Trigger = "START",
+        needed: int | None = None,
+    ) -> Gate:
+        """`keepers` are DIDs or names. Without `needed`, all of them must pass it."""
+        gate = {
+            "itemId": item_id,
+            "label": label,
+            "keepers": keepers,
+            "kind": kind,
+            "before": before,
+            "needed": needed,
+        }
+        query = f"mutation($input: GateInput!) {{ addGate(input: $input) {{ {GATE} }} }}"
+        return Gate.parse(self._field(query, input=gate))
+
+    def pass_gate(self, gate_id: str, *, evidence: str | None = None) -> Gate:
+        """Harmless to repeat. An EXTERNAL gate needs `evidence`."""
+        query = f"""mutation($id: ID!, $evidence: String) {{
+            passGate(id: $id, evidence: $evidence) {{ {GATE} }}
+        }}"""
+        return Gate.parse(self._field(query, id=gate_id, evidence=evidence))
+
+    def remove_gate(self, gate_id: str) -> Event:
+        query = f"mutation($id: ID!) {{ removeGate(id: $id) {{ {EVENT} }} }}"
+        return Event.parse(self._field(query, id=gate_id))

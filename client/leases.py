@@ -1,0 +1,60 @@
+"""Leases on shared resources. Moves and claims take and free them, so there is little to call."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Self, Unpack
+
+from workseal.client.actors import ACTOR, Actor
+from workseal.client.enums import HoldEnd
+from workseal.client.pages import Listing, Page, Paging
+from workseal.client.session import Session
+from workseal.client.wire import Json, optional_time
+
+LEASE = f"resource itemId acquiredAt expiresAt endedAt end actor {{ {ACTOR} }}"
+
+
+@dataclass(frozen=True, slots=True)
+class Lease:
+    resource: str
+    item_id: str
+    actor: Actor | None  # Whose move or claim took it.
+    acquired_at: datetime
+    expires_at: datetime
+    ended_at: datetime | None
+    end: HoldEnd | None
+
+    @classmethod
+    def parse(cls, data: Json) -> Self:
+        return cls(
+            resource=data["resource"],
+            item_id=data["itemId"],
+            actor=Actor.parse(data["actor"]) if data["actor"] else None,
+            acquired_at=datetime.fromisoformat(data["acquiredAt"]),
+            expires_at=datetime.fromisoformat(data["expiresAt"]),
+            ended_at=optional_time(data["endedAt"]),
+            end=data["end"],
+        )
+
+
+_HELD = Listing("leases", {"resource": "String", "at": "DateTime"}, LEASE, Lease.parse)
+_HISTORY = Listing("leaseHistory", {"resource": "String", "itemId": "ID"}, LEASE, Lease.parse)
+
+
+class Leases(Session):
+    def leases(
+        self, resource: str | None = None, *, at: datetime | None = None, **paging: Unpack[Paging]
+    ) -> Page[Lease]:
+        """Those held at that moment, by default now."""
+        return _HELD.fetch(self, paging, resource=resource, at=at)
+
+    def lease_history(
+        self, resource: str | None = None, *, item_id: str | None = None, **paging: Unpack[Paging]
+    ) -> Page[Lease]:
+        """One for each hold, oldest first, even of an item that has been deleted."""
+        return _HISTORY.fetch(self, paging, resource=resource, itemId=item_id)
+
+    def force_release_lease(self, resource: str, reason: str) -> Lease:
+        query = f"""mutation($resource: String!, $reason: String!) {{
+            forceReleaseLease(resource: $resource, reason: $reason) {{ {LEASE} }}
+        }}"""
+        return Lease.parse(self._field(query, resource=resource, reason=reason))

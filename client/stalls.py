@@ -1,0 +1,24 @@
+"""The lists of work that needs attention."""
+
+from typing import Unpack
+
+from workseal.client.items import ITEM, Item, ItemFilter, filter_input
+from workseal.client.pages import Listing, Page, TrustedPaging
+from workseal.client.session import Session
+
+_BLOCKED = Listing("blocked", {"filter": "ItemFilter"}, ITEM, Item.parse)
+_STALLED = Listing("stalled", {"filter": "ItemFilter"}, ITEM, Item.parse)
+
+
+class Stalls(Session):
+    def blocked(
+        self, filter: ItemFilter | None = None, **paging: Unpack[TrustedPaging]
+    ) -> Page[Item]:
+        """Unfinished items that are paused, or held back by a dependency, a deferral or a gate."""
+        return _BLOCKED.fetch(self, paging, filter=filter_input(filter))
+
+    def stalled(
+        self, filter: ItemFilter | None = None, **paging: Unpack[TrustedPaging]
+    ) -> Page[Item]:
+        """Begun items that owe a note, whose claim has lapsed, or that keep being dropped."""
+        return _STALLED.fetch(self, paging, filter=filter_input(filter))

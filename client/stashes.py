@@ -1,0 +1,44 @@
+"""Plans in Markdown, which `create_items` copies sections of into notes."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from workseal.client.actors import ATTRIBUTION, Attribution
+from workseal.client.enums import Trust
+from workseal.client.session import Session
+from workseal.client.wire import Json
+
+PLAN = f"slug markdown adoptedBy {{ id }} {ATTRIBUTION}"
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    slug: str
+    markdown: str
+    adopted_by_id: str | None  # None too if that item is deleted or withheld.
+    attribution: Attribution
+
+    @classmethod
+    def parse(cls, data: Json) -> Self:
+        return cls(
+            slug=data["slug"],
+            markdown=data["markdown"],
+            adopted_by_id=(data["adoptedBy"] or {}).get("id"),
+            attribution=Attribution.parse(data["attribution"]),
+        )
+
+
+class Stashes(Session):
+    def plan(self, slug: str, *, trust: Trust | None = None) -> Plan | None:
+        query = f"""query($slug: String!, $trust: Trust) {{
+            plan(slug: $slug, trust: $trust) {{ {PLAN} }}
+        }}"""
+        data = self._field(query, slug=slug, trust=trust)
+        return Plan.parse(data) if data else None
+
+    def stash_plan(self, slug: str, markdown: str) -> Plan:
+        """Its author may stash it again, until an item copies from it."""
+        query = f"""mutation($slug: String!, $markdown: String!) {{
+            stashPlan(slug: $slug, markdown: $markdown) {{ {PLAN} }}
+        }}"""
+        return Plan.parse(self._field(query, slug=slug, markdown=markdown))
