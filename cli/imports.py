@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from workseal.cli.invocation import Invocation, invoked
-from workseal.cli.output import Failure
+from workseal.cli.output import Failure, json_fields
 from workseal.cli.views import counted
 from workseal.client import Client, ImportReport, Refused, Skipped
 from workseal.client.addresses import DEFAULT_WORKSPACE
@@ -29,7 +29,7 @@ _MOST_PLACES = 3
 @click.argument("file", type=click.Path(path_type=Path, readable=False))
 @click.option("--prefix", default="", help="Put this before every id in the file.")
 @click.option("--under", metavar="ID", help="The parent of the file's top-level items.")
-@click.option("--skip-bad-lines", is_flag=True, help="Report lines that can't be read, and go on.")
+@click.option("--skip-bad-lines", is_flag=True, help="Report each bad record, and go on.")
 @click.option("--dry-run", is_flag=True, help="Report what would happen, and write nothing.")
 @invoked
 def import_file(
@@ -40,10 +40,10 @@ def import_file(
     skip_bad_lines: bool,
     dry_run: bool,
 ) -> None:
-    """Import a Beads backlog, all or nothing.
+    """Import from Beads, Task Orchestrator or Task Master.
 
-    Importing again adds what is new, and leaves the rest as it is. A --workspace that doesn't
-    exist is created.
+    It is all or nothing. Importing again adds what is new, and leaves the rest as it is. A
+    --workspace that doesn't exist is created.
     """
     if prefix and not is_id(prefix):
         raise click.BadParameter(
@@ -75,14 +75,15 @@ def import_file(
 
     unread = (Skipped(entry.where, entry.reason) for entry in reading.skipped)
     report = replace(report, skipped=(*unread, *report.skipped))
-    call.answer(report, [*_summary(outcome, report), *_skips(report.skipped)])
+    lines = [*_summary(outcome, report), *_skips(report.skipped)]
+    call.answer(json_fields(report) | {"warnings": reading.warnings}, lines)
 
 
 def _read(file: Path, skip_bad_lines: bool) -> Reading:
     try:
         return read_file(file, skip_bad_lines=skip_bad_lines)
     except BadRecord as bad:
-        remedy = "Nothing was imported. Correct that line, or add --skip-bad-lines."
+        remedy = "Nothing was imported. Correct that record, or add --skip-bad-lines."
         raise Failure(f"{file}, {bad}.", remedy) from None
     except UnreadableFile as error:
         raise Failure(f"{file}: {error}.") from None
@@ -107,6 +108,9 @@ def _contents(backlog: Backlog) -> ImportReport:
         notes=len(notes),
         unchanged=0,
         unchecked_notes=sum(note.claimed_name is not None for note in notes),
+        events=len(backlog.events),
+        plans=len(backlog.plans),
+        configured=backlog.config is not None,
         skipped=(),
     )
 
@@ -114,12 +118,19 @@ def _contents(backlog: Backlog) -> ImportReport:
 def _summary(outcome: str, report: ImportReport) -> Iterator[str]:
     edges = counted(report.dependencies, "dependency", "dependencies")
     yield f"{outcome} {counted(report.items, 'item')}, {edges} and {counted(report.notes, 'note')}."
+    more = [
+        counted(report.events, "event") if report.events else None,
+        counted(report.plans, "plan") if report.plans else None,
+        "its configuration" if report.configured else None,
+    ]
+    if any(more):
+        yield f"With them: {', '.join(filter(None, more))}."
     if report.unchanged:
         yield f"Already there, and left unchanged: {counted(report.unchanged, 'item')}."
     if report.unchecked_notes:
         yield (
-            f"UNCHECKED: {counted(report.unchecked_notes, 'comment')}. A file proves nothing about"
-            " who wrote it, so reads withhold comments unless given --trust any."
+            f"UNCHECKED: {counted(report.unchecked_notes, 'note')}. A file proves nothing about"
+            " the authors that it names, so reads withhold their notes unless given --trust any."
         )
 
 

@@ -30,6 +30,12 @@ def print_json(value: object) -> None:
     click.echo(json.dumps(value, separators=(",", ":"), default=_plain))
 
 
+def json_fields(record: Any) -> dict[str, Any]:
+    """A dataclass as `print_json` shows it, for a command that has more to add."""
+    public = (field.name for field in fields(record) if not field.name.startswith("_"))
+    return {api_name(name): getattr(record, name) for name in public}
+
+
 def report(error: WorksealError, *, as_json: bool) -> int:
     """Explain an error, and give the exit status for it."""
     if as_json:
@@ -69,6 +75,5 @@ def _plain(value: Any) -> Any:
     if isinstance(value, datetime):
         return value.isoformat()
     if is_dataclass(value):
-        public = (field.name for field in fields(value) if not field.name.startswith("_"))
-        return {api_name(name): getattr(value, name) for name in public}
+        return json_fields(value)
     raise TypeError(f"No JSON form for {type(value).__name__}")

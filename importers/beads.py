@@ -2,25 +2,18 @@
 
 import json
 import re
-from dataclasses import dataclass
-from datetime import UTC, datetime
 
 from workseal.importers import beads_edges, beads_items, text
 from workseal.importers.checks import check_item
 from workseal.importers.errors import BadRecord
+from workseal.importers.files import File
 from workseal.importers.reading import Omissions
 from workseal.importers.records import Record
-from workseal.rules.backlog import ImportedDependency, ImportedItem
+from workseal.importers.versions import Latest
+from workseal.rules.backlog import Backlog, ImportedItem
 
 _OPENING = re.compile(r'\{\s*"(id|title|_type)"\s*:')
 _CONFLICT_MARKER = re.compile(r"([<=>|])\1{6}( |$)")
-_LONG_AGO = datetime.min.replace(tzinfo=UTC)
-
-
-@dataclass(frozen=True, slots=True)
-class _Version:
-    record: Record
-    updated_at: datetime | None
 
 
 def recognises(data: bytes) -> bool:
@@ -28,27 +21,24 @@ def recognises(data: bytes) -> bool:
     return any(_looks_like_an_issue(*line) for line in text.lines(text.decode(data)))
 
 
-def read(data: bytes, omissions: Omissions) -> tuple[list[ImportedItem], list[ImportedDependency]]:
+def read(file: File, omissions: Omissions) -> Backlog:
     items: list[ImportedItem] = []
     edges: list[beads_edges.Edge] = []
-    for item_id, version in _latest_versions(data, omissions).items():
-        record = version.record
+    for item_id, record in _latest_versions(file.data, omissions).items():
         if record.word("status") == "tombstone":
             omissions.skip(record.where, "deleted in Beads (a tombstone)")
             continue
         with omissions.if_bad():
             # Edges first: whatever has not been read when the item is made becomes its metadata.
-            own_edges = beads_edges.read(item_id, record)
-            item = beads_items.read(item_id, record, omissions)
-            check_item(item)
-            items.append(item)
+            own_edges = beads_edges.read(item_id, record, omissions)
+            items.append(check_item(beads_items.read(item_id, record, omissions)))
             edges += own_edges
-    return beads_edges.link(items, edges, omissions)
+    placed, dependencies = beads_edges.link(items, edges, omissions)
+    return Backlog("beads", tuple(placed), tuple(dependencies))
 
 
-def _latest_versions(data: bytes, omissions: Omissions) -> dict[str, _Version]:
-    """By id. A merge can leave several: the latest `updated_at` wins, then the later line."""
-    latest: dict[str, _Version] = {}
+def _latest_versions(data: bytes, omissions: Omissions) -> dict[str, Record]:
+    latest = Latest("updated_at", omissions)
     for where, line in text.lines(text.decode(data)):
         with omissions.if_bad():
             record = _parse(where, line)
@@ -56,13 +46,8 @@ def _latest_versions(data: bytes, omissions: Omissions) -> dict[str, _Version]:
                 omissions.skip(where, f"not an issue, but of the type {kind}")
                 continue
             record.word("status")  # Checked now, while a fault can still be blamed on its line.
-            item_id = beads_items.id_of(record)
-            version = _Version(record, record.time("updated_at"))
-            if earlier := latest.pop(item_id, None):
-                loser, version = sorted((earlier, version), key=lambda v: v.updated_at or _LONG_AGO)
-                omissions.skip(loser.record.where, "another line has a later version of this item")
-            latest[item_id] = version
-    return latest
+            latest.offer(beads_items.id_of(record), record)
+    return latest.records
 
 
 def _parse(where: str, line: str) -> Record:

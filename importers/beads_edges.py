@@ -37,7 +37,7 @@ class Edge:
     type: str
 
 
-def read(item_id: str, record: Record) -> list[Edge]:
+def read(item_id: str, record: Record, omissions: Omissions) -> list[Edge]:
     edges = []
     for entry in record.records("dependencies"):
         issue, target = entry.text("issue_id") or item_id, entry.text("depends_on_id")
@@ -46,6 +46,8 @@ def read(item_id: str, record: Record) -> list[Edge]:
         edges.append(
             Edge(record.where, issue.strip(), target.strip(), entry.word("type") or "blocks")
         )
+        if entry.unasked():
+            omissions.warn(record.where, "an edge's own author, time and metadata are not kept")
     return edges
 
 

@@ -101,6 +101,8 @@ def _comments(record: Record, omissions: Omissions) -> Iterator[ImportedNote]:
         # Always with a name: a note without one would count as the importer's own word.
         author = (comment.text("author") or "").strip() or "unknown"
         yield ImportedNote(body, claimed_name=author, created_at=comment.time("created_at"))
+        if comment.value("id") is not None:
+            omissions.warn(record.where, "a comment's id is not kept")
 
 
 def _metadata(record: Record, status: str, flags: list[str]) -> dict[str, Any] | None:

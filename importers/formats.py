@@ -1,55 +1,43 @@
 """Reading a file of any known format, recognised by its content and never by its name."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from workseal.importers import beads
+from workseal.importers import beads, databases, orchestrator, task_master
 from workseal.importers.errors import UnreadableFile
+from workseal.importers.files import File
 from workseal.importers.reading import Omissions, Reading
-from workseal.rules.backlog import Backlog, ImportedDependency, ImportedItem
-
-# Well above what the server takes, since tombstones and UTF-16 make a file larger than its import.
-_MAX_BYTES = 256 * 2**20
+from workseal.rules.backlog import Backlog
 
 
 @dataclass(frozen=True, slots=True)
 class Format:
-    name: str
     description: str
     recognises: Callable[[bytes], bool]
-    read: Callable[[bytes, Omissions], tuple[list[ImportedItem], list[ImportedDependency]]]
+    read: Callable[[File, Omissions], Backlog]  # Its origin is the format's name alone.
 
 
 # The first that recognises a file reads it. Beads forgives the most, so it stays last.
 FORMATS = (
-    Format("beads", "Beads JSONL (one object a line, not an array)", beads.recognises, beads.read),
+    Format("Task Orchestrator's SQLite database", databases.is_sqlite, orchestrator.read),
+    Format("Task Master's tasks.json", task_master.recognises, task_master.read),
+    Format("Beads JSONL (one object a line, not an array)", beads.recognises, beads.read),
 )
 
 
 def read_file(path: Path, *, skip_bad_lines: bool = False) -> Reading:
-    data = _bytes_of(path)
-    known = next((known for known in FORMATS if known.recognises(data)), None)
+    file = File.read(path)
+    if not file.data.strip():
+        raise UnreadableFile("it is empty")
+    known = next((known for known in FORMATS if known.recognises(file.data)), None)
     if known is None:
         choices = ", ".join(known.description for known in FORMATS)
         raise UnreadableFile(f"it is in none of the formats that can be imported: {choices}")
 
     omissions = Omissions(skip_bad_records=skip_bad_lines)
-    items, dependencies = known.read(data, omissions)
+    backlog = known.read(file, omissions)
     name = path.name.encode(errors="replace").decode()  # A file's name needn't be Unicode.
-    backlog = Backlog(f"{known.name}:{name}", tuple(items), tuple(dependencies))
+    backlog = replace(backlog, origin=f"{backlog.origin}:{name}")
     warnings = (f"{warning} (first at {where})" for warning, where in omissions.warnings.items())
     return Reading(backlog, tuple(omissions.skipped), tuple(warnings))
-
-
-def _bytes_of(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            data = file.read(_MAX_BYTES + 1)
-    except OSError as error:
-        raise UnreadableFile(f"it can't be read: {error.strerror}") from None
-    if len(data) > _MAX_BYTES:
-        raise UnreadableFile(f"it is larger than {_MAX_BYTES >> 20} MiB")
-    if not data.strip():
-        raise UnreadableFile("it is empty")
-    return data

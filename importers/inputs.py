@@ -3,7 +3,14 @@
 from datetime import datetime
 from typing import Any
 
-from workseal.rules.backlog import Backlog, ImportedDependency, ImportedItem, ImportedNote
+from workseal.rules.backlog import (
+    Backlog,
+    ImportedDependency,
+    ImportedEvent,
+    ImportedItem,
+    ImportedNote,
+    ImportedPlan,
+)
 
 
 def import_input(backlog: Backlog, *, under: str | None = None) -> dict[str, Any]:
@@ -12,6 +19,9 @@ def import_input(backlog: Backlog, *, under: str | None = None) -> dict[str, Any
         under=under,
         items=[_item(item) for item in backlog.items],
         dependencies=[_dependency(dependency) for dependency in backlog.dependencies],
+        events=[_event(event) for event in backlog.events],
+        plans=[_plan(plan) for plan in backlog.plans],
+        config=backlog.config,
     )
 
 
@@ -20,13 +30,18 @@ def _item(item: ImportedItem) -> dict[str, Any]:
         where=item.where,
         id=item.id,
         title=item.title,
+        summary=item.summary,
         description=item.description,
         type=item.type,
         priority=item.priority,
+        complexity=item.complexity,
+        traits=item.traits or None,
         tags=item.tags or None,
         metadata=item.metadata,
         role=item.role,
         outcome=item.outcome,
+        statusLabel=item.status_label,
+        pausedFrom=item.paused_from,
         parentId=item.parent_id,
         notBefore=item.not_before,
         createdAt=item.created_at,
@@ -38,13 +53,34 @@ def _item(item: ImportedItem) -> dict[str, Any]:
 
 def _note(note: ImportedNote) -> dict[str, Any]:
     return _present(
-        body=note.body, key=note.key, claimedName=note.claimed_name, createdAt=note.created_at
+        body=note.body,
+        key=note.key,
+        claimedName=note.claimed_name,
+        createdAt=note.created_at,
+        remark=note.remark,
     )
 
 
 def _dependency(edge: ImportedDependency) -> dict[str, Any]:
     ends = {"from": edge.from_id, "to": edge.to_id}
     return _present(where=edge.where, kind=edge.kind, unblockAt=edge.unblock_at, **ends)
+
+
+def _event(event: ImportedEvent) -> dict[str, Any]:
+    return _present(
+        where=event.where,
+        kind=event.kind,
+        itemId=event.item_id,
+        detail=event.detail,
+        claimedName=event.claimed_name,
+        remark=event.remark,
+    )
+
+
+def _plan(plan: ImportedPlan) -> dict[str, Any]:
+    return _present(
+        where=plan.where, slug=plan.slug, markdown=plan.markdown, adoptedBy=plan.adopted_by
+    )
 
 
 def _present(**fields: Any) -> dict[str, Any]:

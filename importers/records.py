@@ -1,12 +1,14 @@
-"""Typed access to one JSON object of a file, with errors that name its place."""
+"""Typed access to one JSON object or table row, with errors that name its place."""
 
 import json
 import unicodedata
 from collections.abc import Mapping
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, TypeVar
 
 from workseal.importers.errors import BadRecord
+
+T = TypeVar("T")
 
 _FLAGS = {"true": True, "1": True, "false": False, "0": False}
 
@@ -38,11 +40,29 @@ class Record:
         plain = unicodedata.normalize("NFKC", self.text(name) or "")
         return plain.strip().rstrip(".").lower() or None
 
+    def choice(self, name: str, choices: Mapping[str, T]) -> T | None:
+        word = self.word(name)
+        if word is not None and word not in choices:
+            raise self.wrong(name, f"one of {', '.join(choices)}")
+        return choices.get(word or "")
+
+    def number(self, name: str) -> int | None:
+        value = self.value(name)
+        if value is not None and type(value) is not int:
+            raise self.wrong(name, "a whole number")
+        return value
+
+    def entries(self, name: str) -> list[Any]:
+        values = self.value(name)
+        if values is not None and not isinstance(values, list):
+            raise self.wrong(name, "a list")
+        return [value for value in values or () if value not in (None, "")]
+
     def texts(self, name: str) -> list[str]:
-        return [self._as_text(name, value) for value in self._list(name)]
+        return [self._as_text(name, value) for value in self.entries(name)]
 
     def records(self, name: str) -> list["Record"]:
-        values = self._list(name)
+        values = self.entries(name)
         if not all(isinstance(value, dict) for value in values):
             raise self.wrong(name, "a list of objects")
         return [Record(self.where, value, f"{self._path}{name}.") for value in values]
@@ -69,12 +89,6 @@ class Record:
     def wrong(self, name: str, expected: str) -> BadRecord:
         found = json.dumps(self._fields[name])[:60] if name in self._fields else "missing"
         return BadRecord(self.where, f"{self._path}{name} must be {expected}, but is {found}")
-
-    def _list(self, name: str) -> list[Any]:
-        values = self.value(name)
-        if values is not None and not isinstance(values, list):
-            raise self.wrong(name, "a list")
-        return [value for value in values or () if value not in (None, "")]
 
     def _as_text(self, name: str, value: Any) -> str:
         if isinstance(value, bool) or not isinstance(value, str | int):

@@ -25,6 +25,11 @@ def decode(data: bytes) -> str:
         raise UnreadableFile(f"byte {error.start} is not valid {encoding.upper()}") from None
 
 
+def unpadded(text: str) -> str:
+    """With plain line ends, and each line still at its number."""
+    return "\n".join(line.strip(_PADDING) for line in _LINE_END.split(text))
+
+
 def has_undecoded_bytes(text: str) -> bool:
     return _UNDECODED.search(text) is not None
 

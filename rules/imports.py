@@ -87,14 +87,14 @@ def check_backlog(backlog: Backlog) -> list[Obstacle | None]:
         faults.append(values.short_text(f"{at}statusLabel", item.status_label))
         for note in item.notes:
             faults += notes.check_note(f"{at}a note's ", note.key, note.body)
-            faults += _check_author(f"{at}a note's ", note)
+            faults += check_author(f"{at}a note's ", note)
     for event in backlog.events:
         at = f"{event.where}: "
         faults += [
             items.check_id(f"{at}kind", event.kind),
             items.check_id(f"{at}itemId", event.item_id),
         ]
-        faults += [values.metadata(f"{at}detail", event.detail), *_check_author(at, event)]
+        faults += [values.metadata(f"{at}detail", event.detail), *check_author(at, event)]
         faults.append(
             None if isinstance(event.detail, dict) else invalid(f"{at}detail", "must be an object")
         )
@@ -106,7 +106,7 @@ def check_backlog(backlog: Backlog) -> list[Obstacle | None]:
     return [*faults, invalid("items", f"repeats the ids {listed(repeats)}") if repeats else None]
 
 
-def _check_author(at: str, written: ImportedNote | ImportedEvent) -> list[Obstacle | None]:
+def check_author(at: str, written: ImportedNote | ImportedEvent) -> list[Obstacle | None]:
     name = values.short_text(f"{at}author", written.claimed_name, 500)
     return [name, values.short_text(f"{at}remark", written.remark, 2_000)]
 

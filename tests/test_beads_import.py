@@ -2,11 +2,10 @@
 
 import json
 from datetime import UTC, datetime
-from pathlib import Path
 
 import pytest
+from support.backlogs import edges, places, ready
 
-SAMPLES = Path(__file__).resolve().parents[2] / "shared" / "data"
 CREATED = "2025-01-02T03:04:05Z"
 
 
@@ -33,22 +32,6 @@ def load(workseal, file):
         return workseal("import", file, "--json", *options, status=status).json
 
     return load
-
-
-def edges(owner):
-    return {
-        (edge.from_id, edge.kind, edge.to_id)
-        for item in owner.items()
-        for edge in owner.dependencies(item.id)
-    }
-
-
-def ready(owner):
-    return {item.id for item in owner.ready(first=500)}
-
-
-def places(report):
-    return sorted(entry["where"] for entry in report["skipped"])
 
 
 def test_fields_keep_their_values_and_those_with_no_home_become_metadata(load, owner):
@@ -416,33 +399,12 @@ def test_importing_needs_an_owner(load, workseal, graph_state):
     assert graph_state() == before
 
 
-@pytest.mark.parametrize(
-    "sample", sorted(SAMPLES.glob("beads/*.jsonl")), ids=lambda path: path.name
-)
-def test_real_backlogs_give_the_expected_graph(workseal, owner, sample):
-    """Public projects' files, which aren't ours to commit. Without them this is skipped."""
-    expected = json.loads((SAMPLES / "expected.json").read_text())[f"beads/{sample.name}"]
-    options = ["--skip-bad-lines"] if "conflict" in sample.name else []
+def test_what_an_edge_or_a_comment_loses_is_said_once(load):
+    edge = {"depends_on_id": "a", "type": "blocks", "created_by": "worker"}
+    lossy = {"dependencies": [edge], "comments": [{"id": 1, "text": "Seen"}]}
 
-    report = workseal("import", sample, "--json", *options).json
-
-    unfinished = {"roles": ["QUEUE", "WORK", "REVIEW", "BLOCKED"]}
-    assert report["items"] == owner.items(count_total=True).total_count == expected["items"]
-    assert owner.items(unfinished, count_total=True).total_count == expected["unfinished"]
-    assert count_blocks(owner) == expected["blocks"]
-    assert ready(owner) == set(expected["ready"])
-
-
-def count_blocks(owner):
-    query = """query($after: String) {
-        items(first: 500, after: $after) {
-            nodes { dependencies(kinds: [BLOCKS], first: 1) { totalCount } }
-            pageInfo { hasNextPage endCursor }
-        }
-    }"""
-    total, page = 0, {"hasNextPage": True, "endCursor": None}
-    while page["hasNextPage"]:
-        items = owner.execute(query, {"after": page["endCursor"]})["items"]
-        total += sum(node["dependencies"]["totalCount"] for node in items["nodes"])
-        page = items["pageInfo"]
-    return total
+    assert load(issue("a"))["warnings"] == []
+    assert load(issue("a"), issue("b", **lossy), issue("c", **lossy))["warnings"] == [
+        "an edge's own author, time and metadata are not kept (first at line 2)",
+        "a comment's id is not kept (first at line 2)",
+    ]

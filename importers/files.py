@@ -1,0 +1,27 @@
+"""A file's bytes, read once, so that a pipe will do as well."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from workseal.importers.errors import UnreadableFile
+
+# Well above what the server takes, since tombstones and UTF-16 make a file larger than its import.
+_MAX_BYTES = 256 * 2**20
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    path: Path
+    data: bytes
+
+    @classmethod
+    def read(cls, path: Path, called: str = "it") -> Self:
+        try:
+            with path.open("rb") as file:
+                data = file.read(_MAX_BYTES + 1)
+        except OSError as error:
+            raise UnreadableFile(f"{called} can't be read: {error.strerror}") from None
+        if len(data) > _MAX_BYTES:
+            raise UnreadableFile(f"{called} is larger than {_MAX_BYTES >> 20} MiB")
+        return cls(path, data)
