@@ -8,9 +8,12 @@ from workseal.cli import options, views
 from workseal.cli.invocation import Invocation, invoked, stacked
 
 _field_options = stacked(
+    click.option("--summary", help="A few sentences on it."),
     click.option("-d", "--description", help="What is to be done."),
     click.option("--type", help="Chooses the notes that it needs."),
     click.option("-p", "--priority", type=options.PRIORITY, help="0 is the most urgent."),
+    click.option("--complexity", type=options.COMPLEXITY, help="1 is the simplest."),
+    click.option("--trait", "traits", multiple=True, help="Adds notes or resources. Repeatable."),
     click.option("--tag", "tags", multiple=True, help="May be repeated."),
     click.option("--parent", "parent_id", metavar="ID", help="The item that it is part of."),
     click.option("--not-before", type=options.time, metavar="TIME", help="Defer it until then."),
@@ -19,8 +22,11 @@ _field_options = stacked(
 
 # What `edit --clear` calls a field, and what the client does.
 _CLEARABLE = {
+    "summary": "summary",
     "description": "description",
     "type": "type",
+    "complexity": "complexity",
+    "traits": "traits",
     "tags": "tags",
     "parent": "parent_id",
     "not-before": "not_before",
@@ -33,9 +39,11 @@ _CLEARABLE = {
 @_field_options
 @click.option("--blocked-by", metavar="ID", multiple=True, help="What must finish first.")
 @click.option("--id", metavar="ID", help="Your own id for it.")
+@click.option("--note", "notes", metavar="KEY BODY", nargs=2, multiple=True, help="Write it too.")
 @invoked
 def add(call: Invocation, /, title: str, **fields: Any) -> None:
     """Create an item."""
+    fields["notes"] = tuple({"key": key, "body": body} for key, body in fields["notes"])
     item = call.writer().create_item(title, **_given(fields))
     call.answer(item, views.item_lines([item]))
 
@@ -50,7 +58,7 @@ def add(call: Invocation, /, title: str, **fields: Any) -> None:
 def edit(
     call: Invocation, /, item_id: str, clear: tuple[str, ...], if_version: int | None, **fields: Any
 ) -> None:
-    """Change an item's fields. Tags given replace those that it has."""
+    """Change an item's fields. Tags or traits given replace those that it has."""
     patch: dict[str, Any] = {_CLEARABLE[name]: None for name in clear} | _given(fields)
     if not patch:
         raise click.UsageError("Name a field to change, such as --title.")

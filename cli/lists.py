@@ -1,4 +1,4 @@
-"""`ready` and `list`."""
+"""`ready`, `list`, `blocked` and `stalled`."""
 
 from typing import Any
 
@@ -7,6 +7,7 @@ import click
 from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked
 from workseal.cli.options import choice, filter_options, item_filter, paging, paging_options
+from workseal.client import Item, Page
 from workseal.client.enums import ItemOrder
 
 
@@ -17,8 +18,7 @@ from workseal.client.enums import ItemOrder
 def ready(call: Invocation, /, **options: Any) -> None:
     """List what can be claimed now, most urgent first."""
     page = call.client().ready(item_filter(options), **paging(options))
-    footer = views.footer(page, "item", if_empty="Nothing is ready.")
-    call.answer(page, [*views.item_lines(page.nodes), *footer])
+    _answer(call, page, if_empty="Nothing is ready.")
 
 
 @click.command("list")
@@ -29,5 +29,29 @@ def ready(call: Invocation, /, **options: Any) -> None:
 def list_items(call: Invocation, /, order: ItemOrder, **options: Any) -> None:
     """List items, ready or not."""
     page = call.client().items(item_filter(options), order=order, **paging(options))
-    footer = views.footer(page, "item", if_empty="No items.")
+    _answer(call, page, if_empty="No items.")
+
+
+@click.command()
+@filter_options
+@paging_options
+@invoked
+def blocked(call: Invocation, /, **options: Any) -> None:
+    """List what is paused or held back. `why ID` says by what."""
+    page = call.client().blocked(item_filter(options), **paging(options))
+    _answer(call, page, if_empty="Nothing is blocked.")
+
+
+@click.command()
+@filter_options
+@paging_options
+@invoked
+def stalled(call: Invocation, /, **options: Any) -> None:
+    """List begun work that owes a note, or has been abandoned."""
+    page = call.client().stalled(item_filter(options), **paging(options))
+    _answer(call, page, if_empty="Nothing is stalled.")
+
+
+def _answer(call: Invocation, page: Page[Item], *, if_empty: str) -> None:
+    footer = views.footer(page, "item", if_empty=if_empty)
     call.answer(page, [*views.item_lines(page.nodes), *footer])

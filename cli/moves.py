@@ -1,6 +1,7 @@
-"""`done`, `advance` and `why`."""
+"""`done`, `advance`, `finish` and `why`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import cast
 
 import click
 
@@ -8,7 +9,7 @@ from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked, stacked
 from workseal.cli.options import choice, trust_option
 from workseal.cli.output import obstacle_lines
-from workseal.client import Advance, Obstacle
+from workseal.client import Advance, Item, Move, Obstacle
 from workseal.client.enums import Role, Trigger, Trust
 from workseal.client.errors import no_such
 
@@ -21,33 +22,55 @@ _ONWARD: dict[Role, tuple[Trigger, ...]] = {
     "TERMINAL": ("REOPEN",),
 }
 
+_summary_option = click.option("-m", "--summary", help="A line for the log.")
 _move_options = stacked(
-    click.option("-m", "--summary", help="A line for the log."),
+    _summary_option,
     click.option("--if-version", type=int, help="Refuse if it has changed since this version."),
 )
 
 
 @click.command()
-@click.argument("item_id", metavar="ID")
+@click.argument("item_ids", metavar="ID...", nargs=-1, required=True)
 @_move_options
 @invoked
-def done(call: Invocation, item_id: str, summary: str | None, if_version: int | None) -> None:
-    """Complete an item, if its gates allow."""
-    moved = call.writer().advance(item_id, "COMPLETE", summary=summary, if_version=if_version)
-    call.answer(moved, _moved(moved))
+def done(
+    call: Invocation, item_ids: tuple[str, ...], summary: str | None, if_version: int | None
+) -> None:
+    """Complete an item, if its gates allow. Several go all or nothing."""
+    _make(call, [Move(item_id, "COMPLETE", summary) for item_id in item_ids], if_version)
+
+
+@click.command()
+@click.argument("words", metavar="ID TRIGGER [ID TRIGGER]...", nargs=-1, required=True)
+@_move_options
+@invoked
+def advance(
+    call: Invocation, words: tuple[str, ...], summary: str | None, if_version: int | None
+) -> None:
+    """Make any move: start, submit, block, cancel and so on.
+
+    TRIGGER is start, submit, return, complete, block, resume, cancel or reopen. Several moves are
+    made in order, all or nothing.
+    """
+    if len(words) % 2:
+        raise click.UsageError("Give a TRIGGER after each ID, as in `advance w-1 start`.")
+    triggers = (cast(Trigger, choice(Trigger)(word)) for word in words[1::2])
+    pairs = zip(words[::2], triggers, strict=True)
+    _make(call, [Move(item_id, trigger, summary) for item_id, trigger in pairs], if_version)
 
 
 @click.command()
 @click.argument("item_id", metavar="ID")
-@click.argument("trigger", type=choice(Trigger))
-@_move_options
+@click.option("--cancel", is_flag=True, help="Cancel them instead.")
+@_summary_option
 @invoked
-def advance(
-    call: Invocation, item_id: str, trigger: Trigger, summary: str | None, if_version: int | None
-) -> None:
-    """Make any move: start, submit, block, cancel and so on."""
-    moved = call.writer().advance(item_id, trigger, summary=summary, if_version=if_version)
-    call.answer(moved, _moved(moved))
+def finish(call: Invocation, item_id: str, cancel: bool, summary: str | None) -> None:
+    """Complete an item and all below it, all or nothing.
+
+    Each is moved in dependency order, and must pass its own gates.
+    """
+    made = call.writer().finish_tree(item_id, "CANCEL" if cancel else "COMPLETE", summary=summary)
+    call.answer(made, _moved(made))
 
 
 @click.command()
@@ -67,11 +90,36 @@ def why(call: Invocation, item_id: str, trigger: Trigger | None, trust: Trust | 
     call.answer({"id": item.id, "role": item.role, "obstacles": obstacles}, lines)
 
 
-def _moved(moved: Advance) -> Iterator[str]:
-    yield from views.item_lines([moved.item])
-    if moved.unblocked:
+def _make(call: Invocation, moves: list[Move], if_version: int | None) -> None:
+    if len(moves) == 1:
+        [(item_id, trigger, summary)] = moves
+        moved = call.writer().advance(item_id, trigger, summary=summary, if_version=if_version)
+        call.answer(moved, _moved([moved]))
+    elif if_version is None:
+        made = call.writer().advance_items(moves)
+        call.answer(made, _moved(made))
+    else:
+        raise click.UsageError("--if-version applies to one move alone.")
+
+
+def _moved(made: list[Advance]) -> Iterator[str]:
+    """Each item once, as it stands after the last move."""
+    yield from views.item_lines(_distinct(moved.item for moved in made))
+    cascades = [cascade for moved in made for cascade in moved.cascades]
+    if followed := _distinct(cascade.item for cascade in cascades if cascade.applied):
+        yield "Also moved:"
+        yield from views.item_lines(followed, indent="  ")
+    for cascade in {cascade.item.id: cascade for cascade in cascades}.values():
+        if not cascade.applied:
+            yield f"{cascade.item.id} did not follow:"
+            yield from obstacle_lines(cascade.obstacles, indent="  ")
+    if unblocked := _distinct(item for moved in made for item in moved.unblocked):
         yield "Now ready:"
-        yield from views.item_lines(moved.unblocked, indent="  ")
+        yield from views.item_lines(unblocked, indent="  ")
+
+
+def _distinct(items: Iterable[Item]) -> list[Item]:
+    return list({item.id: item for item in items}.values())
 
 
 def _verdicts(obstacles: dict[Trigger, list[Obstacle]]) -> Iterator[str]:

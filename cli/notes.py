@@ -26,4 +26,5 @@ def note(
     which = f"the note {written.key!r}" if written.key else "a note"
     older = f", superseding {written.supersedes_id}" if written.supersedes_id else ""
     by = views.author(written.attribution)
-    call.answer(written, [f"Wrote {which} on {written.item_id} as {by}{older}."])
+    warnings = (f"Warning: {warning}" for warning in written.warnings)
+    call.answer(written, [f"Wrote {which} on {written.item_id} as {by}{older}.", *warnings])

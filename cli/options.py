@@ -60,12 +60,13 @@ def read_text(name: str) -> str:
 
 
 PRIORITY = click.IntRange(0, 4)
+COMPLEXITY = click.IntRange(1, 10)
 
 trust_option = click.option(
     "--trust", type=choice(Trust), help="`any` also shows text whose author is unproven."
 )
 
-paging_options = stacked(
+page_options = stacked(
     click.option(
         "-n",
         "--limit",
@@ -76,8 +77,8 @@ paging_options = stacked(
         show_default=True,
     ),
     click.option("--after", metavar="CURSOR", help="Go on from an earlier page."),
-    trust_option,
 )
+paging_options = stacked(page_options, trust_option)
 
 
 def paging(options: dict[str, Any]) -> TrustedPaging:
@@ -99,6 +100,7 @@ filter_options = stacked(
         multiple=True,
         help="Only at this priority.",
     ),
+    click.option("--max-complexity", type=COMPLEXITY, help="Only if rated, and at most this."),
     click.option("--under", metavar="ID", help="Only below this item."),
 )
 
@@ -110,6 +112,7 @@ def item_filter(options: dict[str, Any]) -> ItemFilter | None:
         types=options["types"] or None,
         tags=options["tags"] or None,
         priorities=options["priorities"] or None,
+        complexity_max=options["max_complexity"],
         under=options["under"],
     )
     return chosen if any(value is not None for value in chosen.values()) else None

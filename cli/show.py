@@ -22,7 +22,7 @@ T = TypeVar("T")
 @trust_option
 @invoked
 def show(call: Invocation, item_id: str, trust: Trust | None) -> None:
-    """Show an item with its notes, children and dependencies."""
+    """Show an item with its notes, children, dependencies and gates."""
     first = call.client().details(item_id, trust=trust)
     details = replace(
         first,
@@ -31,7 +31,7 @@ def show(call: Invocation, item_id: str, trust: Trust | None) -> None:
         incoming=_whole(first.incoming),
         outgoing=_whole(first.outgoing),
     )
-    sections = (list(section(details)) for section in (_item, _edges, _children, _owed, _notes))
+    sections = (list(of(details)) for of in (_item, _edges, _holds, _children, _owed, _notes))
     lines = [line for section in sections if section for line in ("", *section)]
     call.answer(details, lines[1:])
 
@@ -47,6 +47,7 @@ def _item(details: ItemDetails) -> Iterator[str]:
         f"by {views.author(item.attribution)}",
         f"version {item.version}",
         f"updated {views.moment(item.updated_at)}",
+        item.complexity and f"complexity {item.complexity}",
         item.is_ready and "ready",
         details.claim and views.holding(details.claim),
         item.not_before and f"not before {views.moment(item.not_before)}",
@@ -54,15 +55,17 @@ def _item(details: ItemDetails) -> Iterator[str]:
     ]
     yield ", ".join(fact for fact in facts if isinstance(fact, str))
     written = {
+        "label": item.status_label,
         "type": item.type,
         "tags": ", ".join(item.tags),
+        "traits": ", ".join(item.traits),
         "origin": item.origin,
         "metadata": item.metadata is not None and json.dumps(item.metadata, ensure_ascii=False),
     }
     yield from (f"{name} {QUOTE}{text}" for name, text in written.items() if text)
-    if item.description:
+    for text in filter(None, (item.summary, item.description)):
         yield ""
-        yield from quoted(item.description)
+        yield from quoted(text)
 
 
 def _edges(details: ItemDetails) -> Iterator[str]:
@@ -71,11 +74,23 @@ def _edges(details: ItemDetails) -> Iterator[str]:
         yield from views.withheld(page, "dependency", "dependencies")
 
 
+def _holds(details: ItemDetails) -> Iterator[str]:
+    for gate in details.gates:
+        yield from views.gate_lines(gate)
+    yield from map(views.lease, details.leases)
+
+
 def _children(details: ItemDetails) -> Iterator[str]:
     if details.children:
         yield "Children:"
     yield from views.item_lines(details.children.nodes, indent="  ")
     yield from views.withheld(details.children, "child", "children")
+    if progress := details.progress:
+        rest = [f"{n:,} {role.lower()}" for role, n in progress.items() if role != "TERMINAL"]
+        finished = (
+            f"{progress.get('TERMINAL', 0):,} of {sum(progress.values()):,} below it finished"
+        )
+        yield f"Progress: {', '.join([finished, *rest])}"
 
 
 def _owed(details: ItemDetails) -> Iterator[str]:
@@ -86,7 +101,10 @@ def _owed(details: ItemDetails) -> Iterator[str]:
 
 def _expected(note: ExpectedNote) -> Iterator[str]:
     need = "Needs" if note.required else "May have"
-    yield f"{need} the note {note.key!r} before it leaves {note.role.lower()}"
+    limit = f", in up to {note.max_length:,} characters" if note.max_length else ""
+    yield f"{need} the note {note.key!r} before it leaves {note.role.lower()}{limit}"
+    if note.skill:
+        yield f"skill {QUOTE}{note.skill}"
     for text in (note.description, note.guidance):
         if text:
             yield from quoted(text)

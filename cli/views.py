@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from workseal.cli.terminal import QUOTE
-from workseal.client import Attribution, Claim, Dependency, Item, Page
+from workseal.client import Attribution, Claim, Dependency, Gate, Item, Lease, Page
 
 
 def state(item: Item) -> str:
@@ -36,6 +36,21 @@ def author(by: Attribution) -> str:
 def holding(claim: Claim) -> str:
     until = f" until {moment(claim.expires_at)}" if claim.expires_at else ""
     return f"claimed by {claim.actor.name}{until}"
+
+
+def lease(held: Lease) -> str:
+    by = f" ({held.actor.name})" if held.actor else ""
+    span = f"from {moment(held.acquired_at)} until {moment(held.ended_at or held.expires_at)}"
+    end = f": {held.end.lower()}" if held.end else ""
+    return f"{held.resource} leased to {held.item_id}{by} {span}{end}"
+
+
+def gate_lines(gate: Gate) -> Iterator[str]:
+    what = f"{gate.kind.lower()} before {gate.before.lower()} of {gate.item_id}"
+    yield f"Gate {gate.id} is {'open' if gate.is_open else 'closed'}: {what}  {QUOTE}{gate.label}"
+    keepers = ", ".join(keeper.name for keeper in gate.keepers)
+    passers = ", ".join(by.actor_name or "unknown" for by in gate.passes)
+    yield f"  needs {gate.needed} of {keepers}; passed by {passers or 'nobody'}"
 
 
 def edge(dependency: Dependency) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 
@@ -45,7 +45,8 @@ def section(plan: Plan, heading: str) -> str:
     sections = _sections(plan.markdown)
     if (text := sections.get(_anchor(heading))) is None:
         remedy = f"Use one of: {listed(sections, 20)}." if sections else "Give the plan headings."
-        raise Refusal(invalid("heading", f"{heading!r} is not in the plan {plan.slug}", remedy))
+        fault = invalid("heading", f"{heading!r} is not in the plan {plan.slug}", remedy)
+        raise Refusal(replace(fault, ids=(heading,)))
     return text
 
 

@@ -1,7 +1,7 @@
 """What the configuration asks of one item: its schema, with the traits added."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from workseal.rules.config import Config, Lifecycle, NoteRule, Schema, Trait
 from workseal.rules.items import Item
@@ -63,4 +63,5 @@ def unknown_traits(traits: Sequence[str] | None, config: Config) -> Obstacle | N
     if not (unknown := [trait for trait in traits or () if trait not in config.traits]):
         return None
     known = f"Use one of: {listed(config.traits, 20)}." if config.traits else "Configure it first."
-    return invalid("traits", f"names {listed(unknown)}, which the configuration lacks", known)
+    fault = invalid("traits", f"names {listed(unknown)}, which the configuration lacks", known)
+    return replace(fault, ids=tuple(unknown))

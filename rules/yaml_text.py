@@ -81,7 +81,7 @@ def load_yaml(text: str, name: str, max_bytes: int) -> Any:
     faults = Faults(name)
     root = parse_yaml(text, max_bytes, faults)
     faults.require_none()
-    return _plain(root)
+    return plain(root)
 
 
 def parse_yaml(text: str, max_bytes: int, faults: Faults) -> Node:
@@ -218,9 +218,9 @@ class _Builder:
         return Scalar(line, text, text)
 
 
-def _plain(node: Node) -> Any:
+def plain(node: Node) -> Any:
     if isinstance(node, Map):
-        return {key: _plain(value) for key, value in node.entries.items()}
+        return {key: plain(value) for key, value in node.entries.items()}
     if isinstance(node, List):
-        return [_plain(item) for item in node.items]
+        return [plain(item) for item in node.items]
     return node.value

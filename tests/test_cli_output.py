@@ -10,10 +10,14 @@ from workseal.client import Client
 
 HOSTILE = "Hi\x1b[2J\x9b\x07\u202e\rFORGED\nFORGED\u2028FORGED\x85FORGED"
 READS = [("ready",), ("list",), ("show", "w-1"), ("why", "w-1"), ("search", "hi"), ("log",)]
+READS += [("tree",), ("plan", "show", "idea")]
 
 
 def test_written_text_cannot_drive_the_terminal_or_pass_for_our_own(workseal, owner):
-    owner.create_item(HOSTILE, description=HOSTILE, type=HOSTILE, tags=[HOSTILE], metadata=HOSTILE)
+    written = dict.fromkeys(("summary", "description", "type", "metadata"), HOSTILE)
+    owner.create_item(HOSTILE, tags=[HOSTILE], **written)
+    owner.add_gate("w-1", HOSTILE, keepers=["operator"], before="COMPLETE")
+    owner.stash_plan("idea", HOSTILE)
     owner.write_note("w-1", HOSTILE, key=HOSTILE)
 
     for command in READS:
@@ -32,7 +36,9 @@ def test_json_is_harmless_and_still_exact(workseal, owner):
     assert outcome.json["nodes"][0]["title"] == HOSTILE
 
 
-@pytest.mark.parametrize("command", [("list",), ("show", "w-1"), ("search", "rumour"), ("log",)])
+@pytest.mark.parametrize(
+    "command", [("list",), ("tree",), ("show", "w-1"), ("search", "rumour"), ("log",)]
+)
 def test_reads_say_what_they_withhold_and_mark_it_when_asked(workseal, owner, command):
     owner.configure("unverified_writes: quarantine")
     owner.create_item("Verified")

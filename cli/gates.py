@@ -1,0 +1,61 @@
+"""`gate add`, `gate pass` and `gate remove`."""
+
+import click
+
+from workseal.cli import views
+from workseal.cli.invocation import Invocation, common_options, invoked
+from workseal.cli.options import choice
+from workseal.client.enums import GateKind, Trigger
+
+_FORWARD = click.Choice(("START", "SUBMIT", "COMPLETE"), case_sensitive=False)
+
+
+@click.group()
+@common_options
+def gate() -> None:
+    """Hold a move back until its keepers approve, or CI reports."""
+
+
+@gate.command()
+@click.argument("item_id", metavar="ID")
+@click.argument("label")
+@click.option(
+    "--keeper", "keepers", metavar="ACTOR", multiple=True, required=True, help="May be repeated."
+)
+@click.option("--kind", type=choice(GateKind), default="APPROVAL", show_default=True)
+@click.option("--before", type=_FORWARD, default="START", show_default=True, help="What it stops.")
+@click.option("--needed", type=int, help="How many keepers must pass it. By default all.")
+@invoked
+def add(
+    call: Invocation,
+    item_id: str,
+    label: str,
+    keepers: tuple[str, ...],
+    kind: GateKind,
+    before: Trigger,
+    needed: int | None,
+) -> None:
+    """Put a gate on an item. LABEL says what is being asked for."""
+    added = call.writer().add_gate(
+        item_id, label, keepers=keepers, kind=kind, before=before, needed=needed
+    )
+    call.answer(added, views.gate_lines(added))
+
+
+@gate.command("pass")
+@click.argument("gate_id", metavar="GATE")
+@click.option("-e", "--evidence", help="What shows that it holds. An external gate needs it.")
+@invoked
+def pass_gate(call: Invocation, gate_id: str, evidence: str | None) -> None:
+    """Approve, or report that the outside condition holds."""
+    passed = call.writer().pass_gate(gate_id, evidence=evidence)
+    call.answer(passed, views.gate_lines(passed))
+
+
+@gate.command()
+@click.argument("gate_id", metavar="GATE")
+@invoked
+def remove(call: Invocation, gate_id: str) -> None:
+    """Take a gate away, passed or not."""
+    event = call.writer().remove_gate(gate_id)
+    call.answer(event, [f"Removed the gate {gate_id} from {event.item_id}."])

@@ -1,0 +1,55 @@
+"""`lease list`, `lease history` and `lease release`."""
+
+from datetime import datetime
+
+import click
+
+from workseal.cli import views
+from workseal.cli.invocation import Invocation, common_options, invoked
+from workseal.cli.options import page_options, time
+from workseal.client import Lease, Page
+
+
+@click.group()
+@common_options
+def lease() -> None:
+    """See which item holds a shared resource, or free one."""
+
+
+@lease.command("list")
+@click.argument("resource", required=False)
+@click.option("--at", type=time, metavar="TIME", help="Those held then, rather than now.")
+@page_options
+@invoked
+def list_leases(
+    call: Invocation, resource: str | None, at: datetime | None, first: int, after: str | None
+) -> None:
+    """List the leases that are held."""
+    _answer(call, call.client().leases(resource, at=at, first=first, after=after))
+
+
+@lease.command()
+@click.argument("resource", required=False)
+@click.option("--item", "item_id", metavar="ID", help="Only this item's.")
+@page_options
+@invoked
+def history(
+    call: Invocation, resource: str | None, item_id: str | None, first: int, after: str | None
+) -> None:
+    """List every hold, oldest first."""
+    _answer(call, call.client().lease_history(resource, item_id=item_id, first=first, after=after))
+
+
+@lease.command()
+@click.argument("resource")
+@click.option("--reason", required=True, help="Why, for the log.")
+@invoked
+def release(call: Invocation, resource: str, reason: str) -> None:
+    """Force a resource free. Its holder stays in work."""
+    released = call.writer().force_release_lease(resource, reason)
+    call.answer(released, [views.lease(released)])
+
+
+def _answer(call: Invocation, page: Page[Lease]) -> None:
+    footer = views.footer(page, "lease", if_empty="No leases.")
+    call.answer(page, [*map(views.lease, page.nodes), *footer])
