@@ -87,7 +87,12 @@ def test_every_code_setting_and_command_is_documented():
 
 def test_the_documented_graph_model_is_what_is_stored(server, owner, workspace, bolt):
     demo.load(owner, Home(server.home))
+    owner.configure("traits: {staged: {resources: [staging]}}")
     owner.update_item("cart", metadata={"size": 3}, not_before="2020-01-01T00:00:00Z")
+    owner.update_item("cart", summary="In short", complexity=2, traits=["staged"])
+    owner.pass_gate(owner.add_gate("launch", "Go ahead", keepers=["operator"]).id)
+    owner.stash_plan("idea", "# Aims\nSell more.")
+    owner.create_item("Planned", notes=[{"key": "aims", "plan": "idea", "heading": "Aims"}])
     owner.claim_item("cart", ttl_seconds=60)
     for body in ("Three tests pass.", "Four tests pass."):
         owner.write_note("cart", body, key="evidence")
