@@ -14,6 +14,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from math import inf
 from pathlib import Path
 
 from workseal.client import Client, Home, Item, Key, WorksealError
@@ -63,9 +64,13 @@ def audit(owner: Client, unfinished: Mapping[str, Item], after_seq: int) -> list
             shares[str(event.attribution.actor_name)] += 1
 
     for item_id in finished:
-        for earlier in must_precede(owner, unfinished[item_id], unfinished):
+        for earlier in blockers_of(owner, unfinished[item_id], unfinished):
             if earlier not in finished or finished[earlier] > started[item_id]:
                 faults.append(f"{item_id} was begun before {earlier} was done")
+    # A parent begins with its first child, so only its finish has to wait for them.
+    for child in unfinished.values():
+        if child.parent_id in finished and finished.get(child.id, inf) > finished[child.parent_id]:
+            faults.append(f"{child.parent_id} was done before its child {child.id}")
     faults += [f"{item.id} is ready, but was left" for item in owner.ready()]
 
     print(f"Done: {len(finished)} of the {len(unfinished)} unfinished items.")
@@ -73,10 +78,8 @@ def audit(owner: Client, unfinished: Mapping[str, Item], after_seq: int) -> list
     return faults
 
 
-def must_precede(owner: Client, item: Item, unfinished: Mapping[str, Item]) -> Iterator[str]:
-    """Of the items that the import left unfinished: its children, and what blocks it or an
-    ancestor."""
-    yield from (child.id for child in unfinished.values() if child.parent_id == item.id)
+def blockers_of(owner: Client, item: Item, unfinished: Mapping[str, Item]) -> Iterator[str]:
+    """Of the items that the import left unfinished: those that block it or an ancestor."""
     holder: Item | None = item
     while holder:
         blockers = owner.dependencies(holder.id, kinds=["BLOCKS"], first=500)
@@ -85,8 +88,8 @@ def must_precede(owner: Client, item: Item, unfinished: Mapping[str, Item]) -> I
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description="Drain a Beads backlog with signed agents.")
-    parser.add_argument("file", type=Path, help="a Beads JSONL file")
+    parser = argparse.ArgumentParser(description="Drain a backlog with signed agents.")
+    parser.add_argument("file", type=Path, help="any file that `workseal import` reads")
     parser.add_argument("--agents", type=int, default=8, choices=range(1, 129), metavar="N")
     parser.add_argument("--workspace", default=f"fleet-{secrets.token_hex(3)}", help="a new one")
     arguments = parser.parse_args()

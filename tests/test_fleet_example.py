@@ -4,6 +4,7 @@ import json
 import runpy
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -53,12 +54,14 @@ def test_the_audit_notices_work_done_twice_or_out_of_order(owner):
     owner.advance("blocker", "REOPEN")
     owner.advance("blocker", "COMPLETE")
     owner.add_dependency("blocker", "early")
+    items[2] = replace(items[2], parent_id="early")  # No server would allow it, so it is made up.
 
     faults = runpy.run_path(str(FLEET))["audit"](owner, {item.id: item for item in items}, 1)
 
     assert faults == [
         "blocker was done twice",
         "early was begun before blocker was done",
+        "early was done before its child left",
         "left is ready, but was left",
     ]
 
