@@ -4,7 +4,8 @@ import time
 
 import click
 
-from benchmarks import workload
+from benchmarks import shapes, workload
+from benchmarks.archives import cost_of
 from benchmarks.drain import Result, drain
 from benchmarks.service import Service, serving
 
@@ -12,14 +13,19 @@ from benchmarks.service import Service, serving
 CONFIG = "work_item_schemas: {default: {notes: [{key: result, role: work, required: true}]}}"
 
 
-@click.command()
+@click.group()
+def main() -> None:
+    """Each benchmark starts a server of its own."""
+
+
+@main.command("drain")
 @click.option("--items", default=10_000, show_default=True, help="The size of the graph.")
 @click.option(
     "--agents", "-k", multiple=True, default=(1, 32), show_default=True, help="Repeatable."
 )
 @click.option("--seconds", default=20.0, show_default=True, help="How long each drain may run.")
 @click.option("--warm-up", default=30.0, show_default=True, help="Seconds to warm the JVM.")
-def main(items: int, agents: tuple[int, ...], seconds: float, warm_up: float) -> None:
+def run_drain(items: int, agents: tuple[int, ...], seconds: float, warm_up: float) -> None:
     """Drain a seeded graph with signed agents, and audit each run."""
     graph = workload.make_graph(items)
     with serving() as service:
@@ -37,6 +43,33 @@ def main(items: int, agents: tuple[int, ...], seconds: float, warm_up: float) ->
                 f"  {result.faults[0] if result.faults else 'clean'}"
             )
     raise SystemExit(any(result.faults for result in results))
+
+
+@main.command("shapes")
+def run_shapes() -> None:
+    """Add edges to stacked diamonds and to a long chain."""
+    with serving() as service, service.new_workspace() as owner:
+        for edge, seconds, answer in shapes.edge_times(owner):
+            click.echo(f"{edge:34}{seconds * 1000:6.0f} ms  {answer}")
+
+
+@main.command("archives")
+@click.option("--events", "-n", multiple=True, default=(25_000, 100_000), show_default=True)
+def run_archives(events: tuple[int, ...]) -> None:
+    """Export and verify logs of several lengths."""
+    with serving() as service:
+        click.echo("command   events  seconds  µs/event  command MB  server MB")
+        for wanted in events:
+            with service.new_workspace() as owner:
+                workload.load(owner, workload.make_graph(wanted // 2))  # About an edge an item.
+                workspace = owner.workspace()
+            for command in ("export", "verify"):
+                cost = cost_of(service, workspace.name, command, service.home / "export.jsonl")
+                click.echo(
+                    f"{command:7}{workspace.seq:9,}{cost.seconds:9.1f}"
+                    f"{cost.seconds / workspace.seq * 1e6:10.0f}"
+                    f"{cost.command_mb:12.0f}{cost.server_mb:11.0f}"
+                )
 
 
 def _drain(

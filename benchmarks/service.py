@@ -13,12 +13,15 @@ from tempfile import TemporaryDirectory
 
 from workseal.client import Client, Home, Key
 
+WORKSEAL = str(Path(sys.executable).with_name("workseal"))
+
 
 @dataclass(frozen=True)
 class Service:
     url: str
     operator: Key
     pid: int
+    home: Path
 
     def new_workspace(self, config: str | None = None) -> Client:
         with Client(self.url, key=self.operator) as client:
@@ -34,7 +37,7 @@ def serving() -> Iterator[Service]:
     """It runs its own Neo4j, unless WORKSEAL_NEO4J_URI names one."""
     with TemporaryDirectory() as folder:
         home = Home(Path(folder))
-        command = [str(Path(sys.executable).with_name("workseal")), "serve", "--port", "0"]
+        command = [WORKSEAL, "serve", "--port", "0"]
         environment = os.environ | {"WORKSEAL_HOME": folder}
         with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
             try:
@@ -43,6 +46,6 @@ def serving() -> Iterator[Service]:
                         raise SystemExit("The server did not start.")
                     time.sleep(0.1)
                 url = (home.path / "url").read_text(encoding="utf-8").strip()
-                yield Service(url, home.key("operator"), process.pid)
+                yield Service(url, home.key("operator"), process.pid, home.path)
             finally:
                 process.terminate()

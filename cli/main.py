@@ -49,6 +49,11 @@ _SECTIONS = {
         "workspace": "workspaces:workspace",
         "config": "workspaces:config",
     },
+    "Evidence": {
+        "export": "archives:export",
+        "restore": "archives:restore",
+        "verify": "archives:verify",
+    },
     "The API": {"gql": "api:gql", "token": "api:token", "schema": "api:schema"},
 }
 _COMMANDS = {name: path for section in _SECTIONS.values() for name, path in section.items()}

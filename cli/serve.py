@@ -53,7 +53,7 @@ def serve(call: Invocation, data: Path | None, host: str, port: int, with_demo: 
             data=data or call.home.path / "data",
             host=host,
             port=port,
-            operator=operator.did,
+            operator=operator,
             progress=call.progress,
             on_ready=on_ready,
         )

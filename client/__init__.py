@@ -1,6 +1,7 @@
 """The Python client: it signs, retries, and speaks the public API alone."""
 
 from workseal.client.actors import Actor, Attribution
+from workseal.client.archives import Restored
 from workseal.client.claims import Claim
 from workseal.client.client import Client
 from workseal.client.dependencies import Dependency, NewDependency
@@ -55,6 +56,7 @@ __all__ = [
     "Page",
     "Plan",
     "Refused",
+    "Restored",
     "SearchHit",
     "SetupError",
     "Skipped",

@@ -1,6 +1,7 @@
 """The client, put together from one class for each feature."""
 
 from workseal.client.actors import Actors
+from workseal.client.archives import Archives
 from workseal.client.claims import Claims
 from workseal.client.dependencies import Dependencies
 from workseal.client.details import Details
@@ -19,6 +20,7 @@ from workseal.client.workspaces import Workspaces
 
 class Client(
     Actors,
+    Archives,
     Claims,
     Dependencies,
     Details,

@@ -117,14 +117,14 @@ class Session:
         if self.key:  # Afresh for each attempt, since a proof is good once.
             headers["Authorization"] = f"Proof {sign_request(self.key, self.address.url, body)}"
         status, content = self._transport.post(body, headers, timeout)
-        if answer := _graphql_answer(content):
+        if answer := graphql_answer(content):
             return answer
         if status in _GATEWAY_FAILURES:
             raise NoAnswer(ConnectionError(f"HTTP {status}"), was_sent=True)
         raise Unreachable(f"{self.address.url} answered with HTTP {status}, and not in GraphQL.")
 
 
-def _graphql_answer(content: bytes) -> Json | None:
+def graphql_answer(content: bytes) -> Json | None:
     try:
         answer = json.loads(content)
     except ValueError:

@@ -23,7 +23,7 @@ class Transport:
 
     def post(self, body: bytes, headers: Mapping[str, str], timeout: float) -> tuple[int, bytes]:
         """The status and body of the answer."""
-        connection = self._connection(timeout)
+        connection = self.connection(timeout)
         try:
             connection.sock.settimeout(timeout)
             # A server may refuse a large body and hang up unread. Its answer is still there.
@@ -43,7 +43,7 @@ class Transport:
         while connection := self._take_idle():
             connection.close()
 
-    def _connection(self, timeout: float) -> HTTPConnection:
+    def connection(self, timeout: float) -> HTTPConnection:
         while connection := self._take_idle():
             if _is_open(connection):
                 return connection

@@ -16,7 +16,7 @@ from workseal.rules.actors import Access
 from workseal.rules.callers import Caller, admit, admit_write
 from workseal.rules.receipts import Receipt
 from workseal.rules.refusals import Refusal, not_found, require
-from workseal.rules.workspaces import Workspace
+from workseal.rules.workspaces import Workspace, not_open
 
 Written = dict[Lookup[Any], dict[Any, Any]]
 
@@ -79,6 +79,7 @@ class Job:
         """Leaves its changes as a draft, for the writer to accept or discard."""
         if not batch.workspace.seq and not self.command.founds_workspace:
             raise Refusal(not_found("workspace", batch.name))
+        require(not_open(batch.workspace))
         caller = self._admit(batch)
         key_id = self.request.key_id if caller.actor else None
         earlier = batch.receipts.get(key_id) if key_id else None

@@ -33,6 +33,10 @@ class Transaction:
     async def rows(self, name: str, /, **parameters: Any) -> list[Row]:
         return await _fetch(await self._transaction.run(query(name), {"p": parameters}))
 
+    async def stream(self, name: str, /, **parameters: Any) -> AsyncIterator[neo4j.Record]:
+        async for record in await self._transaction.run(query(name), {"p": parameters}):
+            yield record
+
     async def commit(self) -> None:
         await self._transaction.commit()
 
@@ -77,9 +81,9 @@ class Database:
             await self.run(f"EXPLAIN {query(name)}")
 
     @asynccontextmanager
-    async def transaction(self) -> AsyncIterator[Transaction]:
+    async def transaction(self, *, streaming: bool = False) -> AsyncIterator[Transaction]:
         """Rolled back unless committed."""
-        session = self._driver.session(database=self._name, fetch_size=-1)
+        session = self._driver.session(database=self._name, fetch_size=100 if streaming else -1)
         try:
             yield Transaction(await session.begin_transaction())
         finally:

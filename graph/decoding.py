@@ -42,33 +42,30 @@ def attribution(row: Row) -> Attribution:
 
 
 def item(row: Row) -> Item:
-    holder_id, seq = row.pop("holder_id"), row.pop("claim_seq")
-    claimed_at, expires_at = row.pop("claimed_at"), row.pop("claim_expires_at")
-    if holder_id:
+    row = {name: value for name, value in row.items() if value is not None}
+    for name in row.keys() & _ITEM_FIELDS.keys():
+        row[name] = _ITEM_FIELDS[name](row[name])
+    if "holder_id" in row:
         row["claim"] = Claim(
-            seq=seq,
+            seq=row.pop("claim_seq"),
             item_id=row["id"],
-            actor_id=holder_id,
-            claimed_at=time(claimed_at),
-            expires_at=maybe(time, expires_at),
+            actor_id=row.pop("holder_id"),
+            claimed_at=row.pop("claimed_at"),
+            expires_at=row.pop("claim_expires_at", None),
         )
-    for name, decode in _ITEM_FIELDS:
-        if row[name] is not None:
-            row[name] = decode(row[name])
     return Item(**row)
 
 
-_ITEM_FIELDS: list[tuple[str, Callable[[Any], Any]]] = [
-    ("attribution", attribution),
-    ("role", Role),
-    ("paused_from", Role),
-    ("outcome", Outcome),
-    ("queue", Queue),
-    *((name, tuple) for name in ("tags", "workers", "waiting_for")),
-    *((name, tuple) for name in ("traits", "leased", "closed_gates")),
-    *((name, time) for name in ("created_at", "updated_at", "queued_at", "finished_at")),
-    *((name, time) for name in ("not_before", "available_from", "held_until")),
-]
+_ITEM_FIELDS: dict[str, Callable[[Any], Any]] = {
+    "attribution": attribution,
+    "role": Role,
+    "paused_from": Role,
+    "outcome": Outcome,
+    "queue": Queue,
+    **dict.fromkeys(("tags", "traits", "workers", "waiting_for", "leased", "closed_gates"), tuple),
+    **dict.fromkeys(("created_at", "updated_at", "queued_at", "finished_at", "not_before"), time),
+    **dict.fromkeys(("available_from", "held_until", "claimed_at", "claim_expires_at"), time),
+}
 
 
 def item_text(row: Row) -> ItemText:

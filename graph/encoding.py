@@ -20,6 +20,21 @@ from workseal.rules.notes import Note
 from workseal.rules.receipts import Receipt
 from workseal.rules.workspaces import Workspace
 
+# Bookkeeping that is not stored while it is empty or zero. Neo4j's cost of writing a node grows
+# with the square of its properties.
+_SPARSE = (
+    "workers",
+    "submitted_seq",
+    "drops",
+    "leased",
+    "waiting_for",
+    "closed_gates",
+    "children",
+    "open_children",
+    "done_children",
+    "gates",
+)
+
 
 def plain(record: Any, *without: str) -> Row:
     """A record's fields, with those of its attribution among them."""
@@ -52,13 +67,18 @@ def changes(before: Row, after: Row) -> Row:
 
 def item(record: Item) -> Row:
     claim = record.claim
-    return plain(record, "claim") | {
-        "rank": readiness.rank(record),
-        "holder_id": claim and claim.actor_id,
-        "claim_seq": claim and claim.seq,
-        "claimed_at": claim and claim.claimed_at,
-        "claim_expires_at": claim and claim.expires_at,
-    }
+    row = plain(record, "claim")
+    return (
+        row
+        | {name: None for name in _SPARSE if not row[name]}
+        | {
+            "rank": readiness.rank(record),
+            "holder_id": claim and claim.actor_id,
+            "claim_seq": claim and claim.seq,
+            "claimed_at": claim and claim.claimed_at,
+            "claim_expires_at": claim and claim.expires_at,
+        }
+    )
 
 
 def item_text(workspace: str, record: Item, text: ItemText) -> Row:

@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 from workseal.graph import decoding
 from workseal.graph.database import Database
 from workseal.rules.callers import Caller, admit
-from workseal.rules.refusals import Refusal, not_found
+from workseal.rules.refusals import Refusal, not_found, require
 from workseal.rules.trust import Verdict
-from workseal.rules.workspaces import Workspace
+from workseal.rules.workspaces import Workspace, not_open
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +47,7 @@ class Workspaces:
         if not rows:
             raise Refusal(not_found("workspace", name))
         workspace = decoding.workspace(rows[0]["workspace"], known)
+        require(not_open(workspace))
         caller = admit(caller, decoding.maybe(decoding.actor, rows[0]["actor"]), datetime.now(UTC))
         self.remember(workspace)
         if caller.actor:

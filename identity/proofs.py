@@ -25,20 +25,20 @@ MAX_TOKEN_SECONDS = 24 * 60 * 60
 def sign_request(key: Key, audience: str, body: bytes) -> str:
     """For `Authorization: Proof`. Good once, for this body at this URL."""
     claims = {"aud": audience, "body": digest(body), "jti": _unique()}
-    return _sign(key, REQUEST_TYPE, claims | _lasting(MAX_REQUEST_SECONDS // 2))
+    return sign(key, REQUEST_TYPE, claims | _lasting(MAX_REQUEST_SECONDS // 2))
 
 
 def sign_token(key: Key, audience: str, ttl_seconds: int = 3600) -> str:
     """For `Authorization: Bearer`. Whoever holds it acts as the signer until it expires."""
     if not 1 <= ttl_seconds <= MAX_TOKEN_SECONDS:
         raise IdentityError(f"a token must last from 1 to {MAX_TOKEN_SECONDS} seconds")
-    return _sign(key, TOKEN_TYPE, {"aud": audience} | _lasting(ttl_seconds))
+    return sign(key, TOKEN_TYPE, {"aud": audience} | _lasting(ttl_seconds))
 
 
 def sign_note(signer: Key, *, workspace: str, item: str, key: str | None, body: str) -> str:
     """For `NoteInput.signature`. It never expires: it is evidence, not a credential."""
     claims = note_claims(workspace=workspace, item=item, key=key, body=body)
-    return _sign(signer, NOTE_TYPE, claims | {"jti": _unique()})
+    return sign(signer, NOTE_TYPE, claims | {"jti": _unique()})
 
 
 def note_claims(*, workspace: str, item: str, key: str | None, body: str) -> dict[str, str | None]:
@@ -51,7 +51,7 @@ def digest(data: bytes) -> str:
     return to_base64url(hashlib.sha256(data).digest())
 
 
-def _sign(key: Key, kind: str, claims: dict[str, Any]) -> str:
+def sign(key: Key, kind: str, claims: dict[str, Any]) -> str:
     header, payload = {"alg": key.algorithm, "typ": kind}, {"iss": key.did, **claims}
     signed = f"{_segment(header)}.{_segment(payload)}"
     return f"{signed}.{to_base64url(key.sign(signed.encode()))}"

@@ -34,10 +34,10 @@ class Item:
     number: int  # The event that created it.
     title: str
     attribution: Attribution  # Of the last write to its title, summary or description.
-    created_by: str | None
     created_at: datetime
     updated_at: datetime
     queued_at: datetime  # When it was created or last claimed.
+    created_by: str | None = None
     version: int = 1
     type: str | None = None
     priority: int = 2

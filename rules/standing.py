@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
+from workseal.rules.edits import AUTHORED
 from workseal.rules.events import Event
 from workseal.rules.notes import Decision, Note
 from workseal.rules.trust import Attribution
@@ -73,3 +74,14 @@ def fields_from(events: Iterable[Event]) -> dict[str, Any]:
     if isinstance(fields["not_before"], str):
         fields["not_before"] = datetime.fromisoformat(fields["not_before"])
     return fields
+
+
+def that_stand(writes: Sequence[Event]) -> list[Event]:
+    """Of the events that set an item's fields. One that is itself withheld hides no edit."""
+    return [e for e in writes if e.attribution.trusted or not writes[0].attribution.trusted]
+
+
+def author_of(writes: Sequence[Event]) -> Attribution:
+    """An item stands or falls with its creation. If it stands, it is its text's last author's."""
+    authored = [write for write in writes if not AUTHORED.isdisjoint(write.detail)]
+    return (authored[-1] if writes[0].attribution.trusted else writes[0]).attribution

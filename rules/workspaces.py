@@ -9,6 +9,7 @@ from workseal.rules.refusals import Code, Obstacle, invalid
 from workseal.rules.trust import Trust
 
 DEFAULT_WORKSPACE = "default"
+RESTORING = -1  # The `seq` of a workspace that a restore has closed.
 
 NOT_AN_OPERATOR = Obstacle(
     Code.FORBIDDEN,
@@ -43,6 +44,18 @@ def check_name(name: str) -> Obstacle | None:
         return None
     return invalid(
         "name", "must be 1 to 64 letters, digits, '.', '_' or '-', from a letter or digit"
+    )
+
+
+def not_open(workspace: Workspace) -> Obstacle | None:
+    if workspace.seq != RESTORING:
+        return None
+    return Obstacle(
+        Code.UNAVAILABLE,
+        message=f"The workspace {workspace.name} is being restored.",
+        remedy="Wait for that to end. If it was cut short, restore again.",
+        ids=(workspace.name,),
+        retry_after_ms=5_000,
     )
 
 

@@ -8,13 +8,15 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from workseal.identity.keys import Key
 from workseal.rules.refusals import Code, Refusal
 from workseal.server import responses
+from workseal.server.archives import Archives
 from workseal.server.endpoint import Endpoint
 from workseal.server.responses import HttpRefusal
 
 
-def create_app(endpoint: Endpoint, is_ready: asyncio.Event) -> Starlette:
+def create_app(endpoint: Endpoint, key: Key, is_ready: asyncio.Event) -> Starlette:
     async def health(request: Request) -> Response:
         if not is_ready.is_set():
             return JSONResponse({"status": "starting"}, 503)
@@ -27,6 +29,7 @@ def create_app(endpoint: Endpoint, is_ready: asyncio.Event) -> Starlette:
     routes = [
         Route("/graphql", endpoint.respond, methods=["GET", "POST"]),
         Route("/graphql/{workspace}", endpoint.respond, methods=["GET", "POST"]),
+        Route("/archive/{workspace}", Archives(endpoint, key).respond, methods=["GET", "PUT"]),
         Route("/healthz", health),
     ]
     return Starlette(routes=routes, exception_handlers={HTTPException: _no_such_route})

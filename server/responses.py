@@ -16,7 +16,9 @@ GRAPHQL_JSON = "application/graphql-response+json"
 
 _STATUS = {
     Code.UNVERIFIED: 401,
+    Code.FORBIDDEN: 403,
     Code.NOT_FOUND: 404,
+    Code.CONFLICT: 409,
     Code.TOO_LARGE: 413,
     Code.INTERNAL: 500,
     Code.UNAVAILABLE: 503,

@@ -16,6 +16,7 @@ import uvicorn
 from workseal.graph.database import FAILURES
 from workseal.graph.local.server import Address, LocalNeo4j, LocalServerError
 from workseal.graph.store import Store
+from workseal.identity.keys import Key
 from workseal.rules.refusals import Refusal
 from workseal.server import startup
 from workseal.server.addresses import Addresses
@@ -35,7 +36,7 @@ def run(
     data: Path,
     host: str,
     port: int,
-    operator: str,
+    operator: Key,
     progress: Callable[[str], None],
     on_ready: Callable[[str], None],
 ) -> None:
@@ -56,9 +57,9 @@ def run(
                 address = stack.enter_context(LocalNeo4j(data, progress)).start()
             except LocalServerError as error:
                 raise StartupError(str(error)) from error
-        identities = Identities(operator, settings.operators)
+        identities = Identities(operator.did, settings.operators)
         with asyncio.Runner(loop_factory=uvicorn.Config("").get_loop_factory()) as runner:
-            runner.run(_serve(listener, host, address, settings, identities, on_ready))
+            runner.run(_serve(listener, host, address, settings, identities, operator, on_ready))
 
 
 async def _serve(
@@ -67,13 +68,14 @@ async def _serve(
     address: Address,
     settings: Settings,
     identities: Identities,
+    key: Key,
     on_ready: Callable[[str], None],
 ) -> None:
     store = await startup.open_store(address, settings.neo4j_database, identities.operators)
     addresses = Addresses([host, *settings.allowed_hosts], settings.public_url)
     is_ready = asyncio.Event()
     config = uvicorn.Config(
-        create_app(Endpoint(store, identities, addresses), is_ready),
+        create_app(Endpoint(store, identities, addresses), key, is_ready),
         lifespan="off",
         access_log=False,
         log_level="error",

@@ -66,7 +66,12 @@ async def _found_default(store: Store, operators: Sequence[Actor]) -> None:
     local = operators[0]
     caller = Caller(Verdict.VERIFIED, local.id, verifier="server", operator_name=local.name)
     command = Command(apply, Access.OWN, founds_workspace=True)
-    await store.writer.write(DEFAULT_WORKSPACE, Job(command, Request(caller), field=""))
+    try:
+        await store.writer.write(DEFAULT_WORKSPACE, Job(command, Request(caller), field=""))
+    except Refusal as refusal:
+        # A restore that was cut short has left it closed, and only a running server can redo that.
+        if refusal.obstacles[0].ids != (DEFAULT_WORKSPACE,):
+            raise
 
 
 def _explained(error: Exception, address: Address) -> str:

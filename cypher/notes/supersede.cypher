@@ -2,5 +2,7 @@
 UNWIND $rows AS row
 MATCH (new:Note {workspace: $workspace, id: row.id})
 MATCH (old:Note {workspace: $workspace, id: row.supersedes_id})
-SET old.superseded_by_id = new.id, old.current_key = null
 CREATE (new)-[:REPLACES]->(old)
+// A restore brings notes too that once superseded another, and no longer stand.
+WITH new, old WHERE new.trusted
+SET old.superseded_by_id = new.id, old.current_key = null

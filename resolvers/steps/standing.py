@@ -10,7 +10,6 @@ from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want, want_all
 from workseal.resolvers.steps.items import differences, set_fields
 from workseal.rules import standing
-from workseal.rules.edits import AUTHORED
 from workseal.rules.events import Event
 from workseal.rules.notes import Note
 
@@ -39,16 +38,11 @@ async def writes_of(change: Change, item_id: str) -> list[Event]:
 
 
 async def restate_item(change: Change, item_id: str) -> None:
-    """An item stands or falls with its creation, and shows the last text that still stands."""
+    """An item shows the last text that still stands."""
     graph = change.graph
     item = graph.items[item_id]
-    created, *edits = await writes_of(change, item_id)
-    if not created.attribution.trusted:
-        graph.items.put(item_id, replace(item, attribution=created.attribution))
-        return
-    writes = [created, *(edit for edit in edits if edit.attribution.trusted)]
-    authored = [write for write in writes if not AUTHORED.isdisjoint(write.detail)]
-    item = replace(item, attribution=authored[-1].attribution)
+    writes = standing.that_stand(await writes_of(change, item_id))
+    item = replace(item, attribution=standing.author_of(writes))
     graph.items.put(item_id, item)
     if changes := await differences(change, item, standing.fields_from(writes)):
         change.log("item.restored", item_id, {"fields": sorted(changes)})

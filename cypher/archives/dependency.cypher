@@ -1,0 +1,8 @@
+// A workspace's dependencies, for an export. Takes $workspace. Gives record.
+MATCH (x:Item) USING INDEX SEEK x:Item(workspace, id)
+WHERE x.workspace = $workspace AND x.id >= ''
+CALL (x) {
+  MATCH (x)<-[{{ dependency_kinds(d) }}]-()
+  RETURN d ORDER BY d.seq
+}
+RETURN {{ dependency(d) }} AS record

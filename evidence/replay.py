@@ -1,0 +1,148 @@
+"""What the log says that each record must be. None: that it must not exist.
+
+Each function takes the events filed under one record, and gives values by attribute.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from workseal.rules import standing
+from workseal.rules.events import Event
+from workseal.rules.notes import Decision
+
+Expected = dict[str, Any] | None
+
+
+def _last(events: Sequence[Event], *kinds: str) -> Event | None:
+    return next((event for event in reversed(events) if event.kind in kinds), None)
+
+
+def _detail(events: Sequence[Event], *kinds: str) -> dict[str, Any]:
+    """The details of all those events, the later over the earlier."""
+    return {key: value for e in events if e.kind in kinds for key, value in e.detail.items()}
+
+
+def _time(text: str | None) -> datetime | None:
+    return datetime.fromisoformat(text) if text else None
+
+
+def workspace(events: Sequence[Event]) -> Expected:
+    detail = _detail(events, "workspace.configured")
+    return {"config": detail.get("yaml"), "config_fingerprint": detail.get("fingerprint")}
+
+
+def actor(events: Sequence[Event]) -> Expected:
+    if (stored := _last(events, "actor.enrolled", "actor.updated")) is None:
+        return None
+    detail = stored.detail
+    return {
+        **{name: detail[name] for name in ("name", "kind", "access")},
+        "max_concurrent_tasks": detail["maxConcurrentTasks"],
+        "parent_id": detail.get("actsFor"),
+        "scope_id": detail.get("scope"),
+        "expires_at": _time(detail.get("expiresAt")),
+        "is_revoked": events[-1].kind == "actor.revoked",
+    }
+
+
+def item(events: Sequence[Event]) -> Expected:
+    if (created := _last(events, "item.created")) is None or _last(events, "item.deleted"):
+        return None
+    writes = standing.that_stand([e for e in events if e.kind in standing.WRITES_FIELDS])
+    fields = standing.fields_from(writes)
+    first, moved = created.detail, _detail(events, "item.advanced")
+    claim = _last(events, "claim.taken", "claim.ended")
+    return fields | {
+        "tags": tuple(fields["tags"] or ()),
+        "traits": tuple(fields["traits"] or ()),
+        "attribution": standing.author_of(writes),
+        "number": created.seq,
+        "created_by": created.attribution.actor_id,
+        "created_at": _time(first.get("createdAt")) or created.attribution.at,
+        "origin": first.get("origin"),
+        "parent_id": _detail(events, *standing.WRITES_FIELDS).get("parentId"),
+        "role": moved.get("to", first.get("role", "QUEUE")),
+        "outcome": moved.get("outcome", first.get("outcome")),
+        "claim_seq": claim.seq if claim and claim.kind == "claim.taken" else None,
+    }
+
+
+def dependency(events: Sequence[Event]) -> Expected:
+    if not events or events[-1].kind != "dependency.added":
+        return None
+    return {"unblock_at": events[-1].detail["unblockAt"], "attribution": events[-1].attribution}
+
+
+def note(events: Sequence[Event]) -> Expected:
+    """Its events begin with its own writing, and may include that of the note that replaced it."""
+    if not events or events[0].kind != "note.written":
+        return None
+    written, detail = events[0], events[0].detail
+    review = _last([event for event in events if event.attribution.trusted], "note.reviewed")
+    decision = Decision(review.detail["decision"]) if review else None
+    is_trusted = written.attribution.trusted and decision is not Decision.REJECT
+    turn = _last(events[1:], "note.written", "note.superseded", "note.reinstated")
+    return {
+        "item_id": written.item_id,
+        "key": detail["key"],
+        "attribution": replace(written.attribution, trusted=is_trusted),
+        "created_at": _time(detail.get("createdAt")) or written.attribution.at,
+        "valid_from": _time(detail.get("validFrom")),
+        "valid_until": _time(detail.get("validUntil")),
+        "decision": decision,
+        "review_seq": review.seq if review else None,
+        "redacted": _last(events, "note.redacted") is not None,
+        "is_superseded": turn is not None and turn.kind != "note.reinstated",
+    }
+
+
+def gate(events: Sequence[Event]) -> Expected:
+    if (added := _last(events, "gate.added")) is None or _last(events, "gate.removed"):
+        return None
+    detail, voided = added.detail, _last(events, "gate.voided") or added
+    passes = (e for e in events if e.kind == "gate.passed" and e.attribution.trusted)
+    return {
+        **{name: detail[name] for name in ("kind", "label", "before", "needed")},
+        "item_id": added.item_id,
+        "keeper_ids": tuple(detail["keepers"]),
+        "attribution": added.attribution,
+        "pass_seqs": [event.seq for event in passes if event.seq > voided.seq],
+    }
+
+
+def plan(events: Sequence[Event]) -> Expected:
+    if (stashed := _last(events, "plan.stashed")) is None:
+        return None
+    return {
+        "markdown": stashed.detail["markdown"],
+        "attribution": stashed.attribution,
+        "adopted_by_id": events[-1].item_id,  # Stashing names no item, and adopting does.
+    }
+
+
+def tenure(events: Sequence[Event]) -> Expected:
+    if not events or not events[0].kind.endswith(".taken"):
+        return None
+    detail = _detail(events, *(event.kind for event in events))
+    return {
+        "item_id": events[0].item_id,
+        "actor_id": events[0].attribution.actor_id,
+        "expires_at": _time(detail["expiresAt"]),
+        "ended_at": _time(detail.get("endedAt")),
+        "end": detail.get("end"),
+    } | ({"resource": detail["resource"]} if "resource" in detail else {})
+
+
+EXPECTED: dict[str, Callable[[Sequence[Event]], Expected]] = {
+    "workspace": workspace,
+    "actor": actor,
+    "item": item,
+    "dependency": dependency,
+    "note": note,
+    "gate": gate,
+    "plan": plan,
+    "claim": tenure,
+    "lease": tenure,
+}

@@ -1,0 +1,102 @@
+"""A seeded, random history that leaves some of every kind of record in a workspace."""
+
+import random
+from contextlib import suppress
+
+from workseal.client import Key, Refused
+
+CONFIG = """
+unverified_writes: quarantine
+work_item_schemas:
+  change: {notes: [{key: proof, role: work, required: true}]}
+  reviewed: {notes: [{key: proof, role: work, required: true, approval: true}]}
+traits: {staged: {resources: [staging]}}
+"""
+TEXTS = ["Fix the cart", "é漢🙂 café", 'a "quoted"\nline\u2028break', "x" * 300]
+
+
+def make_history(seed, owner, enrol, connect, steps=70):
+    chance = random.Random(seed)
+    owner.configure(CONFIG)
+    team = [owner, enrol("worker", max_concurrent_tasks=5), enrol("thief", access="MAINTAIN")]
+    stranger = connect(claimed_name="stranger")
+    items, notes, gates = [], [], []
+
+    def mutate(actor, field):
+        return actor.execute(f"mutation {{ done: {field} }}")["done"]
+
+    def create(actor):
+        fields = {
+            "type": chance.choice([None, "change", "reviewed"]),
+            "parent_id": chance.choice([None, None, *items[:2]]),
+            "traits": chance.choice([None, None, ["staged"]]),
+            "metadata": chance.choice([None, {"n": 1.5, "deep": [True, None]}]),
+        }
+        items.append(actor.create_item(chance.choice(TEXTS), **fields).id)
+
+    def note(actor):
+        key = chance.choice(["proof", "proof", None])
+        notes.append(actor.write_note(chance.choice(items[:4]), chance.choice(TEXTS), key=key).id)
+
+    def gate(_):
+        given = f'itemId: "{chance.choice(items)}", kind: EXTERNAL, label: "CI", keepers: ["thief"]'
+        gates.append(mutate(owner, f"addGate(input: {{{given}, before: COMPLETE}}) {{ id }}")["id"])
+
+    def review(actor):
+        given = f'id: "{chance.choice(notes)}", decision: {chance.choice(["APPROVE", "REJECT"])}'
+        mutate(actor, f'reviewNote({given}, reason: "Seen") {{ id }}')
+
+    def endorse(actor):
+        given = f'itemIds: ["{chance.choice(items)}"], noteIds: ["{chance.choice(notes)}"]'
+        mutate(actor, f'endorse({given}, reason: "Checked") {{ seq }}')
+
+    triggers = ["START", "START", "COMPLETE", "COMPLETE", "SUBMIT", "BLOCK", "RESUME", "REOPEN"]
+    acts = [
+        create,
+        note,
+        note,
+        gate,
+        review,
+        endorse,
+        lambda _: create(stranger),
+        lambda _: note(stranger),
+        lambda actor: actor.advance(chance.choice(items), chance.choice(triggers), summary="Why"),
+        lambda actor: actor.advance(chance.choice(items), chance.choice(triggers)),
+        lambda actor: actor.claim_next(),
+        lambda actor: actor.add_dependency(*chance.sample(items, 2)),
+        lambda actor: actor.update_item(
+            chance.choice(items), title=chance.choice(TEXTS), tags=["t"]
+        ),
+        lambda actor: actor.update_item(chance.choice(items), parent_id=items[-1]),
+        lambda _: mutate(
+            team[2], f'passGate(id: "{chance.choice(gates)}", evidence: "Green") {{ id }}'
+        ),
+    ]
+
+    def act(count):
+        for _ in range(count):
+            with suppress(Refused):
+                chance.choice(acts)(chance.choice(team))
+
+    for _ in range(5):
+        create(owner)
+    note(owner)
+    gate(owner)
+    owner.add_dependency(items[3], items[4], kind="RELATES_TO")
+    owner.claim_item(owner.create_item("Deploy", traits=["staged"]).id)
+    mutate(
+        team[1], f'delegate(id: "{Key.generate().did}", name: "sub", scope: "{items[0]}") {{ id }}'
+    )
+    mutate(team[1], 'stashPlan(slug: "plan", markdown: "# Goal\\nShip.") { slug }')
+    comment = {"body": "From a file", "claimedName": "someone", "createdAt": "2020-01-01T00:00:00Z"}
+    old = {"where": "1", "id": "old", "title": "Old", "role": "TERMINAL", "notes": [comment]}
+    owner.import_items({"origin": "test", "items": [old]})
+
+    act(steps // 3)
+    since = owner.workspace().seq
+    act(steps // 3)
+    mutate(owner, f'revokeActor(id: "thief", reason: "Leak", compromisedSince: {since}) {{ id }}')
+    act(steps // 3)
+    mutate(owner, f'redactNote(id: "{notes[-1]}", reason: "A secret") {{ id }}')
+    owner.delete_item(items[2], recursive=True)
+    owner.write_note("old", "The last word", key="proof")
