@@ -7,6 +7,7 @@ for a whole batch, saves round trips and changes no answer.
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from datetime import datetime
+from operator import attrgetter
 
 from workseal.graph.database import Source
 from workseal.graph.facts import LOADS, Fact, Wanted, want, want_all
@@ -21,6 +22,7 @@ from workseal.rules.roles import Trigger
 from workseal.rules.workflows import Workflow, note_keys, workflow_of
 from workseal.rules.workspaces import Workspace
 
+_AGE = attrgetter("number")
 _OF_AN_ITEM = (
     Fact.OUTGOING,
     Fact.SUBTREE,
@@ -119,6 +121,7 @@ class WorkingSet(Records):
         keys = [(item.id, rule.key) for rule in workflow.notes]
         await self.load(want_all(Fact.NOTE, keys) | self.still_wanted(item, workflow))
         children = self.items.where("parent", item.id) if item.open_children else []
+        children.sort(key=_AGE)  # The order of loading must not show in an answer.
         ancestors = self.ancestors(item)
         return ItemFacts(
             item=item,
@@ -132,7 +135,7 @@ class WorkingSet(Records):
             leases=tuple(
                 lease
                 for resource in workflow.exclusive
-                for lease in self.leases.where("open", resource)
+                for lease in sorted(self.leases.where("open", resource), key=attrgetter("seq"))
                 if lease.is_live(self.now)
             ),
             now=self.now,
@@ -155,7 +158,7 @@ class WorkingSet(Records):
         if actor.max_concurrent_tasks is None:
             return ActorFacts(actor)
         await self.load(want(Fact.HOLDINGS, actor.id))
-        items = self.items.where("holder", actor.id)
+        items = sorted(self.items.where("holder", actor.id), key=_AGE)
         held = {item.id: item for item in items if item.live_claim(self.now)}
         tasks = (
             item.id

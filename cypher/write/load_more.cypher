@@ -11,7 +11,7 @@ RETURN
     MATCH (parent:Item {workspace: $workspace, id: id})
     CALL (parent) {
       MATCH (parent)<-[:CHILD_OF]-(i) WHERE i.trusted AND i.role <> 'TERMINAL'
-      RETURN i LIMIT 100
+      RETURN i ORDER BY i.number LIMIT 100
     }
     RETURN {{ item(i) }}
   } AS items,
