@@ -3,5 +3,6 @@ UNWIND $keys AS key
 MATCH (i:Item {workspace: $workspace, id: key})
 RETURN key, COLLECT {
   MATCH (i)<-[:GUARDS]-(g) WHERE {{ shown(g) }}
-  RETURN {{ gate(g) }} ORDER BY g.seq
+  WITH g ORDER BY g.seq
+  RETURN {{ gate(g) }}
 } AS record

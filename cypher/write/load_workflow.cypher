@@ -8,7 +8,8 @@ RETURN
     UNWIND $gates_on AS id
     MATCH (i:Item {workspace: $workspace, id: id}) USING INDEX SEEK i:Item(workspace, id)
     MATCH (i)<-[:GUARDS]-(g)
-    RETURN {{ gate(g) }} ORDER BY g.seq
+    WITH g ORDER BY g.seq
+    RETURN {{ gate(g) }}
   } AS gates,
   COLLECT {
     UNWIND $leases AS resource
