@@ -15,7 +15,7 @@ from workseal.rules import items as rules
 from workseal.rules.actors import Access
 from workseal.rules.cascades import takes_no_child
 from workseal.rules.items import ItemOrder
-from workseal.rules.obstacles import resource_busy
+from workseal.rules.obstacles import lender_left, resource_busy
 from workseal.rules.refusals import require
 from workseal.rules.revocation import confined
 from workseal.rules.roles import Role
@@ -72,7 +72,9 @@ async def update_item(
             if "parent_id" in changes and not parent
             else None,
             unknown_traits(changes.get("traits"), graph.workspace.rules),
-            takes_no_child(parent, graph.workflow(parent), before.keeps_parent_open)
+            takes_no_child(
+                parent, graph.ancestors(parent), graph.workflow(parent), before.keeps_parent_open
+            )
             if parent
             else None,
         )
@@ -103,10 +105,11 @@ async def delete_item(info: Info, id: ID, recursive: bool | None = False) -> lis
 
 
 async def _follow_edit(change: Change, before: rules.Item) -> None:
-    """An edit can give a finished parent a child, or change what an item in WORK must lease."""
+    """An edit can give a finished parent a child, or change what an item may or must lease."""
     graph = change.graph
     after = graph.items[before.id]
     if after.parent_id != before.parent_id:
+        await _refuse_shared_leases(change, after)
         await reopen_above(change, [after.id])
     if (
         after.role is Role.WORK
@@ -114,3 +117,11 @@ async def _follow_edit(change: Change, before: rules.Item) -> None:
     ):
         require(resource_busy(await graph.item_facts(after.id)))
         await take_leases(change, after.id)
+
+
+async def _refuse_shared_leases(change: Change, moved: rules.Item) -> None:
+    graph = change.graph
+    branch = {item.id: item for item in (moved, *await graph.descendants(moved))}
+    for item in branch.values():
+        if item.leased:
+            require(lender_left(await graph.item_facts(item.id), branch))

@@ -69,7 +69,10 @@ async def _create(info: Info, new_items: list[NewItem], links: list[Link]) -> li
             confined(change.actor, "An item with no parent")
             if change.caller.actor and has_roots
             else None,
-            *(takes_no_child(p, graph.workflow(p), bool(change.caller.actor)) for p in parents),
+            *(
+                takes_no_child(p, graph.ancestors(p), graph.workflow(p), bool(change.caller.actor))
+                for p in parents
+            ),
             unknown_traits(traits, graph.workspace.rules),
         )
         made = iter(await steps.fresh_ids(change, len(new_items) - len(chosen), set(chosen)))

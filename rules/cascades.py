@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from workseal.rules import obstacles
 from workseal.rules.actors import Actor
 from workseal.rules.config import Lifecycle
-from workseal.rules.evaluator import gate_obstacles
+from workseal.rules.evaluator import as_moved_by, gate_obstacles
 from workseal.rules.facts import ItemFacts
 from workseal.rules.items import Item
 from workseal.rules.refusals import Code, Obstacle, found, invalid
@@ -39,12 +39,14 @@ def finishing_moves(parent: ItemFacts) -> list[Trigger]:
     return [Trigger.START, Trigger.SUBMIT] if parent.item.role is Role.QUEUE else [Trigger.SUBMIT]
 
 
-def finish_obstacles(parent: ItemFacts) -> list[Obstacle]:
+def finish_obstacles(parent: ItemFacts, mover: Actor) -> list[Obstacle]:
     """A parent that somebody holds, or whose children were all cancelled, is left as it is."""
     item, triggers = parent.item, finishing_moves(parent)
     if item.role not in SOURCES[triggers[0]]:
         return [obstacles.invalid_transition(item, triggers[0])]
-    gates = gate_obstacles(parent, triggers[-1], takes_claim=False)
+    gates = gate_obstacles(
+        as_moved_by(parent, mover, triggers[-1]), triggers[-1], takes_claim=False
+    )
     return found([*gates, obstacles.already_claimed(parent), _nothing_done(item)])
 
 
@@ -59,18 +61,17 @@ def _nothing_done(parent: Item) -> Obstacle | None:
     )
 
 
-def takes_no_child(parent: Item, workflow: Workflow, may_reopen: bool) -> Obstacle | None:
+def takes_no_child(
+    parent: Item, ancestors: Sequence[Item], workflow: Workflow, may_reopen: bool
+) -> Obstacle | None:
     """A finished item takes no new child, unless its lifecycle says so and that child `may_reopen`.
 
-    A cancelled one never does: it may not have passed the gates that lead to WORK.
+    It never reopens what was cancelled, which may not have passed the gates that lead to WORK.
     """
     if parent.role is not Role.TERMINAL:
         return None
-    if (
-        may_reopen
-        and workflow.lifecycle is Lifecycle.AUTO_REOPEN
-        and parent.outcome is Outcome.DONE
-    ):
+    is_cancelled = any(item.outcome is Outcome.CANCELLED for item in (parent, *ancestors))
+    if may_reopen and workflow.lifecycle is Lifecycle.AUTO_REOPEN and not is_cancelled:
         return None
     remedy = "Reopen it, or choose another parent."
     return invalid("parentId", f"names {parent.id}, which is finished", remedy)

@@ -1,9 +1,11 @@
 """The one evaluator. Every move, every claim and `Item.obstacles` ask it, and none can force it."""
 
+from dataclasses import replace
+
 from workseal.rules import obstacles as check
-from workseal.rules.actors import Access, needs
+from workseal.rules.actors import Access, Actor, needs
 from workseal.rules.facts import ActorFacts, ItemFacts
-from workseal.rules.moves import target
+from workseal.rules.moves import target, worked_on
 from workseal.rules.refusals import Obstacle, found
 from workseal.rules.roles import ACTIVE, FORWARD, SOURCES, Role, Trigger
 
@@ -20,12 +22,21 @@ def move_obstacles(facts: ItemFacts, mover: ActorFacts, trigger: Trigger) -> lis
     return found(
         [
             _lacks_access(facts, mover, trigger),
-            *gate_obstacles(facts, trigger, takes_claim=takes_claim),
+            *gate_obstacles(
+                as_moved_by(facts, mover.actor, trigger), trigger, takes_claim=takes_claim
+            ),
             None if overrules else check.not_holder(facts, mover.actor),
             check.at_capacity(facts, mover) if takes_claim else None,
             check.resource_busy(facts) if target(item, trigger) is Role.WORK else None,
         ]
     )
+
+
+def as_moved_by(facts: ItemFacts, mover: Actor, trigger: Trigger) -> ItemFacts:
+    """Starting or submitting an item is working on it, so the mover's own word can't let it."""
+    if trigger not in (Trigger.START, Trigger.SUBMIT):
+        return facts
+    return replace(facts, item=worked_on(facts.item, mover))
 
 
 def gate_obstacles(facts: ItemFacts, trigger: Trigger, *, takes_claim: bool) -> list[Obstacle]:

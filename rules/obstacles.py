@@ -1,6 +1,8 @@
 """One function for each thing that can stand in an item's way. The evaluator picks among them."""
 
 import math
+from collections.abc import Container
+from dataclasses import replace
 
 from workseal.rules import gates
 from workseal.rules.actors import Actor
@@ -158,6 +160,13 @@ def resource_busy(facts: ItemFacts) -> Obstacle | None:
         ids=tuple(dict.fromkeys(lease.item_id for lease in busy)),
         retry_after_ms=math.ceil((free_at - facts.now).total_seconds() * 1000),
     )
+
+
+def lender_left(facts: ItemFacts, branch: Container[str]) -> Obstacle | None:
+    """A branch that is moved can't take a borrowed lease away from under its lender."""
+    own = {lease.resource for lease in facts.leases if lease.item_id == facts.item.id}
+    outside = (x for x in facts.leases if x.resource in own and x.item_id not in branch)
+    return resource_busy(replace(facts, leases=tuple(outside)))
 
 
 def not_independent(facts: ItemFacts, reviewer: Actor) -> Obstacle | None:

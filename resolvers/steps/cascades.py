@@ -39,7 +39,7 @@ class Cascading:
 
     async def _start(self) -> None:
         for ancestor in self._line():
-            if ancestor.role is Role.QUEUE:
+            if ancestor.role is Role.QUEUE and ancestor.id not in self.still_to_move:
                 facts = await self.change.graph.item_facts(ancestor.id)
                 if obstacles := cascades.start_obstacles(facts, self.change.actor):
                     self.report.append(Cascade(ancestor.id, obstacles))
@@ -54,7 +54,7 @@ class Cascading:
             if not follows or parent_id in self.still_to_move:
                 return
             facts = await graph.item_facts(parent_id)
-            if obstacles := cascades.finish_obstacles(facts):
+            if obstacles := cascades.finish_obstacles(facts, self.change.actor):
                 self.report.append(Cascade(parent_id, obstacles))
                 return
             end_claim(self.change, parent_id, HoldEnd.EXPIRED)  # Any that it has is lapsed.

@@ -20,7 +20,7 @@ async def import_backlog(
     require(confined(change.actor, "Importing"))
     if under is not None:
         root = await graph.item(under)
-        require(takes_no_child(root, graph.workflow(root), may_reopen=False))
+        require(takes_no_child(root, graph.ancestors(root), graph.workflow(root), may_reopen=False))
     await items.sort_out(run)
     await items.recall_history(run)
     if config and backlog.config and graph.workspace.config is None:
