@@ -34,11 +34,15 @@ class Event:
     @field(JSON | None)
     @staticmethod
     async def detail(root: events.Event, info: Info) -> dict[str, Any]:
-        """What changed. Its keys depend on the kind. An id outside the caller's scope is null."""
+        """What changed. Its keys depend on the kind. An id outside the caller's scope is null,
+        and so is the key of a note that is withheld."""
         detail = root.detail
         for key in _OTHER_ITEMS.get(root.kind, ()):
             if key in detail:
                 detail[key] = await reader(info).in_scope(detail[key])
+        if root.kind == "note.written" and detail["key"] is not None:
+            note = await reader(info).find(lookups.NOTE, detail["noteId"])
+            detail["key"] = None if isinstance(note, lookups.Withheld) else detail["key"]
         return detail
 
     @field(list[refs.Note])
