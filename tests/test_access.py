@@ -2,9 +2,10 @@
 
 import re
 import secrets
+from functools import partial
 
 import pytest
-from support.stories import FAR_OFF, LONG_AGO, move, plan
+from support.stories import FAR_OFF, LONG_AGO, SCHEMAS, move, plan
 
 from workseal.client import Key
 from workseal.resolvers.api import SCHEMA
@@ -12,52 +13,83 @@ from workseal.resolvers.api import SCHEMA
 LEVELS = ["READ", "WORK", "MAINTAIN", "OWN"]
 MUTATIONS = SCHEMA._schema.mutation_type.fields
 
-# A call of each mutation that nothing but access can refuse, and what its caller does first.
+DELEGATE = Key.generate().did
+
+# A call of each mutation that nothing but access can refuse.
 CALLS = {
     "addDependency": 'input: {from: "a", to: "b"}',
+    "addGate": 'input: {itemId: "a", kind: APPROVAL, label: "Go", keepers: ["enough"]}',
     "advanceItem": 'id: "a", trigger: START',
+    "advanceItems": 'moves: [{id: "a", trigger: START}]',
     "claimItem": 'id: "a"',
     "claimNext": "start: true",
     "configure": 'yaml: "public_reads: true"',
     "createItem": 'input: {title: "New"}',
     "createItems": 'items: [{title: "New"}]',
     "createWorkspace": f'name: "test-{secrets.token_hex(6)}"',
+    "delegate": f'id: "{DELEGATE}", name: "helper"',
     "deleteItem": 'id: "a"',
+    "endorse": 'itemIds: ["a"], reason: "Read it"',
     "enrollActor": f'input: {{id: "{Key.generate().did}", name: "new"}}',
+    "finishTree": 'rootId: "a"',
+    "forceReleaseLease": 'resource: "db", reason: "Hung"',
     "importItems": 'input: {origin: "file", items: [{where: "1", id: "i", title: "New"}]}',
+    "passGate": 'id: "MADE"',
+    "redactNote": 'id: "MADE", reason: "A secret"',
     "releaseClaim": 'itemId: "a"',
     "removeDependency": 'from: "a", to: "b"',
+    "removeGate": 'id: "MADE"',
+    "reviewNote": 'id: "MADE", decision: APPROVE',
+    "revokeActor": 'id: "helper", reason: "Done"',
+    "stashPlan": 'slug: "launch", markdown: "# Launch"',
+    "updateActor": 'id: "helper", patch: {access: READ}',
     "updateItem": 'id: "a", patch: {priority: 0}',
     "writeNote": 'input: {itemId: "a", body: "text"}',
 }
-FIRST = {"releaseClaim": "claimItem", "removeDependency": "addDependency"}
+# What its caller does first, and what the owner makes for it to name as MADE.
+FIRST = {
+    "forceReleaseLease": "claimItem",
+    "releaseClaim": "claimItem",
+    "removeDependency": "addDependency",
+    "revokeActor": "delegate",
+    "updateActor": "delegate",
+}
+MADE_BY = {
+    "passGate": "addGate",
+    "redactNote": "writeNote",
+    "removeGate": "addGate",
+    "reviewNote": "writeNote",
+}
 
 
-def call(client, name):
-    selection = "" if name == "deleteItem" else "{ __typename }"
-    return client.execute(f"mutation {{ {name}({CALLS[name]}) {selection} }}")[name]
+def send(client, name, made="", field="__typename"):
+    selection = "" if name == "deleteItem" else f"{{ {field} }}"
+    arguments = CALLS[name].replace("MADE", made)
+    return client.execute(f"mutation {{ {name}({arguments}) {selection} }}")[name]
 
 
 @pytest.mark.parametrize("name", MUTATIONS)
 def test_a_mutation_needs_the_access_that_it_states(name, owner, enrol, connect, stranger, refuses):
     description = MUTATIONS[name].description
     [needed] = re.findall(r"Needs (\w+) access\.", description)
-    plan(owner, "a", "b")
+    plan(owner, "b", a={"type": "staged"})
     enough = owner if "operators" in description else enrol("enough", access=needed)
     if name in FIRST:
-        call(enough, FIRST[name])
+        send(enough, FIRST[name])
+    made = send(owner, MADE_BY[name], field="id")["id"] if name in MADE_BY else ""
+    call = partial(send, made=made)
 
     for level in LEVELS[: LEVELS.index(needed)]:
         below = enrol(level, access=level)
         with refuses("FORBIDDEN", saying=needed):
             call(below, name)
     for unverified in (stranger, connect(key=Key.generate())):
-        if "quarantine" in description:
+        if "has a quarantine" in description:
             assert call(unverified, name)
         else:
             with refuses("UNVERIFIED"):
                 call(unverified, name)
-    owner.configure("unverified_writes: refuse\npublic_reads: true")
+    owner.configure(f"{SCHEMAS}unverified_writes: refuse\npublic_reads: true")
     with refuses("UNVERIFIED"):
         call(stranger, name)
 

@@ -18,7 +18,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 from support import snapshots
 from support.calls import SEND, Inventor
-from support.model import ACTORS, NOTES, Model, No, can_all_finish
+from support.model import ACTORS, NOTES, ORDER, Model, No, can_all_finish, maintains
 from support.stories import SCHEMAS, at_once, attempt, codes, ids
 
 from workseal.client import Client, Key, Refused
@@ -29,12 +29,13 @@ SEEDS = st.integers(0, 2**32)
 EVERYTHING = """query($after: Seq) {
   workspace { seq }
   events(afterSeq: $after, first: 500) { nodes {
-    seq hash previousHash attribution { at actor { name } }
+    seq hash previousHash detail attribution { at actor { name } }
   } }
   ready(first: 500) { nodes { id } }
   items(first: 200) { nodes {
-    id role priority parentId isReady createdAt claim { actor { name } }
-    claims(first: 100) { nodes { claimedAt } } expectedNotes { required isMet }
+    id role outcome priority parentId isReady createdAt claim { actor { name } }
+    leases { resource } gates { label isOpen }
+    claims(first: 100) { nodes { claimedAt } } expectedNotes { role required isMet }
   } }
 }"""
 STORED = """
@@ -90,6 +91,9 @@ def expected_state(model):
             item.holder,
             name in ready,
             [model.has_note(item, key) for key in NOTES[item.type]],
+            item.is_cancelled,
+            item.has_lease,
+            {label: gate.is_open(item.workers) for label, gate in item.gates.items()},
         )
         for name, item in model.items.items()
     }
@@ -99,7 +103,9 @@ def expected_state(model):
 def observed_item(item):
     holder = item["claim"] and item["claim"]["actor"]["name"]
     notes = [expected["isMet"] for expected in item["expectedNotes"] if expected["required"]]
-    return item["role"], item["priority"], item["parentId"], holder, item["isReady"], notes
+    gates = {gate["label"]: gate["isOpen"] for gate in item["gates"]}
+    place = item["role"], item["priority"], item["parentId"], holder, item["isReady"]
+    return *place, notes, item["outcome"] == "CANCELLED", bool(item["leases"]), gates
 
 
 def waiting_since(item):
@@ -129,6 +135,7 @@ class WorkGraph(RuleBasedStateMachine):
         self.models = [Model()]
         self.names, self.steps = (f"i{n}" for n in count()), count()
         self.last_event = {"seq": 0, "hash": None}
+        self.items = {}  # As the server last showed them.
         self.has_waited = False
         self.seen = seen
 
@@ -142,7 +149,8 @@ class WorkGraph(RuleBasedStateMachine):
 
     @initialize(seed=SEEDS)
     def begin(self, seed):
-        for call in self.inventor(seed).opening():
+        inventor = self.inventor(seed)
+        for call in (*inventor.opening(), *inventor.contest(), *inventor.siege()):
             self.make(call)
 
     @rule(seed=SEEDS)
@@ -181,9 +189,13 @@ class WorkGraph(RuleBasedStateMachine):
         may_fail = any(predict(deepcopy(each), call, None) for each in self.models)
         before = self.graph_state() if may_fail else None
 
+        items = self.items
+
         outcome = attempt(self.sender(call))
 
         self.explain([call], [outcome])
+        if not maintains(call.actor):
+            self.check_no_gate_was_passed(items)
         if isinstance(outcome, Refused):
             assert self.graph_state() == before
         if is_move:
@@ -192,6 +204,17 @@ class WorkGraph(RuleBasedStateMachine):
             newly_ready = self.models[0].ready() - model.ready() - {call.arguments[0]}
             assert set(ids(outcome.unblocked)) == newly_ready
         return outcome
+
+    def check_no_gate_was_passed(self, before):
+        """WORK alone never finishes an item past an unmet gate. This asks nothing of the model."""
+        for name, was in before.items():
+            if (outcome := self.items[name]["outcome"]) and not was["outcome"]:
+                self.seen["finished through a gate"] += bool(was["gates"])
+                assert all(gate["isOpen"] for gate in was["gates"])
+                if outcome == "DONE":
+                    passed = ORDER[ORDER.index(was["role"]) :]
+                    owed = [n for n in was["expectedNotes"] if n["required"] and not n["isMet"]]
+                    assert [note for note in owed if note["role"] in passed] == []
 
     def explain(self, calls, outcomes):
         """Some order of the calls must give their outcomes and the state that they left."""
@@ -214,6 +237,7 @@ class WorkGraph(RuleBasedStateMachine):
             assert event["seq"] == self.last_event["seq"] + 1
             assert event["previousHash"] == self.last_event["hash"]
             self.last_event = event
+            self.seen["cascade"] += "causedBy" in event["detail"]
         assert answer["workspace"]["seq"] == self.last_event["seq"]
 
         ready = [item for item in items if item["isReady"]]
@@ -230,6 +254,7 @@ class WorkGraph(RuleBasedStateMachine):
             for item in items
         }
 
+        self.items = {item["id"]: item for item in items}
         state = {item["id"]: observed_item(item) for item in items}
         return (state, edges), events
 
@@ -254,4 +279,5 @@ def test_the_server_and_the_model_agree(server, operator_key, new_workspace, bol
     )
 
     print(seen)
-    assert {"done", "CYCLE", "FORBIDDEN", "shared batch"} <= set(+seen)
+    assert {"done", "CYCLE", "FORBIDDEN", "GATE_CLOSED", "RESOURCE_BUSY"} <= set(+seen)
+    assert {"shared batch", "cascade", "finished through a gate"} <= set(+seen)

@@ -6,11 +6,14 @@ To add a call, give the model a method, and this file an entry of the same name 
 from dataclasses import dataclass
 from itertools import islice
 
-from support.model import ACTORS, NOTES, ORDER, TABLE
+from support.fields import ask
+from support.model import ACTORS, FORWARD, NOTES, ORDER, TABLE
 from support.stories import FAR_OFF, LONG_AGO, eventually
+from support.workflow import add_gate, pass_gate
 
 TRIGGERS = sorted({trigger for row in TABLE.values() for trigger in row})
 KEYS = [key for notes in NOTES.values() for key in notes]
+FOR_MAINTAINERS = ("move", "delete", "add_gate", "remove_gate", "force_release")
 
 
 @dataclass
@@ -23,6 +26,11 @@ class Call:
 def _abandon(client, name):
     client.claim_item(name, ttl_seconds=1)
     eventually(lambda: client.details(name).claim is None)
+
+
+def _gate_id(client, name, label):
+    item = ask(client, "item", "gates { id label }", id=name) or {"gates": []}
+    return next((gate["id"] for gate in item["gates"] if gate["label"] == label), "missing")
 
 
 SEND = {
@@ -47,6 +55,12 @@ SEND = {
     ),
     "release": lambda client, name: client.release_claim(name),
     "abandon": _abandon,
+    "add_gate": lambda client, name, label, kind, before, keepers: add_gate(
+        client, name, *keepers, label=label, kind=kind, before=before
+    ),
+    "pass_gate": lambda client, *gate: pass_gate(client, _gate_id(client, *gate), "Seen"),
+    "remove_gate": lambda client, *gate: ask(client, "removeGate", id=_gate_id(client, *gate)),
+    "force_release": lambda client: ask(client, "forceReleaseLease", resource="db", reason="Hung"),
 }
 
 
@@ -67,12 +81,31 @@ class Inventor:
             blockers = [blocker] if name == held else []
             yield Call("create", self.pick(ACTORS), (name, self.type(), 1, parent, blockers))
 
+    def contest(self):
+        """Two items ask for the resource, and the second may lie below the first."""
+        first, second = islice(self.fresh_names, 2)
+        for name, parent in ((first, None), (second, self.pick([None, first]))):
+            yield Call("create", "operator", (name, "staged", 1, parent, []))
+            yield Call("claim", self.pick(ACTORS), (name, True))
+
+    def siege(self):
+        """A worker tries each way to finish an item of its own that has been given a gate."""
+        parent, child = islice(self.fresh_names, 2)
+        worker, gate = self.pick(["ann", "bob"]), self.new_gate(parent)
+        yield Call("create", worker, (parent, "automatic", 1, None, []))
+        yield Call("add_gate", "operator", gate)
+        yield Call("create", worker, (child, None, 1, parent, []))
+        yield Call("advance", worker, (child, "COMPLETE"))
+        for keeper in (worker, *gate[-1]):
+            yield Call("pass_gate", keeper, gate[:2])
+            yield Call("advance", worker, (parent, self.pick(["COMPLETE", "CANCEL"])))
+
     def call(self, kind=None):
         kinds, weights = list(ARGUMENTS), [weight for weight, _ in ARGUMENTS.values()]
         kind = kind or self.random.choices(kinds, weights)[0]
         name = self.pick(self.focus)
         item = self.model.items.get(name)
-        likely = "operator" if kind in ("move", "delete") else item and item.holder
+        likely = "operator" if kind in FOR_MAINTAINERS else item and item.holder
         actor = likely if likely and self.chance(0.7) else self.pick(ACTORS)
         return Call(kind, actor, ARGUMENTS[kind][1](self, name))
 
@@ -89,8 +122,17 @@ class Inventor:
         blockers = list(filter(None, [self.other(0.2), self.other(0.1)]))
         return next(self.fresh_names), self.type(), self.pick(range(3)), self.other(0.45), blockers
 
+    def new_gate(self, name):
+        kind, keepers = self.pick(["APPROVAL", "EXTERNAL"]), self.random.sample(list(ACTORS), 2)
+        label = next(self.fresh_names)
+        return name, label, kind, self.pick(FORWARD), tuple(keepers[: self.pick([1, 1, 2])])
+
+    def gate(self, name):
+        gates = [(each, label) for each, item in self.model.items.items() for label in item.gates]
+        return self.pick(gates or [(name, "missing")])
+
     def type(self):
-        return self.pick([None, None, "reviewed", *NOTES])
+        return self.pick([None, "reviewed", "staged", *NOTES])
 
     def branch(self, name):
         """Often an item that has children, since moving it changes what holds them back."""
@@ -122,5 +164,9 @@ ARGUMENTS = {
     "claim": (3, lambda make, name: (name, make.chance(0.7))),
     "claim_next": (4, lambda make, name: (make.chance(0.25),)),
     "release": (2, lambda make, name: (name,)),
+    "add_gate": (2, Inventor.new_gate),
+    "pass_gate": (4, Inventor.gate),
+    "remove_gate": (1, Inventor.gate),
+    "force_release": (1, lambda make, name: ()),
     "abandon": (0, lambda make, name: (name,)),
 }

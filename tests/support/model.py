@@ -14,7 +14,10 @@ NOTES = {
     "specified": {"spec": "QUEUE"},
     "evidenced": {"evidence": "WORK"},
     "reviewed": {"verdict": "REVIEW"},
+    "automatic": {},
+    "staged": {},  # It needs the one exclusive resource.
 }
+FORWARD = ["START", "SUBMIT", "COMPLETE"]
 ORDER = ["QUEUE", "WORK", "REVIEW", "TERMINAL"]
 _ENDINGS = {"COMPLETE": "TERMINAL", "BLOCK": "BLOCKED", "CANCEL": "TERMINAL"}
 TABLE = {
@@ -57,6 +60,18 @@ class Edge:
 
 
 @dataclass
+class Gate:
+    kind: str
+    before: str
+    keepers: tuple  # All of them must pass it.
+    passes: set = field(default_factory=set)
+
+    def is_open(self, workers):
+        is_personal = self.kind == "APPROVAL" and self.before != "START"
+        return self.passes - (workers if is_personal else set()) == set(self.keepers)
+
+
+@dataclass
 class Item:
     creator: str
     type: str | None
@@ -64,13 +79,16 @@ class Item:
     parent: str | None
     placed_by: str
     role: str = "QUEUE"
+    is_cancelled: bool = False
     is_deferred: bool = False
+    has_lease: bool = False
     holder: str | None = None
     lapsed_holder: str | None = None  # Until something closes that claim.
     paused_from: str | None = None
     paused_by: str | None = None
     workers: set = field(default_factory=set)
     notes: dict = field(default_factory=dict)
+    gates: dict = field(default_factory=dict)  # By label.
 
 
 @dataclass
@@ -106,7 +124,21 @@ class Model:
             "PAUSED": any(self.items[above].role == "BLOCKED" for above in line[1:]),
             "DEFERRED": any(self.items[each].is_deferred for each in line),
             "CHILDREN_OPEN": not all(map(self.is_done, self.children(name))),
+            "GATE_CLOSED": any(self.is_gated(each, "START") for each in line),
         }
+
+    def is_gated(self, name, trigger, mover=None):
+        item, due = self.items[name], FORWARD[: FORWARD.index(trigger) + 1]
+        workers = item.workers | ({mover} if trigger == "SUBMIT" else set())
+        return any(g.before in due and not g.is_open(workers) for g in item.gates.values())
+
+    def lessees(self):
+        return {name for name, item in self.items.items() if item.has_lease}
+
+    def is_busy(self, name):
+        item = self.items[name]
+        others = self.lessees() - set(self.ancestors(name))
+        return item.type == "staged" and not item.has_lease and bool(others)
 
     def available(self, *roles):
         return {
@@ -150,35 +182,47 @@ class Model:
         reasons["NOT_HOLDER"] = item.holder not in (None, actor) and not overrules
         if trigger == "CANCEL":
             reasons["CHILDREN_OPEN"] = self.holds(name)["CHILDREN_OPEN"]
-        if trigger in ("START", "SUBMIT", "COMPLETE"):
-            passed = ORDER[ORDER.index(item.role) : ORDER.index(TABLE[item.role][trigger])]
-            owed = [key for key, role in NOTES[item.type].items() if role in passed]
-            reasons |= self.holds(name)
-            reasons["NOTES_MISSING"] = not all(self.has_note(item, key) for key in owed)
-            skips_review = trigger == "COMPLETE" and item.role != "REVIEW"
-            reasons["REVIEW_REQUIRED"] = skips_review and "REVIEW" in NOTES[item.type].values()
+        if trigger in FORWARD:
+            reasons |= self.gate_obstacles(actor, name, trigger)
+        if (TABLE[item.role][trigger] or item.paused_from) == "WORK":
+            reasons["RESOURCE_BUSY"] = self.is_busy(name)
         if trigger == "START":
             reasons["CHILDREN_OPEN"] &= item.holder != actor
             reasons["AT_CAPACITY"] = item.holder != actor and self.is_full(actor, name)
         return reasons
 
+    def gate_obstacles(self, actor, name, trigger):
+        item, reasons = self.items[name], self.holds(name)
+        passed = ORDER[ORDER.index(item.role) : FORWARD.index(trigger) + 1]
+        owed = [key for key, role in NOTES[item.type].items() if role in passed]
+        skips_review = trigger == "COMPLETE" and item.role != "REVIEW"
+        return reasons | {
+            "GATE_CLOSED": reasons["GATE_CLOSED"] or self.is_gated(name, trigger, actor),
+            "NOTES_MISSING": not all(self.has_note(item, key) for key in owed),
+            "REVIEW_REQUIRED": skips_review and "REVIEW" in NOTES[item.type].values(),
+        }
+
     def loosens(self, actor, name, trigger):
         item = self.items[name]
         if trigger == "CANCEL":
+            if self.holds(name)["GATE_CLOSED"] or self.is_gated(name, "COMPLETE"):
+                return True
             waiting = {edge.author for (blocker, _), edge in self.edges.items() if blocker == name}
             return {item.creator, *waiting, item.placed_by if item.parent else actor} != {actor}
         return trigger == "REOPEN" or (trigger == "RESUME" and item.paused_by not in (None, actor))
 
-    def claim_obstacles(self, actor, name):
+    def claim_obstacles(self, actor, name, start=True):
         item = self.items[name]
+        is_busy = (item.role == "WORK" or (item.role == "QUEUE" and start)) and self.is_busy(name)
         if item.holder == actor:
-            return {}
+            return {"RESOURCE_BUSY": is_busy}
         if item.role in ("BLOCKED", "TERMINAL"):
             return {"INVALID_TRANSITION": True}
         return self.holds(name) | {
             "ALREADY_CLAIMED": item.holder,
             "FORBIDDEN": item.role == "REVIEW" and actor in item.workers,
             "AT_CAPACITY": self.is_full(actor, name),
+            "RESOURCE_BUSY": is_busy,
         }
 
     # The calls.
@@ -198,6 +242,9 @@ class Model:
             self.find(parent)
             refuse(FORBIDDEN=not maintains(actor), INVALID=parent and self.is_done(parent))
             refuse(CYCLE=not can_all_finish(self.parents() | {name: parent}, self.edges))
+            moving = {each for each in self.lessees() if name in (each, *self.ancestors(each))}
+            above = {parent, *self.ancestors(parent)} if parent else set()
+            refuse(RESOURCE_BUSY=moving and self.lessees() - moving - above)
             item.parent, item.placed_by = parent, actor
 
     def prioritise(self, actor, name, priority):
@@ -239,23 +286,86 @@ class Model:
         item = self.find(name)
         refuse(**self.move_obstacles(actor, name, trigger))
         role = TABLE[item.role][trigger] or item.paused_from
+        item.holder, item.lapsed_holder = actor if trigger == "START" else None, None
+        self.put(actor, item, trigger, role)
+        item.has_lease = role == "WORK" and item.type == "staged"
+        for above in self.ancestors(name):
+            if trigger == "REOPEN" and self.is_done(above):
+                self.put(actor, self.items[above], "REOPEN", "WORK")
+            elif role == "WORK":
+                self.follow_start(actor, above)
+            elif role == "TERMINAL" and not self.follow_finish(actor, above):
+                break
+
+    def put(self, actor, item, trigger, role):
         item.paused_from, item.paused_by = (item.role, actor) if role == "BLOCKED" else (None, None)
-        item.role, item.holder = role, actor if trigger == "START" else None
-        item.lapsed_holder = None
-        if trigger in ("START", "SUBMIT"):
+        item.role, item.is_cancelled, item.has_lease = role, trigger == "CANCEL", False
+        if trigger == "SUBMIT" or (role == "WORK" and item.holder):
             item.workers.add(actor)
         if trigger == "SUBMIT":
             for note in item.notes.values():
                 note.is_since_submit = False
+        for gate in item.gates.values():
+            if trigger in ("RETURN", "REOPEN") and gate.kind == "APPROVAL":
+                gate.passes.clear()
+
+    def follow_start(self, actor, name):
+        item = self.items[name]
+        if item.role == "QUEUE" and item.holder in (None, actor):
+            reasons = self.gate_obstacles(actor, name, "START") | {"CHILDREN_OPEN": False}
+            if not any(reasons.values()):
+                self.put(actor, item, "START", "WORK")
+
+    def follow_finish(self, actor, name):
+        """Gives whether it moved. A parent with no type has a manual lifecycle."""
+        item = self.items[name]
+        is_for_review = "REVIEW" in NOTES[item.type].values() and item.role != "REVIEW"
+        trigger, role = ("SUBMIT", "REVIEW") if is_for_review else ("COMPLETE", "TERMINAL")
+        if (
+            item.type is None
+            or item.holder
+            or item.role in ("BLOCKED", "TERMINAL")
+            or all(self.items[child].is_cancelled for child in self.children(name))
+            or any(self.gate_obstacles(actor, name, trigger).values())
+        ):
+            return False
+        item.lapsed_holder = None
+        self.put(actor, item, trigger, role)
+        return True
+
+    def add_gate(self, actor, name, label, kind, before, keepers):
+        refuse(FORBIDDEN=not maintains(actor))
+        self.find(name).gates[label] = Gate(kind, before, keepers)
+
+    def pass_gate(self, actor, name, label):
+        item = self.find(name)
+        refuse(NOT_FOUND=label not in item.gates)
+        gate = item.gates[label]
+        has_worked = actor in item.workers or (item.holder == actor and item.role != "REVIEW")
+        if actor not in gate.passes:
+            refuse(FORBIDDEN=actor not in gate.keepers or (gate.kind == "APPROVAL" and has_worked))
+        gate.passes.add(actor)
+
+    def remove_gate(self, actor, name, label):
+        refuse(FORBIDDEN=not maintains(actor))
+        refuse(NOT_FOUND=label not in self.find(name).gates)
+        del self.items[name].gates[label]
+
+    def force_release(self, actor):
+        refuse(FORBIDDEN=not maintains(actor))
+        refuse(NOT_FOUND=not self.lessees())
+        for item in self.items.values():
+            item.has_lease = False
 
     def claim(self, actor, name, start):
         item = self.find(name)
-        refuse(**self.claim_obstacles(actor, name))
+        refuse(**self.claim_obstacles(actor, name, start))
         item.holder, item.lapsed_holder = actor, None
         if start and not any(self.move_obstacles(actor, name, "START").values()):
             self.advance(actor, name, "START")
         if item.role == "WORK":
             item.workers.add(actor)
+            item.has_lease = item.type == "staged"
 
     def claim_next(self, actor, reviews, given):
         """The model has no clock, so it takes the server's choice among the most urgent."""

@@ -10,7 +10,7 @@ from workseal.client import Refused
 LONG_AGO = datetime(2001, 1, 1, tzinfo=UTC)
 FAR_OFF = datetime(2201, 1, 1, tzinfo=UTC)
 
-# Parents stay open when their last child finishes. Each other schema is picked by an item's type.
+# A parent with no type stays open when its last child finishes. An item's type picks any other.
 SCHEMAS = """
 work_item_schemas:
   default: {lifecycle: manual}
@@ -24,6 +24,17 @@ work_item_schemas:
     notes: [{key: verdict, role: review, required: true}]
   self-reviewed:
     notes: [{key: verdict, role: review, required: true, independent: false}]
+  automatic: {lifecycle: auto}
+  reopening: {lifecycle: auto-reopen}
+  staged: {default_traits: [db]}
+  approved:
+    notes: [{key: design, role: work, required: true, approval: true}]
+traits:
+  db: {resources: [db]}
+  rig: {resources: [rig]}
+  brief: {resources: [{key: db, ttlSeconds: 1}]}
+  audited:
+    notes: [{key: audit, role: review, required: true}]
 """
 QUARANTINE = "unverified_writes: quarantine\n"
 
@@ -34,6 +45,17 @@ def plan(client, *plain, **detailed):
     return client.create_items(
         {"id": name, "title": name, **fields} for name, fields in items.items()
     )
+
+
+def line(client, *names, **fields):
+    """Creates items that share these fields, each the parent of the next."""
+    parents = zip(names, (None, *names), strict=False)
+    return plan(client, **{name: {"parent_id": above, **fields} for name, above in parents})
+
+
+def roles(client, *item_ids):
+    found = {item.id: item.role for item in client.items({"ids": item_ids})}
+    return [found[item_id] for item_id in item_ids]
 
 
 def move(client, item_id, *triggers):

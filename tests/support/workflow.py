@@ -62,7 +62,9 @@ def pass_gate(client, gate_id, evidence=None):
 
 
 def open_gates(client, item_id):
-    return [gate["id"] for gate in of_item(client, item_id, "gates { id isOpen }") if gate["isOpen"]]
+    return [
+        gate["id"] for gate in of_item(client, item_id, "gates { id isOpen }") if gate["isOpen"]
+    ]
 
 
 def stash(client, slug, markdown):
