@@ -1,38 +1,47 @@
-"""Unverified text is planted, and every path through the schema is tried for a way to it.
+"""Text that must not show is planted, and every path through the schema is tried for a way to it.
+
+It is unverified, withdrawn, rejected, redacted, or outside the reader's scope.
 
 A new field is tried with no change here. These tests fail until they are told how to give it
-arguments, and until `plant` makes something for it to return.
+arguments, and until support/planting.py makes something for it to return.
 """
 
-import re
 import secrets
+from dataclasses import replace
+from string import Template
 
 import pytest
 from graphql import build_client_schema, build_schema, get_introspection_query
 from support.paths import Paths
-from support.stories import QUARANTINE, SCHEMAS
+from support.planting import INSIDER, MARK, MARKS, OUTSIDE, OUTSIDE_MARKS, STRANGERS, planted
 from support.wire import Wire, document
 
 from workseal.client import Key
 
-MARK = re.compile(r"planted[a-z]+")
-TEXTS = ("title", "description", "type", "tag", "metadata", "key", "body", "name")
-MARKS = {f"planted{text}" for text in (*TEXTS, "comment", "author")}
 WAYS = ("BLOCKERS", "DEPENDENTS", "ANCESTORS", "DESCENDANTS")
-STRANGERS = ("q", "q-child", "q-parent", "q-blocker")
 
-# `v` and `v-free` are verified. Each id that starts with `q` is a stranger's.
+
+# A word after a `$` stands for the id of a record that was planted.
 ARGUMENTS = {
-    "Query.item": [f'id: "{item_id}"' for item_id in ("v", "v-free", *STRANGERS)],
+    "Query.item": [f'id: "{item_id}"' for item_id in ("v", "v-free", "q-stolen", *STRANGERS)],
     "Query.items": ["", 'filter: {ids: ["q", "v"]}', 'filter: {claimedBy: "operator"}'],
     "Query.ready": ["", 'filter: {tags: ["plantedtag"]}'],
     "Query.search": ['text: "plant"', 'text: "common", filter: {ids: ["v", "q"]}'],
-    "Query.actor": ['id: "operator"'],
-    "Query.events": ["", "afterSeq: 20", 'itemId: "q"', 'actorId: "operator"'],
+    "Query.actor": ['id: "operator"', 'id: "helper"'],
+    "Query.blocked": ["", 'filter: {tags: ["plantedtag"]}'],
+    "Query.stalled": ["", 'filter: {tags: ["plantedtag"]}'],
+    "Query.plan": ['slug: "stolen"', 'slug: "honest"'],
+    "Query.impact": ['actorId: "thief", sinceSeq: 1', 'actorId: "operator", sinceSeq: 1'],
+    "Query.events": [
+        *(f"afterSeq: {seq}" for seq in range(0, 80, 20)),
+        'itemId: "q"',
+        'actorId: "operator"',
+    ],
     "Item.obstacles": ["trigger: START", "trigger: COMPLETE"],
     "Item.dependencies": ["direction: IN", "direction: OUT"],
     "Item.traverse": [f"along: {way}" for way in WAYS],
     "Item.notes": ["includeSuperseded: true"],
+    "Item.asOf": ["seq: $STOLEN_SEQ"],
     "Mutation.createItem": ['input: {title: "x", parentId: "q", blockedBy: ["q-blocker"]}'],
     "Mutation.createItems": [
         'items: [{id: "x", title: "x"}], dependencies: [{from: "x", to: "q"}]'
@@ -44,7 +53,7 @@ ARGUMENTS = {
     "Mutation.removeDependency": ['from: "q-blocker", to: "v"'],
     "Mutation.writeNote": ['input: {itemId: "q", body: "x"}', 'input: {itemId: "v", body: "x"}'],
     "Mutation.claimNext": ['filter: {ids: ["q-blocker", "v-free"]}'],
-    "Mutation.claimItem": ['id: "q-blocker"'],
+    "Mutation.claimItem": ['id: "q-blocker"', 'id: "q-child"'],
     "Mutation.releaseClaim": ['itemId: "q"'],
     "Mutation.enrollActor": [f'input: {{id: "{Key.generate().did}", name: "new"}}'],
     "Mutation.importItems": [
@@ -52,12 +61,34 @@ ARGUMENTS = {
         """input: {origin: "file", items: [], dependencies: [
             {where: "1", from: "v", to: "q-blocker"}]}""",
     ],
+    "Mutation.advanceItems": ['moves: [{id: "v-twig", trigger: START}]'],
+    "Mutation.finishTree": ['rootId: "v-twig"', 'rootId: "q-parent"'],
+    "Mutation.forceReleaseLease": ['resource: "db", reason: "x"'],
+    "Mutation.addGate": ['input: {itemId: "q", kind: APPROVAL, label: "x", keepers: ["helper"]}'],
+    "Mutation.passGate": [f'id: "${gate}", evidence: "x"' for gate in ("GATE", "STOLEN_GATE")],
+    "Mutation.removeGate": ['id: "$STOLEN_GATE"'],
+    "Mutation.stashPlan": ['slug: "stolen", markdown: "x"'],
+    "Mutation.delegate": [f'id: "{Key.generate().did}", name: "newer", scope: "q"'],
+    "Mutation.updateActor": ['id: "helper", patch: {scope: "q-child"}'],
+    "Mutation.revokeActor": ['id: "helper", reason: "x"'],
+    "Mutation.reviewNote": ['id: "$HONEST_NOTE", decision: APPROVE'],
+    "Mutation.endorse": ['itemIds: ["v"], noteIds: ["$HONEST_NOTE"], reason: "x"'],
+    "Mutation.redactNote": ['id: "$HONEST_NOTE", reason: "x"'],
     "Mutation.configure": ['yaml: "public_reads: true"'],
-    "Mutation.createWorkspace": ['name: "NEW_NAME"'],
+    "Mutation.createWorkspace": ['name: "$NEW_NAME"'],
 }
 # Arguments that can't bring more text into an answer. The tests set `trust` themselves.
 LEFT_OUT = {
     **{f"Query.{name}": {"trust"} for name in ("item", "items", "ready", "search")},
+    **{f"Query.{name}": {"trust"} for name in ("blocked", "stalled", "plan", "impact")},
+    "Query.leases": {"resource", "at"},
+    "Query.leaseHistory": {"resource", "itemId"},
+    "Item.asOf": {"time"},
+    "ItemSnapshot.notes": {"validAt"},
+    "Mutation.finishTree": {"trigger", "summary"},
+    "Mutation.delegate": {"access", "ttlSeconds"},
+    "Mutation.revokeActor": {"compromisedSince"},
+    "Mutation.reviewNote": {"reason"},
     "Query.events": {"trust", "kinds", "since"},
     "Item.dependencies": {"kinds"},
     "Item.traverse": {"depth", "filter"},
@@ -81,58 +112,20 @@ ALWAYS_VERIFIED = {
     *("Mutation.createItem", "Mutation.createItems"),
 }
 
-STRANGERS_ITEMS = [
-    {text: f"planted{text}" for text in ("title", "description", "type", "metadata")}
-    | {"id": name, "tags": ["plantedtag"], "parentId": "v" if name == "q-child" else None}
-    for name in STRANGERS
-]
-STRANGERS_PART = """mutation($items: [ItemInput!]!) {
-  createItems(items: $items) { id }
-  a: writeNote(input: {itemId: "v", key: "plantedkey", body: "plantedbody common"}) { id }
-  b: writeNote(input: {itemId: "v", key: "evidence", body: "plantedbody"}) { id }
-  c: writeNote(input: {itemId: "q", body: "plantedbody"}) { id }
-}"""
-BEFORE = """mutation($yaml: String!) {
-  configure(yaml: $yaml) { seq }
-  importItems(input: {origin: "file", items: [
-    {where: "1", id: "v", title: "common", type: "evidenced",
-     notes: [{body: "plantedcomment", claimedName: "plantedauthor"}]}
-    {where: "2", id: "v-free", title: "common"} {where: "3", id: "v-next", title: "common"}
-    {where: "4", id: "v-held", title: "common"}
-  ]}) { items }
-}"""
-LINKS = """mutation {
-  updateItem(id: "v", patch: {parentId: "q-parent"}) { id }
-  createItems(items: [{id: "v-below", title: "common", parentId: "q-child"}], dependencies: [
-    {from: "q-blocker", to: "v"} {from: "v", to: "q", kind: RELATES_TO}
-    {from: "v-free", to: "v-next"} {from: "v-free", to: "q-child"} {from: "v-free", to: "v"}
-    {from: "q-blocker", to: "v-next"} {from: "q", to: "v-free", kind: DISCOVERED_FROM}
-  ]) { id }
-  a: claimItem(id: "q") { itemId }
-  b: claimItem(id: "v-held") { itemId }
-  c: writeNote(input: {itemId: "q", key: "plan", body: "common"}) { id }
-  d: writeNote(input: {itemId: "v", key: "evidence", body: "common"}) { id }
-  e: writeNote(input: {itemId: "v", key: "evidence", body: "common"}) { id }
-}"""
+# These take away what other mutations need, so they are walked last.
+LAST = ["finishTree", "removeDependency", "deleteItem", "revokeActor", "configure"]
 
 
 @pytest.fixture(scope="module")
 def plant(http, server, operator_key, new_workspace):
-    def planted(default_trust):
-        wire = Wire(http, f"{server.url}/graphql/{new_workspace()}", operator_key)
-        yaml = f"{SCHEMAS}{QUARANTINE}public_reads: true\n{default_trust}"
-        stranger = {"authorization": None, "workseal_claimed_name": "plantedname"}
-        for body, headers in ((BEFORE, {}), (STRANGERS_PART, stranger), (LINKS, {})):
-            answer = wire.post(document(body, yaml=yaml, items=STRANGERS_ITEMS), **headers)
-            assert "errors" not in answer.json()
-        return wire
-
-    return planted
+    return lambda setting: planted(
+        Wire(http, f"{server.url}/graphql/{new_workspace()}", operator_key), setting
+    )
 
 
 @pytest.fixture(scope="module")
 def paths(plant):
-    introspection = plant("").post(document(get_introspection_query())).json()["data"]
+    introspection = plant("")[0].post(document(get_introspection_query())).json()["data"]
     return Paths(build_client_schema(introspection), ARGUMENTS, LEFT_OUT)
 
 
@@ -140,36 +133,46 @@ def ask(workspace, operation, step, **headers):
     """Gives the last answer's value, and all the answers' text.
 
     An error wipes out the fields around it, which might hide a leak. So the fields that failed
-    are dropped, and the rest asked again.
+    are dropped, and the rest asked again: in a fresh workspace, if a mutation can't be repeated.
     """
-    texts = []
+    texts, is_spent = [], False
     while True:
-        query = f"{operation} {{ root: {step} }}".replace("NEW_NAME", secrets.token_hex(8))
-        response = workspace().post(document(query), **headers)
+        wire, names = workspace(is_spent)
+        query = Template(f"{operation} {{ root: {step} }}")
+        body = document(query.substitute(names, NEW_NAME=secrets.token_hex(8)))
+        response = wire.post(body, **headers)
         texts.append(response.text)
         answer = response.json()
         assert "data" in answer, (step.call, answer)
         failed = [error["path"][1:] for error in answer.get("errors", ())]
         below = [path for path in failed if any(isinstance(part, str) for part in path)]
-        if not below:
+        if failed and not below and len(texts) > 1 and not is_spent:
+            is_spent = True
+        elif not below:
             return (answer["data"] or {}).get("root"), " ".join(texts)
         for path in below:
             step.drop(path)
 
 
-def walk(paths, plant, root, setting, trust="", **headers):
+def walk(paths, plant, root, setting, trust="", key=None, **headers):
     """Yields each call of each of the root's fields, with its value and its answers' text."""
     shared = plant(setting)
-    workspace = (lambda: shared) if root == "Query" else lambda: plant(setting)
-    for name, definition in paths.fields().items():
+
+    def workspace(is_spent):
+        wire, names = plant(setting) if is_spent else shared
+        return replace(wire, key=key or wire.key), names
+
+    fields, last = paths.fields(), [f"Mutation.{name}" for name in LAST]
+    for name in [name for name in fields if name not in last] + last:
+        definition = fields[name]
         if name.startswith(f"{root}.") and (not trust or "trust" in definition.args):
             for arguments in ARGUMENTS.get(name, [""]):
                 step = paths.step(name, f"{arguments} {trust}".strip())
                 yield step, *ask(workspace, root.lower(), step, **headers)
 
 
-def leaks(answers):
-    return {step.call: marks for step, _, text in answers if (marks := set(MARK.findall(text)))}
+def leaks(answers, mark=MARK):
+    return {step.call: marks for step, _, text in answers if (marks := set(mark.findall(text)))}
 
 
 def test_every_argument_is_known_here(paths):
@@ -210,11 +213,11 @@ def test_no_mutation_leaks(paths, plant):
 def test_a_caller_sees_the_unverified_record_that_it_wrote_and_no_other(
     paths, plant, name, arguments, caller
 ):
-    def workspace():
-        wire = plant("")
+    def workspace(is_spent):
+        wire, names = plant("")
         create = 'createItem(input: {id: "own", title: "ours", parentId: "q"}) { id }'
         wire.post(document(f"mutation {{ {create} }}"), authorization=None)
-        return wire
+        return wire, names
 
     value, text = ask(workspace, "mutation", paths.step(f"Mutation.{name}", arguments), **caller)
 
@@ -222,10 +225,19 @@ def test_a_caller_sees_the_unverified_record_that_it_wrote_and_no_other(
     assert not MARK.findall(text)
 
 
-def test_trust_any_shows_all_that_was_planted(paths, plant):
-    found = leaks(walk(paths, plant, "Query", "", "trust: ANY"))
+@pytest.mark.parametrize("root", ["Query", "Mutation"])
+def test_nothing_outside_a_scope_leaks_at_any_level_of_trust_or_access(paths, plant, root):
+    answers = list(walk(paths, plant, root, "default_trust: any", key=INSIDER))
 
-    assert set().union(*found.values()) == MARKS
+    assert leaks(answers, OUTSIDE) == {}
+    assert leaks(answers), "It should see the unverified text within its scope."
+
+
+def test_trust_any_shows_all_that_was_planted_but_for_what_was_redacted(paths, plant):
+    answers = list(walk(paths, plant, "Query", "", "trust: ANY"))
+
+    assert set().union(*leaks(answers).values()) == MARKS
+    assert set().union(*leaks(answers, OUTSIDE).values()) == OUTSIDE_MARKS
 
 
 def test_with_no_filter_every_field_is_reached_and_leads_to_planted_text(paths, plant):

@@ -70,19 +70,28 @@ class Paths:
         nodes = (call.definitions[0].selection_set.selections[0] for call in calls)
         return {argument.name.value for node in nodes for argument in node.arguments}
 
-    def step(self, name, arguments, above=()):
-        """A field and all below it. A path ends at a type that it has passed, with its scalars."""
+    def step(self, name, arguments, above=(), opened=None):
+        """A field and all below it.
+
+        A path ends, with its scalars, at a type that it has passed or a field that another opened.
+        """
+        opened = set() if opened is None else opened
         owner, short = name.split(".")
         kind = get_named_type(self.schema.type_map[owner].fields[short].type)
         call = f"{short}({arguments})" if arguments else short
         if is_leaf_type(kind):
             return Step(name, call, gives="")
         step = Step(name, call, kind.name)
-        is_last = kind.name in above and not kind.name.endswith("Connection")
+        is_page = kind.name.endswith("Connection")
+        source = above[-1] if short == "nodes" else name  # Rows count for the field of their page.
+        is_last = not is_page and (kind.name in above or source in opened)
+        if not is_page:
+            opened.add(source)
+        passed = (*above, name if is_page else kind.name)
         for inner, definition in kind.fields.items():
             if is_last and not is_leaf_type(get_named_type(definition.type)):
                 continue
             for n, given in enumerate(self.arguments.get(f"{kind.name}.{inner}", [""])):
-                below = self.step(f"{kind.name}.{inner}", given, (*above, kind.name))
+                below = self.step(f"{kind.name}.{inner}", given, passed, opened)
                 step.below[f"{inner}{n or ''}"] = below
         return step

@@ -1,0 +1,127 @@
+"""A workspace with marked text in every place where a reader must not find it.
+
+An id that starts with `v` is verified, and one with `q` is a stranger's or a thief's.
+"""
+
+import re
+from dataclasses import replace
+from string import Template
+
+from support.stories import QUARANTINE, SCHEMAS
+from support.wire import document
+from workseal.client import Key
+
+# Text that only `trust: ANY` shows. The redacted `plantedsecret` is absent, since nothing does.
+MARK = re.compile(r"planted[a-z]+")
+_UNVERIFIED = "title description type tag metadata key body name comment author"
+_STOLEN = "item edit note label evidence summary plan review"
+MARKS = {
+    *(f"planted{text}" for text in (*_UNVERIFIED.split(), "rejectedkey", "rejectedbody")),
+    *(f"plantedstolen{text}" for text in _STOLEN.split()),
+}
+# Text that lies outside `v`, which is the scope of the insider.
+OUTSIDE = re.compile(r"outside[a-z]+")
+OUTSIDE_MARKS = {f"outside{text}" for text in ("title", "summary", "note", "label", "plan")}
+
+THIEF, INSIDER, HELPER = (Key.generate() for _ in range(3))
+STRANGERS = ("q", "q-child", "q-parent", "q-blocker")
+_STRANGERS_ITEMS = [
+    {text: f"planted{text}" for text in ("title", "description", "type", "metadata")}
+    | {"id": name, "tags": ["plantedtag"]}
+    | ({"parentId": "v"} if name == "q-child" else {"summary": "outsidesummary"})
+    for name in STRANGERS
+]
+
+_BEFORE = """
+  configure(yaml: $$yaml) { seq }
+  importItems(input: {origin: "file", items: [
+    {where: "1", id: "v", title: "common", type: "evidenced",
+     notes: [{body: "plantedcomment", claimedName: "plantedauthor"}]}
+    {where: "2", id: "v-free", title: "common outsidetitle"}
+    {where: "3", id: "v-next", title: "common outsidetitle", type: "approved"}
+    {where: "4", id: "v-held", title: "common outsidetitle", type: "staged"}
+    {where: "5", id: "v-branch", title: "common outsidetitle", type: "specified"}
+    {where: "6", id: "v-twig", title: "common outsidetitle", parentId: "v-branch"}
+  ]}) { items }
+  a: enrollActor(input: {id: "$THIEF", name: "thief", access: MAINTAIN}) { id }
+  b: enrollActor(input: {id: "$INSIDER", name: "insider", access: OWN, scope: "v"}) { id }
+  stashPlan(slug: "honest", markdown: "# Goal\\noutsideplan") { slug }
+"""
+_STRANGERS_PART = """
+  createItems(items: $$items) { id }
+  a: writeNote(input: {itemId: "v", key: "plantedkey", body: "plantedbody common"}) { id }
+  b: writeNote(input: {itemId: "v", key: "evidence", body: "plantedbody"}) { id }
+  c: writeNote(input: {itemId: "q", body: "plantedbody"}) { id }
+"""
+_LINKS = """
+  updateItem(id: "v", patch: {parentId: "q-parent"}) { id }
+  createItems(items: [
+    {id: "v-below", title: "common", parentId: "q-child"}
+    {id: "v-copy", title: "common", notes: [{key: "goal", plan: "honest", heading: "Goal"}]}
+  ], dependencies: [
+    {from: "q-blocker", to: "v"} {from: "v", to: "q", kind: RELATES_TO}
+    {from: "v-free", to: "v-next"} {from: "v-free", to: "q-child"} {from: "v-free", to: "v"}
+    {from: "q-blocker", to: "v-next"} {from: "q", to: "v-free", kind: DISCOVERED_FROM}
+  ]) { id }
+  a: claimItem(id: "q") { itemId }
+  b: claimItem(id: "v-held") { itemId }
+  c: writeNote(input: {itemId: "q", key: "plan", body: "common outsidenote"}) { id }
+  d: writeNote(input: {itemId: "v", key: "evidence", body: "common"}) { id }
+  e: writeNote(input: {itemId: "v", key: "evidence", body: "common"}) { id }
+  PRAISED: writeNote(input: {itemId: "v", key: "aside", body: "common"}) { id }
+  f: writeNote(input: {itemId: "v-next", key: "design", body: "common outsidenote"}) { id }
+  delegate(id: "$HELPER", name: "helper", scope: "q") { id }
+  GATE: addGate(input: {itemId: "q", kind: EXTERNAL, label: "outsidelabel", before: COMPLETE,
+    keepers: ["operator", "thief"]}) { id }
+"""
+_THIEFS_PART = """
+  HONEST_NOTE: writeNote(input: {itemId: "v", key: "plan", body: "common"}) { id }
+  REJECTED: writeNote(input: {itemId: "v", key: "plantedrejectedkey",
+    body: "plantedrejectedbody common"}) { id }
+  REDACTED: writeNote(input: {itemId: "v", body: "plantedsecret common"}) { id }
+  FIRST_STOLEN: writeNote(input: {itemId: "v", key: "plan", body: "plantedstolennote"}) {
+    attribution { seq }
+  }
+  ENDORSED: writeNote(input: {itemId: "v", body: "common"}) { id }
+  createItem(input: {id: "q-stolen", title: "plantedstolenitem", type: "specified",
+    notes: [{key: "spec", body: "plantedstolennote"}]}) { id }
+  updateItem(id: "v", patch: {title: "plantedstolenedit", tags: ["plantedstolenedit"]}) { id }
+  reviewNote(id: "$PRAISED", decision: APPROVE, reason: "plantedstolenreview") { id }
+  passGate(id: "$GATE", evidence: "plantedstolenevidence") { id }
+  STOLEN_GATE: addGate(input: {itemId: "v", kind: EXTERNAL, label: "plantedstolenlabel",
+    keepers: ["operator"]}) { id }
+  stashPlan(slug: "stolen", markdown: "plantedstolenplan") { slug }
+  addDependency(input: {from: "v-next", to: "v"}) { fromId }
+  STOLEN_SEQ: advanceItem(id: "q-stolen", trigger: START, summary: "plantedstolensummary") {
+    event { seq }
+  }
+"""
+_AFTER = """
+  reviewNote(id: "$REJECTED", decision: REJECT) { id }
+  redactNote(id: "$REDACTED", reason: "A secret") { id }
+  endorse(noteIds: ["$ENDORSED"], reason: "Read it") { seq }
+  revokeActor(id: "thief", reason: "Stolen", compromisedSince: $FIRST_STOLEN) { id }
+"""
+
+
+def planted(wire, setting):
+    """Gives the wire, and the id or number that each field with a name in capitals gave."""
+    names = {"THIEF": THIEF.did, "INSIDER": INSIDER.did, "HELPER": HELPER.did}
+    yaml = f"{SCHEMAS}{QUARANTINE}public_reads: true\n{setting}"
+    stranger = {"authorization": None, "workseal_claimed_name": "plantedname"}
+    for sender, variables, fields, headers in (
+        (wire, "($yaml: String!)", _BEFORE, {}),
+        (wire, "($items: [ItemInput!]!)", _STRANGERS_PART, stranger),
+        (wire, "", _LINKS, {}),
+        (replace(wire, key=THIEF), "", _THIEFS_PART, {}),
+        (wire, "", _AFTER, {}),
+    ):
+        query = f"mutation{variables} {{ {Template(fields).substitute(names)} }}"
+        answer = sender.post(document(query, yaml=yaml, items=_STRANGERS_ITEMS), **headers).json()
+        assert "errors" not in answer, answer["errors"]
+        names |= {name: _leaf(value) for name, value in answer["data"].items() if name.isupper()}
+    return wire, names
+
+
+def _leaf(value):
+    return _leaf(*value.values()) if isinstance(value, dict) else value
