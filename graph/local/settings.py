@@ -42,6 +42,8 @@ _SETTINGS = {
     # Both default to for ever, so one stuck transaction would hold a workspace's lock for good.
     "db.lock.acquisition.timeout": "2m",
     "db.transaction.timeout": "10m",
+    # By default a young graph has each query planned again every 10 s, under the write lock.
+    "dbms.cypher.min_replan_interval": "5m",
     # Netty otherwise idles for 5 s, twice, at each stop.
     "internal.dbms.bolt.netty_server_shutdown_quiet_period_duration": "0s",
 }
