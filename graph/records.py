@@ -23,6 +23,7 @@ from workseal.rules.workspaces import Workspace
 class Records:
     def __init__(self, workspace: Workspace) -> None:
         self.name = workspace.name
+        self.first_seq = workspace.seq  # Where the log stood when the transaction began.
         self.workspaces = Table[str, Workspace]()
         self.workspaces.load([(workspace.name, workspace)])
         self.actors = Table[str, Actor](name=attrgetter("name"), sponsor=attrgetter("sponsor_id"))

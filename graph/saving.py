@@ -74,6 +74,7 @@ def _statements(records: Records) -> Iterator[Statement]:
     yield _rows("items/move", [{"id": item.id, "parent_id": item.parent_id} for item in moved])
     yield _rows("dependencies/delete", [encoding.dependency(edge) for edge in old_edges])
     yield _rows("dependencies/create", [encoding.dependency(edge) for edge in new_edges])
+    workspace = _take(records.workspaces).differences(encoding.workspace)
     hot = {
         "items": items.differences(encoding.item)
         + [{"key": i} | timed(t) for i, t in texts.items()],
@@ -83,7 +84,7 @@ def _statements(records: Records) -> Iterator[Statement]:
         "events": [new(encoding.event(event)) for event in events.added],
         "reliances": list(filter(None, map(encoding.reliance, events.added))),
         "receipts": _take(records.receipts).whole(encoding.receipt),
-        "changes": _take(records.workspaces).differences(encoding.workspace),
+        "changes": [row | {"settled": records.first_seq} for row in workspace],
     }
     yield "write/save", hot
     replacing = [n for n in notes.added if n.supersedes_id]

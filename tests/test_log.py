@@ -112,3 +112,16 @@ def test_text_enters_the_chain_only_as_a_salted_digest(owner, bolt, workspace):
         assert "walrus" in (text or kept_by_the_note)
         assert digest == sha256(salt + (text or kept_by_the_note))
     assert len({digest for _, digest, _, _ in rows}) == 3
+
+
+def test_a_page_never_passes_over_an_event_that_is_yet_to_appear(owner, bolt, workspace):
+    before = owner.workspace().seq
+    owner.create_items([{"title": "One"}, {"title": "Two"}, {"title": "Three"}])
+    middle = "MATCH (e {workspace: $name, seq: $seq}) WHERE e.hash IS NOT NULL"
+    given = {"name": workspace, "seq": before + 2}
+
+    bolt(f"{middle} REMOVE e:Event", **given)  # As a reader sees it in the middle of the commit.
+    assert [event.seq for event in owner.events(after_seq=before - 1)] == [before]
+
+    bolt(f"{middle} SET e:Event", **given)
+    assert len(owner.events(after_seq=before).nodes) == 3

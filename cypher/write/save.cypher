@@ -52,4 +52,5 @@ CALL () {
 }
 UNWIND $changes AS row
 MATCH (w:Workspace {name: $workspace})
+SET w.settled = row.settled
 {{ set(w) }}
