@@ -1,5 +1,9 @@
-"""The one error that this package raises."""
+"""The errors that this package raises."""
 
 
 class IdentityError(Exception):
     """Its text is a reason that a person can act on. It never quotes a credential."""
+
+
+class KeysUnavailableError(IdentityError):
+    """The keys could not be had, which says nothing about the signature."""

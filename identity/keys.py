@@ -19,15 +19,25 @@ Curve = Literal["Ed25519", "P-256"]
 
 
 class Key:
-    """A private key, and the did:key that names its holder."""
+    """A private key, and the DID that names its holder."""
 
     def __init__(self, private: ed25519.Ed25519PrivateKey | ec.EllipticCurvePrivateKey) -> None:
         self._private = private
         self.did = did_of(private.public_key())
+        self.key_id: str | None = None
         self.algorithm = "Ed25519" if isinstance(private, ed25519.Ed25519PrivateKey) else "ES256"
 
     def __repr__(self) -> str:
         return f"<Key {self.did}>"
+
+    def published_as(self, key_id: str) -> Self:
+        """The same key, signing for the did:web whose document lists it as `DID#NAME`."""
+        did, _, name = key_id.partition("#")
+        if not (did.startswith("did:web:") and name):
+            raise IdentityError("a published key's id must be a did:web, then # and a name")
+        published = type(self)(self._private)
+        published.did, published.key_id = did, key_id
+        return published
 
     @classmethod
     def generate(cls, curve: Curve = "Ed25519") -> Self:
@@ -37,6 +47,12 @@ class Key:
 
     @classmethod
     def from_jwk(cls, jwk: Mapping[str, Any]) -> Self:
+        """With a `kid` that is in a did:web, it signs for that DID."""
+        key, key_id = cls._from_secret(jwk), str(jwk.get("kid"))
+        return key.published_as(key_id) if key_id.startswith("did:web:") else key
+
+    @classmethod
+    def _from_secret(cls, jwk: Mapping[str, Any]) -> Self:
         try:
             curve, secret = jwk["crv"], from_base64url(jwk["d"])
             if curve == "Ed25519":
@@ -47,12 +63,15 @@ class Key:
             pass  # The libraries' messages could quote the secret.
         raise IdentityError("the key must be a private JWK on the curve Ed25519 or P-256")
 
+    def public_jwk(self) -> dict[str, str]:
+        return jwk_of(self._private.public_key()) | ({"kid": self.key_id} if self.key_id else {})
+
     def private_jwk(self) -> dict[str, str]:
         if isinstance(self._private, ed25519.Ed25519PrivateKey):
             secret = self._private.private_bytes_raw()
         else:
             secret = self._private.private_numbers().private_value.to_bytes(32)
-        return {**jwk_of(self._private.public_key()), "d": to_base64url(secret)}
+        return {**self.public_jwk(), "d": to_base64url(secret)}
 
     def sign(self, message: bytes) -> bytes:
         """The signature in JWS form, which for ECDSA is r and s side by side, not DER."""

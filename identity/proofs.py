@@ -53,6 +53,8 @@ def digest(data: bytes) -> str:
 
 def sign(key: Key, kind: str, claims: dict[str, Any]) -> str:
     header, payload = {"alg": key.algorithm, "typ": kind}, {"iss": key.did, **claims}
+    if key.key_id:
+        header["kid"] = key.key_id
     signed = f"{_segment(header)}.{_segment(payload)}"
     return f"{signed}.{to_base64url(key.sign(signed.encode()))}"
 

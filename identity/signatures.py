@@ -1,22 +1,21 @@
-"""Checking that a JWS was signed by the DID that it names as its issuer."""
+"""Reading a JWS, and checking it against a key. `jwk`, `jku` and `x5u` headers are never read."""
 
 import json
+from collections.abc import Collection
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
-from joserfc import jwk, jws
+from joserfc import jws
 from joserfc.errors import JoseError
 from joserfc.util import urlsafe_b64decode
 
-from workseal.identity.dids import jwk_of, key_id_of, public_key_of
+from workseal.identity import public_keys
+from workseal.identity.dids import key_id_of
 from workseal.identity.errors import IdentityError
+from workseal.identity.public_keys import ALGORITHMS, VerifyingKey
 
 _LONGEST = 8192  # Enough for a note signature whose key is 200 escaped characters.
-
-# The key decides the algorithm; the header only has to agree. EdDSA is Ed25519's old name.
-_ALGORITHM_NAMES = {"Ed25519": ("Ed25519", "EdDSA"), "P-256": ("ES256",)}
-_REGISTRY = jws.JWSRegistry(algorithms=[names[0] for names in _ALGORITHM_NAMES.values()])
+_REGISTRY = jws.JWSRegistry(algorithms=list(ALGORITHMS))
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,68 +26,80 @@ class Signed:
     claims: dict[str, Any]
     verifier: str  # What vouched for the key.
     public_jwk: str
+    stale_key_seconds: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class _IssuerKey:
-    key: jwk.Key
-    algorithm_names: tuple[str, ...]
-    jwk_text: str
+class Unchecked:
+    """A well-formed JWT. Nothing in it can be believed yet."""
+
+    issuer: str
+    kid: str | None
+    claims: dict[str, Any]
+    parts: jws.CompactSignature
+
+    @property
+    def kind(self) -> object:
+        return self.parts.protected.get("typ")
+
+    def require_kind(self, kind: str) -> None:
+        if self.kind != kind:
+            raise IdentityError(f"the typ header must be {kind}")
+
+    def require_algorithm(self, allowed: Collection[str], whose: str) -> str:
+        named = public_keys.algorithm_named(self.parts.protected["alg"])
+        if not isinstance(named, str) or named not in allowed:
+            raise IdentityError(f"the alg header must be {' or '.join(allowed)} for this {whose}")
+        return named
+
+    def check(self, key: VerifyingKey, verifier: str, stale_seconds: int | None = None) -> Signed:
+        # Not `jws.validate_compact`, which would warn at each use of the name EdDSA.
+        algorithm = _REGISTRY.get_alg(self.require_algorithm(key.algorithms, "key"))
+        header, payload = self.parts.segments["header"], self.parts.segments["payload"]
+        try:
+            signature = urlsafe_b64decode(self.parts.segments["signature"])
+        except ValueError:
+            signature = b""
+        if not algorithm.verify(header + b"." + payload, signature, key.key):
+            raise IdentityError("the signature is not the issuer's")
+        return Signed(self.issuer, self.claims, verifier, key.jwk_text, stale_seconds)
+
+    def check_as_did_key(self) -> Signed:
+        key = public_keys.from_did_key(self.issuer)
+        if self.kid not in (None, key_id_of(self.issuer)):
+            raise IdentityError("the kid header must name the issuer's key, or be left out")
+        return self.check(key, "did:key")
 
 
-def check_signature(compact: str, kind: str) -> Signed:
-    """Keys come from the issuer's DID alone: `jwk`, `jku` and `x5u` headers are never read."""
-    parsed, claims = _parse(compact)
-    header, issuer = parsed.protected, claims.get("iss")
-    if header.get("typ") != kind:
-        raise IdentityError(f"the typ header must be {kind}")
-    if "crit" in header or "b64" in header:
-        raise IdentityError("JWS extensions are not supported")
-    if not isinstance(issuer, str):
-        raise IdentityError("the iss claim must be the signer's DID")
-
-    known = _key_of(issuer)
-    if header.get("kid") not in (None, key_id_of(issuer)):
-        raise IdentityError("the kid header must name the issuer's key, or be left out")
-    if header["alg"] not in known.algorithm_names:
-        raise IdentityError(f"the alg header must be {known.algorithm_names[0]} for this key")
-    if not _verifies(parsed, known):
-        raise IdentityError("the signature is not the issuer's")
-    return Signed(issuer, claims, "did:key", known.jwk_text)
-
-
-def _parse(compact: str) -> tuple[jws.CompactSignature, dict[str, Any]]:
+def parse(compact: str) -> Unchecked:
     malformed = IdentityError("it is not a well-formed JWT")
     if len(compact) > _LONGEST:
         raise malformed
     try:
-        parsed = jws.extract_compact(compact.encode("ascii"), registry=_REGISTRY)
-        claims = json.loads(parsed.payload)
+        parts = jws.extract_compact(compact.encode("ascii"), registry=_REGISTRY)
+        claims = json.loads(parts.payload)
     except (JoseError, ValueError, TypeError, AttributeError, RecursionError):
         # joserfc takes the header for an object, and fails in several ways when it isn't.
         raise malformed from None
-    if not isinstance(parsed.protected, dict) or not isinstance(claims, dict):
+    if not isinstance(header := parts.protected, dict) or not isinstance(claims, dict):
         raise malformed
-    return parsed, claims
+    if "crit" in header or "b64" in header:
+        raise IdentityError("JWS extensions are not supported")
+    if not isinstance(issuer := claims.get("iss"), str):
+        raise IdentityError("the iss claim must be the signer's DID, or a token issuer")
+    if not isinstance(kid := header.get("kid"), str | None):
+        raise IdentityError("the kid header must be text")
+    return Unchecked(issuer, kid, claims, parts)
 
 
-def _verifies(parsed: jws.CompactSignature, known: _IssuerKey) -> bool:
-    # Not `jws.validate_compact`, which would warn at each use of the name EdDSA.
-    algorithm = _REGISTRY.get_alg(known.algorithm_names[0])
+def check_signature(compact: str, kind: str, stored_jwk: str | None = None) -> Signed:
+    """Fetches nothing. A did:key holds its own key, and a did:web needs the one that was stored."""
+    token = parse(compact)
+    token.require_kind(kind)
+    if stored_jwk is None or token.issuer.startswith("did:key:"):
+        return token.check_as_did_key()
     try:
-        signature = urlsafe_b64decode(parsed.segments["signature"])
-    except ValueError:
-        return False
-    signed = parsed.segments["header"] + b"." + parsed.segments["payload"]
-    return algorithm.verify(signed, signature, known.key)
-
-
-@lru_cache(maxsize=4096)
-def _key_of(did: str) -> _IssuerKey:
-    """Cached, since vetting a key costs more than checking a signature with it."""
-    members = jwk_of(public_key_of(did))
-    return _IssuerKey(
-        key=jwk.import_key({**members}),
-        algorithm_names=_ALGORITHM_NAMES[members["crv"]],
-        jwk_text=json.dumps(members, separators=(",", ":")),
-    )
+        key = public_keys.from_jwk(json.loads(stored_jwk))
+    except (ValueError, TypeError, RecursionError):
+        raise IdentityError("the stored public key is not a JWK") from None
+    return token.check(key, "did:web")

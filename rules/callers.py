@@ -69,10 +69,11 @@ def as_operator(did: str, name: str, enrolled: Actor | None) -> Actor:
 
 def unverified(caller: Caller) -> Refusal:
     reason = caller.reason or "the request carries no proof"
+    remedy = "Sign the request as an enrolled actor. `workseal actor add NAME` enrols one."
     obstacle = Obstacle(
         Code.UNVERIFIED,
         message=f"The caller is not verified ({caller.verdict}): {reason.rstrip('.')}.",
-        remedy="Sign the request as an enrolled actor. `workseal actor add NAME` enrols one.",
+        remedy="Try again shortly." if caller.verdict is Verdict.UNAVAILABLE else remedy,
     )
     return Refusal(obstacle, verdict=caller.verdict, reason=reason)
 

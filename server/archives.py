@@ -56,7 +56,9 @@ class Archives:
         line = f"{request.method} /archive/{name}".encode() + (b"?" + query if query else b"")
         audiences = self.endpoint.addresses.audiences(request, name)
         authorization = request.headers.get("authorization")
-        caller, _ = await self.endpoint.identities.identify(authorization, audiences, line, None)
+        caller, _ = await self.endpoint.identities.identify(
+            name, authorization, audiences, line, None
+        )
         return caller
 
     async def _export(self, name: str, caller: Caller) -> Response:

@@ -50,7 +50,7 @@ class Endpoint:
         audiences = self.addresses.audiences(request, workspace)
 
         async def may_import() -> bool:
-            caller = await self.identities.peek(authorization, audiences)
+            caller = await self.identities.peek(workspace, authorization, audiences)
             actor = (await self.store.workspaces.standing(workspace, caller)).caller.actor
             return actor is not None and actor.has(Access.OWN)
 
@@ -62,7 +62,9 @@ class Endpoint:
             else request.scope["query_string"]
         )
         claimed_name = messages.claimed_name(request)
-        caller, proof = await self.identities.identify(authorization, audiences, body, claimed_name)
+        caller, proof = await self.identities.identify(
+            workspace, authorization, audiences, body, claimed_name
+        )
         standing = await self._screen(workspace, caller)
 
         message = messages.from_body(body) if is_post else messages.from_url(request)

@@ -17,12 +17,13 @@ from workseal.graph.database import FAILURES
 from workseal.graph.local.server import Address, LocalNeo4j, LocalServerError
 from workseal.graph.store import Store
 from workseal.identity.keys import Key
+from workseal.identity.policies import WebPolicy
 from workseal.rules.refusals import Refusal
 from workseal.server import startup
 from workseal.server.addresses import Addresses
 from workseal.server.app import create_app
 from workseal.server.endpoint import Endpoint
-from workseal.server.identities import Identities
+from workseal.server.identities import Identities, name_operators
 from workseal.server.settings import Settings
 from workseal.server.startup import StartupError
 
@@ -45,6 +46,7 @@ def run(
     `on_ready` gets the base URL, in a thread, once /graphql works and before /healthz says so.
     """
     settings = startup.read_settings()
+    policy = startup.read_web_policy(settings)
     _set_up_logs()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
@@ -57,9 +59,8 @@ def run(
                 address = stack.enter_context(LocalNeo4j(data, progress)).start()
             except LocalServerError as error:
                 raise StartupError(str(error)) from error
-        identities = Identities(operator.did, settings.operators)
         with asyncio.Runner(loop_factory=uvicorn.Config("").get_loop_factory()) as runner:
-            runner.run(_serve(listener, host, address, settings, identities, operator, on_ready))
+            runner.run(_serve(listener, host, address, settings, policy, operator, on_ready))
 
 
 async def _serve(
@@ -67,11 +68,13 @@ async def _serve(
     host: str,
     address: Address,
     settings: Settings,
-    identities: Identities,
+    policy: WebPolicy,
     key: Key,
     on_ready: Callable[[str], None],
 ) -> None:
-    store = await startup.open_store(address, settings.neo4j_database, identities.operators)
+    operators = name_operators(key.did, settings.operators)
+    store = await startup.open_store(address, settings.neo4j_database, operators)
+    identities = Identities(operators, policy, store.workspaces)
     addresses = Addresses([host, *settings.allowed_hosts], settings.public_url)
     is_ready = asyncio.Event()
     config = uvicorn.Config(

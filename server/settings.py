@@ -1,12 +1,13 @@
 """The server's settings, from WORKSEAL_* variables. docs/configuration.md describes each."""
 
+from pathlib import Path
 from typing import Annotated
 from urllib.parse import urlsplit
 
 from pydantic import BeforeValidator, SecretStr, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from workseal.identity.dids import check_did
+from workseal.identity.actor_ids import check_actor_id
 from workseal.identity.errors import IdentityError
 
 
@@ -29,16 +30,17 @@ class Settings(BaseSettings):
     operators: CommaList = []
     allowed_hosts: CommaList = []
     public_url: str | None = None
+    identity_file: Path | None = None
 
     @field_validator("operators")
     @classmethod
-    def _are_dids(cls, dids: list[str]) -> list[str]:
-        for did in dids:
+    def _are_actor_ids(cls, ids: list[str]) -> list[str]:
+        for actor_id in ids:
             try:
-                check_did(did)
+                check_actor_id(actor_id)
             except IdentityError as error:
-                raise ValueError(f"{did}: {error}") from error
-        return dids
+                raise ValueError(f"{actor_id}: {error}") from error
+        return ids
 
     @field_validator("public_url")
     @classmethod

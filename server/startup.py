@@ -13,12 +13,14 @@ from workseal.graph.database import FAILURES, Database
 from workseal.graph.local.server import Address
 from workseal.graph.migrations import NewerFormatError
 from workseal.graph.store import Store
+from workseal.identity.policies import WebPolicy
 from workseal.resolvers.steps.workspaces import found
 from workseal.rules.actors import Access, Actor
 from workseal.rules.callers import Caller
 from workseal.rules.refusals import Refusal
 from workseal.rules.trust import Verdict
 from workseal.rules.workspaces import DEFAULT_WORKSPACE
+from workseal.server.identity_file import read_identity_file
 from workseal.server.settings import Settings
 
 
@@ -32,6 +34,16 @@ def read_settings() -> Settings:
     except ValidationError as error:
         faults = (f"WORKSEAL_{str(e['loc'][0]).upper()}: {e['msg']}" for e in error.errors())
         raise StartupError("; ".join(faults).replace("Value error, ", "")) from error
+
+
+def read_web_policy(settings: Settings) -> WebPolicy:
+    if settings.identity_file is None:
+        return WebPolicy()
+    try:
+        return read_identity_file(settings.identity_file)
+    except Refusal as refusal:
+        faults = (f"{obstacle.message} {obstacle.remedy}" for obstacle in refusal.obstacles)
+        raise StartupError("\n".join(faults)) from refusal
 
 
 def listen(host: str, port: int) -> socket.socket:

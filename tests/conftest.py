@@ -11,6 +11,7 @@ import httpx
 import neo4j
 import pytest
 from support import snapshots
+from support.key_hosts import hosting_keys
 from support.refusals import refused
 from support.servers import serving, using
 from support.stories import QUARANTINE, SCHEMAS
@@ -126,6 +127,12 @@ def stranger(owner, connect):
     """An anonymous caller, in a workspace that has a quarantine and the usual schemas."""
     owner.configure(SCHEMAS + QUARANTINE)
     return connect(claimed_name="stranger")
+
+
+@pytest.fixture(scope="session")
+def key_host(tmp_path_factory):
+    with hosting_keys(tmp_path_factory.mktemp("key-host")) as host:
+        yield host
 
 
 @pytest.fixture(scope="session")

@@ -48,9 +48,17 @@ def test_a_wrong_password_is_named(failed_start, database):
     assert "WORKSEAL_NEO4J_PASSWORD" in failed_start(**settings)
 
 
-@pytest.mark.parametrize("name", ["neo4j_uri", "operators", "public_url"])
+@pytest.mark.parametrize("name", ["neo4j_uri", "operators", "public_url", "identity_file"])
 def test_a_bad_setting_is_named(failed_start, name):
     assert f"WORKSEAL_{name.upper()}" in failed_start(**{name: "nonsense"})
+
+
+def test_a_bad_identity_file_stops_the_start_before_neo4j(failed_start, tmp_path):
+    path = tmp_path / "identity.yaml"
+    path.write_text("actor_authentication:\n  verifier: {type: jwk}\n")
+
+    assert "line 2: actor_authentication.verifier.type" in failed_start(identity_file=path)
+    assert not (tmp_path / "data").exists()
 
 
 def test_data_from_a_newer_version_is_refused(failed_start, server, database, bolt):

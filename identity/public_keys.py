@@ -1,0 +1,80 @@
+"""Public keys that are safe to check a signature with, and the algorithms that each may use."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from joserfc import jwk
+from joserfc.errors import JoseError
+
+from workseal.identity import edwards
+from workseal.identity.dids import jwk_of, public_key_of
+from workseal.identity.encodings import from_base64url
+from workseal.identity.errors import IdentityError
+
+# The key decides the algorithm; a header only has to agree.
+_ALGORITHMS = {
+    ("OKP", "Ed25519"): ("Ed25519",),
+    ("EC", "P-256"): ("ES256",),
+    ("EC", "P-384"): ("ES384",),
+    ("EC", "P-521"): ("ES512",),
+    ("RSA", None): ("RS256", "RS384", "RS512"),
+}
+ALGORITHMS = tuple(name for names in _ALGORITHMS.values() for name in names)
+
+_MEMBERS = {"OKP": ("crv", "kty", "x"), "EC": ("crv", "kty", "x", "y"), "RSA": ("e", "kty", "n")}
+_PRIVATE_MEMBERS = {"d", "p", "q", "dp", "dq", "qi", "oth", "k"}
+_RSA_BITS = range(2048, 8193)
+
+
+@dataclass(frozen=True, slots=True)
+class VerifyingKey:
+    key: jwk.Key
+    algorithms: tuple[str, ...]
+    jwk_text: str  # The required members alone.
+
+
+def algorithm_named(name: object) -> object:
+    """EdDSA is Ed25519's old name (RFC 9864)."""
+    return "Ed25519" if name == "EdDSA" else name
+
+
+@lru_cache(maxsize=4096)
+def from_did_key(did: str) -> VerifyingKey:
+    """Cached, since vetting a key costs more than checking a signature with it."""
+    return _imported(jwk_of(public_key_of(did)))
+
+
+def from_jwk(given: Mapping[str, Any]) -> VerifyingKey:
+    if not _PRIVATE_MEMBERS.isdisjoint(given):
+        raise IdentityError("the key was published with its secret")
+    try:
+        members = {name: given[name] for name in _MEMBERS[given["kty"]]}
+        may_verify = given.get("use", "sig") == "sig" and "verify" in given.get("key_ops", "verify")
+        if may_verify and _is_strong(members):
+            return _imported(members, algorithm_named(given.get("alg")))
+    except (JoseError, KeyError, TypeError, ValueError):
+        pass
+    raise IdentityError("the key is malformed, weak, or not for signatures")
+
+
+def _is_strong(members: Mapping[str, str]) -> bool:
+    if members["kty"] == "OKP":
+        point = from_base64url(members["x"])
+        return len(point) == 32 and edwards.is_sound_key(point)
+    if members["kty"] == "RSA":
+        # The upper bounds keep a stranger from choosing how long a check takes.
+        n, e = (int.from_bytes(from_base64url(members[name])) for name in "ne")
+        return n.bit_length() in _RSA_BITS and 3 <= e < 2**32
+    return True  # Importing checks that the point is on its curve.
+
+
+def _imported(members: Mapping[str, str], only: object = None) -> VerifyingKey:
+    suited = _ALGORITHMS[members["kty"], members.get("crv")]
+    algorithms = tuple(name for name in suited if only in (None, name))
+    if not algorithms:
+        raise IdentityError("the key is for an algorithm that is not supported")
+    text = json.dumps(members, separators=(",", ":"))
+    return VerifyingKey(jwk.import_key({**members}), algorithms, text)
