@@ -1,21 +1,32 @@
-"""`actor add`, `actor list` and `whoami`."""
+"""`actor` and `whoami`."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any
 
 import click
 
 from workseal.cli import views
 from workseal.cli.invocation import Invocation, common_options, invoked
-from workseal.cli.options import choice
-from workseal.client import Actor, Refused, Unavailable
+from workseal.cli.options import SEQ, choice, reason_option, time
+from workseal.client import Actor, Home, Refused, Unavailable
 from workseal.client.addresses import DEFAULT_WORKSPACE
 from workseal.client.enums import Access, ActorKind
+
+# What `update --clear` calls a limit, and what the client does.
+_LIMITS = {"scope": "scope", "expires": "expires_at", "max-tasks": "max_concurrent_tasks"}
+
+_scope_option = click.option("--scope", metavar="ID", help="Confine it to this item and all below.")
+_expires_option = click.option(
+    "--expires", "expires_at", type=time, metavar="TIME", help="When its access ends by itself."
+)
 
 
 @click.group()
 @common_options
 def actor() -> None:
-    """Enrol and list the people and agents of a workspace."""
+    """Enrol, limit and revoke the people and agents of a workspace."""
 
 
 @actor.command()
@@ -23,7 +34,9 @@ def actor() -> None:
 @click.option("--kind", type=choice(ActorKind), default="AGENT", show_default=True)
 @click.option("--access", type=choice(Access), default="WORK", show_default=True)
 @click.option("--max-tasks", type=int, help="The claims that it may hold at once.")
-@click.option("--did", help="Enrol this did:key, whose private key is elsewhere.")
+@_scope_option
+@_expires_option
+@click.option("--did", help="Enrol this DID or ISSUER#SUB, whose key is elsewhere.")
 @invoked
 def add(
     call: Invocation,
@@ -31,26 +44,78 @@ def add(
     kind: ActorKind,
     access: Access,
     max_tasks: int | None,
+    scope: str | None,
+    expires_at: datetime | None,
     did: str | None,
 ) -> None:
     """Make a key, or take the one of that name, and enrol it."""
-    client, home = call.client(), call.home
-    is_new_key = did is None and home.find_key(name) is None
-    try:
-        # The key is saved first: an actor whose key was lost could never act.
+    client = call.client()
+    with _id_for(call.home, name, did) as actor_id:
         enrolled = client.enroll_actor(
-            home.ensure_key(name).did if did is None else did,
+            actor_id,
             name,
             kind=kind,
             access=access,
             max_concurrent_tasks=max_tasks,
+            scope=scope,
+            expires_at=expires_at,
         )
-    except Refused as refused:
-        if is_new_key and not isinstance(refused, Unavailable):
-            home.key_path(name).unlink(missing_ok=True)
-        raise
     usage = _usage(call, name, client.address.workspace) if did is None else ()
     call.answer(enrolled, [f"Enrolled {_line(enrolled)}", *usage])
+
+
+@actor.command()
+@click.argument("name")
+@click.option("--access", type=choice(Access), default="WORK", show_default=True)
+@_scope_option
+@click.option("--ttl", type=int, metavar="SECONDS", help="How long it lasts.  [default: 3600]")
+@click.option("--did", help="Delegate to this did:key, whose private key is elsewhere.")
+@invoked
+def delegate(
+    call: Invocation, name: str, access: Access, scope: str | None, ttl: int | None, did: str | None
+) -> None:
+    """Let a sub-agent act for you. Doing so again renews it."""
+    client = call.writer()
+    with _id_for(call.home, name, did) as actor_id:
+        child = client.delegate(actor_id, name, access=access, scope=scope, ttl_seconds=ttl)
+    usage = _usage(call, name, client.address.workspace) if did is None else ()
+    call.answer(child, [f"Delegated to {_line(child)}", *usage])
+
+
+@actor.command()
+@click.argument("name", metavar="ACTOR")
+@click.option("--access", type=choice(Access))
+@click.option("--max-tasks", "max_concurrent_tasks", type=int, help="The claims it may hold.")
+@_scope_option
+@_expires_option
+@click.option("--clear", type=click.Choice(_LIMITS), multiple=True, help="Lift this limit.")
+@invoked
+def update(call: Invocation, /, name: str, clear: tuple[str, ...], **fields: Any) -> None:
+    """Change an actor's limits. Its delegates' narrow to match."""
+    patch: dict[str, Any] = {_LIMITS[limit]: None for limit in clear}
+    patch |= {field: value for field, value in fields.items() if value is not None}
+    if not patch:
+        raise click.UsageError("Name a limit to change, such as --access.")
+    updated = call.writer().update_actor(name, **patch)
+    call.answer(updated, [f"Updated {_line(updated)}"])
+
+
+@actor.command()
+@click.argument("name", metavar="ACTOR")
+@reason_option
+@click.option(
+    "--compromised-since",
+    "since",
+    type=SEQ,
+    metavar="SEQ",
+    help="Also withdraw what it wrote from this event on. `workseal impact` previews that.",
+)
+@invoked
+def revoke(call: Invocation, name: str, reason: str, since: int | None) -> None:
+    """End an actor's access and its delegates', for good."""
+    revoked = call.writer().revoke_actor(name, reason=reason, compromised_since=since)
+    withdrawn = [] if since is None else [f"Withdrew what it wrote from event {since} on."]
+    call.answer(revoked, [f"Revoked {revoked.name}  {revoked.id}", *withdrawn])
 
 
 @actor.command("list")
@@ -74,8 +139,28 @@ def whoami(call: Invocation) -> None:
     call.answer(value, [*lines, "holding:", *held] if claims else lines)
 
 
+@contextmanager
+def _id_for(home: Home, name: str, did: str | None) -> Iterator[str]:
+    """`did`, or else that of the key of this name. A key that was made in vain is removed."""
+    is_new_key = did is None and home.find_key(name) is None
+    try:
+        # The key is saved first: an actor whose key was lost could never act.
+        yield home.ensure_key(name).did if did is None else did
+    except Refused as refused:
+        if is_new_key and not isinstance(refused, Unavailable):
+            home.key_path(name).unlink(missing_ok=True)
+        raise
+
+
 def _line(actor: Actor) -> str:
-    return f"{actor.name} ({actor.kind.lower()}, {actor.access} access)  {actor.id}"
+    facts = [
+        "delegate" if actor.acts_for_id else actor.kind.lower(),
+        f"{actor.access} access",
+        actor.scope_id and f"within {actor.scope_id}",
+        f"until {views.moment(actor.expires_at)}" if actor.expires_at else None,
+        f"revoked {views.moment(actor.revoked_at)}" if actor.revoked_at else None,
+    ]
+    return f"{actor.name} ({', '.join(filter(None, facts))})  {actor.id}"
 
 
 def _usage(call: Invocation, name: str, workspace: str) -> Iterator[str]:

@@ -131,6 +131,7 @@ def _summary(outcome: str, report: ImportReport) -> Iterator[str]:
         yield (
             f"UNCHECKED: {counted(report.unchecked_notes, 'note')}. A file proves nothing about"
             " the authors that it names, so reads withhold their notes unless given --trust any."
+            " To vouch for them: workseal endorse --unchecked --reason WHY"
         )
 
 

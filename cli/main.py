@@ -43,6 +43,14 @@ _SECTIONS = {
         "log": "events:log",
         "whoami": "actors:whoami",
     },
+    "Trust": {
+        "reviews": "reviews:reviews",
+        "approve": "reviews:approve",
+        "reject": "reviews:reject",
+        "endorse": "reviews:endorse",
+        "redact": "reviews:redact",
+        "impact": "impact:impact",
+    },
     "Running a server": {
         "serve": "serve:serve",
         "actor": "actors:actor",

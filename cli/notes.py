@@ -1,10 +1,12 @@
 """`note`."""
 
+from datetime import datetime
+
 import click
 
 from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked
-from workseal.cli.options import read_text
+from workseal.cli.options import read_text, time
 
 
 @click.command()
@@ -12,9 +14,17 @@ from workseal.cli.options import read_text
 @click.argument("body", required=False)
 @click.option("-k", "--key", help="Which note it is. It supersedes the one that had this key.")
 @click.option("-f", "--file", metavar="FILE", help="Take the body from this file.")
+@click.option("--valid-from", type=time, metavar="TIME", help="Until then it is not current.")
+@click.option("--valid-until", type=time, metavar="TIME", help="From then on it is not current.")
 @invoked
 def note(
-    call: Invocation, item_id: str, body: str | None, key: str | None, file: str | None
+    call: Invocation,
+    item_id: str,
+    body: str | None,
+    key: str | None,
+    file: str | None,
+    valid_from: datetime | None,
+    valid_until: datetime | None,
 ) -> None:
     """Write a signed note on an item. A BODY of `-` is read from standard input."""
     if (body is None) == (file is None):
@@ -22,7 +32,9 @@ def note(
     client = call.writer()
     if body is None or body == "-":
         body = read_text(file or "-")
-    written = client.write_note(item_id, body, key=key)
+    written = client.write_note(
+        item_id, body, key=key, valid_from=valid_from, valid_until=valid_until
+    )
     which = f"the note {written.key!r}" if written.key else "a note"
     older = f", superseding {written.supersedes_id}" if written.supersedes_id else ""
     by = views.author(written.attribution)

@@ -31,6 +31,11 @@ def time(value: str) -> datetime:
         raise ValueError(f"{value!r} is not a time such as 2026-01-31T09:30Z.") from None
 
 
+def seq_or_time(value: str) -> int | datetime:
+    """Digits alone are an event's number."""
+    return SEQ.convert(int(value), None, None) if value.isdecimal() else time(value)
+
+
 def json_value(value: str) -> Any:
     try:
         parsed = json.loads(value)
@@ -61,9 +66,14 @@ def read_text(name: str) -> str:
 
 PRIORITY = click.IntRange(0, 4)
 COMPLEXITY = click.IntRange(1, 10)
+SEQ = click.IntRange(0, 2**53 - 1)
+
+reason_option = click.option("--reason", required=True, help="Why. It is kept in the log.")
 
 trust_option = click.option(
-    "--trust", type=choice(Trust), help="`any` also shows text whose author is unproven."
+    "--trust",
+    type=choice(Trust),
+    help="`any` also shows text that is unproven, withdrawn or rejected.",
 )
 
 page_options = stacked(

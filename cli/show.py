@@ -3,41 +3,75 @@
 import json
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TypeVar
+from datetime import datetime
 
 import click
 
 from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked
-from workseal.cli.options import trust_option
+from workseal.cli.options import seq_or_time, time, trust_option
 from workseal.cli.terminal import QUOTE, quoted
-from workseal.client import ExpectedNote, ItemDetails, Page
+from workseal.client import ExpectedNote, ItemDetails, ItemSnapshot, Note, Page
 from workseal.client.enums import Trust
-
-T = TypeVar("T")
 
 
 @click.command()
 @click.argument("item_id", metavar="ID")
+@click.option("--all-notes", is_flag=True, help="Also those superseded, or not valid now.")
+@click.option(
+    "--as-of", type=seq_or_time, metavar="SEQ|TIME", help="As recorded at that event or time."
+)
+@click.option("--valid-at", type=time, metavar="TIME", help="With --as-of: the notes valid then.")
 @trust_option
 @invoked
-def show(call: Invocation, item_id: str, trust: Trust | None) -> None:
+def show(
+    call: Invocation,
+    item_id: str,
+    all_notes: bool,
+    as_of: int | datetime | None,
+    valid_at: datetime | None,
+    trust: Trust | None,
+) -> None:
     """Show an item with its notes, children, dependencies and gates."""
-    first = call.client().details(item_id, trust=trust)
+    if as_of is None and valid_at:
+        raise click.UsageError("--valid-at goes with --as-of.")
+    if as_of is not None and all_notes:
+        raise click.UsageError("Give either --all-notes or --as-of.")
+    client = call.client()
+    if as_of is not None:
+        then = client.as_of(item_id, as_of, valid_at=valid_at, trust=trust)
+        then = then and replace(then, notes=then.notes.whole())
+        call.answer(then, _snapshot(then) if then else [f"{item_id} did not exist yet."])
+        return
+
+    first = client.details(item_id, trust=trust)
+    notes = first.notes
+    if all_notes:
+        notes = client.notes(item_id, include_superseded=True, trust=trust, count_withheld=True)
     details = replace(
         first,
-        notes=_whole(first.notes),
-        children=_whole(first.children),
-        incoming=_whole(first.incoming),
-        outgoing=_whole(first.outgoing),
+        notes=notes.whole(),
+        children=first.children.whole(),
+        incoming=first.incoming.whole(),
+        outgoing=first.outgoing.whole(),
     )
-    sections = (list(of(details)) for of in (_item, _edges, _holds, _children, _owed, _notes))
+    parts = (of(details) for of in (_item, _edges, _holds, _children, _owed))
+    sections = map(list, (*parts, _notes(details.notes)))
     lines = [line for section in sections if section for line in ("", *section)]
     call.answer(details, lines[1:])
 
 
-def _whole(page: Page[T]) -> Page[T]:
-    return replace(page, nodes=tuple(page), has_next_page=False, end_cursor=None)
+def _snapshot(then: ItemSnapshot) -> Iterator[str]:
+    yield f"{then.item_id}  P{then.priority}  {then.role.lower()}  {QUOTE}{then.title}"
+    facts = [
+        f"as of event {then.seq}",
+        f"claimed by {then.holder.name}" if then.holder else None,
+        f"blocked by {', '.join(then.blocker_ids)}" if then.blocker_ids else None,
+    ]
+    yield ", ".join(filter(None, facts))
+    for section in (quoted(then.description) if then.description else [], [*_notes(then.notes)]):
+        if section:
+            yield from ("", *section)
 
 
 def _item(details: ItemDetails) -> Iterator[str]:
@@ -102,7 +136,8 @@ def _owed(details: ItemDetails) -> Iterator[str]:
 def _expected(note: ExpectedNote) -> Iterator[str]:
     need = "Needs" if note.required else "May have"
     limit = f", in up to {note.max_length:,} characters" if note.max_length else ""
-    yield f"{need} the note {note.key!r} before it leaves {note.role.lower()}{limit}"
+    approved = ", approved," if note.needs_approval else ""
+    yield f"{need} the note {note.key!r}{approved} before it leaves {note.role.lower()}{limit}"
     if note.skill:
         yield f"skill {QUOTE}{note.skill}"
     for text in (note.description, note.guidance):
@@ -110,9 +145,7 @@ def _expected(note: ExpectedNote) -> Iterator[str]:
             yield from quoted(text)
 
 
-def _notes(details: ItemDetails) -> Iterator[str]:
-    for note in details.notes.nodes:
-        key = f" {note.key!r}" if note.key else ""
-        yield f"Note{key} by {views.author(note.attribution)}, {views.moment(note.attribution.at)}"
-        yield from quoted(note.body)
-    yield from views.withheld(details.notes, "note")
+def _notes(notes: Page[Note]) -> Iterator[str]:
+    for note in notes.nodes:
+        yield from views.note_lines(note)
+    yield from views.withheld(notes, "note")

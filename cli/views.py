@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from workseal.cli.terminal import QUOTE
-from workseal.client import Attribution, Claim, Dependency, Gate, Item, Lease, Page
+from workseal.cli.terminal import QUOTE, quoted
+from workseal.client import Attribution, Claim, Dependency, Gate, Item, Lease, Note, Page
 
 
 def state(item: Item) -> str:
@@ -22,15 +22,50 @@ def item_lines(items: Sequence[Item], indent: str = "") -> Iterator[str]:
 
 
 def caveat(by: Attribution) -> str:
-    """Marks text that only `--trust any` shows, where there is no room for its author."""
-    return "" if by.verdict == "VERIFIED" else f"[{by.verdict}] "
+    """Marks text that isn't simply verified, where there is no room for its author."""
+    marks = _standing(by)
+    return "" if marks == "VERIFIED" else f"[{marks}] "
 
 
 def author(by: Attribution) -> str:
     if by.actor_name is not None:
-        return f"{by.actor_name} [{by.verdict}]"
+        return f"{by.actor_name} [{_standing(by)}]"
     claimed = f", claiming to be {by.claimed_name!r}" if by.claimed_name else ""
-    return f"unknown [{by.verdict}{claimed}]"
+    return f"unknown [{_standing(by)}{claimed}]"
+
+
+def _standing(by: Attribution) -> str:
+    marks = [
+        by.verdict,
+        by.stale_key_seconds is not None and f"on a key cached {by.stale_key_seconds:,} s before",
+        by.withdrawn and "withdrawn",
+        by.endorser_name and f"endorsed by {by.endorser_name}",
+    ]
+    return ", ".join(mark for mark in marks if isinstance(mark, str))
+
+
+def note_heading(note: Note, *, with_item: bool = False) -> str:
+    key = f" {note.key!r}" if note.key else ""
+    on = f" on {note.item_id}" if with_item else ""
+    facts = [
+        f"Note {note.id}{key}{on} by {author(note.attribution)}",
+        moment(note.attribution.at),
+        note.valid_from and f"valid from {moment(note.valid_from)}",
+        note.valid_until and f"valid until {moment(note.valid_until)}",
+        note.superseded_by_id and f"superseded by {note.superseded_by_id}",
+        note.redacted and "redacted",
+    ]
+    return ", ".join(fact for fact in facts if isinstance(fact, str))
+
+
+def note_lines(note: Note, *, with_item: bool = False) -> Iterator[str]:
+    yield note_heading(note, with_item=with_item)
+    if not note.redacted:
+        yield from quoted(note.body)
+    if review := note.review:
+        decided = "Approved" if review.decision == "APPROVE" else "Rejected"
+        why = f"  {QUOTE}{review.reason}" if review.reason else ""
+        yield f"{decided} by {author(review.attribution)}{why}"
 
 
 def holding(claim: Claim) -> str:

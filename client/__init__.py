@@ -22,9 +22,11 @@ from workseal.client.imports import ImportReport, Skipped
 from workseal.client.items import InitialNote, Item, ItemFilter, NewItem
 from workseal.client.leases import Lease
 from workseal.client.moves import Advance, Cascade, Move
-from workseal.client.notes import ExpectedNote, Note
+from workseal.client.notes import ExpectedNote, Note, Review
 from workseal.client.pages import Page
+from workseal.client.revocation import Impact
 from workseal.client.search import SearchHit
+from workseal.client.snapshots import ItemSnapshot
 from workseal.client.stashes import Plan
 from workseal.client.workspaces import Workspace
 from workseal.identity.keys import Key
@@ -41,11 +43,13 @@ __all__ = [
     "ExpectedNote",
     "Gate",
     "Home",
+    "Impact",
     "ImportReport",
     "InitialNote",
     "Item",
     "ItemDetails",
     "ItemFilter",
+    "ItemSnapshot",
     "Key",
     "Lease",
     "Move",
@@ -57,6 +61,7 @@ __all__ = [
     "Plan",
     "Refused",
     "Restored",
+    "Review",
     "SearchHit",
     "SetupError",
     "Skipped",

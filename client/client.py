@@ -12,7 +12,10 @@ from workseal.client.items import Items
 from workseal.client.leases import Leases
 from workseal.client.moves import Moves
 from workseal.client.notes import Notes
+from workseal.client.reviews import Reviews
+from workseal.client.revocation import Revocation
 from workseal.client.search import Search
+from workseal.client.snapshots import Snapshots
 from workseal.client.stalls import Stalls
 from workseal.client.stashes import Stashes
 from workseal.client.workspaces import Workspaces
@@ -31,7 +34,10 @@ class Client(
     Leases,
     Moves,
     Notes,
+    Reviews,
+    Revocation,
     Search,
+    Snapshots,
     Stalls,
     Stashes,
     Workspaces,

@@ -5,6 +5,7 @@ from typing import Literal
 Access = Literal["READ", "WORK", "MAINTAIN", "OWN"]
 ActorKind = Literal["PERSON", "AGENT", "HOST"]
 Binding = Literal["TOKEN", "REQUEST"]
+Decision = Literal["APPROVE", "REJECT"]
 DependencyKind = Literal["BLOCKS", "RELATES_TO", "DISCOVERED_FROM", "DUPLICATES", "SUPERSEDES"]
 Direction = Literal["IN", "OUT"]
 GateKind = Literal["APPROVAL", "EXTERNAL"]

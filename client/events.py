@@ -10,7 +10,7 @@ from workseal.client.pages import Listing, Page, TrustedPaging
 from workseal.client.session import Session
 from workseal.client.wire import Json
 
-EVENT = f"seq kind itemId detail hash previousHash {ATTRIBUTION}"
+EVENT = f"seq kind itemId detail hash previousHash reliedOn {{ id }} {ATTRIBUTION}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +22,7 @@ class Event:
     attribution: Attribution
     hash: str
     previous_hash: str | None
+    relied_on_ids: tuple[str, ...]  # The notes that let a move through its gates.
 
     @classmethod
     def parse(cls, data: Json) -> Self:
@@ -33,6 +34,7 @@ class Event:
             attribution=Attribution.parse(data["attribution"]),
             hash=data["hash"],
             previous_hash=data["previousHash"],
+            relied_on_ids=tuple(note["id"] for note in data["reliedOn"]),
         )
 
 

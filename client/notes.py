@@ -1,17 +1,32 @@
 """Signed notes, and the notes that an item is expected to have."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Self, Unpack
 
 from workseal.client.actors import ATTRIBUTION, Attribution
-from workseal.client.enums import Role
+from workseal.client.enums import Decision, Role
 from workseal.client.pages import Listing, Page, TrustedPaging
 from workseal.client.session import Session
-from workseal.client.wire import Json
+from workseal.client.wire import Json, optional_time
 from workseal.identity.proofs import sign_note
 
-NOTE = f"id itemId key body signature supersedes {{ id }} supersededBy {{ id }} {ATTRIBUTION}"
-EXPECTED_NOTE = "key role required description guidance skill maxLength isMet"
+NOTE = (
+    "id itemId key body signature validFrom validUntil redacted supersedes { id }"
+    f" supersededBy {{ id }} review {{ decision reason {ATTRIBUTION} }} {ATTRIBUTION}"
+)
+EXPECTED_NOTE = "key role required description guidance skill maxLength needsApproval isMet"
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    decision: Decision
+    reason: str | None
+    attribution: Attribution
+
+    @classmethod
+    def parse(cls, data: Json) -> Self:
+        return cls(data["decision"], data["reason"], Attribution.parse(data["attribution"]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +39,10 @@ class Note:
     signature: str | None
     supersedes_id: str | None
     superseded_by_id: str | None
+    review: Review | None
+    valid_from: datetime | None
+    valid_until: datetime | None
+    redacted: bool
     warnings: tuple[str, ...]  # Asked for by `write_note` alone, since they are for its author.
 
     @classmethod
@@ -37,6 +56,10 @@ class Note:
             signature=data["signature"],
             supersedes_id=(data["supersedes"] or {}).get("id"),
             superseded_by_id=(data["supersededBy"] or {}).get("id"),
+            review=Review.parse(data["review"]) if data["review"] else None,
+            valid_from=optional_time(data["validFrom"]),
+            valid_until=optional_time(data["validUntil"]),
+            redacted=data["redacted"],
             warnings=tuple(data.get("warnings", ())),
         )
 
@@ -50,6 +73,7 @@ class ExpectedNote:
     guidance: str | None
     skill: str | None
     max_length: int | None
+    needs_approval: bool
     is_met: bool
 
     @classmethod
@@ -62,6 +86,7 @@ class ExpectedNote:
             guidance=data["guidance"],
             skill=data["skill"],
             max_length=data["maxLength"],
+            needs_approval=data["needsApproval"],
             is_met=data["isMet"],
         )
 
@@ -82,9 +107,18 @@ class Notes(Session):
     ) -> Page[Note]:
         return NOTES.fetch(self, paging, id=item_id, key=key, includeSuperseded=include_superseded)
 
-    def write_note(self, item_id: str, body: str, *, key: str | None = None) -> Note:
+    def write_note(
+        self,
+        item_id: str,
+        body: str,
+        *,
+        key: str | None = None,
+        valid_from: datetime | None = None,
+        valid_until: datetime | None = None,
+    ) -> Note:
         """Signed, if the client has a key. It supersedes the note that had this `key`."""
-        note = {"itemId": item_id, "key": key, "body": body}
+        note: Json = {"itemId": item_id, "key": key, "body": body}
+        note |= {"validFrom": valid_from, "validUntil": valid_until}
         if self.key:
             note["signature"] = sign_note(
                 self.key, workspace=self.address.workspace, item=item_id, key=key, body=body

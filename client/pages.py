@@ -1,7 +1,7 @@
 """Lists, a page at a time."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypedDict, TypeVar
 
 from workseal.client.enums import Trust
@@ -41,6 +41,10 @@ class Page(Generic[T]):
     def next_page(self) -> "Page[T] | None":
         return self._after(self.end_cursor) if self.has_next_page else None
 
+    def whole(self) -> "Page[T]":
+        """This page and all the later ones, as one."""
+        return replace(self, nodes=tuple(self), has_next_page=False, end_cursor=None)
+
     def __iter__(self) -> Iterator[T]:
         page: Page[T] | None = self
         while page is not None:
@@ -60,6 +64,7 @@ class Listing(Generic[T]):
     selection: str
     parse: Callable[[Json], T]
     of_item: bool = False  # A field of `item(id: $id)`, rather than a root field.
+    within: dict[str, dict[str, str]] = field(default_factory=dict)  # Other fields around it.
 
     def fetch(self, session: Session, paging: Paging, **arguments: Any) -> Page[T]:
         options: Json = dict(paging)
@@ -73,9 +78,10 @@ class Listing(Generic[T]):
         ]
         given = {name: value for name, value in (arguments | options).items() if value is not None}
         data = session.execute(self._query(counts, has_trust="trust" in given), given)
-        if self.of_item and (data := data["item"]) is None:
-            raise no_such("item", given["id"])
-        return self.page(session, data[self.name], paging, **arguments)
+        for name in self._levels():
+            if (data := data[name]) is None:
+                raise no_such("item", given["id"])
+        return self.page(session, data, paging, **arguments)
 
     def page(self, session: Session, connection: Json, paging: Paging, **arguments: Any) -> Page[T]:
         """A connection that has been fetched, as a page that can fetch the rest."""
@@ -100,16 +106,21 @@ class Listing(Generic[T]):
         )
 
     def _query(self, counts: list[str], *, has_trust: bool) -> str:
+        levels = self._levels()
+        if has_trust:  # Trust is set on the root field.
+            root = next(iter(levels))
+            levels[root] = levels[root] | {"trust": "Trust"}
+        body = self.fields(*counts)
+        for name, arguments in reversed(levels.items()):
+            body = f"{name}({_passed(arguments)}) {{ {body} }}"
+        declared = (f"${name}: {kind}" for level in levels.values() for name, kind in level.items())
+        return f"query({', '.join(declared)}) {{ {body} }}"
+
+    def _levels(self) -> dict[str, dict[str, str]]:
+        """The fields from the root down to this one, each with its arguments."""
+        item = {"item": {"id": "ID!"}} if self.of_item else {}
         own = self.arguments | {"first": "Int! = 20", "after": "String"}
-        root = {"trust": "Trust"} if has_trust else {}  # Trust is set on the root field.
-        selection = f"{{ {self.fields(*counts)} }}"
-        if self.of_item:
-            root["id"] = "ID!"
-            body = f"item({_passed(root)}) {{ {self.name}({_passed(own)}) {selection} }}"
-        else:
-            body = f"{self.name}({_passed(own | root)}) {selection}"
-        declared = ", ".join(f"${name}: {kind}" for name, kind in (own | root).items())
-        return f"query({declared}) {{ {body} }}"
+        return item | self.within | {self.name: own}
 
 
 def _passed(arguments: dict[str, str]) -> str:

@@ -1,0 +1,58 @@
+"""Reviewing, endorsing and redacting."""
+
+from collections.abc import Iterator, Sequence
+from typing import Unpack
+
+from workseal.client.enums import Decision
+from workseal.client.events import EVENT, Event
+from workseal.client.items import ItemFilter, filter_input
+from workseal.client.notes import NOTE, NOTES, Note
+from workseal.client.pages import Listing, Page, Paging, TrustedPaging
+from workseal.client.session import Session
+
+_QUEUE = Listing("reviewQueue", {}, NOTE, Note.parse)
+# Each item comes with its first notes, or an import would cost a request for every item.
+_NOTED_ITEMS = Listing(
+    "items",
+    {"filter": "ItemFilter"},
+    f"id notes(first: 50, includeSuperseded: true) {{ {NOTES.fields()} }}",
+    dict,
+)
+
+
+class Reviews(Session):
+    def review_queue(self, **paging: Unpack[Paging]) -> Page[Note]:
+        """The notes that a schema wants approved and that still await it, oldest first."""
+        return _QUEUE.fetch(self, paging)
+
+    def review_note(self, note_id: str, decision: Decision, *, reason: str | None = None) -> Note:
+        query = f"""mutation($id: ID!, $decision: Decision!, $reason: String) {{
+            reviewNote(id: $id, decision: $decision, reason: $reason) {{ {NOTE} }}
+        }}"""
+        return Note.parse(self._field(query, id=note_id, decision=decision, reason=reason))
+
+    def endorse(
+        self, *, reason: str, item_ids: Sequence[str] = (), note_ids: Sequence[str] = ()
+    ) -> Event:
+        """The event's detail lists the `items` and `notes` that did not count already."""
+        query = f"""mutation($items: [ID!], $notes: [ID!], $reason: String!) {{
+            endorse(itemIds: $items, noteIds: $notes, reason: $reason) {{ {EVENT} }}
+        }}"""
+        return Event.parse(self._field(query, items=item_ids, notes=note_ids, reason=reason))
+
+    def unchecked_notes(self, filter: ItemFilter | None = None) -> Iterator[Note]:
+        """The imported notes on these items that nobody has endorsed or rejected."""
+        paging = TrustedPaging(first=200, trust="ANY")
+        for item in _NOTED_ITEMS.fetch(self, paging, filter=filter_input(filter)):
+            notes = NOTES.page(self, item["notes"], paging, id=item["id"], includeSuperseded=True)
+            for note in notes:
+                by, is_rejected = note.attribution, note.review and note.review.decision == "REJECT"
+                if by.verdict == "UNCHECKED" and not (by.endorser_id or is_rejected):
+                    yield note
+
+    def redact_note(self, note_id: str, *, reason: str) -> Note:
+        """Removes its text and signature for good."""
+        query = f"""mutation($id: ID!, $reason: String!) {{
+            redactNote(id: $id, reason: $reason) {{ {NOTE} }}
+        }}"""
+        return Note.parse(self._field(query, id=note_id, reason=reason))

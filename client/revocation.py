@@ -1,0 +1,59 @@
+"""Revoking an actor, and seeing what rested on its word."""
+
+from dataclasses import dataclass
+
+from workseal.client.actors import ACTOR, Actor
+from workseal.client.enums import Trust
+from workseal.client.items import ITEM, Item
+from workseal.client.notes import NOTE, Note
+from workseal.client.pages import Listing, Page, TrustedPaging
+from workseal.client.session import Session
+
+_IMPACT = {"impact": {"actorId": "ID!", "sinceSeq": "Seq!"}}
+_NOTES = Listing("notes", {}, NOTE, Note.parse, within=_IMPACT)
+_AFFECTED = Listing("affected", {}, ITEM, Item.parse, within=_IMPACT)
+_DOWNSTREAM = Listing("downstream", {}, ITEM, Item.parse, within=_IMPACT)
+
+_QUERY = f"""query($actorId: ID!, $sinceSeq: Seq!, $trust: Trust, $first: Int!) {{
+    impact(actorId: $actorId, sinceSeq: $sinceSeq, trust: $trust) {{
+        actors {{ {ACTOR} }}
+        notes(first: $first) {{ {_NOTES.fields("withheldCount")} }}
+        affected(first: $first) {{ {_AFFECTED.fields("withheldCount")} }}
+        downstream(first: $first) {{ {_DOWNSTREAM.fields("withheldCount")} }}
+    }}
+}}"""
+
+
+@dataclass(frozen=True, slots=True)
+class Impact:
+    actors: tuple[Actor, ...]  # It, its delegates, and those that any of them enrolled since.
+    notes: Page[Note]
+    affected: Page[Item]  # Moved by them, or on their word.
+    downstream: Page[Item]  # Moved since, and dependent on those.
+
+
+class Revocation(Session):
+    def impact(
+        self, actor: str, since_seq: int, *, first: int = 50, trust: Trust | None = None
+    ) -> Impact:
+        """`actor` is an id or a name, and `first` the size of each list's first page."""
+        asked = {"actorId": actor, "sinceSeq": since_seq}
+        data = self._field(_QUERY, first=first, trust=trust, **asked)
+        paging = TrustedPaging(first=first, trust=trust)
+        return Impact(
+            actors=tuple(map(Actor.parse, data["actors"])),
+            notes=_NOTES.page(self, data["notes"], paging, **asked),
+            affected=_AFFECTED.page(self, data["affected"], paging, **asked),
+            downstream=_DOWNSTREAM.page(self, data["downstream"], paging, **asked),
+        )
+
+    def revoke_actor(
+        self, id_or_name: str, *, reason: str, compromised_since: int | None = None
+    ) -> Actor:
+        """With `compromised_since`, also withdraws what it wrote from that event on."""
+        query = f"""mutation($id: ID!, $reason: String!, $since: Seq) {{
+            revokeActor(id: $id, reason: $reason, compromisedSince: $since) {{ {ACTOR} }}
+        }}"""
+        return Actor.parse(
+            self._field(query, id=id_or_name, reason=reason, since=compromised_since)
+        )

@@ -1,0 +1,78 @@
+"""Items as they were."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from workseal.client.actors import ACTOR, Actor
+from workseal.client.enums import Role, Trust
+from workseal.client.errors import no_such
+from workseal.client.notes import NOTE, Note
+from workseal.client.pages import Listing, Page, TrustedPaging
+from workseal.client.session import Session
+
+_NOTES = Listing(
+    "notes",
+    {"validAt": "DateTime"},
+    NOTE,
+    Note.parse,
+    of_item=True,
+    within={"asOf": {"seq": "Seq", "time": "DateTime"}},
+)
+
+_QUERY = f"""query(
+    $id: ID!, $seq: Seq, $time: DateTime, $validAt: DateTime, $trust: Trust, $first: Int!
+) {{
+    item(id: $id, trust: $trust) {{
+        asOf(seq: $seq, time: $time) {{
+            seq title description role priority blockerIds
+            holder {{ {ACTOR} }}
+            notes(validAt: $validAt, first: $first) {{ {_NOTES.fields("withheldCount")} }}
+        }}
+    }}
+}}"""
+
+
+@dataclass(frozen=True, slots=True)
+class ItemSnapshot:
+    item_id: str
+    seq: int
+    title: str
+    description: str | None
+    role: Role
+    priority: int
+    holder: Actor | None
+    blocker_ids: tuple[str, ...]
+    notes: Page[Note]
+
+
+class Snapshots(Session):
+    def as_of(
+        self,
+        item_id: str,
+        when: int | datetime,
+        *,
+        valid_at: datetime | None = None,
+        first: int = 50,
+        trust: Trust | None = None,
+    ) -> ItemSnapshot | None:
+        """As recorded just after the event `when`, or at that time. None before it existed."""
+        moment = "time" if isinstance(when, datetime) else "seq"
+        asked = {"id": item_id, moment: when, "validAt": valid_at}
+        item = self._field(_QUERY, first=first, trust=trust, **asked)
+        if item is None:
+            raise no_such("item", item_id)
+        if (data := item["asOf"]) is None:
+            return None
+        return ItemSnapshot(
+            item_id=item_id,
+            seq=data["seq"],
+            title=data["title"],
+            description=data["description"],
+            role=data["role"],
+            priority=data["priority"],
+            holder=Actor.parse(data["holder"]) if data["holder"] else None,
+            blocker_ids=tuple(data["blockerIds"]),
+            notes=_NOTES.page(
+                self, data["notes"], TrustedPaging(first=first, trust=trust), **asked
+            ),
+        )
