@@ -8,11 +8,13 @@ from pathlib import Path
 
 import pytest
 from support.servers import WORKSEAL, environment
+from support.stories import FAR_OFF, LONG_AGO
 
 from workseal.cli import demo
 from workseal.cli.main import workseal as command_line
-from workseal.client import Home
+from workseal.client import Home, Key
 from workseal.rules.refusals import Code
+from workseal.server.identity_file import read_identity_file
 from workseal.server.settings import Settings
 
 ROOT = Path(__file__).parent.parent
@@ -77,6 +79,14 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
 
 
+def test_the_example_of_an_identity_file_is_valid(tmp_path):
+    page = (ROOT / "docs/configuration.md").read_text()
+    [example] = re.findall(r"^```yml\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
+    (tmp_path / "identity.yaml").write_text(example)
+
+    assert read_identity_file(tmp_path / "identity.yaml").issuers
+
+
 def test_every_code_setting_and_command_is_documented():
     manual = "".join(page.read_text() for page in PAGES)
     names = [f"`{code}`" for code in Code]
@@ -85,9 +95,9 @@ def test_every_code_setting_and_command_is_documented():
     assert [name for name in names if name not in manual] == []
 
 
-def test_the_documented_graph_model_is_what_is_stored(server, owner, workspace, bolt):
+def test_the_documented_graph_model_is_what_is_stored(server, owner, connect, workspace, bolt):
     demo.load(owner, Home(server.home))
-    owner.configure("traits: {staged: {resources: [staging]}}")
+    owner.configure(owner.workspace().config + "traits: {staged: {resources: [staging]}}")
     owner.update_item("cart", metadata={"size": 3}, not_before="2020-01-01T00:00:00Z")
     owner.update_item("cart", summary="In short", complexity=2, traits=["staged"])
     owner.pass_gate(owner.add_gate("launch", "Go ahead", keepers=["operator"]).id)
@@ -98,6 +108,12 @@ def test_the_documented_graph_model_is_what_is_stored(server, owner, workspace, 
         owner.write_note("cart", body, key="evidence")
     owner.advance("cart", "COMPLETE")
     owner.add_dependency("cart", "returns", kind="RELATES_TO")
+    owner.pass_gate(owner.add_gate("returns", "Sent", keepers=["operator"]).id)
+    owner.advance("returns", "COMPLETE")
+    owner.revoke_actor(owner.delegate(Key.generate().did, "sub", scope="cart").id, reason="Done")
+    builder = connect(key=Home(server.home).key(demo.AGENT))
+    note = builder.write_note("cart", "For now.", valid_from=LONG_AGO, valid_until=FAR_OFF)
+    owner.review_note(note.id, "APPROVE")
     imported = {"where": "line 1", "id": "old", "title": "From a file"}
     owner.import_items({"origin": "test", "items": [imported]})
 

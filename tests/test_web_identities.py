@@ -80,7 +80,15 @@ def test_a_did_web_writes_and_its_notes_keep_their_public_key(url, connect, site
     assert json.loads(stored)["x"] == site.key.public_jwk()["x"]
 
 
-def test_a_write_on_stale_keys_records_their_age(url, connect, site):
+def test_an_export_verifies_after_the_signers_document_is_gone(url, connect, site, workseal):
+    agent = connect(url, key=site.key)
+    agent.write_note(agent.create_item("x").id, "Signed from the web.")
+    site.answer = 410
+
+    assert workseal("verify", "--json").json["signatures"] == 1
+
+
+def test_a_write_on_stale_keys_records_their_age(url, connect, site, workseal):
     agent = connect(url, key=site.key)
     agent.viewer()
     site.answer = 503
@@ -88,6 +96,8 @@ def test_a_write_on_stale_keys_records_their_age(url, connect, site):
     eventually(lambda: write(agent)["staleKeySeconds"])
 
     assert write(agent)["verdict"] == "VERIFIED"
+    assert "web [VERIFIED, on a key cached" in workseal("log", "-n", 500).out
+    workseal("verify")  # The age is part of the event's hash.
 
 
 def test_a_did_that_is_not_enrolled_here_is_never_fetched(
