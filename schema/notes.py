@@ -68,7 +68,9 @@ class Note:
     @staticmethod
     async def warnings(root: notes.Note, info: Info) -> list[str]:
         """What its schema finds wrong with it and lets pass, such as a body over `maxLength`."""
-        item = await reader(info).shown(lookups.ITEM, root.item_id if root.key else None)
+        # A stranger is shown the note that it has just written, and may have no right to its item.
+        has_rule = root.key is not None and reader(info).view.may_read
+        item = await reader(info).shown(lookups.ITEM, root.item_id if has_rule else None)
         config = reader(info).view.workspace.rules
         rule = workflow_of(item, config).rule_for(root.key) if item else None
         return [fault.message] if (fault := notes.too_long(rule, root.body)) else []

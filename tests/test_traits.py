@@ -2,7 +2,7 @@
 
 import pytest
 from support.fields import ask, listed, of_item
-from support.stories import line, move, plan
+from support.stories import QUARANTINE, line, move, plan
 from support.workflow import leases
 
 LAYERED = """
@@ -76,6 +76,13 @@ def test_a_note_over_its_length_is_kept_with_a_warning(owner):
     assert warnings("漢" * 5) == []
     assert warnings("漢" * 6) == ["The note undo has 6 characters, over its 5."]
     assert move(owner, "a", "START").role == "WORK"
+
+
+def test_a_stranger_that_may_not_read_is_told_nothing_of_the_schema(owner, connect):
+    owner.configure(LAYERED + QUARANTINE)
+    note = {"itemId": "a", "key": "undo", "body": "x" * 6}
+
+    assert ask(connect(), "writeNote", "warnings", input=note) == {"warnings": []}
 
 
 def test_note_limits_can_refuse_it_instead(owner, refuses):
