@@ -62,9 +62,8 @@ async def update_item(
         graph = change.graph
         before = await change.item(id)
         changes = await steps.differences(change, before, fields)
-        parent = (
-            None if changes.get("parent_id") is None else await change.item(changes["parent_id"])
-        )
+        named = None if fields.get("parent_id") is None else await change.item(fields["parent_id"])
+        parent = named if "parent_id" in changes else None
         require(
             *edits.edit_obstacles(before, changes, change.actor, graph.workspace.rules, graph.now),
             rules.version_differs(before, if_version),
