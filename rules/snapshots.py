@@ -24,10 +24,11 @@ class Snapshot:
 
 
 def snapshot(history: Sequence[Event], shown: Sequence[Event], seq: int, at: datetime) -> Snapshot:
-    """`history` is the item's events until then. Its text is taken only from those `shown`."""
+    """`history` is the item's events until then. Its text and blockers come from those `shown`."""
     role, holder_id, expires_at = Role.QUEUE, None, None
     blockers: dict[str, None] = {}
     superseded: dict[str, None] = {}
+    writes, shown_seqs = list(shown), {event.seq for event in shown}
     for event in history:
         detail = event.detail
         match event.kind:
@@ -35,11 +36,13 @@ def snapshot(history: Sequence[Event], shown: Sequence[Event], seq: int, at: dat
                 role = Role(detail.get("role", role))
             case "item.advanced":
                 role = Role(detail["to"])
+            case "item.restored":
+                writes = [write for write in writes if not _had_fallen(write, event.seq)]
             case "claim.taken" | "claim.renewed":
                 holder_id, expires_at = detail.get("holder", holder_id), detail["expiresAt"]
             case "claim.ended":
                 holder_id = None
-            case "dependency.added" if detail["kind"] == "BLOCKS":
+            case "dependency.added" if detail["kind"] == "BLOCKS" and event.seq in shown_seqs:
                 blockers[detail["from"]] = None
             case "dependency.removed" if detail["kind"] == "BLOCKS":
                 blockers.pop(detail["from"], None)
@@ -51,7 +54,7 @@ def snapshot(history: Sequence[Event], shown: Sequence[Event], seq: int, at: dat
                 superseded.pop(detail["noteId"], None)
     if expires_at and datetime.fromisoformat(expires_at) <= at:
         holder_id = None
-    fields = fields_from(shown)
+    fields = fields_from(writes)
     return Snapshot(
         item_id=history[0].item_id or "",
         seq=seq,
@@ -64,3 +67,9 @@ def snapshot(history: Sequence[Event], shown: Sequence[Event], seq: int, at: dat
         blocker_ids=tuple(blockers),
         superseded=tuple(superseded),
     )
+
+
+def _had_fallen(write: Event, seq: int) -> bool:
+    """Whether it had been withdrawn before that event, and not yet endorsed."""
+    by = write.attribution
+    return (by.withdrawn_seq or seq) < seq <= (by.endorsed_seq or seq)
