@@ -12,7 +12,7 @@ from workseal.graph.working_set import WorkingSet
 from workseal.resolvers.roots import mutation, query, write
 from workseal.resolvers.steps.claims import end_claim
 from workseal.resolvers.steps.withdrawal import withdraw
-from workseal.rules import actors, revocation, values
+from workseal.rules import actors, edits, revocation, values
 from workseal.rules.actors import Access, needs
 from workseal.rules.refusals import Refusal, not_found, require
 from workseal.rules.standing import Withdrawal
@@ -56,6 +56,7 @@ async def revoke_actor(
         ids = [member.id for member in reached]
         if since is not None and caller.id in ids:
             raise Refusal(revocation.withdraws_itself(caller))
+        require(None if since is None else revocation.may_withdraw(caller, reached))
         facts = {"id": actor.id, "actors": ids, "compromisedSince": since}
         event = change.log("actor.revoked", None, facts, {"reason": reason})
         await _end(change, reached)
@@ -80,11 +81,20 @@ async def _end(change: Change, reached: list[actors.Actor]) -> None:
 
 
 async def _check_nothing_loosened(change: Change, own: set[str]) -> None:
-    """A withdrawn item holds nothing back, so withdrawing one must not be a way round a gate."""
+    """What is withdrawn holds nothing back, so withdrawing must not be a way round a gate."""
     graph = change.graph
     if change.actor.has(Access.MAINTAIN):
         return
+    for gate in graph.gates.drafted().values():
+        if gate.attribution.withdrawn:
+            require(needs(change.actor, Access.MAINTAIN, "Withdrawing a gate", gate.item_id))
     for item in graph.items.drafted().values():
+        if before := graph.items.accepted(item.id):
+            require(
+                *edits.undoing_obstacles(
+                    before, item, change.actor, graph.workspace.rules, graph.now
+                )
+            )
         if item.attribution.withdrawn and item.outcome is None:
             authors = {edge.attribution.actor_id for edge in await graph.dependents(item.id)}
             authors |= {item.placed_by} if item.parent_id else set()

@@ -32,6 +32,15 @@ def edit_obstacles(
     ]
 
 
+def undoing_obstacles(
+    item: Item, restored: Item, actor: Actor, config: Config, now: datetime
+) -> list[Obstacle | None]:
+    """Undoing an edit can loosen a gate just as making one can."""
+    gating = {name: getattr(restored, name) for name in ("type", "traits", "tags", "not_before")}
+    changes = {name: value for name, value in gating.items() if value != getattr(item, name)}
+    return edit_obstacles(item, changes, actor, config, now)
+
+
 def _brings_forward(item: Item, changes: Mapping[str, Any], now: datetime) -> bool:
     if "not_before" not in changes or item.not_before is None or item.not_before <= now:
         return False

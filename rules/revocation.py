@@ -1,6 +1,6 @@
 """Who may change or end an actor's standing, and whom a compromise reaches."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from workseal.rules.actors import Access, Actor, may_enrol, needs
@@ -16,12 +16,26 @@ def may_govern(caller: Actor, actor: Actor, *, is_operator: bool) -> Obstacle | 
         return None
     elif caller.scope_id:
         return confined(caller, "Changing an actor who is not its delegate")
-    elif caller.has(Access.OWN) or not actor.has(caller.access):
+    elif _outranks(caller, actor):
         return None
     else:
         message = f"{caller.name} has no more access than {actor.name}, and is not its parent."
         remedy = "Ask an actor with more access."
     return Obstacle(Code.FORBIDDEN, message, remedy, (actor.id,))
+
+
+def _outranks(caller: Actor, actor: Actor) -> bool:
+    return caller.has(Access.OWN) or not actor.has(caller.access)
+
+
+def may_withdraw(caller: Actor, reached: Sequence[Actor]) -> Obstacle | None:
+    """An actor that was demoted may have set gates, and enrolled others, beyond its access now."""
+    others = [actor for actor in reached if caller.id not in actor.lineage]
+    seniors = [actor.id for actor in others if not _outranks(caller, actor)]
+    if seniors:
+        return needs(caller, Access.OWN, "Withdrawing an actor with no less access", *seniors)
+    doing = "Withdrawing an actor who is not its delegate"
+    return needs(caller, Access.MAINTAIN, doing, others[0].id) if others else None
 
 
 def confined(caller: Actor, doing: str) -> Obstacle | None:
