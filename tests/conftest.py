@@ -11,6 +11,7 @@ import httpx
 import neo4j
 import pytest
 from support import snapshots
+from support.fields import ask
 from support.key_hosts import hosting_keys
 from support.refusals import refused
 from support.servers import serving, using
@@ -115,6 +116,18 @@ def other(enrol):
 @pytest.fixture
 def maintainer(enrol):
     return enrol("maintainer", access="MAINTAIN")
+
+
+@pytest.fixture
+def delegate(connect):
+    """Makes a client for a new delegate of `parent`."""
+
+    def delegated(parent, name, **limits):
+        key = Key.generate()
+        ask(parent, "delegate", id=key.did, name=name, **limits)
+        return connect(key=key)
+
+    return delegated
 
 
 @pytest.fixture

@@ -67,7 +67,7 @@ ARGUMENTS = {
     "Mutation.addGate": ['input: {itemId: "q", kind: APPROVAL, label: "x", keepers: ["helper"]}'],
     "Mutation.passGate": [f'id: "${gate}", evidence: "x"' for gate in ("GATE", "STOLEN_GATE")],
     "Mutation.removeGate": ['id: "$STOLEN_GATE"'],
-    "Mutation.stashPlan": ['slug: "stolen", markdown: "x"'],
+    "Mutation.stashPlan": [f'slug: "{slug}", markdown: "x"' for slug in ("stolen", "new")],
     "Mutation.delegate": [f'id: "{Key.generate().did}", name: "newer", scope: "q"'],
     "Mutation.updateActor": ['id: "helper", patch: {scope: "q-child"}'],
     "Mutation.revokeActor": ['id: "helper", reason: "x"'],
@@ -105,11 +105,15 @@ LEFT_OUT = {
 ALWAYS_VERIFIED = {
     "Note.supersedes",  # Unverified notes supersede nothing and are never superseded.
     "Note.supersededBy",
-    "Dependency.attribution",
+    *("Dependency.attribution", "Gate.passes", "Plan.attribution", "Review.attribution"),
+    "Cascade.item",  # No cascade reaches an unverified item.
+    "Query.reviewQueue",  # It is read as VERIFIED, whatever the workspace's default.
+    "Mutation.passGate",  # A withdrawn gate can't be passed.
     "Advance.unblocked",
     # These give what the verified caller has just written.
     *("Advance.item", "Advance.event", "Mutation.removeDependency", "Mutation.writeNote"),
-    *("Mutation.createItem", "Mutation.createItems"),
+    *("Mutation.createItem", "Mutation.createItems", "Mutation.stashPlan", "Mutation.endorse"),
+    *("Mutation.addGate", "Mutation.removeGate", "Mutation.reviewNote", "Mutation.redactNote"),
 }
 
 # These take away what other mutations need, so they are walked last.

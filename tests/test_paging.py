@@ -1,6 +1,7 @@
 """Every list pages by cursor, and loses or repeats no row."""
 
 import json
+from functools import partial
 
 import pytest
 from graphql import get_named_type
@@ -30,7 +31,26 @@ LISTS = [
     ("Item.traverse", "along: DESCENDANTS", "id"),
     ("Item.notes", "", "id"),
     ("Item.history", "", "seq"),
+    ("ItemSnapshot.notes", "", "id"),
 ]
+# These are asked of a workspace where work is under way.
+BUSY_LISTS = [
+    *((f"Query.{name}", "", "id") for name in ("blocked", "stalled", "reviewQueue")),
+    *((f"Query.{name}", "", "resource") for name in ("leases", "leaseHistory")),
+    *((f"Impact.{name}", "", "id") for name in ("notes", "affected", "downstream")),
+]
+LISTS += BUSY_LISTS
+BUSY = """
+work_item_schemas:
+  job: {notes: [{key: design, role: work, required: true, approval: true}]}
+traits:
+""" + "".join(f"  t{n}: {{resources: [r{n}]}}\n" for n in range(5))
+WAYS_IN = {
+    "Query": "%s",
+    "Item": 'item(id: "hub") { %s }',
+    "ItemSnapshot": 'item(id: "hub") { asOf { %s } }',
+    "Impact": 'impact(actorId: "mover", sinceSeq: 1) { %s }',
+}
 every_list = pytest.mark.parametrize("listed", LISTS, ids=lambda row: f"{row[0]}({row[1]})")
 
 
@@ -53,17 +73,39 @@ def reader(server, operator_key, new_workspace):
         yield owner
 
 
+@pytest.fixture(scope="module")
+def busy(server, operator_key, new_workspace):
+    connect = partial(Client, server.url, workspace=new_workspace())
+    with connect(key=operator_key) as owner, connect(key=Key.generate()) as mover:
+        owner.configure(BUSY)
+        owner.enroll_actor(mover.key.did, "mover", kind="PERSON")
+        for n in range(5):
+            job, later = f"job{n}", f"later{n}"
+            waits = {f"waits{n}": {"blocked_by": [job]}}
+            plan(owner, later, **{job: {"type": "job", "traits": [f"t{n}"]}}, **waits)
+            owner.add_dependency(job, later, unblock_at="WORK")
+            mover.write_note(job, "Text", key="design")
+            mover.claim_item(job)
+            owner.claim_item(later)
+        yield owner
+
+
+@pytest.fixture
+def client(request, listed):
+    return request.getfixturevalue("busy" if listed in BUSY_LISTS else "reader")
+
+
 def page(client, listed, first, after=None):
     field, arguments, row = listed
     owner, name = field.split(".")
     body = f"""list: {name}(first: $first, after: $after, {arguments}) {{
         nodes {{ {row} }} totalCount pageInfo {{ hasNextPage endCursor }}
     }}"""
-    if owner == "Item":
-        body = f'item(id: "hub") {{ {body} }}'
-    query = f"query($first: Int, $after: String) {{ {body} }}"
+    query = f"query($first: Int, $after: String) {{ {WAYS_IN[owner] % body} }}"
     data = client.execute(query, {"first": first, "after": after})
-    return data.get("item", data)["list"]
+    while "list" not in data:
+        [data] = data.values()
+    return data["list"]
 
 
 def test_every_paged_field_is_listed_here():
@@ -78,35 +120,35 @@ def test_every_paged_field_is_listed_here():
 
 
 @every_list
-def test_the_pages_add_up_to_the_list(reader, listed):
-    whole = page(reader, listed, 500)
+def test_the_pages_add_up_to_the_list(client, listed):
+    whole = page(client, listed, 500)
     rows = whole["nodes"]
     assert len(set(map(json.dumps, rows))) == len(rows) == whole["totalCount"] >= 5
 
     after = None
     for start in range(0, len(rows), size := max(2, len(rows) // 4)):
-        part = page(reader, listed, size, after)
+        part = page(client, listed, size, after)
         assert (part["nodes"], part["totalCount"]) == (rows[start : start + size], len(rows))
         assert part["pageInfo"]["hasNextPage"] == (start + size < len(rows))
         after = part["pageInfo"]["endCursor"]
 
-    assert page(reader, listed, 2, after)["nodes"] == []
-    assert page(reader, listed, 0)["pageInfo"] == {"hasNextPage": True, "endCursor": None}
-    assert not page(reader, listed, len(rows))["pageInfo"]["hasNextPage"]
+    assert page(client, listed, 2, after)["nodes"] == []
+    assert page(client, listed, 0)["pageInfo"] == {"hasNextPage": True, "endCursor": None}
+    assert not page(client, listed, len(rows))["pageInfo"]["hasNextPage"]
 
 
 @every_list
-def test_a_bad_size_or_cursor_is_refused(reader, listed):
+def test_a_bad_size_or_cursor_is_refused(client, listed):
     another = ("Query.ready" if listed[0] == "Query.actors" else "Query.actors", "", "id")
-    foreign = page(reader, another, 1)["pageInfo"]["endCursor"]
+    foreign = page(client, another, 1)["pageInfo"]["endCursor"]
 
     with refused("INVALID", saying="first"):
-        page(reader, listed, -1)
+        page(client, listed, -1)
     with refused("TOO_LARGE", saying="first"):
-        page(reader, listed, 501)
+        page(client, listed, 501)
     for cursor in ("", "é", base64url(b"[]"), base64url(b"7"), foreign):
         with refused("INVALID", saying="after"):
-            page(reader, listed, 2, cursor)
+            page(client, listed, 2, cursor)
 
 
 @pytest.mark.parametrize("wanted", [None, {"under": "hub"}])

@@ -43,7 +43,7 @@ _BEFORE = """
     {where: "5", id: "v-branch", title: "common outsidetitle", type: "specified"}
     {where: "6", id: "v-twig", title: "common outsidetitle", parentId: "v-branch"}
   ]}) { items }
-  a: enrollActor(input: {id: "$THIEF", name: "thief", access: MAINTAIN}) { id }
+  a: enrollActor(input: {id: "$THIEF", name: "thief", kind: HOST, access: MAINTAIN}) { id }
   b: enrollActor(input: {id: "$INSIDER", name: "insider", access: OWN, scope: "v"}) { id }
   stashPlan(slug: "honest", markdown: "# Goal\\noutsideplan") { slug }
 """
@@ -83,14 +83,16 @@ _THIEFS_PART = """
     attribution { seq }
   }
   ENDORSED: writeNote(input: {itemId: "v", body: "common"}) { id }
+  stashPlan(slug: "stolen", markdown: "# Goal\\nplantedstolenplan") { slug }
+  a: createItem(input: {id: "q-stalled", title: "plantedstolenitem", type: "evidenced"}) { id }
+  claimItem(id: "q-stalled") { itemId }
   createItem(input: {id: "q-stolen", title: "plantedstolenitem", type: "specified",
-    notes: [{key: "spec", body: "plantedstolennote"}]}) { id }
+    notes: [{key: "spec", plan: "stolen", heading: "Goal"}]}) { id }
   updateItem(id: "v", patch: {title: "plantedstolenedit", tags: ["plantedstolenedit"]}) { id }
   reviewNote(id: "$PRAISED", decision: APPROVE, reason: "plantedstolenreview") { id }
   passGate(id: "$GATE", evidence: "plantedstolenevidence") { id }
   STOLEN_GATE: addGate(input: {itemId: "v", kind: EXTERNAL, label: "plantedstolenlabel",
     keepers: ["operator"]}) { id }
-  stashPlan(slug: "stolen", markdown: "plantedstolenplan") { slug }
   addDependency(input: {from: "v-next", to: "v"}) { fromId }
   STOLEN_SEQ: advanceItem(id: "q-stolen", trigger: START, summary: "plantedstolensummary") {
     event { seq }
@@ -99,8 +101,9 @@ _THIEFS_PART = """
 _AFTER = """
   reviewNote(id: "$REJECTED", decision: REJECT) { id }
   redactNote(id: "$REDACTED", reason: "A secret") { id }
-  endorse(noteIds: ["$ENDORSED"], reason: "Read it") { seq }
   revokeActor(id: "thief", reason: "Stolen", compromisedSince: $FIRST_STOLEN) { id }
+  endorse(noteIds: ["$ENDORSED"], reason: "Read it") { seq }
+  addDependency(input: {from: "q-stolen", to: "q"}) { fromId }
 """
 
 
