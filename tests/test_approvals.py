@@ -2,7 +2,7 @@
 
 import pytest
 from support.fields import listed, of_item
-from support.stories import SCHEMAS, move, plan
+from support.stories import SCHEMAS, ids, move, plan
 from support.trust import bodies, endorse, note_fields, review
 from support.workflow import cascades
 
@@ -157,7 +157,7 @@ def test_the_note_that_a_rejected_one_superseded_is_current_again(design, worker
     assert listed(worker, "reviewQueue") == [design.id]
 
     review(maintainer, worse, "APPROVE")
-    assert list(worker.notes("a")) == [worse]
+    assert ids(worker.notes("a")) == [worse.id]
 
 
 def test_an_endorsed_record_counts_and_keeps_its_own_verdict(worker, maintainer, stranger, refuses):
