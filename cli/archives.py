@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,6 +19,14 @@ if TYPE_CHECKING:
     from workseal.evidence.verification import Summary
 
 _FILE = click.Path(path_type=Path, readable=False)
+
+
+def _head(value: str) -> str:
+    """An empty one must not skip the check, nor one cut short pass for a rewritten log."""
+    head = value.strip().lower()
+    if not re.fullmatch("[0-9a-f]{64}", head):
+        raise ValueError(f"{value!r} is not a head, which is 64 hex digits.")
+    return head
 
 
 @click.command()
@@ -45,7 +54,9 @@ def restore(call: Invocation, file: Path) -> None:
 
 @click.command()
 @click.argument("file", type=_FILE, required=False)
-@click.option("--head", metavar="HASH", help="A head that you kept, which the log must still hold.")
+@click.option(
+    "--head", type=_head, metavar="HASH", help="A head that you kept, which the log must hold."
+)
 @invoked
 def verify(call: Invocation, file: Path | None, head: str | None) -> None:
     """Check an export, with no server; or with no FILE, the live graph."""
@@ -61,7 +72,7 @@ def verify(call: Invocation, file: Path | None, head: str | None) -> None:
             call.client().export(opened)
             opened.seek(0)
         try:
-            summary = verification.verify(opened, head and head.strip().lower())
+            summary = verification.verify(opened, head)
         except Fault as fault:
             raise Failure(f"{file or 'The live graph'} fails. {fault}") from None
     call.answer(summary, _passed(summary, has_kept_head=bool(head)))

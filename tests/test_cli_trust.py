@@ -169,6 +169,14 @@ def test_impact_previews_what_revoking_withdraws(workseal, owner, agent, schemas
     assert "[VERIFIED, withdrawn] > | Planted" in workseal("list", "--trust", "any").out
 
 
+def test_a_kept_head_must_still_be_in_the_log(workseal, owner):
+    head = workseal("verify", "--json").json["head"]
+    owner.create_item("Later")
+
+    workseal("verify", "--head", f"{head.upper()}\n")
+    assert "kept head" in workseal("verify", "--head", "0" * 64, status=1).err
+
+
 @pytest.mark.parametrize(
     "line",
     [
@@ -184,6 +192,8 @@ def test_impact_previews_what_revoking_withdraws(workseal, owner, agent, schemas
         f"show a --as-of {10**30}",
         "show a --valid-at 2001-01-01",
         "show a --as-of 1 --all-notes",
+        "verify --head=",
+        "verify --head 0123abcd",
     ],
 )
 def test_wrong_usage_is_explained(workseal, line):
