@@ -75,10 +75,11 @@ class Database:
         async with self._driver.session(database=self._name) as session:
             return await _fetch(await session.run(statement, {"p": parameters or {}}))
 
-    async def plan(self, names: Iterable[str]) -> None:
-        """Have Neo4j plan these queries now, since a first plan can take over a second."""
-        for name in names:
-            await self.run(f"EXPLAIN {query(name)}")
+    async def rehearse(self, names: Iterable[str]) -> None:
+        """Run these queries on nothing, since a query's first run can take over a second."""
+        async with self.transaction() as transaction:
+            for name in names:
+                await transaction.rows(name, limit=0)
 
     @asynccontextmanager
     async def transaction(self, *, streaming: bool = False) -> AsyncIterator[Transaction]:

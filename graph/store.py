@@ -28,7 +28,7 @@ class Store:
 
     async def open(self) -> None:
         await migrate(self.database)
-        await self.database.plan(_HOT)
+        await self.database.rehearse(_HOT)
 
     async def sweep(self) -> None:
         """Forget expired receipts, a few at a time."""

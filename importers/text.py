@@ -27,15 +27,19 @@ def decode(data: bytes) -> str:
 
 def unpadded(text: str) -> str:
     """With plain line ends, and each line still at its number."""
-    return "\n".join(line.strip(_PADDING) for line in _LINE_END.split(text))
+    return "\n".join(line.strip(_PADDING) for line in _split(text))
 
 
 def has_undecoded_bytes(text: str) -> bool:
-    return _UNDECODED.search(text) is not None
+    return not text.isascii() and _UNDECODED.search(text) is not None
 
 
 def lines(text: str) -> Iterator[tuple[str, str]]:
     """Each line that isn't blank, after its place."""
-    for number, padded in enumerate(_LINE_END.split(text), start=1):
+    for number, padded in enumerate(_split(text), start=1):
         if line := padded.strip(_PADDING):
             yield f"line {number}", line
+
+
+def _split(text: str) -> list[str]:
+    return _LINE_END.split(text) if "\r" in text else text.split("\n")  # Many times faster.

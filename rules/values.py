@@ -12,11 +12,11 @@ METADATA_BYTES = 64 * 1024
 NAME_LENGTH = 200
 JSON_DEPTH = 64
 
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def storable(field: str, text: str | None) -> Obstacle | None:
-    if text and _UNSTORABLE.search(text):
+    if text and ("\0" in text or (not text.isascii() and _SURROGATE.search(text))):
         return invalid(field, "holds a NUL or a lone surrogate", "Remove it.")
     return None
 

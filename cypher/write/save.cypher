@@ -30,8 +30,9 @@ CALL () {
 }
 CALL () {
   UNWIND $events AS row
-  CREATE (e:Event {workspace: $workspace})
+  CREATE (e {workspace: $workspace})
   {{ set(e) }}
+  SET e:Event
 }
 CALL () {
   UNWIND $reliances AS row

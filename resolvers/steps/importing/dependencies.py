@@ -10,7 +10,8 @@ from workseal.rules.dependencies import DependencyKey, Link, differs
 async def add_links(run: Run, parent_waits: list[Wait]) -> None:
     graph = run.change.graph
     edges = [(edge.where, imports.link_of(edge)) for edge in run.backlog.dependencies]
-    await graph.load(dependencies.facts_for([link for _, link in edges]))
+    whole = [link for _, link in edges if run.exists(link.from_id) and run.exists(link.to_id)]
+    await graph.load(dependencies.facts_for(whole))
     fresh: dict[DependencyKey, tuple[str, Link]] = {}
     for where, link in edges:
         same = fresh[link.key][1] if link.key in fresh else graph.dependencies.get(link.key)

@@ -15,7 +15,8 @@ async def sort_out(run: Run) -> None:
     ids = [item.id for item in backlog.items] + [event.item_id for event in backlog.events]
     named = [end for edge in backlog.dependencies for end in (edge.from_id, edge.to_id)]
     named += [item.parent_id for item in backlog.items if item.parent_id]
-    await graph.load(want_all(Fact.ITEM, ids + named) | want_all(Fact.USED_ID, ids))
+    await graph.load(want_all(Fact.USED_ID, ids + named))
+    await graph.load(want_all(Fact.ITEM, filter(graph.used_ids.get, ids + named)))
     run.seen_before = {item_id for item_id in ids if graph.used_ids.get(item_id)}
     clashes = []
     for item in backlog.items:
@@ -34,8 +35,9 @@ async def recall_history(run: Run) -> None:
     graph = run.change.graph
     ids = {item.id for item in run.backlog.items if item.notes}
     ids |= {edge.to_id for edge in run.backlog.dependencies}
+    if not (stored := [item_id for item_id in ids if graph.items.get(item_id)]):
+        return
     await graph.flush()
-    stored = [item_id for item_id in ids if graph.items.get(item_id)]
     for row in await graph.source.rows("imports/history", workspace=graph.name, ids=stored):
         run.notes_had[row["id"]] = row["import_keys"]
         removals = map(orjson.loads, row["removals"])
