@@ -9,7 +9,9 @@ import orjson
 
 from workseal.evidence import replay
 from workseal.evidence.archive import ArchiveReader, Fault, Record
+from workseal.evidence.holds import Holds
 from workseal.evidence.ledger import Ledger, dependency_key
+from workseal.evidence.parties import Parties
 from workseal.graph import archives, decoding
 from workseal.identity import proofs
 from workseal.identity.errors import IdentityError
@@ -35,8 +37,8 @@ class Summary:
 def verify(file: IO[bytes], kept_head: str | None = None) -> Summary:
     """Raises the first `Fault`. `kept_head` is the hash of any event that the log must hold."""
     reader = ArchiveReader(file)
-    with closing(Ledger()) as ledger:
-        check = _Check(ledger, kept_head)
+    with closing(Ledger()) as ledger, closing(Holds()) as holds:
+        check = _Check(ledger, holds, kept_head)
         for record in reader:
             try:
                 check.take(record)
@@ -48,9 +50,11 @@ def verify(file: IO[bytes], kept_head: str | None = None) -> Summary:
 
 
 class _Check:
-    def __init__(self, ledger: Ledger, kept_head: str | None) -> None:
+    def __init__(self, ledger: Ledger, holds: Holds, kept_head: str | None) -> None:
         self.summary = Summary()
         self._ledger = ledger
+        self._holds = holds
+        self._parties = Parties()
         self._wanted_head = kept_head
         self._names: list[str] = []
         self._place = 0
@@ -80,6 +84,8 @@ class _Check:
                     raise Fault(
                         f"The {kind} {key or 'record'} was removed: the log says that it exists."
                     )
+        if wrong := self._holds.first_wrong():
+            raise Fault(f"The item {wrong[0]} was changed: its {wrong[1]} doesn't fit the graph.")
 
     def _take_event(self, record: Record) -> None:
         data, summary = orjson.dumps(record.data), self.summary
@@ -91,6 +97,7 @@ class _Check:
         summary.seq, summary.head = event.seq, event.hash
         if event.hash == self._wanted_head:
             self._wanted_head = None
+        self._parties.learn(event)
         self._ledger.add(event, record.line, data)
 
     def _take_record(self, record: Record) -> None:
@@ -108,12 +115,15 @@ class _Check:
             held = (getattr(part, name) for part in parts if hasattr(part, name))
             if next(held, derived.get(name)) != value:
                 raise Fault(f"{record} was changed: its {name} is not what the log says.")
+        self._holds.add(parts[0])
         if isinstance(parts[0], Note):
             self._check_text(record, parts[0])
 
     def _expected(self, kind: str, key: str) -> replay.Expected:
         about = self._ledger.about(kind, key)
         expected = replay.EXPECTED[kind](about)
+        if expected:
+            expected |= self._parties.expected(kind, about, expected)
         # These go with their items, which come before them, and no event says so.
         owners = key.split(" ")[::2] if kind == "dependency" else []
         if expected and kind in ("note", "gate"):

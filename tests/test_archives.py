@@ -174,6 +174,10 @@ def test_a_log_rewritten_whole_is_caught_by_a_kept_head(
         ("MATCH (n:Item {workspace: $w, id: 'b'}) DETACH DELETE n", "item b was removed"),
         ("MATCH (n:Item {workspace: $w})-[r:BLOCKS]->() DELETE r", "a BLOCKS b was removed"),
         ("MATCH (n:Item {workspace: $w, trusted: false}) SET n.trusted = true", "attribution"),
+        ("MATCH (n:Item {workspace: $w, id: 'b'}) REMOVE n.waiting_for", "b.*waiting_for"),
+        ("MATCH (n:Item {workspace: $w, id: 'top'}) REMOVE n.open_children", "top.*open_children"),
+        ("MATCH (n:Item {workspace: $w, id: 'a'}) REMOVE n.workers", "item a.*workers"),
+        ("MATCH (n:Note {workspace: $w}) SET n.party = 'another'", "note n-.*party"),
         ("MATCH (n:Note {workspace: $w}) SET n.body = 'Forged'", "note n-.*text"),
         ("MATCH (n:Note {workspace: $w}) DETACH DELETE n", r"note n-\d+ was removed"),
         ("MATCH (n:Actor {workspace: $w, name: 'worker'}) SET n.access = 'OWN'", "actor.*access"),
@@ -187,7 +191,7 @@ def test_an_edit_over_bolt_is_caught(edit, named, owner, worker, connect, bolt, 
     owner.configure("unverified_writes: quarantine")
     below = {"id": "b", "title": "B", "parent_id": "top", "blocked_by": ["a"]}
     worker.create_items([{"id": "top", "title": "Top"}, {"id": "a", "title": "A"}, below])
-    worker.write_note("a", "Honest")
+    worker.write_note(worker.claim_item("a").item_id, "Honest")
     connect().create_item("A stranger's")
     assert check(exported(owner)).signatures == 1
 
