@@ -25,6 +25,7 @@ def impact(call: Invocation, name: str, since: int, trust: Trust | None) -> None
         notes=first.notes.whole(),
         affected=first.affected.whole(),
         downstream=first.downstream.whole(),
+        altered=first.altered.whole(),
     )
     call.answer(found, _lines(found))
 
@@ -35,7 +36,8 @@ def _lines(found: Impact) -> Iterator[str]:
     # Without their text, which may be a thief's, and written for whoever reads it next.
     yield from (f"  {views.note_heading(note, with_item=True)}" for note in found.notes.nodes)
     yield from views.withheld(found.notes, "note")
-    for title, page in {"Affected": found.affected, "Downstream": found.downstream}.items():
+    lists = {"Affected": found.affected, "Downstream": found.downstream, "Altered": found.altered}
+    for title, page in lists.items():
         yield f"{title}: {len(page.nodes):,}"
         yield from views.item_lines(page.nodes, indent="  ")
         yield from views.withheld(page, "item")

@@ -13,6 +13,7 @@ _IMPACT = {"impact": {"actorId": "ID!", "sinceSeq": "Seq!"}}
 _NOTES = Listing("notes", {}, NOTE, Note.parse, within=_IMPACT)
 _AFFECTED = Listing("affected", {}, ITEM, Item.parse, within=_IMPACT)
 _DOWNSTREAM = Listing("downstream", {}, ITEM, Item.parse, within=_IMPACT)
+_ALTERED = Listing("altered", {}, ITEM, Item.parse, within=_IMPACT)
 
 _QUERY = f"""query($actorId: ID!, $sinceSeq: Seq!, $trust: Trust, $first: Int!) {{
     impact(actorId: $actorId, sinceSeq: $sinceSeq, trust: $trust) {{
@@ -20,6 +21,7 @@ _QUERY = f"""query($actorId: ID!, $sinceSeq: Seq!, $trust: Trust, $first: Int!) 
         notes(first: $first) {{ {_NOTES.fields("withheldCount")} }}
         affected(first: $first) {{ {_AFFECTED.fields("withheldCount")} }}
         downstream(first: $first) {{ {_DOWNSTREAM.fields("withheldCount")} }}
+        altered(first: $first) {{ {_ALTERED.fields("withheldCount")} }}
     }}
 }}"""
 
@@ -30,6 +32,7 @@ class Impact:
     notes: Page[Note]
     affected: Page[Item]  # Moved by them, or on their word.
     downstream: Page[Item]  # Moved since, and dependent on those.
+    altered: Page[Item]  # Created or edited by them, or their dependencies or gates.
 
 
 class Revocation(Session):
@@ -45,6 +48,7 @@ class Revocation(Session):
             notes=_NOTES.page(self, data["notes"], paging, **asked),
             affected=_AFFECTED.page(self, data["affected"], paging, **asked),
             downstream=_DOWNSTREAM.page(self, data["downstream"], paging, **asked),
+            altered=_ALTERED.page(self, data["altered"], paging, **asked),
         )
 
     def revoke_actor(

@@ -133,8 +133,8 @@ def doubted_notes(actor_ids: tuple[str, ...], since: int) -> Listing[Note]:
     return Listing("impact/notes", "impact/notes_count", decoding.note, (0,), arguments)
 
 
-def doubted_items(actor_ids: tuple[str, ...], since: int, *, downstream: bool) -> Listing[Item]:
-    arguments = _given(actor_ids=actor_ids, since=since, downstream=downstream)
+def doubted_items(actor_ids: tuple[str, ...], since: int, which: str) -> Listing[Item]:
+    arguments = _given(actor_ids=actor_ids, since=since, list=which)
     return Listing("impact/items", "impact/items_count", decoding.item, (0,), arguments)
 
 

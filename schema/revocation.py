@@ -43,7 +43,7 @@ class Impact:
         root: Doubt, info: Info, first: int | None = PAGE_SIZE, after: str | None = None
     ) -> Connection[items.Item]:
         """Items that they moved, or that passed a gate on their notes or their say-so."""
-        listing = listings.doubted_items(root.ids, root.since, downstream=False)
+        listing = listings.doubted_items(root.ids, root.since, "affected")
         return Connection(reader(info), listing, None, first, after)
 
     @field(refs.ItemConnection)
@@ -53,5 +53,15 @@ class Impact:
     ) -> Connection[items.Item]:
         """Other items that have since moved on and that depend, however indirectly, on those: by a
         dependency, by an ancestor's, or as a parent that was submitted or completed."""
-        listing = listings.doubted_items(root.ids, root.since, downstream=True)
+        listing = listings.doubted_items(root.ids, root.since, "downstream")
+        return Connection(reader(info), listing, None, first, after)
+
+    @field(refs.ItemConnection)
+    @staticmethod
+    def altered(
+        root: Doubt, info: Info, first: int | None = PAGE_SIZE, after: str | None = None
+    ) -> Connection[items.Item]:
+        """Items that they created or edited, or whose dependencies or gates they added or removed.
+        One that others then moved may have passed a gate that should have stopped it."""
+        listing = listings.doubted_items(root.ids, root.since, "altered")
         return Connection(reader(info), listing, None, first, after)

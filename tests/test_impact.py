@@ -99,3 +99,18 @@ def test_a_preview_changes_nothing_and_needs_a_known_actor(owner, worker, graph_
     assert graph_state() == before
     with refuses("NOT_FOUND"):
         impact(owner, "nobody", 1)
+
+
+def test_what_a_thief_loosened_or_planted_is_altered(owner, maintainer, worker):
+    edited, blocker, waiting, _ = (owner.create_item(title).id for title in "abcd")
+    owner.add_dependency(blocker, waiting)
+    since = owner.workspace().seq + 1
+    maintainer.update_item(edited, type="chore")
+    maintainer.remove_dependency(blocker, waiting)
+    planted = maintainer.create_item("Planted").id
+    worker.advance(waiting, "COMPLETE")
+
+    impact = owner.impact("maintainer", since)
+
+    assert [item.id for item in impact.altered] == [edited, waiting, planted]
+    assert list(impact.affected) == []

@@ -37,7 +37,7 @@ LISTS = [
 BUSY_LISTS = [
     *((f"Query.{name}", "", "id") for name in ("blocked", "stalled", "reviewQueue")),
     *((f"Query.{name}", "", "resource") for name in ("leases", "leaseHistory")),
-    *((f"Impact.{name}", "", "id") for name in ("notes", "affected", "downstream")),
+    *((f"Impact.{name}", "", "id") for name in ("notes", "affected", "downstream", "altered")),
 ]
 LISTS += BUSY_LISTS
 BUSY = """

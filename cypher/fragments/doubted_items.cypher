@@ -1,5 +1,6 @@
-// Binds the items that those events moved, or let through a gate; with $downstream, the items
-// that have moved on since and come after those. The cycle check's edges say what comes after what.
+// Binds the items of one $list. 'affected': those that the events moved, or let through a gate.
+// 'downstream': those that have moved on since and come after these, by the cycle check's edges.
+// 'altered': those whose fields, dependencies or gates the events set or took away.
 WITH COLLECT {
   {{ deeds(e) }}
   CALL (e) {
@@ -16,17 +17,23 @@ WITH COLLECT {
   RETURN DISTINCT moved
 } AS affected
 CALL (affected) {
-  WITH affected WHERE NOT $downstream
+  WITH affected WHERE $list = 'affected'
   UNWIND affected AS this
   RETURN this
   UNION
-  WITH affected WHERE $downstream
+  WITH affected WHERE $list = 'downstream'
   UNWIND affected AS start
   MATCH (start)<-[:AFTER|ENTRY*]-(moment)
   WITH DISTINCT moment, affected
   MATCH (this:Item {workspace: $workspace, id: moment.id}) USING INDEX SEEK this:Item(workspace, id)
   WHERE this.moved_seq >= $since AND NOT this IN affected
     AND (moment:Entry OR this.role = 'REVIEW' OR this.outcome = 'DONE')
+  RETURN this
+  UNION
+  WITH affected WHERE $list = 'altered'
+  {{ deeds(e) }} AND e.kind IN ['item.created', 'item.updated', 'dependency.added',
+                                'dependency.removed', 'gate.added', 'gate.removed']
+  MATCH (this:Item {workspace: $workspace, id: e.item_id}) USING INDEX SEEK this:Item(workspace, id)
   RETURN this
 }
 WITH this WHERE {{ within(this) }}
