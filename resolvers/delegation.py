@@ -9,7 +9,7 @@ from workseal.graph import lookups
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want
 from workseal.resolvers.roots import mutation, write
-from workseal.resolvers.steps.actors import name_is_free, store_actor
+from workseal.resolvers.steps.actors import name_is_free, name_was_anothers, store_actor
 from workseal.rules import actors, delegation, values
 from workseal.rules.actors import Access
 from workseal.rules.refusals import invalid, require
@@ -47,7 +47,7 @@ async def delegate(
             *delegation.may_delegate(parent, granted),
             invalid("id", "is an operator's") if is_operator else None,
             delegation.may_renew(parent, earlier),
-            name_is_free(change, name, id),
+            name_is_free(change, name, id) or name_was_anothers(change, name),
         )
         child = delegation.delegate(parent, id, name, granted, scope, graph.now + lifetime)
         if earlier:

@@ -1,7 +1,7 @@
 """What a child's move asks of the items above it. Each such move passes that item's own gates."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from workseal.rules import obstacles
 from workseal.rules.actors import Actor
@@ -23,7 +23,9 @@ class Cascade:
 def start_obstacles(ancestor: ItemFacts, mover: Actor) -> list[Obstacle]:
     """A child enters WORK, and so does each queued ancestor."""
     gates = gate_obstacles(ancestor, Trigger.START, takes_claim=False)
-    return found([*gates, obstacles.not_holder(ancestor, mover)])
+    # A cascade takes no lease, so it must not put a holder to work where a claim would be refused.
+    busy = obstacles.resource_busy(ancestor) if ancestor.holder else None
+    return found([*gates, obstacles.not_holder(ancestor, mover), busy])
 
 
 def follows_children(parent: Item, workflow: Workflow) -> bool:
@@ -47,7 +49,10 @@ def finish_obstacles(parent: ItemFacts, mover: Actor) -> list[Obstacle]:
     gates = gate_obstacles(
         as_moved_by(parent, mover, triggers[-1]), triggers[-1], takes_claim=False
     )
-    return found([*gates, obstacles.already_claimed(parent), _nothing_done(item)])
+    held = obstacles.already_claimed(parent)
+    if held and obstacles.is_holder(parent, mover):
+        held = replace(held, remedy=f"You hold it: {triggers[-1]} it when it is ready.")
+    return found([*gates, held, _nothing_done(item)])
 
 
 def _nothing_done(parent: Item) -> Obstacle | None:

@@ -33,10 +33,17 @@ def move_obstacles(facts: ItemFacts, mover: ActorFacts, trigger: Trigger) -> lis
 
 
 def as_moved_by(facts: ItemFacts, mover: Actor, trigger: Trigger) -> ItemFacts:
-    """Starting or submitting an item is working on it, so the mover's own word can't let it."""
-    if trigger not in (Trigger.START, Trigger.SUBMIT):
-        return facts
-    return replace(facts, item=worked_on(facts.item, mover))
+    """Starting or submitting an item is working on it, so the mover's own word can't let it.
+
+    So is completing one that nobody has worked on, or never claiming would be a way round.
+    """
+    item = facts.item
+    is_sole_work = trigger is Trigger.COMPLETE and not (item.workers or item.done_children)
+    if trigger in (Trigger.START, Trigger.SUBMIT) or (
+        is_sole_work and item.role is not Role.REVIEW
+    ):
+        return replace(facts, item=worked_on(item, mover))
+    return facts
 
 
 def gate_obstacles(facts: ItemFacts, trigger: Trigger, *, takes_claim: bool) -> list[Obstacle]:

@@ -103,7 +103,8 @@ def notes_missing(facts: ItemFacts, trigger: Trigger) -> Obstacle | None:
     reviews = [rule.key for rule in unwritten if rule.role is Role.REVIEW]
     steps = [f"Write a note on {item.id} under each key: {', '.join(own)}."] if own else []
     if reviews:
-        steps.append(f"Once it is in REVIEW, have a reviewer write: {', '.join(reviews)}.")
+        have = "Have" if item.role is Role.REVIEW else "Once it is in REVIEW, have"
+        steps.append(f"{have} a reviewer write: {', '.join(reviews)}.")
     if waiting:
         ids = ", ".join(facts.notes[rule.key].id for rule in waiting)
         steps.append(f"Have a maintainer of another party approve: {ids}.")

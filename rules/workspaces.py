@@ -43,7 +43,8 @@ def check_name(name: str) -> Obstacle | None:
     if _NAME.fullmatch(name):
         return None
     return invalid(
-        "name", "must be 1 to 64 letters, digits, '.', '_' or '-', from a letter or digit"
+        "A workspace's name",
+        "must be 1 to 64 letters, digits, '.', '_' or '-', from a letter or digit",
     )
 
 

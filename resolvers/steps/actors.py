@@ -15,6 +15,13 @@ def name_is_free(change: Change, name: str, for_id: str) -> Obstacle | None:
     return actors.already_enrolled("name", holder)
 
 
+def name_was_anothers(change: Change, name: str) -> Obstacle | None:
+    """A delegate can't take a freed name, by which others may be looking for its last holder."""
+    holders = change.graph.actors.where("name", name)
+    others = (holder for holder in holders if holder.party != change.actor.party)
+    return actors.already_enrolled("name", next(others, None))
+
+
 async def store_actor(change: Change, actor: Actor) -> None:
     graph = change.graph
     is_new = not actor.seq

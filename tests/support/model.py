@@ -129,7 +129,10 @@ class Model:
 
     def is_gated(self, name, trigger, mover=None):
         item, due = self.items[name], FORWARD[: FORWARD.index(trigger) + 1]
-        workers = item.workers | ({mover} if trigger == "SUBMIT" else set())
+        children = (c for c in self.children(name) if self.is_done(c))
+        is_untouched = not item.workers and all(self.items[c].is_cancelled for c in children)
+        is_work = trigger == "SUBMIT" or (trigger == "COMPLETE" and is_untouched)
+        workers = item.workers | ({mover} if is_work else set())
         return any(g.before in due and not g.is_open(workers) for g in item.gates.values())
 
     def lessees(self):
