@@ -16,7 +16,7 @@ async def sort_out(run: Run) -> None:
     named = [end for edge in backlog.dependencies for end in (edge.from_id, edge.to_id)]
     named += [item.parent_id for item in backlog.items if item.parent_id]
     await graph.load(want_all(Fact.USED_ID, ids + named))
-    await graph.load(want_all(Fact.ITEM, filter(graph.used_ids.get, ids + named)))
+    await graph.load(want_all(Fact.ITEM, (i for i in ids + named if graph.used_ids.get(i))))
     run.seen_before = {item_id for item_id in ids if graph.used_ids.get(item_id)}
     clashes = []
     for item in backlog.items:
