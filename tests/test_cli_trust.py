@@ -156,6 +156,7 @@ def test_impact_previews_what_revoking_withdraws(workseal, owner, agent, schemas
     assert preview.startswith("Actors: agent\nNotes: 2\n")
     assert preview.endswith(
         "Affected: 1\n  a  P2  done  > | a\nDownstream: 1\n  b  P2  work  > | b\n"
+        "Altered: 1\n  w-1  P2  queue  > | Planted\n"
     )
     assert "Forged." not in preview
     assert ids(owner.impact("agent", since, first=1).notes) == ids(forged)
