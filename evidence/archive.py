@@ -37,7 +37,11 @@ class Record:
         data = self.data
         if self.kind == "event" and isinstance(data.get("attribution"), dict):
             data = data["attribution"]
-        keys = ("from_id", "kind", "to_id") if self.kind == "dependency" else ("id", "slug", "seq")
+        keys = (
+            ("from_id", "kind", "to_id")
+            if self.kind == "dependency"
+            else ("id", "slug", "seq", "item_id")
+        )
         names = [str(data[key])[:200] for key in keys if key in data]
         name = " ".join(names if self.kind == "dependency" else names[:1])
         return f"line {self.line} ({self.kind[:20]} {name}".rstrip() + ")"

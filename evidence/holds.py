@@ -1,4 +1,4 @@
-"""Checks what each item says holds it back against the dependencies, gates and children there are.
+"""Checks what each item says holds it back against its dependencies, gates, children and merge.
 
 The gates read these fields, so an edit to one would let a move through.
 """
@@ -9,6 +9,7 @@ import sqlite3
 from workseal.rules.dependencies import Dependency, is_met
 from workseal.rules.gates import Gate, holds_back
 from workseal.rules.items import Item
+from workseal.rules.orchestration import Orchestration
 from workseal.rules.roles import Trigger
 
 # Each row is a fact that an item states (-) or that another record implies (+). They must cancel.
@@ -36,6 +37,8 @@ class Holds:
             is_closed = holds_back(record, self._item(record.item_id), Trigger.START)
             self._enter(record.item_id, "gates", 1)
             self._enter(record.item_id, "closed_gates", is_closed, record.id)
+        elif isinstance(record, Orchestration):
+            self._enter(record.item_id, "merge_status", 1, _merge_of(record))
 
     def first_wrong(self) -> tuple[str, str] | None:
         """An item's id, and the field that is wrong."""
@@ -48,6 +51,8 @@ class Holds:
             for other in getattr(item, field):
                 self._enter(item.id, field, -1, other)
         self._enter(item.id, "gates", -item.gates)
+        if item.is_orchestrated or item.merge_status or item.is_merge_waived:
+            self._enter(item.id, "merge_status", -1, _merge_of(item))
         counts = {
             "children": 1,
             "open_children": item.keeps_parent_open,
@@ -65,3 +70,7 @@ class Holds:
     def _enter(self, item_id: str | None, field: str, n: int, other: str = "") -> None:
         if item_id and n:
             self._db.execute("INSERT INTO entry VALUES (?, ?, ?, ?)", (item_id, field, other, n))
+
+
+def _merge_of(record: Item | Orchestration) -> str:
+    return f"{record.merge_status} {bool(record.is_merge_waived)}"

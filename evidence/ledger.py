@@ -108,7 +108,11 @@ def _subjects(event: Event, facts: dict[str, Any]) -> list[Subject]:
             keys = [""]
         case "actor":
             keys = facts.get("actors") or [facts["id"]]
-        case "item":
+        case "agent" if verb == "registered":
+            return [("agent", facts["id"]), ("workspace", "")]
+        case "agent":
+            keys = [facts["id"]]
+        case "item" | "orchestration" | "state":
             keys = [event.item_id]
         case "dependency":
             keys = [dependency_key(facts["from"], facts["to"], facts["kind"])]

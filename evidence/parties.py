@@ -42,20 +42,22 @@ class Parties:
     def _item(self, events: Sequence[Event]) -> dict[str, Any]:
         found: dict[str, Any] = {"submitted_seq": 0, "paused_by": None, "placed_by": None}
         workers: dict[str | None, None] = {}
-        role, held_until = "QUEUE", DAWN
+        role, held_until, holder_id = "QUEUE", DAWN, None
         for event in events:
             detail, by = event.detail, event.attribution
             role = detail.get("to", detail.get("role", role))
             if "parentId" in detail:
                 found["placed_by"] = by.actor_id
             if event.kind.startswith("claim."):
+                holder_id = detail.get("holder", holder_id)
                 until = detail.get("expiresAt") and datetime.fromisoformat(detail["expiresAt"])
                 held_until = DAWN if event.kind == "claim.ended" else until or DUSK
             if event.kind == "item.advanced":
                 found["paused_by"] = by.actor_id if role == "BLOCKED" else None
-            if is_submit := detail.get("trigger") == "SUBMIT":
+            if detail.get("trigger") == "SUBMIT":
                 found["submitted_seq"] = event.seq
-            is_edit = event.kind in ("item.updated", "item.restored")
-            if is_submit or (role == "WORK" and held_until > by.at and not is_edit):
                 workers[self._of(event)] = None
+            is_edit = event.kind in ("item.updated", "item.restored")
+            if role == "WORK" and held_until > by.at and not is_edit:
+                workers[self._party_of.get(holder_id)] = None
         return found | {"workers": tuple(workers)}

@@ -3,12 +3,14 @@
 Each function takes the events filed under one record, and gives values by attribute.
 """
 
+import dataclasses
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from workseal.rules import standing
+from workseal.rules import agents, standing, task_states
+from workseal.rules import orchestration as orchestrations
 from workseal.rules.events import Event
 from workseal.rules.notes import Decision
 
@@ -30,7 +32,12 @@ def _time(text: str | None) -> datetime | None:
 
 def workspace(events: Sequence[Event]) -> Expected:
     detail = _detail(events, "workspace.configured")
-    return {"config": detail.get("yaml"), "config_fingerprint": detail.get("fingerprint")}
+    triggers = (trigger for event in events for trigger in event.detail.get("triggers", ()))
+    return {
+        "config": detail.get("yaml"),
+        "config_fingerprint": detail.get("fingerprint"),
+        "triggers": tuple(dict.fromkeys(triggers)),
+    }
 
 
 def actor(events: Sequence[Event]) -> Expected:
@@ -128,11 +135,29 @@ def tenure(events: Sequence[Event]) -> Expected:
     detail = _detail(events, *(event.kind for event in events))
     return {
         "item_id": events[0].item_id,
-        "actor_id": events[0].attribution.actor_id,
+        "actor_id": detail.get("holder", events[0].attribution.actor_id),
         "expires_at": _time(detail["expiresAt"]),
         "ended_at": _time(detail.get("endedAt")),
         "end": detail.get("end"),
     } | ({"resource": detail["resource"]} if "resource" in detail else {})
+
+
+def agent(events: Sequence[Event]) -> Expected:
+    if (registered := _last(events, "agent.registered")) is None:
+        return None
+    return _whole(agents.in_session(agents.registered(registered), _last(events, "agent.session")))
+
+
+def orchestration(events: Sequence[Event]) -> Expected:
+    return _whole(orchestrations.replayed(str(events[0].item_id), events)) if events else None
+
+
+def state(events: Sequence[Event]) -> Expected:
+    return _whole(task_states.replayed(str(events[0].item_id), events)) if events else None
+
+
+def _whole(record: Any) -> Expected:
+    return {field.name: getattr(record, field.name) for field in dataclasses.fields(record)}
 
 
 EXPECTED: dict[str, Callable[[Sequence[Event]], Expected]] = {
@@ -145,4 +170,7 @@ EXPECTED: dict[str, Callable[[Sequence[Event]], Expected]] = {
     "plan": plan,
     "claim": tenure,
     "lease": tenure,
+    "agent": agent,
+    "orchestration": orchestration,
+    "state": state,
 }

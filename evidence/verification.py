@@ -126,7 +126,7 @@ class _Check:
             expected |= self._parties.expected(kind, about, expected)
         # These go with their items, which come before them, and no event says so.
         owners = key.split(" ")[::2] if kind == "dependency" else []
-        if expected and kind in ("note", "gate"):
+        if expected and kind in ("note", "gate", "orchestration", "state"):
             owners = [expected["item_id"]]
         return expected if all(self._ledger.has_seen("item", owner) for owner in owners) else None
 
@@ -185,6 +185,8 @@ def _key(record: Record) -> str:
             return dependency_key(data["from_id"], data["to_id"], data["kind"])
         case "claim" | "lease":
             return str(data["seq"])
+        case "orchestration" | "state":
+            return str(data["item_id"])
         case kind:
             return str(data["slug" if kind == "plan" else "id"])
 

@@ -30,6 +30,9 @@ KINDS = (
     "claim",
     "lease",
     "plan",
+    "agent",
+    "orchestration",
+    "state",
 )
 
 Entry = tuple[str, Row]
@@ -46,6 +49,9 @@ _DECODERS: dict[str, Callable[[Row], Any]] = {
     "claim": decoding.claim,
     "lease": decoding.lease,
     "plan": decoding.plan,
+    "agent": decoding.agent,
+    "orchestration": decoding.orchestration,
+    "state": decoding.task_state,
 }
 
 
@@ -153,6 +159,9 @@ def _put(records: Records, kind: str, record: Any, *text: Any) -> None:
         "claim": (records.claims, "seq"),
         "lease": (records.leases, "seq"),
         "plan": (records.plans, "slug"),
+        "agent": (records.agents, "id"),
+        "orchestration": (records.orchestrations, "item_id"),
+        "state": (records.task_states, "item_id"),
     }
     table, key = tables[kind]
     table.put(getattr(record, key), record)

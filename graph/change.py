@@ -23,6 +23,7 @@ from workseal.rules.trust import Attribution
 class Change:
     graph: Batch
     caller: Caller
+    assignee: Actor | None = None  # Set while the caller claims and starts for another.
 
     @property
     def actor(self) -> Actor:
@@ -31,11 +32,14 @@ class Change:
             raise unverified(self.caller)
         return self.caller.actor
 
+    @property
+    def worker(self) -> Actor:
+        """Whom the gates judge, and who holds what is claimed."""
+        return self.assignee or self.actor
+
     def sees(self, item: Item) -> bool:
         """What lies outside the caller's scope doesn't exist for it."""
-        if self.caller.scope is None:
-            return True
-        return any(each.id == self.caller.scope for each in (item, *self.graph.ancestors(item)))
+        return self.graph.lies_within(item, self.caller.scope)
 
     async def find(self, item_id: str) -> Item | None:
         """Every item that a caller names comes through here."""

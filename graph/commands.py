@@ -127,6 +127,8 @@ def _written(batch: Batch) -> Written:
         lookups.GATE: batch.gates.drafted(),
         lookups.LEASE: batch.leases.drafted(),
         lookups.PLAN: batch.plans.drafted(),
+        lookups.AGENT: batch.agents.drafted(),
+        lookups.TASK_STATE: batch.task_states.drafted(),
         lookups.EVENT: batch.events.drafted(),
         lookups.ACTOR: batch.actors.drafted(),
     }

@@ -9,18 +9,22 @@ import orjson
 
 from workseal.graph.database import Row
 from workseal.rules.actors import Access, Actor, ActorKind
+from workseal.rules.agents import Agent, AgentRole, SessionStatus, StewardFocus, WorkerMode
 from workseal.rules.claims import Claim
 from workseal.rules.config import Config
 from workseal.rules.config_reader import read_config
 from workseal.rules.dependencies import Dependency, DependencyKind
+from workseal.rules.documents import parsed
 from workseal.rules.events import Event, Seal
 from workseal.rules.gates import Gate, GateKind, Pass
-from workseal.rules.items import Item, ItemText, Queue
+from workseal.rules.items import Item, ItemText, MergeStatus, Queue
 from workseal.rules.leases import Lease
 from workseal.rules.notes import Decision, Note, NoteHead
+from workseal.rules.orchestration import Orchestration, TestResult
 from workseal.rules.receipts import Receipt
 from workseal.rules.roles import Outcome, Role, Trigger
 from workseal.rules.stashes import Plan
+from workseal.rules.task_states import TaskState
 from workseal.rules.tenures import HoldEnd
 from workseal.rules.trust import Attribution, Binding, Verdict
 from workseal.rules.workspaces import Workspace
@@ -41,10 +45,16 @@ def attribution(row: Row) -> Attribution:
     return Attribution(**row)
 
 
-def item(row: Row) -> Item:
+def _typed(row: Row, decoders: dict[str, Callable[[Any], Any]]) -> Row:
+    """The fields that are set, each of its own type."""
     row = {name: value for name, value in row.items() if value is not None}
-    for name in row.keys() & _ITEM_FIELDS.keys():
-        row[name] = _ITEM_FIELDS[name](row[name])
+    for name in row.keys() & decoders.keys():
+        row[name] = decoders[name](row[name])
+    return row
+
+
+def item(row: Row) -> Item:
+    row = _typed(row, _ITEM_FIELDS)
     if "holder_id" in row:
         row["claim"] = Claim(
             seq=row.pop("claim_seq"),
@@ -62,6 +72,7 @@ _ITEM_FIELDS: dict[str, Callable[[Any], Any]] = {
     "paused_from": Role,
     "outcome": Outcome,
     "queue": Queue,
+    "merge_status": MergeStatus,
     **dict.fromkeys(("tags", "traits", "workers", "waiting_for", "leased", "closed_gates"), tuple),
     **dict.fromkeys(("created_at", "updated_at", "queued_at", "finished_at", "not_before"), time),
     **dict.fromkeys(("available_from", "held_until", "claimed_at", "claim_expires_at"), time),
@@ -125,6 +136,38 @@ def plan(row: Row) -> Plan:
     return Plan(**row)
 
 
+def agent(row: Row) -> Agent:
+    return Agent(**_typed(row, _AGENT_FIELDS))
+
+
+_AGENT_FIELDS: dict[str, Callable[[Any], Any]] = {
+    "attribution": attribution,
+    "agent_role": AgentRole,
+    "worker_mode": WorkerMode,
+    "steward_focus": StewardFocus,
+    "session_status": SessionStatus,
+    "triggers": tuple,
+    "tags": tuple,
+    "last_activity_at": time,
+}
+
+
+def orchestration(row: Row) -> Orchestration:
+    return Orchestration(**_typed(row, _ORCHESTRATION_FIELDS))
+
+
+_ORCHESTRATION_FIELDS: dict[str, Callable[[Any], Any]] = {
+    "merge_status": MergeStatus,
+    "last_test_result": lambda text: parsed(TestResult, orjson.loads(text)),
+    **dict.fromkeys(("started_at", "completed_at", "merged_at"), time),
+}
+
+
+def task_state(row: Row) -> TaskState:
+    keys = {"itemId": row["item_id"], "revision": row["revision"]}
+    return parsed(TaskState, orjson.loads(row["content"]) | keys)
+
+
 def event(row: Row) -> Event:
     seal = Seal(row["digest"], row["salt"], row["text"]) if row["digest"] else None
     by = attribution(row["attribution"])
@@ -148,6 +191,7 @@ def workspace(row: Row, known: Workspace | None) -> Workspace:
     """`known` is the workspace whose fingerprint the query was given."""
     if known and known.config_fingerprint == row["config_fingerprint"]:
         row["config"] = known.config
+    row["triggers"] = tuple(row["triggers"] or ())
     return Workspace(**row, rules=_rules(row["config"]))
 
 

@@ -9,15 +9,18 @@ from typing import Any
 import orjson
 
 from workseal.graph.database import Row
-from workseal.rules import readiness, search
+from workseal.rules import channels, inboxes, readiness, search
 from workseal.rules.actors import Actor
 from workseal.rules.dependencies import Dependency
+from workseal.rules.documents import dumped
 from workseal.rules.events import Event
 from workseal.rules.gates import Gate
 from workseal.rules.items import Item, ItemFilter, ItemText
 from workseal.rules.leases import Lease
 from workseal.rules.notes import Note
+from workseal.rules.orchestration import Orchestration
 from workseal.rules.receipts import Receipt
+from workseal.rules.task_states import TaskState
 from workseal.rules.workspaces import Workspace
 
 # Bookkeeping that is not stored while it is empty or zero. Neo4j's cost of writing a node grows
@@ -124,6 +127,33 @@ def reliance(record: Event) -> Row | None:
     detail = record.detail if record.kind == "item.advanced" else {}
     words = {"note_ids": detail.get("reliedOn"), "event_seqs": detail.get("reliedOnEvents")}
     return {"seq": record.seq, **words} if any(words.values()) else None
+
+
+def mail(record: Event) -> Row | None:
+    """Where an inbox note, a message or an acknowledgement is filed."""
+    match record.kind:
+        case inboxes.SENT:
+            return {"seq": record.seq, "to_id": record.item_id}
+        case channels.SENT:
+            detail = record.detail
+            channel_id, speaker = detail["channelId"], detail.get("speaker")
+            return {"seq": record.seq, "channel_id": channel_id, "speaker": speaker}
+        case inboxes.ACKNOWLEDGED | channels.ACKNOWLEDGED:
+            detail = record.detail
+            return {"seq": record.seq, "seqs": detail["events"], "party": detail.get("party")}
+    return None
+
+
+def orchestration(record: Orchestration) -> Row:
+    result = record.last_test_result
+    return plain(record) | {"last_test_result": result and orjson.dumps(dumped(result)).decode()}
+
+
+def task_state(record: TaskState) -> Row:
+    fields = dumped(record, sparse=True)
+    content = {key: fields[key] for key in ("association", "notes", "actions") if key in fields}
+    keys = {"item_id": record.item_id, "revision": record.revision}
+    return keys | {"content": orjson.dumps(content).decode()}
 
 
 def actor(record: Actor) -> Row:

@@ -33,8 +33,15 @@ class Fact(StrEnum):
     VERSIONS = "versions"  # Every note under an item id and key.
     TOMBSTONE = "tombstone"  # Rejected notes, by item id and tombstone.
     EVENT = "event"
-    HISTORY = "history"  # The events that set an item's fields or reviewed its notes.
+    HISTORY = "history"  # The events that wrote an item or its parts, or reviewed its notes.
     DEEDS = "deeds"  # Events, by actor id and first seq.
+
+    AGENT = "agent"  # By its actor's id. Each agent comes with its actor.
+    CHANNEL = "channel"  # The agent that has this channel.
+    FLEET = "fleet"  # The agents of a role that have not been revoked.
+    ORCHESTRATION = "orchestration"
+    TASK_STATE = "task_state"
+    MAIL = "mail"  # An event, with those that acknowledge it.
 
     # Not a parameter: it stands for an ITEM with the NOTE of each key that a gate might ask for.
     CHECKS = "checks"
@@ -61,6 +68,14 @@ LOADS = {
         Fact.EVENT,
         Fact.HISTORY,
         Fact.DEEDS,
+    ),
+    "write/load_team": (
+        Fact.AGENT,
+        Fact.CHANNEL,
+        Fact.FLEET,
+        Fact.ORCHESTRATION,
+        Fact.TASK_STATE,
+        Fact.MAIL,
     ),
 }
 

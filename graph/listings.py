@@ -11,9 +11,11 @@ from workseal.graph.pages import Listing, LogListing, OffsetListing, WalkListing
 from workseal.graph.sieves import SievedListing
 from workseal.rules import search as words
 from workseal.rules.actors import Actor
+from workseal.rules.agents import Agent, AgentFilter
 from workseal.rules.claims import Claim
 from workseal.rules.config import Config
 from workseal.rules.dependencies import Dependency, DependencyKind
+from workseal.rules.evaluator import awaits_merge
 from workseal.rules.events import Event
 from workseal.rules.facts import ItemFacts
 from workseal.rules.items import Item, ItemFilter, ItemOrder, Queue
@@ -67,14 +69,14 @@ def ready(wanted: ItemFilter | None, caller: Actor | None) -> Listing[Item]:
     """Whether the caller could give a review is for the rules to say, so reviews are sieved."""
     queues = tuple(queues_for(wanted))
     arguments = _given(filter=wanted, queues=queues)
-    if caller is None or Queue.REVIEW not in queues:
+    if Queue.REVIEW not in queues:
         return Listing("ready/page", "ready/count", decoding.item, (-1, 0), arguments)
     return SievedListing.of(
         "ready/page",
         decoding.item,
         (-1, 0),
         arguments,
-        lambda facts, _: not not_independent(facts, caller),
+        lambda facts, _: not (awaits_merge(facts) or (caller and not_independent(facts, caller))),
     )
 
 
@@ -154,6 +156,20 @@ def lease_history(resource: str | None, item_id: str | None) -> Listing[Lease]:
 
 def actors() -> Listing[Actor]:
     return Listing("actors/page", "actors/count", decoding.actor)
+
+
+def agents(wanted: AgentFilter, *, available: bool = False) -> Listing[Agent]:
+    arguments = _given(filter=wanted, available=available)
+    return Listing("agents/page", "agents/count", decoding.agent, (0,), arguments)
+
+
+def inbox(unread: bool) -> Listing[Event]:
+    return Listing("mail/inbox", "mail/inbox_count", decoding.event, (0,), _given(unread=unread))
+
+
+def messages(unread: bool, party: str) -> Listing[Event]:
+    arguments = _given(unread=unread, party=party)
+    return Listing("mail/messages", "mail/messages_count", decoding.event, (0,), arguments)
 
 
 def events(

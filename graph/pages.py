@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, is_dataclass
 from typing import Any, Generic, TypeVar
 
 from workseal.graph import cursors, decoding, encoding
 from workseal.graph.cursors import Place
 from workseal.graph.database import Row
 from workseal.graph.views import View
-from workseal.rules.items import Item, ItemFilter
+from workseal.rules.items import Item
 
 T = TypeVar("T")
 
@@ -66,7 +66,7 @@ class Listing(Generic[T]):
 
     async def _rows(self, view: View, name: str, owners: Sequence[Owner], **more: Any) -> list[Row]:
         given = {
-            key: encoding.item_filter(value) if isinstance(value, ItemFilter) else value
+            key: encoding.plain(value) if is_dataclass(value) else value
             for key, value in self.arguments
         }
         return await view.rows(name, owners=owners, **(given | more))

@@ -8,6 +8,7 @@ from workseal.graph import decoding
 from workseal.graph.database import Row
 from workseal.graph.tables import Table
 from workseal.rules.actors import Actor
+from workseal.rules.agents import Agent
 from workseal.rules.claims import Claim
 from workseal.rules.dependencies import Dependency, DependencyKey
 from workseal.rules.events import Event
@@ -15,8 +16,10 @@ from workseal.rules.gates import Gate
 from workseal.rules.items import Item, ItemText
 from workseal.rules.leases import Lease
 from workseal.rules.notes import Note, NoteHead
+from workseal.rules.orchestration import Orchestration
 from workseal.rules.receipts import Receipt
 from workseal.rules.stashes import Plan
+from workseal.rules.task_states import TaskState
 from workseal.rules.workspaces import Workspace
 
 
@@ -41,6 +44,11 @@ class Records:
         self.gates = Table[str, Gate](item=attrgetter("item_id"))
         self.leases = Table[int, Lease](open=lambda lease: None if lease.end else lease.resource)
         self.plans = Table[str, Plan]()
+        self.agents = Table[str, Agent](
+            role=attrgetter("agent_role"), channel=attrgetter("channel_id")
+        )
+        self.orchestrations = Table[str, Orchestration]()
+        self.task_states = Table[str, TaskState]()
         self.events = Table[int, Event](
             item=attrgetter("item_id"), actor=attrgetter("attribution.actor_id")
         )
@@ -75,6 +83,13 @@ class Records:
         self.gates.load((row["id"], decoding.gate(row)) for row in rows["gates"])
         self.leases.load((row["seq"], decoding.lease(row)) for row in rows["leases"])
         self.plans.load((row["slug"], decoding.plan(row)) for row in rows["plans"])
+        self.agents.load((row["id"], decoding.agent(row)) for row in rows["agents"])
+        self.orchestrations.load(
+            (row["item_id"], decoding.orchestration(row)) for row in rows["orchestrations"]
+        )
+        self.task_states.load(
+            (row["item_id"], decoding.task_state(row)) for row in rows["task_states"]
+        )
 
     def accept(self) -> None:
         for table in self._tables:

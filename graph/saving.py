@@ -97,6 +97,10 @@ def _statements(records: Records) -> Iterator[Statement]:
     yield _rows("gates/delete", [gate.id for gate in gates.removed])
     yield _rows("leases/save", _take(records.leases).whole(encoding.lease))
     yield _rows("plans/save", _take(records.plans).whole(encoding.plain))
+    yield _rows("agents/save", _take(records.agents).whole(encoding.plain))
+    yield _rows("orchestration/save", _take(records.orchestrations).whole(encoding.orchestration))
+    yield _rows("task_states/save", _take(records.task_states).whole(encoding.task_state))
+    yield _rows("mail/file", list(filter(None, map(encoding.mail, events.added))))
     yield _rows("items/delete", [item.id for item in items.removed])
 
 

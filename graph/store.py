@@ -1,6 +1,7 @@
 """Everything that one server process keeps for its database."""
 
 from workseal.graph.database import Database
+from workseal.graph.feeds import Feeds
 from workseal.graph.migrations import migrate
 from workseal.graph.workspaces import Workspaces
 from workseal.graph.writer import Writer
@@ -24,6 +25,7 @@ class Store:
     def __init__(self, database: Database) -> None:
         self.database = database
         self.workspaces = Workspaces(database)
+        self.feeds = Feeds(database, self.workspaces)
         self.writer = Writer(database, self.workspaces)
 
     async def open(self) -> None:

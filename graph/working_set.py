@@ -30,6 +30,8 @@ _OF_AN_ITEM = (
     Fact.INCOMING,
     Fact.TEXT,
     Fact.GATES_ON,
+    Fact.ORCHESTRATION,
+    Fact.TASK_STATE,
 )
 
 
@@ -98,6 +100,9 @@ class WorkingSet(Records):
                 break
             item = line[parent.id] = parent
         return list(line.values())
+
+    def lies_within(self, item: Item, scope: str | None) -> bool:
+        return scope is None or any(each.id == scope for each in (item, *self.ancestors(item)))
 
     async def descendants(self, root: Item) -> list[Item]:
         """Each comes after its parent."""

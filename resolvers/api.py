@@ -7,25 +7,32 @@ from strawberry.tools import create_type
 # Importing a module declares its root fields.
 from workseal.resolvers import (  # noqa: F401
     actors,
+    agents,
+    assignments,
+    channels,
     claims,
     delegation,
     dependencies,
     events,
     gates,
     imports,
+    inboxes,
     items,
     leases,
     moves,
     notes,
+    orchestration,
     plans,
     reviews,
     revocation,
     search,
     stalls,
     stashes,
+    subscriptions,
+    task_states,
     workspaces,
 )
-from workseal.resolvers.roots import MUTATIONS, QUERIES
+from workseal.resolvers.roots import MUTATIONS, QUERIES, SUBSCRIPTIONS
 from workseal.schema.scalars import SCALARS
 
 SCHEMA = strawberry.Schema(
@@ -37,6 +44,11 @@ SCHEMA = strawberry.Schema(
         MUTATIONS,
         description="Writes. Each field is all or nothing, and a refusal is an error that lists "
         "every reason in `extensions.obstacles`.",
+    ),
+    subscription=create_type(
+        "Subscription",
+        SUBSCRIPTIONS,
+        description="Live reads, over a WebSocket that speaks graphql-transport-ws.",
     ),
     config=StrawberryConfig(scalar_map=SCALARS),
 )

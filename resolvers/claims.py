@@ -9,16 +9,13 @@ from workseal.graph.batch import Offer
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want
 from workseal.resolvers.roots import mutation, query, write
-from workseal.resolvers.steps import advancing
+from workseal.resolvers.steps import claiming
 from workseal.resolvers.steps import claims as steps
 from workseal.rules import claims, items
 from workseal.rules.actors import Access, needs
-from workseal.rules.evaluator import claim_obstacles
-from workseal.rules.facts import ActorFacts
 from workseal.rules.obstacles import has_no_room
 from workseal.rules.readiness import rank
 from workseal.rules.refusals import Refusal, not_found, require
-from workseal.rules.roles import Trigger
 from workseal.rules.tenures import HoldEnd
 from workseal.rules.trust import Trust
 from workseal.schema.claims import Claim
@@ -65,10 +62,10 @@ async def claim_next(
             split = [task for task in claimant.tasks if graph.items[task].open_children]
             base = wanted or items.ItemFilter()
             searches = [replace(base, under=base.under or task) for task in split]
-        firsts = [await _first_claimable(change, claimant, search) for search in searches]
+        firsts = [await claiming.first_claimable(change, claimant, search) for search in searches]
         if found := [item for item in firsts if item]:
             best = min(found, key=lambda item: (rank(item), item.number))
-            return await _claim(change, best.id, ttl_seconds, start)
+            return await claiming.claim(change, best.id, ttl_seconds, start is not False)
         require(is_full)
         return None
 
@@ -85,10 +82,7 @@ async def claim_item(
     require(claims.check_ttl(ttl_seconds))
 
     async def apply(change: Change) -> int:
-        facts = await change.graph.item_facts((await change.item(id)).id)
-        claimant = await change.graph.claimant_facts(change.actor)
-        require(*claim_obstacles(facts, claimant, starts=start is not False))
-        return await _claim(change, id, ttl_seconds, start)
+        return await claiming.claim_if_free(change, id, ttl_seconds, start is not False)
 
     holdings = want(Fact.HOLDINGS, info.context.request.caller.subject)
     done = await write(info, apply, want(Fact.CHECKS, id) | want(Fact.OUTGOING, id) | holdings)
@@ -114,19 +108,3 @@ async def release_claim(info: Info, item_id: ID) -> claims.Claim:
 
     done = await write(info, apply, want(Fact.ITEM, item_id))
     return await done.record(lookups.CLAIM, done.result)
-
-
-async def _first_claimable(
-    change: Change, claimant: ActorFacts, wanted: items.ItemFilter | None
-) -> items.Item | None:
-    async for item in change.graph.offered(Offer(wanted, change.caller.scope)):
-        if not claim_obstacles(await change.graph.item_facts(item.id), claimant, starts=True):
-            return item
-    return None
-
-
-async def _claim(change: Change, item_id: str, ttl_seconds: int | None, start: bool | None) -> int:
-    claim = await steps.take_claim(change, item_id, ttl_seconds)
-    if start is not False and not await advancing.obstacles_to(change, item_id, Trigger.START):
-        await advancing.advance(change, item_id, Trigger.START)
-    return claim.seq

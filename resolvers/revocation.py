@@ -7,10 +7,10 @@ from strawberry import ID
 from workseal.graph import lookups
 from workseal.graph.change import Change
 from workseal.graph.circles import circle
-from workseal.graph.facts import Fact, want, want_all
+from workseal.graph.facts import Fact, want
 from workseal.graph.working_set import WorkingSet
 from workseal.resolvers.roots import mutation, query, write
-from workseal.resolvers.steps.claims import end_claim
+from workseal.resolvers.steps.claims import end_claims_of
 from workseal.resolvers.steps.withdrawal import withdraw
 from workseal.rules import actors, edits, revocation, values
 from workseal.rules.actors import Access, needs
@@ -73,11 +73,9 @@ async def revoke_actor(
 
 async def _end(change: Change, reached: list[actors.Actor]) -> None:
     graph = change.graph
-    await graph.load(want_all(Fact.CLAIMED, (member.id for member in reached)))
     for member in reached:
         graph.actors.put(member.id, replace(member, revoked_at=member.revoked_at or graph.now))
-        for item in graph.items.where("holder", member.id):
-            end_claim(change, item.id, HoldEnd.FORCED)
+    await end_claims_of(change, reached, HoldEnd.FORCED)
 
 
 async def _check_nothing_loosened(change: Change, own: set[str]) -> None:

@@ -10,6 +10,7 @@ from workseal.graph.commands import Command, Job, Outcome
 from workseal.graph.facts import Wanted
 from workseal.graph.lookups import Lookup
 from workseal.graph.views import View
+from workseal.resolvers.steps.following import follow
 from workseal.rules.actors import Access
 from workseal.rules.callers import admit_write
 from workseal.rules.refusals import Code, Obstacle, Refusal
@@ -20,6 +21,7 @@ from workseal.schema.readers import Reader
 T = TypeVar("T")
 
 QUERIES: list[Any] = []
+SUBSCRIPTIONS: list[Any] = []
 MUTATIONS: list[Any] = []
 
 _ACCESS: dict[str, Access | None] = {}
@@ -27,6 +29,12 @@ _ACCESS: dict[str, Access | None] = {}
 
 def query(graphql_type: Any) -> Callable[[Any], None]:
     return lambda resolver: QUERIES.append(field(graphql_type)(resolver))
+
+
+def subscription(graphql_type: Any) -> Callable[[Any], None]:
+    return lambda resolver: SUBSCRIPTIONS.append(
+        field(graphql_type, is_subscription=True)(resolver)
+    )
 
 
 def mutation(
@@ -93,7 +101,14 @@ async def write(
     **options: Any,
 ) -> Done:
     """Run `apply` under the write lock. `wants` names facts to load with the batch's."""
-    command = Command(apply, _ACCESS[info.python_name], wants or set(), **options)
+
+    async def apply_and_follow(change: Change) -> Any:
+        first_seq = change.graph.workspace.seq + 1
+        result = await apply(change)
+        await follow(change, first_seq)
+        return result
+
+    command = Command(apply_and_follow, _ACCESS[info.python_name], wants or set(), **options)
     context = info.context
     job = Job(command, context.request, str(info.path.key))
     outcome = await context.store.writer.write(workspace or context.workspace, job)

@@ -47,6 +47,7 @@ class ResourceRule:
 class Trait:
     notes: tuple[NoteRule, ...] = ()
     resources: tuple[ResourceRule, ...] = ()
+    needs_merge: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +55,16 @@ class Schema:
     lifecycle: Lifecycle = Lifecycle.AUTO
     default_traits: tuple[str, ...] = ()
     notes: tuple[NoteRule, ...] = ()
+    needs_merge: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class StateLimits:
+    """On one item's protected state."""
+
+    records: int = 100
+    tokens: int = 8_000
+    size: int = 256 * 1024
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +79,7 @@ class Config:
     public_reads: bool = False
     default_trust: Trust = Trust.VERIFIED
     min_binding: Binding = Binding.TOKEN
+    state_limits: StateLimits = field(default_factory=StateLimits)
 
     def schema_name(self, type_: str | None, tags: Sequence[str]) -> str | None:
         """By type, then by tag, then `default`."""

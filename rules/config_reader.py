@@ -8,7 +8,16 @@ from collections.abc import Collection, Iterable
 from enum import StrEnum
 from typing import TypeVar
 
-from workseal.rules.config import Approval, Config, Lifecycle, NoteRule, ResourceRule, Schema, Trait
+from workseal.rules.config import (
+    Approval,
+    Config,
+    Lifecycle,
+    NoteRule,
+    ResourceRule,
+    Schema,
+    StateLimits,
+    Trait,
+)
 from workseal.rules.roles import ACTIVE, Role, Trigger
 from workseal.rules.trust import Binding, Trust
 from workseal.rules.yaml_fields import Field, suggestion
@@ -31,6 +40,7 @@ SECTIONS = (
     "public_reads",
     "default_trust",
     "min_binding",
+    "task_state",
 )
 # These set up Task Orchestrator's own client and server. `auditing` is an older name of the third.
 IGNORED_SECTIONS = ("project", "retrospective", "actor_authentication", "auditing", "extensions")
@@ -59,6 +69,7 @@ def read_config(text: str) -> Config:
         public_reads=root["public_reads"].flag(default=False),
         default_trust=root["default_trust"].choice(_words(Trust), Trust.VERIFIED),
         min_binding=root["min_binding"].choice(_words(Binding), Binding.TOKEN),
+        state_limits=_state_limits(root["task_state"]),
     )
     faults.require_none()
     return config
@@ -83,14 +94,19 @@ def _schemas(root: Field, traits: Collection[str]) -> dict[str, Schema]:
 
 
 def _schema(field: Field, traits: Collection[str]) -> Schema:
-    field.has_keys(optional=("lifecycle", "default_traits", "notes", "description"))
+    field.has_keys(optional=("lifecycle", "default_traits", "notes", "merge", "description"))
     field["description"].text()
     names = (_trait_name(each, traits) for each in field["default_traits"].items())
     return Schema(
         lifecycle=field["lifecycle"].choice(_words(Lifecycle), Lifecycle.AUTO),
         default_traits=tuple(dict.fromkeys(names)),
         notes=_notes(field["notes"]),
+        needs_merge=_needs_merge(field),
     )
+
+
+def _needs_merge(field: Field) -> bool:
+    return field["merge"].choice({"required": True, "none": False}, False)
 
 
 def _trait_name(field: Field, traits: Collection[str]) -> str:
@@ -102,11 +118,11 @@ def _trait_name(field: Field, traits: Collection[str]) -> str:
 
 
 def _trait(field: Field) -> Trait:
-    field.has_keys(optional=("notes", "resources", "description"))
+    field.has_keys(optional=("notes", "resources", "merge", "description"))
     field["description"].text()
     resources = [(each, _resource(each)) for each in field["resources"].items()]
     _no_repeats((each, rule.key) for each, rule in resources)
-    return Trait(notes=_notes(field["notes"]), resources=tuple(rule for _, rule in resources))
+    return Trait(_notes(field["notes"]), tuple(rule for _, rule in resources), _needs_merge(field))
 
 
 def _notes(field: Field) -> tuple[NoteRule, ...]:
@@ -179,6 +195,16 @@ def _resource_ttls(section: Field) -> dict[str, int]:
 def _rejects_long_notes(section: Field) -> bool:
     section.has_keys(optional=("mode",))
     return section["mode"].choice({"warn": False, "reject": True}, False)
+
+
+def _state_limits(section: Field) -> StateLimits:
+    section.has_keys(optional=("max_records", "max_tokens", "max_bytes"))
+    usual = StateLimits()
+    return StateLimits(
+        records=section["max_records"].number(2_000) or usual.records,
+        tokens=section["max_tokens"].number(200_000) or usual.tokens,
+        size=section["max_bytes"].number(2**20) or usual.size,
+    )
 
 
 def _status_labels(section: Field) -> dict[str, str | None] | None:

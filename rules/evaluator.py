@@ -57,8 +57,30 @@ def gate_obstacles(facts: ItemFacts, trigger: Trigger, *, takes_claim: bool) -> 
             check.notes_missing(facts, trigger),
             check.review_required(facts, trigger),
             check.gate_closed(facts, trigger),
+            check.not_merged(facts, trigger),
         ]
     )
+
+
+def review_obstacles(facts: ItemFacts) -> list[Obstacle]:
+    """Why the item's review is not yet met, so that its work can't be merged."""
+    is_submitted = facts.item.role is Role.REVIEW
+    return found(
+        [
+            check.review_required(facts, Trigger.COMPLETE),
+            check.notes_missing(facts, Trigger.COMPLETE) if is_submitted else None,
+            check.gate_closed(facts, Trigger.COMPLETE),
+        ]
+    )
+
+
+def is_reviewed(facts: ItemFacts) -> bool:
+    return facts.item.role is Role.REVIEW and not review_obstacles(facts)
+
+
+def awaits_merge(facts: ItemFacts) -> bool:
+    """Nothing is left for a reviewer to do."""
+    return bool(check.not_merged(facts, Trigger.COMPLETE)) and is_reviewed(facts)
 
 
 def claim_obstacles(facts: ItemFacts, claimant: ActorFacts, *, starts: bool) -> list[Obstacle]:

@@ -1,6 +1,7 @@
 """The log: events numbered without gaps, each hashed over its content and the hash before it."""
 
 import hashlib
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -8,6 +9,26 @@ from typing import Any
 import orjson
 
 from workseal.rules.trust import Attribution
+
+# docs/graph-model.md says what each holds. An import adds kinds that begin with `imported.`.
+_VERBS = {
+    "workspace": "created configured",
+    "actor": "enrolled updated revoked",
+    "item": "created updated advanced handed_off deleted restored",
+    "dependency": "added removed",
+    "note": "written reviewed superseded reinstated redacted",
+    "records": "endorsed",
+    "claim": "taken renewed ended",
+    "lease": "taken renewed ended",
+    "gate": "added passed voided removed",
+    "plan": "stashed adopted",
+    "inbox": "sent acknowledged",
+    "agent": "registered session",
+    "message": "sent acknowledged",
+    "orchestration": "updated tested restored",
+    "state": "updated proposed recorded restored recomputed",
+}
+KINDS = tuple(f"{family}.{verb}" for family, verbs in _VERBS.items() for verb in verbs.split())
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,3 +95,9 @@ def chained(
     )
     hashed = hashlib.sha256(orjson.dumps(content)).hexdigest()
     return Event(kind, item_id, facts, sealed, by, previous_hash, hashed)
+
+
+def seq_named(prefix: str, record_id: str) -> int | None:
+    """The event behind an id such as `i-12`."""
+    named = re.fullmatch(f"{prefix}-([1-9][0-9]{{0,15}})", record_id)
+    return int(named[1]) if named else None

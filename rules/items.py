@@ -26,6 +26,18 @@ class Queue(StrEnum):
     REVIEW = "REVIEW"
 
 
+class MergeStatus(StrEnum):
+    PENDING = "PENDING"
+    TESTING = "TESTING"
+    TEST_FAILED = "TEST_FAILED"
+    AWAITING_APPROVAL = "AWAITING_APPROVAL"
+    MERGING = "MERGING"
+    MERGED = "MERGED"
+    CONFLICT = "CONFLICT"
+    FAILED = "FAILED"
+    NOT_APPLICABLE = "NOT_APPLICABLE"
+
+
 @dataclass(frozen=True, slots=True)
 class Item:
     """All but the long text, so that thousands can be loaded under the write lock."""
@@ -62,6 +74,12 @@ class Item:
     has_rejections: bool | None = None  # Spares most notes the search for a tombstone.
     drops: int = 0  # How often a claim on it was let go or lapsed.
     leased: tuple[str, ...] = ()  # The resources that it took, and may still hold.
+    announced_seq: int | None = None  # The submission that stewards last heard was reviewed.
+
+    # Copied from its orchestration, for the gates and the filter.
+    is_orchestrated: bool | None = None
+    merge_status: MergeStatus | None = None
+    is_merge_waived: bool | None = None
 
     # Derived from other records, and kept up to date by the write that changes those.
     waiting_for: tuple[str, ...] = ()
@@ -113,6 +131,7 @@ class ItemFilter:
     claimed_by: str | None = None
     updated_since: datetime | None = None
     complexity_max: int | None = None
+    merge_statuses: tuple[MergeStatus, ...] | None = None
 
 
 class ItemOrder(StrEnum):
@@ -143,8 +162,8 @@ def check_fields(at: str, fields: Mapping[str, Any]) -> list[Obstacle | None]:
         values.metadata(f"{at}metadata", fields.get("metadata")),
         values.within(f"{at}complexity", fields.get("complexity"), 1, 10),
         _check_summary(f"{at}summary", fields.get("summary")),
-        _check_names(f"{at}tags", fields.get("tags") or ()),
-        _check_names(f"{at}traits", fields.get("traits") or ()),
+        check_names(f"{at}tags", fields.get("tags") or ()),
+        check_names(f"{at}traits", fields.get("traits") or ()),
     ]
 
 
@@ -154,7 +173,7 @@ def _check_summary(field: str, summary: str | None) -> Obstacle | None:
     return values.storable(field, summary)
 
 
-def _check_names(field: str, names: Sequence[str]) -> Obstacle | None:
+def check_names(field: str, names: Sequence[str]) -> Obstacle | None:
     if len(names) > MOST_TAGS:
         return too_large(field, f"{MOST_TAGS} names", "Use fewer.")
     return next(filter(None, (values.short_text(field, name) for name in names)), None)

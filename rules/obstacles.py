@@ -7,7 +7,9 @@ from dataclasses import replace
 from workseal.rules import gates
 from workseal.rules.actors import Actor
 from workseal.rules.facts import ActorFacts, ItemFacts
+from workseal.rules.holders import holds
 from workseal.rules.items import Item
+from workseal.rules.merges import SETTLED, merge_status
 from workseal.rules.notes import NOT_APPROVED, shortfall
 from workseal.rules.refusals import Code, Obstacle, listed
 from workseal.rules.roles import SOURCES, Role, Trigger, passed
@@ -132,6 +134,20 @@ def review_required(facts: ItemFacts, trigger: Trigger) -> Obstacle | None:
     )
 
 
+def not_merged(facts: ItemFacts, trigger: Trigger) -> Obstacle | None:
+    """Work that has a merge status is done only once it has been merged."""
+    status = merge_status(facts.item, facts.workflow)
+    if trigger is not Trigger.COMPLETE or status is None or status in SETTLED:
+        return None
+    let_go = "Release it if you hold it" if facts.item.role is Role.REVIEW else "SUBMIT it"
+    return Obstacle(
+        Code.NOT_MERGED,
+        message=f"{facts.item.id} has not been merged: its merge status is {status}.",
+        remedy=f"{let_go}. It completes when a merge steward sets MERGED or NOT_APPLICABLE.",
+        ids=(facts.item.id,),
+    )
+
+
 def gate_closed(facts: ItemFacts, trigger: Trigger) -> Obstacle | None:
     """Its own gates up to this trigger, and its ancestors' gates before START."""
     own = [gate.id for gate in facts.gates if gates.holds_back(gate, facts.item, trigger)]
@@ -185,8 +201,7 @@ def not_independent(facts: ItemFacts, reviewer: Actor) -> Obstacle | None:
 
 
 def is_holder(facts: ItemFacts, actor: Actor) -> bool:
-    claim = facts.item.live_claim(facts.now)
-    return claim is not None and claim.actor_id in actor.acts_as
+    return holds(actor, facts.item, facts.now)
 
 
 def not_holder(facts: ItemFacts, actor: Actor) -> Obstacle | None:

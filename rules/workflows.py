@@ -16,6 +16,7 @@ class Workflow:
     lifecycle: Lifecycle = Lifecycle.AUTO
     exclusive: Mapping[str, int] = field(default_factory=dict)  # Each resource's lease, in seconds.
     advisory: tuple[str, ...] = ()
+    needs_merge: bool = False
 
     @property
     def review_notes(self) -> list[NoteRule]:
@@ -50,7 +51,8 @@ def workflow_of(item: Item, config: Config) -> Workflow:
     advisory = dict.fromkeys(
         resource.key for resource in resources if resource.key not in exclusive
     )
-    return Workflow(tuple(notes.values()), schema.lifecycle, exclusive, tuple(advisory))
+    merges = schema.needs_merge or any(trait.needs_merge for trait in traits)
+    return Workflow(tuple(notes.values()), schema.lifecycle, exclusive, tuple(advisory), merges)
 
 
 def note_keys(config: Config) -> set[str]:

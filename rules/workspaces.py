@@ -29,6 +29,7 @@ class Workspace:
     config: str | None
     config_fingerprint: str | None
     rules: Config
+    triggers: tuple[str, ...] = ()  # Its stewards', so that most writes need not load those.
 
     @property
     def default_trust(self) -> Trust:

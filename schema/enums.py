@@ -6,11 +6,21 @@ import strawberry
 
 from workseal.graph.listings import Way
 from workseal.rules.actors import Access, ActorKind
+from workseal.rules.agents import AgentRole, SessionStatus, StewardFocus, WorkerMode
 from workseal.rules.dependencies import DependencyKind
 from workseal.rules.gates import GateKind
-from workseal.rules.items import ItemOrder
+from workseal.rules.inboxes import AcknowledgeMode, Dirty
+from workseal.rules.items import ItemOrder, MergeStatus
 from workseal.rules.notes import Decision
 from workseal.rules.roles import Outcome, Role, Trigger
+from workseal.rules.task_states import (
+    ActionOutcome,
+    ActionStatus,
+    Authority,
+    Cancellation,
+    Completion,
+    StateCategory,
+)
 from workseal.rules.tenures import HoldEnd
 from workseal.rules.trust import Binding, Trust, Verdict
 
@@ -44,6 +54,21 @@ _DESCRIPTIONS: dict[type[Enum], str] = {
     "with evidence, from CI or a webhook.",
     Decision: "A reviewer's verdict on a note.",
     HoldEnd: "How a hold ended: let go, lapsed, ended by its holder's move, or ended by another.",
+    AcknowledgeMode: "EXPLICIT: it was read. AUTO: an unattended run acknowledged it.",
+    Dirty: "Whether a checkout had uncommitted changes. UNKNOWN: it was no repository.",
+    AgentRole: "A director plans and assigns, a worker does items, and a steward merges or tends.",
+    WorkerMode: "Whether a worker lives for one item, or for many.",
+    StewardFocus: "What a steward looks after. Only a MERGE steward may say that work is merged.",
+    SessionStatus: "What an agent's process is doing. An IDLE or RUNNING worker is given work.",
+    MergeStatus: "PENDING goes to TESTING, MERGING or NOT_APPLICABLE. TESTING goes to TEST_FAILED, "
+    "MERGING, AWAITING_APPROVAL or PENDING. MERGING goes to MERGED, CONFLICT, FAILED or "
+    "NOT_APPLICABLE. AWAITING_APPROVAL goes to MERGED or FAILED. A failure returns to PENDING.",
+    StateCategory: "What a note of protected state is about.",
+    Authority: "Whose word a state note is. Only HOST binds; the others are the agent's own.",
+    ActionOutcome: "What a tool reported.",
+    Completion: "Whether a tool's effects are known to be over, unknown, or never began.",
+    Cancellation: "How far the cancelling of a tool's call came.",
+    ActionStatus: "What a host has confirmed of an action. The last four are final.",
 }
 
 for _enum, _description in _DESCRIPTIONS.items():

@@ -20,6 +20,7 @@ _OTHER_ITEMS = {
     "item.advanced": ("causedBy",),
     "dependency.added": ("from",),
     "dependency.removed": ("from",),
+    "inbox.sent": ("from",),
 }
 
 
@@ -35,8 +36,10 @@ class Event:
     @staticmethod
     async def detail(root: events.Event, info: Info) -> dict[str, Any]:
         """What changed. Its keys depend on the kind. An id outside the caller's scope is null,
-        and so is the key of a note that is withheld."""
+        and so is the key of a note that is withheld. A message's body shows only in its channel."""
         detail = root.detail
+        if root.kind == "message.sent":
+            del detail["body"]
         for key in _OTHER_ITEMS.get(root.kind, ()):
             if key in detail:
                 detail[key] = await reader(info).in_scope(detail[key])

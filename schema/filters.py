@@ -8,6 +8,7 @@ from strawberry import ID
 
 from workseal.graph import lookups
 from workseal.rules import items
+from workseal.rules.items import MergeStatus
 from workseal.rules.roles import Role
 from workseal.schema.declare import doc, given
 from workseal.schema.readers import Reader
@@ -27,6 +28,9 @@ class ItemFilter:
     claimed_by: ID | None = doc("With a live claim by this actor, by DID or name.", default=None)
     updated_since: datetime | None = doc("Edited or moved at or after this time.", default=None)
     complexity_max: int | None = doc("Rated, and no more complex than this.", default=None)
+    merge_statuses: list[MergeStatus] | None = doc(
+        "With any of these merge statuses.", default=None
+    )
 
     def value(self) -> items.ItemFilter:
         fields: dict[str, Any] = dict(vars(self))

@@ -12,6 +12,7 @@ from workseal.rules import items, readiness
 from workseal.rules.items import ItemText
 from workseal.rules.roles import Outcome, Role
 from workseal.schema import refs
+from workseal.schema.briefings import briefing
 from workseal.schema.claims import claim_history, live_claim
 from workseal.schema.connections import PAGE_SIZE, Connection, connection_type
 from workseal.schema.context import Info, reader
@@ -19,10 +20,13 @@ from workseal.schema.declare import doc, field, output
 from workseal.schema.dependencies import dependencies_of, traverse
 from workseal.schema.events import history
 from workseal.schema.gates import gates_on
+from workseal.schema.inboxes import inbox
 from workseal.schema.leases import live_leases
 from workseal.schema.moves import obstacles
 from workseal.schema.notes import expected_notes, notes_on
+from workseal.schema.orchestration import orchestration_of
 from workseal.schema.snapshots import as_of
+from workseal.schema.task_states import task_state
 
 
 async def _text(item: items.Item, info: Info) -> ItemText:
@@ -132,6 +136,10 @@ class Item:
     expected_notes = expected_notes
     history = history
     as_of = as_of
+    inbox = inbox
+    orchestration = orchestration_of
+    task_state = task_state
+    briefing = briefing
 
 
 ItemConnection = connection_type("ItemConnection", Item, "A page of items.")

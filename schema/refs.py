@@ -10,6 +10,7 @@ def _ref(module: str, name: str) -> Any:
 
 
 Actor: Any = _ref("actors", "Actor")
+Agent: Any = _ref("agents", "Agent")
 Attribution: Any = _ref("trust", "Attribution")
 Claim: Any = _ref("claims", "Claim")
 Event: Any = _ref("events", "Event")

@@ -40,7 +40,8 @@ class Addresses:
         return [base + path for base in bases for path in paths]
 
     def _origin(self, request: HTTPConnection) -> str:
-        return f"{request.scope['scheme']}://{request.headers['host']}"
+        scheme = request.scope["scheme"].replace("ws", "http")  # A socket shares its URL's tokens.
+        return f"{scheme}://{request.headers['host']}"
 
 
 def _name_of(host: str) -> str | None:

@@ -6,7 +6,8 @@ from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
-from starlette.routing import Route
+from starlette.routing import Route, WebSocketRoute
+from starlette.websockets import WebSocket
 
 from workseal.identity.keys import Key
 from workseal.rules.refusals import Code, Refusal
@@ -14,6 +15,7 @@ from workseal.server import responses
 from workseal.server.archives import Archives
 from workseal.server.endpoint import Endpoint
 from workseal.server.responses import HttpRefusal
+from workseal.server.sockets import Socket
 
 
 def create_app(endpoint: Endpoint, key: Key, is_ready: asyncio.Event) -> Starlette:
@@ -26,7 +28,12 @@ def create_app(endpoint: Endpoint, key: Key, is_ready: asyncio.Event) -> Starlet
             return JSONResponse({"status": "unavailable", "reason": str(outage)}, 503)
         return JSONResponse({"status": "ok"})
 
+    async def converse(socket: WebSocket) -> None:
+        await Socket(endpoint, socket).serve()
+
     routes = [
+        WebSocketRoute("/graphql", converse),
+        WebSocketRoute("/graphql/{workspace}", converse),
         Route("/graphql", endpoint.respond, methods=["GET", "POST"]),
         Route("/graphql/{workspace}", endpoint.respond, methods=["GET", "POST"]),
         Route("/archive/{workspace}", Archives(endpoint, key).respond, methods=["GET", "PUT"]),

@@ -75,6 +75,9 @@ class Endpoint:
         document.shape.check_cost(operation, message.variables)
 
         idempotency = None
+        if operation.operation is OperationType.SUBSCRIPTION:
+            remedy = "Open a WebSocket to this URL, and speak graphql-transport-ws."
+            raise HttpRefusal(400, "A subscription can't be sent by plain HTTP.", remedy)
         if operation.operation is not OperationType.MUTATION:
             standing = standing or await self.store.workspaces.standing(workspace, caller)
             if not may_read(standing.caller, standing.workspace.rules):

@@ -54,6 +54,15 @@ class Identities:
             return caller, None
         return caller, (credential.proof_id, datetime.fromtimestamp(credential.expires_at, UTC))
 
+    async def bearer(
+        self, workspace: str, token: str | None, audiences: Collection[str]
+    ) -> tuple[Caller, float | None]:
+        """Gives the caller, and when its token expires."""
+        is_enrolled = partial(self._is_enrolled, workspace)
+        authorization = None if token is None else f"Bearer {token}"
+        credential = await self._verifier.verify(authorization, audiences, b"", is_enrolled)
+        return self._caller(credential, None), credential.expires_at
+
     async def peek(
         self, workspace: str, authorization: str | None, audiences: Collection[str]
     ) -> Caller:

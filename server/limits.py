@@ -25,8 +25,8 @@ MOST_ALIASES = 200
 MOST_FIELDS = 2_000
 MOST_OBJECTS = 200_000
 
-# Lists that are not paged, with a guess at their length.
-_UNPAGED = {"claims": 10}
+# Fields that read many records and are not paged, with a guess at how many.
+_UNPAGED = {"claims": 10, "taskState": 20, "briefing": 300}
 
 _REMEDY = "Ask for less at a time."
 

@@ -78,14 +78,21 @@ def from_body(body: bytes) -> Message:
     given = _parse("The body", text)
     if not isinstance(given, dict):
         raise Refusal(invalid("The body", "must be one JSON object with a query"))
-    return _message(given, text)
+    return checked(given, text)
+
+
+def from_frame(text: str) -> dict[str, Any]:
+    frame = _parse("A message", text)
+    if not isinstance(frame, dict) or not isinstance(frame.get("payload") or {}, dict):
+        raise Refusal(invalid("A message", "must be a JSON object, and so must its payload"))
+    return frame
 
 
 def from_url(request: Request) -> Message:
     given: dict[str, Any] = dict(request.query_params)
     text = given.get("variables", "")
     given |= {key: _parse(key, given[key]) for key in ("variables", "extensions") if key in given}
-    return _message(given, text)
+    return checked(given, text)
 
 
 def claimed_name(request: Request) -> str | None:
@@ -102,7 +109,7 @@ def idempotency_key(request: Request) -> str | None:
     return key
 
 
-def _message(given: dict[str, Any], text: str) -> Message:
+def checked(given: dict[str, Any], text: str) -> Message:
     if given.get("query") is None:
         raise Refusal(invalid("The request", "has no query"))
     for name, kind in _KINDS.items():

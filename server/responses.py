@@ -54,7 +54,7 @@ class BadDocument(Exception):
 
 def refused(refusal: Refusal, media_type: str = JSON) -> Response:
     """For a request that was turned away before any field ran."""
-    body = {"errors": [_described(refusal)]}
+    body = {"errors": [described(refusal)]}
     if isinstance(refusal, HttpRefusal):
         return _response(body, refusal.status, media_type, refusal.headers)
     return _response(body, _STATUS.get(refusal.obstacles[0].code, 400), media_type)
@@ -63,7 +63,7 @@ def refused(refusal: Refusal, media_type: str = JSON) -> Response:
 def bad_document(errors: Sequence[GraphQLError], media_type: str) -> Response:
     """A client that asks for plain JSON may take any other status for a proxy's."""
     status = 400 if media_type == GRAPHQL_JSON else 200
-    return _response({"errors": _formatted(errors)}, status, media_type)
+    return _response({"errors": formatted(errors)}, status, media_type)
 
 
 def answered(result: ExecutionResult, media_type: str, has_written: bool) -> Response:
@@ -71,7 +71,7 @@ def answered(result: ExecutionResult, media_type: str, has_written: bool) -> Res
         return _response({"data": result.data}, 200, media_type)
     if result.data is None and not any(error.path for error in result.errors):
         return bad_document(result.errors, media_type)  # Its variables didn't fit.
-    errors = _formatted(result.errors)
+    errors = formatted(result.errors)
     code = errors[0]["extensions"]["code"]
     turned_away = code in (Code.UNVERIFIED, Code.UNAVAILABLE) and not has_written
     status = _STATUS[code] if turned_away and not any((result.data or {}).values()) else 200
@@ -83,8 +83,8 @@ def fault(error: BaseException) -> Refusal:
     return Refusal(_FAULT)
 
 
-def _formatted(errors: Sequence[GraphQLError]) -> list[dict[str, Any]]:
-    return [{**error.formatted, **_described(_cause(error))} for error in errors[:_MOST_ERRORS]]
+def formatted(errors: Sequence[GraphQLError]) -> list[dict[str, Any]]:
+    return [{**error.formatted, **described(_cause(error))} for error in errors[:_MOST_ERRORS]]
 
 
 def _cause(error: GraphQLError) -> Refusal:
@@ -97,7 +97,7 @@ def _cause(error: GraphQLError) -> Refusal:
     return Refusal(Obstacle(Code.INVALID, error.message, remedy))
 
 
-def _described(refusal: Refusal) -> dict[str, Any]:
+def described(refusal: Refusal) -> dict[str, Any]:
     obstacles = [
         {"code": o.code, "message": _cut(o.message), "remedy": o.remedy, "ids": o.ids}
         for o in refusal.obstacles

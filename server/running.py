@@ -24,6 +24,7 @@ from workseal.server.addresses import Addresses
 from workseal.server.app import create_app
 from workseal.server.endpoint import Endpoint
 from workseal.server.identities import Identities, name_operators
+from workseal.server.messages import LARGEST_REQUEST
 from workseal.server.settings import Settings
 from workseal.server.startup import StartupError
 
@@ -84,6 +85,8 @@ async def _serve(
         log_level="error",
         server_header=False,
         proxy_headers=False,
+        ws_max_size=LARGEST_REQUEST,
+        ws_per_message_deflate=False,
         timeout_keep_alive=75,
         timeout_graceful_shutdown=30,
     )

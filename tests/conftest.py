@@ -131,6 +131,20 @@ def delegate(connect):
 
 
 @pytest.fixture
+def register(owner, connect):
+    """Makes a client for a new agent of the fleet."""
+
+    def registered(name, role="Worker", by=owner, agent=(), **more):
+        key = Key.generate()
+        usual = {"Worker": {"workerMode": "EPHEMERAL"}, "Steward": {"focus": "MERGE"}}
+        given = {"id": key.did, "name": name, **dict(agent)}
+        ask(by, f"register{role}", agent=given, **usual.get(role, {}) | more)
+        return connect(key=key)
+
+    return registered
+
+
+@pytest.fixture
 def schemas(owner):
     owner.configure(SCHEMAS)
 

@@ -8,11 +8,12 @@ from graphql import build_schema, find_breaking_changes, is_introspection_type
 from workseal.resolvers.api import SCHEMA
 
 ROOT = Path(__file__).resolve().parents[1]
-CONTRACT = ROOT.parent / "shared" / "api" / "core.graphql"
+CONTRACT = sorted((ROOT.parent / "shared" / "api").glob("*.graphql"))
 
 
-def breaking_changes(older):
-    changes = find_breaking_changes(build_schema(older.read_text()), build_schema(str(SCHEMA)))
+def breaking_changes(*files):
+    older = "\n".join(file.read_text() for file in files)
+    changes = find_breaking_changes(build_schema(older), build_schema(str(SCHEMA)))
     return [change.description for change in changes]
 
 
@@ -38,6 +39,6 @@ def test_nothing_breaks_a_client_of_the_last_release():
     assert breaking_changes(ROOT / "tests" / "released" / "schema.graphql") == []
 
 
-@pytest.mark.skipif(not CONTRACT.is_file(), reason="no ../shared contract")
+@pytest.mark.skipif(not CONTRACT, reason="no ../shared contract")
 def test_nothing_breaks_the_contract():
-    assert breaking_changes(CONTRACT) == []
+    assert breaking_changes(*CONTRACT) == []

@@ -21,6 +21,9 @@ CALL () {
   MATCH (x:Item {workspace: $workspace}) USING INDEX SEEK x:Item(workspace, id)
   WHERE x.id >= '' RETURN x
   UNION ALL
+  MATCH (x:Agent {workspace: $workspace}) USING INDEX SEEK x:Agent(workspace, id)
+  WHERE x.id >= '' RETURN x
+  UNION ALL
   MATCH (x:Actor {workspace: $workspace}) USING INDEX SEEK x:Actor(workspace, id)
   WHERE x.id >= '' RETURN x
   UNION ALL
@@ -28,7 +31,7 @@ CALL () {
   WHERE x.id >= '' RETURN x
 }
 WITH x LIMIT 2000
-OPTIONAL MATCH (x)-[:ENTRY]->(entry)
-DETACH DELETE x, entry
+OPTIONAL MATCH (x)-[:ENTRY|OF]-(part)
+DETACH DELETE x, part
 WITH count(*) AS deleted WHERE deleted > 0
 RETURN deleted

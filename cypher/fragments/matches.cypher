@@ -6,6 +6,7 @@
   AND ($filter.tags IS NULL OR any(tag IN this.tags WHERE tag IN $filter.tags))
   AND ($filter.priorities IS NULL OR this.priority IN $filter.priorities)
   AND ($filter.complexity_max IS NULL OR this.complexity <= $filter.complexity_max)
+  AND ($filter.merge_statuses IS NULL OR this.merge_status IN $filter.merge_statuses)
   AND ($filter.parent_id IS NULL
        OR (this.parent_id = $filter.parent_id AND this.id <> coalesce($scope, '')))
   AND ($filter.updated_since IS NULL OR this.updated_at >= $filter.updated_since)

@@ -1,4 +1,4 @@
-// Format 1: the keys and indexes of the core.
+// Format 1: the keys and indexes.
 CREATE CONSTRAINT format_key IF NOT EXISTS FOR (f:Format) REQUIRE f.product IS UNIQUE;
 CREATE CONSTRAINT workspace_key IF NOT EXISTS FOR (w:Workspace) REQUIRE w.name IS UNIQUE;
 
@@ -41,3 +41,10 @@ CREATE INDEX lease_by_end IF NOT EXISTS FOR (l:Lease) ON (l.workspace, l.until);
 
 CREATE INDEX actor_by_sponsor IF NOT EXISTS FOR (a:Actor) ON (a.workspace, a.sponsor_id);
 CREATE INDEX note_tombstone IF NOT EXISTS FOR (n:Note) ON (n.workspace, n.item_id, n.tombstone);
+
+CREATE CONSTRAINT agent_key IF NOT EXISTS FOR (g:Agent) REQUIRE (g.workspace, g.id) IS UNIQUE;
+CREATE INDEX agent_by_age IF NOT EXISTS FOR (g:Agent) ON (g.workspace, g.seq);
+CREATE INDEX agent_by_role IF NOT EXISTS FOR (g:Agent) ON (g.workspace, g.agent_role);
+CREATE INDEX agent_by_channel IF NOT EXISTS FOR (g:Agent) ON (g.workspace, g.channel_id);
+CREATE INDEX inbox_by_item IF NOT EXISTS FOR (n:InboxNote) ON (n.workspace, n.item_id, n.seq);
+CREATE INDEX message_by_channel IF NOT EXISTS FOR (m:Message) ON (m.workspace, m.channel_id, m.seq);

@@ -38,7 +38,8 @@ RETURN
     UNWIND $history AS id
     MATCH (e:Event {workspace: $workspace, item_id: id})
     USING INDEX SEEK e:Event(workspace, item_id, seq)
-    WHERE e.seq > 0 AND e.kind IN ['item.created', 'item.updated', 'note.reviewed']
+    WHERE e.seq > 0 AND (e.kind IN ['item.created', 'item.updated', 'note.reviewed']
+      OR e.kind STARTS WITH 'orchestration.' OR e.kind STARTS WITH 'state.')
     RETURN {{ event(e) }}
   } + COLLECT {
     UNWIND $deeds AS key

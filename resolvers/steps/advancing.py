@@ -28,7 +28,7 @@ class Move:
 
 async def obstacles_to(change: Change, item_id: str, trigger: Trigger) -> list[Obstacle]:
     facts = await change.graph.item_facts(item_id)
-    mover = await change.graph.mover_facts(change.actor, facts.item, trigger)
+    mover = await change.graph.mover_facts(change.worker, facts.item, trigger)
     return move_obstacles(facts, mover, trigger)
 
 
@@ -43,9 +43,9 @@ async def advance(
     graph = change.graph
     facts = await graph.item_facts((await change.item(item_id)).id)
     require(
-        *move_obstacles(facts, await graph.mover_facts(change.actor, facts.item, trigger), trigger)
+        *move_obstacles(facts, await graph.mover_facts(change.worker, facts.item, trigger), trigger)
     )
-    holds_it = is_holder(facts, change.actor)
+    holds_it = is_holder(facts, change.worker)
     if how := moves.claim_end(trigger, holds_it):
         end_claim(change, item_id, how)
     elif not holds_it:

@@ -41,7 +41,7 @@ class Cascading:
         for ancestor in self._line():
             if ancestor.role is Role.QUEUE and ancestor.id not in self.still_to_move:
                 facts = await self.change.graph.item_facts(ancestor.id)
-                if obstacles := cascades.start_obstacles(facts, self.change.actor):
+                if obstacles := cascades.start_obstacles(facts, self.change.worker):
                     self.report.append(Cascade(ancestor.id, obstacles))
                 else:
                     await self._apply(ancestor.id, Trigger.START)
@@ -54,7 +54,7 @@ class Cascading:
             if not follows or parent_id in self.still_to_move:
                 return
             facts = await graph.item_facts(parent_id)
-            if obstacles := cascades.finish_obstacles(facts, self.change.actor):
+            if obstacles := cascades.finish_obstacles(facts, self.change.worker):
                 self.report.append(Cascade(parent_id, obstacles))
                 return
             end_claim(self.change, parent_id, HoldEnd.EXPIRED)  # Any that it has is lapsed.

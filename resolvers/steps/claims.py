@@ -1,10 +1,13 @@
 """Taking, renewing and ending claims."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from workseal.graph.change import Change
+from workseal.graph.facts import Fact, want_all
 from workseal.resolvers.steps.leases import take_leases
 from workseal.rules import claims
+from workseal.rules.actors import Actor
 from workseal.rules.claims import Claim
 from workseal.rules.moves import worked_on
 from workseal.rules.roles import Role
@@ -13,7 +16,7 @@ from workseal.rules.tenures import HoldEnd
 
 async def take_claim(change: Change, item_id: str, ttl_seconds: int | None) -> Claim:
     """The evaluator has allowed it, so any live claim is the caller's, and is renewed."""
-    graph, actor = change.graph, change.actor
+    graph, actor = change.graph, change.worker
     expires_at = claims.expiry(actor, ttl_seconds, graph.now)
     item = graph.items[item_id]
     if claim := item.live_claim(graph.now):
@@ -55,3 +58,10 @@ def end_claim(change: Change, item_id: str, how: HoldEnd, *, is_drop: bool = Fal
     graph.claims.put(claim.seq, claim)
     drops = item.drops + (is_drop or claim.end is HoldEnd.EXPIRED)
     graph.items.put(item_id, replace(item, claim=None, drops=drops))
+
+
+async def end_claims_of(change: Change, holders: Sequence[Actor], how: HoldEnd) -> None:
+    await change.graph.load(want_all(Fact.CLAIMED, (holder.id for holder in holders)))
+    for holder in holders:
+        for item in change.graph.items.where("holder", holder.id):
+            end_claim(change, item.id, how)

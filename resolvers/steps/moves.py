@@ -28,7 +28,7 @@ async def make_move(
         gates.void_approvals(change, facts.gates)
 
     by = change.next_attribution
-    item = moves.moved(graph.items[item_id], trigger, role, change.actor, by)
+    item = moves.moved(graph.items[item_id], trigger, role, change.worker, by)
     label = label_after(trigger, item.status_label, graph.workspace.rules, bool(caused_by))
     graph.items.put(item_id, replace(item, status_label=label))
 

@@ -23,6 +23,7 @@ async def restate_notes(change: Change, notes: Iterable[Note]) -> None:
         graph.notes.put(note.id, note)
     for slot in slots:
         chain = standing.rechained(graph.notes.where("slot", slot))
+        graph.current_notes.put((slot[0], slot[1]), chain[-1] if chain else None)
         for note in chain:
             if bool(note.superseded_by_id) != bool(graph.notes[note.id].superseded_by_id):
                 kind = "note.superseded" if note.superseded_by_id else "note.reinstated"

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want_all
+from workseal.resolvers.steps import orchestration as records
 from workseal.resolvers.steps.standing import restate_item, restate_notes
-from workseal.rules import reviews, standing
+from workseal.rules import agents, orchestration, reviews, standing, task_states
 from workseal.rules.dependencies import DependencyKind
 from workseal.rules.events import Event
 from workseal.rules.standing import Withdrawal
@@ -31,6 +32,9 @@ async def withdraw(change: Change, actor_ids: list[str], withdrawal: Withdrawal)
     await _dependencies(change, by_kind["dependency.added"], withdrawal)
     await _gates(change, by_kind["gate.added"] + by_kind["gate.passed"], withdrawal)
     await _plans(change, by_kind["plan.stashed"], withdrawal)
+    await _agents(change, by_kind["agent.registered"] + by_kind["agent.session"], withdrawal)
+    await _orchestrations(change, [e for e in deeds if e.kind.startswith("orchestration.")])
+    await _task_states(change, [e for e in deeds if e.kind.startswith("state.")])
 
 
 async def _notes(
@@ -88,3 +92,42 @@ async def _plans(change: Change, events: list[Event], withdrawal: Withdrawal) ->
     await graph.load(want_all(Fact.PLAN, slugs))
     for plan in filter(None, map(graph.plans.get, slugs)):
         graph.plans.put(plan.slug, replace(plan, attribution=withdrawal.of(plan.attribution)))
+
+
+async def _agents(change: Change, events: list[Event], withdrawal: Withdrawal) -> None:
+    graph = change.graph
+    ids, seqs = {event.detail["id"] for event in events}, {event.seq for event in events}
+    await graph.load(want_all(Fact.AGENT, ids))
+    for agent in map(graph.agents.__getitem__, ids):
+        rest = agents.in_session(agent, None) if agent.session_seq in seqs else agent
+        graph.agents.put(agent.id, replace(rest, attribution=withdrawal.of(agent.attribution)))
+
+
+async def _orchestrations(change: Change, events: list[Event]) -> None:
+    for item_id, history in await _histories(change, events, Fact.ORCHESTRATION):
+        now, item = await records.stored(change, item_id), change.graph.items[item_id]
+        rest = orchestration.without_withdrawn(now, item, history)
+        await records.store(change, rest, orchestration.RESTORED)
+
+
+async def _task_states(change: Change, events: list[Event]) -> None:
+    graph = change.graph
+    for item_id, history in await _histories(change, events, Fact.TASK_STATE):
+        revision = graph.task_states[item_id].revision + 1
+        raised = change.log("state.recomputed", item_id, {"revision": revision})
+        writes = [event for event in history if event.kind.startswith("state.")]
+        graph.task_states.put(item_id, task_states.replayed(item_id, [*writes, raised]))
+
+
+async def _histories(
+    change: Change, events: list[Event], part: Fact
+) -> list[tuple[str, list[Event]]]:
+    """The items of these events that still exist, each with its own events, oldest first."""
+    graph = change.graph
+    ids = dict.fromkeys(event.item_id for event in events if event.item_id)
+    await graph.load({(fact, i) for fact in (Fact.ITEM, Fact.HISTORY, part) for i in ids})
+    return [
+        (item_id, sorted(graph.events.where("item", item_id), key=lambda event: event.seq))
+        for item_id in ids
+        if graph.items.get(item_id)
+    ]

@@ -26,6 +26,9 @@ work_item_schemas:
     notes: [{key: verdict, role: review, required: true, independent: false}]
   automatic: {lifecycle: auto}
   reopening: {lifecycle: auto-reopen}
+  merged:
+    merge: required
+    notes: [{key: verdict, role: review, required: true}]
   staged: {default_traits: [db]}
   approved:
     notes: [{key: design, role: work, required: true, approval: true}]

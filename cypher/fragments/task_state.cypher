@@ -1,0 +1,1 @@
+this {.item_id, .revision, .content}

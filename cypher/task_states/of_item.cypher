@@ -1,0 +1,6 @@
+// The protected state of items. It holds nothing that was withdrawn.
+// Takes $keys. Gives key and record.
+UNWIND $keys AS key
+MATCH (i:Item {workspace: $workspace, id: key}) USING INDEX SEEK i:Item(workspace, id)
+MATCH (i)<-[:OF]-(x:TaskState) WHERE {{ within(i) }}
+RETURN key, {{ task_state(x) }} AS record

@@ -1,0 +1,93 @@
+"""What follows from any write: orchestration keeps up with its item, and stewards are told.
+
+It works from the changes alone, so that no command can forget to. A workspace that has neither
+pays for no query.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from workseal.graph.change import Change
+from workseal.graph.facts import Fact, want_all
+from workseal.resolvers.steps import orchestration as records
+from workseal.resolvers.steps.agents import agent_of, fleet, post
+from workseal.rules import channels, orchestration
+from workseal.rules.agents import TASK_COMPLETED, AgentRole
+from workseal.rules.evaluator import is_reviewed
+from workseal.rules.events import Event
+from workseal.rules.items import Item
+from workseal.rules.merges import merge_status
+from workseal.rules.roles import Role
+
+
+async def follow(change: Change, first_seq: int) -> None:
+    """`first_seq` is that of the command's first event."""
+    graph = change.graph
+    if change.caller.actor is None:
+        return
+    events = _since(change, first_seq)
+    ids = dict.fromkeys(e.item_id for e in events if e.item_id)
+    items = [item for item in map(graph.items.get, ids) if item]
+    await graph.load(want_all(Fact.ORCHESTRATION, (i.id for i in items if i.is_orchestrated)))
+    for item in items:
+        if item.is_orchestrated or graph.workflow(item).needs_merge:
+            await _keep_up(change, item)
+    if graph.workspace.triggers:
+        await _tell_stewards(change, _since(change, first_seq), [item.id for item in items])
+
+
+def _since(change: Change, first_seq: int) -> list[Event]:
+    graph = change.graph
+    return [graph.events[seq] for seq in range(first_seq, graph.workspace.seq + 1)]
+
+
+async def _keep_up(change: Change, item: Item) -> None:
+    graph = change.graph
+    before = graph.items.accepted(item.id) or replace(item, claim=None)
+    record = await records.stored(change, item.id)
+    if (status := merge_status(item, graph.workflow(item))) != record.merge_status:
+        record = orchestration.with_status(record, status, graph.now)
+    if item.role is not before.role:
+        record = orchestration.after_move(
+            record, before.paused_from or before.role, item, graph.now
+        )
+    holder_id = item.claim.actor_id if item.claim else None
+    has_changed_hands = holder_id != (before.claim and before.claim.actor_id)
+    is_being_worked = (item.paused_from or item.role) in (Role.QUEUE, Role.WORK)
+    if has_changed_hands and is_being_worked:
+        agent = await agent_of(change, await graph.actor(holder_id))
+        if agent is None or agent.id != record.assigned_agent_id:
+            record = orchestration.after_claims(record, item, agent)
+    await records.store(change, record)
+
+
+async def _tell_stewards(change: Change, events: Iterable[Event], item_ids: list[str]) -> None:
+    """These messages fire nothing themselves."""
+    graph = change.graph
+    wanted = graph.workspace.triggers
+    firings = [
+        (trigger, event.item_id, event.seq)
+        for event in events
+        for trigger in channels.triggers_of(event)
+        if trigger in wanted
+    ]
+    if TASK_COMPLETED in wanted:
+        done = [item_id for item_id in item_ids if await _is_newly_reviewed(change, item_id)]
+        firings += [(TASK_COMPLETED, item_id, graph.workspace.seq) for item_id in done]
+    for steward in await fleet(change, AgentRole.STEWARD) if firings else ():
+        for trigger, item_id, seq in firings:
+            if trigger in steward.triggers:
+                about = f" on {item_id}" if item_id else ""
+                post(change, steward, trigger, f"{trigger}{about}, at event {seq}.", item_id)
+
+
+async def _is_newly_reviewed(change: Change, item_id: str) -> bool:
+    """True once for each submission."""
+    graph = change.graph
+    item = graph.items[item_id]
+    if item.role is not Role.REVIEW or item.announced_seq == item.submitted_seq:
+        return False
+    if not (item.trusted and is_reviewed(await graph.item_facts(item_id))):
+        return False
+    graph.items.put(item_id, replace(item, announced_seq=item.submitted_seq))
+    return True

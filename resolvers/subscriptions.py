@@ -1,0 +1,116 @@
+"""Live reads. Each follows the log, so it misses nothing, whichever replica wrote it."""
+
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing
+
+from strawberry import ID
+
+from workseal.graph import feeds, listings, lookups
+from workseal.graph.feeds import Interest
+from workseal.graph.pages import Listing
+from workseal.graph.views import View
+from workseal.resolvers.roots import subscription
+from workseal.rules import channels, inboxes
+from workseal.rules import events as rules
+from workseal.rules.agents import may_use_channel
+from workseal.rules.refusals import Refusal, not_found, require
+from workseal.rules.trust import Trust
+from workseal.schema.channels import Message, messages_for
+from workseal.schema.connections import LARGEST_PAGE, Connection
+from workseal.schema.context import Info, open_reader
+from workseal.schema.events import Event
+from workseal.schema.inboxes import InboxNote
+from workseal.schema.readers import Reader
+from workseal.schema.scalars import Seq
+
+Stream = AsyncGenerator[rules.Event, None]
+
+
+@subscription(Event)
+async def events(
+    info: Info,
+    after_seq: Seq | None = None,
+    kinds: list[str] | None = None,
+    under: ID | None = None,
+    trust: Trust | None = None,
+) -> Stream:
+    """Every event after `afterSeq` (by default, from now), in order, with none missed. `under`
+    keeps those about one item and all below it. To resume, pass the last `seq` that arrived."""
+    reader = open_reader(info, trust)
+    if under is not None:
+        await reader.item(under)
+    after = reader.view.workspace.seq if after_seq is None else after_seq
+    async with aclosing(_live(info, trust, after, Interest(kinds, under))) as live:
+        async for event in live:
+            yield event
+
+
+@subscription(InboxNote)
+async def inbox(info: Info, item_id: ID, trust: Trust | None = None) -> Stream:
+    """An item's unread inbox notes, and then each new one. Nothing is acknowledged."""
+    reader = open_reader(info, trust)
+    await reader.item(item_id)
+    interest = Interest([inboxes.SENT], item_id=item_id)
+    async with aclosing(_mail(info, trust, listings.inbox(True), item_id, interest)) as mail:
+        async for event in mail:
+            yield event
+
+
+@subscription(Message)
+async def messages(info: Info, channel_id: ID, trust: Trust | None = None) -> Stream:
+    """A channel's unread messages, and then each new one. Nothing is acknowledged."""
+    reader = open_reader(info, trust)
+    if (agent := await reader.shown(lookups.CHANNEL, channel_id)) is None:
+        raise Refusal(not_found("channel", channel_id))
+
+    def check(view: View) -> None:
+        require(may_use_channel(view.caller.actor, agent))
+
+    unread = messages_for(reader, agent, unread=True)
+    interest = Interest([channels.SENT], channel_id=channel_id)
+    async with aclosing(_mail(info, trust, unread, channel_id, interest, check)) as mail:
+        async for event in mail:
+            yield event
+
+
+async def _mail(
+    info: Info,
+    trust: Trust | None,
+    unread: Listing[rules.Event],
+    owner: str,
+    interest: Interest,
+    check: Callable[[View], None] | None = None,
+) -> Stream:
+    reader = open_reader(info, trust)
+    last, cursor = await feeds.last_whole(reader.view), None
+    while True:
+        page = await Connection(reader, unread, owner, LARGEST_PAGE, cursor).page()
+        for event in page.nodes:
+            if event.seq <= last:
+                yield event
+        if not page.has_next_page:
+            break
+        cursor = page.end_cursor
+    async with aclosing(_live(info, trust, last, interest, check)) as live:
+        async for event in live:
+            yield event
+
+
+async def _live(
+    info: Info,
+    trust: Trust | None,
+    after: int,
+    interest: Interest,
+    check: Callable[[View], None] | None = None,
+) -> Stream:
+    context = info.context
+    feed = context.store.feeds.follow(
+        context.workspace, context.request.caller, trust, after, interest
+    )
+    async with aclosing(feed) as stretches:
+        async for view, stretch in stretches:
+            if check:
+                check(view)
+            context.readers[info.path.key] = Reader(view)
+            for event in stretch:
+                yield event

@@ -1,0 +1,55 @@
+"""A WebSocket client that speaks graphql-transport-ws by hand."""
+
+import json
+from contextlib import contextmanager
+
+import pytest
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
+
+from support.wire import Wire
+
+
+class Socket:
+    def __init__(self, connection):
+        self.connection = connection
+
+    def send(self, type, **more):
+        self.connection.send(json.dumps({"type": type, **more}))
+
+    def receive(self):
+        return json.loads(self.connection.recv(timeout=30))
+
+    def subscribe(self, selection, id="1"):
+        self.send("subscribe", id=id, payload={"query": f"subscription {{ {selection} }}"})
+
+    def take(self, count=1):
+        """The values of the next messages' one field."""
+        frames = [self.receive() for _ in range(count)]
+        assert all(
+            frame["type"] == "next" and "errors" not in frame["payload"] for frame in frames
+        ), frames
+        return [value for frame in frames for value in frame["payload"]["data"].values()]
+
+    def close_code(self):
+        """Reads on until the server closes."""
+        with pytest.raises(ConnectionClosed) as caught:  # noqa: PT012
+            while True:
+                self.receive()
+        return caught.value.rcvd and caught.value.rcvd.code
+
+
+@contextmanager
+def opened(url, **options):
+    options = {"subprotocols": ["graphql-transport-ws"], "proxy": None} | options
+    with connect(url.replace("http", "ws", 1), **options) as connection:
+        yield Socket(connection)
+
+
+@contextmanager
+def signed_in(client, **claims):
+    with opened(client.address.url) as socket:
+        token = Wire(None, client.address.url, client.key).token(**claims)
+        socket.send("connection_init", payload={"token": token})
+        assert socket.receive() == {"type": "connection_ack"}
+        yield socket
