@@ -43,6 +43,13 @@ _SECTIONS = {
         "log": "events:log",
         "whoami": "actors:whoami",
     },
+    "Seeing the whole": {
+        "open": "explorer:open_explorer",
+        "insight": "insight:insight",
+        "graph": "diagrams:graph",
+        "cypher": "analytics:cypher",
+        "neo4j": "bolt:neo4j",
+    },
     "Trust": {
         "reviews": "reviews:reviews",
         "approve": "reviews:approve",

@@ -79,15 +79,21 @@ def finish(call: Invocation, item_id: str, cancel: bool, summary: str | None) ->
 @trust_option
 @invoked
 def why(call: Invocation, item_id: str, trigger: Trigger | None, trust: Trust | None) -> None:
-    """Say what would stop an item's next moves, without trying them."""
+    """Say what would stop an item's next moves, and the root causes."""
     client = call.client()
     item = client.item(item_id, trust=trust)
     if item is None:
         raise no_such("item", item_id)
     triggers = (trigger,) if trigger else _ONWARD[item.role]
     obstacles = {move: client.obstacles(item_id, move, trust=trust) for move in triggers}
+    causes = client.root_causes(item_id, trust=trust, count_total=True)
     lines = [*views.item_lines([item]), *_verdicts(obstacles)]
-    call.answer({"id": item.id, "role": item.role, "obstacles": obstacles}, lines)
+    if causes:
+        lines += ["Root causes:", *views.item_lines(causes.nodes, indent="  ")]
+    if more := (causes.total_count or 0) - len(causes.nodes):
+        lines.append(f"  and {more:,} more")
+    found = {"obstacles": obstacles, "rootCauses": causes}
+    call.answer({"id": item.id, "role": item.role} | found, lines)
 
 
 def _make(call: Invocation, moves: list[Move], if_version: int | None) -> None:

@@ -63,6 +63,7 @@ def serve(call: Invocation, data: Path | None, host: str, port: int, with_demo: 
 
 def _welcome(url: str, has_demo: bool) -> Iterator[str]:
     yield f"Workseal is serving {url}/graphql. Stop it with Ctrl-C."
+    yield f"The explorer is at {url}/. `workseal open` signs you in to it."
     yield "Try this in another terminal."
     for step, commands in (demo.TOUR if has_demo else _FIRST_STEPS).items():
         yield f"  {step}:"

@@ -1,6 +1,7 @@
 """The Python client: it signs, retries, and speaks the public API alone."""
 
 from workseal.client.actors import Actor, Attribution
+from workseal.client.analytics import Analysis, CypherResult
 from workseal.client.archives import Restored
 from workseal.client.claims import Claim
 from workseal.client.client import Client
@@ -19,10 +20,12 @@ from workseal.client.events import Event
 from workseal.client.gates import Gate
 from workseal.client.home import Home
 from workseal.client.imports import ImportReport, Skipped
+from workseal.client.insight import Bottleneck, Insight
 from workseal.client.items import InitialNote, Item, ItemFilter, NewItem
 from workseal.client.leases import Lease
 from workseal.client.moves import Advance, Cascade, Move
 from workseal.client.notes import ExpectedNote, Note, Review
+from workseal.client.outlines import Outline
 from workseal.client.pages import Page
 from workseal.client.revocation import Impact
 from workseal.client.search import SearchHit
@@ -34,10 +37,13 @@ from workseal.identity.keys import Key
 __all__ = [
     "Actor",
     "Advance",
+    "Analysis",
     "Attribution",
+    "Bottleneck",
     "Cascade",
     "Claim",
     "Client",
+    "CypherResult",
     "Dependency",
     "Event",
     "ExpectedNote",
@@ -46,6 +52,7 @@ __all__ = [
     "Impact",
     "ImportReport",
     "InitialNote",
+    "Insight",
     "Item",
     "ItemDetails",
     "ItemFilter",
@@ -57,6 +64,7 @@ __all__ = [
     "NewItem",
     "Note",
     "Obstacle",
+    "Outline",
     "Page",
     "Plan",
     "Refused",

@@ -1,6 +1,7 @@
 """The client, put together from one class for each feature."""
 
 from workseal.client.actors import Actors
+from workseal.client.analytics import Analytics
 from workseal.client.archives import Archives
 from workseal.client.claims import Claims
 from workseal.client.dependencies import Dependencies
@@ -8,10 +9,12 @@ from workseal.client.details import Details
 from workseal.client.events import Events
 from workseal.client.gates import Gates
 from workseal.client.imports import Imports
+from workseal.client.insight import Insights
 from workseal.client.items import Items
 from workseal.client.leases import Leases
 from workseal.client.moves import Moves
 from workseal.client.notes import Notes
+from workseal.client.outlines import Outlines
 from workseal.client.reviews import Reviews
 from workseal.client.revocation import Revocation
 from workseal.client.search import Search
@@ -23,6 +26,7 @@ from workseal.client.workspaces import Workspaces
 
 class Client(
     Actors,
+    Analytics,
     Archives,
     Claims,
     Dependencies,
@@ -30,10 +34,12 @@ class Client(
     Events,
     Gates,
     Imports,
+    Insights,
     Items,
     Leases,
     Moves,
     Notes,
+    Outlines,
     Reviews,
     Revocation,
     Search,

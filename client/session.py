@@ -87,7 +87,7 @@ class Session:
         data: Json = answer["data"]
         return data
 
-    def _field(self, query: str, **variables: Any) -> Any:
+    def _field(self, query: str, /, **variables: Any) -> Any:
         """The value of an operation's one root field. None leaves an argument to its default."""
         given = {name: value for name, value in variables.items() if value is not None}
         (value,) = self.execute(query, given).values()

@@ -46,15 +46,7 @@ class Database:
 
     def __init__(self, uri: str, user: str, password: str, name: str) -> None:
         self._name = name
-        self._driver = neo4j.AsyncGraphDatabase.driver(
-            uri,
-            auth=(user, password),
-            connection_timeout=3,
-            connection_acquisition_timeout=10,
-            max_connection_pool_size=64,
-            notifications_min_severity="OFF",
-            telemetry_disabled=True,
-        )
+        self._driver = connect(uri, user, password, connections=64)
 
     async def close(self) -> None:
         await self._driver.close()
@@ -90,6 +82,18 @@ class Database:
         finally:
             with suppress(*FAILURES):
                 await session.close()
+
+
+def connect(uri: str, user: str, password: str, *, connections: int) -> neo4j.AsyncDriver:
+    return neo4j.AsyncGraphDatabase.driver(
+        uri,
+        auth=(user, password),
+        connection_timeout=3,
+        connection_acquisition_timeout=10,
+        max_connection_pool_size=connections,
+        notifications_min_severity="OFF",
+        telemetry_disabled=True,
+    )
 
 
 def is_passing(failure: Exception) -> bool:

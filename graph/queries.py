@@ -14,7 +14,7 @@ from importlib.resources.abc import Traversable
 
 _FRAGMENT = re.compile(r"\{\{ (\w+)\((\w+)\) \}\}")
 _COMMENT = re.compile(r"^\s*//.*\n", re.MULTILINE)
-_NOT_QUERIES = ("fragments", "migrations")
+_NOT_QUERIES = ("analytics", "fragments", "migrations")
 
 
 @cache

@@ -1,5 +1,8 @@
 """Everything that one server process keeps for its database."""
 
+import asyncio
+
+from workseal.graph.analytics import Analytics
 from workseal.graph.database import Database
 from workseal.graph.feeds import Feeds
 from workseal.graph.migrations import migrate
@@ -22,8 +25,10 @@ _HOT = (
 
 
 class Store:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, analytics: Analytics) -> None:
         self.database = database
+        self.analytics = analytics
+        self.whole_reads = asyncio.Semaphore(2)  # Each holds a workspace's open items in memory.
         self.workspaces = Workspaces(database)
         self.feeds = Feeds(database, self.workspaces)
         self.writer = Writer(database, self.workspaces)
@@ -39,4 +44,5 @@ class Store:
 
     async def close(self) -> None:
         await self.writer.finish()
+        await self.analytics.close()
         await self.database.close()

@@ -8,6 +8,7 @@ from strawberry.tools import create_type
 from workseal.resolvers import (  # noqa: F401
     actors,
     agents,
+    analytics,
     assignments,
     channels,
     claims,
@@ -17,6 +18,7 @@ from workseal.resolvers import (  # noqa: F401
     gates,
     imports,
     inboxes,
+    insight,
     items,
     leases,
     moves,

@@ -13,6 +13,7 @@ from workseal.rules.items import ItemText
 from workseal.rules.roles import Outcome, Role
 from workseal.schema import refs
 from workseal.schema.briefings import briefing
+from workseal.schema.causes import root_causes
 from workseal.schema.claims import claim_history, live_claim
 from workseal.schema.connections import PAGE_SIZE, Connection, connection_type
 from workseal.schema.context import Info, reader
@@ -96,6 +97,7 @@ class Item:
         return readiness.is_ready(root, reader(info).view.now)
 
     obstacles = obstacles
+    root_causes = root_causes
     claim = live_claim
     claims = claim_history
     leases = live_leases

@@ -14,6 +14,7 @@ from workseal.rules.refusals import Code, Refusal
 from workseal.server import responses
 from workseal.server.archives import Archives
 from workseal.server.endpoint import Endpoint
+from workseal.server.explorer import Explorer
 from workseal.server.responses import HttpRefusal
 from workseal.server.sockets import Socket
 
@@ -31,6 +32,8 @@ def create_app(endpoint: Endpoint, key: Key, is_ready: asyncio.Event) -> Starlet
     async def converse(socket: WebSocket) -> None:
         await Socket(endpoint, socket).serve()
 
+    explorer = Explorer(endpoint.addresses)
+    explorer.prepare()
     routes = [
         WebSocketRoute("/graphql", converse),
         WebSocketRoute("/graphql/{workspace}", converse),
@@ -38,6 +41,7 @@ def create_app(endpoint: Endpoint, key: Key, is_ready: asyncio.Event) -> Starlet
         Route("/graphql/{workspace}", endpoint.respond, methods=["GET", "POST"]),
         Route("/archive/{workspace}", Archives(endpoint, key).respond, methods=["GET", "PUT"]),
         Route("/healthz", health),
+        *explorer.routes(),
     ]
     return Starlette(routes=routes, exception_handlers={HTTPException: _no_such_route})
 

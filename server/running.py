@@ -74,7 +74,7 @@ async def _serve(
     on_ready: Callable[[str], None],
 ) -> None:
     operators = name_operators(key.did, settings.operators)
-    store = await startup.open_store(address, settings.neo4j_database, operators)
+    store = await startup.open_store(address, settings, operators)
     identities = Identities(operators, policy, store.workspaces)
     addresses = Addresses([host, *settings.allowed_hosts], settings.public_url)
     is_ready = asyncio.Event()

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated
 from urllib.parse import urlsplit
 
-from pydantic import BeforeValidator, SecretStr, field_validator
+from pydantic import BeforeValidator, Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from workseal.identity.actor_ids import check_actor_id
@@ -28,11 +28,13 @@ class Settings(BaseSettings):
     neo4j_password: SecretStr = SecretStr("")
     neo4j_database: str = "neo4j"
     operators: CommaList = []
+    analysts: CommaList = []
+    cypher_seconds: Annotated[float, Field(ge=0.1, le=600)] = 10
     allowed_hosts: CommaList = []
     public_url: str | None = None
     identity_file: Path | None = None
 
-    @field_validator("operators")
+    @field_validator("operators", "analysts")
     @classmethod
     def _are_actor_ids(cls, ids: list[str]) -> list[str]:
         for actor_id in ids:

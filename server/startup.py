@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from neo4j.exceptions import AuthError, ConfigurationError
 from pydantic import ValidationError
 
+from workseal.graph.analytics import Analytics
 from workseal.graph.change import Change
 from workseal.graph.commands import Command, Job, Request
-from workseal.graph.database import FAILURES, Database
+from workseal.graph.database import FAILURES, Database, connect
 from workseal.graph.local.server import Address
 from workseal.graph.migrations import NewerFormatError
 from workseal.graph.store import Store
@@ -57,9 +58,12 @@ def listen(host: str, port: int) -> socket.socket:
         raise StartupError(f"Can't listen on {host}, port {port}: {error}.") from error
 
 
-async def open_store(address: Address, name: str, operators: Sequence[Actor]) -> Store:
+async def open_store(address: Address, settings: Settings, operators: Sequence[Actor]) -> Store:
+    login, name = (address.uri, address.user, address.password), settings.neo4j_database
     try:
-        store = Store(Database(address.uri, address.user, address.password, name))
+        spare = connect(*login, connections=2)
+        analytics = Analytics(spare, name, settings.analysts, settings.cypher_seconds)
+        store = Store(Database(*login, name), analytics)
     except (ConfigurationError, ValueError) as error:
         raise StartupError(f"WORKSEAL_NEO4J_URI is not a Neo4j address: {error}") from error
     try:

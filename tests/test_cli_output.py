@@ -10,7 +10,7 @@ from workseal.client import Client
 
 HOSTILE = "Hi\x1b[2J\x9b\x07\u202e\rFORGED\nFORGED\u2028FORGED\x85FORGED"
 READS = [("ready",), ("list",), ("show", "w-1"), ("why", "w-1"), ("search", "hi"), ("log",)]
-READS += [("tree",), ("plan", "show", "idea")]
+READS += [("tree",), ("plan", "show", "idea"), ("insight",)]
 
 
 def test_written_text_cannot_drive_the_terminal_or_pass_for_our_own(workseal, owner):

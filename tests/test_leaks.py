@@ -31,6 +31,8 @@ ARGUMENTS = {
     "Query.blocked": ["", 'filter: {tags: ["plantedtag"]}'],
     "Query.stalled": ["", 'filter: {tags: ["plantedtag"]}'],
     "Query.plan": ['slug: "stolen"', 'slug: "honest"'],
+    "Query.insight": ["", 'under: "v"'],
+    "Query.cypher": ['query: "RETURN 1"'],  # It ignores trust by design, and is for analysts.
     "Query.impact": ['actorId: "thief", sinceSeq: 1', 'actorId: "operator", sinceSeq: 1'],
     "Query.events": [
         *(f"afterSeq: {seq}" for seq in range(0, 80, 20)),
@@ -81,6 +83,8 @@ ARGUMENTS = {
 LEFT_OUT = {
     **{f"Query.{name}": {"trust"} for name in ("item", "items", "ready", "search")},
     **{f"Query.{name}": {"trust"} for name in ("blocked", "stalled", "plan", "impact")},
+    "Query.insight": {"trust"},
+    "Query.cypher": {"parameters", "maxRows"},
     "Query.leases": {"resource", "at"},
     "Query.leaseHistory": {"resource", "itemId"},
     "Item.asOf": {"time"},
@@ -110,6 +114,7 @@ ALWAYS_VERIFIED = {
     "Query.reviewQueue",  # It is read as VERIFIED, whatever the workspace's default.
     "Mutation.passGate",  # A withdrawn gate can't be passed.
     "Advance.unblocked",
+    *("Item.rootCauses", "Bottleneck.item"),  # Nothing unverified holds work back.
     # These give what the verified caller has just written.
     *("Advance.item", "Advance.event", "Mutation.removeDependency", "Mutation.writeNote"),
     *("Mutation.createItem", "Mutation.createItems", "Mutation.stashPlan", "Mutation.endorse"),

@@ -8,7 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 from neo4j import GraphDatabase
-from neo4j.exceptions import AuthError
+from neo4j.exceptions import AuthError, ClientError, Neo4jError
+from support.listeners import listening
 
 from workseal.graph.local import release
 from workseal.graph.local.server import LocalNeo4j, LocalServerError
@@ -94,6 +95,17 @@ class TestWhileRunning:
         assert address.password not in repr(address) + str(jvm_of(data).cmdline())
         with pytest.raises(AuthError):
             query(address, "RETURN 1", password="neo4j")
+
+    def test_it_loads_no_file_and_no_url_even_for_its_password(self, neo4j, tmp_path):
+        (tmp_path / "rows.csv").write_text("secret\n")
+        with listening() as listener:
+            for source in ((tmp_path / "rows.csv").as_uri(), listener.url):
+                with pytest.raises(ClientError):
+                    query(neo4j.start(), f"LOAD CSV FROM '{source}' AS row RETURN row")
+
+    def test_one_transaction_cannot_fill_the_heap(self, neo4j):
+        with pytest.raises(Neo4jError, match=r"db\.memory\.transaction\.max"):
+            query(neo4j.start(), "UNWIND range(1, 999) AS n RETURN collect(range(1, 999999) + n)")
 
     def test_a_second_server_is_refused_and_harms_nothing(self, neo4j, data):
         second = LocalNeo4j(data, quiet)

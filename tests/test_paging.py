@@ -25,6 +25,7 @@ LISTS = [
     ("Query.events", 'itemId: "hub"', "seq"),
     ("Query.events", 'actorId: "operator", kinds: ["item.created"], afterSeq: 9', "seq"),
     ("Item.children", "", "id"),
+    ("Item.rootCauses", "", "id"),
     ("Item.claims", "", "claimedAt"),
     ("Item.dependencies", "direction: IN", "fromId"),
     ("Item.dependencies", "direction: OUT", "toId"),
@@ -38,6 +39,7 @@ BUSY_LISTS = [
     *((f"Query.{name}", "", "id") for name in ("blocked", "stalled", "reviewQueue")),
     *((f"Query.{name}", "", "resource") for name in ("leases", "leaseHistory")),
     *((f"Impact.{name}", "", "id") for name in ("notes", "affected", "downstream", "altered")),
+    ("Insight.criticalPath", "", "id"),
 ]
 LISTS += BUSY_LISTS
 BUSY = """
@@ -49,6 +51,7 @@ WAYS_IN = {
     "Query": "%s",
     "Item": 'item(id: "hub") { %s }',
     "ItemSnapshot": 'item(id: "hub") { asOf { %s } }',
+    "Insight": "insight { %s }",
     "Impact": 'impact(actorId: "mover", sinceSeq: 1) { %s }',
 }
 every_list = pytest.mark.parametrize("listed", LISTS, ids=lambda row: f"{row[0]}({row[1]})")
@@ -87,6 +90,7 @@ def busy(server, operator_key, new_workspace):
             mover.write_note(job, "Text", key="design")
             mover.claim_item(job)
             owner.claim_item(later)
+            plan(owner, **{f"link{n}": {"blocked_by": [f"link{n - 1}"] if n else []}})
         yield owner
 
 

@@ -63,9 +63,15 @@ def neo4j_conf(port: int) -> str:
     settings = _SETTINGS | {
         "server.bolt.listen_address": f"{HOST}:{port}",
         "server.memory.pagecache.size": _size("WORKSEAL_NEO4J_PAGE_CACHE", PAGE_CACHE),
+        # So that an analyst's query leaves room for the agents' own.
+        "db.memory.transaction.max": _half(_size("WORKSEAL_NEO4J_HEAP", HEAP)),
     }
     lines = (f"{name}={value}\n" for name, value in settings.items())
     return "# Workseal writes this file at every start, so edits are lost.\n" + "".join(lines)
+
+
+def _half(size: str) -> str:
+    return f"{int(size[:-1]) * 512}{'m' if size[-1] in 'gG' else 'k'}"
 
 
 def _size(variable: str, default: str) -> str:

@@ -1,0 +1,61 @@
+"""The shape of the unfinished work, and the far end of what holds an item back."""
+
+from dataclasses import dataclass
+from typing import Unpack
+
+from workseal.client.enums import Role, Trust
+from workseal.client.items import ITEM, Item
+from workseal.client.pages import Listing, Page, TrustedPaging
+from workseal.client.session import Session
+
+_PATH = Listing("criticalPath", {}, ITEM, Item.parse, within={"insight": {"under": "ID"}})
+_CAUSES = Listing("rootCauses", {}, ITEM, Item.parse, of_item=True)
+
+_QUERY = f"""query($under: ID, $trust: Trust, $first: Int!, $bottlenecks: Int!) {{
+    insight(under: $under, trust: $trust) {{
+        counts {{ role count }}
+        waves
+        criticalPath(first: $first) {{ {_PATH.fields("totalCount")} }}
+        bottlenecks(first: $bottlenecks) {{ waiting item {{ {ITEM} }} }}
+    }}
+}}"""
+
+
+@dataclass(frozen=True, slots=True)
+class Bottleneck:
+    item: Item
+    waiting: int  # How many items wait for it, however indirectly.
+
+
+@dataclass(frozen=True, slots=True)
+class Insight:
+    counts: dict[Role, int]
+    waves: tuple[int, ...]  # How many items could run side by side in each round.
+    critical_path: Page[Item]
+    bottlenecks: tuple[Bottleneck, ...]
+
+
+class Insights(Session):
+    def insight(
+        self,
+        under: str | None = None,
+        *,
+        first: int = 20,
+        bottlenecks: int = 10,
+        trust: Trust | None = None,
+    ) -> Insight:
+        """Over the unfinished items below `under`. `first` is the size of the path's pages."""
+        data = self._field(_QUERY, under=under, first=first, bottlenecks=bottlenecks, trust=trust)
+        paging = TrustedPaging(first=first, trust=trust)
+        return Insight(
+            counts={row["role"]: row["count"] for row in data["counts"]},
+            waves=tuple(data["waves"]),
+            critical_path=_PATH.page(self, data["criticalPath"], paging, under=under),
+            bottlenecks=tuple(
+                Bottleneck(Item.parse(row["item"]), row["waiting"]) for row in data["bottlenecks"]
+            ),
+        )
+
+    def root_causes(self, item_id: str, **paging: Unpack[TrustedPaging]) -> Page[Item]:
+        """Where work or a decision is needed before this item can go on."""
+        return _CAUSES.fetch(self, paging, id=item_id)

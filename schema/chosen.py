@@ -1,0 +1,40 @@
+"""Lists of items that the rules have chosen, rather than a query."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from workseal.graph import cursors, decoding, lookups
+from workseal.graph.pages import Counts, Listing, Page
+from workseal.rules.items import Item
+from workseal.schema.connections import Connection
+from workseal.schema.readers import Reader
+
+
+class Chosen(Connection[Item]):
+    """`places` gives each item's id after its sort key, which rises from 1."""
+
+    def __init__(
+        self,
+        reader: Reader,
+        kind: str,
+        places: Sequence[tuple[int, str]],
+        first: int | None,
+        after: str | None,
+    ) -> None:
+        listing = Listing(lookups.ITEM.query, lookups.ITEM.query, decoding.item, order=kind)
+        super().__init__(reader, listing, None, first, after)
+        self._places = places
+
+    async def page(self) -> Page[Item]:
+        start = bisect_right(self._places, self._after, key=lambda place: place[:1])
+        shown = self._places[start : start + self._first]
+        return Page(
+            nodes=await self._reader.all_shown(lookups.ITEM, (item_id for _, item_id in shown)),
+            has_next_page=start + len(shown) < len(self._places),
+            end_cursor=cursors.encode(self._listing.order, [shown[-1][0]]) if shown else None,
+            items=[],
+        )
+
+    async def counts(self) -> Counts:
+        """Nothing unverified holds work back, so the trust level hides no link of a chain."""
+        return Counts(len(self._places))
