@@ -139,6 +139,16 @@ def paths(plant):
 
 
 def ask(workspace, operation, step, **headers):
+    """Yields each part of the step that fits in a request, with its value and its answers' text."""
+    has_answered = False
+    for part in step.parts():
+        is_repeat = has_answered and operation == "mutation"
+        value, text = ask_part(workspace, operation, part, is_repeat, **headers)
+        has_answered = has_answered or bool(value)
+        yield part, value, text
+
+
+def ask_part(workspace, operation, step, is_repeat, **headers):
     """Gives the last answer's value, and all the answers' text.
 
     An error wipes out the fields around it, which might hide a leak. So the fields that failed
@@ -155,10 +165,11 @@ def ask(workspace, operation, step, **headers):
         assert "data" in answer, (step.call, answer)
         failed = [error["path"][1:] for error in answer.get("errors", ())]
         below = [path for path in failed if any(isinstance(part, str) for part in path)]
-        if failed and not below and len(texts) > 1 and not is_spent:
+        value = (answer["data"] or {}).get("root")
+        if not (value or below or is_spent) and (is_repeat or len(texts) > 1):
             is_spent = True
         elif not below:
-            return (answer["data"] or {}).get("root"), " ".join(texts)
+            return value, " ".join(texts)
         for path in below:
             step.drop(path)
 
@@ -177,11 +188,15 @@ def walk(paths, plant, root, setting, trust="", key=None, **headers):
         if name.startswith(f"{root}.") and (not trust or "trust" in definition.args):
             for arguments in ARGUMENTS.get(name, [""]):
                 step = paths.step(name, f"{arguments} {trust}".strip())
-                yield step, *ask(workspace, root.lower(), step, **headers)
+                yield from ask(workspace, root.lower(), step, **headers)
 
 
 def leaks(answers, mark=MARK):
-    return {step.call: marks for step, _, text in answers if (marks := set(mark.findall(text)))}
+    found = {}
+    for step, _, text in answers:
+        for leaked in mark.findall(text):
+            found.setdefault(step.call, set()).add(leaked)
+    return found
 
 
 def test_every_argument_is_known_here(paths):
@@ -228,10 +243,10 @@ def test_a_caller_sees_the_unverified_record_that_it_wrote_and_no_other(
         wire.post(document(f"mutation {{ {create} }}"), authorization=None)
         return wire, names
 
-    value, text = ask(workspace, "mutation", paths.step(f"Mutation.{name}", arguments), **caller)
+    answers = list(ask(workspace, "mutation", paths.step(f"Mutation.{name}", arguments), **caller))
 
-    assert "ours" in str(value)
-    assert not MARK.findall(text)
+    assert all("ours" in str(value) for _, value, _ in answers)
+    assert leaks(answers) == {}
 
 
 @pytest.mark.parametrize("root", ["Query", "Mutation"])

@@ -89,6 +89,7 @@ def busy(server, operator_key, new_workspace):
             owner.add_dependency(job, later, unblock_at="WORK")
             mover.write_note(job, "Text", key="design")
             mover.claim_item(job)
+            mover.create_item(f"Found in {job}")
             owner.claim_item(later)
             plan(owner, **{f"link{n}": {"blocked_by": [f"link{n - 1}"] if n else []}})
         yield owner

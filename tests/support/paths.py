@@ -1,8 +1,12 @@
 """Every path that a read can take, worked out from the schema."""
 
-from dataclasses import dataclass, field
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
 
 from graphql import get_named_type, is_leaf_type, parse
+
+from workseal.rules.refusals import Refusal
+from workseal.server.limits import Shape
 
 # Arguments that only cut a list short or order it. Left out, they hide nothing that was planted.
 PAGING = {"first", "after", "order"}
@@ -22,6 +26,27 @@ class Step:
         )
         return f"{self.call} {{ {inner or '__typename'} }}" if self.gives else self.call
 
+    def parts(self):
+        """Steps that each fit in one request, and that together select all that this one does."""
+        if _fits(self):
+            return [self]
+        return [part for half in self._halves() for part in half.parts()]
+
+    def _halves(self):
+        """Each keeps the scalars on its way down, so that its records are whole."""
+        deep = [key for key, s in self.below.items() if any(i.gives for i in s.below.values())]
+        if len(deep) == 1:
+            halves = [{deep[0]: half} for half in self.below[deep[0]]._halves()]
+        else:
+            assert deep, f"{self.name} is too large for a request, and can't be split."
+            halves = [{}, {}]
+            for key in sorted(deep, key=lambda key: -len(str(self.below[key]))):
+                min(halves, key=lambda half: len("".join(map(str, half.values()))))[key] = (
+                    self.below[key]
+                )
+        shallow = {key: step for key, step in self.below.items() if key not in deep}
+        return [replace(self, below=deepcopy(shallow) | half) for half in halves]
+
     def drop(self, path):
         """Stop selecting the field at this path of an answer."""
         key, *rest = (part for part in path if isinstance(part, str))
@@ -39,6 +64,15 @@ class Step:
             yield self, value
             for key, step in self.below.items():
                 yield from step.records(value[key])
+
+
+def _fits(step):
+    document = parse(f"{{ root: {step} }}", no_location=True)
+    try:
+        Shape(document).check_cost(document.definitions[0], {})
+    except Refusal:
+        return False
+    return True
 
 
 class Paths:
