@@ -85,6 +85,10 @@ def blocked(wanted: ItemFilter | None) -> Listing[Item]:
     return Listing("stalls/blocked", "stalls/blocked_count", decoding.item, (0,), arguments)
 
 
+def gated() -> Listing[Item]:
+    return Listing("stalls/gated", "stalls/gated_count", decoding.item)
+
+
 def stalled(wanted: ItemFilter | None) -> Listing[Item]:
     return SievedListing.of(
         "stalls/begun",

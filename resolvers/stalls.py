@@ -36,3 +36,11 @@ async def stalled(
     that were dropped three times. In the order made."""
     reader = open_reader(info, trust)
     return Connection(reader, listings.stalled(await resolved(filter, reader)), None, first, after)
+
+
+@query(ItemConnection)
+def gated(
+    info: Info, first: int | None = PAGE_SIZE, after: str | None = None, trust: Trust | None = None
+) -> Connection[Item]:
+    """Unfinished items that have a gate, open or not. In the order made."""
+    return Connection(open_reader(info, trust), listings.gated(), None, first, after)

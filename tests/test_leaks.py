@@ -83,7 +83,7 @@ ARGUMENTS = {
 LEFT_OUT = {
     **{f"Query.{name}": {"trust"} for name in ("item", "items", "ready", "search")},
     **{f"Query.{name}": {"trust"} for name in ("blocked", "stalled", "plan", "impact")},
-    "Query.insight": {"trust"},
+    **{f"Query.{name}": {"trust"} for name in ("insight", "gated")},
     "Query.cypher": {"parameters", "maxRows"},
     "Query.leases": {"resource", "at"},
     "Query.leaseHistory": {"resource", "itemId"},

@@ -40,6 +40,7 @@ BUSY_LISTS = [
     *((f"Query.{name}", "", "resource") for name in ("leases", "leaseHistory")),
     *((f"Impact.{name}", "", "id") for name in ("notes", "affected", "downstream", "altered")),
     ("Insight.criticalPath", "", "id"),
+    ("Query.gated", "", "id"),
 ]
 LISTS += BUSY_LISTS
 BUSY = """
@@ -91,6 +92,7 @@ def busy(server, operator_key, new_workspace):
             mover.claim_item(job)
             mover.create_item(f"Found in {job}")
             owner.claim_item(later)
+            owner.add_gate(f"waits{n}", "Go", keepers=["operator"])
             plan(owner, **{f"link{n}": {"blocked_by": [f"link{n - 1}"] if n else []}})
         yield owner
 

@@ -1,0 +1,48 @@
+// Fetches the part of the work graph that is to be drawn.
+
+import { ask } from "../api.js";
+import { BRIEF } from "../parts/items.js";
+
+export const MOST_ITEMS = 400;
+
+const END = "{ id role }";
+export const LINKED = `${BRIEF} progress { role count }
+  blockers: dependencies(direction: IN, kinds: [BLOCKS], first: 100) { nodes { isMet from ${END} } }
+  dependents: dependencies(direction: OUT, kinds: [BLOCKS], first: 100) { nodes { to ${END} } }`;
+
+const BY_ID = `query ($ids: [ID!], $trust: Trust) {
+  items(filter: {ids: $ids}, order: PRIORITY, first: ${MOST_ITEMS}, trust: $trust) { nodes { ${LINKED} } }
+}`;
+
+export const neighbours = (item) => [
+  ...item.blockers.nodes.map((edge) => edge.from),
+  ...item.dependents.nodes.map((edge) => edge.to),
+];
+
+/** Adds these items to the map, with their ancestors, as far as there is room. */
+export async function gather(items, ids, trust) {
+  const asked = new Set(items.keys());
+  for (let wanted = [...ids]; wanted.length > 0; ) {
+    const fresh = [...new Set(wanted)].filter((id) => id && !asked.has(id));
+    const batch = fresh.slice(0, MOST_ITEMS - items.size);
+    if (batch.length === 0) break;
+    for (const id of batch) asked.add(id);
+    const { nodes } = (await ask(BY_ID, { ids: batch, trust })).items;
+    for (const item of nodes) items.set(item.id, item);
+    wanted = nodes.map((item) => item.parentId);
+  }
+  return items;
+}
+
+/** The dependencies among them. `shownAs` gives the item that stands for one that is folded away. */
+export function dependencies(items, shownAs = (id) => id) {
+  const edges = new Map();
+  for (const item of items.values()) {
+    for (const { from, isMet } of item.blockers.nodes.filter((edge) => items.has(edge.from.id))) {
+      const edge = { from: shownAs(from.id), to: shownAs(item.id), isMet };
+      const key = `${edge.from} ${edge.to}`;
+      if (edge.from !== edge.to && edges.get(key)?.isMet !== false) edges.set(key, edge);
+    }
+  }
+  return [...edges.values()];
+}

@@ -1,0 +1,85 @@
+// The picture of the work: cards, parents that fold, and the critical path.
+
+import { h } from "../dom.js";
+import { icon } from "../parts/icons.js";
+import { itemCard, stateIcon, stateOf } from "../parts/items.js";
+import { amended, listed, to } from "../route.js";
+import { dependencies, neighbours } from "./neighbourhood.js";
+
+const UNFOLDED_UP_TO = 40;
+const PANEL = 280;
+
+export function picture(draw, items, { focus, params, isWanted, path = [] }) {
+  const above = (id) => {
+    const parent = items.get(id)?.parentId;
+    return items.has(parent) ? [...above(parent), parent] : [];
+  };
+  const holders = Map.groupBy([...items.keys()].flatMap(above), (id) => id);
+  const flipped = listed(params.flip);
+  const startsOpen = (id) =>
+    items.size <= UNFOLDED_UP_TO || id === focus || above(focus).includes(id) || isOnlyTop(id);
+  const tops = [...items.values()].filter((item) => !items.has(item.parentId));
+  const isOnlyTop = (id) => tops.length === 1 && tops[0].id === id;
+  const isFolded = (id) => holders.has(id) && startsOpen(id) === flipped.includes(id);
+  const shownAs = (id) => above(id).find(isFolded) ?? id;
+
+  const critical = [...new Set(path.map((item) => shownAs(item.id)))];
+  const isCritical = (id) => path.length > 1 && critical.includes(id);
+
+  function node(item) {
+    const { id } = item;
+    const mark = isCritical(id) && icon("critical", "On the critical path");
+    const hidden = neighbours(item).filter((each) => isWanted(each) && !items.has(each.id));
+    const isOpen = holders.has(id) && !isFolded(id);
+    const face = isOpen
+      ? [stateIcon(item), h("span.id.clip", id), h("span.title.clip", item.title), mark]
+      : itemCard(item, mark);
+    return {
+      id,
+      parentId: item.parentId,
+      holds: holders.get(id)?.length,
+      class: [
+        stateOf(item),
+        mark && "critical",
+        id === focus && "revealed",
+        isFolded(id) && "stack",
+      ],
+      content: [
+        h("a.face", { href: to("item", id) }, face),
+        holders.has(id) && folder(item, isOpen, flipped),
+        hidden.length > 0 && expander(id, hidden.length, params),
+      ],
+    };
+  }
+
+  const edges = dependencies(items, shownAs).map((edge) => {
+    const isOnPath = isCritical(edge.from) && critical[critical.indexOf(edge.from) + 1] === edge.to;
+    return { ...edge, class: [edge.isMet && "met", isOnPath && "critical"] };
+  });
+  const shown = [...items.values()].filter((item) => shownAs(item.id) === item.id);
+  const { clientWidth } = document.querySelector("main");
+  return draw(shown.map(node), edges, clientWidth - (clientWidth > 3 * PANEL ? PANEL : 0));
+}
+
+function folder({ id, progress }, isOpen, flipped) {
+  const total = progress.reduce((sum, each) => sum + each.count, 0);
+  const done = progress.find((each) => each.role === "TERMINAL")?.count ?? 0;
+  const flip = flipped.includes(id) ? flipped.filter((each) => each !== id) : [...flipped, id];
+  const label = `${isOpen ? "Fold" : "Unfold"} ${id}`;
+  return h(
+    "a.fold",
+    {
+      href: amended({ flip: flip.join() }),
+      "aria-label": label,
+      title: `${label}: ${done} of ${total} finished`,
+    },
+    `${done}/${total}`,
+    icon(isOpen ? "unfolded" : "folded"),
+  );
+}
+
+function expander(id, count, params) {
+  const label = `Show the neighbours of ${id}`;
+  const href = amended({ open: [...listed(params.open), id].join() });
+  return h("a.expand", { href, "aria-label": label, title: label }, `+${count}`);
+}

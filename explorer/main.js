@@ -1,0 +1,112 @@
+// Runs the view that the address names, and runs it again when the workspace changes.
+//
+// A view is an async generator of frames: { title, tools, body, withheld }. It gives what is quick
+// first, and a fuller frame as slower answers come.
+
+import { ask } from "./api.js";
+import { h, update } from "./dom.js";
+import { watch } from "./live.js";
+import { failure } from "./parts/notices.js";
+import { current } from "./route.js";
+import { signIn } from "./session.js";
+import { header, navigation, onKey, TRUST_LEVELS, VIEWS } from "./shell.js";
+
+const SHORTEST_PAUSE_MS = 150;
+const CLOCK_MS = 30_000; // Claims lapse and deferrals end with no event.
+const PASSING = ["UNREACHABLE", "UNAVAILABLE"];
+
+const [nav, head, main] = ["nav", "header", "main"].map((tag) => document.querySelector(tag));
+const state = { session: null, line: "starting", frame: {}, drawn: null };
+let latest = null; // The run that may still paint.
+let isStale = false;
+let timer = null;
+
+function paint(frame = state.frame) {
+  const route = { ...current(), trust: trust() };
+  const title = frame.title ?? (Object.hasOwn(VIEWS, route.view) ? VIEWS[route.view] : "Not found");
+  document.title = `${title} · Workseal`;
+  update(nav, navigation(route, state.session?.viewer, state.line));
+  update(head, header(route, title, frame));
+  if (frame === state.frame) return;
+  state.frame = frame;
+  update(main, h("div.view", { "data-key": `${route.view}/${route.id}` }, frame.body));
+}
+
+function trust() {
+  const asked = current().params.trust;
+  return asked in TRUST_LEVELS ? asked : (state.session?.workspace.defaultTrust ?? "VERIFIED");
+}
+
+async function* frames() {
+  const route = current();
+  if (!Object.hasOwn(VIEWS, route.view)) {
+    yield { body: failure(new Error("There is no such view.")) };
+    return;
+  }
+  const [{ view }] = await Promise.all([import(`./views/${route.view}.js`), start()]);
+  yield* view({ ...route, trust: trust(), viewer: state.session.viewer });
+}
+
+async function start() {
+  if (state.session) return;
+  const session = await ask("{ viewer { id name access } workspace { seq defaultTrust } }");
+  if (state.session) return;
+  state.session = session;
+  watch(session.workspace.seq, { onChange: changed, onState: lineChanged });
+}
+
+async function run() {
+  const own = { began: performance.now() };
+  const isRepeat = state.drawn === location.hash;
+  clearTimeout(timer);
+  [latest, isStale, timer] = [own, false, null];
+  main.ariaBusy = String(!isRepeat);
+  let last;
+  try {
+    for await (last of frames()) {
+      if (latest !== own) return;
+      if (!isRepeat) show(last); // A repeat waits for its last frame, or the page would flicker.
+    }
+  } catch (error) {
+    const isPassing = PASSING.includes(error.code);
+    if (isPassing) setTimeout(changed, 2000);
+    if (!error.code) reportError(error);
+    last = isRepeat && isPassing ? state.frame : { body: failure(error) };
+  }
+  if (latest !== own) return;
+  show(last);
+  [latest, main.ariaBusy] = [null, "false"];
+  // However busy the workspace, the page spends at most a third of its time asking.
+  timer = setTimeout(rested, Math.max(SHORTEST_PAUSE_MS, 2 * (performance.now() - own.began)));
+}
+
+function show(frame) {
+  const isNew = state.drawn !== location.hash;
+  state.drawn = location.hash;
+  paint(frame);
+  if (isNew) main.querySelector(".revealed")?.scrollIntoView({ block: "center", inline: "center" });
+}
+
+function rested() {
+  timer = null;
+  if (isStale) changed();
+}
+
+function changed() {
+  isStale = true;
+  if (!(latest || timer || document.hidden)) run();
+}
+
+function lineChanged(line) {
+  state.line = line.code ? "ended" : line;
+  paint(line.code ? { body: failure(line) } : state.frame);
+}
+
+addEventListener("hashchange", () => (signIn() ? location.reload() : run()));
+addEventListener("refresh", run);
+addEventListener("keydown", onKey);
+document.addEventListener("visibilitychange", () => isStale && changed());
+setInterval(changed, CLOCK_MS);
+signIn();
+paint();
+run();

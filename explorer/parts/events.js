@@ -1,0 +1,60 @@
+// An event as a line of the log.
+
+import { h } from "../dom.js";
+import { to } from "../route.js";
+import { ATTRIBUTION, author } from "./authors.js";
+import { sentence, time } from "./words.js";
+
+export const EVENT = `seq kind itemId detail ${ATTRIBUTION}`;
+
+const MOVES = {
+  START: "Started",
+  SUBMIT: "Submitted for review",
+  RETURN: "Returned from review",
+  COMPLETE: "Completed",
+  BLOCK: "Paused",
+  RESUME: "Resumed",
+  CANCEL: "Cancelled",
+  REOPEN: "Reopened",
+};
+
+const spoken = (name) => name?.toLowerCase().replaceAll("_", " ");
+const edge = ({ from, kind, to: end }) => `${from ?? "?"} ${spoken(kind)} ${end ?? "?"}`;
+
+// What happened, and the detail most worth reading. Any other kind is named as it is.
+const TELLINGS = {
+  "item.created": (d) => ["Created", d.title],
+  "item.updated": (d) => ["Edited", Object.keys(d).join(", ")],
+  "item.advanced": (d) => [MOVES[d.trigger], d.causedBy ? `following ${d.causedBy}` : d.summary],
+  "dependency.added": (d) => ["Linked", edge(d)],
+  "dependency.removed": (d) => ["Unlinked", edge(d)],
+  "note.written": (d) => ["Wrote a note", d.key],
+  "note.reviewed": (d) => [
+    d.decision === "REJECT" ? "Rejected a note" : "Approved a note",
+    d.reason,
+  ],
+  "claim.taken": () => ["Claimed"],
+  "claim.ended": (d) => ["Claim ended", spoken(d.end)],
+};
+
+export function eventRow(event, { hasItem = true } = {}) {
+  const { itemId } = event;
+  const detail = event.detail ?? {};
+  const [what, about] = TELLINGS[event.kind]?.(detail) ?? [
+    sentence(event.kind.replace(".", " ")),
+    detail.name ?? detail.label ?? detail.resource ?? detail.slug ?? detail.reason,
+  ];
+  return h(
+    "details.event",
+    { "data-key": event.seq },
+    h(
+      "summary.row",
+      h("span.id.seq", event.seq),
+      author(event.attribution),
+      hasItem && h("span.id.about.clip", itemId && h("a", { href: to("item", itemId) }, itemId)),
+      h("span.title.clip", what, typeof about === "string" && h("span.dim", ` ${about}`)),
+      time(event.attribution.at),
+    ),
+    h("pre", `${event.kind}\n${JSON.stringify(detail, null, 2)}`),
+  );
+}

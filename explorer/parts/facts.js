@@ -1,0 +1,53 @@
+// The panel beside an item: its fields.
+
+import { h } from "../dom.js";
+import { STATES, stateIcon, stateOf } from "./items.js";
+import { number, sentence, time } from "./words.js";
+
+export const FACTS = `type tags traits complexity statusLabel notBefore version origin metadata
+  createdAt updatedAt finishedAt progress { role count } claim { expiresAt } leases { resource }
+  expectedNotes { key required isMet }
+  orchestration { branch mergeStatus assignedAgent { name } lastTestResult { passed } }`;
+
+export function facts(item) {
+  const { claim, orchestration: run, metadata } = item;
+  const chips = (names) =>
+    names.length > 0 && names.map((name) => h("span.chip", h("span.clip", name)));
+  const below = item.progress.reduce((sum, each) => sum + each.count, 0);
+  const done = item.progress.find((each) => each.role === "TERMINAL")?.count ?? 0;
+  const owed = item.expectedNotes.filter((note) => note.required && !note.isMet);
+  const rows = {
+    State: [stateIcon(item), STATES[stateOf(item)], item.isReady && h("span.chip.good", "Ready")],
+    Label: item.statusLabel,
+    Priority: `P${item.priority}`,
+    Holder: claim?.actor.name,
+    "Claim ends": claim?.expiresAt && time(claim.expiresAt),
+    Progress: below > 0 && `${number(done)} of ${number(below)} finished`,
+    "Notes owed": item.role !== "TERMINAL" && chips(owed.map((note) => note.key)),
+    Type: item.type,
+    Tags: chips(item.tags),
+    Traits: chips(item.traits),
+    Leases: chips(item.leases.map((lease) => lease.resource)),
+    Complexity: item.complexity,
+    Assigned: run?.assignedAgent?.name,
+    Branch: run?.branch,
+    Merge: run?.mergeStatus && sentence(run.mergeStatus),
+    Tests: run?.lastTestResult && (run.lastTestResult.passed ? "Passed" : "Failed"),
+    "Not before": item.notBefore && time(item.notBefore),
+    Created: time(item.createdAt),
+    Updated: time(item.updatedAt),
+    Finished: item.finishedAt && time(item.finishedAt),
+    Version: item.version,
+    Origin: item.origin,
+  };
+  const given = Object.entries(rows).filter(([, value]) => value);
+  return h(
+    "aside.panel",
+    h(
+      "dl",
+      given.map(([name, value]) => [h("dt", name), h("dd", value)]),
+    ),
+    metadata !== null &&
+      h("details", h("summary.dim", "Metadata"), h("pre", JSON.stringify(metadata, null, 2))),
+  );
+}

@@ -1,0 +1,102 @@
+// Who holds what, and who reports to whom?
+
+import { ask } from "../api.js";
+import { h } from "../dom.js";
+import { may } from "../parts/controls.js";
+import { BRIEF, itemRow, leftOut } from "../parts/items.js";
+import { commands } from "../parts/notices.js";
+import { revocation } from "../parts/revocation.js";
+import { sentence, time } from "../parts/words.js";
+import { to } from "../route.js";
+
+const FLEET = `{
+  actors(first: 500) {
+    nodes { id name kind access expiresAt revokedAt actsFor { id } claims { itemId expiresAt item { ${BRIEF} } } }
+    totalCount
+  }
+  agents(first: 500) { nodes { id agentRole sessionStatus reportsTo { id } } }
+}`;
+
+export async function* view(route) {
+  if (route.id) {
+    yield await revocation(route);
+    return;
+  }
+  const { actors, agents } = await ask(FLEET);
+  const places = new Map(agents.nodes.map((agent) => [agent.id, agent]));
+  const ids = new Set(actors.nodes.map((actor) => actor.id));
+  const under = Map.groupBy(actors.nodes, ({ id, actsFor }) => {
+    const above = (actsFor ?? places.get(id)?.reportsTo)?.id;
+    return ids.has(above) ? above : null;
+  });
+  // Taking each off the list keeps a circle from going on for ever, or from hiding its members.
+  const rows = (list, depth) =>
+    (list ?? []).flatMap((actor) =>
+      ids.delete(actor.id)
+        ? [
+            row(actor, places.get(actor.id), depth, route.viewer),
+            ...rows(under.get(actor.id), depth + 1),
+          ]
+        : [],
+    );
+  const heads = ["Actor", "Role", "Access", "Session", "Holds", ""].map((name) => h("th", name));
+  const body = h("tbody", rows(under.get(null), 0), rows(actors.nodes, 0));
+  const claims = actors.nodes.flatMap((actor) => actor.claims);
+  yield {
+    withheld: claims.filter((claim) => !claim.item).length,
+    body: h(
+      "div.scrolling",
+      h("table.fleet", h("thead", h("tr", heads)), body),
+      leftOut(actors.totalCount - actors.nodes.length),
+      actors.totalCount < 2 &&
+        h(
+          "div.notice",
+          h("p", "Give an agent a key of its own:"),
+          commands("workseal actor add builder"),
+        ),
+    ),
+  };
+}
+
+function row(actor, place, depth, viewer) {
+  const hasEnded = actor.revokedAt || (actor.expiresAt && new Date(actor.expiresAt) < Date.now());
+  const role = actor.actsFor ? "Delegate" : sentence(place?.agentRole ?? actor.kind);
+  const ending = h("span.chip.bad", actor.revokedAt ? "Revoked" : "Expired");
+  const holds = actor.claims.map(({ item, itemId, expiresAt }) =>
+    item
+      ? itemRow(item, expiresAt && h("span.dim.fixed", "ends ", time(expiresAt)))
+      : h("span.row.id", itemId),
+  );
+  const mayRevoke = may(viewer, "MAINTAIN") && actor.id !== viewer.id && !actor.revokedAt;
+  const label = mayRevoke ? "Revoke…" : "Impact";
+  return h(
+    "tr",
+    { "data-key": actor.id, class: hasEnded && "dim" },
+    h(
+      "th",
+      { scope: "row", title: actor.id, style: { "--depth": Math.min(depth, 8) } },
+      depth > 0 && h("span.dim", { title: "Answers to the actor above" }, "└ "),
+      h("bdi", actor.name),
+    ),
+    h("td", role),
+    h("td", hasEnded ? ending : sentence(actor.access)),
+    h(
+      "td",
+      place &&
+        h(
+          "span.chip",
+          { class: place.sessionStatus === "RUNNING" && "good" },
+          sentence(place.sessionStatus),
+        ),
+    ),
+    h("td.holds", holds),
+    h(
+      "td",
+      h(
+        "a.button.quiet",
+        { href: to("agents", actor.id), "aria-label": `${label} ${actor.name}` },
+        label,
+      ),
+    ),
+  );
+}

@@ -1,0 +1,55 @@
+"""A real Chromium, and a record of whatever a page should never do."""
+
+import os
+import shutil
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect, sync_playwright
+
+from workseal.identity.proofs import sign_token
+
+_NAMES = ("chromium", "chromium-browser", "google-chrome")
+CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
+
+
+@contextmanager
+def chromium():
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
+        yield browser
+        browser.close()
+
+
+class Tab:
+    """`faults` gathers console errors, exceptions, alerts and requests to another host."""
+
+    def __init__(self, context, client):
+        address = client.address
+        self.home = f"{address.server}/?workspace={address.workspace}"
+        self.sign_in_link = f"{self.home}#token={sign_token(client.key, address.url)}"
+        self.page, self.faults = context.new_page(), []
+        self._host = urlsplit(address.server).netloc
+        self.page.on("console", lambda line: line.type == "error" and self.faults.append(line.text))
+        self.page.on("pageerror", lambda error: self.faults.append(error.stack))
+        self.page.on("dialog", lambda alert: (self.faults.append(alert.message), alert.dismiss()))
+        self.page.on("request", self._check_host)
+        self.page.on("websocket", self._check_host)
+
+    def _check_host(self, request):
+        url = urlsplit(request.url)
+        if url.scheme not in ("data", "blob") and url.netloc != self._host:
+            self.faults.append(request.url)
+
+    def sign_in(self):
+        self.page.goto(self.sign_in_link)
+        expect(self.page.get_by_role("status")).to_have_text("Live")
+
+    def open(self, path):
+        """Gives the view, once its last frame is drawn."""
+        self.page.goto(f"{self.home}#/{path}")
+        view, _, name = path.partition("?")[0].partition("/")
+        drawn = f'main[aria-busy="false"] > [data-key="{view}/{name or "null"}"]'
+        self.page.wait_for_selector(drawn)
+        return self.page.get_by_role("main")
