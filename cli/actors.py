@@ -50,7 +50,7 @@ def add(
 ) -> None:
     """Make a key, or take the one of that name, and enrol it."""
     client = call.client()
-    with _id_for(call.home, name, did) as actor_id:
+    with id_for(call.home, name, did) as actor_id:
         enrolled = client.enroll_actor(
             actor_id,
             name,
@@ -60,8 +60,8 @@ def add(
             scope=scope,
             expires_at=expires_at,
         )
-    usage = _usage(call, name, client.address.workspace) if did is None else ()
-    call.answer(enrolled, [f"Enrolled {_line(enrolled)}", *usage])
+    advice = usage(call, name, client.address.workspace) if did is None else ()
+    call.answer(enrolled, [f"Enrolled {_line(enrolled)}", *advice])
 
 
 @actor.command()
@@ -76,10 +76,10 @@ def delegate(
 ) -> None:
     """Let a sub-agent act for you. Doing so again renews it."""
     client = call.writer()
-    with _id_for(call.home, name, did) as actor_id:
+    with id_for(call.home, name, did) as actor_id:
         child = client.delegate(actor_id, name, access=access, scope=scope, ttl_seconds=ttl)
-    usage = _usage(call, name, client.address.workspace) if did is None else ()
-    call.answer(child, [f"Delegated to {_line(child)}", *usage])
+    advice = usage(call, name, client.address.workspace) if did is None else ()
+    call.answer(child, [f"Delegated to {_line(child)}", *advice])
 
 
 @actor.command()
@@ -140,7 +140,7 @@ def whoami(call: Invocation) -> None:
 
 
 @contextmanager
-def _id_for(home: Home, name: str, did: str | None) -> Iterator[str]:
+def id_for(home: Home, name: str, did: str | None) -> Iterator[str]:
     """`did`, or else that of the key of this name. A key that was made in vain is removed."""
     is_new_key = did is None and home.find_key(name) is None
     try:
@@ -163,7 +163,7 @@ def _line(actor: Actor) -> str:
     return f"{actor.name} ({', '.join(filter(None, facts))})  {actor.id}"
 
 
-def _usage(call: Invocation, name: str, workspace: str) -> Iterator[str]:
+def usage(call: Invocation, name: str, workspace: str) -> Iterator[str]:
     there = "" if workspace == DEFAULT_WORKSPACE else f" --workspace {workspace}"
     yield f"Its key is {call.home.key_path(name)}. Whoever can read that file is {name}."
     yield f"To act as it, set WORKSEAL_ACTOR={name}, or: workseal claim --as {name}{there}"

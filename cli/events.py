@@ -1,19 +1,22 @@
-"""`log`."""
+"""`log` and `watch`."""
 
 import json
+from contextlib import closing, suppress
 from datetime import datetime
+from itertools import islice
 from typing import Any
 
 import click
 
 from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked
-from workseal.cli.options import paging, paging_options, time
+from workseal.cli.options import SEQ, paging, paging_options, time, trust_option
 from workseal.cli.terminal import QUOTE
 from workseal.client import Event
 from workseal.client.errors import no_such
 
 _DETAIL_LENGTH = 100
+_OUTAGE_SECONDS = 120  # Enough for a server to restart.
 
 
 @click.command()
@@ -50,6 +53,23 @@ def log(
     call.answer(
         page, [*map(_line, page.nodes), *views.footer(page, "event", if_empty="No events.")]
     )
+
+
+@click.command()
+@click.option("--kind", "kinds", multiple=True, help="Only of this kind, such as item.advanced.")
+@click.option("--under", metavar="ID", help="Only of this item and those below it.")
+@click.option("--after-seq", type=SEQ, help="Begin after this event.  [default: the newest]")
+@click.option("-n", "--limit", type=click.IntRange(1, 2**31), help="Stop after this many.")
+@trust_option
+@invoked
+def watch(call: Invocation, /, kinds: tuple[str, ...], limit: int | None, **options: Any) -> None:
+    """Print events as they happen, missing none if the connection drops."""
+    client = call.client()
+    client.workspace()  # A server that isn't there at all is reported at once.
+    events = client.follow_events(kinds=kinds or None, retry_seconds=_OUTAGE_SECONDS, **options)
+    with closing(events), suppress(KeyboardInterrupt):
+        for event in islice(events, limit):
+            call.answer(event, [_line(event)])
 
 
 def _line(event: Event) -> str:

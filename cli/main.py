@@ -10,8 +10,8 @@ from workseal.cli.invocation import Invocation, common_options
 from workseal.cli.output import Failure, report
 from workseal.client import WorksealError
 
-# Each is `module:function` under workseal.cli. Only the one that is run gets imported, since
-# agents start this program thousands of times.
+# Each is `module:function` under workseal.cli, unless it names another folder. Only the one that is
+# run gets imported, since agents start this program thousands of times.
 _SECTIONS = {
     "The daily loop": {
         "ready": "lists:ready",
@@ -23,6 +23,10 @@ _SECTIONS = {
         "finish": "moves:finish",
         "why": "moves:why",
         "release": "claims:release",
+        "brief": "briefings:brief",
+        "send": "inboxes:send",
+        "inbox": "inboxes:inbox",
+        "ack": "inboxes:ack",
     },
     "Planning": {
         "add": "items:add",
@@ -41,6 +45,7 @@ _SECTIONS = {
         "lease": "leases:lease",
         "search": "search:search",
         "log": "events:log",
+        "watch": "events:watch",
         "whoami": "actors:whoami",
     },
     "Seeing the whole": {
@@ -49,6 +54,22 @@ _SECTIONS = {
         "graph": "diagrams:graph",
         "cypher": "analytics:cypher",
         "neo4j": "bolt:neo4j",
+    },
+    "A team": {
+        "agent": "agents:agent",
+        "channel": "agents:channel",
+        "assign": "orchestration:assign",
+        "dispatch": "orchestration:dispatch",
+        "handoff": "orchestration:handoff",
+        "orchestrate": "orchestration:orchestrate",
+        "tested": "orchestration:tested",
+        "merge": "orchestration:merge",
+        "state": "task_state:state",
+    },
+    "Coding agents": {
+        "connect": "mcp_server.connect:connect",
+        "mcp": "mcp_server.command:mcp",
+        "hook": "mcp_server.hooks:hook",
     },
     "Trust": {
         "reviews": "reviews:reviews",
@@ -76,7 +97,8 @@ _COMMANDS = {name: path for section in _SECTIONS.values() for name, path in sect
 
 def _load(name: str) -> click.Command:
     module, _, function = _COMMANDS[name].partition(":")
-    command: click.Command = getattr(import_module(f"workseal.cli.{module}"), function)
+    package = "workseal" if "." in module else "workseal.cli"
+    command: click.Command = getattr(import_module(f"{package}.{module}"), function)
     return command
 
 

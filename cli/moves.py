@@ -70,7 +70,7 @@ def finish(call: Invocation, item_id: str, cancel: bool, summary: str | None) ->
     Each is moved in dependency order, and must pass its own gates.
     """
     made = call.writer().finish_tree(item_id, "CANCEL" if cancel else "COMPLETE", summary=summary)
-    call.answer(made, _moved(made))
+    call.answer(made, moved_lines(made))
 
 
 @click.command()
@@ -100,15 +100,15 @@ def _make(call: Invocation, moves: list[Move], if_version: int | None) -> None:
     if len(moves) == 1:
         [(item_id, trigger, summary)] = moves
         moved = call.writer().advance(item_id, trigger, summary=summary, if_version=if_version)
-        call.answer(moved, _moved([moved]))
+        call.answer(moved, moved_lines([moved]))
     elif if_version is None:
         made = call.writer().advance_items(moves)
-        call.answer(made, _moved(made))
+        call.answer(made, moved_lines(made))
     else:
         raise click.UsageError("--if-version applies to one move alone.")
 
 
-def _moved(made: list[Advance]) -> Iterator[str]:
+def moved_lines(made: list[Advance]) -> Iterator[str]:
     """Each item once, as it stands after the last move."""
     yield from views.item_lines(_distinct(moved.item for moved in made))
     cascades = [cascade for moved in made for cascade in moved.cascades]

@@ -10,7 +10,7 @@ import click
 from workseal.cli.invocation import stacked
 from workseal.cli.output import Failure
 from workseal.client import ItemFilter
-from workseal.client.enums import Role, Trust
+from workseal.client.enums import MergeStatus, Role, Trust
 from workseal.client.pages import TrustedPaging
 from workseal.importers import text
 from workseal.importers.errors import UnreadableFile
@@ -112,6 +112,9 @@ filter_options = stacked(
     ),
     click.option("--max-complexity", type=COMPLEXITY, help="Only if rated, and at most this."),
     click.option("--under", metavar="ID", help="Only below this item."),
+    click.option(
+        "--merge", type=choice(MergeStatus), multiple=True, help="Only with this merge status."
+    ),
 )
 
 
@@ -124,5 +127,6 @@ def item_filter(options: dict[str, Any]) -> ItemFilter | None:
         priorities=options["priorities"] or None,
         complexity_max=options["max_complexity"],
         under=options["under"],
+        merge_statuses=options["merge"] or None,
     )
     return chosen if any(value is not None for value in chosen.values()) else None

@@ -41,7 +41,7 @@ def report(error: WorksealError, *, as_json: bool) -> int:
     if as_json:
         obstacles = error.obstacles if isinstance(error, Refused) else ()
         print_json({"error": {"code": _code(error), "message": str(error), "obstacles": obstacles}})
-    print_lines(_explanation(error), err=True)
+    print_lines(explanation(error), err=True)
     return 3 if isinstance(error, Unreachable | Unavailable) else 1
 
 
@@ -58,7 +58,7 @@ def _code(error: WorksealError) -> str:
     return "UNREACHABLE" if isinstance(error, Unreachable) else "LOCAL"
 
 
-def _explanation(error: WorksealError) -> Iterator[str]:
+def explanation(error: WorksealError) -> Iterator[str]:
     if isinstance(error, Refused):
         yield from obstacle_lines(error.obstacles)
     else:

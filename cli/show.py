@@ -7,7 +7,7 @@ from datetime import datetime
 
 import click
 
-from workseal.cli import views
+from workseal.cli import team_views, views
 from workseal.cli.invocation import Invocation, invoked
 from workseal.cli.options import seq_or_time, time, trust_option
 from workseal.cli.terminal import QUOTE, quoted
@@ -55,7 +55,7 @@ def show(
         incoming=first.incoming.whole(),
         outgoing=first.outgoing.whole(),
     )
-    parts = (of(details) for of in (_item, _edges, _holds, _children, _owed))
+    parts = (of(details) for of in (_item, _team, _edges, _holds, _children, _owed))
     sections = map(list, (*parts, _notes(details.notes)))
     lines = [line for section in sections if section for line in ("", *section)]
     call.answer(details, lines[1:])
@@ -100,6 +100,13 @@ def _item(details: ItemDetails) -> Iterator[str]:
     for text in filter(None, (item.summary, item.description)):
         yield ""
         yield from quoted(text)
+
+
+def _team(details: ItemDetails) -> Iterator[str]:
+    yield from team_views.orchestration_lines(details.orchestration)
+    if details.unread_count:
+        unread = views.counted(details.unread_count, "unread note")
+        yield f"{unread}: workseal inbox {details.item.id}"
 
 
 def _edges(details: ItemDetails) -> Iterator[str]:

@@ -20,3 +20,8 @@ def harmless(text: str) -> str:
 def quoted(text: str) -> list[str]:
     """Written text, with each of its lines marked as such."""
     return [QUOTE + line for line in _LINE_BREAK.split(text.rstrip("\r\n"))]
+
+
+def own_lines(text: str) -> list[str]:
+    """Of a text that the server has quoted already. Only its own line breaks count."""
+    return text.rstrip("\n").split("\n")

@@ -1,8 +1,11 @@
 """The Python client: it signs, retries, and speaks the public API alone."""
 
 from workseal.client.actors import Actor, Attribution
+from workseal.client.agents import Agent
 from workseal.client.analytics import Analysis, CypherResult
 from workseal.client.archives import Restored
+from workseal.client.briefings import Briefing
+from workseal.client.channels import Message
 from workseal.client.claims import Claim
 from workseal.client.client import Client
 from workseal.client.dependencies import Dependency, NewDependency
@@ -20,29 +23,43 @@ from workseal.client.events import Event
 from workseal.client.gates import Gate
 from workseal.client.home import Home
 from workseal.client.imports import ImportReport, Skipped
+from workseal.client.inboxes import InboxDelivery, InboxNote, Provenance
 from workseal.client.insight import Bottleneck, Insight
 from workseal.client.items import InitialNote, Item, ItemFilter, NewItem
 from workseal.client.leases import Lease
 from workseal.client.moves import Advance, Cascade, Move
 from workseal.client.notes import ExpectedNote, Note, Review
+from workseal.client.orchestration import OrchestratedItem, Orchestration, TestResult
 from workseal.client.outlines import Outline
 from workseal.client.pages import Page
 from workseal.client.revocation import Impact
 from workseal.client.search import SearchHit
 from workseal.client.snapshots import ItemSnapshot
 from workseal.client.stashes import Plan
+from workseal.client.task_state import (
+    Action,
+    Confirmation,
+    NewStateNote,
+    Source,
+    StateNote,
+    TaskState,
+)
 from workseal.client.workspaces import Workspace
 from workseal.identity.keys import Key
 
 __all__ = [
+    "Action",
     "Actor",
     "Advance",
+    "Agent",
     "Analysis",
     "Attribution",
     "Bottleneck",
+    "Briefing",
     "Cascade",
     "Claim",
     "Client",
+    "Confirmation",
     "CypherResult",
     "Dependency",
     "Event",
@@ -51,6 +68,8 @@ __all__ = [
     "Home",
     "Impact",
     "ImportReport",
+    "InboxDelivery",
+    "InboxNote",
     "InitialNote",
     "Insight",
     "Item",
@@ -59,20 +78,29 @@ __all__ = [
     "ItemSnapshot",
     "Key",
     "Lease",
+    "Message",
     "Move",
     "NewDependency",
     "NewItem",
+    "NewStateNote",
     "Note",
     "Obstacle",
+    "OrchestratedItem",
+    "Orchestration",
     "Outline",
     "Page",
     "Plan",
+    "Provenance",
     "Refused",
     "Restored",
     "Review",
     "SearchHit",
     "SetupError",
     "Skipped",
+    "Source",
+    "StateNote",
+    "TaskState",
+    "TestResult",
     "Unavailable",
     "Unreachable",
     "Unverified",

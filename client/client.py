@@ -1,19 +1,25 @@
 """The client, put together from one class for each feature."""
 
 from workseal.client.actors import Actors
+from workseal.client.agents import Agents
 from workseal.client.analytics import Analytics
 from workseal.client.archives import Archives
+from workseal.client.briefings import Briefings
+from workseal.client.channels import Channels
 from workseal.client.claims import Claims
 from workseal.client.dependencies import Dependencies
 from workseal.client.details import Details
 from workseal.client.events import Events
 from workseal.client.gates import Gates
 from workseal.client.imports import Imports
+from workseal.client.inboxes import Inboxes
 from workseal.client.insight import Insights
 from workseal.client.items import Items
 from workseal.client.leases import Leases
+from workseal.client.live import Live
 from workseal.client.moves import Moves
 from workseal.client.notes import Notes
+from workseal.client.orchestration import Orchestrations
 from workseal.client.outlines import Outlines
 from workseal.client.reviews import Reviews
 from workseal.client.revocation import Revocation
@@ -21,24 +27,31 @@ from workseal.client.search import Search
 from workseal.client.snapshots import Snapshots
 from workseal.client.stalls import Stalls
 from workseal.client.stashes import Stashes
+from workseal.client.task_state import TaskStates
 from workseal.client.workspaces import Workspaces
 
 
 class Client(
     Actors,
+    Agents,
     Analytics,
     Archives,
+    Briefings,
+    Channels,
     Claims,
     Dependencies,
     Details,
     Events,
     Gates,
     Imports,
+    Inboxes,
     Insights,
     Items,
     Leases,
+    Live,
     Moves,
     Notes,
+    Orchestrations,
     Outlines,
     Reviews,
     Revocation,
@@ -46,6 +59,7 @@ class Client(
     Snapshots,
     Stalls,
     Stashes,
+    TaskStates,
     Workspaces,
 ):
     """One actor's connection to one workspace. Safe to share between threads.

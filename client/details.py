@@ -10,6 +10,7 @@ from workseal.client.gates import GATE, Gate
 from workseal.client.items import CHILDREN, ITEM, Item
 from workseal.client.leases import LEASE, Lease
 from workseal.client.notes import EXPECTED_NOTE, NOTES, ExpectedNote, Note
+from workseal.client.orchestration import ORCHESTRATION, Orchestration
 from workseal.client.pages import Page, TrustedPaging
 from workseal.client.session import Session
 
@@ -19,6 +20,8 @@ _QUERY = f"""query($id: ID!, $trust: Trust, $first: Int!) {{
         claim {{ {CLAIM} }}
         gates {{ {GATE} }}
         leases {{ {LEASE} }}
+        {ORCHESTRATION}
+        inbox(first: 0) {{ totalCount }}
         progress {{ role count }}
         expectedNotes {{ {EXPECTED_NOTE} }}
         notes(first: $first) {{ {NOTES.fields("withheldCount")} }}
@@ -39,6 +42,8 @@ class ItemDetails:
     claim: Claim | None  # The live one.
     gates: tuple[Gate, ...]
     leases: tuple[Lease, ...]  # The live ones.
+    orchestration: Orchestration | None
+    unread_count: int  # Of its inbox.
     progress: dict[Role, int]  # Its descendants. A role that has none is left out.
     expected_notes: tuple[ExpectedNote, ...]
     notes: Page[Note]
@@ -59,6 +64,8 @@ class Details(Session):
             claim=Claim.parse(data["claim"]) if data["claim"] else None,
             gates=tuple(map(Gate.parse, data["gates"])),
             leases=tuple(map(Lease.parse, data["leases"])),
+            orchestration=Orchestration.of(data),
+            unread_count=data["inbox"]["totalCount"],
             progress={entry["role"]: entry["count"] for entry in data["progress"]},
             expected_notes=tuple(map(ExpectedNote.parse, data["expectedNotes"])),
             notes=NOTES.page(self, data["notes"], paging, id=item_id, includeSuperseded=False),

@@ -17,3 +17,38 @@ Trigger = Literal["START", "SUBMIT", "RETURN", "COMPLETE", "BLOCK", "RESUME", "C
 Trust = Literal["ANY", "VERIFIED", "APPROVED"]
 Verdict = Literal["ABSENT", "UNCHECKED", "VERIFIED", "REJECTED", "UNAVAILABLE"]
 Way = Literal["BLOCKERS", "DEPENDENTS", "ANCESTORS", "DESCENDANTS"]
+
+AcknowledgeMode = Literal["EXPLICIT", "AUTO"]
+Dirty = Literal["YES", "NO", "UNKNOWN"]
+
+AgentRole = Literal["DIRECTOR", "WORKER", "STEWARD"]
+MergeStatus = Literal[
+    "PENDING",
+    "TESTING",
+    "TEST_FAILED",
+    "AWAITING_APPROVAL",
+    "MERGING",
+    "MERGED",
+    "CONFLICT",
+    "FAILED",
+    "NOT_APPLICABLE",
+]
+SessionStatus = Literal["IDLE", "RUNNING", "SUSPENDED", "TERMINATED"]
+StewardFocus = Literal["MERGE", "DOCS", "GENERAL", "RECOVERY", "CUSTOM"]
+WorkerMode = Literal["EPHEMERAL", "PERSISTENT"]
+
+ActionOutcome = Literal["SUCCEEDED", "FAILED", "DENIED", "CANCELLED", "TIMED_OUT"]
+ActionStatus = Literal[
+    "PENDING",
+    "BLOCKED",
+    "IN_PROGRESS",
+    "WAITING_EXTERNAL",
+    "COMPLETED",
+    "FAILED",
+    "SKIPPED",
+    "CANCELLED",
+]
+Authority = Literal["HOST", "PROPOSAL", "ASSUMPTION"]
+Cancellation = Literal["NONE", "REQUESTED", "ACKNOWLEDGED"]
+Completion = Literal["SETTLED", "UNKNOWN", "NOT_STARTED"]
+StateCategory = Literal["OBJECTIVE", "CONSTRAINT", "DECISION", "QUESTION", "ARTIFACT"]

@@ -7,7 +7,7 @@ from typing import Any, Required, Self, TypedDict, Unpack
 
 from workseal.client.actors import ATTRIBUTION, Attribution
 from workseal.client.dependencies import NewDependency
-from workseal.client.enums import ItemOrder, Outcome, Role, Trust, Way
+from workseal.client.enums import ItemOrder, MergeStatus, Outcome, Role, Trust, Way
 from workseal.client.pages import Listing, Page, TrustedPaging
 from workseal.client.session import Session
 from workseal.client.wire import Json, api_input, optional_time
@@ -85,6 +85,7 @@ class ItemFilter(TypedDict, total=False):
     claimed_by: str | None
     updated_since: datetime | None
     complexity_max: int | None
+    merge_statuses: Sequence[MergeStatus] | None
 
 
 class _Editable(TypedDict, total=False):

@@ -78,9 +78,10 @@ class Listing(Generic[T]):
         ]
         given = {name: value for name, value in (arguments | options).items() if value is not None}
         data = session.execute(self._query(counts, has_trust="trust" in given), given)
-        for name in self._levels():
+        levels = list(self._levels())
+        for name in levels:
             if (data := data[name]) is None:
-                raise no_such("item", given["id"])
+                raise no_such(levels[0], given["id"])
         return self.page(session, data, paging, **arguments)
 
     def page(self, session: Session, connection: Json, paging: Paging, **arguments: Any) -> Page[T]:

@@ -1,0 +1,151 @@
+"""`agent` and `channel`."""
+
+from typing import Any
+
+import click
+
+from workseal.cli import team_views, views
+from workseal.cli.actors import id_for, usage
+from workseal.cli.invocation import Invocation, common_options, invoked
+from workseal.cli.options import choice, paging, paging_options, read_text
+from workseal.cli.terminal import quoted
+from workseal.client import Agent, Client
+from workseal.client.enums import AgentRole, SessionStatus, StewardFocus, WorkerMode
+from workseal.client.errors import no_such
+
+
+@click.group()
+@common_options
+def agent() -> None:
+    """Register and list the fleet, and set an agent's session."""
+
+
+@agent.command()
+@click.argument("name")
+@click.option("--role", type=choice(AgentRole), default="WORKER", show_default=True)
+@click.option("--mode", type=choice(WorkerMode), help="A worker's.  [default: ephemeral]")
+@click.option("--focus", type=choice(StewardFocus), help="A steward's.  [default: general]")
+@click.option("--trigger", "triggers", multiple=True, help="What a steward is told of.")
+@click.option("--playbook", help="What a steward is to do.")
+@click.option("--reports-to", metavar="AGENT")
+@click.option("--max-tasks", "max_concurrent_tasks", type=int, help="The claims it may hold.")
+@click.option("--provider")
+@click.option("--model")
+@click.option("--tag", "tags", multiple=True)
+@click.option("--did", help="Register this DID or ISSUER#SUB, whose key is elsewhere.")
+@invoked
+def register(
+    call: Invocation,
+    /,
+    name: str,
+    role: AgentRole,
+    mode: WorkerMode | None,
+    focus: StewardFocus | None,
+    triggers: tuple[str, ...],
+    playbook: str | None,
+    did: str | None,
+    **options: Any,
+) -> None:
+    """Make a key, or take the one of that name, and give it a place in the fleet."""
+    if mode and role != "WORKER":
+        raise click.UsageError("--mode is for a worker.")
+    if (focus or triggers or playbook) and role != "STEWARD":
+        raise click.UsageError("--focus, --trigger and --playbook go with --role steward.")
+    client = call.client()
+    with id_for(call.home, name, did) as agent_id:
+        if role == "DIRECTOR":
+            made = client.register_director(agent_id, name, **options)
+        elif role == "WORKER":
+            made = client.register_worker(agent_id, name, mode or "EPHEMERAL", **options)
+        else:
+            made = client.register_steward(
+                agent_id, name, focus or "GENERAL", triggers=triggers, playbook=playbook, **options
+            )
+    advice = usage(call, name, client.address.workspace) if did is None else ()
+    call.answer(made, [f"Registered {_line(made)}", *advice])
+
+
+@agent.command("list")
+@click.option("--role", type=choice(AgentRole), help="Only in this role.")
+@click.option("--status", type=choice(SessionStatus), help="Only with this session status.")
+@click.option("--available", is_flag=True, help="Only the workers that could take an item.")
+@invoked
+def list_agents(
+    call: Invocation, role: AgentRole | None, status: SessionStatus | None, available: bool
+) -> None:
+    """List the fleet."""
+    if available and (role or status):
+        raise click.UsageError("Give either --available or filters.")
+    client = call.client()
+    if available:
+        agents = list(client.available_workers(first=500))
+    else:
+        agents = list(client.agents({"role": role, "session_status": status}, first=500))
+    call.answer(agents, map(_line, agents) if agents else ["No agents."])
+
+
+@agent.command()
+@click.argument("name", metavar="AGENT")
+@click.argument("status", type=choice(SessionStatus))
+@click.option("--id", "session_id", help="The session's id, in whatever runs the agent.")
+@invoked
+def session(call: Invocation, name: str, status: SessionStatus, session_id: str | None) -> None:
+    """Set an agent's session status. `terminated` ends its claims."""
+    updated = call.writer().update_agent_session(name, status, session_id=session_id)
+    call.answer(updated, [_line(updated)])
+
+
+@click.group()
+@common_options
+def channel() -> None:
+    """Read, post and acknowledge an agent's messages."""
+
+
+@channel.command()
+@click.argument("name", metavar="AGENT")
+@click.option("--unread", is_flag=True, help="Only those not yet acknowledged.")
+@paging_options
+@invoked
+def read(call: Invocation, /, name: str, unread: bool, **options: Any) -> None:
+    """Show an agent's messages, oldest first."""
+    client = call.client()
+    page = client.messages(_channel_of(client, name), unread_only=unread, **paging(options))
+    lines = [
+        line
+        for message in page.nodes
+        for line in (team_views.message_heading(message), *quoted(message.body))
+    ]
+    call.answer(page, [*lines, *views.footer(page, "message", if_empty="No messages.")])
+
+
+@channel.command()
+@click.argument("name", metavar="AGENT")
+@click.argument("body")
+@invoked
+def post(call: Invocation, name: str, body: str) -> None:
+    """Post to an agent's channel. A BODY of `-` is read from standard input."""
+    client = call.writer()
+    sent = client.send_message(_channel_of(client, name), read_text("-") if body == "-" else body)
+    call.answer(sent, [f"Posted to the channel of {name}."])
+
+
+@channel.command()
+@click.argument("name", metavar="AGENT")
+@click.argument("message_ids", metavar="MESSAGE...", nargs=-1, required=True)
+@invoked
+def ack(call: Invocation, name: str, message_ids: tuple[str, ...]) -> None:
+    """Acknowledge messages."""
+    client = call.writer()
+    done = client.acknowledge_messages(_channel_of(client, name), message_ids)
+    call.answer(done, [f"Acknowledged {views.counted(len(done), 'message')}."])
+
+
+def _channel_of(client: Client, name: str) -> str:
+    if (found := client.agent(name)) is None:
+        raise no_such("agent", name)
+    return found.channel_id
+
+
+def _line(member: Agent) -> str:
+    place = " ".join(filter(None, (member.worker_mode, member.steward_focus, member.agent_role)))
+    return f"{member.name} ({place.lower()}, {member.session_status.lower()})"

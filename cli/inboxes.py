@@ -1,0 +1,106 @@
+"""`send`, `inbox` and `ack`."""
+
+import re
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import click
+
+from workseal.cli import team_views, views
+from workseal.cli.invocation import Invocation, invoked
+from workseal.cli.options import paging, paging_options, read_text
+from workseal.cli.output import Failure
+from workseal.client import Client, Item
+from workseal.client.checkouts import provenance_of
+
+_MOST_WORDS = 8  # Each costs a search.
+_MOST_SUGGESTIONS = 5
+
+
+@click.command()
+@click.argument("body")
+@click.option("--to", metavar="[WORKSPACE#]ID", help="Leave it out for suggestions.")
+@click.option("--from", "from_id", metavar="ID", help="[default: the item that you hold]")
+@click.option(
+    "--checkout",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="The recipient's checkout.  [default: this folder, if it is in this workspace]",
+)
+@invoked
+def send(
+    call: Invocation, body: str, to: str | None, from_id: str | None, checkout: Path | None
+) -> None:
+    """Send advice from one item to another. A BODY of `-` is read from standard input."""
+    client = call.writer()
+    body = read_text("-") if body == "-" else body
+    from_id = from_id or _held(client)
+    if to is None:
+        likely = views.item_lines(_likely_recipients(client, body, from_id))
+        raise Failure("Nothing was sent. Name the recipient with --to.", *likely)
+
+    here = client.address.workspace
+    workspace, _, to_id = to.rpartition("#")
+    is_elsewhere = workspace not in ("", here)
+    folder = checkout or (None if is_elsewhere else Path.cwd())
+    sent = (call.client(workspace) if is_elsewhere else client).send_inbox_note(
+        from_id,
+        to_id,
+        body,
+        from_workspace=here if is_elsewhere else None,
+        provenance=provenance_of(folder) if folder else None,
+    )
+    call.answer(sent, team_views.delivery_lines(sent, to))
+
+
+@click.command()
+@click.argument("item_id", metavar="ID")
+@click.option("--all", "with_read", is_flag=True, help="Also those already acknowledged.")
+@paging_options
+@invoked
+def inbox(call: Invocation, /, item_id: str, with_read: bool, **options: Any) -> None:
+    """Show the unread notes sent to an item. They stay unread."""
+    page = call.client().inbox(item_id, unread_only=not with_read, **paging(options))
+    lines = (line for note in page.nodes for line in team_views.inbox_lines(note))
+    if_empty = "No notes." if with_read else "No unread notes."
+    call.answer(page, [*lines, *views.footer(page, "note", if_empty=if_empty)])
+
+
+@click.command()
+@click.argument("item_id", metavar="ID")
+@click.argument("note_ids", metavar="[NOTE]...", nargs=-1)
+@click.option("--all", "every", is_flag=True, help="Every unread note.")
+@click.option("--auto", is_flag=True, help="Record that nobody was there to read them.")
+@invoked
+def ack(call: Invocation, item_id: str, note_ids: tuple[str, ...], every: bool, auto: bool) -> None:
+    """Acknowledge notes sent to an item that you hold."""
+    if every == bool(note_ids):
+        raise click.UsageError("Give either NOTE or --all.")
+    client = call.writer()
+    ids = note_ids or [note.id for note in client.inbox(item_id, first=500)]
+    read = (
+        client.acknowledge_inbox(item_id, ids, mode="AUTO" if auto else "EXPLICIT") if ids else []
+    )
+    call.answer(read, [f"Acknowledged {views.counted(len(read), 'note')} on {item_id}."])
+
+
+def _held(client: Client) -> str:
+    viewer = client.viewer()
+    claims = client.claims_of(viewer.id) if viewer else []
+    if len(claims) != 1:
+        held = views.counted(len(claims), "item")
+        raise click.UsageError(f"You hold {held}, so name the sender with --from.")
+    return claims[0].item_id
+
+
+def _likely_recipients(client: Client, body: str, from_id: str) -> list[Item]:
+    """A search wants every word, so the longest are tried singly. Most matches wins."""
+    words = sorted(dict.fromkeys(re.findall(r"\w{3,40}", body.lower())), key=len, reverse=True)
+    items: dict[str, Item] = {}
+    scores: Counter[str] = Counter()
+    for word in words[:_MOST_WORDS]:
+        hits = client.search(word, {"roles": ["QUEUE", "WORK", "REVIEW", "BLOCKED"]}).nodes
+        found = {hit.item.id: hit.item for hit in hits if hit.item.id != from_id}
+        items |= found
+        scores.update(found.keys())
+    return [items[item_id] for item_id, _ in scores.most_common(_MOST_SUGGESTIONS)]

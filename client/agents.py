@@ -1,0 +1,155 @@
+"""The fleet: its director, workers and stewards, and their sessions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Self, TypedDict, Unpack
+
+from workseal.client.enums import AgentRole, SessionStatus, StewardFocus, WorkerMode
+from workseal.client.pages import Listing, Page, Paging
+from workseal.client.session import Session
+from workseal.client.wire import Json, api_input, optional_time
+
+AGENT = (
+    "id name agentRole workerMode stewardFocus triggers playbook playbookId provider model"
+    " executablePath roleDefinitionRef tags sessionStatus sessionId lastActivityAt"
+    " createdBy { id } reportsTo { id } channel { id }"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Agent:
+    id: str
+    name: str
+    agent_role: AgentRole
+    worker_mode: WorkerMode | None
+    steward_focus: StewardFocus | None
+    triggers: tuple[str, ...]
+    playbook: str | None
+    playbook_id: str | None
+    provider: str | None
+    model: str | None
+    executable_path: str | None
+    role_definition_ref: str | None
+    tags: tuple[str, ...]
+    created_by_id: str
+    reports_to_id: str | None
+    session_status: SessionStatus
+    session_id: str | None
+    last_activity_at: datetime | None
+    channel_id: str
+
+    @classmethod
+    def parse(cls, data: Json) -> Self:
+        return cls(
+            id=data["id"],
+            name=data["name"],
+            agent_role=data["agentRole"],
+            worker_mode=data["workerMode"],
+            steward_focus=data["stewardFocus"],
+            triggers=tuple(data["triggers"]),
+            playbook=data["playbook"],
+            playbook_id=data["playbookId"],
+            provider=data["provider"],
+            model=data["model"],
+            executable_path=data["executablePath"],
+            role_definition_ref=data["roleDefinitionRef"],
+            tags=tuple(data["tags"]),
+            created_by_id=data["createdBy"]["id"],
+            reports_to_id=(data["reportsTo"] or {}).get("id"),
+            session_status=data["sessionStatus"],
+            session_id=data["sessionId"],
+            last_activity_at=optional_time(data["lastActivityAt"]),
+            channel_id=data["channel"]["id"],
+        )
+
+
+class AgentOptions(TypedDict, total=False):
+    reports_to: str | None
+    max_concurrent_tasks: int | None
+    provider: str | None
+    model: str | None
+    executable_path: str | None
+    role_definition_ref: str | None
+    tags: Sequence[str] | None
+
+
+class AgentFilter(TypedDict, total=False):
+    role: AgentRole | None
+    worker_mode: WorkerMode | None
+    steward_focus: StewardFocus | None
+    session_status: SessionStatus | None
+    reports_to: str | None
+    has_session: bool | None
+
+
+_AGENTS = Listing("agents", {"filter": "AgentFilter"}, AGENT, Agent.parse)
+_AVAILABLE = Listing("availableWorkers", {}, AGENT, Agent.parse)
+
+
+class Agents(Session):
+    def agent(self, id_or_name: str) -> Agent | None:
+        data = self._field(f"query($id: ID!) {{ agent(id: $id) {{ {AGENT} }} }}", id=id_or_name)
+        return Agent.parse(data) if data else None
+
+    def agents(self, filter: AgentFilter | None = None, **paging: Unpack[Paging]) -> Page[Agent]:
+        return _AGENTS.fetch(self, paging, filter=api_input(filter) if filter else None)
+
+    def available_workers(self, **paging: Unpack[Paging]) -> Page[Agent]:
+        """Those that are idle or running, and have room for another item."""
+        return _AVAILABLE.fetch(self, paging)
+
+    def director(self) -> Agent | None:
+        data = self._field(f"{{ director {{ {AGENT} }} }}")
+        return Agent.parse(data) if data else None
+
+    def register_director(self, did: str, name: str, **options: Unpack[AgentOptions]) -> Agent:
+        """For an owner. It enrols the actor with MAINTAIN."""
+        query = f"mutation($agent: AgentInput!) {{ registerDirector(agent: $agent) {{ {AGENT} }} }}"
+        return Agent.parse(self._field(query, agent=_input(did, name, options)))
+
+    def register_worker(
+        self, did: str, name: str, mode: WorkerMode = "EPHEMERAL", **options: Unpack[AgentOptions]
+    ) -> Agent:
+        query = f"""mutation($agent: AgentInput!, $mode: WorkerMode!) {{
+            registerWorker(agent: $agent, workerMode: $mode) {{ {AGENT} }}
+        }}"""
+        return Agent.parse(self._field(query, agent=_input(did, name, options), mode=mode))
+
+    def register_steward(
+        self,
+        did: str,
+        name: str,
+        focus: StewardFocus,
+        *,
+        triggers: Sequence[str] = (),
+        playbook: str | None = None,
+        playbook_id: str | None = None,
+        **options: Unpack[AgentOptions],
+    ) -> Agent:
+        """A trigger is an event's kind, `tests_passed` or `task_completed`."""
+        query = f"""mutation(
+            $agent: AgentInput!, $focus: StewardFocus!, $triggers: [String!], $text: String, $id: ID
+        ) {{
+            registerSteward(
+                agent: $agent, focus: $focus, triggers: $triggers, playbook: $text, playbookId: $id
+            ) {{ {AGENT} }}
+        }}"""
+        agent = _input(did, name, options)
+        data = self._field(
+            query, agent=agent, focus=focus, triggers=triggers, text=playbook, id=playbook_id
+        )
+        return Agent.parse(data)
+
+    def update_agent_session(
+        self, id_or_name: str, status: SessionStatus, *, session_id: str | None = None
+    ) -> Agent:
+        """TERMINATED ends the agent's claims."""
+        query = f"""mutation($id: ID!, $status: SessionStatus!, $session: String) {{
+            updateAgentSession(agentId: $id, status: $status, sessionId: $session) {{ {AGENT} }}
+        }}"""
+        return Agent.parse(self._field(query, id=id_or_name, status=status, session=session_id))
+
+
+def _input(did: str, name: str, options: AgentOptions) -> Json:
+    return api_input({"id": did, "name": name, **options})

@@ -1,0 +1,53 @@
+"""Messages to and from an agent."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self, Unpack
+
+from workseal.client.actors import ATTRIBUTION, Attribution
+from workseal.client.pages import Listing, Page, TrustedPaging
+from workseal.client.session import Session
+from workseal.client.wire import Json
+
+MESSAGE = f"id kind body {ATTRIBUTION}"
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    id: str
+    kind: str
+    body: str
+    attribution: Attribution
+
+    @classmethod
+    def parse(cls, data: Json) -> Self:
+        return cls(data["id"], data["kind"], data["body"], Attribution.parse(data["attribution"]))
+
+
+_MESSAGES = Listing(
+    "messages",
+    {"unreadOnly": "Boolean!"},
+    MESSAGE,
+    Message.parse,
+    within={"channel": {"id": "ID!"}},
+)
+
+
+class Channels(Session):
+    def messages(
+        self, channel_id: str, *, unread_only: bool = False, **paging: Unpack[TrustedPaging]
+    ) -> Page[Message]:
+        return _MESSAGES.fetch(self, paging, id=channel_id, unreadOnly=unread_only)
+
+    def send_message(self, channel_id: str, body: str) -> Message:
+        query = f"""mutation($id: ID!, $body: String!) {{
+            sendMessage(channelId: $id, body: $body) {{ {MESSAGE} }}
+        }}"""
+        return Message.parse(self._field(query, id=channel_id, body=body))
+
+    def acknowledge_messages(self, channel_id: str, message_ids: Sequence[str]) -> list[Message]:
+        query = f"""mutation($id: ID!, $messages: [ID!]!) {{
+            acknowledgeMessages(channelId: $id, messageIds: $messages) {{ {MESSAGE} }}
+        }}"""
+        read = self._field(query, id=channel_id, messages=message_ids)
+        return [Message.parse(data) for data in read]

@@ -1,0 +1,50 @@
+"""What git says of a folder, as the provenance of an inbox note."""
+
+import socket
+import subprocess
+from pathlib import Path
+
+from workseal.client.errors import SetupError
+from workseal.client.inboxes import Provenance
+
+_PRIMARY_BRANCHES = ("main", "master")  # For a clone that doesn't know its origin's.
+
+
+def provenance_of(folder: Path) -> Provenance:
+    if not folder.is_dir():
+        raise SetupError(f"{folder} is not a folder.")
+    host = "-".join(socket.gethostname().split()) or "unknown"
+    changes = _git(folder, "status", "--porcelain")
+    if changes is None:
+        return Provenance("none", dirty="UNKNOWN", host=host)
+    commit = _git(folder, "rev-parse", "--verify", "HEAD")
+    branch = commit and (_git(folder, "symbolic-ref", "--short", "HEAD") or "HEAD")
+    return Provenance(
+        base=commit or "unknown",
+        base_branch=branch,
+        base_mergebase=_fork_point(folder, branch) if branch else None,
+        dirty="YES" if changes else "NO",
+        host=host,
+    )
+
+
+def _fork_point(folder: Path, branch: str) -> str | None:
+    """Where the branch left the primary one; None on that one itself."""
+    origins = _git(folder, "symbolic-ref", "--short", "refs/remotes/origin/HEAD")
+    for primary in (origins,) if origins else _PRIMARY_BRANCHES:
+        if branch == primary.removeprefix("origin/"):
+            return None
+        if commit := _git(folder, "merge-base", "HEAD", primary):
+            return commit
+    return None
+
+
+def _git(folder: Path, *arguments: str) -> str | None:
+    """None if it fails, or if there is no git."""
+    # Without its optional locks, git can't get in the way of whoever works in that checkout.
+    command = ["git", "--no-optional-locks", *arguments]
+    try:
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+    except OSError:
+        return None
+    return done.stdout.strip() if done.returncode == 0 else None

@@ -1,0 +1,236 @@
+"""Protected task state: what the host has settled, apart from what an agent only proposes."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from typing import Any, Self, TypedDict, Unpack
+
+from workseal.client.actors import ATTRIBUTION, Attribution
+from workseal.client.enums import (
+    ActionOutcome,
+    ActionStatus,
+    Authority,
+    Cancellation,
+    Completion,
+    StateCategory,
+    Trust,
+)
+from workseal.client.errors import no_such
+from workseal.client.session import Session
+from workseal.client.wire import Json, api_input
+
+_SOURCE = "{ label turnId evidence }"
+TASK_STATE = f"""revision association tokens snapshot
+    notes {{
+        id category text authority source {_SOURCE} uncertainty isActive supersedes conflictsWith
+        {ATTRIBUTION}
+    }}
+    actions {{ executionId toolName outcome completion status statusSource {_SOURCE} }}"""
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """Where a statement came from, such as a meeting or a turn of a conversation."""
+
+    label: str
+    turn_id: str | None = None
+    evidence: str | None = None
+
+    @classmethod
+    def parse(cls, data: Json) -> Self:
+        return cls(data["label"], data["turnId"], data["evidence"])
+
+    def as_input(self) -> Json:
+        return api_input(asdict(self))
+
+
+@dataclass(frozen=True, slots=True)
+class NewStateNote:
+    id: str
+    category: StateCategory
+    text: str
+    source: Source
+    uncertainty: str | None = None
+    supersedes: str | None = None
+    conflicts_with: Sequence[str] = ()
+
+    def as_input(self) -> Json:
+        return api_input(asdict(self)) | {"source": self.source.as_input()}
+
+
+@dataclass(frozen=True, slots=True)
+class Confirmation:
+    """The host's word on how an action really stands."""
+
+    execution_id: str
+    status: ActionStatus
+    source: Source
+
+    def as_input(self) -> Json:
+        return api_input(asdict(self)) | {"source": self.source.as_input()}
+
+
+@dataclass(frozen=True, slots=True)
+class StateNote:
+    id: str
+    category: StateCategory
+    text: str
+    authority: Authority
+    source: Source
+    uncertainty: str | None
+    is_active: bool
+    supersedes: str | None
+    conflicts_with: tuple[str, ...]
+    attribution: Attribution
+
+    @classmethod
+    def parse(cls, data: Json) -> Self:
+        return cls(
+            id=data["id"],
+            category=data["category"],
+            text=data["text"],
+            authority=data["authority"],
+            source=Source.parse(data["source"]),
+            uncertainty=data["uncertainty"],
+            is_active=data["isActive"],
+            supersedes=data["supersedes"],
+            conflicts_with=tuple(data["conflictsWith"]),
+            attribution=Attribution.parse(data["attribution"]),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    execution_id: str
+    tool_name: str
+    outcome: ActionOutcome
+    completion: Completion
+    status: ActionStatus | None  # Only a confirmation sets it.
+    status_source: Source | None
+
+    @classmethod
+    def parse(cls, data: Json) -> Self:
+        return cls(
+            execution_id=data["executionId"],
+            tool_name=data["toolName"],
+            outcome=data["outcome"],
+            completion=data["completion"],
+            status=data["status"],
+            status_source=Source.parse(data["statusSource"]) if data["statusSource"] else None,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class TaskState:
+    revision: int
+    association: Any
+    notes: tuple[StateNote, ...]
+    actions: tuple[Action, ...]
+    tokens: int
+    snapshot: Any  # For `restore_task_state`.
+
+    @classmethod
+    def parse(cls, data: Json) -> Self:
+        return cls(
+            revision=data["revision"],
+            association=data["association"],
+            notes=tuple(map(StateNote.parse, data["notes"])),
+            actions=tuple(map(Action.parse, data["actions"])),
+            tokens=data["tokens"],
+            snapshot=data["snapshot"],
+        )
+
+
+class ReceiptDetails(TypedDict, total=False):
+    call_id: str
+    run_id: str
+    cancellation: Cancellation
+    execution_started: bool
+    started_at: datetime
+    duration_ms: int
+    timeout_ms: int
+    evidence: str
+
+
+class TaskStates(Session):
+    """Each write but a receipt names the `revision` that it read: 0 for an item with no state."""
+
+    def task_state(self, item_id: str, *, trust: Trust | None = None) -> TaskState | None:
+        query = f"""query($id: ID!, $trust: Trust) {{
+            item(id: $id, trust: $trust) {{ taskState {{ {TASK_STATE} }} }}
+        }}"""
+        if (data := self._field(query, id=item_id, trust=trust)) is None:
+            raise no_such("item", item_id)
+        return TaskState.parse(data["taskState"]) if data["taskState"] else None
+
+    def update_task_state(
+        self,
+        item_id: str,
+        revision: int,
+        *,
+        notes: Iterable[NewStateNote] = (),
+        resolve: Sequence[str] = (),
+        confirm: Iterable[Confirmation] = (),
+        prune_notes: Sequence[str] = (),
+        prune_actions: Sequence[str] = (),
+        association: Any = None,
+    ) -> TaskState:
+        """For a person or a host with MAINTAIN. Applied in that order, all or nothing."""
+        delta = {
+            "notes": [note.as_input() for note in notes],
+            "resolve": resolve,
+            "confirmActions": [confirmation.as_input() for confirmation in confirm],
+            "prune": {"noteIds": prune_notes, "executionIds": prune_actions},
+        }
+        if association is not None:
+            delta["association"] = association
+        query = f"""mutation($id: ID!, $revision: Int!, $delta: TaskStateDelta!) {{
+            updateTaskState(itemId: $id, revision: $revision, delta: $delta) {{ {TASK_STATE} }}
+        }}"""
+        return TaskState.parse(self._field(query, id=item_id, revision=revision, delta=delta))
+
+    def propose_task_state(
+        self,
+        item_id: str,
+        revision: int,
+        notes: Iterable[NewStateNote],
+        *,
+        as_assumption: bool = False,
+    ) -> TaskState:
+        """For the item's holder. Its notes have no authority until the host supersedes them."""
+        query = f"""mutation(
+            $id: ID!, $revision: Int!, $notes: [StateNoteInput!]!, $assumed: Boolean!
+        ) {{
+            proposeTaskState(
+                itemId: $id, revision: $revision, notes: $notes, asAssumption: $assumed
+            ) {{ {TASK_STATE} }}
+        }}"""
+        given = {"notes": [note.as_input() for note in notes], "assumed": as_assumption}
+        return TaskState.parse(self._field(query, id=item_id, revision=revision, **given))
+
+    def record_action(
+        self,
+        item_id: str,
+        execution_id: str,
+        tool_name: str,
+        outcome: ActionOutcome,
+        completion: Completion = "SETTLED",
+        **details: Unpack[ReceiptDetails],
+    ) -> TaskState:
+        """If this fails, record it again. Don't repeat the action."""
+        receipt = {"executionId": execution_id, "toolName": tool_name, "outcome": outcome}
+        receipt |= api_input({"completion": completion, **details})
+        query = f"""mutation($id: ID!, $receipt: ReceiptInput!) {{
+            recordAction(itemId: $id, receipt: $receipt) {{ {TASK_STATE} }}
+        }}"""
+        return TaskState.parse(self._field(query, id=item_id, receipt=receipt))
+
+    def restore_task_state(self, item_id: str, revision: int, snapshot: Any) -> TaskState:
+        """A snapshot of None clears the state."""
+        query = f"""mutation($id: ID!, $revision: Int!, $snapshot: JSON) {{
+            restoreTaskState(itemId: $id, revision: $revision, snapshot: $snapshot) {{
+                {TASK_STATE}
+            }}
+        }}"""
+        data = self.execute(query, {"id": item_id, "revision": revision, "snapshot": snapshot})
+        return TaskState.parse(data["restoreTaskState"])

@@ -1,0 +1,121 @@
+"""`hook`: what Claude Code runs when a session starts, a plan is accepted, and the model stops."""
+
+import hashlib
+import re
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import click
+
+from workseal.cli import views
+from workseal.cli.invocation import Invocation, invoked
+from workseal.cli.options import json_value, read_text
+from workseal.cli.output import Failure, print_json
+from workseal.client import Client
+from workseal.client.wire import Json
+from workseal.mcp_server.answers import as_text, briefing_lines
+from workseal.mcp_server.holdings import Holding, holdings
+from workseal.mcp_server.parents import agent_client, agent_name, enrolled
+from workseal.mcp_server.sessions import Sessions
+
+COOLDOWN_SECONDS = 1800
+
+
+@dataclass(frozen=True, slots=True)
+class _Hook:
+    client: Client
+    agent_id: str
+    sessions: Sessions
+    given: Json
+
+    def held(self) -> list[Holding]:
+        delegate_id = self.sessions.delegate_id()
+        own = holdings(self.client, delegate_id) if delegate_id else []
+        return own or holdings(self.client, self.agent_id)
+
+
+def _session_start(hook: _Hook) -> Json:
+    lines = []
+    for held in hook.held():
+        lines += [f"Workseal: you hold {held.item_id}.", *briefing_lines(hook.client, held.item_id)]
+    if not lines:
+        ready = views.counted(hook.client.ready(first=0, count_total=True).total_count or 0, "item")
+        lines = [f"Workseal: you hold nothing. Ready: {ready}. Its tool claim_item takes the next."]
+    return _context("SessionStart", as_text(lines))
+
+
+def _plan(hook: _Hook) -> Json | None:
+    match hook.given:
+        # The response comes first, since the user may have edited the plan before accepting it.
+        case {"tool_response": {"plan": str(plan)}} | {"tool_input": {"plan": str(plan)}} if plan:
+            slug = hook.client.stash_plan(_slug(plan), plan).slug
+            advice = "create_work_tree can copy its sections into notes."
+            return _context("PostToolUse", f"Workseal stashed this plan as {slug}: {advice}")
+    return None
+
+
+def _slug(plan: str) -> str:
+    """Its first words, and a digest so that no plan replaces another."""
+    words = "-".join(re.findall(r"[a-z0-9]+", plan.lower())[:5])[:40]
+    return f"{words or 'plan'}-{hashlib.sha256(ascii(plan).encode()).hexdigest()[:6]}"
+
+
+def _stop(hook: _Hook) -> Json | None:
+    session_id = str(hook.given.get("session_id"))
+    is_cooling = time.time() - hook.sessions.reminded_at(session_id) < COOLDOWN_SECONDS
+    if hook.given.get("stop_hook_active") or is_cooling or not (held := hook.held()):
+        return None
+    lines = [line for holding in held for line in _reminder(hook.client, holding)]
+    hook.sessions.note_reminder(session_id)
+    advice = "Finish with advance_item, or use hand_off. If you await the user, just stop."
+    return {"decision": "block", "reason": as_text([*lines, advice])}
+
+
+def _reminder(client: Client, held: Holding) -> Iterator[str]:
+    yield f"Workseal: you still hold {held.item_id}."
+    details = client.details(held.item_id, first=0)
+    is_reviewing = details.item.role == "REVIEW"
+    owed = [
+        repr(note.key)
+        for note in details.expected_notes
+        if not note.is_met and (note.role == "REVIEW") == is_reviewing
+        if note.required or "retrospective" in note.key
+    ]
+    if owed:
+        yield f"It still owes the notes {', '.join(owed)}."
+    if held.unread_count:
+        yield f"It has {views.counted(held.unread_count, 'unread note')}."
+
+
+def _context(event: str, text: str) -> Json:
+    return {"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}}
+
+
+_HOOKS: dict[str, Callable[[_Hook], Json | None]] = {
+    "session-start": _session_start,
+    "plan": _plan,
+    "stop": _stop,
+}
+
+
+@click.command()
+@click.argument("event", type=click.Choice(_HOOKS))
+@invoked
+def hook(call: Invocation, event: str) -> None:
+    """Answer one of Claude Code's hooks. `connect` sets them up.
+
+    A failure exits with 1 or 3, which Claude Code shows to the user and which blocks nothing.
+    """
+    try:
+        given = json_value(read_text("-"))
+    except ValueError as error:
+        raise Failure(f"The hook's input can't be read. {error}") from None
+    if not isinstance(given, dict):
+        raise Failure("The hook's input must be a JSON object.")
+    name = agent_name(call.actor)
+    with agent_client(call.home, name, call.workspace, retry_seconds=0) as client:
+        sessions = Sessions(call.home, name, client.address.url)
+        agent = enrolled(client, name, call.home)
+        if answer := _HOOKS[event](_Hook(client, agent.id, sessions, given)):
+            print_json(answer)

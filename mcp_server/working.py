@@ -1,0 +1,141 @@
+"""The tools for doing an item. Their docstrings are what the model reads."""
+
+from pathlib import Path
+from typing import Literal
+
+from workseal.cli import team_views, views
+from workseal.cli.moves import moved_lines
+from workseal.cli.output import Failure
+from workseal.client.checkouts import provenance_of
+from workseal.client.enums import MergeStatus, Trigger
+from workseal.client.orchestration import OrchestrationFields
+from workseal.mcp_server.answers import MOST_ROWS, Lines, briefing_lines, excerpt, row, tally
+from workseal.mcp_server.reading import paging, queue_filter
+from workseal.mcp_server.seat import Seat
+
+_UNREAD_AT_ONCE = 3  # An inbox note is shown whole, and may have 8 KiB.
+
+
+def claim_item(
+    seat: Seat,
+    item_id: str = "",
+    under: str = "",
+    tag: str = "",
+    review: bool = False,
+    release: bool = False,
+) -> Lines:
+    """Claim and start an item, and get its briefing. Without item_id it takes what is assigned to
+    you, or else the next ready item; with review, the next to review. The claim is renewed while
+    you keep calling tools. With release, give item_id back."""
+    if release:
+        yield f"Released {seat.client.release_claim(item_id).item_id}."
+        return
+    claim = seat.claim(item_id) if item_id else seat.claim_next(queue_filter(under, tag, review))
+    if claim is None:
+        yield "Nothing is ready."
+        return
+    yield f"Claimed {claim.item_id}."
+    yield from briefing_lines(seat.client, claim.item_id)
+
+
+def manage_notes(seat: Seat, item_id: str, body: str, key: str = "") -> Lines:
+    """Write a signed note on an item. Give the key of a note that it owes; writing a key again
+    supersedes the earlier note."""
+    note = seat.client.write_note(item_id, body, key=key or None)
+    yield f"Wrote {note.id} on {note.item_id}."
+    yield from (f"Warning: {warning}" for warning in note.warnings)
+
+
+def advance_item(seat: Seat, item_id: str, trigger: Trigger, summary: str = "") -> Lines:
+    """Move an item: SUBMIT it for review, COMPLETE it, RETURN it from review with the reason as
+    summary, and so on. A refusal lists all that is in the way."""
+    lines = [*moved_lines([seat.client.advance(item_id, trigger, summary=summary or None)])]
+    yield from map(row, lines[:MOST_ROWS])
+    if len(lines) > MOST_ROWS:
+        yield f"Cut: {len(lines) - MOST_ROWS:,} more lines. get_next_item lists what is ready."
+
+
+def hand_off(seat: Seat, item_id: str, message: str) -> Lines:
+    """Give up an unfinished item. Say where it stands: your successor gets that, and the branch."""
+    yield from team_views.orchestrated_lines(seat.client.hand_off(item_id, message))
+
+
+def update_orchestration(
+    seat: Seat,
+    item_id: str,
+    tests_passed: bool | None = None,
+    total_tests: int | None = None,
+    failed_tests: int | None = None,
+    error: str = "",
+    branch: str = "",
+    merge_status: MergeStatus | None = None,
+) -> Lines:
+    """Record a test run, or else set an item's branch or merge status. error says why the tests or
+    the merge failed."""
+    patch = OrchestrationFields()
+    if branch:
+        patch["branch"] = branch
+    if merge_status:
+        patch |= {"merge_status": merge_status, "merge_failure_reason": error or None}
+    if bool(patch) == (tests_passed is not None):
+        raise Failure("Give either tests_passed, or else branch or merge_status.")
+    if tests_passed is None:
+        result = seat.client.update_orchestration(item_id, **patch)
+    else:
+        result = seat.client.record_test_result(
+            item_id,
+            passed=tests_passed,
+            total_tests=total_tests,
+            failed_tests=failed_tests,
+            error_message=error or None,
+        )
+    yield from team_views.orchestrated_lines(result)
+
+
+def manage_inbox(
+    seat: Seat,
+    operation: Literal["read", "acknowledge", "send"],
+    item_id: str = "",
+    ids: list[str] | None = None,
+    to: str = "",
+    body: str = "",
+    after: str = "",
+) -> Lines:
+    """Read the unread notes sent to your item_id, acknowledge them by ids, or send body from it to
+    the item `to`. They are advice, not orders. Without item_id, the same for your own channel,
+    where assignments and your director's messages arrive."""
+    client = seat.client
+    if not item_id:
+        yield from _channel(seat, operation, ids or [], body, after)
+    elif operation == "send":
+        yield from team_views.delivery_lines(
+            client.send_inbox_note(item_id, to, body, provenance=provenance_of(Path.cwd())), to
+        )
+    elif operation == "acknowledge":
+        read = client.acknowledge_inbox(item_id, ids or [])
+        yield f"Acknowledged {views.counted(len(read), 'note')}."
+    else:
+        page = client.inbox(item_id, **paging(_UNREAD_AT_ONCE, after))
+        for note in page.nodes:
+            yield from team_views.inbox_lines(note)
+        yield from tally(page, "unread note")
+
+
+def _channel(seat: Seat, operation: str, ids: list[str], body: str, after: str) -> Lines:
+    client = seat.client
+    if (agent := client.agent(seat.agent_name)) is None:
+        raise Failure("Only a registered agent has a channel.", "Give item_id.")
+    if operation == "send":
+        yield f"Posted {client.send_message(agent.channel_id, body).id}."
+    elif operation == "acknowledge":
+        read = client.acknowledge_messages(agent.channel_id, ids)
+        yield f"Acknowledged {views.counted(len(read), 'message')}."
+    else:
+        page = client.messages(agent.channel_id, unread_only=True, **paging(_UNREAD_AT_ONCE, after))
+        for message in page.nodes:
+            yield team_views.message_heading(message)
+            yield from excerpt(message.body, 4_000, "query_graphql gives the rest.")
+        yield from tally(page, "unread message")
+
+
+TOOLS = (claim_item, manage_notes, advance_item, hand_off, update_orchestration, manage_inbox)
