@@ -11,9 +11,17 @@ TOUR = {
         f'workseal note cart --key evidence "12 tests pass" --as {AGENT}',
         f"workseal done cart --as {AGENT}",
     ),
+    "See a team at work": ("workseal agent list", "workseal brief index"),
+    "Completing a reviewed item is refused until it is merged": (
+        "workseal done covers --as merger",
+    ),
+    "Merging completes it": (
+        "workseal merge covers merging --as merger",
+        "workseal merge covers merged --as merger",
+    ),
 }
 
-# The type is the demo's own, so that items added or imported beside it owe no notes.
+# The types are the demo's own, so that items added or imported beside it owe no notes.
 _CONFIG = """\
 work_item_schemas:
   change:
@@ -23,6 +31,11 @@ work_item_schemas:
         required: true
         description: What shows that the change works
         guidance: Name the tests that you ran, and what they gave.
+  story:
+    merge: required
+    notes:
+      - {key: evidence, role: work, required: true, description: What shows that it works}
+      - {key: verdict, role: review, required: true, description: Why it can be merged}
 """
 
 _ROOT = "checkout"

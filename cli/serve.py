@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from workseal.cli import demo
+from workseal.cli import demo, demo_team
 from workseal.cli.invocation import Invocation, invoked
 from workseal.cli.output import Failure
 from workseal.client import Client, WorksealError
@@ -43,6 +43,7 @@ def serve(call: Invocation, data: Path | None, host: str, port: int, with_demo: 
             if with_demo:
                 with Client(url, key=operator) as client:
                     demo.load(client, call.home)
+                    demo_team.load(client, call.home)
                 has_demo = True
         except WorksealError as error:  # Neither is a reason to stop serving.
             call.progress(f"Warning: {error}")

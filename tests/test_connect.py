@@ -1,0 +1,104 @@
+"""`connect`, and the hooks that it sets up."""
+
+import json
+import subprocess
+
+import pytest
+from support.stories import plan
+
+from workseal.mcp_server import hooks
+
+SERVERS, HOOKS = ".mcp.json", ".claude/settings.local.json"
+
+
+@pytest.fixture
+def project(tmp_path):
+    (tmp_path / "project/.claude").mkdir(parents=True)
+    return tmp_path / "project"
+
+
+@pytest.fixture
+def write(workseal, project):
+    command = ("connect", "claude-code", "--write", "--project", project, "--as", "agent")
+    return lambda status=0: workseal(*command, status=status)
+
+
+@pytest.fixture
+def hook(workseal):
+    def run(event, **given):
+        out = workseal("hook", event, "--as", "agent", stdin=json.dumps(given).encode()).out
+        return json.loads(out) if out else None
+
+    return run
+
+
+def test_writing_keeps_what_is_there_and_repeats_nothing(write, project, owner):
+    theirs = {"hooks": [{"type": "command", "command": "say é"}]}
+    (project / SERVERS).write_text(json.dumps({"mcpServers": {"db": {"command": "db"}}}))
+    (project / HOOKS).write_text(json.dumps({"model": "x", "hooks": {"Stop": [theirs]}}))
+    (project / HOOKS).chmod(0o600)
+
+    write()
+
+    assert "there already" in write().out
+    servers = json.loads((project / SERVERS).read_text())["mcpServers"]
+    settings = json.loads((project / HOOKS).read_text())
+    assert (list(servers), servers["db"]) == (["db", "workseal"], {"command": "db"})
+    assert (settings["model"], settings["hooks"]["Stop"][:-1]) == ("x", [theirs])
+    assert (project / HOOKS).stat().st_mode & 0o777 == 0o600
+    [[start]] = (group["hooks"] for group in settings["hooks"]["SessionStart"])
+    alone = {"env": {"PATH": "/usr/bin:/bin"}, "cwd": project, "shell": True}
+    assert b"you hold nothing" in subprocess.check_output(start["command"], input=b"{}", **alone)
+
+
+def test_a_malformed_file_is_refused_and_neither_file_is_touched(write, project):
+    for bad in (
+        *(b'{"a": 1,}', b"[]", b'{"a": 1, "a": 2}', b'{"a": 1e999}', b'{"a": "\xff"}'),
+        *(b'{"hooks": []}', b'{"hooks": {"Stop": null}}', b"[" * 100_000, b'{"a": "\\ud800"}'),
+    ):
+        (project / HOOKS).write_bytes(bad)
+
+        assert HOOKS in write(status=1).err
+
+        assert (project / HOOKS).read_bytes() == bad
+        assert not (project / SERVERS).exists()
+
+
+def test_other_clients_get_the_server_alone(workseal, workspace):
+    [server] = workseal("connect", "--as", "reviewer").json["mcpServers"].values()
+
+    assert server["args"][-5:] == ["mcp", "--as", "reviewer", "--workspace", workspace]
+
+
+def test_an_accepted_plan_is_stashed(hook, owner):
+    answer = hook("plan", tool_input={"plan": "# Draft"}, tool_response={"plan": "# Gift cards"})
+
+    slug = answer["hookSpecificOutput"]["additionalContext"].split(":")[0].split()[-1]
+    assert owner.plan(slug).markdown == "# Gift cards"
+    assert hook("plan", tool_input={}, tool_response="Approved") is None
+
+
+def test_a_session_is_briefed_and_reminded_once(hook, workseal, owner, monkeypatch):
+    notes = "[{key: evidence, role: work, required: true}, {key: retrospective, role: work}]"
+    owner.configure(f"work_item_schemas: {{default: {{notes: {notes}}}}}")
+    plan(owner, a={"description": "The goal"})
+    assert hook("stop", session_id="1") is None
+    workseal("claim", "a", "--as", "agent")
+
+    context = hook("session-start", source="compact")["hookSpecificOutput"]
+    assert context["hookEventName"] == "SessionStart"
+    assert "> | The goal" in context["additionalContext"]
+
+    assert hook("stop", session_id="1", stop_hook_active=True) is None
+    reminder = hook("stop", session_id="1")
+    assert reminder["decision"] == "block"
+    assert "'evidence', 'retrospective'" in reminder["reason"]
+    assert hook("stop", session_id="1") is None
+    assert hook("stop", session_id="2") == reminder
+    monkeypatch.setattr(hooks, "COOLDOWN_SECONDS", 0)
+    assert hook("stop", session_id="1") == reminder
+
+
+def test_bad_input_never_exits_with_the_status_that_blocks(workseal):
+    for bad in (b"", b"[]"):
+        assert "input" in workseal("hook", "stop", "--as", "agent", stdin=bad, status=1).err
