@@ -36,16 +36,27 @@ work_item_schemas:
 """
 WORKERS = ("worker-1", "worker-2", "worker-3")
 # Each item adds one module, whose doctest is its test.
+MODULE = '''{imports}def {name}(given):
+    """
+    >>> {name}({given!r})
+    {gives!r}
+    """
+    return {body}
+'''
 CODE = {
-    "parse": 'def parse(text):\n    """>>> parse("1.50")\n    150\n    """\n'
-    "    return round(float(text) * 100)\n",
-    "total": 'def total(prices):\n    """>>> total([150, 25])\n    175\n    """\n'
-    "    return sum(prices)\n",
-    "show": 'def show(cents):\n    """>>> show(175)\n    \'1.75\'\n    """\n'
-    '    return f"{cents / 100:.2f}"\n',
-    "bill": "from parse import parse\nfrom show import show\nfrom total import total\n\n\n"
-    'def bill(*prices):\n    """>>> bill("1.50", "0.25")\n    \'1.75\'\n    """\n'
-    "    return show(total(map(parse, prices)))\n",
+    name: MODULE.format(name=name, given=given, gives=gives, body=body, imports=imports)
+    for name, given, gives, body, imports in (
+        ("parse", "1.50", 150, "round(float(given) * 100)", ""),
+        ("total", [150, 25], 175, "sum(given)", ""),
+        ("show", 175, "1.75", 'f"{given / 100:.2f}"', ""),
+        (
+            "bill",
+            ["1.50", "0.25"],
+            "1.75",
+            "show(total(map(parse, given)))",
+            "from parse import parse\nfrom show import show\nfrom total import total\n\n\n",
+        ),
+    )
 }
 DEBUGGING = "print('here')\n"  # Left in the first try at `show`, for the reviewer to find.
 
@@ -129,7 +140,8 @@ async def work(worker: Session) -> None:
         unread = await worker.call("manage_inbox", operation="read", item_id=item)
         ids = re.findall(r"^Inbox note (\S+)", unread, re.MULTILINE)
         await worker.call("manage_inbox", operation="acknowledge", item_id=item, ids=ids)
-        print(f"{worker.name} read a note sent to {item}: {unread.splitlines()[-3]}")
+        [body] = re.findall(r"^> \| (.*)", unread, re.MULTILINE)
+        print(f"{worker.name} read a note sent to {item}: {body}")
 
     is_careless = item == "show" and "debugging" not in briefing
     commit(tree, module.name, CODE[item] + DEBUGGING * is_careless, f"Write {item}")
@@ -171,7 +183,7 @@ def merge(steward: Client, channel_id: str, repository: Path) -> None:
 
 def plan(director: Client) -> None:
     items: list[NewItem] = [
-        {"id": name, "title": f"Write {name}.py", "type": "change", "parent_id": "till"}
+        {"id": name, "title": f"Write {name}", "type": "change", "parent_id": "till"}
         for name in CODE
     ]
     items[-1]["blocked_by"] = ["parse", "total", "show"]
@@ -232,5 +244,8 @@ def main() -> None:
 if __name__ == "__main__":
     try:
         main()
-    except (WorksealError, OSError) as error:
+    except* (WorksealError, OSError) as group:
+        error: BaseException = group
+        while isinstance(error, BaseExceptionGroup):  # Each MCP client wraps it in another.
+            error = error.exceptions[0]
         sys.exit(f"Error: {error}")

@@ -10,7 +10,7 @@ import pytest
 from support.servers import WORKSEAL, environment
 from support.stories import FAR_OFF, LONG_AGO
 
-from workseal.cli import demo
+from workseal.cli import demo, demo_team
 from workseal.cli.main import workseal as command_line
 from workseal.client import Home, Key
 from workseal.rules.refusals import Code
@@ -53,6 +53,7 @@ def check_transcript(text, settings):
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda p: p.name)
 def test_a_pages_examples_run(page, server, owner, workspace, bolt):
     demo.load(owner, Home(server.home))
+    demo_team.load(owner, Home(server.home))
     settings = {"home": server.home, "url": owner.address.url, "workspace": workspace}
     for language, text in examples(page):
         match language:

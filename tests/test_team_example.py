@@ -16,8 +16,7 @@ def test_the_team_merges_its_whole_plan(owner, home, tmp_path):
 
     ran = subprocess.run(command, capture_output=True, text=True)
 
-    print(ran.stdout)
-    assert ran.returncode == 0, ran.stderr
+    assert ran.returncode == 0, ran.stdout + ran.stderr
     (killed, branch), (successor, same) = re.findall(r"(worker-.) took total on (\S+)", ran.stdout)
     assert (killed != successor, branch) == (True, same)
     log = subprocess.check_output(["git", "log", "--format=%s", "main"], cwd=repository, text=True)
@@ -26,6 +25,7 @@ def test_the_team_merges_its_whole_plan(owner, home, tmp_path):
     with Client(owner.address.server, workspace=name, key=owner.key) as team:
         assert {item.outcome for item in team.items()} == {"DONE"}
         assert len(list(team.items({"merge_statuses": ["MERGED"]}))) == 4
+        assert all(team.orchestration(i.id).last_test_result.passed for i in team.children("till"))
         assert team.agent(killed).session_status == "TERMINATED"
         moves = [e.detail["trigger"] for e in team.events(item_id="show", kinds=["item.advanced"])]
         assert moves == ["START", "SUBMIT", "RETURN", "SUBMIT", "COMPLETE"]
