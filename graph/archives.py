@@ -7,12 +7,11 @@ from typing import Any
 
 import orjson
 
-from workseal.graph import decoding
-from workseal.graph.batch import lock
+from workseal.graph import decoding, saving
 from workseal.graph.database import Database, Row, Transaction
 from workseal.graph.records import Records
-from workseal.graph.saving import save
 from workseal.graph.tables import Table
+from workseal.graph.turns import lock
 from workseal.rules.items import Item
 from workseal.rules.refusals import Code, Obstacle, Refusal, not_found, require
 from workseal.rules.workspaces import RESTORING, Workspace, not_open
@@ -69,13 +68,13 @@ def decode(kind: str, row: Row) -> tuple[Any, ...]:
 async def dump(database: Database, name: str, write: Callable[[str, Row], None]) -> Workspace:
     """It holds the write lock, since a reader without it can see half a commit."""
     async with database.transaction(streaming=True) as transaction:
-        if (batch := await lock(transaction, name, None)) is None:
+        if (workspace := await lock(transaction, name, None)) is None:
             raise Refusal(not_found("workspace", name))
-        require(not_open(batch.workspace))
+        require(not_open(workspace))
         for kind in KINDS:
             async for row in transaction.stream(f"archives/{kind}", workspace=name):
                 write(kind, row["record"])
-        return batch.workspace
+        return workspace
 
 
 class Restoration:
@@ -125,7 +124,7 @@ class Restoration:
             for kind, row in entries:
                 _put(records, kind, *decode(kind, row))
             records.accept()
-            await save(records, transaction)
+            await saving.run(saving.take_statements(records), self._name, transaction)
 
     async def _step(self, query: str, **given: Any) -> list[Row]:
         async with self._turn() as (transaction, _):
@@ -134,14 +133,14 @@ class Restoration:
     @asynccontextmanager
     async def _turn(self) -> AsyncIterator[tuple[Transaction, Records]]:
         async with self._database.transaction() as transaction:
-            batch = await lock(transaction, self._name, None)
+            locked = await lock(transaction, self._name, None)
             is_ours = await transaction.rows(
                 "archives/ours", workspace=self._name, token=self._token
             )
-            if batch is None or not is_ours:
+            if locked is None or not is_ours:
                 message = f"Another restore has taken over the workspace {self._name}."
                 raise Refusal(Obstacle(Code.CONFLICT, message, "Let that one finish."))
-            yield transaction, batch
+            yield transaction, Records(locked)
             await transaction.commit()
 
 

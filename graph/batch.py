@@ -1,19 +1,21 @@
-"""One write transaction: a working set under the workspace's lock, that can be saved."""
+"""One write transaction: a working set that can be saved, and the front of the ready queue."""
 
+from collections import Counter
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
 from itertools import pairwise, product
 
 from workseal.graph import decoding, encoding
-from workseal.graph.database import Row, Source
-from workseal.graph.facts import Fact, Wanted, want_all
-from workseal.graph.saving import save
+from workseal.graph.database import Row
+from workseal.graph.facts import LOAD, LOADS, Fact, Wanted, want_all
+from workseal.graph.saving import take_statements
+from workseal.graph.turns import Turn
 from workseal.graph.working_set import WorkingSet
 from workseal.rules import readiness
 from workseal.rules.cycles import Moment, Wait
 from workseal.rules.items import Item, ItemFilter
 from workseal.rules.trust import Trust
+from workseal.rules.workflows import note_keys
 from workseal.rules.workspaces import Workspace
 
 # Up to this many pairs of moments, a search for each pair is cheaper than fetching all in reach.
@@ -38,15 +40,38 @@ class _Window:
 
 
 class Batch(WorkingSet):
-    def __init__(self, transaction: Source, workspace: Workspace, now: datetime) -> None:
-        super().__init__(transaction, workspace, now)
-        self.has_written = False
+    def __init__(self, turn: Turn, workspace: Workspace) -> None:
+        super().__init__(turn, workspace, readiness.DAWN)  # `open` reads the clock.
+        self._turn = turn
         self._windows: dict[Offer, _Window] = {}
         self._queue_has_grown = False
 
+    async def open(self, wanted: Wanted, claims: Counter[Offer]) -> None:
+        """Read the clock, the facts named and the commonest claim's candidates, all at once."""
+        offer, count = claims.most_common(1)[0] if claims else (Offer(None), 0)
+        keys = self._take_unknown(wanted)
+        named = {fact.value: keys.pop(fact) for fact in LOADS[LOAD] if fact in keys}
+        [row] = await self.source.rows(
+            LOAD,
+            **named,
+            **self._ahead(offer, count),
+            note_keys=list(note_keys(self.workspace.rules)),
+        )
+        self.now = decoding.time(row["now"])
+        self.fill(row)
+        if count:
+            self._known.update(self._spelt_out(self._extend(offer, row["offered"], count)))
+        await self._fetch(keys)
+
     async def flush(self) -> None:
         """Let queries see the finished commands' changes, though never the running one's."""
-        self.has_written |= await save(self, self.source)
+        found = self.stored
+        if statements := take_statements(self):
+            await self._turn.write(statements, found)
+
+    async def finish(self) -> None:
+        found = self.stored
+        await self._turn.finish(take_statements(self), found)
 
     def accept(self) -> None:
         self._queue_has_grown |= any(
@@ -54,25 +79,25 @@ class Batch(WorkingSet):
         )
         super().accept()
 
-    async def read_ahead(self, offer: Offer, count: int) -> Wanted:
-        """Read more of the ready queue. Gives the facts that claiming those items will need."""
-        window = self._windows.setdefault(offer, _Window())
-        rows = await self.source.rows(
-            "ready/page",
-            workspace=self.name,
-            now=self.now,
-            trust=Trust.VERIFIED,
-            scope=offer.scope,
-            queues=readiness.queues_for(offer.filter),
-            filter=encoding.item_filter(offer.filter),
-            after=window.after,
-            limit=count,
-        )
-        ids = [row["id"] for row in rows]
+    def _ahead(self, offer: Offer, count: int) -> Row:
+        """The parameters for reading more of the ready queue."""
+        return {
+            "workspace": self.name,
+            "trust": Trust.VERIFIED,
+            "scope": offer.scope,
+            "queues": readiness.queues_for(offer.filter) if count else [],
+            "filter": encoding.item_filter(offer.filter),
+            "after": self._windows.setdefault(offer, _Window()).after,
+            "limit": count,
+        }
+
+    def _extend(self, offer: Offer, rows: list[Row], count: int) -> Wanted:
+        """Gives the facts that claiming these items will need."""
+        window, ids = self._windows[offer], [row["id"] for row in rows]
         window.ids += ids
         window.is_all = len(rows) < count
         window.after = rows[-1]["cursor"] if rows else window.after
-        return want_all(Fact.CHECKS, ids) | want_all(Fact.OUTGOING, ids)
+        return want_all(Fact.CHECKS, ids) | want_all(Fact.EARLY_OUTGOING, ids)
 
     async def offered(self, offer: Offer) -> AsyncIterator[Item]:
         """The verified items that can be claimed now, best first, however many are skipped."""
@@ -83,7 +108,11 @@ class Batch(WorkingSet):
         place = 0
         while place < len(window.ids) or not window.is_all:
             if place == len(window.ids):
-                await self.load(await self.read_ahead(offer, max(4, place)))
+                count = max(4, place)
+                rows = await self.source.rows(
+                    "ready/page", now=self.now, **self._ahead(offer, count)
+                )
+                await self.load(self._extend(offer, rows, count))
                 continue
             item = self.items.get(window.ids[place])
             place += 1
@@ -113,12 +142,3 @@ class Batch(WorkingSet):
         rows = await self.source.rows(name, workspace=self.name, moving=moving, **given)
         paths = ([Moment(*moment) for moment in row["moments"]] for row in rows)
         return [wait for path in paths for wait in pairwise(path)]
-
-
-async def lock(transaction: Source, name: str, known: Workspace | None) -> Batch | None:
-    """Wait for the workspace's write lock. Facts and the clock are read only after it."""
-    fingerprint = known.config_fingerprint if known else None
-    for row in await transaction.rows("workspaces/lock", workspace=name, known=fingerprint):
-        workspace = decoding.workspace(row["workspace"], known)
-        return Batch(transaction, workspace, decoding.time(row["now"]))
-    return None

@@ -1,5 +1,6 @@
 """The connection to Neo4j: transactions, and what its failures mean."""
 
+import asyncio
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
 from typing import Any, Protocol
@@ -18,6 +19,7 @@ from workseal.rules.refusals import Refusal, unavailable
 Row = dict[str, Any]
 
 FAILURES = (DriverError, Neo4jError, OSError)
+PATIENCE_SECONDS = 600  # For any one statement, the largest import's too.
 
 
 class Source(Protocol):
@@ -31,14 +33,16 @@ class Transaction:
         self._transaction = transaction
 
     async def rows(self, name: str, /, **parameters: Any) -> list[Row]:
-        return await _fetch(await self._transaction.run(query(name), {"p": parameters}))
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            return await _fetch(await self._transaction.run(query(name), {"p": parameters}))
 
     async def stream(self, name: str, /, **parameters: Any) -> AsyncIterator[neo4j.Record]:
         async for record in await self._transaction.run(query(name), {"p": parameters}):
             yield record
 
     async def commit(self) -> None:
-        await self._transaction.commit()
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            await self._transaction.commit()
 
 
 class Database:
@@ -52,19 +56,27 @@ class Database:
         await self._driver.close()
 
     async def rows(self, name: str, /, **parameters: Any) -> list[Row]:
+        return await self.read(query(name), parameters)
+
+    async def read(self, statement: str, parameters: Row) -> list[Row]:
         """Run one query that is safe to repeat. An outage is a refusal, never an empty list."""
         tries = 2  # A pooled connection may have died with an earlier server.
         while True:
             try:
-                return await self.run(query(name), parameters)
+                return await self.run(statement, parameters)
             except FAILURES as failure:
                 if not is_passing(failure):
                     raise
                 if not (tries := tries - 1):
                     raise outage() from failure
 
+    async def once(self, name: str, /, **parameters: Any) -> list[Row]:
+        """Run one query as a transaction of its own. If that fails, it may still have committed."""
+        return await self.run(query(name), parameters)
+
     async def run(self, statement: str, parameters: Row | None = None) -> list[Row]:
-        async with self._driver.session(database=self._name) as session:
+        session = self._driver.session(database=self._name, fetch_size=-1)
+        async with asyncio.timeout(PATIENCE_SECONDS), session:
             return await _fetch(await session.run(statement, {"p": parameters or {}}))
 
     async def rehearse(self, names: Iterable[str]) -> None:

@@ -192,6 +192,7 @@ def workspace(row: Row, known: Workspace | None) -> Workspace:
     if known and known.config_fingerprint == row["config_fingerprint"]:
         row["config"] = known.config
     row["triggers"] = tuple(row["triggers"] or ())
+    row["stamp"] = row.get("stamp") or ""
     return Workspace(**row, rules=_rules(row["config"]))
 
 

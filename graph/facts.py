@@ -9,6 +9,7 @@ class Fact(StrEnum):
 
     ITEM = "item"  # By id, with its ancestors.
     OUTGOING = "outgoing"  # An item's dependencies that lead away, and the items at their end.
+    EARLY_OUTGOING = "early_outgoing"  # Those of them that can be met before it finishes.
     HOLDINGS = "holdings"  # The items that an actor holds, if it has a limit.
     ACTOR = "actor"
     NOTE = "note"  # The current verified note, by item id and key.
@@ -47,8 +48,17 @@ class Fact(StrEnum):
     CHECKS = "checks"
 
 
+LOAD = "write/load"
 LOADS = {
-    "write/load": (Fact.ITEM, Fact.OUTGOING, Fact.HOLDINGS, Fact.ACTOR, Fact.NOTE, Fact.RECEIPT),
+    LOAD: (
+        Fact.ITEM,
+        Fact.OUTGOING,
+        Fact.EARLY_OUTGOING,
+        Fact.HOLDINGS,
+        Fact.ACTOR,
+        Fact.NOTE,
+        Fact.RECEIPT,
+    ),
     "write/load_more": (
         Fact.SUBTREE,
         Fact.OPEN_CHILDREN,

@@ -20,7 +20,18 @@ _NOT_QUERIES = ("analytics", "fragments", "migrations")
 @cache
 def query(name: str) -> str:
     """The query in `cypher/NAME.cypher`, ready to send."""
-    return "CYPHER 5 " + re.sub(r"\$(\w+)", r"$p.\1", _expanded(name))
+    return _ready(_expanded(name))
+
+
+@cache
+def assuming(name: str) -> str:
+    """That query with a column `holds` added, and with a row of nulls where it would have none."""
+    check = _expanded("fragments/assuming")
+    return _ready(f"{check}\nOPTIONAL CALL () {{\n{_expanded(name)}\n}}\nRETURN *")
+
+
+def _ready(text: str) -> str:
+    return "CYPHER 5 " + re.sub(r"\$(\w+)", r"$p.\1", text)
 
 
 def names() -> list[str]:

@@ -27,35 +27,40 @@ class Records:
     def __init__(self, workspace: Workspace) -> None:
         self.name = workspace.name
         self.first_seq = workspace.seq  # Where the log stood when the transaction began.
-        self.workspaces = Table[str, Workspace]()
+        self.stored = workspace  # As the database has it.
+        self.workspaces: Table[str, Workspace] = Table()
         self.workspaces.load([(workspace.name, workspace)])
-        self.actors = Table[str, Actor](name=attrgetter("name"), sponsor=attrgetter("sponsor_id"))
-        self.items = Table[str, Item](
+        self.actors: Table[str, Actor] = Table(
+            name=attrgetter("name"), sponsor=attrgetter("sponsor_id")
+        )
+        self.items: Table[str, Item] = Table(
             parent=attrgetter("parent_id"), holder=lambda item: item.claim and item.claim.actor_id
         )
-        self.texts = Table[str, ItemText]()
-        self.dependencies = Table[DependencyKey, Dependency](
+        self.texts: Table[str, ItemText] = Table()
+        self.dependencies: Table[DependencyKey, Dependency] = Table(
             source=attrgetter("from_id"), target=attrgetter("to_id")
         )
-        self.notes = Table[str, Note](
+        self.notes: Table[str, Note] = Table(
             slot=attrgetter("item_id", "key"), tombstone=attrgetter("item_id", "tombstone")
         )
-        self.claims = Table[int, Claim]()
-        self.gates = Table[str, Gate](item=attrgetter("item_id"))
-        self.leases = Table[int, Lease](open=lambda lease: None if lease.end else lease.resource)
-        self.plans = Table[str, Plan]()
-        self.agents = Table[str, Agent](
+        self.claims: Table[int, Claim] = Table()
+        self.gates: Table[str, Gate] = Table(item=attrgetter("item_id"))
+        self.leases: Table[int, Lease] = Table(
+            open=lambda lease: None if lease.end else lease.resource
+        )
+        self.plans: Table[str, Plan] = Table()
+        self.agents: Table[str, Agent] = Table(
             role=attrgetter("agent_role"), channel=attrgetter("channel_id")
         )
-        self.orchestrations = Table[str, Orchestration]()
-        self.task_states = Table[str, TaskState]()
-        self.events = Table[int, Event](
+        self.orchestrations: Table[str, Orchestration] = Table()
+        self.task_states: Table[str, TaskState] = Table()
+        self.events: Table[int, Event] = Table(
             item=attrgetter("item_id"), actor=attrgetter("attribution.actor_id")
         )
-        self.receipts = Table[str, Receipt]()
+        self.receipts: Table[str, Receipt] = Table()
         # These two are never saved: they follow from the notes and from the log.
-        self.current_notes = Table[tuple[str, str], NoteHead]()
-        self.used_ids = Table[str, bool]()
+        self.current_notes: Table[tuple[str, str], NoteHead] = Table()
+        self.used_ids: Table[str, bool] = Table()
         self._tables: list[Table[Any, Any]] = [
             table for table in vars(self).values() if isinstance(table, Table)
         ]

@@ -1,7 +1,8 @@
 """Writes a transaction's accepted changes, a whole kind at a time."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+import secrets
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Generic, TypeVar
 
@@ -14,6 +15,12 @@ from workseal.graph.tables import Table
 V = TypeVar("V")
 
 Statement = tuple[str, Row]
+
+SAVE = "write/save"
+
+
+class Overtaken(Exception):
+    """Another process has written since these changes were worked out, so none was saved."""
 
 
 @dataclass(slots=True)
@@ -35,7 +42,7 @@ class _Unsaved(Generic[V]):
 
 
 def _take(table: Table[Any, V]) -> _Unsaved[V]:
-    unsaved = _Unsaved[V]()
+    unsaved: _Unsaved[V] = _Unsaved()
     for key, before, after in table.take_unsaved():
         if before is not None and after is not None:
             unsaved.changed.append((key, before, after))
@@ -46,12 +53,30 @@ def _take(table: Table[Any, V]) -> _Unsaved[V]:
     return unsaved
 
 
-async def save(records: Records, transaction: Source) -> bool:
-    """Gives whether there was anything to write."""
+def take_statements(records: Records) -> list[Statement]:
+    """What would save the accepted changes, which then count as saved."""
     statements = [(name, given) for name, given in _statements(records) if any(given.values())]
+    if not statements:
+        return []
+    found, left = records.stored, records.workspaces.accepted(records.name)
+    assert left is not None
+    left = replace(left, stamp=secrets.token_hex(8))
+    if SAVE not in dict(statements):
+        statements.append((SAVE, {}))
+    changes = encoding.changes(encoding.workspace(found), encoding.workspace(left))
+    dict(statements)[SAVE].update(
+        found={"seq": found.seq, "stamp": found.stamp},
+        left=changes | ({"settled": records.first_seq} if left.seq != found.seq else {}),
+    )
+    records.stored = left
+    return statements
+
+
+async def run(statements: Iterable[Statement], workspace: str, source: Source) -> None:
     for name, given in statements:
-        await transaction.rows(name, workspace=records.name, **given)
-    return bool(statements)
+        rows = await source.rows(name, workspace=workspace, **given)
+        if name == SAVE and not rows:
+            raise Overtaken
 
 
 def _statements(records: Records) -> Iterator[Statement]:
@@ -74,7 +99,7 @@ def _statements(records: Records) -> Iterator[Statement]:
     yield _rows("items/move", [{"id": item.id, "parent_id": item.parent_id} for item in moved])
     yield _rows("dependencies/delete", [encoding.dependency(edge) for edge in old_edges])
     yield _rows("dependencies/create", [encoding.dependency(edge) for edge in new_edges])
-    workspace = _take(records.workspaces).differences(encoding.workspace)
+    receipts = _take(records.receipts)
     hot = {
         "items": items.differences(encoding.item)
         + [{"key": i} | timed(t) for i, t in texts.items()],
@@ -83,10 +108,10 @@ def _statements(records: Records) -> Iterator[Statement]:
         "claims": claims.differences(encoding.plain),
         "events": [new(encoding.event(event)) for event in events.added],
         "reliances": list(filter(None, map(encoding.reliance, events.added))),
-        "receipts": _take(records.receipts).whole(encoding.receipt),
-        "changes": [row | {"settled": records.first_seq} for row in workspace],
+        "new_receipts": [new(encoding.receipt(receipt)) for receipt in receipts.added],
+        "receipts": [timed(encoding.receipt(after)) for _, _, after in receipts.changed],
     }
-    yield "write/save", hot
+    yield SAVE, hot
     replacing = [n for n in notes.added if n.supersedes_id]
     yield _rows(
         "notes/supersede", [{"id": n.id, "supersedes_id": n.supersedes_id} for n in replacing]

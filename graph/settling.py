@@ -14,7 +14,7 @@ from workseal.rules.dependencies import DependencyKey, DependencyKind, is_met
 from workseal.rules.gates import holds_back
 from workseal.rules.items import Item
 from workseal.rules.readiness import FREE, Hold
-from workseal.rules.roles import Trigger
+from workseal.rules.roles import Role, Trigger
 
 Changed = dict[str, Item | None]  # The items as they were, by id.
 
@@ -44,15 +44,15 @@ async def _settle_gates(graph: WorkingSet, item_ids: set[str]) -> None:
 
 
 async def _settle_blockers(graph: WorkingSet, changed: Changed, keys: list[DependencyKey]) -> None:
-    blockers = [
-        item_id
+    blockers = {
+        item_id: _edges_touched(before, after)
         for item_id, before in changed.items()
         if before and (after := graph.items.get(item_id))
         if (before.role, before.trusted) != (after.role, after.trusted)
-    ]
-    await graph.load(want_all(Fact.OUTGOING, blockers))
-    for blocker in blockers:
-        keys += [edge.key for edge in await graph.dependents(blocker)]
+    }
+    await graph.load({(which, blocker) for blocker, which in blockers.items()})
+    for blocker, which in blockers.items():
+        keys += [edge.key for edge in await graph.dependents(blocker, which)]
     keys = [key for key in keys if key[2] is DependencyKind.BLOCKS]
     await graph.load(want_all(Fact.ITEM, (item_id for key in keys for item_id in key[:2])))
 
@@ -66,6 +66,12 @@ async def _settle_blockers(graph: WorkingSet, changed: Changed, keys: list[Depen
             waiting_for = tuple(blocker for blocker, unmet in every.items() if unmet)
             if waiting_for != item.waiting_for:
                 graph.items.put(item_id, replace(item, waiting_for=waiting_for))
+
+
+def _edges_touched(before: Item, after: Item) -> Fact:
+    """Most dependencies wait for the end, so starting an item need not read them."""
+    is_midway = Role.TERMINAL not in (before.role, after.role) and before.trusted == after.trusted
+    return Fact.EARLY_OUTGOING if is_midway else Fact.OUTGOING
 
 
 def _settle_parents(graph: WorkingSet, changed: Changed) -> None:

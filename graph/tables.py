@@ -52,6 +52,8 @@ class Table(Generic[K, V]):
 
     def drafted(self) -> dict[K, V]:
         """The records that the running command has made or changed."""
+        if not self._draft:
+            return {}
         return {key: row for key in self._draft if (row := self._rows[key]) is not None}
 
     def take_unsettled(self) -> dict[K, V | None]:
@@ -59,6 +61,8 @@ class Table(Generic[K, V]):
         return taken
 
     def accept(self) -> None:
+        if not self._draft:
+            return
         for key, before in self._draft.items():
             self._unsaved.setdefault(key, before)
         self._draft, self._unsettled = {}, {}
@@ -73,6 +77,8 @@ class Table(Generic[K, V]):
 
     def take_unsaved(self) -> list[tuple[K, V | None, V | None]]:
         """The accepted changes that the database has yet to hear of, as key, before and after."""
+        if not self._unsaved:
+            return []
         taken, self._unsaved = self._unsaved, {}
         changes = ((key, before, self.accepted(key)) for key, before in taken.items())
         return [change for change in changes if change[1] is not change[2]]

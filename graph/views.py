@@ -4,8 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from workseal.graph import queries
 from workseal.graph.database import Database, Row
+from workseal.graph.workspaces import Assumption
 from workseal.rules.callers import Caller, may_read, unverified
+from workseal.rules.refusals import Refusal, unavailable
 from workseal.rules.trust import Trust
 from workseal.rules.workspaces import Workspace
 
@@ -20,6 +23,7 @@ class View:
     # A mutation's caller sees the records that it has just written, whatever the trust level.
     own_items: tuple[str, ...] = ()
     own_notes: tuple[str, ...] = ()
+    assumption: Assumption | None = None
 
     @property
     def may_read(self) -> bool:
@@ -28,7 +32,7 @@ class View:
     async def rows(self, name: str, /, **parameters: Any) -> list[Row]:
         if not self.may_read:
             raise unverified(self.caller)
-        bound = {
+        bound: Row = {
             "workspace": self.workspace.name,
             "trust": self.trust,
             "scope": self.caller.scope,
@@ -37,4 +41,12 @@ class View:
             "own": self.own_items,
             "own_notes": self.own_notes,
         }
-        return await self.database.rows(name, **(parameters | bound))
+        if (assumption := self.assumption) is None or assumption.holds:
+            return await self.database.rows(name, **(parameters | bound))
+        bound |= {"caller_id": self.caller.subject, "terms": assumption.terms}
+        rows = await self.database.read(queries.assuming(name), parameters | bound)
+        verdicts = {row.pop("holds") for row in rows}
+        assumption.holds = assumption.holds is not False and verdicts == {True}
+        if not assumption.holds:
+            raise Refusal(unavailable("The caller's standing has changed"))
+        return [row for row in rows if any(value is not None for value in row.values())]

@@ -50,14 +50,21 @@ class WorkingSet(Records):
         self._new_ids.add(item.id)
 
     async def load(self, wanted: Wanted) -> None:
+        if not wanted <= self._known:
+            await self._fetch(self._take_unknown(wanted))
+
+    def _take_unknown(self, wanted: Wanted) -> dict[Fact, list[Hashable]]:
         keys: dict[Fact, list[Hashable]] = defaultdict(list)
         for fact, key in self._spelt_out(wanted - self._known):
             if (fact, key) not in self._known and not self._is_in_memory(fact, key):
                 keys[fact].append(key)
                 self._known.add((fact, key))
-        for name, facts in LOADS.items():
+        return keys
+
+    async def _fetch(self, keys: dict[Fact, list[Hashable]]) -> None:
+        for name, facts in LOADS.items() if keys else ():
             if named := {fact.value: keys[fact] for fact in facts if fact in keys}:
-                [row] = await self.source.rows(name, workspace=self.name, now=self.now, **named)
+                [row] = await self.source.rows(name, workspace=self.name, limit=0, **named)
                 self.fill(row)
 
     def _spelt_out(self, wanted: Wanted) -> Iterator[tuple[Fact, Hashable]]:
@@ -71,6 +78,8 @@ class WorkingSet(Records):
     def _is_in_memory(self, fact: Fact, key: Hashable) -> bool:
         if fact is Fact.ITEM:
             return isinstance(key, str) and self.items.get(key) is not None
+        if fact is Fact.EARLY_OUTGOING:
+            return key in self._new_ids or (Fact.OUTGOING, key) in self._known
         if isinstance(key, tuple):
             return not self._new_ids.isdisjoint(key if fact is Fact.BETWEEN else key[:1])
         return fact in _OF_AN_ITEM and key in self._new_ids
@@ -114,9 +123,9 @@ class WorkingSet(Records):
         self._known |= want_all(Fact.SUBTREE, (item.id for item in below))
         return below[1:]
 
-    async def dependents(self, item_id: str) -> list[Dependency]:
-        """The BLOCKS dependencies that lead away from an item."""
-        await self.load(want(Fact.OUTGOING, item_id))
+    async def dependents(self, item_id: str, which: Fact = Fact.OUTGOING) -> list[Dependency]:
+        """The BLOCKS dependencies that lead away from an item: at least those of `which`."""
+        await self.load(want(which, item_id))
         return [edge for edge in self.dependencies.where("source", item_id) if edge.blocks]
 
     async def item_facts(self, item_id: str) -> ItemFacts:

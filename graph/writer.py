@@ -1,19 +1,20 @@
 """The one write path. Each workspace is serial, and fast because its writes are batched.
 
-A batch takes all the waiting commands, locks the workspace, loads what they name, runs them in
-turn against that working set, saves, commits, and only then answers.
+A batch takes all the waiting commands, loads what they name, runs them in turn against that working
+set, saves, commits, and only then answers. `turns` says when it takes the workspace's lock.
 """
 
 import asyncio
 from collections import Counter, deque
 from collections.abc import Sequence
+from contextlib import AsyncExitStack
 from dataclasses import dataclass
 
 from workseal.graph import database
-from workseal.graph.batch import Batch, lock
+from workseal.graph.batch import Batch
 from workseal.graph.commands import Job, Outcome
-from workseal.graph.database import FAILURES, Database, Transaction
-from workseal.graph.facts import Wanted
+from workseal.graph.database import FAILURES, Database
+from workseal.graph.turns import Turn
 from workseal.graph.workspaces import Workspaces
 from workseal.rules.refusals import Refusal, not_found, unavailable
 from workseal.rules.workspaces import Workspace
@@ -37,6 +38,8 @@ class Writer:
         self._database = db
         self._workspaces = workspaces
         self._waiting: dict[str, deque[tuple[Job, asyncio.Future[Answer]]]] = {}
+        # How each workspace was left, and whether that turn found it as the one before had left it.
+        self._left: dict[str, tuple[Workspace, bool]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def write(self, workspace: str, job: Job) -> Outcome:
@@ -86,47 +89,52 @@ class Writer:
             is_passing = isinstance(failure, FAILURES) and database.is_passing(failure)
             return [database.outage() if is_passing else failure]
 
-    async def _with_retries(self, workspace: str, jobs: Sequence[Job]) -> list[Answer]:
+    async def _with_retries(self, name: str, jobs: Sequence[Job]) -> list[Answer]:
         unconfirmed: _Unconfirmed | None = None
         tries = 3
         while True:
-            tries -= 1
+            # Taken, so that after any mishap the next turn is under the lock.
+            left, is_alone = self._left.pop(name, (None, False))
             try:
-                async with self._database.transaction() as transaction:
-                    batch = await self._lock(transaction, workspace, jobs)
-                    if batch is None:
-                        return [Refusal(not_found("workspace", workspace)) for _ in jobs]
-                    if unconfirmed and await _has_landed(transaction, unconfirmed.workspace):
+                async with AsyncExitStack() as stack:
+                    turn = Turn(self._database, name, stack)
+                    found = left if is_alone else await self._lock(turn, name, jobs)
+                    if found is None:
+                        return [Refusal(not_found("workspace", name)) for _ in jobs]
+                    if unconfirmed and await _has_landed(turn, unconfirmed.workspace):
                         return unconfirmed.answers
-                    unconfirmed, seq_before = None, batch.workspace.seq
+                    unconfirmed, batch = None, Batch(turn, found)
                     answers = await _run(batch, jobs)
-                    if batch.has_written:
+                    try:
+                        await batch.finish()
+                    except FAILURES:
                         # A batch with no event changed only receipts, and is safe to run again.
-                        if batch.workspace.seq > seq_before:
-                            unconfirmed = _Unconfirmed(answers, batch.workspace)
-                        await transaction.commit()
-                    self._workspaces.remember(batch.workspace)
-                    return answers
+                        if turn.may_have_committed and batch.stored.seq > found.seq:
+                            unconfirmed = _Unconfirmed(answers, batch.stored)
+                        raise
             except FAILURES as failure:
-                if tries and database.is_passing(failure):
+                if (tries := tries - 1) and (is_alone or database.is_passing(failure)):
                     continue
                 if unconfirmed:  # Running them again without having looked might do them twice.
                     return [database.outage() for _ in jobs]
                 raise
+            except Exception:
+                if is_alone:  # It was overtaken, or tripped on half of another's commit.
+                    continue
+                raise
+            self._workspaces.remember(batch.stored)
+            if batch.stored.seq > 0:
+                self._left[name] = batch.stored, left is not None and left.stamp == found.stamp
+            return answers
 
-    async def _lock(self, transaction: Transaction, name: str, jobs: Sequence[Job]) -> Batch | None:
-        if any(job.command.founds_workspace for job in jobs):
-            await transaction.rows("workspaces/found", workspace=name)
-        return await lock(transaction, name, self._workspaces.last_seen(name))
+    async def _lock(self, turn: Turn, name: str, jobs: Sequence[Job]) -> Workspace | None:
+        founding = any(job.command.founds_workspace for job in jobs)
+        return await turn.lock(self._workspaces.last_seen(name), founding=founding)
 
 
 async def _run(batch: Batch, jobs: Sequence[Job]) -> list[Answer]:
-    wanted: Wanted = set()
-    for offer, count in Counter(job.command.offer for job in jobs).items():
-        if offer:
-            wanted |= await batch.read_ahead(offer, count)
-    await batch.load(wanted.union(*(job.wants for job in jobs)))
-
+    claims = Counter(job.command.offer for job in jobs if job.command.offer)
+    await batch.open(set().union(*(job.wants for job in jobs)), claims)
     answers: list[Answer] = []
     for job in jobs:
         try:
@@ -136,10 +144,8 @@ async def _run(batch: Batch, jobs: Sequence[Job]) -> list[Answer]:
             batch.discard()
         else:
             batch.discard() if job.command.is_dry_run else batch.accept()
-    await batch.flush()
     return answers
 
 
-async def _has_landed(transaction: Transaction, left: Workspace) -> bool:
-    rows = await transaction.rows("write/landed", workspace=left.name, seq=left.seq, hash=left.head)
-    return bool(rows)
+async def _has_landed(turn: Turn, left: Workspace) -> bool:
+    return bool(await turn.rows("write/landed", workspace=left.name, seq=left.seq, hash=left.head))

@@ -85,7 +85,9 @@ async def claim_item(
         return await claiming.claim_if_free(change, id, ttl_seconds, start is not False)
 
     holdings = want(Fact.HOLDINGS, info.context.request.caller.subject)
-    done = await write(info, apply, want(Fact.CHECKS, id) | want(Fact.OUTGOING, id) | holdings)
+    done = await write(
+        info, apply, want(Fact.CHECKS, id) | want(Fact.EARLY_OUTGOING, id) | holdings
+    )
     return await done.record(lookups.CLAIM, done.result)
 
 

@@ -9,7 +9,7 @@ from strawberry import ID
 
 from workseal.graph import lookups
 from workseal.graph.change import Change
-from workseal.graph.facts import Fact, Wanted, want, want_all
+from workseal.graph.facts import Fact, Wanted, want
 from workseal.resolvers.roots import Done, mutation, write
 from workseal.resolvers.steps.advancing import advance, obstacles_to, reported
 from workseal.rules import items, obstacles, trees, values
@@ -24,6 +24,7 @@ from workseal.schema.readers import Reader
 Moved = dict[str, Any]  # A `Move`, as a receipt can keep it.
 
 _MOST_OBSTACLES = 100
+_ENDS = (Trigger.COMPLETE, Trigger.CANCEL, Trigger.REOPEN)
 
 
 @mutation(Advance, Access.WORK)
@@ -41,7 +42,7 @@ async def advance_item(
 
     claimant = info.context.request.caller.subject if trigger is Trigger.START else None
     [advanced] = await _answer(
-        await write(info, apply, _facts([id]) | want(Fact.HOLDINGS, claimant))
+        await write(info, apply, _facts([(id, trigger)]) | want(Fact.HOLDINGS, claimant))
     )
     return advanced
 
@@ -62,7 +63,9 @@ async def advance_items(info: Info, moves: list[MoveInput]) -> list[Advanced]:
             made.append(await advance(change, move.id, move.trigger, move.summary, to_come))
         return reported(change, made)
 
-    return await _answer(await write(info, apply, _facts(move.id for move in moves)))
+    return await _answer(
+        await write(info, apply, _facts((move.id, move.trigger) for move in moves))
+    )
 
 
 @mutation(list[Advance], Access.WORK)
@@ -82,7 +85,7 @@ async def finish_tree(
         require(None if root.trusted else items.withheld(root_id))
         order = trees.finishing_order([root, *await graph.descendants(root)])
         require(None if order else obstacles.invalid_transition(root, ending))
-        await graph.load(_facts(order))
+        await graph.load(_facts((item_id, ending) for item_id in order))
         tree, made, failed, found = set(order), [], set[str](), list[Obstacle]()
         for item_id in order:
             try:
@@ -96,9 +99,12 @@ async def finish_tree(
     return await _answer(await write(info, apply, want(Fact.ITEM, root_id)))
 
 
-def _facts(ids: Iterable[str]) -> Wanted:
-    named = list(ids)
-    return want_all(Fact.CHECKS, named) | want_all(Fact.OUTGOING, named)
+def _facts(moves: Iterable[tuple[str, Trigger]]) -> Wanted:
+    return {
+        (fact, item_id)
+        for item_id, trigger in moves
+        for fact in (Fact.CHECKS, Fact.OUTGOING if trigger in _ENDS else Fact.EARLY_OUTGOING)
+    }
 
 
 async def _answer(done: Done) -> list[Advanced]:

@@ -30,6 +30,7 @@ class Workspace:
     config_fingerprint: str | None
     rules: Config
     triggers: tuple[str, ...] = ()  # Its stewards', so that most writes need not load those.
+    stamp: str = ""  # New with every write, so a batch can tell that nobody has written since.
 
     @property
     def default_trust(self) -> Trust:

@@ -53,7 +53,14 @@ def open_reader(info: Info, trust: Trust | None = None) -> Reader:
     assert standing is not None
     workspace = standing.workspace
     trust = trust or workspace.default_trust
-    view = View(context.store.database, workspace, standing.caller, trust, datetime.now(UTC))
+    view = View(
+        context.store.database,
+        workspace,
+        standing.caller,
+        trust,
+        datetime.now(UTC),
+        assumption=standing.assumption,
+    )
     reader = context.readers[info.path.key] = Reader(view)
     return reader
 

@@ -1,6 +1,7 @@
 """Parses, bounds and validates GraphQL documents. Agents repeat a few, so they are cached."""
 
 import asyncio
+from collections.abc import Container
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -44,9 +45,9 @@ async def prepare(query: str) -> Document:
     return await asyncio.to_thread(_prepare, query)
 
 
-def is_import(operation: OperationDefinitionNode) -> bool:
+def only_selects(operation: OperationDefinitionNode, names: Container[str]) -> bool:
     fields = operation.selection_set.selections
-    return all(isinstance(node, FieldNode) and node.name.value == "importItems" for node in fields)
+    return all(isinstance(node, FieldNode) and node.name.value in names for node in fields)
 
 
 def _prepare(query: str) -> Document:

@@ -21,6 +21,9 @@ from workseal.server.addresses import Addresses
 from workseal.server.identities import Identities
 from workseal.server.responses import BadDocument, HttpRefusal
 
+# These always ask the database, and so can check the caller's standing in the same round trip.
+_EVERYDAY_READS = ("ready", "item", "search")
+
 
 @dataclass(frozen=True, slots=True)
 class Endpoint:
@@ -70,33 +73,45 @@ class Endpoint:
         message = messages.from_body(body) if is_post else messages.from_url(request)
         document = await documents.prepare(message.query)
         operation = document.operation(message.operation_name)
-        if len(body) > messages.LARGEST_REQUEST and not documents.is_import(operation):
+        if len(body) > messages.LARGEST_REQUEST and not documents.only_selects(
+            operation, ["importItems"]
+        ):
             raise messages.request_too_large()
         document.shape.check_cost(operation, message.variables)
 
-        idempotency = None
         if operation.operation is OperationType.SUBSCRIPTION:
             remedy = "Open a WebSocket to this URL, and speak graphql-transport-ws."
             raise HttpRefusal(400, "A subscription can't be sent by plain HTTP.", remedy)
-        if operation.operation is not OperationType.MUTATION:
-            standing = standing or await self.store.workspaces.standing(workspace, caller)
-            if not may_read(standing.caller, standing.workspace.rules):
-                raise unverified(standing.caller)
-        elif not is_post:
+        is_mutation = operation.operation is OperationType.MUTATION
+        if is_mutation and not is_post:
             raise HttpRefusal(405, "A mutation can't be sent by GET.", "POST it.", Allow="POST")
-        elif key := messages.idempotency_key(request):
-            idempotency = (key, message.fingerprint())
-
+        key = messages.idempotency_key(request) if is_mutation else None
+        idempotency = (key, message.fingerprint()) if key else None
         shared = commands.Request(caller, secrets.token_hex(8), proof, idempotency)
-        context = Context(self.store, self.identities, workspace, shared, standing)
-        result = execute(
-            documents.EXECUTABLE,
-            document.tree,
-            context_value=context,
-            variable_values=message.variables,
-            operation_name=message.operation_name,
-        )
-        return (await result if isawaitable(result) else result), context
+
+        async def run(standing: Standing | None) -> tuple[ExecutionResult, Context]:
+            context = Context(self.store, self.identities, workspace, shared, standing)
+            result = execute(
+                documents.EXECUTABLE,
+                document.tree,
+                context_value=context,
+                variable_values=message.variables,
+                operation_name=message.operation_name,
+            )
+            return (await result if isawaitable(result) else result), context
+
+        if is_mutation:
+            return await run(standing)
+        if standing is None and documents.only_selects(operation, _EVERYDAY_READS):
+            assumed = self.store.workspaces.assumed(workspace, caller)
+            if assumed and assumed.assumption:
+                answer = await run(assumed)
+                if assumed.assumption.holds:
+                    return answer
+        standing = standing or await self.store.workspaces.standing(workspace, caller)
+        if not may_read(standing.caller, standing.workspace.rules):
+            raise unverified(standing.caller)
+        return await run(standing)
 
     async def _screen(self, workspace: str, caller: Caller) -> Standing | None:
         """Turn away a stranger who could do nothing here, before its GraphQL costs anything."""

@@ -2,17 +2,32 @@
 // keys for one kind of fact (graph/facts.py). Every item comes with its ancestors.
 // Keys are unwound and never tested with IN, where the planner can lose a DISTINCT.
 // An index that is nearly empty needs a hint, or the planner scans it, and goes on doing so.
-CALL () {
-  UNWIND $outgoing AS id
-  MATCH (:Item {workspace: $workspace, id: id})-[{{ dependency_kinds(d) }}]->(other)
+// It also reads the clock, and the front of the ready queue with what claiming those items needs.
+WITH datetime.realtime('Z') AS now
+CALL (now) {
+  {{ queued(i) }}
+  RETURN collect(i) AS front
+}
+CALL (front) {
+  CALL (front) {
+    UNWIND $outgoing AS id
+    MATCH (:Item {workspace: $workspace, id: id})-[{{ dependency_kinds(d) }}]->(other)
+    RETURN d, other
+    UNION ALL
+    UNWIND coalesce($early_outgoing, []) + [i IN front | i.id] AS id
+    MATCH (:Item {workspace: $workspace, id: id})-[d:BLOCKS]->(other)
+    WHERE d.unblock_at IS NOT NULL
+    RETURN d, other
+  }
   RETURN collect({{ dependency(d) }}) AS outgoing, collect(other) AS dependents
 }
-CALL () {
+// A minute's margin, since a batch that loads more has read its clock before.
+CALL (now) {
   UNWIND $holdings AS id
   MATCH (a:Actor {workspace: $workspace, id: id}) WHERE a.max_concurrent_tasks IS NOT NULL
   MATCH (i:Item {workspace: $workspace, holder_id: id})
   USING INDEX SEEK i:Item(workspace, holder_id)
-  WHERE {{ held(i) }}
+  WHERE coalesce(i.claim_expires_at > now - duration('PT1M'), true)
   RETURN collect(i) AS held
 }
 CALL () {
@@ -20,20 +35,23 @@ CALL () {
   MATCH (i:Item {workspace: $workspace, id: id})
   RETURN collect(i) AS named
 }
-CALL (named, dependents, held) {
-  UNWIND named + dependents + held AS start
+CALL (front, named, dependents, held) {
+  UNWIND front + named + dependents + held AS start
   MATCH (start)-[:CHILD_OF*0..]->(i)
   WITH DISTINCT i
   RETURN collect({{ item(i) }}) AS items
 }
-RETURN items, outgoing AS dependencies,
+RETURN items, outgoing AS dependencies, toString(now) AS now,
+  [i IN front | {id: i.id, cursor: [i.rank, i.number]}] AS offered,
   COLLECT {
     UNWIND $actor AS id
     MATCH (a:Actor {workspace: $workspace, id: id})
     RETURN {{ actor(a) }}
   } AS actors,
   COLLECT {
-    UNWIND $note AS key
+    UNWIND coalesce($note, []) + COLLECT {
+      UNWIND front AS i UNWIND $note_keys AS name RETURN [i.id, name]
+    } AS key
     MATCH (n:Note {workspace: $workspace, item_id: key[0], current_key: key[1]})
     USING INDEX SEEK n:Note(workspace, current_key, item_id)
     RETURN {{ note_head(n) }}

@@ -1,5 +1,11 @@
-// What nearly every batch changes, in one round trip. Each parameter is a list of rows.
+// What nearly every batch changes, in one round trip. It takes the write lock itself, and writes
+// only if the workspace is still as the batch found it, so it can be a whole transaction.
+// Were that test ever read stale, the key on an event's number would fail the commit.
 // A note or claim whose item was made and deleted in this same batch finds no item.
+// Takes $found, $left and lists of rows. Gives a row if it wrote.
+MATCH (w:Workspace {name: $workspace})
+SET w.lock = true
+WITH w WHERE w.seq = $found.seq AND coalesce(w.stamp, '') = $found.stamp
 CALL () {
   UNWIND $items AS row
   MATCH (i:Item {workspace: $workspace, id: row.key})
@@ -47,11 +53,15 @@ CALL () {
   CREATE (move)-[:RELIED_ON]->(word)
 }
 CALL () {
+  UNWIND $new_receipts AS row
+  CREATE (r {workspace: $workspace})
+  {{ set(r) }}
+  SET r:Receipt
+}
+CALL () {
   UNWIND $receipts AS row
   MERGE (r:Receipt {workspace: $workspace, id: row.plain.id})
   {{ set(r) }}
 }
-UNWIND $changes AS row
-MATCH (w:Workspace {name: $workspace})
-SET w.settled = row.settled
-{{ set(w) }}
+SET w += $left
+RETURN w.seq AS seq

@@ -44,6 +44,9 @@ _SETTINGS = {
     "db.transaction.timeout": "10m",
     # By default a young graph has each query planned again every 10 s, under the write lock.
     "dbms.cypher.min_replan_interval": "5m",
+    # Keep-alive has the driver time every read from the socket, which doubles a query's cost in
+    # Python 3.11. Loopback needs none, and `Database` times each query as a whole.
+    "server.bolt.connection_keep_alive_for_requests": "OFF",
     # Netty otherwise idles for 5 s, twice, at each stop.
     "internal.dbms.bolt.netty_server_shutdown_quiet_period_duration": "0s",
 }

@@ -1,2 +1,0 @@
-// Whether an item in the right queue can be claimed now.
-(this.available_from <= $now AND {{ matches(this) }})
