@@ -13,6 +13,11 @@ MOST_ROWS = 50
 LONGEST_TEXT = 14_000
 _LONGEST_ROW = 180
 
+ONE_PARTY = (
+    "All sessions of {name} are one party. A review needs a session under another name, such as"
+    " `workseal mcp --as reviewer`."
+)
+
 
 def as_text(lines: Iterable[str]) -> str:
     return "\n".join(map(harmless, lines))

@@ -9,7 +9,15 @@ from workseal.cli.output import Failure
 from workseal.client.checkouts import provenance_of
 from workseal.client.enums import MergeStatus, Trigger
 from workseal.client.orchestration import OrchestrationFields
-from workseal.mcp_server.answers import MOST_ROWS, Lines, briefing_lines, excerpt, row, tally
+from workseal.mcp_server.answers import (
+    MOST_ROWS,
+    ONE_PARTY,
+    Lines,
+    briefing_lines,
+    excerpt,
+    row,
+    tally,
+)
 from workseal.mcp_server.reading import paging, queue_filter
 from workseal.mcp_server.seat import Seat
 
@@ -33,6 +41,8 @@ def claim_item(
     claim = seat.claim(item_id) if item_id else seat.claim_next(queue_filter(under, tag, review))
     if claim is None:
         yield "Nothing is ready."
+        if review:
+            yield ONE_PARTY.format(name=seat.agent_name)
         return
     yield f"Claimed {claim.item_id}."
     yield from briefing_lines(seat.client, claim.item_id)

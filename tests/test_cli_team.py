@@ -94,7 +94,7 @@ def test_an_item_is_dispatched_handed_off_tested_and_merged(run, owner):
     [message] = run("channel read merger --unread --json").json["nodes"]
     run(f"channel ack merger {message['id']} --as merger")
     run("channel post merger Thanks")
-    assert run("channel read merger --unread").out.splitlines()[1:] == ["> | Thanks"]
+    assert run("channel read merger --unread --as merger").out.splitlines()[1:] == ["> | Thanks"]
     assert owner.set_orchestration("a", branch="b", merge_status="PENDING").orchestration.branch
     run("merge a merging --if-status testing --as merger", status=1)
     run("merge a merging --as merger")

@@ -78,8 +78,9 @@ def test_sessions_of_one_name_work_apart_but_cannot_review_each_other(owner, ses
     assert two("claim_item").startswith(f"Claimed {b}.")
     assert owner.details(a).claim.actor.acts_for_id == owner.actor("agent").id
     one("advance_item", item_id=a, trigger="SUBMIT")
-    refusal = two("manage_notes", item_id=a, key="verdict", body="Fine", is_error=True)
-    assert "--as reviewer" in refusal
+    two("claim_item", item_id=b, release=True)
+    assert "--as reviewer" in two("claim_item", item_id=a, is_error=True)
+    assert "--as reviewer" in two("claim_item", review=True)
     assert reviewer("claim_item", review=True).startswith(f"Claimed {a}.")
     reviewer("manage_notes", item_id=a, key="verdict", body="Fine")
     assert "done" in reviewer("advance_item", item_id=a, trigger="COMPLETE")
