@@ -20,7 +20,7 @@ async def insight(view: View, under: str | None) -> Insight:
 
 
 async def root_causes(view: View, ids: Sequence[str]) -> list[list[Unfinished]]:
-    [row] = await view.rows("insight/upstream", keys=ids)
+    [row] = await view.rows("insight/upstream", keys=ids, with_stops=True)
 
     def choose() -> list[list[Unfinished]]:
         causes = Causes(_decoded(row["items"]))

@@ -29,7 +29,7 @@ class Unfinished(NamedTuple):
     trusted: bool
     is_shown: bool
     is_ready: bool
-    is_stopped: bool  # By a pause, a gate or a deferral of its own.
+    is_stopped: bool | None  # By a pause, a gate or a deferral of its own. Read only for causes.
 
 
 @dataclass(frozen=True, slots=True)

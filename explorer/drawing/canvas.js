@@ -6,14 +6,17 @@ import { h } from "../dom.js";
 import { CARD, layout } from "./layout.js";
 
 const MARGIN = 24;
-const SMALLEST_READABLE = 0.8;
+const [PANEL, HAS_PANEL] = [280, "(width >= 1025px)"]; // As in shell.css.
+const SMALLEST_READABLE = 0.75;
 const [FARTHEST, NEAREST] = [0.15, 1.6];
 
 /** Gives the function that draws. A node is { id, parentId, holds, class, content }. */
 export async function canvas() {
   const dagre = await library("dagre.js", "dagre");
   let last = {};
-  return (nodes, edges, room) => {
+  return (nodes, edges, caption) => {
+    const panel = matchMedia(HAS_PANEL).matches ? PANEL : 0;
+    const room = document.querySelector("main").clientWidth - panel;
     const ends = edges.map(({ from, to }) => ({ from, to }));
     const key = JSON.stringify([
       nodes.map((node) => [node.id, node.parentId, node.holds]),
@@ -21,11 +24,11 @@ export async function canvas() {
       room,
     ]);
     if (key !== last.key) last = { key, ends, ...layout(dagre, nodes, ends, room - 2 * MARGIN) };
-    return drawn(nodes, edges, last, room);
+    return drawn(nodes, edges, last, room, caption);
   };
 }
 
-function drawn(nodes, edges, { boxes, bends, ends, width, height }, room) {
+function drawn(nodes, edges, { boxes, bends, ends, width, height }, room, caption) {
   const fitted = Math.min(1, Math.max(SMALLEST_READABLE, room / (width + 2 * MARGIN)));
   const size = { width: `${width}px`, height: `${height}px`, "--fitted": fitted };
   const lines = edges.map((edge, n) => line(edge, boxes, bends.get(ends[n])));
@@ -44,6 +47,7 @@ function drawn(nodes, edges, { boxes, bends, ends, width, height }, room) {
         placed.map(box),
       ),
     ),
+    caption && h("p.caption.dim", caption),
     h(
       "div.zoom.switch",
       zoomButton("−", "Zoom out", (now) => now / 1.25),

@@ -76,7 +76,7 @@ function layered(dagre, { ids, links }, sizes) {
   // dagre keeps nodes as keys of plain objects, where an id such as "constructor" would clash.
   const name = (id) => `n ${id}`;
   const graph = new dagre.graphlib.Graph();
-  graph.setGraph({ rankdir: "LR", nodesep: GAP, edgesep: 8, ranksep: RANK_GAP });
+  graph.setGraph({ rankdir: "LR", align: "UL", nodesep: GAP, edgesep: 8, ranksep: RANK_GAP });
   for (const id of ids) graph.setNode(name(id), { ...sizes.get(id) });
   for (const { from, to } of links) graph.setEdge(name(from), name(to), {});
   dagre.layout(graph);

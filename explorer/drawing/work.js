@@ -3,11 +3,12 @@
 import { h } from "../dom.js";
 import { icon } from "../parts/icons.js";
 import { itemCard, stateIcon, stateOf } from "../parts/items.js";
+import { plural } from "../parts/words.js";
 import { amended, listed, to } from "../route.js";
 import { dependencies, neighbours } from "./neighbourhood.js";
 
 const UNFOLDED_UP_TO = 40;
-const PANEL = 280;
+const CROWDED = 20;
 
 export function picture(draw, items, { focus, params, isWanted, path = [] }) {
   const above = (id) => {
@@ -52,13 +53,32 @@ export function picture(draw, items, { focus, params, isWanted, path = [] }) {
     };
   }
 
-  const edges = dependencies(items, shownAs).map((edge) => {
+  const every = dependencies(items, shownAs);
+  const edges = (every.length > CROWDED ? withoutImplied(every) : every).map((edge) => {
     const isOnPath = isCritical(edge.from) && critical[critical.indexOf(edge.from) + 1] === edge.to;
     return { ...edge, class: [edge.isMet && "met", isOnPath && "critical"] };
   });
   const shown = [...items.values()].filter((item) => shownAs(item.id) === item.id);
-  const { clientWidth } = document.querySelector("main");
-  return draw(shown.map(node), edges, clientWidth - (clientWidth > 3 * PANEL ? PANEL : 0));
+  const implied = every.length - edges.length;
+  const caption = implied > 0 && `Left out: ${plural(implied, "arrow")} that others imply`;
+  return draw(shown.map(node), edges, caption);
+}
+
+/** Drops each edge whose ends a longer way also joins. Only unmet edges stand in for an unmet one. */
+function withoutImplied(edges) {
+  const leaving = Map.groupBy(edges, (edge) => edge.from);
+  const kept = new Set(edges);
+  for (const edge of edges) {
+    kept.delete(edge);
+    const reached = new Set([edge.from]);
+    for (const id of reached) {
+      for (const step of leaving.get(id) ?? []) {
+        if (kept.has(step) && (edge.isMet || !step.isMet)) reached.add(step.to);
+      }
+    }
+    if (!reached.has(edge.to)) kept.add(edge);
+  }
+  return [...kept];
 }
 
 function folder({ id, progress }, isOpen, flipped) {

@@ -120,11 +120,8 @@ function graph(found) {
   const ids = new Set(nodes.map((node) => node.id));
   const edges = distinct(isEdge).filter(({ from, to }) => ids.has(from) && ids.has(to));
   const labelled = edges.map(({ from, to, type }) => ({ from, to, label: type }));
-  return [
-    all.length > nodes.length &&
-      h("p.hint.dim", `The first ${MOST_NODES} of ${plural(all.length, "node")} are drawn.`),
-    drawing(nodes, labelled, document.querySelector("main").clientWidth - 280),
-  ];
+  const caption = `The first ${MOST_NODES} of ${plural(all.length, "node")}`;
+  return drawing(nodes, labelled, all.length > nodes.length && caption);
 }
 
 function download({ columns, rows }, name) {

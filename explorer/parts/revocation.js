@@ -52,7 +52,6 @@ export async function revocation({ id, params, trust, viewer }) {
       content: h("a.face", { href: to("item", item.id) }, face),
     };
   });
-  const room = document.querySelector("main").clientWidth - 280;
   return {
     title: `Impact of ${actor.name}`,
     tools: h(
@@ -64,7 +63,7 @@ export async function revocation({ id, params, trust, viewer }) {
     body: h(
       "div.split",
       nodes.length > 0
-        ? draw(nodes, dependencies(reached), room)
+        ? draw(nodes, dependencies(reached))
         : notice(
             "No work rests on its word",
             h("p", `It has moved or changed no item since event ${number(since)}.`),

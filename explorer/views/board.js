@@ -54,22 +54,32 @@ export async function* view({ params, trust }) {
       trust,
     },
   }));
-  const each = (query) => asked.map(async ({ variables }) => (await ask(query, variables)).list);
-  const [{ actors }, ...lists] = await Promise.all([ask(ACTORS), ...each(text ? SEARCH : LIST)]);
-
+  const list = async (query, variables) => (await ask(query, variables)).list;
   const isFiltered = text || Object.values(filter).some(Boolean);
-  const frame = (counts) => {
-    const withheld = counts?.reduce((sum, count) => sum + count.withheldCount, 0);
-    const isEmpty = !isFiltered && withheld === 0 && lists.every((list) => list.nodes.length === 0);
-    const columns = asked.map((one, n) => column(one, lists[n], counts?.[n].totalCount));
-    return {
-      tools: tools(actors.nodes, params),
-      withheld,
-      body: isEmpty ? firstSteps() : h("div.board", columns),
-    };
+  const [lists, totals] = [[], []];
+  const frame = (withheld) => {
+    const isEmpty = !isFiltered && withheld === 0 && lists.every(({ nodes }) => nodes.length === 0);
+    const columns = asked.map((one, n) => column(one, lists[n], totals[n]));
+    const body = isEmpty ? firstSteps() : h("div.board", columns);
+    return { tools: tools(actors.nodes, params), withheld, body };
   };
-  if (!text) yield frame();
-  yield frame(text ? lists : await Promise.all(each(COUNT)));
+
+  // One after another, since in a large workspace a column that is empty is the slowest to ask for.
+  const { actors } = await ask(ACTORS);
+  for (const { variables } of asked) {
+    lists.push(await list(text ? SEARCH : LIST, variables));
+    if (!text && lists[0].nodes.length >= STEP) yield frame();
+  }
+  if (text) {
+    yield frame(lists.reduce((sum, each) => sum + each.withheldCount, 0));
+    return;
+  }
+  yield frame();
+  const counting = asked.map(async ({ variables }, n) => {
+    if (lists[n].pageInfo.hasNextPage) totals[n] = (await list(COUNT, variables)).totalCount;
+  });
+  const [all] = await Promise.all([list(COUNT, { filter, trust }), ...counting]);
+  yield frame(all.withheldCount);
 }
 
 function tools(actors, params) {
@@ -89,10 +99,11 @@ function tools(actors, params) {
 }
 
 function column({ role, variables: { first } }, list, total) {
+  const { nodes = [], pageInfo } = list ?? {};
   // A search may find an item twice: by its own text and by a note's.
-  const items = new Map(list.nodes.map((node) => node.item ?? node).map((item) => [item.id, item]));
+  const items = new Map(nodes.map((node) => node.item ?? node).map((item) => [item.id, item]));
   const name = role === "TERMINAL" ? "Finished" : STATES[COLUMNS[role]];
-  const hasMore = list.pageInfo.hasNextPage;
+  const hasMore = pageInfo?.hasNextPage;
   const count = total === undefined ? `${items.size}${hasMore ? "+" : ""}` : number(total);
   const more =
     first < LONGEST
@@ -101,7 +112,7 @@ function column({ role, variables: { first } }, list, total) {
   return h(
     "section.column",
     { "aria-label": name, class: items.size === 0 && "vacant" },
-    h("h2", icon(COLUMNS[role]), name, h("span.count", count)),
+    h("h2", icon(COLUMNS[role]), name, h("span.count", list ? count : "…")),
     h("div.cards", [...items.values()].map(card), hasMore && more),
   );
 }

@@ -13,7 +13,9 @@ import { number, plural } from "../parts/words.js";
 import { amended, listed, to } from "../route.js";
 
 const DRAWN_WHOLE = 300;
-const SEEDS = 24;
+const SEEDS = 12;
+const FEW = 10; // Around one item, the picture widens until it has this many, or for HOPS steps.
+const HOPS = 3;
 
 const URGENT = `query ($roles: [Role!], $trust: Trust) {
   items(filter: {roles: $roles}, order: PRIORITY, first: ${DRAWN_WHOLE}, trust: $trust) {
@@ -36,16 +38,19 @@ export async function* view({ id, params, trust }) {
   const isWanted = (item) => !roles || roles.includes(item.role);
   const opening = (id ? around(id, trust) : urgent(roles, trust)).then(async (start) => {
     const items = await gather(new Map(), start.ids, trust);
-    for (const centres of [start.centres, ...listed(params.open).map((each) => [each])]) {
-      const near = centres
+    const widen = (ids) => {
+      const near = ids
         .filter((each) => items.has(each))
         .flatMap((each) => neighbours(items.get(each)));
-      await gather(
+      return gather(
         items,
         near.filter(isWanted).map((item) => item.id),
         trust,
       );
-    }
+    };
+    await widen(start.centres);
+    for (let hop = 1; id && hop < HOPS && items.size < FEW; hop++) await widen([...items.keys()]);
+    for (const opened of listed(params.open)) await widen([opened]);
     return { ...start, items };
   });
   const [{ items, isEmpty }, draw] = await Promise.all([opening, drawing ?? canvas()]);

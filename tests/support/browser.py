@@ -3,7 +3,7 @@
 import os
 import shutil
 from contextlib import contextmanager
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from playwright.sync_api import expect, sync_playwright
 
@@ -50,6 +50,6 @@ class Tab:
         """Gives the view, once its last frame is drawn."""
         self.page.goto(f"{self.home}#/{path}")
         view, _, name = path.partition("?")[0].partition("/")
-        drawn = f'main[aria-busy="false"] > [data-key="{view}/{name or "null"}"]'
+        drawn = f'main[aria-busy="false"] > [data-key="{view}/{unquote(name) or "null"}"]'
         self.page.wait_for_selector(drawn)
         return self.page.get_by_role("main")
