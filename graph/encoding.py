@@ -1,9 +1,11 @@
 """From the domain's values to the properties of nodes and edges. docs/graph-model.md lists them."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import fields
 from datetime import datetime
 from functools import cache
+from operator import attrgetter
 from typing import Any
 
 import orjson
@@ -37,31 +39,44 @@ _SPARSE = (
     "done_children",
     "gates",
 )
+_SIMPLE = frozenset({str, int, bool})
 
 
 def plain(record: Any, *without: str) -> Row:
     """A record's fields, with those of its attribution among them."""
     kind: type = type(record)
-    row = {name: getattr(record, name) for name in _names(kind, without)}
+    names, values = _getter(kind, without)
+    row = dict(zip(names, values(record), strict=True))
     if by := row.pop("attribution", None):
         row |= plain(by)
     return row
 
 
 @cache
-def _names(kind: type, without: tuple[str, ...]) -> list[str]:
-    return [field.name for field in fields(kind) if field.name not in without]
+def _getter(kind: type, without: tuple[str, ...]) -> tuple[list[str], Callable[[Any], Any]]:
+    names = [field.name for field in fields(kind) if field.name not in without]
+    return names, attrgetter(*names)
 
 
-def timed(row: Row) -> Row:
-    """A row for the `set` fragment. The driver takes 100 µs to send a time, so they go as text."""
-    times = {name: value.isoformat() for name, value in row.items() if type(value) is datetime}
-    return {"plain": {name: row[name] for name in row if name not in times}, "times": times}
+def timed(row: Row, *, with_nulls: bool = True) -> Row:
+    """A row for the `set` fragment. The driver is slow with times and enums, so they go as text."""
+    values, times = {}, {}
+    for name, value in row.items():
+        if type(value) in _SIMPLE:
+            values[name] = value
+        elif value is None:
+            if with_nulls:
+                values[name] = None
+        elif type(value) is datetime:
+            times[name] = value.isoformat()
+        else:
+            values[name] = str(value) if isinstance(value, str) else value
+    return {"plain": values, "times": times}
 
 
 def new(row: Row) -> Row:
     """A new node has no use for nulls, and each costs the database a step."""
-    return timed({name: value for name, value in row.items() if value is not None})
+    return timed(row, with_nulls=False)
 
 
 def changes(before: Row, after: Row) -> Row:
@@ -104,7 +119,8 @@ def realm(workspace: str) -> str:
 
 
 def dependency(record: Dependency) -> Row:
-    return plain(record, "attribution") | new(plain(record, "from_id", "to_id", "kind"))
+    ends = {"from_id": record.from_id, "to_id": record.to_id, "kind": str(record.kind)}
+    return ends | new(plain(record, *ends))
 
 
 def gate(record: Gate) -> Row:

@@ -23,15 +23,17 @@ from workseal.rules.workflows import Workflow, note_keys, workflow_of
 from workseal.rules.workspaces import Workspace
 
 _AGE = attrgetter("number")
-_OF_AN_ITEM = (
-    Fact.OUTGOING,
-    Fact.SUBTREE,
-    Fact.OPEN_CHILDREN,
-    Fact.INCOMING,
-    Fact.TEXT,
-    Fact.GATES_ON,
-    Fact.ORCHESTRATION,
-    Fact.TASK_STATE,
+_OF_AN_ITEM = frozenset(
+    (
+        Fact.OUTGOING,
+        Fact.SUBTREE,
+        Fact.OPEN_CHILDREN,
+        Fact.INCOMING,
+        Fact.TEXT,
+        Fact.GATES_ON,
+        Fact.ORCHESTRATION,
+        Fact.TASK_STATE,
+    )
 )
 
 

@@ -19,9 +19,9 @@ from workseal.resolvers.api import SCHEMA
 from workseal.rules.refusals import Refusal, too_large
 from workseal.server.limits import Shape
 from workseal.server.responses import BadDocument
+from workseal.server.wiring import wired
 
-# Running it with graphql-core directly spares Strawberry's per-request set-up.
-EXECUTABLE = SCHEMA._schema
+EXECUTABLE = wired(SCHEMA._schema)
 
 MOST_TOKENS = 200_000
 _LONGEST_CACHED = 8_000

@@ -56,7 +56,7 @@ def server_flags() -> list[str]:
     return [
         *_ACCESS_FLAGS,
         f"-Xmx{_size('WORKSEAL_NEO4J_HEAP', HEAP)}",
-        "-XX:+UseG1GC",
+        "-XX:+UseParallelGC",
         # A JVM that has run out of heap limps on. A dead one is noticed and started again.
         "-XX:+ExitOnOutOfMemoryError",
     ]

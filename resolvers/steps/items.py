@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import fields as fields_of
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from strawberry.utils.str_converters import to_camel_case
@@ -19,6 +20,7 @@ from workseal.rules.tenures import HoldEnd
 
 _LONG = frozenset(field.name for field in fields_of(ItemText))
 _ID_BLOCK = 64
+_camel_case = cache(to_camel_case)
 
 
 async def fresh_ids(change: Change, count: int, reserved: Collection[str | None]) -> list[str]:
@@ -111,5 +113,5 @@ def _log(change: Change, kind: str, item_id: str, fields: Mapping[str, Any]) -> 
     facts: dict[str, Any] = {}
     text: dict[str, Any] = {}
     for name, value in fields.items():
-        (text if name in _LONG or name == "title" else facts)[to_camel_case(name)] = value
+        (text if name in _LONG or name == "title" else facts)[_camel_case(name)] = value
     return change.log(kind, item_id, facts, text)
