@@ -1,13 +1,15 @@
 """Runs the benchmarks and prints their figures. It exits 1 if an audit finds a fault."""
 
 import time
+from contextlib import ExitStack
 
 import click
 
-from benchmarks import shapes, workload
+from benchmarks import seeing, shapes, workload
 from benchmarks.archives import cost_of
 from benchmarks.drain import Result, drain
 from benchmarks.service import Service, serving
+from workseal.client import Client, Home
 
 # So that every completion passes a gate.
 CONFIG = "work_item_schemas: {default: {notes: [{key: result, role: work, required: true}]}}"
@@ -70,6 +72,21 @@ def run_archives(events: tuple[int, ...]) -> None:
                     f"{cost.seconds / workspace.seq * 1e6:10.0f}"
                     f"{cost.command_mb:12.0f}{cost.server_mb:11.0f}"
                 )
+
+
+@main.command("seeing")
+@click.option("--items", default=100_000, show_default=True, help="The size of the graph.")
+@click.option("--workspace", help="Measure this one, on the server that is running, instead.")
+def run_seeing(items: int, workspace: str | None) -> None:
+    """Time `insight`, and each view's first useful paint. It needs Chromium."""
+    with ExitStack() as stack:
+        if workspace:
+            owner = Client(Home().url(), key=Home().key("operator"), workspace=workspace)
+        else:
+            owner = stack.enter_context(serving()).new_workspace()
+            workload.load(owner, workload.make_graph(items))
+        for name, seconds in seeing.waits(stack.enter_context(owner)):
+            click.echo(f"{name:8}{seconds:5.2f} s")
 
 
 def _drain(

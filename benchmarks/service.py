@@ -33,11 +33,11 @@ class Service:
 
 
 @contextmanager
-def serving() -> Iterator[Service]:
+def serving(*options: str) -> Iterator[Service]:
     """It runs its own Neo4j, unless WORKSEAL_NEO4J_URI names one."""
     with TemporaryDirectory() as folder:
         home = Home(Path(folder))
-        command = [WORKSEAL, "serve", "--port", "0"]
+        command = [WORKSEAL, "serve", "--port", "0", *options]
         environment = os.environ | {"WORKSEAL_HOME": folder}
         with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
             try:

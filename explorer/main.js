@@ -16,20 +16,23 @@ const CLOCK_MS = 30_000; // Claims lapse and deferrals end with no event.
 const PASSING = ["UNREACHABLE", "UNAVAILABLE"];
 
 const [nav, head, main] = ["nav", "header", "main"].map((tag) => document.querySelector(tag));
-const state = { session: null, line: "starting", frame: {}, drawn: null };
+const state = { session: null, line: "starting", drawn: null };
 let latest = null; // The run that may still paint.
 let isStale = false;
 let timer = null;
 
-function paint(frame = state.frame) {
+/** Painting uses up a frame's elements, so none is painted twice. */
+function paint(frame) {
   const route = { ...current(), trust: trust() };
   const title = frame.title ?? (Object.hasOwn(VIEWS, route.view) ? VIEWS[route.view] : "Not found");
   document.title = `${title} · Workseal`;
-  update(nav, navigation(route, state.session?.viewer, state.line));
+  paintNavigation();
   update(head, header(route, title, frame));
-  if (frame === state.frame) return;
-  state.frame = frame;
   update(main, h("div.view", { "data-key": `${route.view}/${route.id}` }, frame.body));
+}
+
+function paintNavigation() {
+  update(nav, navigation(current(), state.session?.viewer, state.line));
 }
 
 function trust() {
@@ -61,20 +64,23 @@ async function run() {
   clearTimeout(timer);
   [latest, isStale, timer] = [own, false, null];
   main.ariaBusy = String(!isRepeat);
-  let last;
+  let last = null;
   try {
-    for await (last of frames()) {
+    for await (const frame of frames()) {
       if (latest !== own) return;
-      if (!isRepeat) show(last); // A repeat waits for its last frame, or the page would flicker.
+      if (isRepeat)
+        last = frame; // A repeat shows only its last frame, or the page would flicker.
+      else show(frame);
     }
   } catch (error) {
     const isPassing = PASSING.includes(error.code);
     if (isPassing) setTimeout(changed, 2000);
     if (!error.code) reportError(error);
-    last = isRepeat && isPassing ? state.frame : { body: failure(error) };
+    if (error.code === "UNVERIFIED") state.line = "ended";
+    last = isRepeat && isPassing ? null : { body: failure(error) };
   }
   if (latest !== own) return;
-  show(last);
+  if (last) show(last);
   [latest, main.ariaBusy] = [null, "false"];
   // However busy the workspace, the page spends at most a third of its time asking.
   timer = setTimeout(rested, Math.max(SHORTEST_PAUSE_MS, 2 * (performance.now() - own.began)));
@@ -99,7 +105,8 @@ function changed() {
 
 function lineChanged(line) {
   state.line = line.code ? "ended" : line;
-  paint(line.code ? { body: failure(line) } : state.frame);
+  if (line.code) paint({ body: failure(line) });
+  else paintNavigation();
 }
 
 addEventListener("hashchange", () => (signIn() ? location.reload() : run()));
@@ -108,5 +115,6 @@ addEventListener("keydown", onKey);
 document.addEventListener("visibilitychange", () => isStale && changed());
 setInterval(changed, CLOCK_MS);
 signIn();
-paint();
+update(head, header({ ...current(), trust: trust() }, "", {}));
+paintNavigation();
 run();

@@ -267,6 +267,7 @@ def test_a_lost_connection_shows_and_heals(context, server, database, owner, con
     status = tab.page.get_by_role("status")
     expect(status).to_contain_text("Connection lost")
     expect(view).to_contain_text("Workspace created")
+    expect(tab.page.get_by_role("banner")).to_contain_text("Events 1 to")
     owner.create_item("Made meanwhile")
 
     with start():

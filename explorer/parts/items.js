@@ -27,7 +27,12 @@ export const stateIcon = (item) => icon(stateOf(item), STATES[stateOf(item)]);
 /** The one thing most worth knowing about where it stands. */
 export function standing(item) {
   if (item.claim)
-    return h("span.chip", { title: "Its holder" }, h("span.clip", item.claim.actor.name));
+    return h(
+      "span.chip",
+      { title: "Its holder" },
+      icon("agents"),
+      h("span.clip", item.claim.actor.name),
+    );
   return item.isReady && h("span.chip.good", "Ready");
 }
 

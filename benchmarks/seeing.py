@@ -1,0 +1,74 @@
+"""How long a person waits to see a workspace: for `insight`, and for each view of the explorer."""
+
+import os
+import shutil
+import statistics
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from playwright.sync_api import Browser, sync_playwright
+
+from workseal.client import Client
+from workseal.identity.proofs import sign_token
+
+_RUNS = 5
+# For each view, the first thing that is of use.
+_USEFUL = {
+    "graph": ".node",
+    "board": ".card",
+    "item": ".row",
+    "review": ".notice, .page",
+    "agents": ".fleet",
+    "log": ".event",
+}
+_PAINTED = """selector => new Promise(function look(done) {
+    const painted = () => requestAnimationFrame(() => done(performance.now() / 1000));
+    requestAnimationFrame(() => document.querySelector(selector) ? painted() : look(done));
+})"""
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    if not (path := os.environ.get("CHROMIUM") or shutil.which("chromium")):
+        raise SystemExit("This needs Chromium: install it, or name it in CHROMIUM.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+
+
+def sign_in_link(owner: Client) -> str:
+    assert owner.key
+    token = sign_token(owner.key, owner.address.url)
+    return f"{owner.address.server}/?workspace={owner.address.workspace}#token={token}"
+
+
+def waits(owner: Client) -> Iterator[tuple[str, float]]:
+    """The median seconds of each, after one run to warm up."""
+    yield "insight", _median(partial(_insight, owner))
+    with chromium() as browser:
+        for view in _USEFUL:
+            yield view, _median(partial(_first_paint, browser, owner, view))
+
+
+def _median(measure: Callable[[], float]) -> float:
+    return statistics.median([measure() for _ in range(_RUNS + 1)][1:])
+
+
+def _insight(owner: Client) -> float:
+    started = time.perf_counter()
+    owner.insight()
+    return time.perf_counter() - started
+
+
+def _first_paint(browser: Browser, owner: Client, view: str) -> float:
+    """From the start of navigation, with an empty cache."""
+    address, _, token = sign_in_link(owner).partition("#token=")
+    stored = {"name": f"workseal.token.{owner.address.workspace}", "value": token}
+    origins = [{"origin": owner.address.server, "localStorage": [stored]}]
+    with browser.new_context(storage_state={"origins": origins}) as context:  # type: ignore[arg-type]
+        page = context.new_page()
+        page.goto(f"{address}#/{view}", wait_until="commit")
+        seconds: float = page.evaluate(_PAINTED, _USEFUL[view])
+        page.wait_for_selector('main[aria-busy="false"]')  # Or its slower reads delay the next run.
+        return seconds
