@@ -16,7 +16,7 @@ const CLOCK_MS = 30_000; // Claims lapse and deferrals end with no event.
 const PASSING = ["UNREACHABLE", "UNAVAILABLE"];
 
 const [nav, head, main] = ["nav", "header", "main"].map((tag) => document.querySelector(tag));
-const state = { session: null, line: "starting", drawn: null };
+const state = { session: null, line: "starting", drawn: null, changes: 0 };
 let latest = null; // The run that may still paint.
 let isStale = false;
 let timer = null;
@@ -47,7 +47,7 @@ async function* frames() {
     return;
   }
   const [{ view }] = await Promise.all([import(`./views/${route.view}.js`), start()]);
-  yield* view({ ...route, trust: trust(), viewer: state.session.viewer });
+  yield* view({ ...route, trust: trust(), viewer: state.session.viewer, changes: state.changes });
 }
 
 async function start() {
@@ -99,6 +99,7 @@ function rested() {
 }
 
 function changed() {
+  state.changes += 1;
   isStale = true;
   if (!(latest || timer || document.hidden)) run();
 }

@@ -6,9 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 import neo4j
 import pytest
 from support.listeners import listening
+from support.planting import planted
 from support.refusals import refused
 from support.servers import serving, using
-from support.stories import attempt, eventually, plan
+from support.stories import attempt, eventually, ids, plan
 
 from workseal.client import Key
 from workseal.rules import analytics
@@ -36,6 +37,26 @@ def test_it_reads_with_parameters_and_knows_its_workspace(owner):
     assert (node["labels"], node["properties"]["title"]) == (["Item"], "a")
     assert (edge["type"], edge["from"]) == ("BLOCKS", node["id"])
     assert (path["nodes"][0], path["relationships"]) == (node, [edge])
+
+
+def test_trusted_is_what_a_verified_read_shows(wire, owner):
+    planted(wire, "")
+    trusted = """MATCH (n:%s {workspace: $workspace}) WHERE n.id IS NOT NULL AND n.trusted
+        AND NOT EXISTS { (n)-[:ON]->({trusted: false}) } RETURN n.id"""
+    everything = list(owner.items(trust="ANY"))
+
+    shown = {
+        "Item": ids(owner.items()),
+        "Note": [
+            note.id
+            for item in owner.items()
+            for note in owner.notes(item.id, include_superseded=True)
+        ],
+    }
+
+    for label, expected in shown.items():
+        assert sorted(n for [n] in owner.cypher(trusted % label).rows) == sorted(expected)
+    assert len(everything) > len(shown["Item"])
 
 
 def test_every_kind_of_value_has_a_json_form(owner):

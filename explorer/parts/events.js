@@ -33,6 +33,10 @@ const TELLINGS = {
     d.decision === "REJECT" ? "Rejected a note" : "Approved a note",
     d.reason,
   ],
+  "inbox.sent": (d) => ["Left a note in its inbox", d.from && `from ${d.from}`],
+  "message.sent": (d) => ["Sent a message", spoken(d.kind)],
+  "orchestration.updated": () => ["Updated its assignment or merge"],
+  "orchestration.tested": () => ["Recorded a test run"],
   "claim.taken": () => ["Claimed"],
   "claim.ended": (d) => ["Claim ended", spoken(d.end)],
 };

@@ -33,7 +33,7 @@ const COUNTS = `query ($roles: [Role!], $trust: Trust) {
 let drawing;
 let known = {}; // The last slow answers, which stand in until the next have come.
 
-export async function* view({ id, params, trust }) {
+export async function* view({ id, params, trust, changes }) {
   const roles = params.finished ? null : UNFINISHED;
   const isWanted = (item) => !roles || roles.includes(item.role);
   const opening = (id ? around(id, trust) : urgent(roles, trust)).then(async (start) => {
@@ -51,7 +51,9 @@ export async function* view({ id, params, trust }) {
     await widen(start.centres);
     for (let hop = 1; id && hop < HOPS && items.size < FEW; hop++) await widen([...items.keys()]);
     for (const opened of listed(params.open)) await widen([opened]);
-    return { ...start, items };
+    // A finished parent would only fold the work that is left below it out of sight.
+    const wanted = [...items].filter(([, item]) => isWanted(item) || item.id === id);
+    return { ...start, items: new Map(wanted) };
   });
   const [{ items, isEmpty }, draw] = await Promise.all([opening, drawing ?? canvas()]);
   drawing = draw;
@@ -77,11 +79,12 @@ export async function* view({ id, params, trust }) {
         ),
   });
   yield frame();
+  if (known.changes === changes) return; // Folding and expanding alter none of these.
   const [{ items: counts }, { insight }] = await Promise.all([
     ask(COUNTS, { roles, trust }),
     ask(INSIGHT, { trust }),
   ]);
-  known = { key, counts, insight };
+  if (known.key === key) known = { key, changes, counts, insight };
   yield frame();
 }
 
