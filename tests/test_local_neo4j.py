@@ -1,5 +1,6 @@
 """The Neo4j that `workseal serve` runs for itself. A start takes seconds, so tests share them."""
 
+import asyncio
 import subprocess
 import sys
 import threading
@@ -8,11 +9,14 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 from neo4j import GraphDatabase
-from neo4j.exceptions import AuthError, ClientError, Neo4jError
+from neo4j.exceptions import AuthError, ClientError
 from support.listeners import listening
 
+from workseal.graph.analytics import Analytics
+from workseal.graph.database import connect
 from workseal.graph.local import release
 from workseal.graph.local.server import LocalNeo4j, LocalServerError
+from workseal.rules.refusals import Refusal
 
 SERVICE = """
 import pathlib, sys
@@ -103,9 +107,18 @@ class TestWhileRunning:
                 with pytest.raises(ClientError):
                     query(neo4j.start(), f"LOAD CSV FROM '{source}' AS row RETURN row")
 
-    def test_one_transaction_cannot_fill_the_heap(self, neo4j):
-        with pytest.raises(Neo4jError, match=r"db\.memory\.transaction\.max"):
-            query(neo4j.start(), "UNWIND range(1, 999) AS n RETURN collect(range(1, 999999) + n)")
+    def test_one_query_cannot_fill_the_heap(self, neo4j):
+        address = neo4j.start()
+        hoard = "UNWIND range(1, 4000) AS n RETURN size(collect($text + n))"
+
+        async def ask():
+            driver = connect(address.uri, address.user, address.password, connections=1)
+            async with driver:
+                await Analytics(driver, "neo4j", (), 60).run(hoard, {"text": "x" * 100_000}, 1)
+
+        with pytest.raises(Refusal, match="memory") as refusal:
+            asyncio.run(ask())
+        assert "db.memory.transaction.max" in str(refusal.value.__cause__)
 
     def test_a_second_server_is_refused_and_harms_nothing(self, neo4j, data):
         second = LocalNeo4j(data, quiet)
