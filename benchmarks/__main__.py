@@ -1,18 +1,31 @@
 """Runs the benchmarks and prints their figures. It exits 1 if an audit finds a fault."""
 
-import time
+import asyncio
 from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TextIO
 
 import click
 
-from benchmarks import seeing, shapes, workload
+from benchmarks import awkward, seeing, shapes, workload
 from benchmarks.archives import cost_of
-from benchmarks.drain import Result, drain
-from benchmarks.service import Service, serving
+from benchmarks.chart import chart
+from benchmarks.comparison import Comparison, audited_drain
+from benchmarks.ours import Workseal
+from benchmarks.reads import time_reads
+from benchmarks.service import serving
+from benchmarks.tables import OURS, compared, table
+from benchmarks.trackers import ITEM, READY
 from workseal.client import Client, Home
 
-# So that every completion passes a gate.
-CONFIG = "work_item_schemas: {default: {notes: [{key: result, role: work, required: true}]}}"
+FILE = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path)
+FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
+FLOOR = "Our Cypher over Bolt"
+
+seconds_option = click.option("--seconds", default=20.0, show_default=True, help="For each drain.")
+warm_up_option = click.option("--warm-up", default=90.0, show_default=True, help="In seconds.")
 
 
 @click.group()
@@ -20,39 +33,88 @@ def main() -> None:
     """Each benchmark starts a server of its own."""
 
 
-@main.command("drain")
+@main.command("compare")
 @click.option("--items", default=10_000, show_default=True, help="The size of the graph.")
+@click.option("--agents", "-k", multiple=True, default=(1, 8, 32, 128), show_default=True)
+@seconds_option
+@warm_up_option
+@click.option("--task-orchestrator", metavar="URL", help="The /mcp address of an empty one.")
+@click.option("--beads", type=FILE, help="The path of `bd`.")
+@click.option("--beads-folder", type=FOLDER, help="For its store. One already there is not loaded.")
+@click.option("--neo4j-graphql", type=FOLDER, help="A folder that has its npm packages.")
+@click.option("--chart", "chart_file", type=click.File("w"), help="Draw throughput here, as SVG.")
+def run_comparison(
+    items: int,
+    agents: tuple[int, ...],
+    seconds: float,
+    warm_up: float,
+    task_orchestrator: str | None,
+    beads: Path | None,
+    beads_folder: Path | None,
+    neo4j_graphql: Path | None,
+    chart_file: TextIO | None,
+) -> None:
+    """Run the whole workload on Workseal, on its floor and on each peer given, and audit it."""
+    with serving() as service, TemporaryDirectory() as scratch:
+        run = Comparison(service, workload.make_graph(items), agents, seconds)
+        peers = {
+            "@neo4j/graphql": neo4j_graphql and partial(run.neo4j_graphql, neo4j_graphql),
+            "Task Orchestrator": task_orchestrator
+            and partial(run.task_orchestrator, task_orchestrator),
+            "Beads": beads and partial(run.beads, beads, beads_folder or Path(scratch)),
+        }
+        asyncio.run(run.warm_up(warm_up))
+        results = {OURS: asyncio.run(run.workseal())}
+        memory = service.megabytes()
+        for name, measure in ({FLOOR: run.floor} | peers).items():
+            if callable(measure):
+                click.echo(f"Measuring {name}", err=True)
+                results[name] = asyncio.run(measure())
+    click.echo(f"{compared(results)}\nWorkseal's memory: {memory}")
+    if left_out := [name for name in peers if name not in results]:
+        click.echo(f"Left out of this run: {', '.join(left_out)}")
+    if chart_file:
+        chart_file.write(chart({n: f for n, f in results.items() if f.drains and n != FLOOR}))
+    raise SystemExit(bool(results[OURS].faults))
+
+
+@main.command("growth")
 @click.option(
-    "--agents", "-k", multiple=True, default=(1, 32), show_default=True, help="Repeatable."
+    "--items", "-n", multiple=True, default=(10_000, 100_000, 1_000_000), show_default=True
 )
-@click.option("--seconds", default=20.0, show_default=True, help="How long each drain may run.")
-@click.option("--warm-up", default=30.0, show_default=True, help="Seconds to warm the JVM.")
-def run_drain(items: int, agents: tuple[int, ...], seconds: float, warm_up: float) -> None:
-    """Drain a seeded graph with signed agents, and audit each run."""
-    graph = workload.make_graph(items)
+@seconds_option
+@warm_up_option
+def run_growth(items: tuple[int, ...], seconds: float, warm_up: float) -> None:
+    """Load graphs of several sizes into one database, and then read and drain each."""
+    graphs, rows, faults = [workload.make_graph(size) for size in items], [], []
     with serving() as service:
-        for count in (4, 1):
-            _drain(service, graph, count, warm_up / 2)
-        click.echo("agents  cycles/s  ratio  median ms  p99 ms  load s  audit")
-        results: list[Result] = []
-        for count in agents:
-            result, load_seconds = _drain(service, graph, count, seconds)
-            results.append(result)
-            click.echo(
-                f"{count:6}  {result.cycles_a_second:8.1f}"
-                f"  {result.cycles_a_second / results[0].cycles_a_second:5.1f}"
-                f"  {result.median_ms:9.1f}  {result.p99_ms:6.1f}  {load_seconds:6.1f}"
-                f"  {result.faults[0] if result.faults else 'clean'}"
-            )
-    raise SystemExit(any(result.faults for result in results))
+        asyncio.run(Comparison(service, graphs[0], (), seconds).warm_up(warm_up))
+        loaded = []
+        for graph in graphs:
+            loaded.append((graph, Workseal(service, graph), service.megabytes()))
+            click.echo(f"Loaded {len(graph):,} items", err=True)
+        for graph, ours, memory in loaded:
+            reads = asyncio.run(time_reads(ours, len(graph), seconds / 10))
+            events = ours.owner.workspace().seq
+            drained, found = asyncio.run(audited_drain(ours, graph, 32, seconds))
+            faults += found
+            times = [f"{reads[name].median_ms:.1f} ms" for name in (READY, ITEM)]
+            load = f"{ours.load_seconds / len(graph) * 1000:.2f} ms"
+            rate = f"{drained.cycles_a_second:.0f}/s"
+            rows.append([f"{len(graph):,}", f"{events:,}", rate, *times, load, memory])
+    header = ["Items", "Events", "Drain, 32 at once", READY, ITEM, "Load, an item", "Memory then"]
+    click.echo(f"{table(header, rows)}\nAudit: {faults[0] if faults else 'clean'}")
+    raise SystemExit(bool(faults))
 
 
 @main.command("shapes")
 def run_shapes() -> None:
-    """Add edges to stacked diamonds and to a long chain."""
+    """Time single requests on awkward shapes, and new edges where a search of paths can't end."""
     with serving() as service, service.new_workspace() as owner:
         for edge, seconds, answer in shapes.edge_times(owner):
             click.echo(f"{edge:34}{seconds * 1000:6.0f} ms  {answer}")
+        for shape, request, seconds in awkward.request_times(owner):
+            click.echo(f"{f'{shape}, {request}':34}{seconds * 1000:6.0f} ms")
 
 
 @main.command("archives")
@@ -87,16 +149,6 @@ def run_seeing(items: int, workspace: str | None) -> None:
             workload.load(owner, workload.make_graph(items))
         for name, seconds in seeing.waits(stack.enter_context(owner)):
             click.echo(f"{name:8}{seconds:5.2f} s")
-
-
-def _drain(
-    service: Service, graph: workload.Graph, agents: int, seconds: float
-) -> tuple[Result, float]:
-    with service.new_workspace(CONFIG) as owner:
-        started = time.perf_counter()
-        workload.load(owner, graph)
-        load_seconds = time.perf_counter() - started
-        return drain(owner, graph, agents, seconds), load_seconds
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """How the time and memory of exporting and verifying grow with the log."""
 
-import os
 import subprocess
 import time
 from contextlib import suppress
@@ -21,11 +20,7 @@ class Cost:
 
 def cost_of(service: Service, workspace: str, *arguments: str | Path) -> Cost:
     """Runs a command, and samples the resident memory of it and of the service."""
-    environment = os.environ | {
-        "WORKSEAL_HOME": str(service.home),
-        "WORKSEAL_WORKSPACE": workspace,
-        "WORKSEAL_URL": service.url,
-    }
+    environment = service.command_environment(workspace)
     started = time.perf_counter()
     command = psutil.Popen(
         [WORKSEAL, *map(str, arguments)], env=environment, stdout=subprocess.DEVNULL

@@ -2,10 +2,10 @@
 
 import math
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from benchmarks.workload import Graph
-from workseal.client import Client
 
 
 @dataclass
@@ -13,24 +13,36 @@ class Trace:
     """What the agents saw, by their own clock."""
 
     claims: list[tuple[str, float]] = field(default_factory=list)  # The item, and when asked for.
+    closing_at: dict[str, float] = field(default_factory=dict)  # When asked to complete.
     done_at: dict[str, float] = field(default_factory=dict)  # When the answer came.
     empty: list[tuple[float, float]] = field(default_factory=list)  # Asked, and answered null.
 
 
-def audit(owner: Client, graph: Graph, trace: Trace) -> list[str]:
-    moves = owner.events(kinds=["item.advanced"], first=500)
-    seqs = {(move.item_id, move.detail["trigger"]): move.seq for move in moves}
+def audit(graph: Graph, trace: Trace) -> list[str]:
+    """What can be told of any tracker from outside."""
     claimed = Counter(item_id for item_id, _ in trace.claims)
     return [
         *(f"{item_id} was claimed {n} times" for item_id, n in claimed.items() if n > 1),
+        *(
+            f"{item_id} was done before {blocker}"
+            for item_id, at in trace.done_at.items()
+            for blocker in graph[item_id]
+            if trace.closing_at.get(blocker, math.inf) > at
+        ),
+        *_missed_work(graph, trace),
+    ]
+
+
+def audit_log(graph: Graph, trace: Trace, seqs: Mapping[tuple[str | None, str], int]) -> list[str]:
+    """`seqs` numbers the moves in Workseal's log, which gives their exact order."""
+    return [
         *(f"{i} is not done in the log" for i in trace.done_at if (i, "COMPLETE") not in seqs),
         *(
             f"{item_id} started before {blocker} was done"
-            for item_id in claimed
+            for item_id, _ in trace.claims
             for blocker in graph[item_id]
             if seqs.get((blocker, "COMPLETE"), math.inf) > seqs.get((item_id, "START"), 0)
         ),
-        *_missed_work(graph, trace),
     ]
 
 
@@ -43,7 +55,7 @@ def _missed_work(graph: Graph, trace: Trace) -> list[str]:
     }
     waiting = [(at, asked_at.get(i, math.inf), i) for i, at in ready_at.items() if at < math.inf]
     return [
-        f"claimNext was empty while {item_id} was ready"
+        f"a claim came back empty while {item_id} was ready"
         for asked, answered in trace.empty
         for ready, taken, item_id in waiting
         if ready < asked and taken > answered

@@ -3,63 +3,75 @@
 import asyncio
 import statistics
 import time
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
 
-from benchmarks.agents import Agent
-from benchmarks.audit import Trace, audit
-from benchmarks.workload import Graph
-from workseal.client import Client, Key
-from workseal.identity.proofs import sign_note
+from benchmarks.audit import Trace
+from benchmarks.trackers import Busy, Staffed, Worker
 
-CLAIM = "mutation { claimNext { itemId } }"
-NOTE = "mutation ($note: NoteInput!) { writeNote(input: $note) { id } }"
-COMPLETE = "mutation ($id: ID!) { advanceItem(id: $id, trigger: COMPLETE) { event { seq } } }"
-BODY = "The change is made and its tests pass. ".ljust(200, "x")
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Result:
-    cycles_a_second: float
+class Latency:
     median_ms: float
     p99_ms: float
-    faults: list[str]
+
+    @classmethod
+    def of(cls, seconds: Sequence[float]) -> "Latency":
+        ordered = sorted(seconds) or [0.0]
+        return cls(statistics.median(ordered) * 1000, ordered[len(ordered) * 99 // 100] * 1000)
 
 
-def drain(owner: Client, graph: Graph, agents: int, seconds: float) -> Result:
-    """Runs for `seconds`, or until the graph is empty. The workspace already holds `graph`."""
-    keys = [Key.generate() for _ in range(agents)]
-    for n, key in enumerate(keys):
-        owner.enroll_actor(key.did, f"agent-{n}")
-    team = [Agent(owner.address.url, key) for key in keys]
-    trace = Trace()
-    took = asyncio.run(_run(team, owner.workspace().name, len(graph), seconds, trace))
-    percentiles = statistics.quantiles([s for agent in team for s in agent.seconds], n=100)
-    faults = audit(owner, graph, trace)
-    return Result(len(trace.done_at) / took, percentiles[49] * 1000, percentiles[98] * 1000, faults)
+@dataclass(frozen=True)
+class Drained:
+    cycles_a_second: float
+    requests: Latency
 
 
-async def _run(team: list[Agent], workspace: str, size: int, seconds: float, trace: Trace) -> float:
-    async def work(agent: Agent) -> None:
+async def drain(tracker: Staffed, agents: int, seconds: float, size: int, trace: Trace) -> Drained:
+    """Starts cycles for `seconds`, or until `size` items are done, and finishes those begun."""
+    latencies: list[float] = []
+    done_before = len(trace.done_at)
+
+    async def request(call: Callable[[], Awaitable[T]]) -> T:
+        asked_at = time.perf_counter()
+        try:
+            return await call()
+        finally:
+            latencies.append(time.perf_counter() - asked_at)
+
+    async def insist(call: Callable[[], Awaitable[None]]) -> None:
+        while True:
+            try:
+                return await request(call)
+            except Busy:
+                await asyncio.sleep(0.02)
+
+    async def work(worker: Worker) -> None:
         while (asked_at := time.perf_counter()) < started + seconds and len(trace.done_at) < size:
-            claim = await agent.call(CLAIM)
-            if claim is None:
+            try:
+                item_id = await request(worker.claim)
+            except Busy:
+                continue
+            if item_id is None:
                 trace.empty.append((asked_at, time.perf_counter()))
                 await asyncio.sleep(0.02)
                 continue
-            item_id = claim["itemId"]
             trace.claims.append((item_id, asked_at))
-            signature = sign_note(
-                agent.key, workspace=workspace, item=item_id, key="result", body=BODY
-            )
-            note = {"itemId": item_id, "key": "result", "body": BODY, "signature": signature}
-            await agent.call(NOTE, note=note)
-            await agent.call(COMPLETE, id=item_id)
+            await insist(partial(worker.note, item_id))
+            trace.closing_at[item_id] = time.perf_counter()
+            await insist(partial(worker.complete, item_id))
             trace.done_at[item_id] = time.perf_counter()
 
     async with AsyncExitStack() as stack:
-        for agent in team:
-            await stack.enter_async_context(agent)
+        team = [
+            await stack.enter_async_context(tracker.worker(f"agent-{n}")) for n in range(agents)
+        ]
         started = time.perf_counter()
         await asyncio.gather(*map(work, team))
-        return time.perf_counter() - started
+        took = time.perf_counter() - started
+    return Drained((len(trace.done_at) - done_before) / took, Latency.of(latencies))

@@ -1,4 +1,4 @@
-"""A server to measure, in a process and a folder of its own."""
+"""A server to measure and its Neo4j, in processes and a folder of their own."""
 
 import os
 import secrets
@@ -11,7 +11,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import psutil
+
 from workseal.client import Client, Home, Key
+from workseal.graph.local.server import Address, LocalNeo4j
 
 WORKSEAL = str(Path(sys.executable).with_name("workseal"))
 
@@ -22,6 +25,11 @@ class Service:
     operator: Key
     pid: int
     home: Path
+    database: Address
+
+    @property
+    def database_settings(self) -> dict[str, str]:
+        return _settings(self.database)
 
     def new_workspace(self, config: str | None = None) -> Client:
         with Client(self.url, key=self.operator) as client:
@@ -31,14 +39,25 @@ class Service:
             owner.configure(config)
         return owner
 
+    def command_environment(self, workspace: str) -> dict[str, str]:
+        """For a `workseal` command to act as the operator."""
+        given = {"HOME": str(self.home), "WORKSPACE": workspace, "URL": self.url}
+        return os.environ | {f"WORKSEAL_{name}": value for name, value in given.items()}
+
+    def megabytes(self) -> str:
+        """Resident memory now."""
+        jvms = (child for child in psutil.Process().children() if child.name() == "java")
+        ours, theirs = (p.memory_info().rss / 1e6 for p in (psutil.Process(self.pid), next(jvms)))
+        return f"{ours + theirs:,.0f} MB (service {ours:,.0f}, Neo4j {theirs:,.0f})"
+
 
 @contextmanager
 def serving(*options: str) -> Iterator[Service]:
-    """It runs its own Neo4j, unless WORKSEAL_NEO4J_URI names one."""
-    with TemporaryDirectory() as folder:
-        home = Home(Path(folder))
+    """Neo4j is set up as `workseal serve` sets it up, but started here, for its password."""
+    with TemporaryDirectory() as folder, LocalNeo4j(Path(folder, "data"), lambda _: None) as local:
+        home, database = Home(Path(folder)), local.start()
         command = [WORKSEAL, "serve", "--port", "0", *options]
-        environment = os.environ | {"WORKSEAL_HOME": folder}
+        environment = os.environ | _settings(database) | {"WORKSEAL_HOME": folder}
         with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
             try:
                 while not (home.path / "url").exists():
@@ -46,6 +65,10 @@ def serving(*options: str) -> Iterator[Service]:
                         raise SystemExit("The server did not start.")
                     time.sleep(0.1)
                 url = (home.path / "url").read_text(encoding="utf-8").strip()
-                yield Service(url, home.key("operator"), process.pid, home.path)
+                yield Service(url, home.key("operator"), process.pid, home.path, database)
             finally:
                 process.terminate()
+
+
+def _settings(database: Address) -> dict[str, str]:
+    return {"WORKSEAL_NEO4J_URI": database.uri, "WORKSEAL_NEO4J_PASSWORD": database.password}

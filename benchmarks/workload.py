@@ -1,4 +1,4 @@
-"""The seeded graph that every benchmark of the drain uses."""
+"""The seeded graph that every tracker is given."""
 
 import random
 
@@ -6,8 +6,22 @@ from workseal.client import Client
 
 Graph = dict[str, list[str]]  # Each item's blockers.
 
+# So that every completion passes a gate. Task Orchestrator reads it too.
+CONFIG = "work_item_schemas: {default: {notes: [{key: result, role: work, required: true}]}}"
+BODY = "The change is made and its tests pass. ".ljust(200, "x")
+
+_SYLLABLES = [consonant + vowel for consonant in "bkmrt" for vowel in "aiou"]
 _AT_ONCE = 2_000
 _CREATE = "mutation ($items: [ItemInput!]!) { createItems(items: $items) { id } }"
+
+
+def title(n: int) -> str:
+    """Each word of the vocabulary is in about 25 titles of 10,000."""
+    return f"Task {n} about {word(n)}"
+
+
+def word(n: int) -> str:
+    return f"{_SYLLABLES[n % 20]}{_SYLLABLES[n // 20 % 20]}lon"
 
 
 def make_graph(size: int, seed: int = 1) -> Graph:
@@ -23,7 +37,7 @@ def make_graph(size: int, seed: int = 1) -> Graph:
 
 def load(client: Client, graph: Graph) -> None:
     items = [
-        {"id": item_id, "title": f"Task {n}", "priority": n % 3, "blockedBy": blockers}
+        {"id": item_id, "title": title(n), "priority": n % 3, "blockedBy": blockers}
         for n, (item_id, blockers) in enumerate(graph.items())
     ]
     for start in range(0, len(items), _AT_ONCE):

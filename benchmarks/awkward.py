@@ -1,0 +1,83 @@
+"""Single requests on shapes that are large in one direction. Each time bounds that of the lock."""
+
+import time
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from workseal.client import Client, NewItem
+
+WIDE = 10_000
+DEEP = 1_000
+
+Requests = dict[str, Callable[[], object]]
+
+
+def request_times(owner: Client) -> Iterator[tuple[str, str, float]]:
+    """Gives the shape, the request and its seconds. A small copy goes first, to warm up."""
+    shapes = {
+        f"{WIDE:,} notes": (_notes, WIDE),
+        f"{WIDE:,} children": (_children, WIDE),
+        f"{WIDE:,} dependents": (_dependents, WIDE),
+        f"{DEEP:,} deep": (_tree, DEEP),
+    }
+    for shape, (build, size) in shapes.items():
+        for call in build(owner, f"small{build.__name__}", 3).values():
+            call()
+        for request, call in build(owner, f"large{build.__name__}", size).items():
+            started = time.perf_counter()
+            call()
+            yield shape, request, time.perf_counter() - started
+
+
+def _create(owner: Client, items: Iterator[NewItem]) -> None:
+    while some := list(islice(items, 2_000)):
+        owner.create_items(some)
+
+
+def _everyday(owner: Client, item_id: str) -> Requests:
+    return {
+        "read": lambda: owner.execute(_READ, {"id": item_id}),
+        "claim": lambda: owner.claim_item(item_id),
+        "note": lambda: owner.write_note(item_id, "Done", key="result"),
+        "complete": lambda: owner.execute(_COMPLETE, {"id": item_id}),
+    }
+
+
+_READ = """query ($id: ID!) { item(id: $id) {
+  notes { nodes { body } } children { nodes { id } } dependencies(direction: OUT) { nodes { toId } }
+} }"""
+_COMPLETE = "mutation ($id: ID!) { advanceItem(id: $id, trigger: COMPLETE) { event { seq } } }"
+
+
+def _notes(owner: Client, name: str, size: int) -> Requests:
+    notes = [{"body": f"Note {n}"} for n in range(size)]
+    item = {"where": "", "id": name, "title": "Much discussed", "notes": notes}
+    owner.import_items({"origin": "benchmark", "items": [item]})
+    return _everyday(owner, name)
+
+
+def _children(owner: Client, name: str, size: int) -> Requests:
+    owner.create_item("Wide", id=name)
+    _create(owner, (NewItem(id=f"{name}{n}", title="Child", parent_id=name) for n in range(size)))
+    return _everyday(owner, f"{name}0") | {
+        "read": lambda: owner.execute(_READ, {"id": name}),
+        "add a child": lambda: owner.create_item("Child", parent_id=name),
+        "pause them all": lambda: owner.advance(name, "BLOCK"),
+    }
+
+
+def _dependents(owner: Client, name: str, size: int) -> Requests:
+    owner.create_item("Awaited", id=name)
+    _create(owner, (NewItem(title="Waiting", blocked_by=[name]) for _ in range(size)))
+    return {"add one": lambda: owner.create_item("Late", blocked_by=[name])} | _everyday(
+        owner, name
+    )
+
+
+def _tree(owner: Client, name: str, size: int) -> Requests:
+    owner.create_item("Top", id=f"{name}0")
+    levels = range(1, size)
+    _create(
+        owner, (NewItem(id=f"{name}{n}", title="Level", parent_id=f"{name}{n - 1}") for n in levels)
+    )
+    return _everyday(owner, f"{name}{size - 1}")

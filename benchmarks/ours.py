@@ -1,0 +1,91 @@
+"""Workseal as a tracker: over HTTP, with signatures, gates and the log all on."""
+
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from benchmarks import workload
+from benchmarks.connections import GraphQL
+from benchmarks.service import Service
+from benchmarks.trackers import ITEM, READY, SEARCH, Reads
+from benchmarks.workload import BODY, Graph
+from workseal.client import Key
+from workseal.identity.proofs import sign_note
+
+CLAIM = "mutation { claimNext { itemId } }"
+NOTE = "mutation ($note: NoteInput!) { writeNote(input: $note) { id } }"
+COMPLETE = "mutation ($id: ID!) { advanceItem(id: $id, trigger: COMPLETE) { event { seq } } }"
+
+_READY = "{ ready(first: 10) { nodes { id title priority } } }"
+_ITEM = """query ($id: ID!) {
+  item(id: $id) { id title role dependencies { nodes { from { id title role } } } }
+}"""
+_SEARCH = (
+    "query ($text: String!) { search(text: $text, first: 10) { nodes { item { id title } } } }"
+)
+
+
+@dataclass(frozen=True)
+class Agent:
+    api: GraphQL
+    key: Key
+    workspace: str
+
+    async def claim(self) -> str | None:
+        claim = await self.api.call(CLAIM)
+        return str(claim["itemId"]) if claim else None
+
+    async def note(self, item_id: str) -> None:
+        signed = sign_note(
+            self.key, workspace=self.workspace, item=item_id, key="result", body=BODY
+        )
+        note = {"itemId": item_id, "key": "result", "body": BODY, "signature": signed}
+        await self.api.call(NOTE, note=note)
+
+    async def complete(self, item_id: str) -> None:
+        await self.api.call(COMPLETE, id=item_id)
+
+
+class Workseal:
+    """A workspace of its own, loaded with the graph."""
+
+    def __init__(self, service: Service, graph: Graph) -> None:
+        self.owner = service.new_workspace(workload.CONFIG)
+        self.name = self.owner.address.workspace
+        self._operator = service.operator
+        started = time.perf_counter()
+        workload.load(self.owner, graph)
+        self.load_seconds = time.perf_counter() - started
+
+    def enrol(self, name: str, key: Key) -> Key:
+        self.owner.enroll_actor(key.did, f"{name}-{key.did[-8:]}")
+        return key
+
+    def connection(self, key: Key) -> GraphQL:
+        return GraphQL(self.owner.address.url, key)
+
+    @asynccontextmanager
+    async def worker(self, name: str) -> AsyncIterator[Agent]:
+        key = self.enrol(name, Key.generate())
+        async with self.connection(key) as api:
+            yield Agent(api, key, self.name)
+
+    @asynccontextmanager
+    async def reads(self) -> AsyncIterator[Reads]:
+        async def ready(n: int) -> int:
+            return len((await api.call(_READY))["nodes"])
+
+        async def item(n: int) -> int:
+            return 1 + len((await api.call(_ITEM, id=f"t{n}"))["dependencies"]["nodes"])
+
+        async def search(n: int) -> int:
+            return len((await api.call(_SEARCH, text=workload.word(n)))["nodes"])
+
+        async with self.connection(self.enrol("reader", Key.generate())) as api:
+            yield {READY: ready, ITEM: item, SEARCH: search}
+
+    def moves(self, after_seq: int) -> dict[tuple[str | None, str], int]:
+        """The number of each move in the log, by item and trigger."""
+        moves = self.owner.events(kinds=["item.advanced"], after_seq=after_seq, first=500)
+        return {(move.item_id, move.detail["trigger"]): move.seq for move in moves}
