@@ -81,6 +81,7 @@ _SECTIONS = {
     },
     "Running a server": {
         "serve": "serve:serve",
+        "doctor": "doctor:doctor",
         "actor": "actors:actor",
         "workspace": "workspaces:workspace",
         "config": "workspaces:config",

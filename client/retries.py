@@ -35,3 +35,8 @@ def retry_after(answer: Json) -> float | None:
         if extensions.get("code") == "UNAVAILABLE":
             return float(extensions.get("retryAfterMs") or 0) / 1000
     return None
+
+
+def was_turned_away(answer: Json) -> bool:
+    """Whether a limit on load refused the request, which happens before any of it runs."""
+    return any("limit" in (error.get("extensions") or {}) for error in answer.get("errors") or ())

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from workseal.client.addresses import DEFAULT_URL, Address
 from workseal.client.errors import SetupError, Unreachable, refusal
-from workseal.client.retries import Patience, retry_after
+from workseal.client.retries import Patience, retry_after, was_turned_away
 from workseal.client.transport import NoAnswer, Transport
 from workseal.client.wire import Json, encode
 from workseal.identity.keys import Key
@@ -107,7 +107,8 @@ class Session:
                 unreachable.idempotency_key = idempotency_key
                 raise unreachable from failure
             pause = retry_after(answer)
-            if pause is None or not (is_repeatable and patience.wait(pause)):
+            is_safe = is_repeatable or was_turned_away(answer)
+            if pause is None or not (is_safe and patience.wait(pause)):
                 return answer
 
     def _attempt(self, body: bytes, idempotency_key: str | None, timeout: float) -> Json:

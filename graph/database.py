@@ -21,6 +21,11 @@ Row = dict[str, Any]
 FAILURES = (DriverError, Neo4jError, OSError)
 PATIENCE_SECONDS = 600  # For any one statement, the largest import's too.
 
+_HALTS = (
+    "Neo.DatabaseError.Transaction.TransactionStartFailed",
+    "Neo.DatabaseError.Transaction.TransactionLogError",
+)
+
 
 class Source(Protocol):
     """Somewhere to run a named query: the database, or one transaction."""
@@ -68,7 +73,7 @@ class Database:
                 if not is_passing(failure):
                     raise
                 if not (tries := tries - 1):
-                    raise outage() from failure
+                    raise outage(failure) from failure
 
     async def once(self, name: str, /, **parameters: Any) -> list[Row]:
         """Run one query as a transaction of its own. If that fails, it may still have committed."""
@@ -110,7 +115,7 @@ def connect(uri: str, user: str, password: str, *, connections: int) -> neo4j.As
 
 def is_passing(failure: Exception) -> bool:
     """Whether the fault lies with the database's state, and not with what was asked of it."""
-    if isinstance(failure, Neo4jError):
+    if isinstance(failure, Neo4jError) and not is_halt(failure):
         ended = "Terminated" in (failure.code or "") or "TimedOut" in (failure.code or "")
         return isinstance(failure, TransientError | AuthError) or failure.is_retryable() or ended
     return True
@@ -120,7 +125,14 @@ def is_disconnection(failure: Exception) -> bool:
     return not isinstance(failure, Neo4jError)
 
 
-def outage() -> Refusal:
+def is_halt(failure: Exception | None) -> bool:
+    """Neo4j failed to write its files, and refuses everything until it is started again."""
+    return isinstance(failure, Neo4jError) and failure.code in _HALTS
+
+
+def outage(failure: Exception | None = None) -> Refusal:
+    if is_halt(failure):
+        return Refusal(unavailable("The database, Neo4j, has halted. Its disk may be full"))
     return Refusal(unavailable("The database, Neo4j, can't be reached"))
 
 

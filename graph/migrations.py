@@ -19,16 +19,21 @@ class NewerFormatError(Exception):
 async def migrate(database: Database) -> None:
     """Every statement is safe to repeat, so a crash or a second replica does no harm."""
     migrations = queries.migrations()
-    rows = await database.run(queries.query("format/read"))
-    stored = rows[0]["version"] if rows else 0
-    if stored > max(migrations):
-        raise NewerFormatError(stored, max(migrations))
+    stored = await stored_format(database)
     for version, statements in migrations.items():
         if version > stored:
             for statement in statements:
                 await _run(database, statement)
             await database.rows("format/raise", version=version)
     await database.rows("format/await_indexes")
+
+
+async def stored_format(database: Database) -> int:
+    rows = await database.run(queries.query("format/read"))
+    stored: int = rows[0]["version"] if rows else 0
+    if stored > (known := max(queries.migrations())):
+        raise NewerFormatError(stored, known)
+    return stored
 
 
 async def _run(database: Database, statement: str, tries: int = 5) -> None:

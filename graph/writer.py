@@ -41,9 +41,12 @@ class Writer:
         # How each workspace was left, and whether that turn found it as the one before had left it.
         self._left: dict[str, tuple[Workspace, bool]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
+        self.hindrance: str | None = None  # While it is set, every write is refused for it.
 
     async def write(self, workspace: str, job: Job) -> Outcome:
         """Returns once Neo4j has committed. A caller who leaves doesn't stop the write."""
+        if self.hindrance:
+            raise Refusal(unavailable(self.hindrance))
         if workspace not in self._waiting:
             self._waiting[workspace] = deque()
             task = asyncio.create_task(self._drain(workspace))
@@ -57,6 +60,9 @@ class Writer:
         if isinstance(answer, Exception):
             raise answer
         return answer
+
+    def count_waiting(self) -> int:
+        return sum(map(len, self._waiting.values()))
 
     async def finish(self) -> None:
         await asyncio.gather(*self._tasks)
@@ -87,7 +93,7 @@ class Writer:
             if len(jobs) > 1:  # Singly, so that one can't fail its neighbours.
                 return [answer for job in jobs for answer in await self._answers(workspace, [job])]
             is_passing = isinstance(failure, FAILURES) and database.is_passing(failure)
-            return [database.outage() if is_passing else failure]
+            return [database.outage(failure) if is_passing else failure]
 
     async def _with_retries(self, name: str, jobs: Sequence[Job]) -> list[Answer]:
         unconfirmed: _Unconfirmed | None = None
@@ -116,7 +122,7 @@ class Writer:
                 if (tries := tries - 1) and (is_alone or database.is_passing(failure)):
                     continue
                 if unconfirmed:  # Running them again without having looked might do them twice.
-                    return [database.outage() for _ in jobs]
+                    return [database.outage(failure) for _ in jobs]
                 raise
             except Exception:
                 if is_alone:  # It was overtaken, or tripped on half of another's commit.

@@ -28,6 +28,10 @@ class Caller:
         """The root of the subtree that it is confined to, if it is."""
         return self.actor.confined_to if self.actor else None
 
+    @property
+    def actor_id(self) -> str | None:
+        return self.actor.id if self.actor else None
+
     def rejected(self, reason: str) -> "Caller":
         return replace(self, verdict=Verdict.REJECTED, reason=reason, actor=None, binding=None)
 
@@ -37,7 +41,7 @@ class Caller:
             at=at,
             verdict=self.verdict,
             trusted=self.actor is not None,
-            actor_id=self.actor.id if self.actor else None,
+            actor_id=self.actor_id,
             claimed_name=None if self.actor else self.claimed_name,
             reason=self.reason,
             verifier=self.verifier,

@@ -23,6 +23,7 @@ class Addresses:
         self._public_origin = f"{public.scheme}://{public.netloc}" if public_url else None
         self._hosts = {*_LOOPBACK, *(_name_of(host) or host for host in hosts), public.hostname}
         self._hosts -= {None, "0.0.0.0", "::"}
+        self.are_local = public_url is None and all(host in _LOOPBACK for host in hosts)
 
     def check(self, request: HTTPConnection) -> None:
         if _name_of(request.headers.get("host", "")) not in self._hosts:

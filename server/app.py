@@ -1,46 +1,39 @@
 """The routes."""
 
-import asyncio
-
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
 from workseal.identity.keys import Key
-from workseal.rules.refusals import Code, Refusal
+from workseal.rules.refusals import Code
 from workseal.server import responses
 from workseal.server.archives import Archives
 from workseal.server.endpoint import Endpoint
 from workseal.server.explorer import Explorer
+from workseal.server.monitoring import Monitor
 from workseal.server.responses import HttpRefusal
 from workseal.server.sockets import Socket
 
 
-def create_app(endpoint: Endpoint, key: Key, is_ready: asyncio.Event) -> Starlette:
-    async def health(request: Request) -> Response:
-        if not is_ready.is_set():
-            return JSONResponse({"status": "starting"}, 503)
-        try:
-            await endpoint.store.database.rows("format/read")
-        except Refusal as outage:
-            return JSONResponse({"status": "unavailable", "reason": str(outage)}, 503)
-        return JSONResponse({"status": "ok"})
-
+def create_app(endpoint: Endpoint, key: Key, monitor: Monitor) -> Starlette:
     async def converse(socket: WebSocket) -> None:
         await Socket(endpoint, socket).serve()
 
     explorer = Explorer(endpoint.addresses)
     explorer.prepare()
+    graphql = monitor.observed(endpoint.respond)
+    archives = monitor.observed(Archives(endpoint, key).respond)
     routes = [
         WebSocketRoute("/graphql", converse),
         WebSocketRoute("/graphql/{workspace}", converse),
-        Route("/graphql", endpoint.respond, methods=["GET", "POST"]),
-        Route("/graphql/{workspace}", endpoint.respond, methods=["GET", "POST"]),
-        Route("/archive/{workspace}", Archives(endpoint, key).respond, methods=["GET", "PUT"]),
-        Route("/healthz", health),
+        Route("/graphql", graphql, methods=["GET", "POST"]),
+        Route("/graphql/{workspace}", graphql, methods=["GET", "POST"]),
+        Route("/archive/{workspace}", archives, methods=["GET", "PUT"]),
+        Route("/healthz", monitor.health),
+        Route("/metrics", monitor.metrics),
         *explorer.routes(),
     ]
     return Starlette(routes=routes, exception_handlers={HTTPException: _no_such_route})

@@ -63,7 +63,7 @@ class Archives:
 
     async def _export(self, name: str, caller: Caller) -> Response:
         store = self.endpoint.store
-        caller = (await store.workspaces.standing(name, caller)).caller
+        caller = (await self.endpoint.admit(name, caller)).caller
         if caller.actor is None:
             raise unverified(caller)
         require(needs(caller.actor, Access.OWN, "Exporting"), confined(caller.actor, "Exporting"))

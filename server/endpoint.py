@@ -14,11 +14,13 @@ from workseal.graph.workspaces import Standing
 from workseal.rules.actors import Access
 from workseal.rules.callers import Caller, may_read, unverified
 from workseal.rules.refusals import Refusal
+from workseal.rules.trust import Verdict
 from workseal.rules.workspaces import DEFAULT_WORKSPACE
 from workseal.schema.context import Context
 from workseal.server import documents, messages, responses
 from workseal.server.addresses import Addresses
 from workseal.server.identities import Identities
+from workseal.server.overload import Load
 from workseal.server.responses import BadDocument, HttpRefusal
 
 # These always ask the database, and so can check the caller's standing in the same round trip.
@@ -30,6 +32,7 @@ class Endpoint:
     store: Store
     identities: Identities
     addresses: Addresses
+    load: Load
 
     async def respond(self, request: Request) -> Response:
         media_type = responses.JSON
@@ -78,6 +81,7 @@ class Endpoint:
         ):
             raise messages.request_too_large()
         document.shape.check_cost(operation, message.variables)
+        request.scope["operation"] = operation.operation.value
 
         if operation.operation is OperationType.SUBSCRIPTION:
             remedy = "Open a WebSocket to this URL, and speak graphql-transport-ws."
@@ -102,23 +106,36 @@ class Endpoint:
 
         if is_mutation:
             return await run(standing)
-        if standing is None and documents.only_selects(operation, _EVERYDAY_READS):
-            assumed = self.store.workspaces.assumed(workspace, caller)
-            if assumed and assumed.assumption:
-                answer = await run(assumed)
-                if assumed.assumption.holds:
-                    return answer
-        standing = standing or await self.store.workspaces.standing(workspace, caller)
-        if not may_read(standing.caller, standing.workspace.rules):
-            raise unverified(standing.caller)
-        return await run(standing)
+        with self.load.reading(standing.caller.actor_id if standing else caller.subject):
+            if standing is None and documents.only_selects(operation, _EVERYDAY_READS):
+                assumed = self.store.workspaces.assumed(workspace, caller)
+                if assumed and assumed.assumption:
+                    answer = await run(assumed)
+                    if assumed.assumption.holds:
+                        return answer
+            standing = standing or await self.store.workspaces.standing(workspace, caller)
+            if not may_read(standing.caller, standing.workspace.rules):
+                raise unverified(standing.caller)
+            return await run(standing)
 
     async def _screen(self, workspace: str, caller: Caller) -> Standing | None:
         """Turn away a stranger who could do nothing here, before its GraphQL costs anything."""
         if self.store.workspaces.was_member(workspace, caller):
+            self.load.admit(caller.subject)
             return None
-        standing = await self.store.workspaces.standing(workspace, caller)
+        standing = await self.admit(workspace, caller)
         rules = standing.workspace.rules
         if not (may_read(standing.caller, rules) or rules.quarantine):
             raise unverified(standing.caller)
+        return standing
+
+    async def admit(self, workspace: str, caller: Caller) -> Standing:
+        """Count a request against its caller's rate, and where possible before it costs a query."""
+        is_member = self.store.workspaces.was_member(workspace, caller)
+        is_known = is_member or caller.verdict is not Verdict.VERIFIED
+        if is_known:
+            self.load.admit(caller.subject if is_member else None)
+        standing = await self.store.workspaces.standing(workspace, caller)
+        if not is_known:
+            self.load.admit(standing.caller.actor_id)
         return standing

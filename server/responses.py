@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import orjson
-import structlog
 from graphql import ExecutionResult, GraphQLError
 from starlette.responses import Response
 
 from workseal.rules.refusals import Code, Obstacle, Refusal
+from workseal.server import logs, metrics
+from workseal.server.overload import Overloaded
 
 JSON = "application/json"
 GRAPHQL_JSON = "application/graphql-response+json"
@@ -30,8 +31,6 @@ _FAULT = Obstacle(
     message="The server met a fault of its own.",
     remedy="Its log has the details. Retry with the same Idempotency-Key, and report it.",
 )
-
-log = structlog.get_logger()
 
 
 class HttpRefusal(Refusal):
@@ -57,6 +56,8 @@ def refused(refusal: Refusal, media_type: str = JSON) -> Response:
     body = {"errors": [described(refusal)]}
     if isinstance(refusal, HttpRefusal):
         return _response(body, refusal.status, media_type, refusal.headers)
+    if isinstance(refusal, Overloaded):
+        return _response(body, 429, media_type)
     return _response(body, _STATUS.get(refusal.obstacles[0].code, 400), media_type)
 
 
@@ -79,8 +80,9 @@ def answered(result: ExecutionResult, media_type: str, has_written: bool) -> Res
 
 
 def fault(error: BaseException) -> Refusal:
-    log.error("fault", exc_info=error)
-    return Refusal(_FAULT)
+    metrics.FAULTS.inc()
+    logs.log.error("fault", exc_info=error)
+    return Refusal(_FAULT, requestId=logs.request_id.get())
 
 
 def formatted(errors: Sequence[GraphQLError]) -> list[dict[str, Any]]:
@@ -122,8 +124,8 @@ def _response(
     headers = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff", **(more or {})}
     if status == 401:
         headers["WWW-Authenticate"] = "Proof, Bearer"
-    if status == 503:
+    if status in (429, 503):
         headers["Retry-After"] = str(
-            math.ceil(body["errors"][0]["extensions"]["retryAfterMs"] / 1000)
+            math.ceil(body["errors"][0]["extensions"].get("retryAfterMs", 1000) / 1000)
         )
     return Response(orjson.dumps(body), status, headers, f"{media_type}; charset=utf-8")

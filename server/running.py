@@ -2,31 +2,32 @@
 
 import asyncio
 import gc
-import logging
 import signal
 import socket
-import sys
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-import structlog
 import uvicorn
 
 from workseal.graph.database import FAILURES
+from workseal.graph.local.folder import Folder
 from workseal.graph.local.server import Address, LocalNeo4j, LocalServerError
 from workseal.graph.store import Store
 from workseal.identity.keys import Key
 from workseal.identity.policies import WebPolicy
 from workseal.rules.refusals import Refusal
-from workseal.server import startup
+from workseal.server import logs, startup
 from workseal.server.addresses import Addresses
 from workseal.server.app import create_app
 from workseal.server.endpoint import Endpoint
 from workseal.server.identities import Identities, name_operators
 from workseal.server.messages import LARGEST_REQUEST
+from workseal.server.monitoring import Monitor
+from workseal.server.overload import Load
 from workseal.server.settings import Settings
 from workseal.server.startup import StartupError
+from workseal.server.supervision import supervised, watch_disk
 
 __all__ = ["StartupError", "run"]
 
@@ -48,7 +49,7 @@ def run(
     """
     settings = startup.read_settings()
     policy = startup.read_web_policy(settings)
-    _set_up_logs()
+    logs.set_up()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         listener = stack.enter_context(startup.listen(host, port))
@@ -57,11 +58,13 @@ def run(
             address = Address(settings.neo4j_uri, settings.neo4j_user, password)
         else:
             try:
-                address = stack.enter_context(LocalNeo4j(data, progress)).start()
+                neo4j = stack.enter_context(LocalNeo4j(data, progress))
             except LocalServerError as error:
                 raise StartupError(str(error)) from error
+            address = neo4j.start()
+            stack.enter_context(supervised(neo4j))
         with asyncio.Runner(loop_factory=uvicorn.Config("").get_loop_factory()) as runner:
-            runner.run(_serve(listener, host, address, settings, policy, operator, on_ready))
+            runner.run(_serve(listener, host, address, settings, policy, operator, data, on_ready))
 
 
 async def _serve(
@@ -71,17 +74,20 @@ async def _serve(
     settings: Settings,
     policy: WebPolicy,
     key: Key,
+    data: Path,
     on_ready: Callable[[str], None],
 ) -> None:
     operators = name_operators(key.did, settings.operators)
     store = await startup.open_store(address, settings, operators)
     identities = Identities(operators, policy, store.workspaces)
     addresses = Addresses([host, *settings.allowed_hosts], settings.public_url)
-    is_ready = asyncio.Event()
+    endpoint = Endpoint(store, identities, addresses, Load(settings))
+    monitor = Monitor(endpoint, settings)
     config = uvicorn.Config(
-        create_app(Endpoint(store, identities, addresses), key, is_ready),
+        create_app(endpoint, key, monitor),
         lifespan="off",
         access_log=False,
+        log_config=None,
         log_level="error",
         server_header=False,
         proxy_headers=False,
@@ -98,8 +104,11 @@ async def _serve(
     async def attend() -> None:
         try:
             await asyncio.to_thread(on_ready, _url(host, listener.getsockname()[1]))
-            is_ready.set()
-            await _sweep(store)
+            monitor.is_ready = True
+            if settings.neo4j_uri:
+                await _sweep(store)
+            else:
+                await asyncio.gather(_sweep(store), watch_disk(Folder(data).data, store.writer))
         finally:
             server.should_exit = True
 
@@ -126,16 +135,3 @@ async def _sweep(store: Store) -> None:
 def _url(host: str, port: int) -> str:
     reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     return f"http://[{reachable}]:{port}" if ":" in reachable else f"http://{reachable}:{port}"
-
-
-def _set_up_logs() -> None:
-    logging.getLogger("neo4j").setLevel(logging.CRITICAL)  # An outage is reported to each caller.
-    structlog.configure(
-        processors=[
-            structlog.processors.add_log_level,
-            structlog.processors.TimeStamper(fmt="iso"),
-            structlog.processors.format_exc_info,
-            structlog.processors.JSONRenderer(),
-        ],
-        logger_factory=structlog.PrintLoggerFactory(sys.stderr),
-    )

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated
 from urllib.parse import urlsplit
 
-from pydantic import BeforeValidator, Field, SecretStr, field_validator
+from pydantic import BeforeValidator, Field, PositiveInt, SecretStr, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from workseal.identity.actor_ids import check_actor_id
@@ -33,6 +33,13 @@ class Settings(BaseSettings):
     allowed_hosts: CommaList = []
     public_url: str | None = None
     identity_file: Path | None = None
+    actor_rate: PositiveInt = 1000
+    unverified_rate: PositiveInt = 20
+    unverified_burst: PositiveInt = 200
+    max_reads: PositiveInt = 1024
+    max_sockets: PositiveInt = 512
+    metrics_token: SecretStr | None = None
+    log_requests: bool = False
 
     @field_validator("operators", "analysts")
     @classmethod

@@ -4,7 +4,7 @@ import asyncio
 import secrets
 import time
 from collections.abc import AsyncIterator, Coroutine
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from inspect import isawaitable
 from typing import Any
 
@@ -18,8 +18,9 @@ from workseal.rules.callers import Caller, may_read, unverified
 from workseal.rules.refusals import Code, Refusal, too_large
 from workseal.rules.workspaces import DEFAULT_WORKSPACE
 from workseal.schema.context import Context
-from workseal.server import documents, messages, responses
+from workseal.server import documents, logs, messages, responses
 from workseal.server.endpoint import Endpoint
+from workseal.server.overload import Overloaded
 from workseal.server.responses import BadDocument
 
 PROTOCOL = "graphql-transport-ws"
@@ -56,12 +57,15 @@ class Socket:
             await self._socket.close()  # Before it is accepted, this answers 403.
             return
         is_understood = PROTOCOL in self._socket.scope["subprotocols"]
-        await self._socket.accept(PROTOCOL if is_understood else None)
+        logs.request_id.set(request_id := secrets.token_hex(8))
+        headers = [(b"x-request-id", request_id.encode())]
+        await self._socket.accept(PROTOCOL if is_understood else None, headers)
         try:
-            async with self._tasks:
-                if not is_understood:
-                    raise Close(BAD_PROTOCOL, f"Ask for the subprotocol {PROTOCOL}.")
-                await self._converse()
+            if not is_understood:
+                raise Close(BAD_PROTOCOL, f"Ask for the subprotocol {PROTOCOL}.")
+            with self._endpoint.load.listening():
+                async with self._tasks:
+                    await self._converse()
         except* WebSocketDisconnect:
             pass
         except* Exception as group:
@@ -94,7 +98,7 @@ class Socket:
         caller, expires_at = await self._endpoint.identities.bearer(
             self._workspace, _token(frame.get("payload") or {}), audiences
         )
-        standing = await self._standing(caller)
+        standing = _readable(await self._endpoint.admit(self._workspace, caller))
         self._tasks.create_task(self._guard(caller, standing, expires_at))
         await self._send({"type": "connection_ack"})
         return caller
@@ -108,17 +112,12 @@ class Socket:
                 left = min((end - time.time() for end in ends if end), default=None)
                 with suppress(TimeoutError):
                     await asyncio.wait_for(head.beyond(standing.workspace.seq), left)
-                standing = await self._standing(caller)
+                workspaces = self._endpoint.store.workspaces
+                standing = _readable(await workspaces.standing(self._workspace, caller))
                 if actor and not standing.caller.actor:  # Not even where reads are public.
                     raise unverified(standing.caller)
                 await asyncio.sleep(0.5)
         raise Close(UNAUTHORIZED, "The token has expired. Connect again with a new one.")
-
-    async def _standing(self, caller: Caller) -> Standing:
-        standing = await self._endpoint.store.workspaces.standing(self._workspace, caller)
-        if not may_read(standing.caller, standing.workspace.rules):
-            raise unverified(standing.caller)
-        return standing
 
     def _start(self, name: str, operation: Coroutine[None, None, None]) -> None:
         if name in self._operations:
@@ -135,28 +134,32 @@ class Socket:
         except BadDocument as bad:
             ending = {"type": "error", "payload": responses.formatted(bad.errors)}
         except Refusal as refusal:
-            if refusal.obstacles[0].code in (Code.UNVERIFIED, Code.UNAVAILABLE):
+            is_fatal = refusal.obstacles[0].code in (Code.UNVERIFIED, Code.UNAVAILABLE)
+            if is_fatal and not isinstance(refusal, Overloaded):
                 raise
             ending = {"type": "error", "payload": [responses.described(refusal)]}
         del self._operations[name]
         await self._send({"id": name, **ending})
 
     async def _answer(self, name: str, caller: Caller, message: messages.Message) -> None:
-        endpoint, document = self._endpoint, await documents.prepare(message.query)
+        endpoint = self._endpoint
+        standing = _readable(await endpoint.admit(self._workspace, caller))
+        document = await documents.prepare(message.query)
         operation = document.operation(message.operation_name)
         document.shape.check_cost(operation, message.variables)
         request = commands.Request(caller, secrets.token_hex(8))
-        standing = await self._standing(caller)
         context = Context(endpoint.store, endpoint.identities, self._workspace, request, standing)
         run = subscribe if operation.operation is OperationType.SUBSCRIPTION else execute
-        pending: Any = run(
-            documents.EXECUTABLE,
-            document.tree,
-            context_value=context,
-            variable_values=message.variables,
-            operation_name=message.operation_name,
-        )
-        answer = await pending if isawaitable(pending) else pending
+        is_query = operation.operation is OperationType.QUERY
+        with endpoint.load.reading(standing.caller.actor_id) if is_query else nullcontext():
+            pending: Any = run(
+                documents.EXECUTABLE,
+                document.tree,
+                context_value=context,
+                variable_values=message.variables,
+                operation_name=message.operation_name,
+            )
+            answer = await pending if isawaitable(pending) else pending
         if not isinstance(answer, ExecutionResult):
             await self._stream(name, answer)
         elif answer.errors and (run is subscribe or not any(e.path for e in answer.errors)):
@@ -202,6 +205,12 @@ class Socket:
     async def _close(self, close: Close) -> None:
         with suppress(TimeoutError, WebSocketDisconnect, RuntimeError):  # It may be gone by now.
             await asyncio.wait_for(self._socket.close(close.code, close.reason), 1)
+
+
+def _readable(standing: Standing) -> Standing:
+    if not may_read(standing.caller, standing.workspace.rules):
+        raise unverified(standing.caller)
+    return standing
 
 
 def _token(payload: dict[str, Any]) -> str | None:

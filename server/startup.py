@@ -71,7 +71,7 @@ async def open_store(address: Address, settings: Settings, operators: Sequence[A
         await _found_default(store, operators)
     except (*FAILURES, NewerFormatError, Refusal, ValueError) as error:
         await store.close()
-        raise StartupError(_explained(error, address)) from error
+        raise StartupError(explained(error, address)) from error
     return store
 
 
@@ -90,10 +90,10 @@ async def _found_default(store: Store, operators: Sequence[Actor]) -> None:
             raise
 
 
-def _explained(error: Exception, address: Address) -> str:
+def explained(error: Exception, address: Address) -> str:
     if isinstance(error, NewerFormatError):
         return str(error)
     if isinstance(error, AuthError):
         return f"Neo4j at {address.uri} refused WORKSEAL_NEO4J_USER and WORKSEAL_NEO4J_PASSWORD."
-    cause = getattr(error, "message", None) or str(error)
+    cause = getattr(error, "message", None) or str(error) or "it did not answer in time"
     return f"Can't use Neo4j at {address.uri}: {cause.splitlines()[0]}"

@@ -9,9 +9,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from neo4j import GraphDatabase
-from neo4j.exceptions import AuthError, DriverError, Neo4jError
+from neo4j import Driver, GraphDatabase
+from neo4j.exceptions import AuthError, DatabaseUnavailable, DriverError, Neo4jError
 
+from workseal.graph.database import is_halt
 from workseal.graph.local import maven, release, settings
 from workseal.graph.local.errors import LocalServerError
 from workseal.graph.local.folder import Folder, write_private
@@ -58,20 +59,34 @@ class LocalNeo4j:
             if self._address and self.is_running():
                 return self._address
             try:
-                self._address = self._start()
-            except OSError as error:
-                self._clean_up()
-                raise LocalServerError(
-                    f"Can't run Neo4j in {self._folder.data}: {error}."
-                ) from error
+                return self._start(may_move=True)
             except BaseException:
                 self._clean_up()
                 raise
-            return self._address
+
+    def restart(self) -> None:
+        """At the same address or not at all. The folder stays ours even if it fails."""
+        with self._turn:
+            try:
+                self._start(may_move=False)
+            except BaseException:
+                self._stop_jvm()
+                raise
 
     def is_running(self) -> bool:
         jvm = self._jvm
         return jvm is not None and jvm.is_running()
+
+    def has_halted(self) -> bool:
+        """After a failed write to its files the JVM lives on, and refuses every transaction."""
+        if (address := self._address) is None:
+            return False
+        try:
+            with _driver(address) as driver, driver.session(database="neo4j") as session:
+                session.run("RETURN 1").consume()
+        except (DriverError, Neo4jError) as failure:
+            return is_halt(failure) or isinstance(failure, DatabaseUnavailable)
+        return False
 
     def stop(self) -> None:
         """Block until it has ended. A `start` in another thread gives up."""
@@ -80,14 +95,22 @@ class LocalNeo4j:
             self._stopping.clear()
             self._clean_up()
 
-    def _start(self) -> Address:
+    def _start(self, *, may_move: bool) -> Address:
+        try:
+            self._address = self._launch(may_move)
+        except OSError as error:
+            raise LocalServerError(f"Can't run Neo4j in {self._folder.data}: {error}.") from error
+        return self._address
+
+    def _launch(self, may_move: bool) -> Address:
         folder = self._folder
         self._stop_jvm()
         folder.claim()
         folder.refuse_downgrade(release.VERSION)
         end_orphan(folder)
         jars = maven.fetch(release.JARS, release.NOTICE, self._report)
-        self._port = _free_port(preferred=self._port)
+        if may_move:
+            self._port = _free_port(preferred=self._port)
         folder.conf.write_text(settings.neo4j_conf(self._port), "utf-8")
         self._report(f"Starting Neo4j {release.VERSION} in {folder.data}")
         password = folder.read_password() or self._make_password(jars)
@@ -120,7 +143,7 @@ class LocalNeo4j:
 
     def _sign_in(self, address: Address) -> None:
         try:
-            with GraphDatabase.driver(address.uri, auth=(address.user, address.password)) as driver:
+            with _driver(address) as driver:
                 driver.verify_connectivity()
         except AuthError as error:
             raise LocalServerError(
@@ -149,6 +172,11 @@ class LocalNeo4j:
     def _clean_up(self) -> None:
         self._stop_jvm()
         self._folder.release()
+
+
+def _driver(address: Address) -> Driver:
+    login = (address.user, address.password)
+    return GraphDatabase.driver(address.uri, auth=login, connection_acquisition_timeout=30)
 
 
 def _free_port(preferred: int) -> int:

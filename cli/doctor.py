@@ -1,0 +1,93 @@
+"""`doctor`."""
+
+import json
+import os
+import time
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+from http.client import HTTPException
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import click
+
+from workseal.cli.invocation import Invocation, invoked
+from workseal.cli.output import Failure, explanation
+from workseal.client import WorksealError
+from workseal.client.addresses import Address
+from workseal.client.transport import NoAnswer, Transport
+
+_MOST_SKEW_SECONDS = 30  # Half of what a proof allows.
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    check: str
+    ok: bool
+    detail: str
+
+
+@click.command()
+@click.option(
+    "--data", type=click.Path(path_type=Path), help="As given to `serve`.  [default: the same]"
+)
+@invoked
+def doctor(call: Invocation, data: Path | None) -> None:
+    """Check the set-up, the server and your key, and say what to mend."""
+    from workseal.server import checkup  # Here, so that --help doesn't load the server.
+
+    def run(name: str, check: Callable[[], str]) -> Finding:
+        try:
+            return Finding(name, True, check())
+        except WorksealError as error:
+            words = " ".join(line.strip() for line in explanation(error))
+            return Finding(name, False, words.removeprefix("Error: "))
+        except (*checkup.FAULTS, OSError) as error:
+            return Finding(name, False, str(error))
+
+    findings = [run(*named) for named in checkup.checks(data or call.home.path / "data")]
+    findings += [run("keys", lambda: _keys(call)), run("server", lambda: _server(call))]
+    if findings[-1].ok:
+        findings.append(run("actor", lambda: _actor(call)))
+    lines = (f"{'ok' if f.ok else 'FAIL':<5} {f.check:<9} {f.detail}" for f in findings)
+    call.answer(findings, lines)
+    if not all(finding.ok for finding in findings):
+        raise SystemExit(1)
+
+
+def _keys(call: Invocation) -> str:
+    folder = call.home.path / "keys"
+    for path in sorted(folder.glob("*.jwk")):
+        call.home.key(path.stem)
+        if os.name == "posix" and path.stat().st_mode & 0o077:
+            raise Failure(f"Other users may read {path}.", "Run `chmod 600` on it.")
+    return f"Any in {folder} are whole and private."
+
+
+def _server(call: Invocation) -> str:
+    url = Address.parse(call.home.url()).server
+    try:
+        with closing(Transport(url).connection(timeout=10)) as connection:
+            connection.request("GET", f"{urlsplit(url).path}/healthz")
+            response = connection.getresponse()
+            health = json.loads(response.read(4096))
+        status, date = health["status"], parsedate_to_datetime(response.headers["date"])
+    except (NoAnswer, HTTPException, OSError) as error:
+        remedy = "Start one with `workseal serve`, or name one in WORKSEAL_URL."
+        raise Failure(f"No answer from {url}: {error}.", remedy) from None
+    except (ValueError, KeyError, TypeError):
+        raise Failure(f"What answers at {url} is not Workseal.", "Check WORKSEAL_URL.") from None
+    if status != "ok":
+        raise Failure(f"{url} is {status}.", str(health.get("reason", "Wait for it.")))
+    if (skew := abs(date.timestamp() - time.time())) > _MOST_SKEW_SECONDS:
+        raise Failure(f"The clock of {url} is {skew:.0f} s from this one.", "Set both by NTP.")
+    return f"{url} is healthy, and its clock agrees."
+
+
+def _actor(call: Invocation) -> str:
+    client = call.client()
+    actor = client.viewer()
+    who = f"{actor.name}, with {actor.access} access" if actor else "anonymous"
+    return f"In {client.address.workspace} you are {who}."
