@@ -19,7 +19,7 @@ from workseal.server.logs import log
 LEAST_FREE_MIB = 64
 
 _LOOK_SECONDS = 0.25
-_PROBE_SECONDS = 5
+_PROBE_SECONDS = 2
 _LONGEST_PAUSE = 30
 _STEADY_SECONDS = 30  # After this long, a death is no longer taken for part of a loop.
 

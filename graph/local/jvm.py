@@ -68,6 +68,9 @@ class Jvm:
             f"{_cause(self._output())} Its full output is in {self._console}."
         )
 
+    def kill(self) -> None:
+        self._process.kill()
+
     def stop(self) -> None:
         if self.is_running():
             with suppress(psutil.NoSuchProcess):

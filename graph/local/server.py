@@ -82,7 +82,7 @@ class LocalNeo4j:
         if (address := self._address) is None:
             return False
         try:
-            with _driver(address) as driver, driver.session(database="neo4j") as session:
+            with _driver(address, 5) as driver, driver.session(database="neo4j") as session:
                 session.run("RETURN 1").consume()
         except (DriverError, Neo4jError) as failure:
             return is_halt(failure) or isinstance(failure, DatabaseUnavailable)
@@ -165,6 +165,10 @@ class LocalNeo4j:
 
     def _stop_jvm(self) -> None:
         if self._jvm:
+            # As it shuts down, a halted Neo4j writes again what it had half written, and can then
+            # no longer read its log. A log that merely ends too soon, it recovers from.
+            if self.is_running() and self.has_halted():
+                self._jvm.kill()
             self._jvm.stop()
             self._folder.pid.unlink(missing_ok=True)
         self._jvm = self._address = None
@@ -174,9 +178,9 @@ class LocalNeo4j:
         self._folder.release()
 
 
-def _driver(address: Address) -> Driver:
+def _driver(address: Address, seconds: float = 60) -> Driver:
     login = (address.user, address.password)
-    return GraphDatabase.driver(address.uri, auth=login, connection_acquisition_timeout=30)
+    return GraphDatabase.driver(address.uri, auth=login, connection_acquisition_timeout=seconds)
 
 
 def _free_port(preferred: int) -> int:
