@@ -4,13 +4,14 @@ from dataclasses import replace
 from functools import partial
 
 import pytest
-from support.proxy import proxying
+from support.proxy import STATEMENT, TRANSACTION, proxying
 from support.refusals import refused
 from support.servers import serving, using
-from support.stories import at_once, ids, plan
+from support.stories import at_once, plan
 from support.wire import Wire, document, error_of, outcome
 
 CREATE = 'mutation { createItem(input: {title: "Once"}) { id } }'
+NOTE = 'mutation { writeNote(input: {itemId: "a", body: "Once"}) { body } }'
 
 
 @pytest.fixture(scope="module")
@@ -67,37 +68,65 @@ def test_a_pool_of_dead_connections_goes_unnoticed(proxy, client, first_call):
     assert getattr(client, first_call)()
 
 
-@pytest.mark.parametrize("lands", [True, False])
-def test_a_write_whose_commit_is_cut_is_made_exactly_once(proxy, client, owner, http, lands):
+def test_a_database_that_hangs_is_unhealthy(proxy, client, http):
+    health = f"{client.address.server}/healthz"
+
+    proxy.hang()
+
+    answer = http.get(health)
+    assert answer.status_code == 503
+    assert "did not answer" in answer.json()["reason"]
+    proxy.come_back()
+    assert http.get(health).status_code == 200
+
+
+@pytest.fixture(params=[TRANSACTION, STATEMENT])
+def cut_next_commit(request, proxy, client, owner):
+    """A server commits in one statement only once it has made the last two writes."""
+    for name in "ab":
+        plan(client if request.param == STATEMENT else owner, name)
+    return partial(proxy.cut_next_commit, request.param)
+
+
+def bodies(client):
+    return sorted(note.body for note in client.notes("a"))
+
+
+@pytest.mark.parametrize("lands", [True, False, None])
+def test_a_write_whose_commit_is_cut_is_made_exactly_once(
+    proxy, cut_next_commit, client, owner, http, lands
+):
     """By token and with no idempotency key, so that no receipt can be what saves it."""
     wire = Wire(http, client.address.url, client.key)
-    proxy.cut_next_commit(lands=lands)
+    cut_next_commit(lands=lands)
 
-    answer = wire.post(document(CREATE), authorization=f"Bearer {wire.token()}")
+    answer = wire.post(document(NOTE), authorization=f"Bearer {wire.token()}")
 
     assert proxy.cue is None
-    assert answer.json() == {"data": {"createItem": {"id": "w-1"}}}
-    assert ids(owner.items()) == ["w-1"]
+    assert answer.json() == {"data": {"writeNote": {"body": "Once"}}}
+    assert bodies(owner) == ["Once"]
 
 
 @pytest.mark.parametrize("lands", [True, False])
-def test_so_is_each_of_many_at_once(proxy, client, owner, lands):
-    proxy.cut_next_commit(lands=lands)
+def test_so_is_each_of_many_at_once(proxy, cut_next_commit, client, owner, lands):
+    cut_next_commit(lands=lands)
 
-    made = at_once(partial(client.create_item, f"t{n}") for n in range(8))
+    made = at_once(partial(client.write_note, "a", str(n)) for n in range(8))
 
     assert proxy.cue is None
-    assert sorted(ids(made)) == ids(owner.items()) == [f"w-{n}" for n in range(1, 9)]
+    assert [note.body for note in made] == bodies(owner) == list("01234567")
 
 
 @pytest.mark.parametrize("lands", [True, False])
-def test_the_key_settles_a_commit_that_the_server_could_not_check(proxy, client, owner, lands):
-    proxy.cut_next_commit(lands=lands, stays_down=True)
+def test_the_key_settles_a_commit_that_the_server_could_not_check(
+    proxy, cut_next_commit, client, owner, lands
+):
+    cut_next_commit(lands=lands, stays_down=True)
     with refused("UNAVAILABLE"):
-        client.execute(CREATE, idempotency_key="k")
-    assert bool(owner.items()) == lands
+        client.execute(NOTE, idempotency_key="k")
+    assert bool(bodies(owner)) == lands
 
     proxy.come_back()
 
-    assert client.execute(CREATE, idempotency_key="k") == {"createItem": {"id": "w-1"}}
-    assert ids(owner.items()) == ["w-1"]
+    assert client.execute(NOTE, idempotency_key="k") == {"writeNote": {"body": "Once"}}
+    assert bodies(owner) == ["Once"]

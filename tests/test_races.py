@@ -1,10 +1,14 @@
 """Two server processes on one database."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import cycle
 
+import neo4j
 import pytest
-from support.stories import SCHEMAS, at_once, codes, ids, plan, refusals, successes
+from support.stories import SCHEMAS, at_once, codes, eventually, ids, plan, refusals, successes
+
+from workseal.graph.queries import query
 
 
 @pytest.fixture
@@ -95,3 +99,39 @@ def test_a_configuration_holds_on_every_server_at_once(owners, refuses):
         there.advance("a", "START")
     here.configure("default_trust: verified")
     assert there.obstacles("a") == []
+
+
+def test_a_server_that_thinks_itself_alone_still_loses_a_race(owner, fleet):
+    """After two writes in a row, a server reads without the lock and saves in one statement."""
+    plan(owner, "a")
+
+    for n in range(20):
+        for _ in range(2):
+            owner.write_note("a", "Mine was the last write.")
+        outcomes = at_once(partial(agent.claim_item, "a") for agent in fleet[n % 2 :][:2])
+
+        assert codes(refusals(outcomes)) == ["ALREADY_CLAIMED"]
+        owner.release_claim("a")
+
+
+def test_one_statement_that_waited_for_the_lock_sees_that_it_was_overtaken(owner, database, bolt):
+    """With no event of its own to collide, the stamp is all that can stop it."""
+    plan(owner, "a")
+    name = owner.workspace().name
+    [[seq, stamp]] = bolt("MATCH (w:Workspace {name: $name}) RETURN w.seq, w.stamp", name=name)
+    given = {"workspace": name, "found": {"seq": seq, "stamp": stamp}, "left": {"stamp": "late"}}
+    waiting = "SHOW TRANSACTIONS YIELD status, parameters WHERE status STARTS WITH 'Blocked'"
+    waiting += " AND parameters.p.workspace = $name RETURN 1"
+
+    with (
+        ThreadPoolExecutor() as pool,
+        neo4j.GraphDatabase.driver(database.uri, auth=(database.user, database.password)) as driver,
+        driver.session() as session,
+        session.begin_transaction() as first,
+    ):
+        first.run("MATCH (w:Workspace {name: $name}) SET w.stamp = 'first'", name=name).consume()
+        late = pool.submit(bolt, query("write/save"), p=given)
+        eventually(lambda: bolt(waiting, name=name))
+        first.commit()
+
+    assert late.result() == []

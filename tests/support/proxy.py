@@ -4,13 +4,30 @@ import socket
 import socketserver
 import threading
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-COMMIT = b"\x00\x02\xb0\x12\x00\x00"  # Bolt's message, as one chunk.
+from workseal.graph.queries import query
+
+# A batch commits by a message that ends its transaction, or as one statement outside any.
+TRANSACTION, STATEMENT = "transaction", "statement"
+
+# Bolt's messages. Each follows two bytes that give its length.
+_BEGIN, _COMMIT, _ROLLBACK, _RESET = b"\xb1\x11", b"\xb0\x12", b"\xb0\x13", b"\xb0\x0f"
+_OUTCOMES = (b"\x88bookmark", b"\xb1\x7f")  # What a commit's SUCCESS holds, and FAILURE.
+_SAVE = query("write/save").encode()
+
+
+@dataclass(frozen=True)
+class Cut:
+    kind: str
+    lands: bool | None
+    stays_down: bool
 
 
 class Proxy(socketserver.ThreadingTCPServer):
     daemon_threads = True
+    request_queue_size = 128
 
     def __init__(self, uri):
         super().__init__(("127.0.0.1", 0), _Connection)
@@ -20,24 +37,35 @@ class Proxy(socketserver.ThreadingTCPServer):
         self.is_up = True
         self.cue = None
         self.clients = set()
+        self.flowing = threading.Event()
+        self.flowing.set()
 
     def go_down(self):
         self.is_up = False
         for client in list(self.clients):
             _hang_up(client)
 
+    def hang(self):
+        """Connections stay open, and nothing that is sent on them arrives."""
+        self.flowing.clear()
+
     def come_back(self):
         self.is_up = True
+        self.flowing.set()
 
-    def cut_next_commit(self, *, lands, stays_down=False):
-        """The caller never hears how it went. If it `lands`, Neo4j has committed by then."""
-        self.cue = (lands, stays_down)
+    def cut_next_commit(self, kind, *, lands, stays_down=False):
+        """The caller never hears how it went. If it `lands`, Neo4j has committed by then.
+
+        With None, the commit is sent on and both ends are cut at once, so it may do either.
+        """
+        self.cue = Cut(kind, lands, stays_down)
 
 
 class _Connection(socketserver.BaseRequestHandler):
     def handle(self):
         proxy, client = self.server, self.request
         self.cut = None
+        self.is_in_transaction = False
         proxy.clients.add(client)
         with suppress(OSError), socket.create_connection(proxy.target) as neo4j:
             for end in (client, neo4j):
@@ -52,19 +80,32 @@ class _Connection(socketserver.BaseRequestHandler):
     def _pass_requests(self, neo4j):
         proxy = self.server
         with suppress(OSError):
-            while proxy.is_up and (data := self.request.recv(65_536)):
-                if proxy.cue and data.endswith(COMMIT):
-                    self.cut, proxy.cue = proxy.cue, None
-                    lands, _ = self.cut
-                    if not lands:
-                        return
-                neo4j.sendall(data)
+            while proxy.is_up and (data := self.request.recv(2**20)):
+                proxy.flowing.wait()
+                kind, cue = self._commit_in(data), proxy.cue
+                if cue and cue.kind == kind:
+                    self.cut, proxy.cue = cue, None
+                if not self.cut or self.cut.lands is not False:
+                    neo4j.sendall(data)
+                if self.cut and not self.cut.lands:
+                    return
+
+    def _commit_in(self, data):
+        message = data[2:4]
+        if message in (_BEGIN, _COMMIT, _ROLLBACK, _RESET):
+            self.is_in_transaction = message == _BEGIN
+        if message == _COMMIT:
+            return TRANSACTION
+        return STATEMENT if not self.is_in_transaction and _SAVE in data else None
 
     def _pass_answers(self, neo4j):
         with suppress(OSError):
-            while (data := neo4j.recv(65_536)) and not self.cut:
-                self.request.sendall(data)
-        if self.cut and self.cut[1]:
+            while data := neo4j.recv(65_536):
+                if not self.cut:
+                    self.request.sendall(data)
+                elif any(outcome in data for outcome in _OUTCOMES):
+                    break
+        if self.cut and self.cut.stays_down:
             self.server.go_down()
         _hang_up(self.request)
 
@@ -82,4 +123,5 @@ def proxying(uri):
             yield proxy
         finally:
             proxy.go_down()
+            proxy.flowing.set()
             proxy.shutdown()

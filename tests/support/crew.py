@@ -1,0 +1,81 @@
+"""Agents that keep working through any failure, and remember what the servers acknowledged."""
+
+import itertools
+import secrets
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+
+from workseal.client import Client, Key, Unavailable, Unreachable
+
+CREATE = "mutation ($title: String!) { createItem(input: {title: $title}) { id } }"
+CLAIM = "mutation { claimNext(ttlSeconds: 3600) { itemId } }"
+NOTE = """mutation ($id: ID!, $body: String!) {
+    writeNote(input: {itemId: $id, body: $body}) { id }
+}"""
+COMPLETE = "mutation ($id: ID!) { advanceItem(id: $id, trigger: COMPLETE) { event { seq } } }"
+
+_PAUSE_SECONDS = 0.1  # Between requests, which leaves the cores room to start a JVM.
+_PATIENCE_SECONDS = 180
+
+
+class Crew:
+    """Each agent creates an item, claims any, writes a note on it and completes it, in a loop."""
+
+    def __init__(self, urls):
+        self.urls = urls
+        self.preferred = None  # The index of the replica that all try first, or else each its own.
+        self.items, self.claims, self.notes, self.completions = [], [], [], []
+        self.answers = [0] * len(urls)
+        self.retries = 0
+        self._leaving = threading.Event()
+
+    @contextmanager
+    def working(self, owner, size):
+        keys = [Key.generate() for _ in range(size)]
+        for n, key in enumerate(keys):
+            owner.enroll_actor(key.did, f"agent-{n}")
+        with ThreadPoolExecutor(size) as pool:
+            self._agents = [pool.submit(self._work, n, key) for n, key in enumerate(keys)]
+            try:
+                yield
+            finally:
+                self._leaving.set()
+        self.check()
+
+    def check(self):
+        for agent in self._agents:
+            if agent.done():
+                agent.result()
+
+    def _work(self, number, key):
+        with ExitStack() as stack:
+            clients = [stack.enter_context(Client(u, key=key, retry_seconds=0)) for u in self.urls]
+
+            def send(query, **variables):
+                return self._send(clients, number, query, variables)
+
+            while not self._leaving.is_set():
+                text = secrets.token_hex(8)
+                self.items.append((send(CREATE, title=text)["id"], text))
+                item_id = send(CLAIM)["itemId"]  # Never null: each agent adds one before it takes.
+                self.claims.append((item_id, key.did))
+                self.notes.append((send(NOTE, id=item_id, body=text)["id"], item_id, text))
+                self.completions.append((send(COMPLETE, id=item_id)["event"]["seq"], item_id))
+
+    def _send(self, clients, number, query, variables):
+        """As a balancer would, it takes a request that failed to the other replica."""
+        key, deadline = secrets.token_hex(16), time.monotonic() + _PATIENCE_SECONDS
+        for tries in itertools.count():
+            time.sleep(min(1, _PAUSE_SECONDS * (1 + tries)))
+            replica = ((number if self.preferred is None else self.preferred) + tries) % 2
+            try:
+                [value] = clients[replica].execute(query, variables, idempotency_key=key).values()
+            except (Unavailable, Unreachable):
+                self.retries += 1
+                if time.monotonic() > deadline:
+                    raise
+            else:
+                self.answers[replica] += 1
+                return value
