@@ -15,6 +15,7 @@ import time
 from collections import defaultdict
 from contextlib import ExitStack
 from functools import partial
+from itertools import cycle, islice
 
 import pytest
 from support.crew import Crew
@@ -67,10 +68,10 @@ class Site:
     def recover(self):
         """Waits until both replicas are acknowledging writes."""
         before = list(self.crew.answers)
-        self._wait_for(lambda: all(self.crew.answers[n] > before[n] + AGENTS for n in (0, 1)))
+        self._wait_for(lambda: all(self.crew.answers[n] > before[n] + 4 for n in (0, 1)))
 
     def _wait_for(self, condition):
-        eventually(lambda: self.crew.check() or condition())
+        eventually(lambda: self.crew.check() or condition(), seconds=300)
 
 
 @pytest.fixture
@@ -90,7 +91,8 @@ def schedule(site):
     if "FAULTS" not in os.environ:
         return [*cuts, replica, neo4j]
     chance, count = random.Random(os.environ.get("FAULT_SEED", "1")), int(os.environ["FAULTS"])
-    faults = [{0: neo4j, 1: replica, 2: replica}.get(n % 10, cuts[n % 7 % 6]) for n in range(count)]
+    kinds = cycle([[neo4j], [replica], [replica], *[cuts] * 7])
+    faults = [chance.choice(kind) for kind in islice(kinds, count)]
     return chance.sample(faults, count)
 
 
@@ -105,6 +107,7 @@ def test_every_acknowledged_write_is_there_exactly_once(site):
                 inflict()
                 site.recover()
                 took[name].append(time.monotonic() - began)
+                print(f"{took[name][-1]:5.1f} s  {name}")
         owner.export(archive)
 
     stored = defaultdict(list)

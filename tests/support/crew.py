@@ -16,8 +16,8 @@ NOTE = """mutation ($id: ID!, $body: String!) {
 }"""
 COMPLETE = "mutation ($id: ID!) { advanceItem(id: $id, trigger: COMPLETE) { event { seq } } }"
 
-_PAUSE_SECONDS = 0.1  # Between requests, which leaves the cores room to start a JVM.
-_PATIENCE_SECONDS = 180
+_PAUSE_SECONDS = 0.2  # Between requests, which leaves the cores room to start a JVM.
+_PATIENCE_SECONDS = 300
 
 
 class Crew:

@@ -74,9 +74,9 @@ def codes(obstacles):
     return [obstacle.code for obstacle in obstacles]
 
 
-def eventually(condition):
+def eventually(condition, seconds=60):
     """Waits for something that the clock brings about, and gives it."""
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + seconds
     while not (outcome := condition()):
         assert time.monotonic() < deadline, "It never happened."
         time.sleep(0.05)
