@@ -1,6 +1,5 @@
 """Agents that keep working through any failure, and remember what the servers acknowledged."""
 
-import itertools
 import secrets
 import threading
 import time
@@ -67,12 +66,14 @@ class Crew:
     def _send(self, clients, number, query, variables):
         """As a balancer would, it takes a request that failed to the other replica."""
         key, deadline = secrets.token_hex(16), time.monotonic() + _PATIENCE_SECONDS
-        for tries in itertools.count():
+        tries = 0
+        while True:
             time.sleep(min(1, _PAUSE_SECONDS * (1 + tries)))
             replica = ((number if self.preferred is None else self.preferred) + tries) % 2
             try:
                 [value] = clients[replica].execute(query, variables, idempotency_key=key).values()
             except (Unavailable, Unreachable):
+                tries += 1
                 self.retries += 1
                 if time.monotonic() > deadline:
                     raise
