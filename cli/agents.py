@@ -8,10 +8,10 @@ from workseal.cli import team_views, views
 from workseal.cli.actors import id_for, usage
 from workseal.cli.invocation import Invocation, common_options, invoked
 from workseal.cli.options import choice, paging, paging_options, read_text
-from workseal.cli.terminal import quoted
 from workseal.client import Agent, Client
 from workseal.client.enums import AgentRole, SessionStatus, StewardFocus, WorkerMode
 from workseal.client.errors import no_such
+from workseal.rules.quoting import quoted
 
 
 @click.group()

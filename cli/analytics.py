@@ -10,8 +10,8 @@ from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked
 from workseal.cli.options import json_value, read_text
 from workseal.cli.output import Failure
-from workseal.cli.terminal import QUOTE, harmless
 from workseal.client import Client, CypherResult
+from workseal.rules.quoting import QUOTE, harmless
 
 _WIDEST_PADDING = 48
 

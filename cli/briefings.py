@@ -4,8 +4,8 @@ import click
 
 from workseal.cli.invocation import Invocation, invoked
 from workseal.cli.options import trust_option
-from workseal.cli.terminal import own_lines
 from workseal.client.enums import Trust
+from workseal.rules.quoting import own_lines
 
 
 @click.command()

@@ -8,10 +8,10 @@ import click
 from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked
 from workseal.cli.options import trust_option
-from workseal.cli.terminal import harmless
 from workseal.client import Outline
 from workseal.client.enums import Trust
 from workseal.client.errors import no_such
+from workseal.rules.quoting import harmless
 
 _LONGEST_TITLE = 60
 _FILLS = {

@@ -11,9 +11,9 @@ import click
 from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked
 from workseal.cli.options import SEQ, paging, paging_options, time, trust_option
-from workseal.cli.terminal import QUOTE
 from workseal.client import Event
 from workseal.client.errors import no_such
+from workseal.rules.quoting import QUOTE
 
 _DETAIL_LENGTH = 100
 _OUTAGE_SECONDS = 120  # Enough for a server to restart.

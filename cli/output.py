@@ -8,9 +8,9 @@ from typing import Any
 
 import click
 
-from workseal.cli.terminal import harmless
 from workseal.client import Obstacle, Refused, Unavailable, Unreachable, Unverified, WorksealError
 from workseal.client.wire import api_name
+from workseal.rules.quoting import harmless
 
 
 class Failure(WorksealError):

@@ -9,13 +9,13 @@ import click
 from workseal.cli import views
 from workseal.cli.invocation import Invocation, common_options, invoked
 from workseal.cli.options import read_text, trust_option
-from workseal.cli.terminal import quoted
 from workseal.cli.trees import outline, outline_lines
 from workseal.client import NewDependency, NewItem, Obstacle, Refused, Unavailable, Unverified
 from workseal.client.enums import DependencyKind, Role, Trust
 from workseal.client.errors import no_such
 from workseal.importers.plan_files import PlanFile, read_plan
 from workseal.rules.dependencies import Link
+from workseal.rules.quoting import quoted
 from workseal.rules.refusals import Refusal
 
 

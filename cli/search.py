@@ -8,8 +8,8 @@ import click
 from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked
 from workseal.cli.options import filter_options, item_filter, paging, paging_options
-from workseal.cli.terminal import QUOTE
 from workseal.client import SearchHit
+from workseal.rules.quoting import QUOTE
 
 
 @click.command()

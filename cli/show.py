@@ -10,9 +10,9 @@ import click
 from workseal.cli import team_views, views
 from workseal.cli.invocation import Invocation, invoked
 from workseal.cli.options import seq_or_time, time, trust_option
-from workseal.cli.terminal import QUOTE, quoted
 from workseal.client import ExpectedNote, ItemDetails, ItemSnapshot, Note, Page
 from workseal.client.enums import Trust
+from workseal.rules.quoting import QUOTE, quoted
 
 
 @click.command()

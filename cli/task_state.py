@@ -9,9 +9,9 @@ from workseal.cli import views
 from workseal.cli.invocation import Invocation, common_options, invoked, stacked
 from workseal.cli.options import choice, json_value, read_text, trust_option
 from workseal.cli.output import Failure, print_json
-from workseal.cli.terminal import QUOTE, quoted
 from workseal.client import Action, Client, Confirmation, NewStateNote, Source, StateNote, TaskState
 from workseal.client.enums import ActionOutcome, ActionStatus, Completion, StateCategory, Trust
+from workseal.rules.quoting import QUOTE, quoted
 
 _item = click.argument("item_id", metavar="ID")
 _source = click.option("--source", required=True, help="Where this comes from, such as a meeting.")

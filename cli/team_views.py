@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from workseal.cli import views
-from workseal.cli.terminal import QUOTE, quoted
 from workseal.client import (
     InboxDelivery,
     InboxNote,
@@ -13,6 +12,7 @@ from workseal.client import (
     Provenance,
     TestResult,
 )
+from workseal.rules.quoting import QUOTE, quoted
 
 
 def inbox_heading(note: InboxNote) -> str:

@@ -10,10 +10,10 @@ from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked
 from workseal.cli.options import trust_option
 from workseal.cli.output import json_fields
-from workseal.cli.terminal import QUOTE
 from workseal.client import Item
 from workseal.client.enums import Trust
 from workseal.client.errors import no_such
+from workseal.rules.quoting import QUOTE
 
 _DEEPEST_INDENT = 30  # Or a chain of thousands would print megabytes of spaces.
 

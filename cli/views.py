@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from workseal.cli.terminal import QUOTE, quoted
 from workseal.client import Attribution, Claim, Dependency, Gate, Item, Lease, Note, Page
+from workseal.rules.quoting import QUOTE, quoted
 
 
 def state(item: Item) -> str:

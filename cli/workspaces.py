@@ -4,8 +4,8 @@ import click
 
 from workseal.cli.invocation import Invocation, common_options, invoked
 from workseal.cli.options import read_text
-from workseal.cli.terminal import quoted
 from workseal.client.addresses import DEFAULT_WORKSPACE
+from workseal.rules.quoting import quoted
 
 
 @click.group()

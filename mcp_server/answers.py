@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from workseal.cli import views
-from workseal.cli.terminal import harmless, own_lines, quoted
 from workseal.client import Client, Item, Page, Refused
+from workseal.rules.quoting import harmless, own_lines, quoted
 
 Lines = Iterator[str]
 

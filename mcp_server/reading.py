@@ -7,7 +7,6 @@ from graphql import GraphQLError, OperationDefinitionNode, OperationType, parse
 
 from workseal.cli import views
 from workseal.cli.output import Failure
-from workseal.cli.terminal import QUOTE, own_lines
 from workseal.client import ItemFilter
 from workseal.client.enums import MergeStatus, Role
 from workseal.client.pages import TrustedPaging
@@ -21,6 +20,7 @@ from workseal.mcp_server.answers import (
     tally,
 )
 from workseal.mcp_server.seat import Seat
+from workseal.rules.quoting import QUOTE, own_lines
 
 
 def paging(limit: int, after: str) -> TrustedPaging:

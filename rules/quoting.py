@@ -1,4 +1,7 @@
-"""Making text harmless: nothing that a user wrote may move the cursor or pass for our own line."""
+"""Making text harmless: nothing that a user wrote may move the cursor or pass for our own line.
+
+The command line loads this at every start, so it imports nothing else of the rules.
+"""
 
 import re
 
@@ -20,3 +23,8 @@ def harmless(text: str) -> str:
 def quoted(text: str) -> list[str]:
     """Written text, with each of its lines marked as such."""
     return [QUOTE + line for line in _LINE_BREAK.split(text.rstrip("\r\n"))]
+
+
+def own_lines(text: str) -> list[str]:
+    """Of a text that the server has quoted already. Only its own line breaks count."""
+    return text.rstrip("\n").split("\n")

@@ -106,7 +106,8 @@ def test_the_daily_loop_loads_no_heavy_library(home):
 
     loaded = {line.rpartition("|")[2].strip() for line in trace.splitlines()}
     assert "workseal.client" in loaded
-    assert not loaded & {"asyncio", "httpx", "joserfc", "neo4j", "pydantic", "workseal.rules"}
+    assert not loaded & {"asyncio", "httpx", "joserfc", "neo4j", "pydantic"}
+    assert {name for name in loaded if "workseal.rules." in name} == {"workseal.rules.quoting"}
 
 
 def test_after_serve_the_other_commands_work_with_nothing_set(server):
