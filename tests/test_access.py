@@ -6,6 +6,7 @@ from functools import partial
 
 import pytest
 from support.stories import FAR_OFF, LONG_AGO, SCHEMAS, move, plan
+from support.team import channel_of
 
 from workseal.client import Key
 from workseal.resolvers.api import SCHEMA
@@ -14,13 +15,17 @@ LEVELS = ["READ", "WORK", "MAINTAIN", "OWN"]
 MUTATIONS = SCHEMA._schema.mutation_type.fields
 
 DELEGATE = Key.generate().did
+NEW_AGENT = f'agent: {{id: "{Key.generate().did}", name: "new"}}'
 
 # A call of each mutation that nothing but access can refuse.
 CALLS = {
+    "acknowledgeInbox": 'itemId: "a", noteIds: []',
+    "acknowledgeMessages": 'channelId: "MADE", messageIds: []',
     "addDependency": 'input: {from: "a", to: "b"}',
     "addGate": 'input: {itemId: "a", kind: APPROVAL, label: "Go", keepers: ["enough"]}',
     "advanceItem": 'id: "a", trigger: START',
     "advanceItems": 'moves: [{id: "a", trigger: START}]',
+    "assignItem": 'itemId: "a", agentId: "crew"',
     "claimItem": 'id: "a"',
     "claimNext": "start: true",
     "configure": 'yaml: "public_reads: true"',
@@ -29,25 +34,45 @@ CALLS = {
     "createWorkspace": f'name: "test-{secrets.token_hex(6)}"',
     "delegate": f'id: "{DELEGATE}", name: "helper"',
     "deleteItem": 'id: "a"',
+    "dispatch": "limit: 1",
     "endorse": 'itemIds: ["a"], reason: "Read it"',
     "enrollActor": f'input: {{id: "{Key.generate().did}", name: "new"}}',
     "finishTree": 'rootId: "a"',
     "forceReleaseLease": 'resource: "db", reason: "Hung"',
+    "handOff": 'itemId: "a", message: "Half done"',
     "importItems": 'input: {origin: "file", items: [{where: "1", id: "i", title: "New"}]}',
     "passGate": 'id: "MADE"',
+    "proposeTaskState": 'itemId: "a", revision: 0, notes: []',
+    "recordAction": """itemId: "a", receipt: {
+        executionId: "x", toolName: "pay", outcome: SUCCEEDED, completion: SETTLED}""",
+    "recordTestResult": 'itemId: "a", result: {passed: true}',
     "redactNote": 'id: "MADE", reason: "A secret"',
+    "registerDirector": NEW_AGENT,
+    "registerSteward": f"{NEW_AGENT}, focus: MERGE",
+    "registerWorker": f"{NEW_AGENT}, workerMode: EPHEMERAL",
     "releaseClaim": 'itemId: "a"',
     "removeDependency": 'from: "a", to: "b"',
     "removeGate": 'id: "MADE"',
+    "restoreTaskState": 'itemId: "a", revision: 0',
     "reviewNote": 'id: "MADE", decision: APPROVE',
     "revokeActor": 'id: "helper", reason: "Done"',
+    "sendInboxNote": 'input: {from: "a", to: "b", body: "text"}',
+    "sendMessage": 'channelId: "MADE", body: "text"',
+    "setOrchestration": 'itemId: "a", meta: {branch: "fix"}',
     "stashPlan": 'slug: "launch", markdown: "# Launch"',
     "updateActor": 'id: "helper", patch: {access: READ}',
+    "updateAgentSession": 'agentId: "enough", status: RUNNING',
     "updateItem": 'id: "a", patch: {priority: 0}',
+    "updateOrchestration": 'itemId: "a", patch: {branch: "fix"}',
+    "updateTaskState": 'itemId: "a", revision: 0, delta: {association: 1}',
     "writeNote": 'input: {itemId: "a", body: "text"}',
 }
 # What its caller does first, and what the owner makes for it to name as MADE.
 FIRST = {
+    **dict.fromkeys(
+        ("acknowledgeInbox", "handOff", "proposeTaskState", "recordAction"), "claimItem"
+    ),
+    **dict.fromkeys(("recordTestResult", "setOrchestration", "updateOrchestration"), "claimItem"),
     "forceReleaseLease": "claimItem",
     "releaseClaim": "claimItem",
     "removeDependency": "addDependency",
@@ -60,6 +85,9 @@ MADE_BY = {
     "removeGate": "addGate",
     "reviewNote": "writeNote",
 }
+# Those whose caller must be an agent of the fleet, or a host.
+FOR_AGENTS = ("acknowledgeMessages", "sendMessage", "updateAgentSession")
+FOR_HOSTS = ("restoreTaskState", "updateTaskState")
 
 
 def send(client, name, made="", field="__typename"):
@@ -69,15 +97,23 @@ def send(client, name, made="", field="__typename"):
 
 
 @pytest.mark.parametrize("name", MUTATIONS)
-def test_a_mutation_needs_the_access_that_it_states(name, owner, enrol, connect, stranger, refuses):
+def test_a_mutation_needs_the_access_that_it_states(
+    name, owner, enrol, register, connect, stranger, refuses
+):
     description = MUTATIONS[name].description
     [needed] = re.findall(r"Needs (\w+) access\.", description)
     plan(owner, "b", a={"type": "staged"})
-    enough = owner if "operators" in description else enrol("enough", access=needed)
+    if name in FOR_AGENTS:
+        enough = register("enough")
+    else:
+        kind = "HOST" if name in FOR_HOSTS else "AGENT"
+        enough = owner if "operators" in description else enrol("enough", access=needed, kind=kind)
+    if name in ("assignItem", "dispatch"):
+        register("crew")
     if name in FIRST:
         send(enough, FIRST[name])
     made = send(owner, MADE_BY[name], field="id")["id"] if name in MADE_BY else ""
-    call = partial(send, made=made)
+    call = partial(send, made=channel_of(owner, "enough") if name in FOR_AGENTS else made)
 
     for level in LEVELS[: LEVELS.index(needed)]:
         below = enrol(level, access=level)
@@ -93,7 +129,7 @@ def test_a_mutation_needs_the_access_that_it_states(name, owner, enrol, connect,
     with refuses("UNVERIFIED"):
         call(stranger, name)
 
-    assert call(enough, name)
+    assert call(enough, name) is not None
 
 
 def test_a_reader_reads_and_is_told_that_it_cannot_move(owner, enrol):

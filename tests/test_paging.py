@@ -5,8 +5,10 @@ from functools import partial
 
 import pytest
 from graphql import get_named_type
+from support.fields import ask
 from support.refusals import refused
 from support.stories import ids, plan
+from support.team import acknowledge, channel_of, send
 from support.wire import base64url
 
 from workseal.client import Client, Key
@@ -33,6 +35,9 @@ LISTS = [
     ("Item.notes", "", "id"),
     ("Item.history", "", "seq"),
     ("ItemSnapshot.notes", "", "id"),
+    *((f"Query.{name}", "", "id") for name in ("agents", "availableWorkers")),
+    *(("Item.inbox", f"unreadOnly: {unread}", "id") for unread in ("true", "false")),
+    *(("Channel.messages", f"unreadOnly: {unread}", "id") for unread in ("true", "false")),
 ]
 # These are asked of a workspace where work is under way.
 BUSY_LISTS = [
@@ -52,6 +57,7 @@ WAYS_IN = {
     "Query": "%s",
     "Item": 'item(id: "hub") { %s }',
     "ItemSnapshot": 'item(id: "hub") { asOf { %s } }',
+    "Channel": 'agent(id: "agent-4") { channel { %s } }',
     "Insight": "insight { %s }",
     "Impact": 'impact(actorId: "mover", sinceSeq: 1) { %s }',
 }
@@ -61,10 +67,15 @@ every_list = pytest.mark.parametrize("listed", LISTS, ids=lambda row: f"{row[0]}
 @pytest.fixture(scope="module")
 def reader(server, operator_key, new_workspace):
     with Client(server.url, key=operator_key, workspace=new_workspace()) as owner:
-        plan(owner, "hub")
+        plan(owner, "hub", "sender")
+        sent = [send(owner, "sender", "hub")["note"]["id"] for _ in range(6)]
+        owner.delete_item("sender")
         for n in range(5):
-            owner.enroll_actor(Key.generate().did, f"agent-{n}")
+            key = Key.generate()
+            given = {"id": key.did, "name": f"agent-{n}"}
+            ask(owner, "registerWorker", agent=given, workerMode="EPHEMERAL")
             owner.claim_item("hub")
+            acknowledge(owner, "hub", sent[2])
             owner.release_claim("hub")
             owner.write_note("hub", f"spoke {n}")
         spoke = {"parent_id": "hub", "description": "spoke"}
@@ -73,6 +84,10 @@ def reader(server, operator_key, new_workspace):
         for n in range(5):
             owner.add_dependency("hub", f"s{n}", "RELATES_TO")
             owner.add_dependency(f"s{n}", "hub", "DISCOVERED_FROM")
+        with Client(server.url, key=key, workspace=owner.address.workspace) as agent:
+            channel = channel_of(owner, "agent-4")
+            told = [ask(agent, "sendMessage", "id", channelId=channel, body="Hi") for _ in range(6)]
+        ask(owner, "acknowledgeMessages", channelId=channel, messageIds=[told[2]["id"]])
         owner.update_item("s2", title="Edited")
         yield owner
 
