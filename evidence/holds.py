@@ -39,6 +39,7 @@ class Holds:
             self._enter(record.item_id, "closed_gates", is_closed, record.id)
         elif isinstance(record, Orchestration):
             self._enter(record.item_id, "merge_status", 1, _merge_of(record))
+            self._enter(record.item_id, "is_orchestrated", 1)
 
     def first_wrong(self) -> tuple[str, str] | None:
         """An item's id, and the field that is wrong."""
@@ -51,6 +52,7 @@ class Holds:
             for other in getattr(item, field):
                 self._enter(item.id, field, -1, other)
         self._enter(item.id, "gates", -item.gates)
+        self._enter(item.id, "is_orchestrated", -bool(item.is_orchestrated))
         if item.is_orchestrated or item.merge_status or item.is_merge_waived:
             self._enter(item.id, "merge_status", -1, _merge_of(item))
         counts = {

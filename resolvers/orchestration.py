@@ -73,6 +73,7 @@ async def _write(
         item = await _check_writer(change, item_id)
         status = merges.merge_status(item, change.graph.workflow(item))
         require(merges.status_differs(item_id, status, expected))
+        await _check_place(change, item, plain)
         chosen = plain
         if "assigned_agent" in fields:
             await _reassign(change, item_id, fields["assigned_agent"], plain)
@@ -95,6 +96,14 @@ async def _check_writer(change: Change, item_id: str) -> items.Item:
         None if item.trusted else items.withheld(item_id),
     )
     return item
+
+
+async def _check_place(change: Change, item: items.Item, fields: Mapping[str, Any]) -> None:
+    record = await records.stored(change, item.id)
+    place = {"branch": record.branch, "worktree": record.worktree}
+    if any(fields.get(name, value) != value for name, value in place.items()):
+        agent = await agents.agent_of(change, change.actor)
+        require(orchestration.may_move_work(change.actor, agent, item))
 
 
 async def _reassign(

@@ -169,9 +169,13 @@ def second_director(directors: Sequence[Agent]) -> Obstacle | None:
 
 
 def may_use_channel(actor: Actor | None, agent: Agent) -> Obstacle | None:
-    """The agent, its creator, its manager and maintainers, and the delegates of the first three."""
+    """The agent, its creator, its manager and maintainers, and the delegates of the first three.
+
+    A channel lies in no subtree, so a maintainer who is confined to one doesn't count.
+    """
     members = {agent.id, agent.attribution.actor_id, agent.manager_id}
-    if actor and (actor.has(Access.MAINTAIN) or not members.isdisjoint(actor.acts_as)):
+    maintains_all = actor and actor.has(Access.MAINTAIN) and actor.scope_id is None
+    if maintains_all or (actor and not members.isdisjoint(actor.acts_as)):
         return None
     return Obstacle(
         Code.FORBIDDEN,

@@ -104,7 +104,8 @@ def with_status(
 def given_to(record: Orchestration, item: Item, agent: Agent) -> Orchestration:
     """A successor gets the branch and worktree that the work is already in."""
     name = re.sub(r"[^a-z0-9-]", "-", agent.name.lower())
-    task = "-".join(filter(None, (re.sub(r"[^a-z0-9_-]", "-", item.id.lower()), slug(item.title))))
+    words = slug(item.title) if item.trusted else ""  # Verified reads show the branch.
+    task = "-".join(filter(None, (re.sub(r"[^a-z0-9_-]", "-", item.id.lower()), words)))
     return replace(
         record,
         assigned_agent_id=agent.id,
@@ -177,8 +178,24 @@ def may_write(actor: Actor, agent: Agent | None, item: Item, now: datetime) -> O
     )
 
 
+def may_move_work(actor: Actor, agent: Agent | None, item: Item) -> Obstacle | None:
+    """Anyone may claim a reviewed item, and must not then swap the branch that is to be merged."""
+    if (item.paused_from or item.role) is not Role.REVIEW or _merges(actor, agent):
+        return None
+    return Obstacle(
+        Code.FORBIDDEN,
+        message=f"{item.id} was submitted, so its branch and worktree are the ones under review.",
+        remedy="RETURN it, or ask a merge steward or a maintainer.",
+        ids=(item.id,),
+    )
+
+
+def _merges(actor: Actor, agent: Agent | None) -> bool:
+    return actor.has(Access.MAINTAIN) or bool(agent and agent.steward_focus is StewardFocus.MERGE)
+
+
 def may_settle(actor: Actor, agent: Agent | None, item: Item) -> Obstacle | None:
-    if actor.has(Access.MAINTAIN) or (agent and agent.steward_focus is StewardFocus.MERGE):
+    if _merges(actor, agent):
         return None
     return Obstacle(
         Code.FORBIDDEN,

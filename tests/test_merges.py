@@ -60,6 +60,23 @@ def test_work_is_reviewed_then_merged_and_only_then_done(owner, steward, worker,
     assert verified(owner).records["orchestration"] == 1
 
 
+def test_a_submitted_branch_cannot_be_swapped_for_another(owner, steward, worker, other, refuses):
+    plan(owner, a={"type": "merged"})
+    move(worker, "a", "START")
+    orchestrate(worker, "a", branch="reviewed")
+    move(worker, "a", "SUBMIT")
+    owner.write_note("a", "Sound", key="verdict")
+    other.claim_item("a")
+
+    for patch in ({"branch": "unseen"}, {"branch": None}, {"worktree": "unseen"}):
+        with refuses("FORBIDDEN", saying="under review"):
+            orchestrate(other, "a", **patch)
+    orchestrate(other, "a", branch="reviewed", mergeStatus="TESTING")
+    orchestrate(steward, "a", branch="rebased")
+
+    assert orchestration(owner, "a", "branch") == {"branch": "rebased"}
+
+
 def test_reviewed_work_leaves_the_reviewers_queue(owner, steward, worker, other):
     plan(owner, a={"type": "merged"})
     move(worker, "a", "START", "SUBMIT")
