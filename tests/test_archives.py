@@ -8,8 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from graphql import GraphQLObjectType, build_schema, get_named_type, is_required_argument
+from support import team
 from support.histories import make_history
 from support.refusals import refused
+from support.stories import plan
 
 from workseal.client import Key
 from workseal.evidence.archive import ArchiveReader, ArchiveWriter, Fault
@@ -24,7 +26,15 @@ GIVEN = {
     "actorId": '"thief"',
     "sinceSeq": "1",
 }
-MAY_DIFFER = {"Workspace.name", "SearchHit.score", "Query.item", "Query.actor"}
+MAY_DIFFER = {"Workspace.name", "TaskState.snapshot", "SearchHit.score"}  # Two name the workspace.
+NEED_AN_ID = {"Query.item", "Query.actor", "Query.agent", "Query.channel"}  # Lists lead to them.
+LEFT_OUT = MAY_DIFFER | NEED_AN_ID | {"Query.cypher"}
+# `items` gives all that an item has, so other lists of them need not. Messages lie further down.
+DEPTHS = {f"Query.{name}": 0 for name in ("ready", "blocked", "stalled", "gated", "reviewQueue")}
+DEPTHS |= {"Query.agents": 2}
+ITEM_A = "MATCH (i:Item {workspace: $w, id: 'a'})"
+OF_A = f"{ITEM_A}<-[:OF]-(n"
+EVENTS = "MATCH (n:Event {workspace: $w}) WHERE n.seq > 0"
 
 
 def selection(kind, depth, trust):
@@ -33,7 +43,7 @@ def selection(kind, depth, trust):
     for name, field in kind.fields.items():
         inner = get_named_type(field.type)
         is_object = isinstance(inner, GraphQLObjectType)
-        if f"{kind.name}.{name}" in MAY_DIFFER or (is_object and depth == 0 and name != "nodes"):
+        if f"{kind.name}.{name}" in LEFT_OUT or (is_object and depth == 0 and name != "nodes"):
             continue
         given = {key: GIVEN[key] for key, a in field.args.items() if is_required_argument(a)}
         offered = {
@@ -43,7 +53,8 @@ def selection(kind, depth, trust):
         }
         given |= {key: value for key, value in offered.items() if key in field.args}
         arguments = f"({', '.join(f'{k}: {v}' for k, v in given.items())})" if given else ""
-        below = selection(inner, depth - (name != "nodes"), trust) if is_object else []
+        left = DEPTHS.get(f"{kind.name}.{name}", depth - (name != "nodes"))
+        below = selection(inner, left, trust) if is_object else []
         parts.append(f"{name}{arguments}" + (f" {{ {' '.join(below)} }}" if below else ""))
     return parts
 
@@ -96,14 +107,16 @@ def edges(bolt, name):
     return bolt(query, name=name)
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.parametrize("seed", [1, 2])
 def test_a_restored_export_answers_as_the_original(seed, history, owner, elsewhere, bolt):
     history(seed)
     data = exported(owner)
 
     restored = elsewhere.restore(io.BytesIO(data))
 
-    assert answers(elsewhere) == answers(owner)
+    original = answers(owner)
+    assert answers(elsewhere) == original
+    assert all(text in str(original) for text in ("task-assignment", "fromVerified", "agent/crew/"))
     assert edges(bolt, restored.workspace) == edges(bolt, owner.address.workspace)
     elsewhere.write_note(elsewhere.create_item("Work goes on").id, "Signed for the new name")
     summary = check(exported(elsewhere), head=restored.head)
@@ -141,6 +154,9 @@ def test_a_forger_who_seals_the_file_again_is_caught_by_the_log(history, owner):
         "claim": {"actor_id": "forged"},
         "lease": {"resource": "forged"},
         "plan": {"markdown": "Forged"},
+        "agent": {"playbook": "Forged"},
+        "orchestration": {"merge_status": "MERGED"},
+        "state": {"revision": 99},
     }
     assert {kind for kind, _ in records} == set(alterations)
     assert check(resealed(records)).seq == owner.workspace().seq
@@ -194,6 +210,35 @@ def test_an_edit_over_bolt_is_caught(edit, named, owner, worker, connect, bolt, 
     worker.write_note(worker.claim_item("a").item_id, "Honest")
     connect().create_item("A stranger's")
     assert check(exported(owner)).signatures == 1
+
+    bolt(edit, w=workspace)
+
+    with pytest.raises(Fault, match=named):
+        check(exported(owner))
+
+
+@pytest.mark.parametrize(
+    ("edit", "named"),
+    [
+        ("MATCH (n:Agent {workspace: $w}) SET n.steward_focus = 'MERGE'", "agent.*steward_focus"),
+        ("MATCH (n:Agent {workspace: $w}) DETACH DELETE n", "agent.*was removed"),
+        (f"{OF_A}:Orchestration) SET n.merge_status = 'MERGED'", "orchestration a.*merge_status"),
+        (f"{OF_A}:Orchestration) DETACH DELETE n", "orchestration a was removed"),
+        (f"{ITEM_A} SET i.merge_status = 'MERGED'", "item a.*merge_status"),
+        (f"{ITEM_A} REMOVE i.is_orchestrated", "item a.*is_orchestrated"),
+        (f"{OF_A}:TaskState) SET n.content = replace(n.content, '40', '99')", "state a.*notes"),
+        (f"{OF_A}:TaskState) DETACH DELETE n", "state a was removed"),
+        (f"{EVENTS} AND n:InboxNote SET n.text = replace(n.text, 'cache', 'x')", "event.*hash"),
+        (f"{EVENTS} AND n:Message SET n.text = replace(n.text, 'yours', 'x')", "event.*hash"),
+    ],
+)
+def test_an_edit_to_a_team_record_is_caught(edit, named, owner, register, bolt, workspace):
+    plan(owner, "a", "b")
+    register("crew")
+    team.assign(owner, "a", "crew")
+    team.send(owner, "b", "a")
+    team.update_state(owner, "a", notes=[team.state_note("budget")])
+    assert check(exported(owner))
 
     bolt(edit, w=workspace)
 

@@ -56,6 +56,8 @@ def test_no_query_scans_the_database(plan):
         "events/page",
         "events/of_item",
         "events/of_actor",
+        "mail/inbox",
+        "mail/messages",
     ],
 )
 def test_a_page_comes_in_order_from_its_index(plan, name):

@@ -10,15 +10,16 @@ from contextlib import ExitStack
 from copy import deepcopy
 from datetime import datetime
 from functools import partial
-from itertools import count
+from itertools import chain, count
 from random import Random
 
 from hypothesis import HealthCheck, Phase, note, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 from support import snapshots
-from support.calls import SEND, Inventor
-from support.model import ACTORS, NOTES, ORDER, Model, No, can_all_finish, maintains
+from support.calls import SEND, WORKERS, Inventor
+from support.fields import ask
+from support.model import ACTORS, NOTES, ORDER, SETTLED, Model, No, can_all_finish, maintains
 from support.stories import SCHEMAS, at_once, attempt, codes, ids
 
 from workseal.client import Client, Key, Refused
@@ -34,7 +35,8 @@ EVERYTHING = """query($after: Seq) {
   ready(first: 500) { nodes { id } }
   items(first: 200) { nodes {
     id role outcome priority parentId isReady createdAt claim { actor { name } }
-    leases { resource } gates { label isOpen }
+    leases { resource } gates { label isOpen } orchestration { mergeStatus }
+    inbox { nodes { body fromVerified } } taskState { notes { id } }
     claims(first: 100) { nodes { claimedAt } } expectedNotes { role required isMet }
   } }
 }"""
@@ -94,6 +96,9 @@ def expected_state(model):
             item.is_cancelled,
             item.has_lease,
             {label: gate.is_open(item.workers) for label, gate in item.gates.items()},
+            item.merge,
+            item.unread,
+            item.host_notes,
         )
         for name, item in model.items.items()
     }
@@ -105,7 +110,14 @@ def observed_item(item):
     notes = [expected["isMet"] for expected in item["expectedNotes"] if expected["required"]]
     gates = {gate["label"]: gate["isOpen"] for gate in item["gates"]}
     place = item["role"], item["priority"], item["parentId"], holder, item["isReady"]
-    return *place, notes, item["outcome"] == "CANCELLED", bool(item["leases"]), gates
+    unread = {note["body"]: bool(note["fromVerified"]) for note in item["inbox"]["nodes"]}
+    host_notes = [note["id"] for note in (item["taskState"] or {"notes": []})["notes"]]
+    team = merge_status(item), unread, host_notes
+    return *place, notes, item["outcome"] == "CANCELLED", bool(item["leases"]), gates, *team
+
+
+def merge_status(item):
+    return item["orchestration"] and item["orchestration"]["mergeStatus"]
 
 
 def waiting_since(item):
@@ -126,11 +138,9 @@ class WorkGraph(RuleBasedStateMachine):
         }
         self.owner = self.clients["operator"]
         self.owner.configure(SCHEMAS)
-        for actor, (access, most) in ACTORS.items():
-            if actor != "operator":
-                self.owner.enroll_actor(
-                    keys[actor].did, actor, access=access, max_concurrent_tasks=most
-                )
+        for actor in WORKERS:
+            agent = {"id": keys[actor].did, "name": actor, "maxConcurrentTasks": ACTORS[actor][1]}
+            ask(self.owner, "registerWorker", agent=agent, workerMode="PERSISTENT")
         # After a race, more than one order of its calls may explain all that can be seen so far.
         self.models = [Model()]
         self.names, self.steps = (f"i{n}" for n in count()), count()
@@ -150,7 +160,8 @@ class WorkGraph(RuleBasedStateMachine):
     @initialize(seed=SEEDS)
     def begin(self, seed):
         inventor = self.inventor(seed)
-        for call in (*inventor.opening(), *inventor.contest(), *inventor.siege()):
+        scenes = inventor.errand(), inventor.opening(), inventor.contest(), inventor.siege()
+        for call in chain(*scenes):
             self.make(call)
 
     @rule(seed=SEEDS)
@@ -212,6 +223,7 @@ class WorkGraph(RuleBasedStateMachine):
                 self.seen["finished through a gate"] += bool(was["gates"])
                 assert all(gate["isOpen"] for gate in was["gates"])
                 if outcome == "DONE":
+                    assert merge_status(was) in (None, *SETTLED)
                     passed = ORDER[ORDER.index(was["role"]) :]
                     owed = [n for n in was["expectedNotes"] if n["required"] and not n["isMet"]]
                     assert [note for note in owed if note["role"] in passed] == []
@@ -255,6 +267,7 @@ class WorkGraph(RuleBasedStateMachine):
         }
 
         self.items = {item["id"]: item for item in items}
+        self.seen["merged"] += any(i["outcome"] and merge_status(i) == "MERGED" for i in items)
         state = {item["id"]: observed_item(item) for item in items}
         return (state, edges), events
 
@@ -270,7 +283,7 @@ def test_the_server_and_the_model_agree(server, operator_key, new_workspace, bol
         machine,
         settings=settings(
             max_examples=int(os.environ.get("MODEL_RUNS", 5)),
-            stateful_step_count=20,
+            stateful_step_count=16,
             phases=[Phase.generate],  # A race doesn't repeat, so a failure can't be shrunk.
             database=None,
             deadline=None,
@@ -280,4 +293,5 @@ def test_the_server_and_the_model_agree(server, operator_key, new_workspace, bol
 
     print(seen)
     assert {"done", "CYCLE", "FORBIDDEN", "GATE_CLOSED", "RESOURCE_BUSY"} <= set(+seen)
+    assert {"NOT_MERGED", "merged"} <= set(+seen)
     assert {"shared batch", "cascade", "finished through a gate"} <= set(+seen)

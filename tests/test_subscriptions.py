@@ -1,17 +1,27 @@
 """Live events over a WebSocket."""
 
 import random
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 from support.fields import ask, head
+from support.servers import serving, using
 from support.sockets import opened, signed_in
-from support.stories import plan
+from support.stories import eventually, plan
 from support.team import acknowledge, channel_of, send
 from support.trust import revoke, update_actor
 from support.wire import document, outcome
 from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+IMPATIENT = """
+from workseal.cli.main import main
+from workseal.server import sockets
+sockets.PATIENCE_SECONDS = 1
+main()
+"""
 
 
 def test_a_subscriber_that_keeps_reconnecting_sees_each_event_of_two_servers_once(
@@ -110,6 +120,29 @@ def test_revocation_closes_the_socket_before_any_more_is_sent(owner, worker):
         with pytest.raises(ConnectionClosed, match="4403"):
             listening.receive()
         assert idle.close_code() == 4403
+
+
+def test_a_reader_that_takes_nothing_is_dropped_rather_than_buffered(
+    owner, connect, server, database, http
+):
+    owner.create_items([{"title": "Long", "description": "x" * 20_000}] * 100)
+    copies = " ".join(f"copy{n}: detail" for n in range(50))  # 100 MB, more than any buffers hold.
+    program = (sys.executable, "-c", IMPATIENT)
+
+    with (
+        serving(server.home, program=program, **using(database)) as impatient,
+        signed_in(connect(impatient.url, key=owner.key)) as socket,
+    ):
+        socket.subscribe(f"events(afterSeq: 0) {{ seq {copies} }}")
+        eventually(lambda: "sockets_open 0" in http.get(f"{impatient.url}/metrics").text)
+
+        seen = []
+        with suppress(ConnectionClosed):
+            while True:
+                seen += [event["seq"] for event in socket.take()]
+
+    assert seen == list(range(1, len(seen) + 1))
+    assert 0 < len(seen) < head(owner)
 
 
 def test_the_socket_closes_when_its_token_expires(owner):

@@ -6,14 +6,17 @@ To add a call, give the model a method, and this file an entry of the same name 
 from dataclasses import dataclass
 from itertools import islice
 
+from support import team
 from support.fields import ask
-from support.model import ACTORS, FORWARD, NOTES, ORDER, TABLE
+from support.model import ACTORS, FORWARD, MERGE_STEPS, NOTES, ORDER, TABLE
 from support.stories import FAR_OFF, LONG_AGO, eventually
 from support.workflow import add_gate, pass_gate
 
 TRIGGERS = sorted({trigger for row in TABLE.values() for trigger in row})
 KEYS = [key for notes in NOTES.values() for key in notes]
+WORKERS = ("ann", "bob")
 FOR_MAINTAINERS = ("move", "delete", "add_gate", "remove_gate", "force_release")
+FOR_MAINTAINERS += ("assign", "merge", "host_note")
 
 
 @dataclass
@@ -31,6 +34,17 @@ def _abandon(client, name):
 def _gate_id(client, name, label):
     item = ask(client, "item", "gates { id label }", id=name) or {"gates": []}
     return next((gate["id"] for gate in item["gates"] if gate["label"] == label), "missing")
+
+
+def _acknowledge(client, name, body):
+    item = ask(client, "item", "inbox(unreadOnly: false) { nodes { id body } }", id=name)
+    ids = {note["body"]: note["id"] for note in item["inbox"]["nodes"]} if item else {}
+    return team.acknowledge(client, name, ids.get(body, "missing"))
+
+
+def _host_note(client, name, revision, note_id):
+    delta = {"notes": [team.state_note(note_id)]}
+    return ask(client, "updateTaskState", itemId=name, revision=revision, delta=delta)
 
 
 SEND = {
@@ -61,6 +75,12 @@ SEND = {
     "pass_gate": lambda client, *gate: pass_gate(client, _gate_id(client, *gate), "Seen"),
     "remove_gate": lambda client, *gate: ask(client, "removeGate", id=_gate_id(client, *gate)),
     "force_release": lambda client: ask(client, "forceReleaseLease", resource="db", reason="Hung"),
+    "assign": lambda client, name, to, start: team.assign(client, name, to, markAsStarted=start),
+    "hand_off": lambda client, name: ask(client, "handOff", itemId=name, message="Half done"),
+    "merge": team.merge,
+    "send": team.send,
+    "acknowledge": _acknowledge,
+    "host_note": _host_note,
 }
 
 
@@ -91,7 +111,7 @@ class Inventor:
     def siege(self):
         """A worker tries each way to finish an item of its own that has been given a gate."""
         parent, child = islice(self.fresh_names, 2)
-        worker, gate = self.pick(["ann", "bob"]), self.new_gate(parent)
+        worker, gate = self.pick(WORKERS), self.new_gate(parent)
         yield Call("create", worker, (parent, "automatic", 1, None, []))
         yield Call("add_gate", "operator", gate)
         yield Call("create", worker, (child, None, 1, parent, []))
@@ -99,6 +119,21 @@ class Inventor:
         for keeper in (worker, *gate[-1]):
             yield Call("pass_gate", keeper, gate[:2])
             yield Call("advance", worker, (parent, self.pick(["COMPLETE", "CANCEL"])))
+
+    def errand(self):
+        """An assigned item gets advice, and its worker tries to finish it before its merge."""
+        name, sender, body = islice(self.fresh_names, 3)
+        worker = self.pick(WORKERS)
+        for each in (name, sender):
+            yield Call("create", "operator", (each, self.pick([None, "reviewed"]), 1, None, []))
+        yield Call("assign", "operator", (name, worker, True))
+        yield Call("send", self.pick(ACTORS), (sender, name, body))
+        yield Call("acknowledge", worker, (name, body))
+        yield Call("advance", worker, (name, "COMPLETE"))
+        yield Call("merge", worker, (name, "NOT_APPLICABLE"))
+        yield Call("advance", worker, (name, "SUBMIT"))
+        for status in ("MERGING", "MERGED"):
+            yield Call("merge", "operator", (name, status))
 
     def call(self, kind=None):
         kinds, weights = list(ARGUMENTS), [weight for weight, _ in ARGUMENTS.values()]
@@ -130,6 +165,22 @@ class Inventor:
     def gate(self, name):
         gates = [(each, label) for each, item in self.model.items.items() for label in item.gates]
         return self.pick(gates or [(name, "missing")])
+
+    def merge_step(self, name):
+        name = self.pick([each for each, item in self.model.items.items() if item.merge] or [name])
+        item = self.model.items.get(name)
+        steps = MERGE_STEPS[item.merge] if item and self.chance(0.8) else None
+        return name, self.pick(steps or MERGE_STEPS)
+
+    def advice(self, name):
+        items = self.model.items.items()
+        sent = [(each, body) for each, item in items for body in (*item.unread, *sorted(item.read))]
+        return self.pick(sent or [(name, "missing")])
+
+    def host_note(self, name):
+        item = self.model.items.get(name)
+        revision = len(item.host_notes) if item and self.chance(0.8) else 1
+        return name, revision, next(self.fresh_names)
 
     def type(self):
         return self.pick([None, "reviewed", "staged", *NOTES])
@@ -168,5 +219,11 @@ ARGUMENTS = {
     "pass_gate": (4, Inventor.gate),
     "remove_gate": (1, Inventor.gate),
     "force_release": (1, lambda make, name: ()),
+    "assign": (3, lambda make, name: (name, make.pick(WORKERS), make.chance(0.7))),
+    "hand_off": (1, lambda make, name: (name,)),
+    "merge": (4, Inventor.merge_step),
+    "send": (2, lambda make, name: (make.other(), name, next(make.fresh_names))),
+    "acknowledge": (1, Inventor.advice),
+    "host_note": (1, Inventor.host_note),
     "abandon": (0, lambda make, name: (name,)),
 }

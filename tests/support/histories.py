@@ -3,6 +3,8 @@
 import random
 from contextlib import suppress
 
+from support import team as words
+from support.fields import ask
 from workseal.client import Key, Refused
 
 CONFIG = """
@@ -18,7 +20,8 @@ TEXTS = ["Fix the cart", "é漢🙂 café", 'a "quoted"\nline\u2028break', "x" *
 def make_history(seed, owner, enrol, connect, steps=70):
     chance = random.Random(seed)
     owner.configure(CONFIG)
-    team = [owner, enrol("worker", max_concurrent_tasks=5), enrol("thief", access="MAINTAIN")]
+    thief = enrol("thief", access="MAINTAIN", kind="HOST")
+    team = [owner, enrol("worker", max_concurrent_tasks=5), thief]
     stranger = connect(claimed_name="stranger")
     items, notes, gates = [], [], []
 
@@ -50,6 +53,32 @@ def make_history(seed, owner, enrol, connect, steps=70):
         given = f'itemIds: ["{chance.choice(items)}"], noteIds: ["{chance.choice(notes)}"]'
         mutate(actor, f'endorse({given}, reason: "Checked") {{ seq }}')
 
+    def register(role, name, **more):
+        key = Key.generate()
+        agent = {"id": key.did, "name": name, "maxConcurrentTasks": 5} | more.pop("agent", {})
+        ask(owner, f"register{role}", agent=agent, **more)
+        return connect(key=key)
+
+    def teamwork(host):
+        """One of each of the team's records, on an item of their own."""
+        item = owner.create_item(chance.choice(TEXTS)).id
+        words.assign(host, item, "crew", markAsStarted=chance.random() < 0.5)
+        ask(host, "updateAgentSession", agentId="crew", status="RUNNING", sessionId=item)
+        ask(host, "recordTestResult", itemId=item, result={"passed": True, "totalTests": 3})
+        words.merge(host, item, chance.choice(["TESTING", "MERGING"]))
+        checkout = {"base": "none", "dirty": "UNKNOWN", "host": "laptop"}
+        sent = [words.send(host, "old", item, text, provenance=checkout) for text in TEXTS[1:3]]
+        words.acknowledge(crew, item, sent[0]["note"]["id"])
+        channel = words.channel_of(owner, "crew")
+        said = ask(host, "sendMessage", "id", channelId=channel, body=chance.choice(TEXTS))
+        ask(crew, "acknowledgeMessages", channelId=channel, messageIds=[said["id"]])
+        words.propose(crew, item, words.state_note("guess", chance.choice(TEXTS)))
+        words.record(crew, item)
+        adopted = words.state_note("rule", supersedes="guess")
+        done = words.confirmation("COMPLETED")
+        words.update_state(host, item, notes=[adopted], confirmActions=[done])
+        return item
+
     triggers = ["START", "START", "COMPLETE", "COMPLETE", "SUBMIT", "BLOCK", "RESUME", "REOPEN"]
     acts = [
         create,
@@ -69,7 +98,7 @@ def make_history(seed, owner, enrol, connect, steps=70):
         ),
         lambda actor: actor.update_item(chance.choice(items), parent_id=items[-1]),
         lambda _: mutate(
-            team[2], f'passGate(id: "{chance.choice(gates)}", evidence: "Green") {{ id }}'
+            thief, f'passGate(id: "{chance.choice(gates)}", evidence: "Green") {{ id }}'
         ),
     ]
 
@@ -91,9 +120,13 @@ def make_history(seed, owner, enrol, connect, steps=70):
     comment = {"body": "From a file", "claimedName": "someone", "createdAt": "2020-01-01T00:00:00Z"}
     old = {"where": "1", "id": "old", "title": "Old", "role": "TERMINAL", "notes": [comment]}
     owner.import_items({"origin": "test", "items": [old]})
+    register("Steward", "merger", focus="MERGE", triggers=["tests_passed"], playbook=TEXTS[2])
+    crew = register("Worker", "crew", workerMode="EPHEMERAL", agent={"reportsTo": "merger"})
+    ask(crew, "handOff", itemId=teamwork(owner), message="Half done")
 
     act(steps // 3)
     since = owner.workspace().seq
+    teamwork(thief)
     act(steps // 3)
     mutate(owner, f'revokeActor(id: "thief", reason: "Leak", compromisedSince: {since}) {{ id }}')
     act(steps // 3)

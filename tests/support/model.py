@@ -27,6 +27,16 @@ TABLE = {
     "BLOCKED": {"RESUME": None, "CANCEL": "TERMINAL"},
     "TERMINAL": {"REOPEN": "QUEUE"},
 }
+SETTLED = ["MERGED", "NOT_APPLICABLE"]
+MERGE_STEPS = {
+    None: ["PENDING"],
+    "PENDING": ["TESTING", "MERGING", "NOT_APPLICABLE"],
+    "TESTING": ["TEST_FAILED", "MERGING", "AWAITING_APPROVAL", "PENDING"],
+    "MERGING": [*SETTLED, "CONFLICT", "FAILED"],
+    "AWAITING_APPROVAL": ["MERGED", "FAILED"],
+    **{failed: ["PENDING"] for failed in ("TEST_FAILED", "CONFLICT", "FAILED")},
+    **{settled: [] for settled in SETTLED},
+}
 
 
 class No(Exception):
@@ -89,6 +99,10 @@ class Item:
     workers: set = field(default_factory=set)
     notes: dict = field(default_factory=dict)
     gates: dict = field(default_factory=dict)  # By label.
+    merge: str | None = None
+    unread: dict = field(default_factory=dict)  # Whether each is proven, by body.
+    read: set = field(default_factory=set)
+    host_notes: list = field(default_factory=list)
 
 
 @dataclass
@@ -203,7 +217,21 @@ class Model:
             "GATE_CLOSED": reasons["GATE_CLOSED"] or self.is_gated(name, trigger, actor),
             "NOTES_MISSING": not all(self.has_note(item, key) for key in owed),
             "REVIEW_REQUIRED": skips_review and "REVIEW" in NOTES[item.type].values(),
+            "NOT_MERGED": trigger == "COMPLETE" and item.merge not in (None, *SETTLED),
         }
+
+    def review_obstacles(self, name):
+        item, reasons = self.items[name], self.gate_obstacles(None, name, "COMPLETE")
+        return {
+            "REVIEW_REQUIRED": reasons["REVIEW_REQUIRED"],
+            "NOTES_MISSING": reasons["NOTES_MISSING"] and item.role == "REVIEW",
+            "GATE_CLOSED": reasons["GATE_CLOSED"],
+        }
+
+    def awaits_merge(self, name):
+        item = self.items[name]
+        is_reviewed = item.role == "REVIEW" and not any(self.review_obstacles(name).values())
+        return is_reviewed and item.merge not in (None, *SETTLED)
 
     def loosens(self, actor, name, trigger):
         item = self.items[name]
@@ -301,6 +329,8 @@ class Model:
                 break
 
     def put(self, actor, item, trigger, role):
+        if item.merge and trigger in ("RETURN", "REOPEN"):
+            item.merge = "PENDING"
         item.paused_from, item.paused_by = (item.role, actor) if role == "BLOCKED" else (None, None)
         item.role, item.is_cancelled, item.has_lease = role, trigger == "CANCEL", False
         if trigger == "SUBMIT" or (role == "WORK" and item.holder):
@@ -373,7 +403,7 @@ class Model:
     def claim_next(self, actor, reviews, given):
         """The model has no clock, so it takes the server's choice among the most urgent."""
         offered = self.available("REVIEW") if reviews else self.ready()
-        free = {n: self.items[n].priority for n in offered}
+        free = {n: self.items[n].priority for n in offered if not self.awaits_merge(n)}
         free = {n: p for n, p in free.items() if not any(self.claim_obstacles(actor, n).values())}
         refuse(AT_CAPACITY=not free and self.is_full(actor))
         if free or given:
@@ -391,6 +421,48 @@ class Model:
         """A claim that is left to lapse."""
         self.claim(actor, name, start=True)
         self.items[name].holder, self.items[name].lapsed_holder = None, actor
+
+    def assign(self, actor, name, agent, start):
+        refuse(FORBIDDEN=not maintains(actor))
+        self.claim(agent, name, start)
+        self.items[name].merge = self.items[name].merge or "PENDING"
+
+    def hand_off(self, actor, name):
+        item = self.find(name)
+        is_forced = maintains(actor) and (item.holder or item.lapsed_holder)
+        refuse(NOT_HOLDER=item.holder != actor and not is_forced)
+        item.holder = item.lapsed_holder = None
+
+    def merge(self, actor, name, status):
+        item = self.find(name)
+        is_for_maintainers = status in SETTLED or (status is None and item.merge)
+        refuse(FORBIDDEN=(item.holder != actor or is_for_maintainers) and not maintains(actor))
+        if status and status != item.merge:
+            begins = status in ("MERGING", "MERGED") and item.merge != "MERGING"
+            unmet = self.review_obstacles(name) if begins else {}
+            refuse(INVALID_TRANSITION=status not in MERGE_STEPS[item.merge], **unmet)
+        item.merge = status
+        reasons = self.move_obstacles(actor, name, "COMPLETE") | {"NOT_HOLDER": False}
+        if status in SETTLED and not any(reasons.values()):
+            item.holder = None
+            self.advance(actor, name, "COMPLETE")
+
+    def send(self, actor, sender, name, body):
+        refuse(INVALID=sender == name)
+        self.find(name, sender).unread[body] = self.items[sender].holder == actor
+
+    def acknowledge(self, actor, name, body):
+        item = self.find(name)
+        refuse(NOT_HOLDER=item.holder != actor)
+        refuse(NOT_FOUND=body not in (*item.unread, *item.read))
+        item.unread.pop(body, None)
+        item.read.add(body)
+
+    def host_note(self, actor, name, revision, note_id):
+        refuse(FORBIDDEN=not maintains(actor))
+        item = self.find(name)
+        refuse(STATE_CONFLICT=revision != len(item.host_notes))
+        item.host_notes.append(note_id)
 
 
 def can_all_finish(parents, edges):

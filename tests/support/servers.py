@@ -44,10 +44,10 @@ def using(database):
 
 
 @contextmanager
-def serving(home, *arguments, port=None, **settings):
+def serving(home, *arguments, port=None, program=(WORKSEAL,), **settings):
     port = port or free_port()
     log = home / f"server-{port}.log"
-    command = [WORKSEAL, "serve", "--port", str(port), *arguments]
+    command = [*program, "serve", "--port", str(port), *arguments]
     with log.open("w") as output:
         process = subprocess.Popen(
             command, env=environment(home=home, **settings), stdout=output, stderr=output

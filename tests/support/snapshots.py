@@ -12,7 +12,8 @@ BY_SCAN = f"MATCH (n) WHERE n.workspace = $name OR (n:Workspace AND n.name = $na
 def by_keys(bolt):
     """A query for the same rows, whose cost doesn't grow with the other tests' workspaces.
 
-    It starts from each label that has a key in a workspace, and adds what those nodes point to.
+    It starts from each label that has a key in a workspace, and adds what those nodes point to,
+    and the parts that are `OF` them.
     """
     keys = bolt("SHOW CONSTRAINTS YIELD labelsOrTypes, properties")
     seeks = ["MATCH (k:Workspace {name: $name}) RETURN k"] + [
@@ -22,4 +23,5 @@ def by_keys(bolt):
         if key[0] == "workspace"
     ]
     keyed = " UNION ".join(seeks)
-    return f"CALL () {{ {keyed} }} MATCH (k)-[*0..1]->(n) WITH DISTINCT n {_DESCRIBED}"
+    near = "MATCH (k)-[*0..1]->(n) RETURN n UNION MATCH (k)<-[:OF]-(n) RETURN n"
+    return f"CALL () {{ {keyed} }} CALL (k) {{ {near} }} WITH DISTINCT n {_DESCRIBED}"
