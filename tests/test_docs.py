@@ -1,5 +1,6 @@
 """The examples in the README and the docs run, each page's in order, on the demo project."""
 
+import io
 import os
 import re
 import subprocess
@@ -7,12 +8,15 @@ import sys
 from pathlib import Path
 
 import pytest
+from support import team
+from support.fields import ask
 from support.servers import WORKSEAL, environment
 from support.stories import FAR_OFF, LONG_AGO
 
 from workseal.cli import demo, demo_team
 from workseal.cli.main import workseal as command_line
-from workseal.client import Home, Key
+from workseal.client import Client, Home, Key
+from workseal.rules.events import KINDS
 from workseal.rules.refusals import Code
 from workseal.server.identity_file import read_identity_file
 from workseal.server.settings import Settings
@@ -50,10 +54,19 @@ def check_transcript(text, settings):
         assert done.returncode == is_refusal, f"{command}\n{done.stdout}"
 
 
+@pytest.fixture(scope="module")
+def demo_export(server, operator_key, new_workspace):
+    """Restoring it is one request, and loading the demo some fifty."""
+    with Client(server.url, key=operator_key, workspace=new_workspace()) as operator:
+        demo.load(operator, Home(server.home))
+        demo_team.load(operator, Home(server.home))
+        operator.export(file := io.BytesIO())
+    return file.getvalue()
+
+
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda p: p.name)
-def test_a_pages_examples_run(page, server, owner, workspace, bolt):
-    demo.load(owner, Home(server.home))
-    demo_team.load(owner, Home(server.home))
+def test_a_pages_examples_run(page, server, demo_export, owner, workspace, bolt):
+    owner.restore(io.BytesIO(demo_export))
     settings = {"home": server.home, "url": owner.address.url, "workspace": workspace}
     for language, text in examples(page):
         match language:
@@ -96,8 +109,10 @@ def test_every_code_setting_and_command_is_documented():
     assert [name for name in names if name not in manual] == []
 
 
-def test_the_documented_graph_model_is_what_is_stored(server, owner, connect, workspace, bolt):
-    demo.load(owner, Home(server.home))
+def test_the_documented_graph_model_is_what_is_stored(
+    server, demo_export, owner, connect, workspace, bolt
+):
+    owner.restore(io.BytesIO(demo_export))
     owner.configure(owner.workspace().config + "traits: {staged: {resources: [staging]}}")
     owner.update_item("cart", metadata={"size": 3}, not_before="2020-01-01T00:00:00Z")
     owner.update_item("cart", summary="In short", complexity=2, traits=["staged"])
@@ -117,6 +132,15 @@ def test_the_documented_graph_model_is_what_is_stored(server, owner, connect, wo
     owner.review_note(note.id, "APPROVE")
     imported = {"where": "line 1", "id": "old", "title": "From a file"}
     owner.import_items({"origin": "test", "items": [imported]})
+    lead = connect(key=Home(server.home).key("lead"))
+    profile = {"id": Key.generate().did, "name": "docs", "provider": "p", "model": "m"}
+    ask(lead, "registerSteward", agent=profile, focus="DOCS", playbook="Tidy up.")
+    lead.update_agent_session("back", "RUNNING", session_id="s-1")
+    lead.update_orchestration("index", session_id="s-1", merge_failure_reason="A conflict")
+    back = connect(key=Home(server.home).key("back"))
+    team.acknowledge(back, "index", team.inbox(back, "index", "id")[0]["id"])
+    [told, *_] = team.messages(back, "back", "id")
+    ask(back, "acknowledgeMessages", channelId=team.channel_of(back, "back"), messageIds=told)
 
     page = (ROOT / "docs/graph-model.md").read_text()
     nodes = re.findall(r"^\| `([A-Z]\w+)` \| (.*) \|$", page, re.MULTILINE)
@@ -127,6 +151,7 @@ def test_the_documented_graph_model_is_what_is_stored(server, owner, connect, wo
         query = f"MATCH (n:{label}) WHERE $name IN [n.workspace, n.name] RETURN keys(n)"
         stored = {key for [keys] in bolt(query, name=workspace) for key in keys}
         assert set(re.findall(r"`(\w+)`", cell)) <= stored, label
+    assert [kind for kind in KINDS if f"`{kind}`" not in page] == []
     for pattern in edges:
         query = f"MATCH p = {pattern} WHERE head(nodes(p)).workspace = $name RETURN 1"
         assert bolt(query, name=workspace), pattern
