@@ -6,6 +6,7 @@ A new field is tried with no change here. These tests fail until they are told h
 arguments, and until support/planting.py makes something for it to return.
 """
 
+import json
 import secrets
 from dataclasses import replace
 from string import Template
@@ -13,12 +14,29 @@ from string import Template
 import pytest
 from graphql import build_client_schema, build_schema, get_introspection_query
 from support.paths import Paths
-from support.planting import INSIDER, MARK, MARKS, OUTSIDE, OUTSIDE_MARKS, STRANGERS, planted
+from support.planting import (
+    INSIDER,
+    LAST_WORD,
+    MARK,
+    MARKS,
+    OUTSIDE,
+    OUTSIDE_MARKS,
+    STRANGERS,
+    planted,
+)
+from support.sockets import opened
 from support.wire import Wire, document
 
 from workseal.client import Key
 
+READS, WRITES = ("Query", "Subscription"), ("Mutation",)
 WAYS = ("BLOCKERS", "DEPENDENTS", "ANCESTORS", "DESCENDANTS")
+NOTE = '{id: "x", category: QUESTION, text: "x", source: {label: "x"}}'
+RECEIPT = '{executionId: "x", toolName: "x", outcome: FAILED, completion: SETTLED}'
+
+
+def new_agent(name):
+    return f'agent: {{id: "{Key.generate().did}", name: "{name}"}}'
 
 
 # A word after a `$` stands for the id of a record that was planted.
@@ -35,10 +53,18 @@ ARGUMENTS = {
     "Query.cypher": ['query: "RETURN 1"'],  # It ignores trust by design, and is for analysts.
     "Query.impact": ['actorId: "thief", sinceSeq: 1', 'actorId: "operator", sinceSeq: 1'],
     "Query.events": [
-        *(f"afterSeq: {seq}" for seq in range(0, 80, 20)),
+        *(f"afterSeq: {seq}" for seq in range(0, 120, 20)),
         'itemId: "q"',
         'actorId: "operator"',
     ],
+    "Query.agent": ['id: "crew"', 'id: "mole"'],
+    "Query.agents": ["", 'filter: {reportsTo: "crew"}'],
+    "Query.channel": ['id: "$CHANNEL"', 'id: "$STOLEN_CHANNEL"'],
+    "Subscription.events": ["afterSeq: 0"],
+    "Subscription.inbox": ['itemId: "v"'],
+    "Subscription.messages": ['channelId: "$CHANNEL"'],
+    "Item.inbox": ["unreadOnly: false"],
+    "Item.briefing": ["maxTokens: 20000"],
     "Item.obstacles": ["trigger: START", "trigger: COMPLETE"],
     "Item.dependencies": ["direction: IN", "direction: OUT"],
     "Item.traverse": [f"along: {way}" for way in WAYS],
@@ -72,18 +98,47 @@ ARGUMENTS = {
     "Mutation.stashPlan": [f'slug: "{slug}", markdown: "x"' for slug in ("stolen", "new")],
     "Mutation.delegate": [f'id: "{Key.generate().did}", name: "newer", scope: "q"'],
     "Mutation.updateActor": ['id: "helper", patch: {scope: "q-child"}'],
-    "Mutation.revokeActor": ['id: "helper", reason: "x"'],
+    "Mutation.revokeActor": [f'id: "{name}", reason: "x"' for name in ("helper", "lead")],
     "Mutation.reviewNote": ['id: "$HONEST_NOTE", decision: APPROVE'],
     "Mutation.endorse": ['itemIds: ["v"], noteIds: ["$HONEST_NOTE"], reason: "x"'],
     "Mutation.redactNote": ['id: "$HONEST_NOTE", reason: "x"'],
     "Mutation.configure": ['yaml: "public_reads: true"'],
     "Mutation.createWorkspace": ['name: "$NEW_NAME"'],
+    "Mutation.sendInboxNote": ['input: {from: "q", to: "v-held", body: "x"}'],
+    "Mutation.acknowledgeInbox": ['itemId: "v-held", noteIds: ["$STOLEN_INBOX"]'],
+    "Mutation.registerDirector": [new_agent("director")],
+    "Mutation.registerWorker": [f"{new_agent('worker')}, workerMode: EPHEMERAL"],
+    "Mutation.registerSteward": [f"{new_agent('steward')}, focus: DOCS"],
+    "Mutation.updateAgentSession": ['agentId: "crew", status: IDLE'],
+    "Mutation.assignItem": ['itemId: "q-crew", agentId: "crew"'],
+    "Mutation.dispatch": ["limit: 1"],
+    "Mutation.handOff": ['itemId: "q-crew", message: "x"'],
+    "Mutation.setOrchestration": ['itemId: "v", meta: {}'],
+    "Mutation.updateOrchestration": ['itemId: "v", patch: {}'],
+    "Mutation.recordTestResult": ['itemId: "v", result: {passed: true}'],
+    "Mutation.sendMessage": ['channelId: "$CHANNEL", body: "x"'],
+    "Mutation.acknowledgeMessages": ['channelId: "$CHANNEL", messageIds: ["$STOLEN_MESSAGE"]'],
+    "Mutation.updateTaskState": ['itemId: "v", revision: 3, delta: {}'],
+    "Mutation.proposeTaskState": [f'itemId: "q", revision: 0, notes: [{NOTE}]'],
+    "Mutation.recordAction": [f'itemId: "v", receipt: {RECEIPT}'],
+    "Mutation.restoreTaskState": ['itemId: "q-parent", revision: 1'],
 }
 # Arguments that can't bring more text into an answer. The tests set `trust` themselves.
 LEFT_OUT = {
     **{f"Query.{name}": {"trust"} for name in ("item", "items", "ready", "search")},
     **{f"Query.{name}": {"trust"} for name in ("blocked", "stalled", "plan", "impact")},
-    **{f"Query.{name}": {"trust"} for name in ("insight", "gated")},
+    **{f"Query.{name}": {"trust"} for name in ("insight", "gated", "channel")},
+    **{f"Subscription.{name}": {"trust"} for name in ("inbox", "messages")},
+    "Subscription.events": {"trust", "kinds", "under"},
+    "Channel.messages": {"unreadOnly"},
+    "Mutation.acknowledgeInbox": {"mode"},
+    "Mutation.registerSteward": {"triggers", "playbook", "playbookId"},
+    "Mutation.updateAgentSession": {"sessionId"},
+    "Mutation.assignItem": {"markAsStarted", "sessionId", "branch", "worktree"},
+    "Mutation.dispatch": {"filter"},
+    "Mutation.updateOrchestration": {"ifMergeStatus"},
+    "Mutation.proposeTaskState": {"asAssumption"},
+    "Mutation.restoreTaskState": {"snapshot"},
     "Query.cypher": {"parameters", "maxRows"},
     "Query.leases": {"resource", "at"},
     "Query.leaseHistory": {"resource", "itemId"},
@@ -119,10 +174,18 @@ ALWAYS_VERIFIED = {
     *("Advance.item", "Advance.event", "Mutation.removeDependency", "Mutation.writeNote"),
     *("Mutation.createItem", "Mutation.createItems", "Mutation.stashPlan", "Mutation.endorse"),
     *("Mutation.addGate", "Mutation.removeGate", "Mutation.reviewNote", "Mutation.redactNote"),
+    *("Mutation.registerDirector", "Mutation.registerWorker", "Mutation.registerSteward"),
+    *("InboxDelivery.note", "Mutation.sendMessage", "Mutation.updateAgentSession"),
+    # The team's records take no unverified write, so none has a claimed name.
+    *(f"{kind}.attribution" for kind in ("InboxNote", "Acknowledgement", "Message", "StateNote")),
+    *("Mutation.setOrchestration", "Mutation.updateOrchestration", "Mutation.recordTestResult"),
+    # An agent that a thief registered is revoked with it.
+    *("Query.agents", "Query.availableWorkers", "Query.director", "Orchestration.assignedAgent"),
 }
 
 # These take away what other mutations need, so they are walked last.
-LAST = ["finishTree", "removeDependency", "deleteItem", "revokeActor", "configure"]
+LAST = ["dispatch", "finishTree", "removeDependency", "deleteItem", "revokeActor"]
+LAST += ["registerDirector", "configure"]  # The first of these needs the director revoked.
 
 
 @pytest.fixture(scope="module")
@@ -159,9 +222,9 @@ def ask_part(workspace, operation, step, is_repeat, **headers):
         wire, names = workspace(is_spent)
         query = Template(f"{operation} {{ root: {step} }}")
         body = document(query.substitute(names, NEW_NAME=secrets.token_hex(8)))
-        response = wire.post(body, **headers)
-        texts.append(response.text)
-        answer = response.json()
+        is_live = operation == "subscription"
+        answer = heard(wire, body, **headers) if is_live else wire.post(body, **headers).json()
+        texts.append(json.dumps(answer))
         assert "data" in answer, (step.call, answer)
         failed = [error["path"][1:] for error in answer.get("errors", ())]
         below = [path for path in failed if any(isinstance(part, str) for part in path)]
@@ -174,8 +237,25 @@ def ask_part(workspace, operation, step, is_repeat, **headers):
             step.drop(path)
 
 
-def walk(paths, plant, root, setting, trust="", key=None, **headers):
-    """Yields each call of each of the root's fields, with its value and its answers' text."""
+def heard(wire, body, **headers):
+    """A subscription's answers as one, up to the last word or the first error."""
+    with opened(wire.url) as socket:
+        token = None if "authorization" in headers else wire.token()
+        socket.send("connection_init", payload={"token": token})
+        socket.receive()
+        socket.send("subscribe", id="1", payload=json.loads(body))
+        values, errors = [], []
+        while not (errors or LAST_WORD in str(values[-1:])):
+            frame = socket.receive()
+            if frame["type"] == "error":
+                return {"data": None, "refusal": frame["payload"]}
+            values.append((frame["payload"]["data"] or {}).get("root"))
+            errors = frame["payload"].get("errors", [])
+    return {"data": {"root": values}, "errors": errors}
+
+
+def walk(paths, plant, roots, setting, trust="", key=None, **headers):
+    """Yields each call of each of the roots' fields, with its value and its answers' text."""
     shared = plant(setting)
 
     def workspace(is_spent):
@@ -185,7 +265,8 @@ def walk(paths, plant, root, setting, trust="", key=None, **headers):
     fields, last = paths.fields(), [f"Mutation.{name}" for name in LAST]
     for name in [name for name in fields if name not in last] + last:
         definition = fields[name]
-        if name.startswith(f"{root}.") and (not trust or "trust" in definition.args):
+        root = name.partition(".")[0]
+        if root in roots and (not trust or "trust" in definition.args):
             for arguments in ARGUMENTS.get(name, [""]):
                 step = paths.step(name, f"{arguments} {trust}".strip())
                 yield from ask(workspace, root.lower(), step, **headers)
@@ -201,7 +282,6 @@ def leaks(answers, mark=MARK):
 
 def test_every_argument_is_known_here(paths):
     assert paths.unknown_arguments() == []
-    assert paths.schema.subscription_type is None, "Walk the subscriptions too."
 
 
 def test_an_unknown_argument_is_noticed():
@@ -214,15 +294,15 @@ def test_an_unknown_argument_is_noticed():
 
 @pytest.mark.parametrize("caller", [{}, {"authorization": None}], ids=["owner", "anonymous"])
 def test_no_query_leaks(paths, plant, caller):
-    assert leaks(walk(paths, plant, "Query", "", **caller)) == {}
+    assert leaks(walk(paths, plant, READS, "", **caller)) == {}
 
 
 def test_no_query_that_asks_for_verified_leaks(paths, plant):
-    assert leaks(walk(paths, plant, "Query", "default_trust: any", "trust: VERIFIED")) == {}
+    assert leaks(walk(paths, plant, READS, "default_trust: any", "trust: VERIFIED")) == {}
 
 
 def test_no_mutation_leaks(paths, plant):
-    assert leaks(walk(paths, plant, "Mutation", "")) == {}
+    assert leaks(walk(paths, plant, WRITES, "")) == {}
 
 
 @pytest.mark.parametrize(
@@ -249,16 +329,16 @@ def test_a_caller_sees_the_unverified_record_that_it_wrote_and_no_other(
     assert leaks(answers) == {}
 
 
-@pytest.mark.parametrize("root", ["Query", "Mutation"])
-def test_nothing_outside_a_scope_leaks_at_any_level_of_trust_or_access(paths, plant, root):
-    answers = list(walk(paths, plant, root, "default_trust: any", key=INSIDER))
+@pytest.mark.parametrize("roots", [READS, WRITES], ids=["reads", "writes"])
+def test_nothing_outside_a_scope_leaks_at_any_level_of_trust_or_access(paths, plant, roots):
+    answers = list(walk(paths, plant, roots, "default_trust: any", key=INSIDER))
 
     assert leaks(answers, OUTSIDE) == {}
     assert leaks(answers), "It should see the unverified text within its scope."
 
 
 def test_trust_any_shows_all_that_was_planted_but_for_what_was_redacted(paths, plant):
-    answers = list(walk(paths, plant, "Query", "", "trust: ANY"))
+    answers = list(walk(paths, plant, READS, "", "trust: ANY"))
 
     assert set().union(*leaks(answers).values()) == MARKS
     assert set().union(*leaks(answers, OUTSIDE).values()) == OUTSIDE_MARKS
@@ -267,8 +347,8 @@ def test_trust_any_shows_all_that_was_planted_but_for_what_was_redacted(paths, p
 def test_with_no_filter_every_field_is_reached_and_leads_to_planted_text(paths, plant):
     """This is what gives the silence of the other tests its meaning."""
     reached, gives, marked = set(), {}, set()
-    for root in ("Query", "Mutation"):
-        for top, value, _ in walk(paths, plant, root, "default_trust: any"):
+    for roots in (READS, WRITES):
+        for top, value, _ in walk(paths, plant, roots, "default_trust: any"):
             reached |= {top.name} if value is not None else set()
             for step, record in top.records(value):
                 scalars = {key: s for key, s in step.below.items() if not s.gives}

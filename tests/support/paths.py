@@ -2,6 +2,7 @@
 
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
+from math import inf
 
 from graphql import get_named_type, is_leaf_type, parse
 
@@ -10,6 +11,10 @@ from workseal.server.limits import Shape
 
 # Arguments that only cut a list short or order it. Left out, they hide nothing that was planted.
 PAGING = {"first", "after", "order"}
+# These are followed to every path's end, from every item. What any other root field adds is its
+# rows and a reader of its own, and a fault in those shows within a few records.
+DEEP = {"Query.items"}
+NEAR, NEAR_AN_ITEM = 3, 1
 
 
 @dataclass
@@ -104,13 +109,15 @@ class Paths:
         nodes = (call.definitions[0].selection_set.selections[0] for call in calls)
         return {argument.name.value for node in nodes for argument in node.arguments}
 
-    def step(self, name, arguments, above=(), opened=None):
+    def step(self, name, arguments, above=(), opened=None, reach=None):
         """A field and all below it.
 
         A path ends, with its scalars, at a type that it has passed or a field that another opened.
         """
         opened = set() if opened is None else opened
         owner, short = name.split(".")
+        if reach is None:
+            reach = inf if name in DEEP else NEAR
         kind = get_named_type(self.schema.type_map[owner].fields[short].type)
         call = f"{short}({arguments})" if arguments else short
         if is_leaf_type(kind):
@@ -118,14 +125,17 @@ class Paths:
         step = Step(name, call, kind.name)
         is_page = kind.name.endswith("Connection")
         source = above[-1] if short == "nodes" else name  # Rows count for the field of their page.
-        is_last = not is_page and (kind.name in above or source in opened)
-        if not is_page:
+        reach -= not is_page
+        if kind.name == "Item" and reach < inf:
+            reach = min(reach, NEAR_AN_ITEM)
+        is_last = not is_page and (kind.name in above or source in opened or not reach)
+        if not is_page and reach:
             opened.add(source)
         passed = (*above, name if is_page else kind.name)
         for inner, definition in kind.fields.items():
             if is_last and not is_leaf_type(get_named_type(definition.type)):
                 continue
             for n, given in enumerate(self.arguments.get(f"{kind.name}.{inner}", [""])):
-                below = self.step(f"{kind.name}.{inner}", given, passed, opened)
+                below = self.step(f"{kind.name}.{inner}", given, passed, opened, reach)
                 step.below[f"{inner}{n or ''}"] = below
         return step

@@ -15,21 +15,25 @@ from workseal.client import Key
 MARK = re.compile(r"planted[a-z]+")
 _UNVERIFIED = "title description type tag metadata key body name comment author"
 _STOLEN = "item edit note label evidence summary plan review"
+_STOLEN += " inbox host message playbook session branch failure state source receipt"
 MARKS = {
     *(f"planted{text}" for text in (*_UNVERIFIED.split(), "rejectedkey", "rejectedbody")),
     *(f"plantedstolen{text}" for text in _STOLEN.split()),
 }
 # Text that lies outside `v`, which is the scope of the insider.
 OUTSIDE = re.compile(r"outside[a-z]+")
-OUTSIDE_MARKS = {f"outside{text}" for text in ("title", "summary", "note", "label", "plan")}
+_OUTSIDE = "title summary note label plan id inbox state failure message"
+OUTSIDE_MARKS = {f"outside{text}" for text in _OUTSIDE.split()}
+# The last inbox note, message and event, after which a subscriber has heard all.
+LAST_WORD = "The last word"
 
-THIEF, INSIDER, HELPER = (Key.generate() for _ in range(3))
+THIEF, INSIDER, HELPER, CREW = (Key.generate() for _ in range(4))
 STRANGERS = ("q", "q-child", "q-parent", "q-blocker")
 _STRANGERS_ITEMS = [
     {text: f"planted{text}" for text in ("title", "description", "type", "metadata")}
     | {"id": name, "tags": ["plantedtag"]}
     | ({"parentId": "v"} if name == "q-child" else {"summary": "outsidesummary"})
-    for name in STRANGERS
+    for name in (*STRANGERS, "q-crew")
 ]
 
 _BEFORE = """
@@ -42,10 +46,14 @@ _BEFORE = """
     {where: "4", id: "v-held", title: "common outsidetitle", type: "staged"}
     {where: "5", id: "v-branch", title: "common outsidetitle", type: "specified"}
     {where: "6", id: "v-twig", title: "common outsidetitle", parentId: "v-branch"}
+    {where: "7", id: "v-outsideid", title: "common outsidetitle"}
   ]}) { items }
   a: enrollActor(input: {id: "$THIEF", name: "thief", kind: HOST, access: MAINTAIN}) { id }
   b: enrollActor(input: {id: "$INSIDER", name: "insider", access: OWN, scope: "v"}) { id }
   stashPlan(slug: "honest", markdown: "# Goal\\noutsideplan") { slug }
+  registerDirector(agent: {id: "$LEAD", name: "lead"}) { id }
+  CHANNEL: registerWorker(agent: {id: "$CREW", name: "crew", reportsTo: "lead",
+    maxConcurrentTasks: 9}, workerMode: PERSISTENT) { channel { id } }
 """
 _STRANGERS_PART = """
   createItems(items: $$items) { id }
@@ -73,6 +81,22 @@ _LINKS = """
   delegate(id: "$HELPER", name: "helper", scope: "q") { id }
   GATE: addGate(input: {itemId: "q", kind: EXTERNAL, label: "outsidelabel", before: COMPLETE,
     keepers: ["operator", "thief"]}) { id }
+  g: assignItem(itemId: "v-outsideid", agentId: "crew") { id }
+  h: assignItem(itemId: "q-crew", agentId: "crew") { id }
+  recordTestResult(itemId: "v-outsideid", result: {passed: false, errorMessage: "outsidefailure"}) {
+    id
+  }
+  i: sendInboxNote(input: {from: "v", to: "v-free", body: "outsideinbox"}) { note { id } }
+  SEEN: sendInboxNote(input: {from: "v", to: "q", body: "common"}) { note { id } }
+  j: updateTaskState(itemId: "q-parent", revision: 0, delta: {notes: [
+    {id: "a", category: CONSTRAINT, text: "outsidestate", source: {label: "outsidestate"}}
+  ]}) { revision }
+  recordAction(itemId: "v", receipt: {executionId: "a", toolName: "pay", outcome: SUCCEEDED,
+    completion: SETTLED}) { revision }
+  k: updateTaskState(itemId: "v", revision: 0, delta: {
+    notes: [{id: "a", category: OBJECTIVE, text: "common", source: {label: "common"}}]
+    confirmActions: [{executionId: "a", status: PENDING, source: {label: "common"}}]
+  }) { revision }
 """
 _THIEFS_PART = """
   HONEST_NOTE: writeNote(input: {itemId: "v", key: "plan", body: "common"}) { id }
@@ -97,19 +121,54 @@ _THIEFS_PART = """
   STOLEN_SEQ: advanceItem(id: "q-stolen", trigger: START, summary: "plantedstolensummary") {
     event { seq }
   }
+  b: sendInboxNote(input: {from: "v-free", to: "v", body: "plantedstoleninbox",
+    provenance: {base: "none", dirty: UNKNOWN, host: "plantedstolenhost"}}) { note { id } }
+  STOLEN_INBOX: sendInboxNote(input: {from: "v", to: "v-held", body: "plantedstoleninbox"}) {
+    note { id }
+  }
+  STOLEN_MESSAGE: sendMessage(channelId: "$CHANNEL", body: "plantedstolenmessage") { id }
+  STOLEN_CHANNEL: registerSteward(agent: {id: "$MOLE", name: "mole", reportsTo: "crew"},
+    focus: MERGE, playbook: "plantedstolenplaybook") { channel { id } }
+  updateAgentSession(agentId: "crew", status: RUNNING, sessionId: "plantedstolensession") { id }
+  updateOrchestration(itemId: "v", patch: {branch: "plantedstolenbranch"}) { id }
+  recordTestResult(itemId: "v", result: {passed: false, errorMessage: "plantedstolenfailure"}) {
+    id
+  }
+  recordAction(itemId: "v", receipt: {executionId: "b", toolName: "plantedstolenreceipt",
+    outcome: SUCCEEDED, completion: SETTLED}) { revision }
+  updateTaskState(itemId: "v", revision: 1, delta: {
+    notes: [{id: "b", category: OBJECTIVE, text: "plantedstolenstate", supersedes: "a",
+      source: {label: "plantedstolensource"}}]
+    confirmActions: [{executionId: "a", status: COMPLETED, source: {label: "plantedstolensource"}}]
+    association: "plantedstolenstate"
+  }) { revision }
+"""
+_CREWS_PART = """
+  a: sendMessage(channelId: "$CHANNEL", body: "outsidemessage") { id }
+  b: sendMessage(channelId: "$CHANNEL", body: "$LAST_WORD") { id }
 """
 _AFTER = """
+  registerWorker(agent: {id: "$CUB", name: "cub", reportsTo: "mole"}, workerMode: EPHEMERAL) { id }
   reviewNote(id: "$REJECTED", decision: REJECT) { id }
   redactNote(id: "$REDACTED", reason: "A secret") { id }
   revokeActor(id: "thief", reason: "Stolen", compromisedSince: $FIRST_STOLEN) { id }
   endorse(noteIds: ["$ENDORSED"], reason: "Read it") { seq }
   addDependency(input: {from: "q-stolen", to: "q"}) { fromId }
+  acknowledgeInbox(itemId: "q", noteIds: ["$SEEN"]) { id }
+  sendInboxNote(input: {from: "v-outsideid", to: "v", body: "$LAST_WORD"}) { note { id } }
 """
 
 
 def planted(wire, setting):
     """Gives the wire, and the id or number that each field with a name in capitals gave."""
-    names = {"THIEF": THIEF.did, "INSIDER": INSIDER.did, "HELPER": HELPER.did}
+    names = {
+        "THIEF": THIEF.did,
+        "INSIDER": INSIDER.did,
+        "HELPER": HELPER.did,
+        "CREW": CREW.did,
+        "LAST_WORD": LAST_WORD,
+    }
+    names |= {name: Key.generate().did for name in ("LEAD", "MOLE", "CUB")}
     yaml = f"{SCHEMAS}{QUARANTINE}public_reads: true\n{setting}"
     stranger = {"authorization": None, "workseal_claimed_name": "plantedname"}
     for sender, variables, fields, headers in (
@@ -117,6 +176,7 @@ def planted(wire, setting):
         (wire, "($items: [ItemInput!]!)", _STRANGERS_PART, stranger),
         (wire, "", _LINKS, {}),
         (replace(wire, key=THIEF), "", _THIEFS_PART, {}),
+        (replace(wire, key=CREW), "", _CREWS_PART, {}),
         (wire, "", _AFTER, {}),
     ):
         query = f"mutation{variables} {{ {Template(fields).substitute(names)} }}"
