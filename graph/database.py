@@ -38,8 +38,11 @@ class Transaction:
         self._transaction = transaction
 
     async def rows(self, name: str, /, **parameters: Any) -> list[Row]:
+        return await self.run(query(name), parameters)
+
+    async def run(self, statement: str, parameters: Row) -> list[Row]:
         async with asyncio.timeout(PATIENCE_SECONDS):
-            return await _fetch(await self._transaction.run(query(name), {"p": parameters}))
+            return await _fetch(await self._transaction.run(statement, {"p": parameters}))
 
     async def stream(self, name: str, /, **parameters: Any) -> AsyncIterator[neo4j.Record]:
         async for record in await self._transaction.run(query(name), {"p": parameters}):
@@ -84,11 +87,11 @@ class Database:
         async with asyncio.timeout(PATIENCE_SECONDS), session:
             return await _fetch(await session.run(statement, {"p": parameters or {}}))
 
-    async def rehearse(self, names: Iterable[str]) -> None:
+    async def rehearse(self, statements: Iterable[str]) -> None:
         """Run these queries on nothing, since a query's first run can take over a second."""
         async with self.transaction() as transaction:
-            for name in names:
-                await transaction.rows(name, limit=0)
+            for statement in statements:
+                await transaction.run(statement, {"workspace": "", "limit": 0})
 
     @asynccontextmanager
     async def transaction(self, *, streaming: bool = False) -> AsyncIterator[Transaction]:

@@ -24,6 +24,7 @@ from workseal.rules.notes import Note
 from workseal.rules.obstacles import not_independent
 from workseal.rules.readiness import DAWN, DUSK, queues_for
 from workseal.rules.reviews import awaits_review
+from workseal.rules.roles import Role
 from workseal.rules.snapshots import Snapshot
 from workseal.rules.stalls import is_stalled
 from workseal.rules.workflows import approval_keys
@@ -35,6 +36,8 @@ _ORDERS: dict[ItemOrder, tuple[str, int | datetime]] = {
     ItemOrder.PRIORITY: ("priority", -1),
     ItemOrder.RECENTLY_UPDATED: ("updated_at", DUSK),
 }
+
+_UNDER_WAY = {Role.WORK, Role.REVIEW, Role.BLOCKED}  # Few items are in these, at any size.
 
 
 class Way(StrEnum):
@@ -59,9 +62,15 @@ def _given(**arguments: Hashable) -> tuple[tuple[str, Hashable], ...]:
 def items(wanted: ItemFilter | None, order: ItemOrder) -> Listing[Item]:
     by, first = _ORDERS[order]
     queries = (f"items/{order.lower()}", "items/count")
-    if wanted and any((wanted.ids is not None, wanted.parent_id, wanted.under, wanted.claimed_by)):
+    few_roles = wanted.roles if wanted and _UNDER_WAY.issuperset(wanted.roles or Role) else None
+    names = (
+        (wanted.ids is not None, wanted.parent_id, wanted.under, wanted.claimed_by)
+        if wanted
+        else ()
+    )
+    if few_roles or any(names):
         queries = ("items/narrowed", "items/narrowed_count")
-    arguments = _given(filter=wanted, by=by, descending=first is DUSK)
+    arguments = _given(filter=wanted, by=by, descending=first is DUSK, few_roles=few_roles)
     return Listing(*queries, decoding.item, (first, 0), arguments, order)
 
 

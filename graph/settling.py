@@ -13,7 +13,7 @@ from workseal.rules import readiness
 from workseal.rules.dependencies import DependencyKey, DependencyKind, is_met
 from workseal.rules.gates import holds_back
 from workseal.rules.items import Item
-from workseal.rules.readiness import FREE, Hold
+from workseal.rules.readiness import Hold
 from workseal.rules.roles import Role, Trigger
 
 Changed = dict[str, Item | None]  # The items as they were, by id.
@@ -90,7 +90,7 @@ def _settle_parents(graph: WorkingSet, changed: Changed) -> None:
 
 
 async def _settle_queue(graph: WorkingSet, changed: Changed) -> list[Item]:
-    holds = _Holds(graph)
+    holds = graph.holds
     items = {item_id: item for item_id in changed if (item := graph.items.get(item_id))}
     roots = [
         item
@@ -123,20 +123,3 @@ def _changes_below(before: Item | None, after: Item, above: Hold) -> bool:
     if before.parent_id != after.parent_id:
         return True
     return readiness.passed_down(before, above) != readiness.passed_down(after, above)
-
-
-class _Holds:
-    """What each item passes down, worked out once however many lie below it."""
-
-    def __init__(self, graph: WorkingSet) -> None:
-        self._graph = graph
-        self._below: dict[str | None, Hold] = {None: FREE}
-
-    def above(self, item: Item) -> Hold:
-        unknown, parent_id = [], item.parent_id
-        while parent_id and parent_id not in self._below:
-            unknown.append(parent := self._graph.items[parent_id])
-            parent_id = parent.parent_id
-        for parent in reversed(unknown):
-            self._below[parent.id] = readiness.passed_down(parent, self._below[parent.parent_id])
-        return self._below[item.parent_id]

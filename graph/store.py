@@ -6,22 +6,20 @@ from workseal.graph.analytics import Analytics
 from workseal.graph.database import Database
 from workseal.graph.feeds import Feeds
 from workseal.graph.migrations import migrate
+from workseal.graph.queries import assuming, query
 from workseal.graph.workspaces import Workspaces
 from workseal.graph.writer import Writer
 
 # The queries of an agent's loop. Planning all the rest too would take a cold JVM a minute of CPU.
-_HOT = (
+_READS = ("ready/page", "items/by_id")
+_UNLOCKED = (
     "workspaces/standing",
     "workspaces/lock",
     "write/load",
     "write/load_more",
     "write/save",
-    "ready/page",
-    "items/by_id",
-    "items/create",
-    "items/move",
-    "dependencies/create",
 )
+_LOCKED = ("workspaces/found", "items/create", "items/move", "dependencies/create")
 
 
 class Store:
@@ -35,7 +33,9 @@ class Store:
 
     async def open(self) -> None:
         await migrate(self.database)
-        await self.database.rehearse(_HOT)
+        await self.database.rehearse([*map(assuming, _READS), *map(query, _UNLOCKED)])
+        # Neo4j keeps a second plan for a transaction that has changed something.
+        await self.database.rehearse(map(query, _LOCKED))
 
     async def sweep(self) -> None:
         """Forget expired receipts, a few at a time."""

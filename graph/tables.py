@@ -18,6 +18,7 @@ class Table(Generic[K, V]):
     def __init__(self, **groups: Callable[[V], Hashable]) -> None:
         self._rows: dict[K, V | None] = {}
         self._group_of = groups
+        self.on_change: Callable[[K, V | None, V | None], None] | None = None
         self._members: dict[tuple[str, Hashable], dict[K, None]] = defaultdict(dict)
         # Each maps a changed key to its value before: as the command found it, as the last
         # settling left it, and as the database has it.
@@ -68,7 +69,8 @@ class Table(Generic[K, V]):
         self._draft, self._unsettled = {}, {}
 
     def discard(self) -> None:
-        self._rows.update(self._draft)
+        for key, before in self._draft.items():
+            self._set(key, before)
         self._draft, self._unsettled = {}, {}
 
     def accepted(self, key: K) -> V | None:
@@ -84,6 +86,8 @@ class Table(Generic[K, V]):
         return [change for change in changes if change[1] is not change[2]]
 
     def _set(self, key: K, row: V | None) -> None:
+        if self.on_change:
+            self.on_change(key, self._rows.get(key), row)
         self._rows[key] = row
         if row is not None:
             for group, group_of in self._group_of.items():

@@ -7,10 +7,12 @@ for a whole batch, saves round trips and changes no answer.
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from datetime import datetime
+from functools import partial
 from operator import attrgetter
 
 from workseal.graph.database import Source
 from workseal.graph.facts import LOADS, Fact, Wanted, want, want_all
+from workseal.graph.holds import Holds
 from workseal.graph.records import Records
 from workseal.rules import readiness
 from workseal.rules.actors import Actor
@@ -42,6 +44,7 @@ class WorkingSet(Records):
         super().__init__(workspace)
         self.source = source
         self.now = now
+        self.holds = Holds(self.items)
         self._known: Wanted = set()
         self._new_ids: set[Hashable] = set()
 
@@ -138,11 +141,10 @@ class WorkingSet(Records):
         await self.load(want_all(Fact.NOTE, keys) | self.still_wanted(item, workflow))
         children = self.items.where("parent", item.id) if item.open_children else []
         children.sort(key=_AGE)  # The order of loading must not show in an answer.
-        ancestors = self.ancestors(item)
         return ItemFacts(
             item=item,
-            ancestors=tuple(ancestors),
-            hold=readiness.hold_on(item, readiness.inherited(ancestors)),
+            ancestors=partial(self.ancestors, item),
+            hold=readiness.hold_on(item, self.holds.above(item)),
             open_children=tuple(child.id for child in children if child.keeps_parent_open),
             holder=self.actors.get(claim.actor_id) if claim else None,
             workflow=workflow,

@@ -1,6 +1,6 @@
 """What the gates are told about an item and about the actor who wants to move it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -16,7 +16,7 @@ from workseal.rules.workflows import Workflow
 @dataclass(frozen=True, slots=True)
 class ItemFacts:
     item: Item
-    ancestors: tuple[Item, ...]  # Nearest first.
+    ancestors: Callable[[], Sequence[Item]]  # Nearest first. Few gates need the walk.
     hold: Hold
     open_children: tuple[str, ...]  # Some of them, to name; the item has their number.
     holder: Actor | None

@@ -164,7 +164,7 @@ def gate_closed(facts: ItemFacts, trigger: Trigger) -> Obstacle | None:
 def resource_busy(facts: ItemFacts) -> Obstacle | None:
     """An item may borrow its ancestor's lease, but not one that another is borrowing."""
     own = {lease.resource for lease in facts.leases if lease.item_id == facts.item.id}
-    lenders = {ancestor.id for ancestor in facts.ancestors} if facts.leases else set()
+    lenders = {ancestor.id for ancestor in facts.ancestors()} if facts.leases else set()
     busy = [x for x in facts.leases if x.resource not in own and x.item_id not in lenders]
     if not busy:
         return None
@@ -227,7 +227,7 @@ def _held_by_another(facts: ItemFacts, code: Code) -> Obstacle | None:
 
 def at_capacity(facts: ItemFacts, claimant: ActorFacts) -> Obstacle | None:
     """Claims below an item that the actor holds are free, so that it can split its own work."""
-    if any(ancestor.id in claimant.tasks for ancestor in facts.ancestors):
+    if claimant.tasks and any(ancestor.id in claimant.tasks for ancestor in facts.ancestors()):
         return None
     return has_no_room(claimant)
 

@@ -1,6 +1,5 @@
 """What holds an item back, and its place in the ready queue. The gates read the same `Hold`."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
@@ -51,14 +50,6 @@ def passed_down(item: Item, from_above: Hold) -> Hold:
         return from_above
     hold = hold_on(item, from_above)
     return replace(hold, paused=(item.id, *hold.paused)) if item.role is Role.BLOCKED else hold
-
-
-def inherited(ancestors: Sequence[Item]) -> Hold:
-    """`ancestors` is nearest first."""
-    hold = FREE
-    for ancestor in reversed(ancestors):
-        hold = passed_down(ancestor, hold)
-    return hold
 
 
 def placed(item: Item, hold: Hold) -> Item:

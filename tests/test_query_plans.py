@@ -1,5 +1,7 @@
 """Speed that needs no clock to show: what Neo4j plans for each query on a graph of some size."""
 
+import re
+
 import neo4j
 import pytest
 
@@ -34,6 +36,16 @@ def steps(plan):
 
 def operators(plan):
     return [step["operatorType"].partition("@")[0] for step in steps(plan)]
+
+
+def test_no_query_names_what_the_migration_has_not_made():
+    """Neo4j would plan it again when that name is first used."""
+    migration = " ".join(queries.migrations()[1])
+    text = " ".join(map(queries.query, queries.names()))
+    projected = set(re.findall(r"[{,]\s+\.(\w+)|\{\.(\w+)", text))
+    names = {name for pair in projected for name in pair} | set(re.findall(r"\w:([A-Z]\w+)", text))
+    assert len(names) > 100
+    assert [name for name in names if not re.search(rf"\b{name}\b", migration)] == []
 
 
 def test_no_query_scans_the_database(plan):

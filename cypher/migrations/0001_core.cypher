@@ -48,3 +48,39 @@ CREATE INDEX agent_by_role IF NOT EXISTS FOR (g:Agent) ON (g.workspace, g.agent_
 CREATE INDEX agent_by_channel IF NOT EXISTS FOR (g:Agent) ON (g.workspace, g.channel_id);
 CREATE INDEX inbox_by_item IF NOT EXISTS FOR (n:InboxNote) ON (n.workspace, n.item_id, n.seq);
 CREATE INDEX message_by_channel IF NOT EXISTS FOR (m:Message) ON (m.workspace, m.channel_id, m.seq);
+
+// Neo4j plans a query again, for up to seconds, whenever a name in it is first used. So all are
+// made now.
+UNWIND [
+  'Entry', 'Orchestration', 'TaskState'
+] AS name CALL db.createLabel(name);
+UNWIND [
+  'ACKNOWLEDGES', 'AFTER', 'BLOCKS', 'BY', 'CHILD_OF', 'DISCOVERED_FROM', 'DUPLICATES', 'ENTRY',
+  'GUARDS', 'IS', 'OF', 'ON', 'RELATES_TO', 'RELIED_ON', 'REPLACES', 'REPORTS_TO', 'SUPERSEDES',
+  'TO'
+] AS name CALL db.createRelationshipType(name);
+UNWIND [
+  'access', 'acquired_at', 'actor_id', 'adopted_by_id', 'agent_role', 'announced_seq',
+  'assigned_agent_id', 'at', 'available_from', 'before', 'binding', 'body', 'branch',
+  'channel_id', 'child', 'children', 'claim_expires_at', 'claim_seq', 'claimed_at',
+  'claimed_name', 'closed_gates', 'completed_at', 'complexity', 'config', 'config_fingerprint',
+  'content', 'created_at', 'created_by', 'current_key', 'decision', 'description', 'digest',
+  'done_children', 'drops', 'end', 'ended_at', 'endorsed_by', 'endorsed_seq', 'endorser_party',
+  'executable_path', 'expires_at', 'facts', 'finished_at', 'former_names', 'gates',
+  'has_rejections', 'hash', 'head', 'held_until', 'holder_id', 'id', 'import_key', 'is_blank',
+  'is_merge_waived', 'is_orchestrated', 'item_id', 'keeper_ids', 'key', 'kind', 'label',
+  'last_activity_at', 'last_test_result', 'leased', 'lineage', 'lock', 'manager_id', 'markdown',
+  'max_concurrent_tasks', 'merge_failure_reason', 'merge_status', 'merged_at', 'metadata',
+  'model', 'moved_seq', 'name', 'needed', 'next_item', 'not_before', 'number', 'open_children',
+  'open_resource', 'origin', 'outcome', 'outer_scope_ids', 'parent_id', 'party', 'pass_seqs',
+  'passed_by', 'paused_by', 'paused_from', 'placed_by', 'playbook', 'playbook_id',
+  'previous_hash', 'priority', 'product', 'provider', 'public_key', 'queue', 'queued_at', 'rank',
+  'reason', 'request', 'resource', 'restore', 'results', 'review_seq', 'reviewed_by_person',
+  'revision', 'revoked_at', 'role', 'role_definition_ref', 'salt', 'scope_id', 'seq',
+  'session_id', 'session_seq', 'session_status', 'settled', 'signature', 'slug', 'speaker',
+  'sponsor_id', 'stale_key_seconds', 'stamp', 'started_at', 'status_label', 'steward_focus',
+  'submitted_seq', 'summary', 'superseded_by_id', 'supersedes_id', 'tags', 'test_run_count',
+  'text', 'title', 'tombstone', 'traits', 'triggers', 'trusted', 'type', 'unblock_at', 'until',
+  'updated_at', 'valid_from', 'valid_until', 'verdict', 'verifier', 'version', 'waiting_for',
+  'withdrawn_seq', 'worker_mode', 'workers', 'workspace', 'worktree'
+] AS name CALL db.createProperty(name);

@@ -2,8 +2,10 @@
 
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from workseal.graph.change import Change
+from workseal.graph.facts import Fact
 from workseal.graph.settling import settle
 from workseal.resolvers.steps.claims import end_claim
 from workseal.resolvers.steps.moves import make_move
@@ -33,22 +35,29 @@ class Cascading:
 
     async def reopen(self) -> None:
         """Each finished ancestor returns to WORK."""
-        for ancestor in self._line():
-            if ancestor.role is Role.TERMINAL and ancestor.id not in self.still_to_move:
-                await self._apply(ancestor.id, Trigger.REOPEN)
+        line = (item for item in self._line() if item.id not in self.still_to_move)
+        finished = [item.id for item in line if item.role is Role.TERMINAL]
+        await self._load(finished, Fact.OUTGOING, Fact.OPEN_CHILDREN)
+        for item_id in finished:
+            await self._apply(item_id, Trigger.REOPEN)
 
     async def _start(self) -> None:
-        for ancestor in self._line():
-            if ancestor.role is Role.QUEUE and ancestor.id not in self.still_to_move:
-                facts = await self.change.graph.item_facts(ancestor.id)
-                if obstacles := cascades.start_obstacles(facts, self.change.worker):
-                    self.report.append(Cascade(ancestor.id, obstacles))
-                else:
-                    await self._apply(ancestor.id, Trigger.START)
+        line = (item for item in self._line() if item.id not in self.still_to_move)
+        queued = [item.id for item in line if item.role is Role.QUEUE]
+        await self._load(queued, Fact.EARLY_OUTGOING, Fact.OPEN_CHILDREN)
+        for item_id in queued:
+            facts = await self.change.graph.item_facts(item_id)
+            if obstacles := cascades.start_obstacles(facts, self.change.worker):
+                self.report.append(Cascade(item_id, obstacles))
+            else:
+                await self._apply(item_id, Trigger.START)
 
     async def _finish(self) -> None:
-        graph = self.change.graph
-        for parent_id in [ancestor.id for ancestor in self._line()]:
+        graph, line = self.change.graph, self._line()
+        if line and not line[0].open_children:
+            likely = takewhile(lambda item: item.open_children <= 1, line)
+            await self._load([item.id for item in likely], Fact.OUTGOING)
+        for parent_id in [ancestor.id for ancestor in line]:
             parent = graph.items[parent_id]
             follows = cascades.follows_children(parent, graph.workflow(parent))
             if not follows or parent_id in self.still_to_move:
@@ -59,6 +68,10 @@ class Cascading:
                 return
             end_claim(self.change, parent_id, HoldEnd.EXPIRED)  # Any that it has is lapsed.
             await self._apply(parent_id, *cascades.finishing_moves(facts))
+
+    async def _load(self, ids: list[str], *facts: Fact) -> None:
+        """For every level at once, rather than a round trip for each."""
+        await self.change.graph.load({(fact, i) for fact in (Fact.CHECKS, *facts) for i in ids})
 
     def _line(self) -> list[Item]:
         """Nothing unverified moves, or is moved by, a cascade."""
