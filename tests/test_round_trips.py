@@ -89,7 +89,7 @@ def test_a_write_from_another_server_is_never_missed(agent, owner):
 
 
 def test_a_read_never_rests_on_a_standing_that_has_changed(agent, owner):
-    assert len(agent.ready()) == 4
+    assert len(agent.ready().nodes) == 4
     update_actor(owner, "agent", scope="x")
     assert [item.id for item in agent.ready()] == ["x"]
     assert agent.item("a") is None

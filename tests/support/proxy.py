@@ -37,6 +37,7 @@ class Proxy(socketserver.ThreadingTCPServer):
         self.is_up = True
         self.cue = None
         self.clients = set()
+        self.round_trips = 0  # Queries and commits.
         self.flowing = threading.Event()
         self.flowing.set()
 
@@ -82,6 +83,7 @@ class _Connection(socketserver.BaseRequestHandler):
         with suppress(OSError):
             while proxy.is_up and (data := self.request.recv(2**20)):
                 proxy.flowing.wait()
+                proxy.round_trips += data.count(b"CYPHER 5 ") + (data[2:4] == _COMMIT)
                 kind, cue = self._commit_in(data), proxy.cue
                 if cue and cue.kind == kind:
                     self.cut, proxy.cue = cue, None
