@@ -33,8 +33,10 @@ def supervised(neo4j: LocalNeo4j) -> Iterator[None]:
         yield
     finally:
         leaving.set()
-        neo4j.stop()  # A restart that is under way gives up.
-        thread.join()
+        thread.join(2 * _LOOK_SECONDS)
+        if thread.is_alive():
+            neo4j.stop()  # A restart that is under way gives up.
+            thread.join()
 
 
 def _keep_running(neo4j: LocalNeo4j, leaving: threading.Event) -> None:

@@ -1,7 +1,8 @@
 """32 agents work through two replicas while one is killed, Neo4j is killed, and commits are cut.
 
-The first replica runs a Neo4j of its own, and the second reaches that through a proxy. By default
-each kind of fault happens once. `FAULTS=100` has that many, in an order that `FAULT_SEED` sets.
+The second replica reaches Neo4j through a proxy. By default each kind of fault happens once, on the
+tests' Neo4j, which is spared. With `FAULTS=100` the first replica runs a Neo4j of its own, which is
+not. `FAULT_SEED` sets the order, and no fault begins after `FAULT_SECONDS`.
 """
 
 import io
@@ -9,11 +10,13 @@ import json
 import os
 import random
 import re
+import secrets
 import signal
 import statistics
 import time
 from collections import defaultdict
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from itertools import cycle, islice
 
@@ -29,15 +32,19 @@ from workseal.graph.local.folder import Folder
 from workseal.graph.local.server import Address
 
 AGENTS = 32
+FAULTS = int(os.environ.get("FAULTS", "0"))
+SECONDS = float(os.environ.get("FAULT_SECONDS", "1800"))
 
 
 class Site:
-    def __init__(self, home, stack):
-        self.first = stack.enter_context(serving(home))
+    def __init__(self, home, stack, database=None):
+        self.first = stack.enter_context(serving(home, **using(database) if database else {}))
         self._folder = Folder(home / "data")
-        [listening] = re.findall(r"listen_address=(.+)", self._folder.conf.read_text())
-        self._proxy = stack.enter_context(proxying(f"bolt://{listening}"))
-        database = Address(self._proxy.uri, "neo4j", self._folder.read_password())
+        if database is None:
+            [listening] = re.findall(r"listen_address=(.+)", self._folder.conf.read_text())
+            database = Address(f"bolt://{listening}", "neo4j", self._folder.read_password())
+        self._proxy = stack.enter_context(proxying(database.uri))
+        database = replace(database, uri=self._proxy.uri)
         self._serve = partial(serving, home, port=free_port(), **using(database))
         self._stack = stack
         self.second = stack.enter_context(self._serve())
@@ -75,35 +82,42 @@ class Site:
 
 
 @pytest.fixture
-def site(tmp_path):
+def site(tmp_path, request, monkeypatch):
+    database = None if FAULTS else request.getfixturevalue("database")
+    # A JVM that is soon killed never repays its optimising compiler.
+    monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
     with ExitStack() as stack:
-        yield Site(tmp_path, stack)
+        yield Site(tmp_path, stack, database)
 
 
 def schedule(site):
-    """Every kind once. After that, in each ten: seven cuts, two replicas and one Neo4j."""
+    """In each twenty faults of a long run, one kills Neo4j and three kill a replica."""
     cuts = [
         (f"cut {kind}, lands: {lands}", partial(site.cut_commit, kind, lands))
         for kind in (TRANSACTION, STATEMENT)
         for lands in (True, False, None)
     ]
     replica, neo4j = ("kill a replica", site.kill_replica), ("kill Neo4j", site.kill_neo4j)
-    if "FAULTS" not in os.environ:
-        return [*cuts, replica, neo4j]
-    chance, count = random.Random(os.environ.get("FAULT_SEED", "1")), int(os.environ["FAULTS"])
-    kinds = cycle([[neo4j], [replica], [replica], *[cuts] * 7])
-    faults = [chance.choice(kind) for kind in islice(kinds, count)]
-    return chance.sample(faults, count)
+    if not FAULTS:
+        return [*cuts, replica]
+    chance = random.Random(os.environ.get("FAULT_SEED", "1"))
+    kinds = cycle([[neo4j], *[[replica]] * 3, *[cuts] * 16])
+    return chance.sample([chance.choice(kind) for kind in islice(kinds, FAULTS)], FAULTS)
 
 
 def test_every_acknowledged_write_is_there_exactly_once(site):
     crew, took, archive = site.crew, defaultdict(list), io.BytesIO()
+    key, name = Home(site.first.home).key("operator"), f"faults-{secrets.token_hex(6)}"
+    with Client(site.first.url, key=key) as operator:
+        operator.create_workspace(name)
 
-    with Client(site.first.url, key=Home(site.first.home).key("operator")) as owner:
+    with Client(site.first.url, key=key, workspace=name) as owner:
         with crew.working(owner, AGENTS):
             site.recover()
+            deadline = time.monotonic() + SECONDS
             for name, inflict in schedule(site):
-                began = time.monotonic()
+                if (began := time.monotonic()) > deadline:
+                    break
                 inflict()
                 site.recover()
                 took[name].append(time.monotonic() - began)
@@ -128,7 +142,7 @@ def test_every_acknowledged_write_is_there_exactly_once(site):
     assert len(dict(claims)) == len(claims) == len(items)
     archive.seek(0)
     summary = verify(archive)
-    assert site.restarts() == len(took["kill Neo4j"])
+    assert site.restarts() == len(took.get("kill Neo4j", ()))
     logs = site.logs + site.first.log.read_text() + site.second.log.read_text()
     assert [line for line in logs.splitlines() if '"fault"' in line] == []
 

@@ -35,6 +35,7 @@ class Crew:
         keys = [Key.generate() for _ in range(size)]
         for n, key in enumerate(keys):
             owner.enroll_actor(key.did, f"agent-{n}")
+        self._workspace = owner.address.workspace
         with ThreadPoolExecutor(size) as pool:
             self._agents = [pool.submit(self._work, n, key) for n, key in enumerate(keys)]
             try:
@@ -50,7 +51,8 @@ class Crew:
 
     def _work(self, number, key):
         with ExitStack() as stack:
-            clients = [stack.enter_context(Client(u, key=key, retry_seconds=0)) for u in self.urls]
+            options = {"key": key, "workspace": self._workspace, "retry_seconds": 0}
+            clients = [stack.enter_context(Client(url, **options)) for url in self.urls]
 
             def send(query, **variables):
                 return self._send(clients, number, query, variables)
