@@ -56,14 +56,18 @@ def _prepare(query: str) -> Document:
         shape = Shape(tree)
         errors = validate(EXECUTABLE, tree, max_errors=20)
     except GraphQLError as error:
+        if error.message.endswith("Parsing aborted."):  # It is too long, or too deep.
+            raise _unparsable() from error
         raise BadDocument([error]) from error
     except RecursionError as error:
-        raise Refusal(
-            too_large("The query's nesting", "what can be parsed", "Flatten it.")
-        ) from error
+        raise _unparsable() from error
     if errors:
         raise BadDocument(errors)
     return Document(tree, shape)
+
+
+def _unparsable() -> Refusal:
+    return Refusal(too_large("The query", "what can be parsed", "Shorten or flatten it."))
 
 
 _cached = lru_cache(maxsize=512)(_prepare)

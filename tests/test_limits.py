@@ -1,12 +1,20 @@
-"""Each limit, just under and just over."""
+"""Each limit: just under, just over, and far over with the server's memory and time capped."""
 
 import json
+from contextlib import contextmanager, nullcontext, suppress
+from functools import partial
 
+import psutil
 import pytest
 from graphql import get_introspection_query
+from support import team
+from support.fields import ask
 from support.refusals import refused
+from support.sockets import signed_in
 from support.stories import plan
 from support.wire import document, outcome
+from support.workflow import add_gate, pass_gate, stash
+from websockets.exceptions import ConnectionClosed
 
 from workseal.client import Key
 
@@ -16,6 +24,10 @@ NESTED_LISTS = "{ items(first: 500) { nodes { children(first: $n) { nodes { id }
 
 def nested(depth):
     return json.loads("[" * depth + "1" + "]" * depth)
+
+
+def names(count):
+    return [f"n{i}" for i in range(count)]
 
 
 def utf8(size):
@@ -35,6 +47,21 @@ def query(make):
     return lambda client, size: client.execute(make(size))
 
 
+def fields(count):
+    groups = "".join(f'a{n}: item(id: "a") {{ {"id " * 19}}} ' for n in range(count // 20))
+    return f"{{ {groups} {'__typename ' * (count % 20)}}}"
+
+
+def steward(client, **more):
+    agent = {"id": Key.generate().did, "name": "steward"}
+    return ask(client, "registerSteward", agent=agent, focus="MERGE", **more)
+
+
+def failed_run(client, size):
+    result = {"passed": False, "errorMessage": "🙂" * size}
+    return ask(client, "recordTestResult", itemId="a", result=result)
+
+
 FIELDS = {
     "title": (500, lambda n: "🙂" * n),
     "description": (256 * KIB, utf8),
@@ -45,6 +72,7 @@ FIELDS = {
 LIMITS = {
     **{f"new {name}": (most, create(name, make)) for name, (most, make) in FIELDS.items()},
     **{f"edited {name}": (most, edit(name, make)) for name, (most, make) in FIELDS.items()},
+    "edited summary": (2_000, edit("summary", lambda n: "🙂" * n)),
     "tag": (200, create("tags", lambda n: ["t" * n])),
     "nesting of metadata": (64, create("metadata", nested)),
     "note": (256 * KIB, lambda client, n: client.write_note("a", utf8(n))),
@@ -59,25 +87,106 @@ LIMITS = {
     ),
     "depth": (20, query(lambda n: '{ item(id: "a") ' + "{ parent " * (n - 2) + "{ id" + "}" * n)),
     "aliases": (200, query(lambda n: f"{{ {' '.join(f'a{i}: __typename' for i in range(n))} }}")),
+    "fields": (2_000, query(fields)),
+    "configuration": (128 * KIB, lambda client, n: client.configure("{} #".ljust(n, "x"))),
+    "stashed plan": (256 * KIB, lambda client, n: stash(client, "plan", utf8(n))),
+    "gate's label": (200, lambda client, n: add_gate(client, "a", "operator", label="🙂" * n)),
+    "gate's evidence": (256 * KIB, lambda client, n, gate: pass_gate(client, gate, utf8(n))),
+    "inbox note": (8 * KIB, lambda client, n: team.send(client, "b", "a", utf8(n))),
+    "playbook": (16_000, lambda client, n: steward(client, playbook="🙂" * n)),
+    "test's error": (4_000, failed_run),
+    "merge's failure": (
+        4_000,
+        lambda client, n: team.orchestrate(client, "a", mergeFailureReason="🙂" * n),
+    ),
     "cost": (397, query(lambda n: NESTED_LISTS.replace("$n", str(n)))),
 }
 
 
-@pytest.mark.parametrize("name", LIMITS)
-def test_a_limit(owner, refuses, name):
-    most, use = LIMITS[name]
-    plan(owner, "a")
+# Reaching these would take thousands of records, or an actor for each.
+ONLY_OVER = {
+    "traits": (100, create("traits", names)),
+    "trait": (200, create("traits", lambda n: ["t" * n])),
+    "keepers": (100, lambda client, n: add_gate(client, "a", *names(n))),
+    "acknowledgement": (500, lambda client, n: team.acknowledge(client, "a", *names(n))),
+    "plan": (5_000, lambda client, n: ask(client, "createItems", items=[{"title": "x"}] * n)),
+    "moves": (
+        5_000,
+        lambda client, n: ask(client, "advanceItems", moves=[{"id": "a", "trigger": "START"}] * n),
+    ),
+    "endorsements": (5_000, lambda client, n: ask(client, "endorse", reason="x", itemIds=names(n))),
+}
+# Beyond these, the client itself could not encode it, or a request could not hold it.
+FARTHEST = {"nesting of metadata": 500, "idempotency key": 20_000}
+
+
+@pytest.fixture
+def capped(server):
+    """Gives the server 512 MiB more than it holds, and 10 s of CPU."""
+
+    @contextmanager
+    def cap():
+        process = psutil.Process(server.process.pid)
+        limits, before = process.rlimit(psutil.RLIMIT_DATA), sum(process.cpu_times()[:2])
+        process.rlimit(psutil.RLIMIT_DATA, (process.memory_info().data + 512 * MIB, limits[1]))
+        try:
+            yield
+        finally:
+            process.rlimit(psutil.RLIMIT_DATA, limits)
+        assert sum(process.cpu_times()[:2]) - before < 10
+
+    return cap if hasattr(psutil, "RLIMIT_DATA") else nullcontext
+
+
+@pytest.mark.parametrize("name", LIMITS | ONLY_OVER)
+def test_a_limit(owner, refuses, capped, name):
+    most, use = (LIMITS | ONLY_OVER)[name]
+    plan(owner, "a", "b")
+    if name == "gate's evidence":
+        gate = add_gate(owner, "a", "operator", kind="EXTERNAL")
+        use = partial(use, gate=gate)
 
     with refuses("TOO_LARGE"):
         use(owner, most + 1)
+    with refuses("TOO_LARGE"), capped():
+        use(owner, FARTHEST.get(name, min(most * (1000 if name in LIMITS else 20), 900_000)))
 
-    assert use(owner, most)
+    assert name in ONLY_OVER or use(owner, most)
 
 
-def test_priority_and_ttl_have_a_range(owner, refuses):
+def test_a_request_of_a_gibibyte_is_not_kept(wire, capped):
+    def spaces():
+        yield from (b" " * MIB for _ in range(1024))
+
+    with capped():
+        answer = wire.http.post(
+            wire.url, content=spaces(), headers={"content-type": "application/json"}
+        )
+
+    assert outcome(answer) == (413, "TOO_LARGE")
+
+
+def test_a_socket_holds_32_operations_and_messages_of_4_mib(owner):
+    with signed_in(owner) as socket:
+        for n in range(32):
+            socket.subscribe("events { seq }", id=str(n))
+        socket.send("ping", padding="x" * (4 * MIB - 100))
+        assert socket.receive() == {"type": "pong"}
+
+        socket.subscribe("events { seq }", id="more")
+        frame = socket.receive()
+        assert (frame["id"], frame["payload"][0]["extensions"]["code"]) == ("more", "TOO_LARGE")
+        with suppress(ConnectionClosed):
+            socket.send("ping", padding="x" * 4 * MIB)
+        assert socket.close_code() in (1009, None)  # None where the reset overtakes the close.
+
+
+def test_priority_dispatch_and_ttl_have_a_range(owner, refuses):
     for priority in (-1, 5):
         with refuses("INVALID", saying="priority"):
             owner.create_item("x", priority=priority)
+    with refuses("INVALID", saying="limit"):
+        ask(owner, "dispatch", limit=501)
     plan(owner, a={"priority": 0}, b={"priority": 4})
 
     for ttl in (0, 86_401):
