@@ -26,8 +26,20 @@ INSTRUCTIONS = (
 )
 
 
+class _Strict(MCPServer[None]):
+    """The SDK drops an unknown argument, so `claim_item(itemId=…)` would claim some other item."""
+
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+        for tool in await self.list_tools():
+            known = tool.input_schema["properties"]
+            if tool.name == name and (unknown := [key for key in arguments if key not in known]):
+                takes = ", ".join(known)
+                raise ToolError(f"{name} has no argument {unknown[0][:80]!a}. It takes: {takes}.")
+        return await super().call_tool(name, arguments, context)
+
+
 def build(seat: Seat) -> MCPServer[None]:
-    server: MCPServer[None] = MCPServer(
+    server = _Strict(
         "workseal", instructions=INSTRUCTIONS, version=version("workseal"), log_level=None
     )
     tools: tuple[Callable[..., Lines], ...] = (*reading.TOOLS, *working.TOOLS, *planning.TOOLS)

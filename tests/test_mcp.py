@@ -131,6 +131,15 @@ def test_editing_linking_and_handing_off(owner, session, home):
     assert "Half done" in call("claim_item")
 
 
+def test_a_misspelt_argument_is_refused_rather_than_left_out(owner, session):
+    plan(owner, "a", "b")
+
+    answer = session()("claim_item", is_error=True, itemId="b")
+
+    assert "no argument 'itemId'. It takes: item_id" in answer
+    assert [item.id for item in owner.ready()] == ["a", "b"]
+
+
 def test_the_graphql_tool_cannot_write(owner, session, graph_state):
     call = session()
     call("get_context")
