@@ -33,13 +33,13 @@ class Dossier:
     blockers: Sequence[Sheet]
     orchestration: Orchestration | None
     expected: Sequence[ExpectedNote]
-    inbox: Sequence[Event]
+    inbox: Sequence[tuple[str, Event]]  # Each with its sender.
     moves: Mapping[Trigger, Sequence[Obstacle]]
     authors: Mapping[int, Attribution]  # Of the events that wrote protected state.
 
     def attributions(self) -> list[Attribution]:
         sheets = (self.own, *self.ancestors, *self.blockers)
-        records: list[Item | Note | Event] = [*self.inbox]
+        records: list[Item | Note | Event] = [sent for _, sent in self.inbox]
         for sheet in sheets:
             records += [sheet.item, *sheet.notes, *sheet.turns]
         return [*(record.attribution for record in records), *self.authors.values()]
@@ -59,7 +59,7 @@ class Writer:
             *self._history(),
             *(_move(trigger, obstacles) for trigger, obstacles in dossier.moves.items()),
             *(_owed(rule) for rule in dossier.expected if not rule.is_met),
-            *map(self._inbox_note, dossier.inbox),
+            *(self._inbox_note(*note) for note in dossier.inbox),
             *(entry for sheet in dossier.blockers for entry in self._conclusions(sheet)),
             *(self._item(Section.ANCESTORS, sheet) for sheet in dossier.ancestors),
         ]
@@ -141,10 +141,14 @@ class Writer:
         header = f"Note {note.id}{key} on {note.item_id}{review} · {self._by(note.attribution)}"
         return Entry(section, header, note.body)
 
-    def _inbox_note(self, sent: Event) -> Entry:
+    def _inbox_note(self, sender: str, sent: Event) -> Entry:
         detail = sent.detail
-        proof = "held by the sender" if detail["fromVerified"] else "not proven"
-        header = f"Advice i-{sent.seq} · sending item {proof} · {self._by(sent.attribution)}"
+        proof = "held by its author" if detail["fromVerified"] else "not proven"
+        parts = [f"Advice i-{sent.seq} from {sender}, {proof}"]
+        if checkout := detail["provenance"]:
+            dirty = f", dirty {checkout['dirty']}" if checkout["dirty"] else ""
+            parts.append(f"said of commit {checkout['base'][:12]}{dirty}")
+        header = " · ".join([*parts, self._by(sent.attribution)])
         return Entry(Section.UNREAD_INBOX, header, detail["body"])
 
     def _conclusions(self, sheet: Sheet) -> Iterator[Entry]:

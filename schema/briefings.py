@@ -17,6 +17,7 @@ from workseal.rules.roles import SOURCES, Role, Trigger
 from workseal.schema.connections import Connection
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, output
+from workseal.schema.inboxes import sender_of
 from workseal.schema.orchestration import read_orchestration
 from workseal.schema.readers import Reader
 
@@ -78,7 +79,9 @@ class _Files:
             event.seq: event.attribution for event in await by.all_shown(lookups.EVENT, seqs)
         }
         by_trigger = dict(zip(triggers, moves, strict=True))
-        return Dossier(own, ancestors, blockers, None, expected, inbox, by_trigger, authors)
+        senders = await asyncio.gather(*(sender_of(by, sent) for sent in inbox))
+        mail = list(zip(senders, inbox, strict=True))
+        return Dossier(own, ancestors, blockers, None, expected, mail, by_trigger, authors)
 
     async def _obstacles(self, item: items.Item, trigger: Trigger) -> list[Obstacle]:
         return await self.by.batched(

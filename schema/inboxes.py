@@ -14,6 +14,7 @@ from workseal.schema import refs
 from workseal.schema.connections import PAGE_SIZE, Connection, connection_type
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, given, output
+from workseal.schema.readers import Reader
 
 _BASE = "A full commit id; `none` with no repository, and `unknown` with no commits."
 _BRANCH = "The branch that was checked out. Set exactly when `base` is a commit."
@@ -77,6 +78,13 @@ class Acknowledgement:
     attribution: refs.Attribution = doc("Who acknowledged it.")
 
 
+async def sender_of(by: Reader, sent: Event) -> str:
+    detail = sent.detail
+    if detail["fromWorkspace"]:
+        return f"{detail['fromWorkspace']}#{detail['from']}"
+    return await by.in_scope(detail["from"]) or "?"
+
+
 @output
 class InboxNote:
     """Advice from another item, and never an instruction."""
@@ -94,10 +102,7 @@ class InboxNote:
     async def source(root: Event, info: Info) -> str:
         """The sender: `id`, or `workspace#id` when it comes from another workspace. `?` if it lies
         outside the caller's scope."""
-        detail = root.detail
-        if detail["fromWorkspace"]:
-            return f"{detail['fromWorkspace']}#{detail['from']}"
-        return await reader(info).in_scope(detail["from"]) or "?"
+        return await sender_of(reader(info), root)
 
     @field(bool | None)
     @staticmethod

@@ -58,7 +58,8 @@ def test_it_holds_all_that_the_next_agent_needs(owner, schemas, register, other)
     update_state(owner, "a", confirmActions=[confirmation("COMPLETED")])
     first.write_note("a", "Halfway", key="aside")
     ask(first, "handOff", itemId="a", message="Tests are left")
-    send(other, "design", "a", "The table moved")
+    checkout = {"base": "ab" * 20, "baseBranch": "main", "dirty": "YES", "host": "laptop"}
+    send(other, "design", "a", "The table moved", provenance=checkout)
     second.claim_next()
 
     found = briefing(second, "a")
@@ -69,7 +70,11 @@ def test_it_holds_all_that_the_next_agent_needs(owner, schemas, register, other)
         "Why it came back": ['Handed off · VERIFIED · by agent "first"', "> | Tests are left"],
         "Next moves": ["SUBMIT is refused: NOTES_MISSING", "BLOCK is open to you"],
         "Notes owed": ['"evidence" · required', "> | Paste the run"],
-        "Unread inbox": ["> | The table moved"],
+        "Unread inbox": [
+            "from design, not proven",
+            "abab, dirty YES",
+            "> | The table moved",
+        ],
         "Notes": ["> | Halfway"],
         "Unconfirmed state": ["PROPOSAL", "> | Perhaps a cache"],
         "Finished blockers": ["> | Designed", "> | Use one table"],
