@@ -3,9 +3,12 @@
 import io
 import os
 import re
+import shlex
 import subprocess
 import sys
+from contextlib import chdir
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from support import team
@@ -14,6 +17,7 @@ from support.servers import WORKSEAL, environment
 from support.stories import FAR_OFF, LONG_AGO
 
 from workseal.cli import demo, demo_team
+from workseal.cli.main import main
 from workseal.cli.main import workseal as command_line
 from workseal.client import Client, Home, Key
 from workseal.rules.events import KINDS
@@ -43,11 +47,26 @@ def run(command, settings):
     )
 
 
-def check_transcript(text, settings):
+def run_here(command, settings):
+    """A plain command needs no shell, and starting a process would be most of its time."""
+    printed = io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True)
+    with (
+        patch.dict(os.environ, environment(**settings), clear=True),
+        patch.multiple(sys, argv=shlex.split(command), stdout=printed, stderr=printed),
+        chdir(ROOT),
+        pytest.raises(SystemExit) as exited,
+    ):
+        main()
+    printed.seek(0)
+    return subprocess.CompletedProcess(command, exited.value.code, printed.read())
+
+
+def check_transcript(text, settings, is_readme):
     """What a transcript shows must appear in that order. Only a shown refusal may fail."""
     for step in text.removeprefix("$ ").split("\n$ "):
         command, *shown = step.strip().splitlines()
-        done = run(["sh", "-c", command], settings)
+        is_plain = re.fullmatch(r"workseal [^$|<>;&*#`]*", command) and not is_readme
+        done = run_here(command, settings) if is_plain else run(["sh", "-c", command], settings)
         printed = iter(done.stdout.splitlines())
         assert all(line in printed for line in shown), f"{command}\n{done.stdout}"
         is_refusal = bool(shown) and shown[0].partition(":")[0] in Code.__members__
@@ -71,7 +90,7 @@ def test_a_pages_examples_run(page, server, demo_export, owner, workspace, bolt)
     for language, text in examples(page):
         match language:
             case "console":
-                check_transcript(text, settings)
+                check_transcript(text, settings, is_readme=page.name == "README.md")
             case "graphql":
                 assert all(owner.execute(text).values())
             case "yaml":
