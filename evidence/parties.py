@@ -58,6 +58,8 @@ class Parties:
                 found["submitted_seq"] = event.seq
                 workers[self._of(event)] = None
             is_edit = event.kind in ("item.updated", "item.restored")
-            if role == "WORK" and held_until > by.at and not is_edit:
-                workers[self._party_of.get(holder_id)] = None
+            holder = self._party_of.get(holder_id)
+            is_assigned = role == "QUEUE" and "expiresAt" in detail and holder != self._of(event)
+            if is_assigned or (role == "WORK" and held_until > by.at and not is_edit):
+                workers[holder] = None
         return found | {"workers": tuple(workers)}

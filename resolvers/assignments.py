@@ -92,6 +92,7 @@ async def hand_off(info: Info, item_id: ID, message: str) -> items.Item:
         item, actor, now = await change.item(item_id), change.actor, change.graph.now
         if not (item.claim and actor.has(Access.MAINTAIN)):
             require(only_holder(actor, item, now, "Handing off"))
+        require(None if item.trusted else items.withheld(item_id))  # It can still be released.
         note = await write_note(change, item, None, message)
         end_claim(change, item_id, HoldEnd.RELEASED if holds(actor, item, now) else HoldEnd.FORCED)
         change.log("item.handed_off", item_id, {"noteId": note.id})

@@ -110,9 +110,9 @@ ARGUMENTS = {
     "Mutation.registerWorker": [f"{new_agent('worker')}, workerMode: EPHEMERAL"],
     "Mutation.registerSteward": [f"{new_agent('steward')}, focus: DOCS"],
     "Mutation.updateAgentSession": ['agentId: "crew", status: IDLE'],
-    "Mutation.assignItem": ['itemId: "q-crew", agentId: "crew"'],
+    "Mutation.assignItem": [f'itemId: "{i}", agentId: "crew"' for i in ("v-crew", "q-stalled")],
     "Mutation.dispatch": ["limit: 1"],
-    "Mutation.handOff": ['itemId: "q-crew", message: "x"'],
+    "Mutation.handOff": [f'itemId: "{i}", message: "x"' for i in ("v-crew", "q-stalled")],
     "Mutation.setOrchestration": ['itemId: "v", meta: {}'],
     "Mutation.updateOrchestration": ['itemId: "v", patch: {}'],
     "Mutation.recordTestResult": ['itemId: "v", result: {passed: true}'],
@@ -179,6 +179,7 @@ ALWAYS_VERIFIED = {
     # The team's records take no unverified write, so none has a claimed name.
     *(f"{kind}.attribution" for kind in ("InboxNote", "Acknowledgement", "Message", "StateNote")),
     *("Mutation.setOrchestration", "Mutation.updateOrchestration", "Mutation.recordTestResult"),
+    *("Mutation.assignItem", "Mutation.handOff"),
     # An agent that a thief registered is revoked with it.
     *("Query.agents", "Query.availableWorkers", "Query.director", "Orchestration.assignedAgent"),
 }

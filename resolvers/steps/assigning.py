@@ -12,7 +12,7 @@ from workseal.resolvers.steps.claiming import claim_if_free
 from workseal.rules import channels, orchestration
 from workseal.rules.actors import Access, needs
 from workseal.rules.agents import Agent
-from workseal.rules.items import MergeStatus
+from workseal.rules.items import MergeStatus, withheld
 from workseal.rules.refusals import require
 from workseal.rules.revocation import confined
 
@@ -25,6 +25,7 @@ async def assign(
     item = await change.item(item_id)
     require(
         needs(change.actor, Access.MAINTAIN, "Assigning", item_id),
+        None if item.trusted else withheld(item_id),
         needs(assignee, Access.WORK, "Being assigned an item", agent.id),
         None if graph.lies_within(item, assignee.confined_to) else confined(assignee, item_id),
     )

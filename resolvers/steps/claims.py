@@ -35,8 +35,11 @@ async def take_claim(change: Change, item_id: str, ttl_seconds: int | None) -> C
         item = replace(graph.items[item_id], queued_at=graph.now)
     graph.claims.put(claim.seq, claim)
     graph.items.put(item_id, replace(item, claim=claim))
-    if item.role is Role.WORK:
+    # An assignee has the branch from now on, whether or not it ever says START.
+    is_assigned = item.role is Role.QUEUE and actor.party != change.actor.party
+    if item.role is Role.WORK or is_assigned:
         graph.items.put(item_id, worked_on(graph.items[item_id], actor))
+    if item.role is Role.WORK:
         await take_leases(change, item_id)
     return claim
 

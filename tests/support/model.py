@@ -425,7 +425,10 @@ class Model:
     def assign(self, actor, name, agent, start):
         refuse(FORBIDDEN=not maintains(actor))
         self.claim(agent, name, start)
-        self.items[name].merge = self.items[name].merge or "PENDING"
+        item = self.items[name]
+        item.merge = item.merge or "PENDING"
+        if item.role == "QUEUE":
+            item.workers.add(agent)
 
     def hand_off(self, actor, name):
         item = self.find(name)

@@ -33,7 +33,7 @@ _STRANGERS_ITEMS = [
     {text: f"planted{text}" for text in ("title", "description", "type", "metadata")}
     | {"id": name, "tags": ["plantedtag"]}
     | ({"parentId": "v"} if name == "q-child" else {"summary": "outsidesummary"})
-    for name in (*STRANGERS, "q-crew")
+    for name in STRANGERS
 ]
 
 _BEFORE = """
@@ -47,6 +47,7 @@ _BEFORE = """
     {where: "5", id: "v-branch", title: "common outsidetitle", type: "specified"}
     {where: "6", id: "v-twig", title: "common outsidetitle", parentId: "v-branch"}
     {where: "7", id: "v-outsideid", title: "common outsidetitle"}
+    {where: "8", id: "v-crew", title: "common"}
   ]}) { items }
   a: enrollActor(input: {id: "$THIEF", name: "thief", kind: HOST, access: MAINTAIN}) { id }
   b: enrollActor(input: {id: "$INSIDER", name: "insider", access: OWN, scope: "v"}) { id }
@@ -82,7 +83,7 @@ _LINKS = """
   GATE: addGate(input: {itemId: "q", kind: EXTERNAL, label: "outsidelabel", before: COMPLETE,
     keepers: ["operator", "thief"]}) { id }
   g: assignItem(itemId: "v-outsideid", agentId: "crew") { id }
-  h: assignItem(itemId: "q-crew", agentId: "crew") { id }
+  h: assignItem(itemId: "v-crew", agentId: "crew") { id }
   recordTestResult(itemId: "v-outsideid", result: {passed: false, errorMessage: "outsidefailure"}) {
     id
   }
