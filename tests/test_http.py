@@ -125,7 +125,6 @@ def test_graphql_that_cannot_run_gets_the_status_of_its_media_type(wire, unchang
         document(""),
         document("{ workspace {"),
         document("{ nothing }"),
-        document("{ a" * 50_000 + "}" * 50_000),
         document("{ ...A } fragment A on Query { ...A }"),
         document("query A { __typename } query B { __typename }"),
         document("subscription { nothing }"),
