@@ -45,7 +45,9 @@ def bolt(database):
 
 @pytest.fixture(scope="session")
 def server(database, tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("home"), **using(database)) as running:
+    # The tests of leaks walk the whole schema as a stranger, and must get answers, not 429s.
+    settings = using(database) | {"unverified_burst": 100_000}
+    with serving(tmp_path_factory.mktemp("home"), **settings) as running:
         yield running
     assert '"fault"' not in running.log.read_text(), running.log.read_text()
 

@@ -1,6 +1,7 @@
 """The Neo4j that `workseal serve` runs for itself. A start takes seconds, so tests share them."""
 
 import asyncio
+import os
 import subprocess
 import sys
 import threading
@@ -9,14 +10,17 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 from neo4j import GraphDatabase
-from neo4j.exceptions import AuthError, ClientError
+from neo4j.exceptions import AuthError, ClientError, DatabaseError
 from support.listeners import listening
+from support.stories import eventually
 
 from workseal.graph.analytics import Analytics
 from workseal.graph.database import connect
 from workseal.graph.local import release
 from workseal.graph.local.server import LocalNeo4j, LocalServerError
 from workseal.rules.refusals import Refusal
+from workseal.server.metrics import REGISTRY
+from workseal.server.supervision import supervised
 
 SERVICE = """
 import pathlib, sys
@@ -130,17 +134,39 @@ class TestWhileRunning:
         assert jvm_of(data).is_running()
         assert query(neo4j.start(), "RETURN 1")[0].value() == 1
 
-    def test_after_a_crash_it_returns_at_the_same_address_with_its_data(self, neo4j, data):
+    def test_after_a_crash_it_is_restarted_at_its_address_with_its_data(self, neo4j, data):
         address = neo4j.start()
         query(address, "CREATE (:Kept {name: 'before the crash'})")
         jvm = jvm_of(data)
 
-        jvm.kill()
-        assert wait_until_ended(jvm)
-        assert not neo4j.is_running()
+        with supervised(neo4j):
+            jvm.kill()
+            eventually(
+                lambda: REGISTRY.get_sample_value("workseal_neo4j_restarts_total"), seconds=300
+            )
 
+        assert jvm_of(data) != jvm
         assert neo4j.start() == address
         assert query(address, "MATCH (n:Kept) RETURN n.name")[0].value() == "before the crash"
+
+    @pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="it can't limit a file's size")
+    def test_a_write_that_finds_no_room_halts_it_and_damages_nothing(self, neo4j, data):
+        address = neo4j.start()
+        query(address, "CREATE (:Stored {text: 'before'})")
+        *_, log = sorted(data.glob("neo4j/data/transactions/neo4j/neostore.transaction.db.*"))
+        jvm, unlimited = jvm_of(data), psutil.RLIM_INFINITY
+        assert not neo4j.has_halted()
+
+        jvm.rlimit(psutil.RLIMIT_FSIZE, (log.stat().st_size + 2_000, unlimited))
+        with pytest.raises(DatabaseError):
+            query(address, f"CREATE (:Stored {{text: '{os.urandom(50_000).hex()}'}})")
+        jvm.rlimit(psutil.RLIMIT_FSIZE, (unlimited, unlimited))
+
+        assert neo4j.has_halted()
+        neo4j.restart()
+        assert [row.value() for row in query(address, "MATCH (n:Stored) RETURN n.text")] == [
+            "before"
+        ]
 
 
 class TestWhenTheServiceIsKilled:
