@@ -1,6 +1,5 @@
-// Binds the notes on `owner` after the event `since`, and their item `i`. Unless $superseded
-// is set, only the current ones: now, or at the event $then.
-MATCH (i:Item {workspace: $workspace, id: owner})
+// Binds the notes on `owner` after the event `since`. Unless $superseded is set, only the current
+// ones: now, or at the event $then.
 MATCH (this:Note) USING INDEX SEEK this:Note(workspace, item_id, seq)
 WHERE this.workspace = $workspace AND this.item_id = owner AND this.seq > since
   AND ($key IS NULL OR this.key = $key)
