@@ -8,7 +8,7 @@ from itertools import pairwise, product
 from workseal.graph import decoding, encoding
 from workseal.graph.database import Row
 from workseal.graph.facts import LOAD, LOADS, Fact, Wanted, want_all
-from workseal.graph.saving import take_statements
+from workseal.graph.saving import Overtaken, take_statements
 from workseal.graph.turns import Turn
 from workseal.graph.working_set import WorkingSet
 from workseal.rules import readiness
@@ -57,6 +57,8 @@ class Batch(WorkingSet):
             **self._ahead(offer, count),
             note_keys=list(note_keys(self.workspace.rules)),
         )
+        if row["stamps"] != [self.stored.stamp]:  # Or a cluster's new leader has yet to catch up.
+            raise Overtaken
         self.now = decoding.time(row["now"])
         self.fill(row)
         if count:

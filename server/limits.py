@@ -1,5 +1,6 @@
 """Bounds on what one GraphQL document may ask for, checked before any of it runs."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -23,12 +24,15 @@ from workseal.schema.connections import LARGEST_PAGE, PAGE_SIZE
 DEEPEST = 20  # GraphiQL's introspection goes 15 deep.
 MOST_ALIASES = 200
 MOST_FIELDS = 2_000
+MOST_REPEATS = 50  # Validation compares every pair of fields that answer in one place.
 MOST_OBJECTS = 200_000
 
 # Fields that read many records and are not paged, with a guess at how many.
 _UNPAGED = {"claims": 10, "taskState": 20, "briefing": 300}
 
 _REMEDY = "Ask for less at a time."
+
+Place = tuple[int | str, ...]  # A definition, and the path of a field in its answer.
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,13 +49,14 @@ class Shape:
 
     def __init__(self, document: DocumentNode) -> None:
         self._fields = self._aliases = 0
+        self._places: Counter[Place] = Counter()
         definitions = [d for d in document.definitions if isinstance(d, ExecutableDefinitionNode)]
         self._fragments = {
             d.name.value: d for d in definitions if isinstance(d, FragmentDefinitionNode)
         }
         self._spread: set[str] = set()
         self._operations = {
-            id(d): self._walk(d.selection_set, 1, ())
+            id(d): self._walk(d.selection_set, (id(d),), ())
             for d in definitions
             if isinstance(d, OperationDefinitionNode)
         }
@@ -60,7 +65,7 @@ class Shape:
             if isinstance(fragment, FragmentDefinitionNode):
                 is_used = self._fragments[fragment.name.value] is fragment
                 if not (is_used and fragment.name.value in self._spread):
-                    self._walk(fragment.selection_set, 1, ())
+                    self._walk(fragment.selection_set, (id(fragment),), ())
 
     def check_cost(self, operation: OperationDefinitionNode, variables: Mapping[str, Any]) -> None:
         """The cost is how many objects the answer would hold if every page were full."""
@@ -74,32 +79,37 @@ class Shape:
             raise Refusal(too_large("The query's cost", limit, "Lower `first` in nested lists."))
 
     def _walk(
-        self, selections: SelectionSetNode, depth: int, within: tuple[str, ...]
+        self, selections: SelectionSetNode, place: Place, within: tuple[str, ...]
     ) -> tuple[Selected, ...]:
-        if depth > DEEPEST or len(within) > DEEPEST:
+        if len(place) > DEEPEST or len(within) > DEEPEST:
             raise Refusal(too_large("The query's depth", f"{DEEPEST} levels", _REMEDY))
         return tuple(
-            found for node in selections.selections for found in self._of(node, depth, within)
+            found for node in selections.selections for found in self._of(node, place, within)
         )
 
-    def _of(self, node: object, depth: int, within: tuple[str, ...]) -> Iterator[Selected]:
+    def _of(self, node: object, place: Place, within: tuple[str, ...]) -> Iterator[Selected]:
         self._fields += 1
         self._aliases += isinstance(node, FieldNode) and node.alias is not None
         if self._fields > MOST_FIELDS:
             raise Refusal(too_large("The query", f"{MOST_FIELDS:,} fields", _REMEDY))
         if self._aliases > MOST_ALIASES:
             raise Refusal(too_large("The query", f"{MOST_ALIASES} aliases", _REMEDY))
+        if isinstance(node, FieldNode):
+            place = (*place, (node.alias or node.name).value)
+            self._places[place] += 1
+            if self._places[place] > MOST_REPEATS:
+                raise Refusal(too_large("The query", f"{MOST_REPEATS} repeats of a field", _REMEDY))
         if isinstance(node, FieldNode) and node.selection_set:
-            below = self._walk(node.selection_set, depth + 1, within)
+            below = self._walk(node.selection_set, place, within)
             yield Selected(node.name.value, _first(node), below)
         elif isinstance(node, InlineFragmentNode):
-            yield from self._walk(node.selection_set, depth, (*within, ""))
+            yield from self._walk(node.selection_set, place, (*within, ""))
         elif isinstance(node, FragmentSpreadNode):
             # Validation names an unknown fragment, or one that spreads itself.
             name = node.name.value
             if name in self._fragments and name not in within:
                 self._spread.add(name)
-                yield from self._walk(self._fragments[name].selection_set, depth, (*within, name))
+                yield from self._walk(self._fragments[name].selection_set, place, (*within, name))
 
 
 def _first(node: FieldNode) -> int | str | None:

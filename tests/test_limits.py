@@ -88,6 +88,7 @@ LIMITS = {
     "depth": (20, query(lambda n: '{ item(id: "a") ' + "{ parent " * (n - 2) + "{ id" + "}" * n)),
     "aliases": (200, query(lambda n: f"{{ {' '.join(f'a{i}: __typename' for i in range(n))} }}")),
     "fields": (2_000, query(fields)),
+    "repeats of a field": (50, query(lambda n: f"{{ {'__typename ' * n}}}")),
     "configuration": (128 * KIB, lambda client, n: client.configure("{} #".ljust(n, "x"))),
     "stashed plan": (256 * KIB, lambda client, n: stash(client, "plan", utf8(n))),
     "gate's label": (200, lambda client, n: add_gate(client, "a", "operator", label="🙂" * n)),

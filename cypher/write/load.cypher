@@ -42,6 +42,7 @@ CALL (front, named, dependents, held) {
   RETURN collect({{ item(i) }}) AS items
 }
 RETURN items, outgoing AS dependencies, toString(now) AS now,
+  COLLECT { MATCH (w:Workspace {name: $workspace}) RETURN coalesce(w.stamp, '') } AS stamps,
   [i IN front | {id: i.id, cursor: [i.rank, i.number]}] AS offered,
   COLLECT {
     UNWIND $actor AS id
