@@ -112,7 +112,10 @@ async def update_agent_session(
         graph, found = change.graph, await steps.agent_called(change, agent_id)
         is_own = found.id == change.actor.party
         if not is_own:
-            require(needs(change.actor, Access.MAINTAIN, "Setting another's session", found.id))
+            doing = "Setting another's session"
+            require(
+                needs(change.actor, Access.MAINTAIN, doing, found.id), confined(change.actor, doing)
+            )
         text = {"sessionId": session_id} if session_id else None
         event = change.log("agent.session", None, {"id": found.id, "status": status}, text)
         graph.agents.put(found.id, rules.in_session(found, event))

@@ -114,6 +114,14 @@ def test_a_session_takes_any_status_from_its_agent_or_a_maintainer(
         session(owner, "other", "IDLE")
 
 
+def test_a_maintainer_with_a_scope_sets_no_session(owner, register, enrol, refuses):
+    plan(owner, "a")
+    register("w")
+    confined = enrol("confined", access="MAINTAIN", scope="a")
+    with refuses("FORBIDDEN"):
+        session(confined, "w", "SUSPENDED")
+
+
 def test_a_terminated_agent_holds_nothing(owner, register, delegate):
     plan(owner, "a", "b")
     agent = register("w")

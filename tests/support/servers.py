@@ -47,6 +47,8 @@ def using(database):
 def serving(home, *arguments, port=None, program=(WORKSEAL,), **settings):
     port = port or free_port()
     log = home / f"server-{port}.log"
+    noted = home / "url"
+    first_url = noted.read_text() if noted.exists() else None
     command = [*program, "serve", "--port", str(port), *arguments]
     with log.open("w") as output:
         process = subprocess.Popen(
@@ -59,6 +61,8 @@ def serving(home, *arguments, port=None, program=(WORKSEAL,), **settings):
     finally:
         process.terminate()
         process.wait(60)
+        if first_url:  # The server that this one shared its home with is still there.
+            noted.write_text(first_url)
 
 
 def wait_until_healthy(server):
