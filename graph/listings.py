@@ -51,8 +51,13 @@ class Way(StrEnum):
 class Hit:
     item_id: str
     note: Note | None
-    snippet: str
     score: float
+    texts: list[str | None]
+    wanted: str
+
+    @property
+    def snippet(self) -> str:
+        return words.snippet("\n".join(filter(None, self.texts)), self.wanted)
 
 
 def _given(**arguments: Hashable) -> tuple[tuple[str, Hashable], ...]:
@@ -203,10 +208,8 @@ def events(
 
 def search(workspace: str, text: str, wanted: ItemFilter | None) -> Listing[Hit]:
     def hit(row: Row) -> Hit:
-        snippet = words.snippet("\n".join(filter(None, row["texts"])), text)
-        return Hit(
-            row["item_id"], decoding.maybe(decoding.note, row["note"]), snippet, row["score"]
-        )
+        note = decoding.maybe(decoding.note, row["note"])
+        return Hit(row["item_id"], note, row["score"], row["texts"], text)
 
     query = f"+realm:{encoding.realm(workspace)}^0 {words.query(text)}"
     return OffsetListing(

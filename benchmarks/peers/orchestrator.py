@@ -14,6 +14,8 @@ from benchmarks.trackers import ITEM, READY, SEARCH, Busy, Reads
 from benchmarks.workload import BODY, Graph
 
 _AT_ONCE = 500
+# By priority it looks at the first 200 items alone, and runs dry once those are all blocked.
+_OLDEST = {"orderBy": "oldest"}
 _PRIORITIES = ("high", "medium", "low")
 
 
@@ -49,7 +51,10 @@ class Agent:
 
     async def claim(self) -> str | None:
         answer = await self.session.tool(
-            "claim_item", claims=[{"selector": {}}], actor=self.actor, requestId=str(uuid.uuid4())
+            "claim_item",
+            claims=[{"selector": _OLDEST}],
+            actor=self.actor,
+            requestId=str(uuid.uuid4()),
         )
         [result] = answer["claimResults"]
         if result["outcome"] not in ("success", "no_match"):
