@@ -1,6 +1,5 @@
 """Creating items, one or a whole plan at a time."""
 
-import asyncio
 from collections.abc import Sequence
 
 from workseal.graph.change import Change
@@ -84,8 +83,7 @@ async def _create(info: Info, new_items: list[NewItem], links: list[Link]) -> li
         want_all(Fact.ITEM, stored) | want_all(Fact.USED_ID, chosen) | want_all(Fact.PLAN, slugs)
     )
     done = await write(info, apply, wants)
-    reader = done.reader(own_items=done.result)
-    return await asyncio.gather(*map(reader.item, done.result))
+    return await done.reader(own_items=done.result).items(done.result)
 
 
 async def _add(change: Change, new_items: dict[str, NewItem], links: Sequence[Link]) -> None:

@@ -66,6 +66,10 @@ class Reader:
             raise Refusal(items.withheld(item_id))
         return item
 
+    async def items(self, ids: Sequence[str]) -> list[Item]:
+        known: list[Any] = [self._known.get((lookups.ITEM, item_id)) for item_id in ids]
+        return known if all(known) else await asyncio.gather(*map(self.item, ids))
+
     async def item(self, item_id: str) -> Item:
         if item := await self.item_or_none(item_id):
             return item
