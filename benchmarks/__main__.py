@@ -39,6 +39,13 @@ def main() -> None:
 @seconds_option
 @warm_up_option
 @click.option("--task-orchestrator", metavar="URL", help="The /mcp address of an empty one.")
+@click.option(
+    "--claim-order",
+    type=click.Choice(["oldest", "priority"]),
+    default="oldest",
+    show_default=True,
+    help="How Task Orchestrator picks. Workseal always picks by priority.",
+)
 @click.option("--beads", type=FILE, help="The path of `bd`.")
 @click.option("--beads-folder", type=FOLDER, help="For its store. One already there is not loaded.")
 @click.option("--neo4j-graphql", type=FOLDER, help="A folder that has its npm packages.")
@@ -49,6 +56,7 @@ def run_comparison(
     seconds: float,
     warm_up: float,
     task_orchestrator: str | None,
+    claim_order: str,
     beads: Path | None,
     beads_folder: Path | None,
     neo4j_graphql: Path | None,
@@ -60,7 +68,7 @@ def run_comparison(
         peers = {
             "@neo4j/graphql": neo4j_graphql and partial(run.neo4j_graphql, neo4j_graphql),
             "Task Orchestrator": task_orchestrator
-            and partial(run.task_orchestrator, task_orchestrator),
+            and partial(run.task_orchestrator, task_orchestrator, claim_order),
             "Beads": beads and partial(run.beads, beads, beads_folder or Path(scratch)),
         }
         asyncio.run(run.warm_up(warm_up))

@@ -70,8 +70,8 @@ class Comparison:
         peer = Neo4jGraphQL(packages, self.service, Workseal(self.service, self.graph).name)
         return Figures(reads=await time_reads(peer, len(self.graph), self.seconds / 4))
 
-    async def task_orchestrator(self, url: str) -> Figures:
-        peer = TaskOrchestrator(url)
+    async def task_orchestrator(self, url: str, order: str) -> Figures:
+        peer = TaskOrchestrator(url, order)
         return await self._peer(peer, peer.load)
 
     async def beads(self, command: Path, folder: Path) -> Figures:

@@ -14,8 +14,6 @@ from benchmarks.trackers import ITEM, READY, SEARCH, Busy, Reads
 from benchmarks.workload import BODY, Graph
 
 _AT_ONCE = 500
-# By priority it looks at the first 200 items alone, and runs dry once those are all blocked.
-_OLDEST = {"orderBy": "oldest"}
 _PRIORITIES = ("high", "medium", "low")
 
 
@@ -52,7 +50,7 @@ class Agent:
     async def claim(self) -> str | None:
         answer = await self.session.tool(
             "claim_item",
-            claims=[{"selector": _OLDEST}],
+            claims=[{"selector": {"orderBy": self.tracker.order}}],
             actor=self.actor,
             requestId=str(uuid.uuid4()),
         )
@@ -76,8 +74,11 @@ class Agent:
 
 
 class TaskOrchestrator:
-    def __init__(self, url: str) -> None:
+    """In the `order` "priority" it looks at 200 items alone, and runs dry once all are blocked."""
+
+    def __init__(self, url: str, order: str) -> None:
         self._url = url
+        self.order = order
         self.theirs: dict[str, str] = {}
         self.ours: dict[str, str] = {}
 
