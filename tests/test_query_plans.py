@@ -48,6 +48,13 @@ def test_no_query_names_what_the_migration_has_not_made():
     assert [name for name in names if not re.search(rf"\b{name}\b", migration)] == []
 
 
+def test_an_items_events_are_sought_by_a_hint():
+    """Planned on an empty database, such a lookup reads the whole log for each id."""
+    lookups = re.compile(r":Event \{workspace: \$p\.workspace, item_id: \w+\}\)\s+(\w+)")
+    found = [word for name in queries.names() for word in lookups.findall(queries.query(name))]
+    assert set(found) == {"USING"}
+
+
 def test_no_query_scans_the_database(plan):
     scans = {
         name: found

@@ -38,6 +38,10 @@ RETURN
   } AS actors,
   COLLECT {
     UNWIND $used_id AS id
-    WITH id WHERE EXISTS { (e:Event {workspace: $workspace, item_id: id}) WHERE e.seq > 0 }
+    WITH id WHERE EXISTS {
+      MATCH (e:Event {workspace: $workspace, item_id: id})
+      USING INDEX SEEK e:Event(workspace, item_id, seq)
+      WHERE e.seq > 0
+    }
     RETURN id
   } AS used_ids
