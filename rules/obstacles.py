@@ -12,7 +12,7 @@ from workseal.rules.items import Item
 from workseal.rules.merges import SETTLED, merge_status
 from workseal.rules.notes import NOT_APPROVED, shortfall
 from workseal.rules.refusals import Code, Obstacle, listed
-from workseal.rules.roles import SOURCES, Role, Trigger, passed
+from workseal.rules.roles import Role, Trigger, passed, triggers_from
 
 
 def invalid_transition(item: Item, trigger: Trigger) -> Obstacle:
@@ -34,8 +34,7 @@ def not_claimable(item: Item) -> Obstacle:
 
 
 def _ways_on(item: Item) -> str:
-    triggers = [trigger for trigger, sources in SOURCES.items() if item.role in sources]
-    return f"From {item.role} it can take: {', '.join(triggers)}."
+    return f"From {item.role} it can take: {', '.join(triggers_from(item.role))}."
 
 
 def blocked(facts: ItemFacts) -> Obstacle | None:

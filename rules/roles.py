@@ -54,6 +54,10 @@ TARGETS: dict[Trigger, Role] = {
 }
 
 
+def triggers_from(role: Role) -> list[Trigger]:
+    return [trigger for trigger, sources in SOURCES.items() if role in sources]
+
+
 def passed(role: Role, trigger: Trigger) -> tuple[Role, ...]:
     """The roles that a forward move leaves or skips."""
     return PROGRESS[PROGRESS.index(role) : PROGRESS.index(TARGETS[trigger])]

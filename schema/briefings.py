@@ -2,22 +2,23 @@
 
 import asyncio
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import TypeVar
 
-from workseal.graph import advice, listings, lookups
+from workseal.graph import listings, lookups
 from workseal.graph.pages import Listing
 from workseal.rules import briefings, items, values
 from workseal.rules.briefings import DEFAULT_TOKENS, MOST_TOKENS
 from workseal.rules.dependencies import DependencyKind
 from workseal.rules.dossiers import Dossier, Sheet, Writer
 from workseal.rules.items import ItemText
-from workseal.rules.refusals import Obstacle, require
-from workseal.rules.roles import SOURCES, Role, Trigger
+from workseal.rules.refusals import require
+from workseal.rules.roles import Role, triggers_from
 from workseal.schema.connections import Connection
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, output
 from workseal.schema.inboxes import sender_of
+from workseal.schema.moves import read_obstacles
+from workseal.schema.notes import read_expected_notes
 from workseal.schema.orchestration import read_orchestration
 from workseal.schema.readers import Reader
 
@@ -61,17 +62,17 @@ class _Files:
 
     async def dossier(self, item: items.Item) -> Dossier:
         by = self.by
-        triggers = [trigger for trigger, roles in SOURCES.items() if item.role in roles]
+        triggers = triggers_from(item.role)
         own, ancestors, blockers, inbox = await asyncio.gather(
             self._own(item),
             self._ancestors(item),
             self._blockers(item),
             self._list(listings.inbox(True), item.id),
         )
-        expected = await by.batched(
-            "expected notes", partial(advice.expected_notes, by.view), item.id
+        expected = await read_expected_notes(by, item.id)
+        moves = await asyncio.gather(
+            *(read_obstacles(by, item.id, trigger) for trigger in triggers)
         )
-        moves = await asyncio.gather(*(self._obstacles(item, trigger) for trigger in triggers))
         states = [sheet.state for sheet in (own, *ancestors) if sheet.state]
         seqs = {note.seq for state in states for note in state.notes}
         seqs |= {action.status_seq for state in states for action in state.actions if action.status}
@@ -82,11 +83,6 @@ class _Files:
         senders = await asyncio.gather(*(sender_of(by, sent) for sent in inbox))
         mail = list(zip(senders, inbox, strict=True))
         return Dossier(own, ancestors, blockers, None, expected, mail, by_trigger, authors)
-
-    async def _obstacles(self, item: items.Item, trigger: Trigger) -> list[Obstacle]:
-        return await self.by.batched(
-            trigger, partial(advice.obstacles, self.by.view, trigger), item.id
-        )
 
     async def _own(self, item: items.Item) -> Sheet:
         sheet, notes, turns = await asyncio.gather(

@@ -11,6 +11,7 @@ from workseal.rules.roles import Trigger
 from workseal.schema import refs
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, given, output
+from workseal.schema.readers import Reader
 
 
 @output
@@ -80,6 +81,8 @@ async def obstacles(
     root: items.Item, info: Info, trigger: Trigger | None = Trigger.START
 ) -> list[refusals.Obstacle]:
     """Why this trigger would be refused for the caller now; empty when it would pass."""
-    trigger = trigger or Trigger.START
-    read = partial(advice.obstacles, reader(info).view, trigger)
-    return await reader(info).batched(trigger, read, root.id)
+    return await read_obstacles(reader(info), root.id, trigger or Trigger.START)
+
+
+async def read_obstacles(by: Reader, item_id: str, trigger: Trigger) -> list[refusals.Obstacle]:
+    return await by.batched(trigger, partial(advice.obstacles, by.view, trigger), item_id)

@@ -14,6 +14,7 @@ from workseal.schema import refs
 from workseal.schema.connections import PAGE_SIZE, Connection, connection_type
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, given, output
+from workseal.schema.readers import Reader
 
 
 @output
@@ -136,5 +137,8 @@ def notes_on(
 @field(list[ExpectedNote])
 async def expected_notes(root: items.Item, info: Info) -> list[notes.ExpectedNote]:
     """The notes that its schema asks for, in every role."""
-    read = partial(advice.expected_notes, reader(info).view)
-    return await reader(info).batched("expected notes", read, root.id)
+    return await read_expected_notes(reader(info), root.id)
+
+
+async def read_expected_notes(by: Reader, item_id: str) -> list[notes.ExpectedNote]:
+    return await by.batched("expected notes", partial(advice.expected_notes, by.view), item_id)
