@@ -13,7 +13,7 @@ from workseal.rules.dependencies import DependencyKind, Link, check_link
 from workseal.rules.roles import Role
 from workseal.rules.values import NAME_LENGTH
 from workseal.rules.yaml_fields import Field
-from workseal.rules.yaml_text import Faults, List, parse_yaml, quoted
+from workseal.rules.yaml_text import Faults, List, cited, parse_yaml
 
 _MAX_BYTES = 4 * 2**20  # That of a request.
 _KINDS = {kind.lower().replace("_", "-"): kind for kind in DependencyKind}
@@ -70,7 +70,7 @@ class _Reader:
         for name in {ref, item_id or ref}:
             if name in self._defined:
                 _, line = self._defined[name]
-                entry.fault(f"is called {quoted(name)}, as is the one on line {line}", "Rename it.")
+                entry.fault(f"is called {cited(name)}, as is the one on line {line}", "Rename it.")
             self._defined.setdefault(name, (ref, entry.line))
 
         if (named := self._name(entry["parentId"])) and parent:

@@ -8,7 +8,7 @@ from workseal.rules import items, notes
 from workseal.rules.refusals import Obstacle, found
 from workseal.rules.values import NAME_LENGTH
 from workseal.rules.yaml_fields import Field
-from workseal.rules.yaml_text import plain, quoted
+from workseal.rules.yaml_text import cited, plain
 
 KEYS = (
     "summary",
@@ -83,7 +83,7 @@ def _number(place: Field) -> int | None:
         return None
     if match := _NUMBER.fullmatch(text.strip()):
         return int(match[1])
-    place.fault(f"can't be {quoted(text)}", "Write a whole number, in digits.")
+    place.fault(f"can't be {cited(text)}", "Write a whole number, in digits.")
     return None
 
 
@@ -94,5 +94,5 @@ def _time(place: Field) -> datetime | None:
     try:
         return datetime.fromisoformat(text.strip().upper()).astimezone()
     except (ValueError, OverflowError):
-        place.fault(f"can't be {quoted(text)}", "Write a time such as 2026-01-31T09:30Z.")
+        place.fault(f"can't be {cited(text)}", "Write a time such as 2026-01-31T09:30Z.")
         return None

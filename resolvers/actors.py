@@ -10,7 +10,7 @@ from workseal.graph.facts import Fact, want
 from workseal.resolvers.roots import mutation, query, write
 from workseal.resolvers.steps.actors import name_is_free, store_actor
 from workseal.rules import actors as rules
-from workseal.rules import delegation, revocation, values
+from workseal.rules import delegation, revocation
 from workseal.rules.actors import Access, ActorKind
 from workseal.rules.refusals import invalid, require
 from workseal.schema.actors import Actor, ActorConnection, ActorInput, ActorPatch
@@ -42,7 +42,7 @@ def actors(
 async def enroll_actor(info: Info, input: ActorInput) -> rules.Actor:
     """Let a DID act in this workspace. Granting more than WORK is for OWN."""
     kind, limit = input.kind or ActorKind.AGENT, input.max_concurrent_tasks
-    require(rules.check_name(input.name), values.within("maxConcurrentTasks", limit, 1, 2**31 - 1))
+    require(rules.check_name(input.name), rules.check_capacity(limit))
     info.context.identities.check_actor_id(input.id)
     access = input.access or Access.WORK
     new = rules.Actor(input.id, input.name, kind, access, limit or rules.default_capacity(kind))
@@ -72,7 +72,7 @@ async def update_actor(info: Info, id: ID, patch: ActorPatch) -> rules.Actor:
     fields = patch.value()
     require(
         invalid("patch.access", "can't be null") if fields.get("access", True) is None else None,
-        values.within("maxConcurrentTasks", fields.get("max_concurrent_tasks"), 1, 2**31 - 1),
+        rules.check_capacity(fields.get("max_concurrent_tasks")),
     )
     operators = info.context.operator_ids
 

@@ -15,11 +15,11 @@ from workseal.resolvers.steps.actors import name_is_free, store_actor
 from workseal.resolvers.steps.claims import end_claims_of
 from workseal.rules import agents as rules
 from workseal.rules import delegation, values
-from workseal.rules.actors import Access, Actor, ActorKind, needs
+from workseal.rules.actors import Access, Actor, ActorKind, check_capacity, confined, needs
 from workseal.rules.agents import AgentRole, Profile, SessionStatus, StewardFocus, WorkerMode
 from workseal.rules.documents import dumped
 from workseal.rules.refusals import require
-from workseal.rules.revocation import confined, may_govern
+from workseal.rules.revocation import may_govern
 from workseal.rules.tenures import HoldEnd
 from workseal.schema.agents import Agent, AgentConnection, AgentFilter, AgentInput
 from workseal.schema.connections import PAGE_SIZE, Connection
@@ -116,15 +116,12 @@ async def update_agent_session(
             require(
                 needs(change.actor, Access.MAINTAIN, doing, found.id), confined(change.actor, doing)
             )
+        elif status is SessionStatus.TERMINATED and change.actor.lineage:
+            require(confined(change.actor, "Ending every claim"))  # Its parent's lie anywhere.
         text = {"sessionId": session_id} if session_id else None
         event = change.log("agent.session", None, {"id": found.id, "status": status}, text)
         graph.agents.put(found.id, rules.in_session(found, event))
         if status is SessionStatus.TERMINATED:
-            require(
-                confined(change.actor, "Ending every claim")
-                if change.actor.id != found.id
-                else None
-            )
             party = await circle(graph, graph.actors[found.id], since=None)
             await end_claims_of(change, party, HoldEnd.RELEASED if is_own else HoldEnd.FORCED)
         return found.id
@@ -135,9 +132,7 @@ async def update_agent_session(
 
 async def _register(info: Info, given: AgentInput, **role: Any) -> rules.Agent:
     profile, capacity = given.profile(**role), given.max_concurrent_tasks
-    require(
-        *rules.check_profile(profile), values.within("maxConcurrentTasks", capacity, 1, 2**31 - 1)
-    )
+    require(*rules.check_profile(profile), check_capacity(capacity))
     info.context.identities.check_actor_id(profile.id)
 
     async def apply(change: Change) -> None:

@@ -47,7 +47,7 @@ async def assign_item(
         await assign(change, item_id, agent, bool(mark_as_started), chosen)
 
     done = await write(info, apply, want(Fact.CHECKS, item_id) | agents.facts_for(agent_id))
-    return await done.reader(own_items=[item_id]).item(item_id)
+    return await done.own_item(item_id)
 
 
 @mutation(list[Claim], Access.MAINTAIN)
@@ -98,4 +98,4 @@ async def hand_off(info: Info, item_id: ID, message: str) -> items.Item:
         change.log("item.handed_off", item_id, {"noteId": note.id})
 
     done = await write(info, apply, want(Fact.ITEM, item_id))
-    return await done.reader(own_items=[item_id]).item(item_id)
+    return await done.own_item(item_id)

@@ -12,12 +12,11 @@ from workseal.resolvers.steps.dependencies import refuse_cycle
 from workseal.resolvers.steps.leases import take_leases
 from workseal.rules import cycles, edits
 from workseal.rules import items as rules
-from workseal.rules.actors import Access
+from workseal.rules.actors import Access, confined
 from workseal.rules.cascades import takes_no_child
 from workseal.rules.items import ItemOrder
 from workseal.rules.obstacles import lender_left, resource_busy
 from workseal.rules.refusals import require
-from workseal.rules.revocation import confined
 from workseal.rules.roles import Role
 from workseal.rules.trust import Trust
 from workseal.rules.workflows import unknown_traits
@@ -86,7 +85,7 @@ async def update_item(
             require(rules.withheld(id))  # It wrote nothing, so this would be a plain read.
 
     done = await write(info, apply, want(Fact.ITEM, id, fields.get("parent_id")))
-    return await done.reader(own_items=[id]).item(id)
+    return await done.own_item(id)
 
 
 @mutation(list[ID], Access.MAINTAIN)

@@ -50,7 +50,7 @@ def lease_history(
 @mutation(Lease, Access.MAINTAIN)
 async def force_release_lease(info: Info, resource: str, reason: str) -> rules.Lease:
     """Free a resource from its holder, and from any that borrow it. Gives the holder's lease."""
-    require(values.short_text("reason", reason, 2_000))
+    require(values.reason(reason))
 
     async def apply(change: Change) -> int:
         graph = change.graph

@@ -1,6 +1,5 @@
 """Writing notes."""
 
-from workseal.graph import lookups
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want
 from workseal.resolvers.roots import mutation, write
@@ -30,7 +29,7 @@ async def write_note(info: Info, input: NoteInput) -> notes.Note:
 
     earlier = want(Fact.NOTE, None if key is None else (item_id, key))
     done = await write(info, apply, want(Fact.ITEM, item_id) | earlier)
-    return await done.record(lookups.NOTE, done.result, done.reader(own_notes=[done.result]))
+    return await done.own_note(done.result)
 
 
 async def _checked_signature(info: Info, note: NoteInput) -> dict[str, str]:

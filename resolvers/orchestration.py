@@ -8,7 +8,7 @@ from strawberry import ID
 
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, Wanted, want
-from workseal.resolvers.roots import Done, mutation, write
+from workseal.resolvers.roots import mutation, write
 from workseal.resolvers.steps import agents
 from workseal.resolvers.steps import orchestration as records
 from workseal.resolvers.steps.advancing import advance, obstacles_to
@@ -60,7 +60,8 @@ async def record_test_result(info: Info, item_id: ID, result: TestResultInput) -
         after = replace(before, last_test_result=last, test_run_count=before.test_run_count + 1)
         await records.store(change, after, orchestration.TESTED)
 
-    return await _answer(await write(info, apply, _facts(item_id)), item_id)
+    done = await write(info, apply, _facts(item_id))
+    return await done.own_item(item_id)
 
 
 async def _write(
@@ -85,7 +86,8 @@ async def _write(
         if fields.get("merge_status") in merges.SETTLED:
             await _try_to_complete(change, item_id)
 
-    return await _answer(await write(info, apply, _facts(item_id)), item_id)
+    done = await write(info, apply, _facts(item_id))
+    return await done.own_item(item_id)
 
 
 async def _check_writer(change: Change, item_id: str) -> items.Item:
@@ -153,7 +155,3 @@ async def _try_to_complete(change: Change, item_id: str) -> None:
 
 def _facts(item_id: str) -> Wanted:
     return want(Fact.CHECKS, item_id) | want(Fact.ORCHESTRATION, item_id)
-
-
-async def _answer(done: Done, item_id: str) -> items.Item:
-    return await done.reader(own_items=[item_id]).item(item_id)

@@ -12,13 +12,12 @@ from workseal.resolvers.steps.notes import write_note
 from workseal.resolvers.steps.stashes import adopt, sees_plan
 from workseal.rules import cycles, plans, stashes
 from workseal.rules import items as rules
-from workseal.rules.actors import Access
+from workseal.rules.actors import Access, confined
 from workseal.rules.callers import unverified
 from workseal.rules.cascades import takes_no_child
 from workseal.rules.dependencies import Link, check_link
 from workseal.rules.plans import NewItem
 from workseal.rules.refusals import not_found, require
-from workseal.rules.revocation import confined
 from workseal.rules.workflows import unknown_traits
 from workseal.schema.context import Info
 from workseal.schema.dependencies import DependencyInput

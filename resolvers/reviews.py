@@ -7,7 +7,7 @@ from strawberry import ID
 from workseal.graph import listings, lookups
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want, want_all
-from workseal.resolvers.roots import Done, mutation, query, write
+from workseal.resolvers.roots import mutation, query, write
 from workseal.resolvers.steps.endorsement import endorse_records
 from workseal.resolvers.steps.standing import restate_notes
 from workseal.rules import events, items, notes, reviews, values
@@ -19,8 +19,6 @@ from workseal.schema.connections import PAGE_SIZE, Connection
 from workseal.schema.context import Info, open_reader
 from workseal.schema.events import Event
 from workseal.schema.notes import Note, NoteConnection
-
-_REASON_LENGTH = 2_000
 
 
 @query(NoteConnection)
@@ -40,7 +38,7 @@ async def review_note(
 ) -> notes.Note:
     """Approve or reject a note of another party; the latest review holds. A rejected note shows
     only under ANY, and the same text is then refused on its item as TOMBSTONED."""
-    require(values.short_text("reason", reason or None, _REASON_LENGTH))
+    require(values.reason(reason or None))
 
     async def apply(change: Change) -> None:
         graph = change.graph
@@ -54,7 +52,8 @@ async def review_note(
         if decision is Decision.REJECT:
             graph.items.put(note.item_id, replace(graph.items[note.item_id], has_rejections=True))
 
-    return await _own(await write(info, apply, want(Fact.NOTE_BY_ID, id), runs_alone=True), id)
+    done = await write(info, apply, want(Fact.NOTE_BY_ID, id), runs_alone=True)
+    return await done.own_note(id)
 
 
 @mutation(Event, Access.MAINTAIN)
@@ -66,7 +65,7 @@ async def endorse(
     named_items, named_notes = [*dict.fromkeys(item_ids or ())], [*dict.fromkeys(note_ids or ())]
     count = len(named_items) + len(named_notes)
     require(
-        values.short_text("reason", reason, _REASON_LENGTH),
+        values.reason(reason),
         None if count else invalid("itemIds", "and noteIds are both empty"),
         too_large("The call", f"{items.MOST_AT_ONCE:,} records")
         if count > items.MOST_AT_ONCE
@@ -85,7 +84,7 @@ async def endorse(
 async def redact_note(info: Info, id: ID, reason: str) -> notes.Note:
     """Put a note's text and signature beyond any read or export, for good, and keep the fact that
     it existed. It then satisfies no gate."""
-    require(values.short_text("reason", reason, _REASON_LENGTH))
+    require(values.reason(reason))
 
     async def apply(change: Change) -> None:
         note = await change.note(id)
@@ -93,8 +92,5 @@ async def redact_note(info: Info, id: ID, reason: str) -> notes.Note:
             change.log("note.redacted", note.item_id, {"noteId": id}, {"reason": reason})
             change.graph.notes.put(id, notes.redacted(note))
 
-    return await _own(await write(info, apply, want(Fact.NOTE_BY_ID, id), runs_alone=True), id)
-
-
-async def _own(done: Done, note_id: str) -> notes.Note:
-    return await done.record(lookups.NOTE, note_id, done.reader(own_notes=[note_id]))
+    done = await write(info, apply, want(Fact.NOTE_BY_ID, id), runs_alone=True)
+    return await done.own_note(id)

@@ -42,7 +42,7 @@ async def revoke_actor(
     """End an actor's access and claims, and its delegates'. With `compromisedSince`, also withdraw
     what they wrote, approved and endorsed from that event on, and treat the actors that they
     enrolled since alike. It takes more access than the actor has, or OWN, or being its parent."""
-    require(values.short_text("reason", reason, 2_000))
+    require(values.reason(reason))
     since, operators = compromised_since, info.context.operator_ids
 
     async def apply(change: Change) -> str:

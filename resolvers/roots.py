@@ -13,6 +13,8 @@ from workseal.graph.views import View
 from workseal.resolvers.steps.following import follow
 from workseal.rules.actors import Access
 from workseal.rules.callers import admit_write
+from workseal.rules.items import Item
+from workseal.rules.notes import Note
 from workseal.rules.refusals import Code, Obstacle, Refusal
 from workseal.schema.context import Info
 from workseal.schema.declare import described, field
@@ -78,6 +80,12 @@ class Done:
         reader.know(lookups.ITEM, shown)
         reader.know(lookups.ITEM_TEXT, {key: text for key, text in texts.items() if key in shown})
         return reader
+
+    async def own_item(self, item_id: str) -> Item:
+        return await self.reader(own_items=[item_id]).item(item_id)
+
+    async def own_note(self, note_id: str) -> Note:
+        return await self.record(lookups.NOTE, note_id, self.reader(own_notes=[note_id]))
 
     async def record(self, lookup: Lookup[T], key: Hashable, reader: Reader | None = None) -> T:
         """A record that the command wrote."""

@@ -81,6 +81,17 @@ def needs(actor: Actor, access: Access, doing: str, *ids: str) -> Obstacle | Non
     )
 
 
+def confined(caller: Actor, doing: str) -> Obstacle | None:
+    if caller.scope_id is None:
+        return None
+    return Obstacle(
+        Code.FORBIDDEN,
+        message=f"{doing} is outside the scope of {caller.name}, which is {caller.scope_id}.",
+        remedy=f"Work under {caller.scope_id}, or ask an actor with no scope.",
+        ids=(caller.scope_id,),
+    )
+
+
 def may_enrol(enroller: Actor, access: Access) -> Obstacle | None:
     """A maintainer enrols up to WORK, and only an owner beyond."""
     if _LEVELS[access] <= _LEVELS[Access.WORK]:
@@ -90,6 +101,10 @@ def may_enrol(enroller: Actor, access: Access) -> Obstacle | None:
 
 def default_capacity(kind: ActorKind) -> int | None:
     return 1 if kind is ActorKind.AGENT else None
+
+
+def check_capacity(max_concurrent_tasks: int | None) -> Obstacle | None:
+    return values.within("maxConcurrentTasks", max_concurrent_tasks, 1, values.LARGEST_INT)
 
 
 def check_name(name: str) -> Obstacle | None:

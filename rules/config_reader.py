@@ -20,13 +20,12 @@ from workseal.rules.config import (
 )
 from workseal.rules.roles import ACTIVE, Role, Trigger
 from workseal.rules.trust import Binding, Trust
+from workseal.rules.values import LARGEST_INT, NAME_LENGTH
 from workseal.rules.yaml_fields import Field, suggestion
-from workseal.rules.yaml_text import Faults, Map, parse_yaml, quoted
+from workseal.rules.yaml_text import Faults, Map, cited, parse_yaml
 
 MAX_BYTES = 128 * 1024
-MAX_NAME = 200
 MAX_TTL_SECONDS = 86_400
-MAX_GRAPHQL_INT = 2**31 - 1
 RESOURCE_KEY = re.compile(r"[a-z0-9][a-z0-9_./-]{0,127}")
 
 SECTIONS = (
@@ -110,10 +109,10 @@ def _needs_merge(field: Field) -> bool:
 
 
 def _trait_name(field: Field, traits: Collection[str]) -> str:
-    name = field.name(MAX_NAME)
+    name = field.name(NAME_LENGTH)
     if name and name not in traits:
         remedy = suggestion(name, traits) if traits else "Define it under `traits:`."
-        field.fault(f"names the unknown trait {quoted(name)}", remedy)
+        field.fault(f"names the unknown trait {cited(name)}", remedy)
     return name or ""
 
 
@@ -146,14 +145,14 @@ def _note(field: Field) -> NoteRule:
     )
     role = field["role"].choice(_words(ACTIVE), Role.WORK)
     return NoteRule(
-        key=field["key"].name(MAX_NAME) or "",
+        key=field["key"].name(NAME_LENGTH) or "",
         role=role,
         required=field["required"].flag(default=False),
         independent=field["independent"].flag(default=role is Role.REVIEW),
         description=field["description"].text(),
         guidance=field["guidance"].text(),
         skill=field["skill"].text(),
-        max_length=field["maxLength"].number(MAX_GRAPHQL_INT),
+        max_length=field["maxLength"].number(LARGEST_INT),
         approval=field["approval"].choice(_APPROVALS, Approval.NONE),
     )
 
@@ -161,10 +160,10 @@ def _note(field: Field) -> NoteRule:
 def _resource(field: Field) -> ResourceRule:
     """A bare key is short for an exclusive resource."""
     if not isinstance(field.node, Map):
-        return ResourceRule(_resource_key(field, field.name(MAX_NAME)))
+        return ResourceRule(_resource_key(field, field.name(NAME_LENGTH)))
     field.has_keys(required=("key",), optional=("mode", "ttlSeconds"))
     return ResourceRule(
-        key=_resource_key(field["key"], field["key"].name(MAX_NAME)),
+        key=_resource_key(field["key"], field["key"].name(NAME_LENGTH)),
         exclusive=field["mode"].choice({"exclusive": True, "advisory": False}, True),
         ttl_seconds=field["ttlSeconds"].number(MAX_TTL_SECONDS),
     )
@@ -173,7 +172,7 @@ def _resource(field: Field) -> ResourceRule:
 def _resource_key(field: Field, key: str | None) -> str:
     if key and not RESOURCE_KEY.fullmatch(key):
         field.fault(
-            f"has the bad resource key {quoted(key)}",
+            f"has the bad resource key {cited(key)}",
             "Use up to 128 of a-z, 0-9 and _ . / -, beginning with a letter or a digit.",
         )
     return key or ""
@@ -185,7 +184,7 @@ def _resource_ttls(section: Field) -> dict[str, int]:
         _resource_key(field, key)
         field.has_keys(optional=("description", "defaultTtlSeconds", "maxHolders"))
         field["description"].text()
-        if field["maxHolders"].number(MAX_GRAPHQL_INT) not in (None, 1):
+        if field["maxHolders"].number(LARGEST_INT) not in (None, 1):
             field["maxHolders"].fault("must be 1", "Give each slot a resource key of its own.")
         if ttl := field["defaultTtlSeconds"].number(MAX_TTL_SECONDS):
             ttls[key] = ttl
@@ -220,8 +219,8 @@ def _status_labels(section: Field) -> dict[str, str | None] | None:
 def _named(section: Field) -> dict[str, Field]:
     entries = section.entries()
     for name, field in entries.items():
-        if not name.strip() or len(name) > MAX_NAME:
-            field.fault(f"needs a name of 1 to {MAX_NAME} characters", "Rename it.")
+        if not name.strip() or len(name) > NAME_LENGTH:
+            field.fault(f"needs a name of 1 to {NAME_LENGTH} characters", "Rename it.")
     return entries
 
 
@@ -229,7 +228,7 @@ def _no_repeats(keys: Iterable[tuple[Field, str]]) -> None:
     first: dict[str, Field] = {}
     for field, key in keys:
         if key and first.setdefault(key, field) is not field:
-            problem = f"repeats the key {quoted(key)} of line {first[key].line}"
+            problem = f"repeats the key {cited(key)} of line {first[key].line}"
             field.fault(problem, "Rename or remove one.")
 
 

@@ -161,7 +161,7 @@ def check_fields(at: str, fields: Mapping[str, Any]) -> list[Obstacle | None]:
 def check_result(fields: Mapping[str, Any]) -> list[Obstacle | None]:
     counts = {name: value for name, value in fields.items() if type(value) is int}
     return [
-        *(values.within(f"result.{name}", n, 0, 2**31 - 1) for name, n in counts.items()),
+        *(values.within(f"result.{name}", n, 0, values.LARGEST_INT) for name, n in counts.items()),
         values.short_text("result.errorMessage", fields["error_message"] or None, TEXT_LENGTH),
     ]
 

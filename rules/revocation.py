@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from workseal.rules.actors import Access, Actor, may_enrol, needs
+from workseal.rules.actors import Access, Actor, confined, may_enrol, needs
 from workseal.rules.refusals import Code, Obstacle
 
 
@@ -36,17 +36,6 @@ def may_withdraw(caller: Actor, reached: Sequence[Actor]) -> Obstacle | None:
         return needs(caller, Access.OWN, "Withdrawing an actor with no less access", *seniors)
     doing = "Withdrawing an actor who is not its delegate"
     return needs(caller, Access.MAINTAIN, doing, others[0].id) if others else None
-
-
-def confined(caller: Actor, doing: str) -> Obstacle | None:
-    if caller.scope_id is None:
-        return None
-    return Obstacle(
-        Code.FORBIDDEN,
-        message=f"{doing} is outside the scope of {caller.name}, which is {caller.scope_id}.",
-        remedy=f"Work under {caller.scope_id}, or ask an actor with no scope.",
-        ids=(caller.scope_id,),
-    )
 
 
 def may_patch(caller: Actor, actor: Actor, patch: Mapping[str, Any]) -> list[Obstacle | None]:

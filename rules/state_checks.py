@@ -91,8 +91,8 @@ def check_action(action: Action) -> Checks:
     for field, name in zip(("executionId", "toolName", "callId", "runId"), names, strict=True):
         yield values.short_text(at + field, name, 256)
     yield values.short_text(f"{at}evidence", action.evidence, 2_000)
-    yield values.within(f"{at}durationMs", action.duration_ms, 0, 2**31 - 1)
-    yield values.within(f"{at}timeoutMs", action.timeout_ms, 0, 2**31 - 1)
+    yield values.within(f"{at}durationMs", action.duration_ms, 0, values.LARGEST_INT)
+    yield values.within(f"{at}timeoutMs", action.timeout_ms, 0, values.LARGEST_INT)
     if action.execution_started and action.completion is Completion.NOT_STARTED:
         yield invalid(f"{at}executionStarted", "can't go with NOT_STARTED")
     if (action.status is None) != (action.status_source is None):

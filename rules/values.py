@@ -10,7 +10,9 @@ from workseal.rules.refusals import Obstacle, invalid, too_large
 LONG_TEXT_BYTES = 256 * 1024
 METADATA_BYTES = 64 * 1024
 NAME_LENGTH = 200
+REASON_LENGTH = 2_000
 JSON_DEPTH = 64
+LARGEST_INT = 2**31 - 1  # GraphQL's.
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -30,6 +32,10 @@ def short_text(field: str, text: str | None, limit: int = NAME_LENGTH) -> Obstac
     if not text.strip():
         return invalid(field, "is blank")
     return storable(field, text)
+
+
+def reason(text: str | None) -> Obstacle | None:
+    return short_text("reason", text, REASON_LENGTH)
 
 
 def long_text(field: str, text: str | None) -> Obstacle | None:

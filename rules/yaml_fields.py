@@ -8,7 +8,7 @@ from itertools import islice
 from typing import TypeVar
 
 from workseal.rules.refusals import listed
-from workseal.rules.yaml_text import Faults, List, Map, Node, Scalar, quoted
+from workseal.rules.yaml_text import Faults, List, Map, Node, Scalar, cited
 
 T = TypeVar("T")
 
@@ -105,7 +105,7 @@ class Field:
             return default
         word = text.strip().lower().replace("_", "-")
         if word not in choices:
-            self.fault(f"can't be {quoted(text)}", suggestion(word, choices))
+            self.fault(f"can't be {cited(text)}", suggestion(word, choices))
         return choices.get(word, default)
 
     def _scalar(self, kind: str, remedy: str) -> str | None:
@@ -117,7 +117,7 @@ class Field:
 
     def _expected(self, kind: str, remedy: str) -> None:
         if isinstance(self.node, Scalar):
-            found = "empty" if self.is_empty else quoted(self.node.text)
+            found = "empty" if self.is_empty else cited(self.node.text)
         else:
             found = "a list" if isinstance(self.node, List) else "a mapping"
         self.fault(f"must be {kind}, but is {found}", remedy)
@@ -128,9 +128,9 @@ def suggestion(word: str, known: Collection[str]) -> str:
     # Comparing is quadratic, so both the length and the number of the names are bounded.
     by_start = {name[:30].lower(): name for name in islice(known, 100)}
     if close := get_close_matches(word[:30].lower(), by_start, n=1):
-        return f"Did you mean {quoted(by_start[close[0]])}?"
+        return f"Did you mean {cited(by_start[close[0]])}?"
     return f"Use one of: {listed(map(_shown, known), most=15)}."
 
 
 def _shown(name: str) -> str:
-    return name if re.fullmatch(r"[\w/-]{1,60}", name) else quoted(name)
+    return name if re.fullmatch(r"[\w/-]{1,60}", name) else cited(name)

@@ -76,14 +76,6 @@ class Faults:
             raise self.refusal()
 
 
-def load_yaml(text: str, name: str, max_bytes: int) -> Any:
-    """The values that JSON would give. A `Refusal` calls the text `name`."""
-    faults = Faults(name)
-    root = parse_yaml(text, max_bytes, faults)
-    faults.require_none()
-    return plain(root)
-
-
 def parse_yaml(text: str, max_bytes: int, faults: Faults) -> Node:
     """Raises a `Refusal` if there is no tree to give. Lesser faults are left in `faults`."""
     if len(text.encode("utf-8", "surrogatepass")) > max_bytes:
@@ -95,7 +87,7 @@ def parse_yaml(text: str, max_bytes: int, faults: Faults) -> Node:
     return _Builder(yaml, faults, budget=ALIAS_GROWTH * max_bytes).build(root, depth=1)
 
 
-def quoted(text: str, most: int = 60) -> str:
+def cited(text: str, most: int = 60) -> str:
     """Someone's text, made short and printable for a message."""
     return repr(text if len(text) <= most else text[:most] + "...")
 
@@ -165,7 +157,7 @@ class _Builder:
             raise _too_deep(line, self._faults)
         self._pay(line, 2 + (len(node.value) if isinstance(node, nodes.ScalarNode) else 0))
         if node.tag not in _TAGS[type(node)]:
-            problem = f"the tag {quoted(str(node.tag).replace(_CORE, '!!'))} is not allowed here"
+            problem = f"the tag {cited(str(node.tag).replace(_CORE, '!!'))} is not allowed here"
             self._faults.add(line, problem, "Remove it, or quote text that begins with !.")
         if isinstance(node, nodes.MappingNode):
             return self._map(node, line, depth + 1)
@@ -191,7 +183,7 @@ class _Builder:
             elif key_node.tag == _CORE + "merge":
                 merges += value.items if isinstance(value, List) else [value]
             elif key.text in entries:
-                problem = f"the key {quoted(key.text)} repeats the one on line {lines[key.text]}"
+                problem = f"the key {cited(key.text)} repeats the one on line {lines[key.text]}"
                 self._faults.add(key.line, problem, "Merge the two, or remove one.")
             else:
                 entries[key.text], lines[key.text] = value, key.line
@@ -209,7 +201,7 @@ class _Builder:
         units = node.value.encode("utf-16", "surrogatepass")
         text = units.decode("utf-16", "replace")
         if "\0" in text or text.encode("utf-16") != units:
-            problem = f"{quoted(node.value)} holds a NUL or a lone surrogate"
+            problem = f"{cited(node.value)} holds a NUL or a lone surrogate"
             self._faults.add(line, problem, "Remove that escape.")
         if node.tag in _TYPED_TAGS:
             # What only looks like a number (a lone _, or too many digits for Python) stays text.

@@ -20,10 +20,9 @@ from workseal.evidence.verification import verify
 from workseal.graph import archives, database
 from workseal.identity.keys import Key
 from workseal.rules import workspaces
-from workseal.rules.actors import Access, needs
+from workseal.rules.actors import Access, confined, needs
 from workseal.rules.callers import Caller, admit, unverified
 from workseal.rules.refusals import Code, Obstacle, Refusal, invalid, require, unavailable
-from workseal.rules.revocation import confined
 from workseal.server import responses
 from workseal.server.endpoint import Endpoint
 

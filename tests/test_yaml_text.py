@@ -3,11 +3,14 @@
 import pytest
 
 from workseal.rules.refusals import Code, Refusal
-from workseal.rules.yaml_text import MAX_FAULTS, load_yaml
+from workseal.rules.yaml_text import MAX_FAULTS, Faults, parse_yaml, plain
 
 
 def load(text):
-    return load_yaml(text, "plan.yaml", max_bytes=16 * 1024)
+    faults = Faults("plan.yaml")
+    root = parse_yaml(text, 16 * 1024, faults)
+    faults.require_none()
+    return plain(root)
 
 
 def obstacles(text):

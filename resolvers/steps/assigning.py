@@ -10,11 +10,10 @@ from workseal.resolvers.steps import orchestration as records
 from workseal.resolvers.steps.agents import post
 from workseal.resolvers.steps.claiming import claim_if_free
 from workseal.rules import channels, orchestration
-from workseal.rules.actors import Access, needs
+from workseal.rules.actors import Access, confined, needs
 from workseal.rules.agents import Agent
 from workseal.rules.items import MergeStatus, withheld
 from workseal.rules.refusals import require
-from workseal.rules.revocation import confined
 
 
 async def assign(

@@ -4,12 +4,12 @@ from workseal.graph.change import Change
 from workseal.resolvers.steps import workspaces
 from workseal.resolvers.steps.importing import dependencies, items, writings
 from workseal.resolvers.steps.importing.run import Run
+from workseal.rules.actors import confined
 from workseal.rules.backlog import Backlog
 from workseal.rules.cascades import takes_no_child
 from workseal.rules.config import Config
 from workseal.rules.imports import Report
 from workseal.rules.refusals import require
-from workseal.rules.revocation import confined
 
 
 async def import_backlog(
