@@ -62,7 +62,7 @@ def verify(call: Invocation, file: Path | None, head: str | None) -> None:
     """Check an export, with no server; or with no FILE, the live graph."""
     # Here rather than above, so that `workseal --help` doesn't load the checks.
     from workseal.evidence import verification
-    from workseal.evidence.archive import Fault
+    from workseal.evidence.archives import Fault
 
     with (
         _explained(file or "A temporary file"),

@@ -57,14 +57,14 @@ _SECTIONS = {
     },
     "A team": {
         "agent": "agents:agent",
-        "channel": "agents:channel",
-        "assign": "orchestration:assign",
-        "dispatch": "orchestration:dispatch",
-        "handoff": "orchestration:handoff",
+        "channel": "channels:channel",
+        "assign": "assignments:assign",
+        "dispatch": "assignments:dispatch",
+        "handoff": "assignments:handoff",
         "orchestrate": "orchestration:orchestrate",
         "tested": "orchestration:tested",
         "merge": "orchestration:merge",
-        "state": "task_state:state",
+        "state": "task_states:state",
     },
     "Coding agents": {
         "connect": "mcp_server.connect:connect",
@@ -77,7 +77,7 @@ _SECTIONS = {
         "reject": "reviews:reject",
         "endorse": "reviews:endorse",
         "redact": "reviews:redact",
-        "impact": "impact:impact",
+        "impact": "revocation:impact",
     },
     "Running a server": {
         "serve": "serve:serve",

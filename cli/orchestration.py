@@ -1,19 +1,19 @@
-"""`assign`, `dispatch`, `handoff`, `orchestrate`, `tested` and `merge`."""
+"""`orchestrate`, `tested` and `merge`."""
 
 from typing import Any
 
 import click
 
-from workseal.cli import team_views, views
+from workseal.cli import team_views
 from workseal.cli.invocation import Invocation, invoked, stacked
-from workseal.cli.options import choice, filter_options, item_filter, read_text
+from workseal.cli.options import choice
 from workseal.client import OrchestratedItem
 from workseal.client.enums import MergeStatus
 from workseal.client.orchestration import OrchestrationFields
 
 _COUNT = click.IntRange(0, 2**31 - 1)
 
-_place_options = stacked(
+place_options = stacked(
     click.option("--branch"),
     click.option("--worktree", metavar="PATH"),
     click.option("--session", "session_id", metavar="ID", help="The session that works on it."),
@@ -22,46 +22,14 @@ _place_options = stacked(
 
 @click.command()
 @click.argument("item_id", metavar="ID")
-@click.argument("agent")
-@click.option("--start", is_flag=True, help="Also move it from queue to work.")
-@_place_options
-@invoked
-def assign(call: Invocation, /, item_id: str, agent: str, **options: Any) -> None:
-    """Claim an item for an agent, and name its branch."""
-    _report(call, call.writer().assign_item(item_id, agent, **options))
-
-
-@click.command()
-@click.option("-n", "--limit", type=click.IntRange(1), default=20, show_default=True)
-@filter_options
-@invoked
-def dispatch(call: Invocation, /, limit: int, **options: Any) -> None:
-    """Assign ready items to available workers."""
-    claims = call.writer().dispatch(item_filter(options), limit=limit)
-    lines = [f"{claim.item_id} is {views.holding(claim)}." for claim in claims]
-    call.answer(claims, lines or ["Nothing is ready, or no worker is available."])
-
-
-@click.command()
-@click.argument("item_id", metavar="ID")
-@click.argument("message")
-@invoked
-def handoff(call: Invocation, item_id: str, message: str) -> None:
-    """Give up an item, and tell your successor where it stands."""
-    client = call.writer()
-    _report(call, client.hand_off(item_id, read_text("-") if message == "-" else message))
-
-
-@click.command()
-@click.argument("item_id", metavar="ID")
-@_place_options
+@place_options
 @invoked
 def orchestrate(call: Invocation, /, item_id: str, **options: Any) -> None:
     """Set an item's branch, worktree or session."""
     patch: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
     if not patch:
         raise click.UsageError("Name something to set, such as --branch.")
-    _report(call, call.writer().update_orchestration(item_id, **patch))
+    report(call, call.writer().update_orchestration(item_id, **patch))
 
 
 @click.command()
@@ -76,7 +44,7 @@ def orchestrate(call: Invocation, /, item_id: str, **options: Any) -> None:
 @invoked
 def tested(call: Invocation, /, item_id: str, result: str, **figures: Any) -> None:
     """Record a run of an item's tests."""
-    _report(call, call.writer().record_test_result(item_id, passed=result == "passed", **figures))
+    report(call, call.writer().record_test_result(item_id, passed=result == "passed", **figures))
 
 
 @click.command()
@@ -96,8 +64,8 @@ def merge(
     patch = OrchestrationFields(merge_status=status)
     if reason is not None:
         patch["merge_failure_reason"] = reason
-    _report(call, call.writer().update_orchestration(item_id, if_merge_status=if_status, **patch))
+    report(call, call.writer().update_orchestration(item_id, if_merge_status=if_status, **patch))
 
 
-def _report(call: Invocation, result: OrchestratedItem) -> None:
+def report(call: Invocation, result: OrchestratedItem) -> None:
     call.answer(result, team_views.orchestrated_lines(result))

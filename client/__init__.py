@@ -36,7 +36,7 @@ from workseal.client.revocation import Impact
 from workseal.client.search import SearchHit
 from workseal.client.snapshots import ItemSnapshot
 from workseal.client.stashes import Plan
-from workseal.client.task_state import (
+from workseal.client.task_states import (
     Action,
     Confirmation,
     NewStateNote,

@@ -4,6 +4,7 @@ from workseal.client.actors import Actors
 from workseal.client.agents import Agents
 from workseal.client.analytics import Analytics
 from workseal.client.archives import Archives
+from workseal.client.assignments import Assignments
 from workseal.client.briefings import Briefings
 from workseal.client.channels import Channels
 from workseal.client.claims import Claims
@@ -16,7 +17,6 @@ from workseal.client.inboxes import Inboxes
 from workseal.client.insight import Insights
 from workseal.client.items import Items
 from workseal.client.leases import Leases
-from workseal.client.live import Live
 from workseal.client.moves import Moves
 from workseal.client.notes import Notes
 from workseal.client.orchestration import Orchestrations
@@ -27,7 +27,8 @@ from workseal.client.search import Search
 from workseal.client.snapshots import Snapshots
 from workseal.client.stalls import Stalls
 from workseal.client.stashes import Stashes
-from workseal.client.task_state import TaskStates
+from workseal.client.subscriptions import Subscriptions
+from workseal.client.task_states import TaskStates
 from workseal.client.workspaces import Workspaces
 
 
@@ -36,6 +37,7 @@ class Client(
     Agents,
     Analytics,
     Archives,
+    Assignments,
     Briefings,
     Channels,
     Claims,
@@ -48,7 +50,6 @@ class Client(
     Insights,
     Items,
     Leases,
-    Live,
     Moves,
     Notes,
     Orchestrations,
@@ -59,6 +60,7 @@ class Client(
     Snapshots,
     Stalls,
     Stashes,
+    Subscriptions,
     TaskStates,
     Workspaces,
 ):

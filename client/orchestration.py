@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Self, TypedDict, Unpack
+from typing import Self, TypedDict, Unpack
 
-from workseal.client.claims import CLAIM, Claim
 from workseal.client.enums import MergeStatus, Trust
 from workseal.client.errors import no_such
-from workseal.client.items import ITEM, Item, ItemFilter, filter_input
+from workseal.client.items import ITEM, Item
 from workseal.client.session import Session
 from workseal.client.wire import Json, api_input, optional_time
 
@@ -18,7 +17,7 @@ ORCHESTRATION = """orchestration {
         passed completedAt totalTests passedTests failedTests skippedTests durationMs errorMessage
     }
 }"""
-_ORCHESTRATED = f"{ITEM} {ORCHESTRATION}"
+ORCHESTRATED = f"{ITEM} {ORCHESTRATION}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +86,10 @@ class OrchestratedItem:
     item: Item
     orchestration: Orchestration | None
 
+    @classmethod
+    def parse(cls, data: Json) -> Self:
+        return cls(Item.parse(data), Orchestration.of(data))
+
 
 class OrchestrationFields(TypedDict, total=False):
     assigned_agent: str | None
@@ -116,51 +119,14 @@ class Orchestrations(Session):
             raise no_such("item", item_id)
         return Orchestration.of(data)
 
-    def assign_item(
-        self,
-        item_id: str,
-        agent: str,
-        *,
-        start: bool = False,
-        session_id: str | None = None,
-        branch: str | None = None,
-        worktree: str | None = None,
-    ) -> OrchestratedItem:
-        """Claim an item for an agent, given by DID or by name."""
-        query = f"""mutation(
-            $id: ID!, $agent: ID!, $start: Boolean!, $session: String, $branch: String, $at: String
-        ) {{
-            assignItem(
-                itemId: $id, agentId: $agent, markAsStarted: $start, sessionId: $session,
-                branch: $branch, worktree: $at
-            ) {{ {_ORCHESTRATED} }}
-        }}"""
-        place = {"session": session_id, "branch": branch, "at": worktree}
-        return self._orchestrated(query, id=item_id, agent=agent, start=start, **place)
-
-    def dispatch(self, filter: ItemFilter | None = None, *, limit: int = 20) -> list[Claim]:
-        """Assign ready items to available workers."""
-        query = f"""mutation($filter: ItemFilter, $limit: Int!) {{
-            dispatch(filter: $filter, limit: $limit) {{ {CLAIM} }}
-        }}"""
-        made = self._field(query, filter=filter_input(filter), limit=limit)
-        return [Claim.parse(data) for data in made]
-
-    def hand_off(self, item_id: str, message: str) -> OrchestratedItem:
-        """End the claim, and leave a note and the branch for whoever comes next."""
-        query = f"""mutation($id: ID!, $message: String!) {{
-            handOff(itemId: $id, message: $message) {{ {_ORCHESTRATED} }}
-        }}"""
-        return self._orchestrated(query, id=item_id, message=message)
-
     def set_orchestration(
         self, item_id: str, **fields: Unpack[OrchestrationFields]
     ) -> OrchestratedItem:
         """A field that is left out is cleared."""
         query = f"""mutation($id: ID!, $meta: OrchestrationInput!) {{
-            setOrchestration(itemId: $id, meta: $meta) {{ {_ORCHESTRATED} }}
+            setOrchestration(itemId: $id, meta: $meta) {{ {ORCHESTRATED} }}
         }}"""
-        return self._orchestrated(query, id=item_id, meta=api_input(fields))
+        return OrchestratedItem.parse(self._field(query, id=item_id, meta=api_input(fields)))
 
     def update_orchestration(
         self,
@@ -172,20 +138,18 @@ class Orchestrations(Session):
         """A field that is left out stays; None clears it."""
         query = f"""mutation($id: ID!, $patch: OrchestrationInput!, $was: MergeStatus) {{
             updateOrchestration(itemId: $id, patch: $patch, ifMergeStatus: $was) {{
-                {_ORCHESTRATED}
+                {ORCHESTRATED}
             }}
         }}"""
-        return self._orchestrated(query, id=item_id, patch=api_input(patch), was=if_merge_status)
+        return OrchestratedItem.parse(
+            self._field(query, id=item_id, patch=api_input(patch), was=if_merge_status)
+        )
 
     def record_test_result(
         self, item_id: str, *, passed: bool, **figures: Unpack[TestFigures]
     ) -> OrchestratedItem:
         query = f"""mutation($id: ID!, $result: TestResultInput!) {{
-            recordTestResult(itemId: $id, result: $result) {{ {_ORCHESTRATED} }}
+            recordTestResult(itemId: $id, result: $result) {{ {ORCHESTRATED} }}
         }}"""
         result = api_input({"passed": passed, **figures})
-        return self._orchestrated(query, id=item_id, result=result)
-
-    def _orchestrated(self, query: str, **variables: Any) -> OrchestratedItem:
-        data = self._field(query, **variables)
-        return OrchestratedItem(Item.parse(data), Orchestration.of(data))
+        return OrchestratedItem.parse(self._field(query, id=item_id, result=result))

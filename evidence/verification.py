@@ -8,7 +8,7 @@ from typing import IO, Any
 import orjson
 
 from workseal.evidence import replay
-from workseal.evidence.archive import ArchiveReader, Fault, Record
+from workseal.evidence.archives import ArchiveReader, Fault, Record
 from workseal.evidence.holds import Holds
 from workseal.evidence.ledger import Ledger, dependency_key
 from workseal.evidence.parties import Parties

@@ -9,7 +9,7 @@ from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want, want_all
 from workseal.resolvers.roots import mutation, write
 from workseal.resolvers.steps import agents
-from workseal.resolvers.steps.assigning import assign
+from workseal.resolvers.steps.assignments import assign
 from workseal.resolvers.steps.claiming import first_claimable
 from workseal.resolvers.steps.claims import end_claim
 from workseal.resolvers.steps.notes import write_note

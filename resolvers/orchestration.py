@@ -12,7 +12,7 @@ from workseal.resolvers.roots import mutation, write
 from workseal.resolvers.steps import agents
 from workseal.resolvers.steps import orchestration as records
 from workseal.resolvers.steps.advancing import advance, obstacles_to
-from workseal.resolvers.steps.assigning import assign
+from workseal.resolvers.steps.assignments import assign
 from workseal.resolvers.steps.claims import end_claim
 from workseal.rules import items, merges, orchestration
 from workseal.rules.actors import Access, needs

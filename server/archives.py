@@ -15,7 +15,7 @@ from typing import IO
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 
-from workseal.evidence.archive import ArchiveReader, ArchiveWriter, Fault
+from workseal.evidence.archives import ArchiveReader, ArchiveWriter, Fault
 from workseal.evidence.verification import verify
 from workseal.graph import archives, database
 from workseal.identity.keys import Key

@@ -14,7 +14,7 @@ from support.refusals import refused
 from support.stories import plan
 
 from workseal.client import Key
-from workseal.evidence.archive import ArchiveReader, ArchiveWriter, Fault
+from workseal.evidence.archives import ArchiveReader, ArchiveWriter, Fault
 from workseal.evidence.verification import verify
 from workseal.resolvers.api import SCHEMA
 

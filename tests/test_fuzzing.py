@@ -16,7 +16,7 @@ from support.stories import SCHEMAS
 from support.wire import base64url, lasting, sha256
 
 from workseal.client import Key
-from workseal.evidence.archive import ArchiveReader, ArchiveWriter, Fault
+from workseal.evidence.archives import ArchiveReader, ArchiveWriter, Fault
 from workseal.evidence.verification import verify
 from workseal.graph import cursors
 from workseal.identity.actor_ids import check_actor_id

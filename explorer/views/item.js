@@ -7,11 +7,12 @@ import { EVENT, eventRow } from "../parts/events.js";
 import { FACTS, facts } from "../parts/facts.js";
 import { finder } from "../parts/finder.js";
 import { GATES, gateCard } from "../parts/gates.js";
-import { INBOX, inbox, protectedState, STATE } from "../parts/handover.js";
+import { INBOX, inbox } from "../parts/inboxes.js";
 import { BRIEF, itemRow, itemRows, leftOut, stateIcon } from "../parts/items.js";
 import { markdown } from "../parts/markdown.js";
 import { NOTE, noteCard } from "../parts/notes.js";
 import { notice, obstacles, section } from "../parts/notices.js";
+import { protectedState, STATE } from "../parts/task_states.js";
 import { plural, sentence, time } from "../parts/words.js";
 import { to } from "../route.js";
 

@@ -19,7 +19,7 @@ _EVENTS = f"""subscription($afterSeq: Seq, $kinds: [String!], $under: ID, $trust
 _NOT_ADMITTED = (4401, 4403)  # The protocol's close codes for a credential that won't do.
 
 
-class Live(Workspaces):
+class Subscriptions(Workspaces):
     def follow_events(
         self,
         *,
