@@ -8,7 +8,7 @@ import click
 
 from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked
-from workseal.cli.options import json_value, read_text
+from workseal.cli.options import json_object, text_of
 from workseal.cli.output import Failure
 from workseal.client import Client, CypherResult
 from workseal.rules.quoting import QUOTE, harmless
@@ -19,7 +19,7 @@ _WIDEST_PADDING = 48
 @click.command()
 @click.argument("query", required=False)
 @click.option("--saved", metavar="NAME", help="Run a saved query instead.")
-@click.option("--parameters", type=json_value, metavar="JSON", help="An object of their values.")
+@click.option("--parameters", type=json_object, metavar="JSON", help="An object of their values.")
 @click.option("-n", "--limit", type=click.IntRange(1, 10_000), help="At most this many rows.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
 @invoked
@@ -40,8 +40,6 @@ def cypher(
         raise click.UsageError("Give either a QUERY or --saved.")
     if as_csv and call.as_json:
         raise click.UsageError("Give either --csv or --json.")
-    if not isinstance(parameters, dict | None):
-        raise click.BadParameter("It must be a JSON object.", param_hint="--parameters")
     client = call.client()
     if saved is not None:
         query = _saved(client, saved)
@@ -49,7 +47,7 @@ def cypher(
         analyses = client.analyses()
         call.answer(analyses, (f"{each.name:21}{each.description}" for each in analyses))
         return
-    result = client.cypher(read_text("-") if query == "-" else query, parameters, max_rows=limit)
+    result = client.cypher(text_of(query), parameters, max_rows=limit)
     call.answer(result, _csv(result) if as_csv else _table(result))
     if result.truncated:
         call.progress(f"Cut short after {views.counted(len(result.rows), 'row')}: see --limit.")

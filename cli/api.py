@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from workseal.cli.invocation import Invocation, invoked
-from workseal.cli.options import json_value, read_text
+from workseal.cli.options import json_object, text_of
 from workseal.cli.output import print_json
 from workseal.client import Refused
 from workseal.client.home import OPERATOR
@@ -15,7 +15,7 @@ from workseal.identity.proofs import MAX_TOKEN_SECONDS, sign_token
 
 @click.command()
 @click.argument("query")
-@click.option("--variables", type=json_value, metavar="JSON", help="An object of their values.")
+@click.option("--variables", type=json_object, metavar="JSON", help="An object of their values.")
 @click.option("--idempotency-key", metavar="KEY", help="Repeating with one key writes once.")
 @invoked
 def gql(call: Invocation, query: str, variables: Any, idempotency_key: str | None) -> None:
@@ -23,10 +23,8 @@ def gql(call: Invocation, query: str, variables: Any, idempotency_key: str | Non
 
     It prints the server's answer as it came, with `data` and any `errors`.
     """
-    if not isinstance(variables, dict | None):
-        raise click.BadParameter("It must be a JSON object.", param_hint="--variables")
     client = call.writer()
-    query = read_text("-") if query == "-" else query
+    query = text_of(query)
     try:
         print_json({"data": client.execute(query, variables, idempotency_key=idempotency_key)})
     except Refused as refused:

@@ -6,7 +6,7 @@ import click
 
 from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked
-from workseal.cli.options import filter_options, item_filter, read_text
+from workseal.cli.options import filter_options, item_filter, text_of
 from workseal.cli.orchestration import place_options, report
 
 
@@ -39,4 +39,4 @@ def dispatch(call: Invocation, /, limit: int, **options: Any) -> None:
 def handoff(call: Invocation, item_id: str, message: str) -> None:
     """Give up an item, and tell your successor where it stands."""
     client = call.writer()
-    report(call, client.hand_off(item_id, read_text("-") if message == "-" else message))
+    report(call, client.hand_off(item_id, text_of(message)))

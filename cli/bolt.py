@@ -9,13 +9,12 @@ from pathlib import Path
 import click
 
 from workseal.cli.invocation import Invocation, invoked
+from workseal.cli.options import data_option
 from workseal.cli.output import Failure
 
 
 @click.command()
-@click.option(
-    "--data", type=click.Path(path_type=Path), help="As given to `serve`.  [default: the same]"
-)
+@data_option
 @invoked
 def neo4j(call: Invocation, data: Path | None) -> None:
     """Say how to connect Neo4j's own tools, or a notebook.
@@ -27,7 +26,7 @@ def neo4j(call: Invocation, data: Path | None) -> None:
         user = os.environ.get("WORKSEAL_NEO4J_USER") or "neo4j"
         database = os.environ.get("WORKSEAL_NEO4J_DATABASE") or "neo4j"
     else:
-        uri, file = _local(data or call.home.path / "data")
+        uri, file = _local(call.data_folder(data))
         user = database = "neo4j"
     found = {"uri": uri, "user": user, "database": database, "passwordFile": file}
     call.answer(found, _lines(uri, user, database, file))

@@ -6,7 +6,7 @@ import click
 
 from workseal.cli import team_views, views
 from workseal.cli.invocation import Invocation, common_options, invoked
-from workseal.cli.options import paging, paging_options, read_text
+from workseal.cli.options import paging, paging_options, text_of
 from workseal.client import Client
 from workseal.client.errors import no_such
 from workseal.rules.quoting import quoted
@@ -42,7 +42,7 @@ def read(call: Invocation, /, name: str, unread: bool, **options: Any) -> None:
 def post(call: Invocation, name: str, body: str) -> None:
     """Post to an agent's channel. A BODY of `-` is read from standard input."""
     client = call.writer()
-    sent = client.send_message(_channel_of(client, name), read_text("-") if body == "-" else body)
+    sent = client.send_message(_channel_of(client, name), text_of(body))
     call.answer(sent, [f"Posted to the channel of {name}."])
 
 

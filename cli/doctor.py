@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 import click
 
 from workseal.cli.invocation import Invocation, invoked
+from workseal.cli.options import data_option
 from workseal.cli.output import Failure, explanation
 from workseal.client import WorksealError
 from workseal.client.addresses import Address
@@ -30,9 +31,7 @@ class Finding:
 
 
 @click.command()
-@click.option(
-    "--data", type=click.Path(path_type=Path), help="As given to `serve`.  [default: the same]"
-)
+@data_option
 @invoked
 def doctor(call: Invocation, data: Path | None) -> None:
     """Check the set-up, the server and your key, and say what to mend."""
@@ -47,7 +46,7 @@ def doctor(call: Invocation, data: Path | None) -> None:
         except (*checkup.FAULTS, OSError) as error:
             return Finding(name, False, str(error))
 
-    findings = [run(*named) for named in checkup.checks(data or call.home.path / "data")]
+    findings = [run(*named) for named in checkup.checks(call.data_folder(data))]
     findings += [run("keys", lambda: _keys(call)), run("server", lambda: _server(call))]
     if findings[-1].ok:
         findings.append(run("actor", lambda: _actor(call)))

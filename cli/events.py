@@ -18,11 +18,15 @@ from workseal.rules.quoting import QUOTE
 _DETAIL_LENGTH = 100
 _OUTAGE_SECONDS = 120  # Enough for a server to restart.
 
+_kind_option = click.option(
+    "--kind", "kinds", multiple=True, help="Only of this kind, such as item.advanced."
+)
+
 
 @click.command()
 @click.argument("item_id", metavar="[ID]", required=False)
 @click.option("--by", metavar="ACTOR", help="Only by this actor.")
-@click.option("--kind", "kinds", multiple=True, help="Only of this kind, such as item.advanced.")
+@_kind_option
 @click.option("--since", type=time, metavar="TIME", help="Only from then on.")
 @click.option("--after-seq", type=click.IntRange(0), help="Only after this event.")
 @paging_options
@@ -56,7 +60,7 @@ def log(
 
 
 @click.command()
-@click.option("--kind", "kinds", multiple=True, help="Only of this kind, such as item.advanced.")
+@_kind_option
 @click.option("--under", metavar="ID", help="Only of this item and those below it.")
 @click.option("--after-seq", type=SEQ, help="Begin after this event.  [default: the newest]")
 @click.option("-n", "--limit", type=click.IntRange(1, 2**31), help="Stop after this many.")

@@ -9,7 +9,7 @@ import click
 
 from workseal.cli import team_views, views
 from workseal.cli.invocation import Invocation, invoked
-from workseal.cli.options import paging, paging_options, read_text
+from workseal.cli.options import paging, paging_options, text_of
 from workseal.cli.output import Failure
 from workseal.client import Client, Item
 from workseal.client.checkouts import provenance_of
@@ -33,7 +33,7 @@ def send(
 ) -> None:
     """Send advice from one item to another. A BODY of `-` is read from standard input."""
     client = call.writer()
-    body = read_text("-") if body == "-" else body
+    body = text_of(body)
     from_id = from_id or _held(client)
     if to is None:
         likely = views.item_lines(_likely_recipients(client, body, from_id))

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -26,6 +27,9 @@ class Invocation:
     @property
     def home(self) -> Home:
         return Home()
+
+    def data_folder(self, given: Path | None) -> Path:
+        return given or self.home.path / "data"
 
     def client(self, workspace: str | None = None) -> Client:
         """As the named actor, or else the operator. With no key at all, reads may be public."""

@@ -53,7 +53,7 @@ def add(call: Invocation, /, title: str, **fields: Any) -> None:
 @click.option("--title")
 @_field_options
 @click.option("--clear", type=click.Choice(_CLEARABLE), multiple=True, help="Empty this field.")
-@click.option("--if-version", type=int, help="Refuse if it has changed since this version.")
+@options.version_option
 @invoked
 def edit(
     call: Invocation, /, item_id: str, clear: tuple[str, ...], if_version: int | None, **fields: Any

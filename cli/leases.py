@@ -6,7 +6,7 @@ import click
 
 from workseal.cli import views
 from workseal.cli.invocation import Invocation, common_options, invoked
-from workseal.cli.options import page_options, time
+from workseal.cli.options import page_options, reason_option, time
 from workseal.client import Lease, Page
 
 
@@ -42,7 +42,7 @@ def history(
 
 @lease.command()
 @click.argument("resource")
-@click.option("--reason", required=True, help="Why, for the log.")
+@reason_option
 @invoked
 def release(call: Invocation, resource: str, reason: str) -> None:
     """Force a resource free. Its holder stays in work."""

@@ -7,7 +7,7 @@ import click
 
 from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked, stacked
-from workseal.cli.options import choice, trust_option
+from workseal.cli.options import choice, trust_option, version_option
 from workseal.cli.output import obstacle_lines
 from workseal.client import Advance, Item, Move, Obstacle
 from workseal.client.enums import Role, Trigger, Trust
@@ -23,10 +23,7 @@ _ONWARD: dict[Role, tuple[Trigger, ...]] = {
 }
 
 _summary_option = click.option("-m", "--summary", help="A line for the log.")
-_move_options = stacked(
-    _summary_option,
-    click.option("--if-version", type=int, help="Refuse if it has changed since this version."),
-)
+_move_options = stacked(_summary_option, version_option)
 
 
 @click.command()

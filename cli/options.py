@@ -3,6 +3,7 @@
 import json
 import sys
 from datetime import datetime
+from pathlib import Path
 from typing import Any, get_args
 
 import click
@@ -45,6 +46,17 @@ def json_value(value: str) -> Any:
     return parsed
 
 
+def json_object(value: str) -> dict[str, Any] | None:
+    if not isinstance(parsed := json_value(value), dict | None):
+        raise ValueError("It must be a JSON object.")
+    return parsed
+
+
+def text_of(argument: str) -> str:
+    """The argument itself, or standard input for `-`."""
+    return read_text("-") if argument == "-" else argument
+
+
 def read_text(name: str) -> str:
     """A file's text, or that of standard input for `-`."""
     try:
@@ -69,6 +81,14 @@ COMPLEXITY = click.IntRange(1, 10)
 SEQ = click.IntRange(0, 2**53 - 1)
 
 reason_option = click.option("--reason", required=True, help="Why. It is kept in the log.")
+
+version_option = click.option(
+    "--if-version", type=int, help="Refuse if it has changed since this version."
+)
+
+data_option = click.option(
+    "--data", type=click.Path(path_type=Path), help="As given to `serve`.  [default: the same]"
+)
 
 trust_option = click.option(
     "--trust",

@@ -51,7 +51,7 @@ def serve(call: Invocation, data: Path | None, host: str, port: int, with_demo: 
 
     try:
         run(
-            data=data or call.home.path / "data",
+            data=call.data_folder(data),
             host=host,
             port=port,
             operator=operator,

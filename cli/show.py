@@ -96,7 +96,7 @@ def _item(details: ItemDetails) -> Iterator[str]:
         "origin": item.origin,
         "metadata": item.metadata is not None and json.dumps(item.metadata, ensure_ascii=False),
     }
-    yield from (f"{name} {QUOTE}{text}" for name, text in written.items() if text)
+    yield from views.labelled(written)
     for text in filter(None, (item.summary, item.description)):
         yield ""
         yield from quoted(text)

@@ -208,7 +208,7 @@ def _note_lines(note: StateNote) -> Iterator[str]:
         "supersedes": note.supersedes,
         "conflicts with": ", ".join(note.conflicts_with),
     }
-    yield from (f"{name} {QUOTE}{text}" for name, text in written.items() if text)
+    yield from views.labelled(written)
 
 
 def _action_lines(action: Action) -> Iterator[str]:

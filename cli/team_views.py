@@ -81,7 +81,7 @@ def orchestration_lines(data: Orchestration | None) -> Iterator[str]:
         "merge failure": data.merge_failure_reason,
         "test error": tested.error_message if tested else None,
     }
-    yield from (f"{name} {QUOTE}{text}" for name, text in written.items() if text)
+    yield from views.labelled(written)
 
 
 def _tests(result: TestResult, runs: int) -> str:

@@ -1,6 +1,6 @@
 """The lines that several commands print. Written text goes last on its line, behind QUOTE."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -66,6 +66,11 @@ def note_lines(note: Note, *, with_item: bool = False) -> Iterator[str]:
         decided = "Approved" if review.decision == "APPROVE" else "Rejected"
         why = f"  {QUOTE}{review.reason}" if review.reason else ""
         yield f"{decided} by {author(review.attribution)}{why}"
+
+
+def labelled(written: Mapping[str, object]) -> Iterator[str]:
+    """A line for each text that isn't empty."""
+    return (f"{label} {QUOTE}{text}" for label, text in written.items() if text)
 
 
 def holding(claim: Claim) -> str:

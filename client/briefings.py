@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from workseal.client.enums import Trust
-from workseal.client.errors import no_such
 from workseal.client.session import Session
 
 _QUERY = """query($id: ID!, $budget: Int! = 4000, $trust: Trust) {
@@ -26,7 +25,6 @@ class Briefings(Session):
         self, item_id: str, *, max_tokens: int | None = None, trust: Trust | None = None
     ) -> Briefing:
         """Refused as BUDGET_TOO_SMALL rather than cut what the host has settled."""
-        if (item := self._field(_QUERY, id=item_id, budget=max_tokens, trust=trust)) is None:
-            raise no_such("item", item_id)
+        item = self._item(_QUERY, id=item_id, budget=max_tokens, trust=trust)
         data = item["briefing"]
         return Briefing(data["text"], data["tokens"], data["omittedCount"], data["withheldCount"])

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from workseal.client.claims import CLAIM, Claim
 from workseal.client.dependencies import DEPENDENCIES, Dependency
 from workseal.client.enums import Role, Trust
-from workseal.client.errors import no_such
 from workseal.client.gates import GATE, Gate
 from workseal.client.items import CHILDREN, ITEM, Item
 from workseal.client.leases import LEASE, Lease
@@ -55,9 +54,7 @@ class ItemDetails:
 class Details(Session):
     def details(self, item_id: str, *, first: int = 50, trust: Trust | None = None) -> ItemDetails:
         """`first` is the size of each list's first page."""
-        data = self._field(_QUERY, id=item_id, first=first, trust=trust)
-        if data is None:
-            raise no_such("item", item_id)
+        data = self._item(_QUERY, id=item_id, first=first, trust=trust)
         paging = TrustedPaging(first=first, trust=trust)
         return ItemDetails(
             item=Item.parse(data),

@@ -6,7 +6,6 @@ from typing import Self
 
 from workseal.client.actors import ACTOR, ATTRIBUTION_FIELDS, Actor, Attribution
 from workseal.client.enums import GateKind, Trigger, Trust
-from workseal.client.errors import no_such
 from workseal.client.events import EVENT, Event
 from workseal.client.session import Session
 from workseal.client.wire import Json
@@ -50,9 +49,7 @@ class Gates(Session):
         query = f"""query($id: ID!, $trust: Trust) {{
             item(id: $id, trust: $trust) {{ gates {{ {GATE} }} }}
         }}"""
-        data = self._field(query, id=item_id, trust=trust)
-        if data is None:
-            raise no_such("item", item_id)
+        data = self._item(query, id=item_id, trust=trust)
         return [Gate.parse(gate) for gate in data["gates"]]
 
     def add_gate(

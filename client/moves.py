@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, Self
 
 from workseal.client.enums import Trigger, Trust
-from workseal.client.errors import OBSTACLE, Obstacle, no_such
+from workseal.client.errors import OBSTACLE, Obstacle
 from workseal.client.events import EVENT, Event
 from workseal.client.items import ITEM, Item
 from workseal.client.session import Session
@@ -101,7 +101,5 @@ class Moves(Session):
         query = f"""query($id: ID!, $trigger: Trigger!, $trust: Trust) {{
             item(id: $id, trust: $trust) {{ obstacles(trigger: $trigger) {{ {OBSTACLE} }} }}
         }}"""
-        data = self._field(query, id=item_id, trigger=trigger, trust=trust)
-        if data is None:
-            raise no_such("item", item_id)
+        data = self._item(query, id=item_id, trigger=trigger, trust=trust)
         return [Obstacle.parse(obstacle) for obstacle in data["obstacles"]]

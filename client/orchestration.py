@@ -5,7 +5,6 @@ from datetime import datetime
 from typing import Self, TypedDict, Unpack
 
 from workseal.client.enums import MergeStatus, Trust
-from workseal.client.errors import no_such
 from workseal.client.items import ITEM, Item
 from workseal.client.session import Session
 from workseal.client.wire import Json, api_input, optional_time
@@ -115,8 +114,7 @@ class Orchestrations(Session):
         query = f"""query($id: ID!, $trust: Trust) {{
             item(id: $id, trust: $trust) {{ {ORCHESTRATION} }}
         }}"""
-        if (data := self._field(query, id=item_id, trust=trust)) is None:
-            raise no_such("item", item_id)
+        data = self._item(query, id=item_id, trust=trust)
         return Orchestration.of(data)
 
     def set_orchestration(

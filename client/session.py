@@ -8,7 +8,7 @@ from typing import Any, Self
 from urllib.parse import quote
 
 from workseal.client.addresses import DEFAULT_URL, Address
-from workseal.client.errors import SetupError, Unreachable, refusal
+from workseal.client.errors import SetupError, Unreachable, no_such, refusal
 from workseal.client.retries import Patience, retry_after, was_turned_away
 from workseal.client.transport import NoAnswer, Transport
 from workseal.client.wire import Json, encode
@@ -92,6 +92,12 @@ class Session:
         given = {name: value for name, value in variables.items() if value is not None}
         (value,) = self.execute(query, given).values()
         return value
+
+    def _item(self, query: str, /, **variables: Any) -> Any:
+        """As `_field`, for a query about the item `id`, which must exist."""
+        if (item := self._field(query, **variables)) is None:
+            raise no_such("item", variables["id"])
+        return item
 
     def _answer(self, body: bytes, idempotency_key: str | None, timeout: float) -> Json:
         # The server remembers keys only for those it can verify. Anyone else would write twice.

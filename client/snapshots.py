@@ -5,7 +5,6 @@ from datetime import datetime
 
 from workseal.client.actors import ACTOR, Actor
 from workseal.client.enums import Role, Trust
-from workseal.client.errors import no_such
 from workseal.client.notes import NOTE, Note
 from workseal.client.pages import Listing, Page, TrustedPaging
 from workseal.client.session import Session
@@ -58,9 +57,7 @@ class Snapshots(Session):
         """As recorded just after the event `when`, or at that time. None before it existed."""
         moment = "time" if isinstance(when, datetime) else "seq"
         asked = {"id": item_id, moment: when, "validAt": valid_at}
-        item = self._field(_QUERY, first=first, trust=trust, **asked)
-        if item is None:
-            raise no_such("item", item_id)
+        item = self._item(_QUERY, first=first, trust=trust, **asked)
         if (data := item["asOf"]) is None:
             return None
         return ItemSnapshot(

@@ -15,7 +15,6 @@ from workseal.client.enums import (
     StateCategory,
     Trust,
 )
-from workseal.client.errors import no_such
 from workseal.client.session import Session
 from workseal.client.wire import Json, api_input
 
@@ -159,8 +158,7 @@ class TaskStates(Session):
         query = f"""query($id: ID!, $trust: Trust) {{
             item(id: $id, trust: $trust) {{ taskState {{ {TASK_STATE} }} }}
         }}"""
-        if (data := self._field(query, id=item_id, trust=trust)) is None:
-            raise no_such("item", item_id)
+        data = self._item(query, id=item_id, trust=trust)
         return TaskState.parse(data["taskState"]) if data["taskState"] else None
 
     def update_task_state(
