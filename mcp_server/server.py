@@ -62,7 +62,7 @@ def _seated(tool: Callable[..., Lines], seat: Seat) -> Callable[..., str]:
             seat.admit()
             lines = list(tool(seat, **arguments))
         except WorksealError as error:
-            raise ToolError(as_text(_refusal(error, seat))) from None
+            raise ToolError(as_text(_refusal(error, seat, tool))) from None
         return as_text([*lines, *_afterwards(seat)])
 
     _, *parameters = inspect.signature(tool).parameters.values()
@@ -70,10 +70,11 @@ def _seated(tool: Callable[..., Lines], seat: Seat) -> Callable[..., str]:
     return call
 
 
-def _refusal(error: WorksealError, seat: Seat) -> Lines:
+def _refusal(error: WorksealError, seat: Seat, tool: Callable[..., Lines]) -> Lines:
     yield from explanation(error)
     if isinstance(error, Refused):
-        if any("review" in o.remedy and o.code != "REVIEW_REQUIRED" for o in error.obstacles):
+        # A reviewer may be told that it worked on an item which only another session touched.
+        if tool in working.REVIEWING and "worked on" in str(error):
             yield ONE_PARTY.format(name=seat.agent_name)
         yield from _afterwards(seat)
 

@@ -148,4 +148,5 @@ def _channel(seat: Seat, operation: str, ids: list[str], body: str, after: str) 
         yield from tally(page, "unread message")
 
 
+REVIEWING = (claim_item, advance_item)
 TOOLS = (claim_item, manage_notes, advance_item, hand_off, update_orchestration, manage_inbox)

@@ -122,6 +122,14 @@ def test_a_maintainer_with_a_scope_sets_no_session(owner, register, enrol, refus
         session(confined, "w", "SUSPENDED")
 
 
+def test_a_delegate_with_a_scope_cannot_terminate_its_agent(owner, register, delegate, refuses):
+    plan(owner, "a")
+    part = delegate(register("w"), "part", scope="a")
+    assert session(part, "w", "RUNNING")["sessionStatus"] == "RUNNING"
+    with refuses("FORBIDDEN"):
+        session(part, "w", "TERMINATED")
+
+
 def test_a_terminated_agent_holds_nothing(owner, register, delegate):
     plan(owner, "a", "b")
     agent = register("w")

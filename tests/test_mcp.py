@@ -14,7 +14,7 @@ from types import SimpleNamespace
 import mcp
 import pytest
 from anyio.from_thread import start_blocking_portal
-from support.stories import plan
+from support.stories import SCHEMAS, move, plan
 
 from workseal.mcp_server import seat as seats
 from workseal.mcp_server.seat import Seat
@@ -81,9 +81,26 @@ def test_sessions_of_one_name_work_apart_but_cannot_review_each_other(owner, ses
     two("claim_item", item_id=b, release=True)
     assert "--as reviewer" in two("claim_item", item_id=a, is_error=True)
     assert "--as reviewer" in two("claim_item", review=True)
+    two("manage_notes", item_id=a, key="verdict", body="Fine by me")
+    assert "--as reviewer" in two("advance_item", item_id=a, trigger="COMPLETE", is_error=True)
     assert reviewer("claim_item", review=True).startswith(f"Claimed {a}.")
     reviewer("manage_notes", item_id=a, key="verdict", body="Fine")
     assert "done" in reviewer("advance_item", item_id=a, trigger="COMPLETE")
+
+
+def test_a_steward_is_not_told_to_take_another_name(owner, session, home):
+    owner.configure(SCHEMAS)
+    plan(owner, a={"type": "merged"})
+    move(owner, "a", "START", "SUBMIT")
+    owner.register_steward(home.ensure_key("merger").did, "merger", "MERGE")
+    steward = session("merger")
+
+    merging = steward("update_orchestration", item_id="a", merge_status="MERGING", is_error=True)
+    completing = steward("advance_item", item_id="a", trigger="COMPLETE", is_error=True)
+
+    for refusal in (merging, completing):
+        assert "Have a reviewer write: verdict." in refusal
+        assert "one party" not in refusal
 
 
 def test_written_text_is_quoted_and_unread_notes_are_mentioned(owner, session):
