@@ -171,6 +171,24 @@ def test_a_note_and_a_gate_are_approved(tab, team):
     assert of_item(team.owner, "ship", "gates { isOpen }") == [{"isOpen": True}]
 
 
+def test_review_lists_what_awaits_a_merge_or_was_left_but_not_what_is_in_hand(tab, team):
+    owner = team.owner
+    kinds = {"judged": "merged", "unjudged": "merged", "left": "evidenced", "held": "evidenced"}
+    plan(owner, **{name: {"type": kind} for name, kind in kinds.items()})
+    for name in kinds:
+        owner.claim_item(name)
+    owner.advance_items([("judged", "SUBMIT"), ("unjudged", "SUBMIT")])
+    team.ann.write_note("judged", "Fine", key="verdict")
+    owner.release_claim("left")
+
+    view = tab.open("review")
+
+    expect(region(view, "To merge").locator("a .id")).to_have_text(["judged"])
+    expect(region(view, "Stalled").locator("a .id")).to_have_text(["unjudged", "left"])
+    for name in kinds:
+        owner.delete_item(name)
+
+
 def test_another_clients_write_appears_and_costs_the_reader_no_typing(tab, team):
     view, search = tab.open("board"), tab.page.get_by_role("searchbox")
     tab.page.keyboard.type("/fresh")

@@ -1,4 +1,4 @@
-// What needs me? Notes and gates to decide on, and work that has stalled.
+// What needs me? Notes and gates to decide on, work to merge, and work that has stalled.
 
 import { ask } from "../api.js";
 import { h } from "../dom.js";
@@ -7,17 +7,21 @@ import { BRIEF, itemRow, itemRows, leftOut } from "../parts/items.js";
 import { markdown } from "../parts/markdown.js";
 import { NOTE, noteCard } from "../parts/notes.js";
 import { notice, section } from "../parts/notices.js";
+import { sentence } from "../parts/words.js";
 
+const EXPECTED = "expectedNotes { key role required isMet }";
+const UNMERGED = "PENDING TESTING TEST_FAILED AWAITING_APPROVAL MERGING CONFLICT FAILED";
 const WAITING = `query ($trust: Trust) {
   reviewQueue(first: 50) { nodes { ${NOTE} item { ${BRIEF} } } totalCount withheldCount }
   gated(first: 500, trust: $trust) { nodes { ${BRIEF} ${GATES} } totalCount withheldCount }
-  stalled(first: 50, trust: $trust) {
-    nodes { ${BRIEF} expectedNotes { key role required isMet } } totalCount withheldCount
+  unmerged: items(filter: { roles: [REVIEW], mergeStatuses: [${UNMERGED}] }, first: 200, trust: $trust) {
+    nodes { ${BRIEF} ${EXPECTED} orchestration { mergeStatus } } totalCount withheldCount
   }
+  stalled(first: 200, trust: $trust) { nodes { ${BRIEF} ${EXPECTED} } totalCount withheldCount }
 }`;
 
 export async function* view({ trust, viewer }) {
-  const [{ reviewQueue: queue, gated, stalled }, prose] = await Promise.all([
+  const [{ reviewQueue: queue, gated, unmerged, stalled }, prose] = await Promise.all([
     ask(WAITING, { trust }),
     markdown(),
   ]);
@@ -38,11 +42,13 @@ export async function* view({ trust, viewer }) {
       ),
     gates.length > 0 &&
       section("Closed gates", gates.length, gates, leftOut(gated.totalCount - gated.nodes.length)),
-    stalled.totalCount > 0 && section("Stalled", stalled.totalCount, itemRows(stalled, cause)),
+    listing("To merge", unmerged, (item) => owed(item).length === 0, mergeStatus),
+    // An item owes its notes from the moment it is claimed, but its holder is seeing to that.
+    listing("Stalled", stalled, (item) => !item.claim, cause),
   ].filter(Boolean);
-  const calm = h("p", "Notes that await approval, closed gates and stalled work will show here.");
+  const calm = h("p", "Notes to approve, closed gates, merges and stalled work will show here.");
   yield {
-    withheld: queue.withheldCount + gated.withheldCount + stalled.withheldCount,
+    withheld: [queue, gated, unmerged, stalled].reduce((sum, page) => sum + page.withheldCount, 0),
     body:
       sections.length > 0
         ? h("div.scrolling", h("div.page", sections))
@@ -50,10 +56,23 @@ export async function* view({ trust, viewer }) {
   };
 }
 
+/** A section for those of a page that `belong`. What lies past the page is only counted. */
+function listing(title, page, belongs, more) {
+  const nodes = page.nodes.filter(belongs);
+  const totalCount = nodes.length + page.totalCount - page.nodes.length;
+  return totalCount > 0 && section(title, totalCount, itemRows({ nodes, totalCount }, more));
+}
+
+const owed = (item) =>
+  item.expectedNotes
+    .filter((note) => note.required && !note.isMet && note.role === item.role)
+    .map((note) => note.key);
+
+const mergeStatus = (item) => [
+  h("span.dim.fixed", sentence(item.orchestration?.mergeStatus ?? "PENDING")),
+];
+
 function cause(item) {
-  const owed = item.expectedNotes.filter(
-    (note) => note.required && !note.isMet && note.role === item.role,
-  );
-  const owes = `Owes ${owed.map((note) => note.key).join(", ")}`;
-  return [h("span.dim.fixed", owed.length > 0 ? owes : "Lapsed, or dropped often")];
+  const keys = owed(item).join(", ");
+  return [h("span.dim.fixed", keys ? `Owes ${keys}` : "Lapsed, or dropped often")];
 }
