@@ -112,6 +112,17 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
 
 
+def test_the_readme_leads_to_every_page():
+    readme, *manual = PAGES
+    assert [page.name for page in manual if f"(docs/{page.name})" not in readme.read_text()] == []
+
+
+def test_every_method_of_the_client_is_documented():
+    page = (ROOT / "docs/client.md").read_text()
+    methods = [name for name in dir(Client) if not name.startswith("_")]
+    assert [name for name in methods if not re.search(rf"`{name}[`(]", page)] == []
+
+
 def test_the_example_of_an_identity_file_is_valid(tmp_path):
     page = (ROOT / "docs/configuration.md").read_text()
     [example] = re.findall(r"^```yml\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
