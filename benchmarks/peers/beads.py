@@ -62,7 +62,8 @@ class Beads:
             }
             for n, (item_id, blockers) in enumerate(graph.items())
         )
-        await self.run("import", "-", given=b"\n".join(map(orjson.dumps, issues)))
+        # Dependents first, so that its check of each new edge for a cycle has nothing to walk.
+        await self.run("import", "-", given=b"\n".join(map(orjson.dumps, reversed(list(issues)))))
 
     async def claim(self) -> str | None:
         claimed = await self.run("ready", "--claim")
