@@ -58,7 +58,7 @@ def decode(kind: str, row: Row) -> tuple[Any, ...]:
     """The values that a record of an export stands for. It uses up the row."""
     if kind == "item":
         text = decoding.item_text(row.pop("text"))
-        return decoding.item(row), text
+        return decoding.exported_item(row), text
     if kind == "workspace":
         del row["former_names"]
         return (decoding.workspace(row, None),)

@@ -1,6 +1,7 @@
 """From the maps that `cypher/fragments/` project to the domain's values."""
 
 from collections.abc import Callable
+from dataclasses import fields
 from datetime import datetime
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -54,6 +55,13 @@ def _typed(row: Row, decoders: dict[str, Callable[[Any], Any]]) -> Row:
 
 
 def item(row: Row) -> Item:
+    """`row` has all that the node has, with its attribution's fields among its own."""
+    own = {name: row[name] for name in row.keys() & _ITEM_PROPERTIES}
+    own["attribution"] = {name: row.get(name) for name in _ATTRIBUTION_PROPERTIES}
+    return exported_item(own)
+
+
+def exported_item(row: Row) -> Item:
     row = _typed(row, _ITEM_FIELDS)
     if "holder_id" in row:
         row["claim"] = Claim(
@@ -66,6 +74,13 @@ def item(row: Row) -> Item:
     return Item(**row)
 
 
+_ATTRIBUTION_PROPERTIES = [field.name for field in fields(Attribution)]
+_ITEM_PROPERTIES = {field.name for field in fields(Item)} - {"claim"} | {
+    "holder_id",
+    "claim_seq",
+    "claimed_at",
+    "claim_expires_at",
+}
 _ITEM_FIELDS: dict[str, Callable[[Any], Any]] = {
     "attribution": attribution,
     "role": Role,

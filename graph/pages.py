@@ -52,6 +52,14 @@ class Listing(Generic[T]):
             rows[row.get("owner")].append(row)
         return [self._page(rows[owner], first, after) for owner in owners]
 
+    async def with_item(
+        self, view: View, query: str, item_id: str, first: int
+    ) -> tuple[Item, Page[T]] | None:
+        """An item and its first page, by a query that gives both. None unless the view shows it."""
+        for row in await self._rows(view, query, (), id=item_id, limit=first + 1):
+            return decoding.item(row["record"]), self._page(row["rows"], first, self.start)
+        return None
+
     async def counts(self, view: View, owners: Sequence[Owner]) -> list[Counts]:
         return await self._counts(view, owners)
 

@@ -37,7 +37,7 @@ class View:
             "trust": self.trust,
             "scope": self.caller.scope,
             "acts_as": self.caller.actor.acts_as if self.caller.actor else (),
-            "now": self.now,
+            "now": self.now.isoformat(),  # The driver takes longer over a time than over the rest.
             "own": self.own_items,
             "own_notes": self.own_notes,
         }

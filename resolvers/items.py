@@ -22,6 +22,7 @@ from workseal.rules.trust import Trust
 from workseal.rules.workflows import unknown_traits
 from workseal.schema.connections import PAGE_SIZE, Connection
 from workseal.schema.context import Info, open_reader
+from workseal.schema.dependencies import read_with_blockers
 from workseal.schema.filters import ItemFilter, resolved
 from workseal.schema.items import Item, ItemConnection
 from workseal.schema.plans import ItemPatch
@@ -30,7 +31,9 @@ from workseal.schema.plans import ItemPatch
 @query(Item | None)
 async def item(info: Info, id: ID, trust: Trust | None = None) -> rules.Item | None:
     """One item, or null if there is none. One that the trust level hides is refused as WITHHELD."""
-    return await open_reader(info, trust).item_or_none(id)
+    reader = open_reader(info, trust)
+    await read_with_blockers(info, id)
+    return await reader.item_or_none(id)
 
 
 @query(ItemConnection)

@@ -31,10 +31,19 @@ class Connection(Generic[T]):
         if self._first > LARGEST_PAGE:
             raise Refusal(too_large("first", f"{LARGEST_PAGE} rows", "Go on with `after`."))
         self._after = listing.place(after)
+        self._group = (listing, self._first, self._after)
 
     async def page(self) -> Page[T]:
-        group = (self._listing, self._first, self._after)
-        return await self._reader.batched(group, self._pages, self._owner)
+        known: Page[T] | None = self._reader.known(self._group, self._owner)
+        return known or await self._reader.batched(self._group, self._pages, self._owner)
+
+    async def read_with_owner(self, query: str) -> None:
+        """Read the first page and the item that owns it together, before either is asked for."""
+        reader, owner = self._reader, self._owner or ""
+        if found := await self._listing.with_item(reader.view, query, owner, self._first):
+            item, page = found
+            reader.know(lookups.ITEM, {each.id: each for each in (item, *page.items)})
+            reader.know(self._group, {owner: page})
 
     async def counts(self) -> Counts:
         read = partial(self._listing.counts, self._reader.view)

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from typing import Protocol
 
 import strawberry
+from graphql import FieldNode
 
 from workseal.graph.commands import Request
 from workseal.graph.store import Store
@@ -39,6 +40,10 @@ class Context:
     readers: dict[str | int, Reader] = field(default_factory=dict)  # By root field.
     has_written: bool = False
 
+    def under(self, standing: Standing) -> "Context":
+        """For a run of its own, which knows nothing that another has read."""
+        return Context(self.store, self.identities, self.workspace, self.request, standing)
+
     @property
     def operator_ids(self) -> set[str]:
         return {operator.id for operator in self.identities.operators}
@@ -71,3 +76,10 @@ def reader(info: Info) -> Reader:
     while path.prev:
         path = path.prev
     return info.context.readers[path.key]
+
+
+def selects_bare(info: Info, name: str) -> bool:
+    """Whether this field directly selects one of that name with no arguments."""
+    selected = info._raw_info.field_nodes[0].selection_set
+    nodes = selected.selections if selected else ()
+    return any(isinstance(n, FieldNode) and n.name.value == name and not n.arguments for n in nodes)

@@ -12,7 +12,7 @@ from workseal.rules.refusals import require
 from workseal.rules.roles import Role
 from workseal.schema import refs
 from workseal.schema.connections import PAGE_SIZE, Connection, connection_type
-from workseal.schema.context import Info, reader
+from workseal.schema.context import Info, reader, selects_bare
 from workseal.schema.declare import doc, field, given, output
 from workseal.schema.enums import Direction
 from workseal.schema.filters import ItemFilter, resolved
@@ -83,6 +83,13 @@ def dependencies_of(
     """Its dependencies, in the order added. IN gives its blockers, and OUT its dependents."""
     listing = listings.dependencies(direction is not Direction.OUT, kinds)
     return Connection(reader(info), listing, root.id, first, after)
+
+
+async def read_with_blockers(info: Info, item_id: str) -> None:
+    """Look ahead from a field that gives this item: its blockers can come in the same query."""
+    if selects_bare(info, "dependencies"):
+        blockers = Connection(reader(info), listings.dependencies(True, None), item_id, None, None)
+        await blockers.read_with_owner("items/with_blockers")
 
 
 @field(refs.ItemConnection)

@@ -22,7 +22,7 @@ class Reader:
     def __init__(self, view: View) -> None:
         self.view = view
         self._loaders: dict[Hashable, DataLoader[Any, Any]] = {}
-        self._known: dict[tuple[Lookup[Any], Hashable], Any] = {}
+        self._known: dict[tuple[Hashable, Hashable], Any] = {}
         if actor := view.caller.actor:
             self.know(lookups.ACTOR, {actor.id: actor})
 
@@ -34,14 +34,17 @@ class Reader:
             self._loaders[group] = DataLoader(read)
         return self._loaders[group].load(key)
 
-    def know(self, lookup: Lookup[T], records: Mapping[Any, T]) -> None:
+    def know(self, group: Hashable, records: Mapping[Any, object]) -> None:
         """Take note of records that this view shows, so that they need not be read."""
-        self._known.update(((lookup, key), record) for key, record in records.items())
+        self._known.update(((group, key), record) for key, record in records.items())
+
+    def known(self, group: Hashable, key: Hashable) -> Any:
+        return self._known.get((group, key))
 
     async def find(self, lookup: Lookup[T], key: Hashable) -> T | Withheld | None:
         if key is None:
             return None
-        known: T | None = self._known.get((lookup, key))
+        known: T | None = self.known(lookup, key)
         return known or await self.batched(lookup, partial(lookup.read, self.view), key)
 
     async def shown(self, lookup: Lookup[T], key: Hashable) -> T | None:
@@ -67,7 +70,7 @@ class Reader:
         return item
 
     async def items(self, ids: Sequence[str]) -> list[Item]:
-        known: list[Any] = [self._known.get((lookups.ITEM, item_id)) for item_id in ids]
+        known = [self.known(lookups.ITEM, item_id) for item_id in ids]
         return known if all(known) else await asyncio.gather(*map(self.item, ids))
 
     async def item(self, item_id: str) -> Item:

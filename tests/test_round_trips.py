@@ -52,13 +52,19 @@ def test_each_step_of_the_loop_takes_two(agent, trips):
         ask(agent, "advanceItem", "unblocked { id title }", id="a", trigger="COMPLETE")
 
 
-def test_an_everyday_read_takes_one_for_each_level(agent, trips):
+def test_an_everyday_read_takes_one(agent, trips):
     with trips(1):
         assert len(ask(agent, "ready", "nodes { id title }")["nodes"]) == 4
     with trips(1):
         assert ask(agent, "search", "nodes { item { id } }", text="b")["nodes"]
+    with trips(1):
+        found = ask(agent, "item", "dependencies { nodes { from { id } } }", id="b")
+        assert found == {"dependencies": {"nodes": [{"from": {"id": "a"}}]}}
+
+
+def test_any_other_read_takes_one_for_each_level(agent, trips):
     with trips(2):
-        assert ask(agent, "item", "dependencies { nodes { from { title } } }", id="b")
+        assert ask(agent, "item", "dependencies(direction: OUT) { nodes { to { title } } }", id="a")
 
 
 def test_a_cascade_takes_no_more_for_being_deep(agent, trips):

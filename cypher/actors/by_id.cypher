@@ -5,6 +5,8 @@ CALL (key) {
   MATCH (a:Actor {workspace: $workspace, id: key}) RETURN a
   UNION
   MATCH (a:Actor {workspace: $workspace, name: key})
-  RETURN a ORDER BY a.revoked_at IS NULL AND coalesce(a.expires_at > $now, true) DESC, a.seq DESC LIMIT 1
+  RETURN a
+  ORDER BY a.revoked_at IS NULL AND coalesce(a.expires_at > datetime($now), true) DESC, a.seq DESC
+  LIMIT 1
 }
 RETURN key, {{ actor(a) }} AS record

@@ -3,7 +3,8 @@
 MATCH (this:Agent) USING INDEX SEEK this:Agent(workspace, seq)
 WHERE this.workspace = $workspace AND this.seq > since
 MATCH (this)-[:IS]->(actor)
-WHERE {{ shown(this) }} AND actor.revoked_at IS NULL AND coalesce(actor.expires_at > $now, true)
+WHERE {{ shown(this) }} AND actor.revoked_at IS NULL
+  AND coalesce(actor.expires_at > datetime($now), true)
   AND ($filter.role IS NULL OR this.agent_role = $filter.role)
   AND ($filter.worker_mode IS NULL OR this.worker_mode = $filter.worker_mode)
   AND ($filter.steward_focus IS NULL OR this.steward_focus = $filter.steward_focus)

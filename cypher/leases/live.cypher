@@ -5,6 +5,6 @@ RETURN key, COLLECT {
   UNWIND i.leased AS resource
   MATCH (l:Lease {workspace: $workspace, open_resource: resource})
   USING INDEX SEEK l:Lease(workspace, open_resource)
-  WHERE l.item_id = key AND l.expires_at > $now
+  WHERE l.item_id = key AND l.expires_at > datetime($now)
   RETURN {{ lease(l) }}
 } AS record

@@ -1,6 +1,6 @@
 // A page of the ready queue. Takes $queues, $filter, $after, $limit and $sieved.
 // Gives id, cursor, and record, which is null for a withheld item.
-WITH $now AS now
+WITH datetime($now) AS now
 {{ queued(i) }}
 RETURN i.id AS id, [i.rank, i.number] AS cursor,
   CASE WHEN {{ shown(i) }} THEN {{ item(i) }} END AS record
