@@ -1,5 +1,6 @@
 """The entry point: finds the subcommand, and turns every failure into a message and a status."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -128,6 +129,7 @@ def workseal() -> None:
 
 
 def main() -> None:
+    gc.freeze()  # Otherwise Python's last look through all that was imported is a sixth of a run.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Not every locale can show every title.
             stream.reconfigure(errors="backslashreplace")
