@@ -7,7 +7,7 @@ from itertools import pairwise, product
 
 from workseal.graph import decoding, encoding
 from workseal.graph.database import Row
-from workseal.graph.facts import LOAD, LOADS, Fact, Wanted, want_all
+from workseal.graph.facts import Fact, Wanted, want_all
 from workseal.graph.saving import Overtaken, take_statements
 from workseal.graph.turns import Turn
 from workseal.graph.working_set import WorkingSet
@@ -49,21 +49,13 @@ class Batch(WorkingSet):
     async def open(self, wanted: Wanted, claims: Counter[Offer]) -> None:
         """Read the clock, the facts named and the commonest claim's candidates, all at once."""
         offer, count = claims.most_common(1)[0] if claims else (Offer(None), 0)
-        keys = self._take_unknown(wanted)
-        named = {fact.value: keys.pop(fact) for fact in LOADS[LOAD] if fact in keys}
-        [row] = await self.source.rows(
-            LOAD,
-            **named,
-            **self._ahead(offer, count),
-            note_keys=list(note_keys(self.workspace.rules)),
-        )
+        keys = {"note_keys": list(note_keys(self.workspace.rules))}
+        row = await self.load_with(wanted, self._ahead(offer, count) | keys)
         if row["stamps"] != [self.stored.stamp]:  # Or a cluster's new leader has yet to catch up.
             raise Overtaken
         self.now = decoding.time(row["now"])
-        self.fill(row)
         if count:
-            self._known.update(self._spelt_out(self._extend(offer, row["offered"], count)))
-        await self._fetch(keys)
+            self.count_as_loaded(self._extend(offer, row["offered"], count))
 
     async def flush(self) -> None:
         """Let queries see the finished commands' changes, though never the running one's."""
@@ -88,7 +80,7 @@ class Batch(WorkingSet):
             "trust": Trust.VERIFIED,
             "scope": offer.scope,
             "queues": readiness.queues_for(offer.filter) if count else [],
-            "filter": encoding.item_filter(offer.filter),
+            "filter": offer.filter and encoding.plain(offer.filter),
             "after": self._windows.setdefault(offer, _Window()).after,
             "limit": count,
         }
@@ -112,7 +104,7 @@ class Batch(WorkingSet):
             if place == len(window.ids):
                 count = max(4, place)
                 rows = await self.source.rows(
-                    "ready/page", now=self.now, **self._ahead(offer, count)
+                    "ready/page", now=self.now.isoformat(), **self._ahead(offer, count)
                 )
                 await self.load(self._extend(offer, rows, count))
                 continue

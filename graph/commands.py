@@ -1,8 +1,10 @@
 """A command: one mutation field, waiting for its turn under the write lock."""
 
+import secrets
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from workseal.graph import lookups
@@ -26,7 +28,8 @@ class Request:
     """What the commands of one HTTP request share."""
 
     caller: Caller
-    nonce: str = ""  # Tells this request from a replay of its proof.
+    # Tells this request from a replay of its proof.
+    nonce: str = field(default_factory=partial(secrets.token_hex, 8))
     proof: tuple[str, datetime] | None = None  # The proof's id, and when it expires.
     idempotency: tuple[str, str] | None = None  # The key, and a hash of the request.
 

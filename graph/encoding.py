@@ -17,7 +17,7 @@ from workseal.rules.dependencies import Dependency
 from workseal.rules.documents import dumped
 from workseal.rules.events import Event
 from workseal.rules.gates import Gate
-from workseal.rules.items import Item, ItemFilter, ItemText
+from workseal.rules.items import Item, ItemText
 from workseal.rules.leases import Lease
 from workseal.rules.notes import Note
 from workseal.rules.orchestration import Orchestration
@@ -182,7 +182,3 @@ def receipt(record: Receipt) -> Row:
 
 def workspace(record: Workspace) -> Row:
     return plain(record, "rules")
-
-
-def item_filter(wanted: ItemFilter | None) -> Row | None:
-    return plain(wanted) if wanted else None

@@ -10,8 +10,8 @@ from datetime import datetime
 from functools import partial
 from operator import attrgetter
 
-from workseal.graph.database import Source
-from workseal.graph.facts import LOADS, Fact, Wanted, want, want_all
+from workseal.graph.database import Row, Source
+from workseal.graph.facts import LOAD, LOADS, Fact, Wanted, want, want_all
 from workseal.graph.holds import Holds
 from workseal.graph.records import Records
 from workseal.rules import readiness
@@ -57,6 +57,19 @@ class WorkingSet(Records):
     async def load(self, wanted: Wanted) -> None:
         if not wanted <= self._known:
             await self._fetch(self._take_unknown(wanted))
+
+    async def load_with(self, wanted: Wanted, more: Row) -> Row:
+        """Load these facts, and give the row of the commonest query, which is passed `more` too."""
+        keys = self._take_unknown(wanted)
+        named = {fact.value: keys.pop(fact) for fact in LOADS[LOAD] if fact in keys}
+        [row] = await self.source.rows(LOAD, **named, **more)
+        self.fill(row)
+        await self._fetch(keys)
+        return row
+
+    def count_as_loaded(self, wanted: Wanted) -> None:
+        """For facts that a query has brought unasked."""
+        self._known.update(self._spelt_out(wanted))
 
     def _take_unknown(self, wanted: Wanted) -> dict[Fact, list[Hashable]]:
         keys: dict[Fact, list[Hashable]] = defaultdict(list)

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, Self
 
 from workseal.graph import decoding
 from workseal.graph.database import Database
 from workseal.rules.actors import Actor
-from workseal.rules.callers import Caller, admit
+from workseal.rules.callers import Caller, admit, may_read, unverified
 from workseal.rules.refusals import Refusal, not_found, require
 from workseal.rules.trust import Verdict
 from workseal.rules.workspaces import Workspace, not_open
@@ -28,6 +28,12 @@ class Standing:
     workspace: Workspace
     caller: Caller
     assumption: Assumption | None = None  # Until it holds, nothing read under it may be told.
+
+    def readable(self) -> Self:
+        """Refuses a caller who may not read here."""
+        if not may_read(self.caller, self.workspace.rules):
+            raise unverified(self.caller)
+        return self
 
 
 class Workspaces:

@@ -1,13 +1,11 @@
 """Parses, bounds and validates GraphQL documents. Agents repeat a few, so they are cached."""
 
 import asyncio
-from collections.abc import Container
 from dataclasses import dataclass
 from functools import lru_cache
 
 from graphql import (
     DocumentNode,
-    FieldNode,
     GraphQLError,
     OperationDefinitionNode,
     get_operation_ast,
@@ -43,11 +41,6 @@ async def prepare(query: str) -> Document:
     if len(query) <= _LONGEST_CACHED:
         return _cached(query)
     return await asyncio.to_thread(_prepare, query)
-
-
-def only_selects(operation: OperationDefinitionNode, names: Container[str]) -> bool:
-    fields = operation.selection_set.selections
-    return all(isinstance(node, FieldNode) and node.name.value in names for node in fields)
 
 
 def _prepare(query: str) -> Document:

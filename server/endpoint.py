@@ -1,10 +1,8 @@
 """`/graphql`: who is calling, what they ask, and the answer."""
 
-import secrets
 from dataclasses import dataclass
-from inspect import isawaitable
 
-from graphql import ExecutionResult, OperationType, execute
+from graphql import ExecutionResult, OperationType
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
@@ -17,9 +15,10 @@ from workseal.rules.refusals import Refusal
 from workseal.rules.trust import Verdict
 from workseal.rules.workspaces import DEFAULT_WORKSPACE
 from workseal.schema.context import Context
-from workseal.server import documents, messages, responses
+from workseal.server import messages, responses
 from workseal.server.addresses import Addresses
 from workseal.server.identities import Identities
+from workseal.server.operations import Operation
 from workseal.server.overload import Load
 from workseal.server.responses import BadDocument, HttpRefusal
 
@@ -39,7 +38,11 @@ class Endpoint:
         try:
             self.addresses.check(request)
             media_type = messages.media_type(request)
-            result, context = await self._execute(request)
+            operation, context = await self._receive(request)
+            is_query = operation.kind is OperationType.QUERY
+            result = await (
+                self._read(operation, context) if is_query else operation.execute(context)
+            )
             return responses.answered(result, media_type, context.has_written)
         except BadDocument as bad:
             return responses.bad_document(bad.errors, media_type)
@@ -50,7 +53,8 @@ class Endpoint:
         except Exception as error:
             return responses.refused(responses.fault(error), media_type)
 
-    async def _execute(self, request: Request) -> tuple[ExecutionResult, Context]:
+    async def _receive(self, request: Request) -> tuple[Operation, Context]:
+        """Who is calling is settled before anything that it asks is parsed."""
         workspace = request.path_params.get("workspace", DEFAULT_WORKSPACE)
         authorization = request.headers.get("authorization")
         audiences = self.addresses.audiences(request, workspace)
@@ -74,49 +78,26 @@ class Endpoint:
         standing = await self._screen(workspace, caller)
 
         message = messages.from_body(body) if is_post else messages.from_url(request)
-        document = await documents.prepare(message.query)
-        operation = document.operation(message.operation_name)
-        if len(body) > messages.LARGEST_REQUEST and not documents.only_selects(
-            operation, ["importItems"]
-        ):
-            raise messages.request_too_large()
-        document.shape.check_cost(operation, message.variables)
-        request.scope["operation"] = operation.operation.value
-
-        if operation.operation is OperationType.SUBSCRIPTION:
-            remedy = "Open a WebSocket to this URL, and speak graphql-transport-ws."
-            raise HttpRefusal(400, "A subscription can't be sent by plain HTTP.", remedy)
-        is_mutation = operation.operation is OperationType.MUTATION
-        if is_mutation and not is_post:
-            raise HttpRefusal(405, "A mutation can't be sent by GET.", "POST it.", Allow="POST")
+        operation = await Operation.of(message)
+        request.scope["operation"] = operation.kind.value
+        _check_carriage(operation, is_post, len(body))
+        is_mutation = operation.kind is OperationType.MUTATION
         key = messages.idempotency_key(request) if is_mutation else None
         idempotency = (key, message.fingerprint()) if key else None
-        shared = commands.Request(caller, secrets.token_hex(8), proof, idempotency)
+        shared = commands.Request(caller, proof=proof, idempotency=idempotency)
+        return operation, Context(self.store, self.identities, workspace, shared, standing)
 
-        async def run(standing: Standing | None) -> tuple[ExecutionResult, Context]:
-            context = Context(self.store, self.identities, workspace, shared, standing)
-            result = execute(
-                documents.EXECUTABLE,
-                document.tree,
-                context_value=context,
-                variable_values=message.variables,
-                operation_name=message.operation_name,
-            )
-            return (await result if isawaitable(result) else result), context
-
-        if is_mutation:
-            return await run(standing)
-        with self.load.reading(standing.caller.actor_id if standing else caller.subject):
-            if standing is None and documents.only_selects(operation, _EVERYDAY_READS):
-                assumed = self.store.workspaces.assumed(workspace, caller)
+    async def _read(self, operation: Operation, context: Context) -> ExecutionResult:
+        workspaces, caller, known = self.store.workspaces, context.request.caller, context.standing
+        with self.load.reading(known.caller.actor_id if known else caller.subject):
+            if known is None and operation.only_selects(_EVERYDAY_READS):
+                assumed = workspaces.assumed(context.workspace, caller)
                 if assumed and assumed.assumption:
-                    answer = await run(assumed)
+                    result = await operation.execute(context.under(assumed))
                     if assumed.assumption.holds:
-                        return answer
-            standing = standing or await self.store.workspaces.standing(workspace, caller)
-            if not may_read(standing.caller, standing.workspace.rules):
-                raise unverified(standing.caller)
-            return await run(standing)
+                        return result
+            standing = known or await workspaces.standing(context.workspace, caller)
+            return await operation.execute(context.under(standing.readable()))
 
     async def _screen(self, workspace: str, caller: Caller) -> Standing | None:
         """Turn away a stranger who could do nothing here, before its GraphQL costs anything."""
@@ -139,3 +120,14 @@ class Endpoint:
         if not is_known:
             self.load.admit(standing.caller.actor_id)
         return standing
+
+
+def _check_carriage(operation: Operation, is_post: bool, size: int) -> None:
+    """Whether this kind of operation may come in this kind of request."""
+    if size > messages.LARGEST_REQUEST and not operation.only_selects(["importItems"]):
+        raise messages.request_too_large()
+    if operation.kind is OperationType.SUBSCRIPTION:
+        remedy = "Open a WebSocket to this URL, and speak graphql-transport-ws."
+        raise HttpRefusal(400, "A subscription can't be sent by plain HTTP.", remedy)
+    if operation.kind is OperationType.MUTATION and not is_post:
+        raise HttpRefusal(405, "A mutation can't be sent by GET.", "POST it.", Allow="POST")

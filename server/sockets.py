@@ -5,21 +5,21 @@ import secrets
 import time
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import nullcontext, suppress
-from inspect import isawaitable
 from typing import Any
 
 import orjson
-from graphql import ExecutionResult, OperationType, execute, subscribe
+from graphql import ExecutionResult, OperationType
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from workseal.graph import commands
 from workseal.graph.workspaces import Standing
-from workseal.rules.callers import Caller, may_read, unverified
+from workseal.rules.callers import Caller, unverified
 from workseal.rules.refusals import Code, Refusal, too_large
 from workseal.rules.workspaces import DEFAULT_WORKSPACE
 from workseal.schema.context import Context
-from workseal.server import documents, logs, messages, responses
+from workseal.server import logs, messages, responses
 from workseal.server.endpoint import Endpoint
+from workseal.server.operations import Operation
 from workseal.server.overload import Overloaded
 from workseal.server.responses import BadDocument
 
@@ -98,7 +98,7 @@ class Socket:
         caller, expires_at = await self._endpoint.identities.bearer(
             self._workspace, _token(frame.get("payload") or {}), audiences
         )
-        standing = _readable(await self._endpoint.admit(self._workspace, caller))
+        standing = (await self._endpoint.admit(self._workspace, caller)).readable()
         self._tasks.create_task(self._guard(caller, standing, expires_at))
         await self._send({"type": "connection_ack"})
         return caller
@@ -113,7 +113,7 @@ class Socket:
                 with suppress(TimeoutError):
                     await asyncio.wait_for(head.beyond(standing.workspace.seq), left)
                 workspaces = self._endpoint.store.workspaces
-                standing = _readable(await workspaces.standing(self._workspace, caller))
+                standing = (await workspaces.standing(self._workspace, caller)).readable()
                 if actor and not standing.caller.actor:  # Not even where reads are public.
                     raise unverified(standing.caller)
                 await asyncio.sleep(0.5)
@@ -143,29 +143,22 @@ class Socket:
 
     async def _answer(self, name: str, caller: Caller, message: messages.Message) -> None:
         endpoint = self._endpoint
-        standing = _readable(await endpoint.admit(self._workspace, caller))
-        document = await documents.prepare(message.query)
-        operation = document.operation(message.operation_name)
-        document.shape.check_cost(operation, message.variables)
-        request = commands.Request(caller, secrets.token_hex(8))
+        standing = (await endpoint.admit(self._workspace, caller)).readable()
+        operation = await Operation.of(message)
+        request = commands.Request(caller)
         context = Context(endpoint.store, endpoint.identities, self._workspace, request, standing)
-        run = subscribe if operation.operation is OperationType.SUBSCRIPTION else execute
-        is_query = operation.operation is OperationType.QUERY
+        if operation.kind is OperationType.SUBSCRIPTION:
+            results = await operation.subscribe(context)
+            if isinstance(results, ExecutionResult):
+                raise BadDocument(results.errors or [])
+            await self._stream(name, results)
+            return
+        is_query = operation.kind is OperationType.QUERY
         with endpoint.load.reading(standing.caller.actor_id) if is_query else nullcontext():
-            pending: Any = run(
-                documents.EXECUTABLE,
-                document.tree,
-                context_value=context,
-                variable_values=message.variables,
-                operation_name=message.operation_name,
-            )
-            answer = await pending if isawaitable(pending) else pending
-        if not isinstance(answer, ExecutionResult):
-            await self._stream(name, answer)
-        elif answer.errors and (run is subscribe or not any(e.path for e in answer.errors)):
-            raise BadDocument(answer.errors)
-        else:
-            await self._next(name, answer)
+            result = await operation.execute(context)
+        if result.errors and not any(error.path for error in result.errors):
+            raise BadDocument(result.errors)
+        await self._next(name, result)
 
     async def _stream(self, name: str, results: AsyncIterator[ExecutionResult]) -> None:
         try:
@@ -205,12 +198,6 @@ class Socket:
     async def _close(self, close: Close) -> None:
         with suppress(TimeoutError, WebSocketDisconnect, RuntimeError):  # It may be gone by now.
             await asyncio.wait_for(self._socket.close(close.code, close.reason), 1)
-
-
-def _readable(standing: Standing) -> Standing:
-    if not may_read(standing.caller, standing.workspace.rules):
-        raise unverified(standing.caller)
-    return standing
 
 
 def _token(payload: dict[str, Any]) -> str | None:
