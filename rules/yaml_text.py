@@ -20,6 +20,7 @@ from workseal.rules.refusals import Code, Obstacle, Refusal, too_large
 MAX_DEPTH = 64
 MAX_FAULTS = 100
 ALIAS_GROWTH = 4  # With its aliases written out, a text may be this many times its size limit.
+ALIAS_NODES = 250_000  # And have this many more nodes than characters, since each takes a moment.
 
 _CORE = "tag:yaml.org,2002:"
 _TYPED_TAGS = {_CORE + name for name in ("null", "bool", "int", "float")}
@@ -84,7 +85,8 @@ def parse_yaml(text: str, max_bytes: int, faults: Faults) -> Node:
     root = _compose(yaml, text.removeprefix("\ufeff"), faults)
     if root is None:
         return Scalar(1, "", None)
-    return _Builder(yaml, faults, budget=ALIAS_GROWTH * max_bytes).build(root, depth=1)
+    builder = _Builder(yaml, faults, ALIAS_GROWTH * max_bytes, len(text) + ALIAS_NODES)
+    return builder.build(root, depth=1)
 
 
 def cited(text: str, most: int = 60) -> str:
@@ -144,12 +146,13 @@ def _too_deep(line: int, faults: Faults) -> Refusal:
 
 
 class _Builder:
-    """Writes every alias out, and pays for each node from a budget of characters."""
+    """Writes every alias out, and pays for each node from budgets of characters and nodes."""
 
-    def __init__(self, yaml: YAML, faults: Faults, budget: int) -> None:
+    def __init__(self, yaml: YAML, faults: Faults, budget: int, most_nodes: int) -> None:
         self._constructor = yaml.constructor
         self._faults = faults
         self._budget = budget
+        self._nodes_left = most_nodes
 
     def build(self, node: nodes.Node, depth: int) -> Node:
         line = node.start_mark.line + 1
@@ -167,7 +170,8 @@ class _Builder:
 
     def _pay(self, line: int, cost: int) -> None:
         self._budget -= cost
-        if self._budget < 0:
+        self._nodes_left -= 1
+        if self._budget < 0 or self._nodes_left < 0:
             problem = "aliases repeat this so often that the text is too large"
             self._faults.add(line, problem, "Use fewer aliases.", Code.TOO_LARGE)
             raise self._faults.refusal()
