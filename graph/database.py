@@ -14,7 +14,7 @@ from neo4j.exceptions import (
 )
 
 from workseal.graph.queries import query
-from workseal.rules.refusals import Refusal, unavailable
+from workseal.rules.refusals import Refusal, too_large, unavailable
 
 Row = dict[str, Any]
 
@@ -131,6 +131,16 @@ def is_disconnection(failure: Exception) -> bool:
 def is_halt(failure: Exception | None) -> bool:
     """Neo4j failed to write its files, and refuses everything until it is started again."""
     return isinstance(failure, Neo4jError) and failure.code in _HALTS
+
+
+def is_oversized(failure: Exception) -> bool:
+    """Neo4j calls it transient, but a transaction that outgrew its own allowance would again."""
+    return isinstance(failure, Neo4jError) and "db.memory.transaction.max" in str(failure.message)
+
+
+def oversized() -> Refusal:
+    remedy = "Send it in parts, or give Neo4j more: WORKSEAL_NEO4J_HEAP, if it is the server's own."
+    return Refusal(too_large("The write", "Neo4j's memory for one transaction", remedy))
 
 
 def outage(failure: Exception | None = None) -> Refusal:

@@ -92,6 +92,8 @@ class Writer:
                 return [database.outage() for _ in jobs]
             if len(jobs) > 1:  # Singly, so that one can't fail its neighbours.
                 return [answer for job in jobs for answer in await self._answers(workspace, [job])]
+            if database.is_oversized(failure):
+                return [database.oversized()]
             is_passing = isinstance(failure, FAILURES) and database.is_passing(failure)
             return [database.outage(failure) if is_passing else failure]
 
@@ -119,6 +121,8 @@ class Writer:
                             unconfirmed = _Unconfirmed(answers, batch.stored)
                         raise
             except FAILURES as failure:
+                if database.is_oversized(failure):
+                    raise
                 if (tries := tries - 1) and (is_alone or database.is_passing(failure)):
                     continue
                 if unconfirmed:  # Running them again without having looked might do them twice.
