@@ -5,10 +5,11 @@ With WORKSEAL_NEO4J_URI and _PASSWORD set, the tests use that Neo4j and leave wo
 
 import os
 import secrets
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 
 import httpx
 import neo4j
+import psutil
 import pytest
 from support import snapshots
 from support.fields import ask
@@ -200,3 +201,22 @@ def refuses(graph_state):
         assert graph_state() == before
 
     return check
+
+
+@pytest.fixture
+def capped(server):
+    """Gives the server 512 MiB more than it holds, and 10 s of CPU."""
+
+    @contextmanager
+    def cap():
+        process = psutil.Process(server.process.pid)
+        limits, before = process.rlimit(psutil.RLIMIT_DATA), sum(process.cpu_times()[:2])
+        process.rlimit(psutil.RLIMIT_DATA, (process.memory_info().data + 2**29, limits[1]))
+        try:
+            yield
+        finally:
+            process.rlimit(psutil.RLIMIT_DATA, limits)
+            # Here, since a refusal passes through on its way to the check that expects it.
+            assert sum(process.cpu_times()[:2]) - before < 10
+
+    return cap if hasattr(psutil, "RLIMIT_DATA") else nullcontext

@@ -15,7 +15,6 @@ from support.stories import attempt, eventually, plan, refusals, successes
 from support.wire import Wire, document, error_of, outcome
 
 from workseal.client import Key
-from workseal.graph import writer
 from workseal.graph.writer import Writer
 from workseal.rules.refusals import Refusal
 from workseal.server import supervision
@@ -165,11 +164,19 @@ def test_with_a_token_set_the_metrics_need_it(small, http):
         assert outcome(http.get(f"{small.url}/metrics", headers=headers)) == (401, "UNVERIFIED")
 
 
-def test_a_full_queue_refuses_a_write(monkeypatch):
-    monkeypatch.setattr(writer, "MOST_WAITING", 0)
+def test_a_queue_of_4096_writes_refuses_the_next():
+    async def story():
+        writer = Writer(None, None)
+        writes = [writer.write("shop", None) for _ in range(4096)]
+        for write in writes:
+            write.send(None)  # As far as its place in the queue, before the first batch is taken.
+        with pytest.raises(Refusal, match="Too many writes"):
+            await writer.write("shop", None)
+        for task in asyncio.all_tasks() - {asyncio.current_task()}:
+            task.cancel()
+        return writer.count_waiting()
 
-    with pytest.raises(Refusal, match="Too many writes"):
-        asyncio.run(Writer(None, None).write("shop", None))
+    assert asyncio.run(story()) == 4096
 
 
 def test_writes_are_refused_while_the_disk_is_nearly_full(tmp_path, monkeypatch):

@@ -152,6 +152,22 @@ def test_only_the_final_state_must_fit_and_half_is_the_hosts(owner, worker, refu
     assert len(active(owner)) == 100
 
 
+def test_the_state_holds_8000_tokens(owner, refuses):
+    update_state(owner, "a", notes=[state_note(f"n{n}", "x" * 2000) for n in range(13)])
+    assert 7_400 < state(owner, "a", "tokens")["tokens"] <= 8_000
+
+    with refuses("STATE_CAPACITY", saying="8,000"):
+        update_state(owner, "a", notes=[state_note("more", "x" * 2000)])
+
+
+def test_the_state_holds_256_kib(owner, refuses):
+    owner.configure("task_state: {max_tokens: 200000}")
+    update_state(owner, "a", notes=[state_note(f"n{n}", "🙂" * 2000) for n in range(31)])
+
+    with refuses("STATE_CAPACITY", saying="262,144"):
+        update_state(owner, "a", notes=[state_note(name, "🙂" * 2000) for name in "xy"])
+
+
 def test_at_the_cap_resolving_fits_only_with_pruning(owner, refuses):
     update_state(owner, "a", notes=[state_note("finished-question", category="QUESTION")])
     owner.configure(f"task_state: {{max_tokens: {state(owner, 'a', 'tokens')['tokens']}}}")

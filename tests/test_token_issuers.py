@@ -9,8 +9,9 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
 from joserfc import jws
 from support.judges import URL, Judge
+from support.wire import base64url
 
-from workseal.identity import public_keys, signatures
+from workseal.identity import key_sets, public_keys, signatures
 from workseal.identity.policies import TokenIssuer
 
 ISSUER = "https://id.shop.test"
@@ -114,6 +115,17 @@ def test_a_short_rsa_key_is_not_used(trusting, site):
     site.answer = jwks(key=rsa.generate_private_key(65537, 1024))
 
     assert "usable key" in trusting(site.url).credential(token()).reason
+
+
+@pytest.mark.parametrize(
+    ("bits", "is_used"), [(2047, False), (2048, True), (8192, True), (8193, False), (10**5, False)]
+)
+def test_an_rsa_key_has_2048_to_8192_bits(bits, is_used):
+    modulus = base64url((2**bits - 1).to_bytes((bits + 7) // 8))
+
+    found = key_sets.from_jwks({"keys": [{"kty": "RSA", "e": "AQAB", "n": modulus}]})
+
+    assert bool(found.keys) == is_used
 
 
 def test_a_jwks_is_rotated_goes_stale_and_is_taken_down(trusting, site):

@@ -235,6 +235,13 @@ def test_a_huge_or_malformed_document_is_unavailable(judge, site, reason):
     assert reason in credential.reason
 
 
+def test_a_document_may_have_64_keys_and_64_kib(judge, site):
+    keys = [*(site.new_key(f"spare-{n}") for n in range(63)), site.key]
+    site.answer = json.dumps(did_document(site.did, *keys)).encode().ljust(65_536)
+
+    assert judge(bearer(site.key)) == "VERIFIED"
+
+
 def test_a_document_that_never_ends_meets_a_deadline(key_host, site):
     site.answer = dripping
 
