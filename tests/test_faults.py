@@ -1,8 +1,8 @@
 """32 agents work through two replicas while one is killed, Neo4j is killed, and commits are cut.
 
-The second replica reaches Neo4j through a proxy. By default each kind of fault happens once, on the
-tests' Neo4j, which is spared. With `FAULTS=100` the first replica runs a Neo4j of its own, which is
-not. `FAULT_SEED` sets the order, and no fault begins after `FAULT_SECONDS`.
+The first replica runs its own Neo4j, and the second reaches that through a proxy. By default each
+kind of fault happens once, and `FAULTS=100` draws that many. `FAULT_SEED` sets their order, and no
+fault begins after `FAULT_SECONDS`. A short run on an external Neo4j spares it.
 """
 
 import io
@@ -13,13 +13,15 @@ import re
 import secrets
 import signal
 import statistics
+import sys
 import time
 from collections import defaultdict
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
-from itertools import cycle, islice
+from itertools import cycle
 
+import httpx
 import pytest
 from support.crew import Crew
 from support.proxy import STATEMENT, TRANSACTION, proxying
@@ -32,13 +34,24 @@ from workseal.graph.local.folder import Folder
 from workseal.graph.local.server import Address
 
 AGENTS = 32
+NEO4J_KILLED = "Neo4j killed"
 FAULTS = int(os.environ.get("FAULTS", "0"))
 SECONDS = float(os.environ.get("FAULT_SECONDS", "1800"))
+IS_EXTERNAL = bool(os.environ.get("WORKSEAL_NEO4J_URI")) and not FAULTS
+
+# A server takes deaths this close together for a loop, and would wait longer after each.
+UNWARY = """
+from workseal.cli.main import main
+from workseal.server import supervision
+supervision._STEADY_SECONDS = 0
+main()
+"""
 
 
 class Site:
     def __init__(self, home, stack, database=None):
-        self.first = stack.enter_context(serving(home, **using(database) if database else {}))
+        options = using(database) if database else {"program": (sys.executable, "-c", UNWARY)}
+        self.first = stack.enter_context(serving(home, **options))
         self._folder = Folder(home / "data")
         if database is None:
             [listening] = re.findall(r"listen_address=(.+)", self._folder.conf.read_text())
@@ -65,6 +78,10 @@ class Site:
     def restarts(self):
         return self.first.log.read_text().count("Neo4j has restarted")
 
+    def counted_restarts(self):
+        metrics = httpx.get(f"{self.first.url}/metrics", trust_env=False, timeout=60).text
+        return float(re.search(r"^workseal_neo4j_restarts_total (.+)", metrics, re.MULTILINE)[1])
+
     def cut_commit(self, kind, lands):
         # Only a replica that is writing alone commits in one statement.
         self.crew.preferred = 1 if kind == STATEMENT else None
@@ -83,7 +100,7 @@ class Site:
 
 @pytest.fixture
 def site(tmp_path, request, monkeypatch):
-    database = None if FAULTS else request.getfixturevalue("database")
+    database = request.getfixturevalue("database") if IS_EXTERNAL else None
     # A JVM that is soon killed never repays its optimising compiler.
     monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
     with ExitStack() as stack:
@@ -91,18 +108,19 @@ def site(tmp_path, request, monkeypatch):
 
 
 def schedule(site):
-    """In each twenty faults of a long run, one kills Neo4j and three kill a replica."""
+    """In each twenty faults of a long run, three kill Neo4j and three kill a replica."""
     cuts = [
-        (f"cut {kind}, lands: {lands}", partial(site.cut_commit, kind, lands))
-        for kind in (TRANSACTION, STATEMENT)
+        (f"A {kind}'s commit cut", partial(site.cut_commit, kind, lands))
         for lands in (True, False, None)
+        for kind in (TRANSACTION, STATEMENT)
     ]
-    replica, neo4j = ("kill a replica", site.kill_replica), ("kill Neo4j", site.kill_neo4j)
+    kills = [("A replica killed", site.kill_replica), (NEO4J_KILLED, site.kill_neo4j)]
     if not FAULTS:
-        return [*cuts, replica]
-    chance = random.Random(os.environ.get("FAULT_SEED", "1"))
-    kinds = cycle([[neo4j], *[[replica]] * 3, *[cuts] * 16])
-    return chance.sample([chance.choice(kind) for kind in islice(kinds, FAULTS)], FAULTS)
+        # Neo4j last, so that nothing else waits for it to plan its queries again.
+        return cuts + kills[: 1 if IS_EXTERNAL else 2]
+    cuts, kills = cycle(cuts), cycle(kills)
+    faults = [next(kills if n % 10 < 3 else cuts) for n in range(FAULTS)]
+    return random.Random(os.environ.get("FAULT_SEED", "1")).sample(faults, FAULTS)
 
 
 def test_every_acknowledged_write_is_there_exactly_once(site):
@@ -142,11 +160,12 @@ def test_every_acknowledged_write_is_there_exactly_once(site):
     assert len(dict(claims)) == len(claims) == len(items)
     archive.seek(0)
     summary = verify(archive)
-    assert site.restarts() == len(took.get("kill Neo4j", ()))
+    assert site.restarts() == site.counted_restarts() == len(took.get(NEO4J_KILLED, ()))
     logs = site.logs + site.first.log.read_text() + site.second.log.read_text()
     assert [line for line in logs.splitlines() if '"fault"' in line] == []
 
     print(f"\n{sum(crew.answers)} writes, {crew.retries} retries, {summary.seq} events")
-    for name, seconds in sorted(took.items()):
+    print("| Fault | Times | Median | Longest |\n|-|-|-|-|")
+    for name, seconds in sorted(took.items(), key=lambda row: statistics.median(row[1])):
         middle = statistics.median(seconds)
-        print(f"{name}: {len(seconds)} times, median {middle:.1f} s, longest {max(seconds):.1f} s")
+        print(f"| {name} | {len(seconds)} | {middle:.1f} s | {max(seconds):.1f} s |")

@@ -6,21 +6,20 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 
 import psutil
 import pytest
 from neo4j import GraphDatabase
 from neo4j.exceptions import AuthError, ClientError, DatabaseError
 from support.listeners import listening
-from support.stories import eventually
 
 from workseal.graph.analytics import Analytics
 from workseal.graph.database import connect
 from workseal.graph.local import release
 from workseal.graph.local.server import LocalNeo4j, LocalServerError
+from workseal.graph.writer import Writer
 from workseal.rules.refusals import Refusal
-from workseal.server.metrics import REGISTRY
-from workseal.server.supervision import supervised
 
 SERVICE = """
 import pathlib, sys
@@ -111,7 +110,10 @@ class TestWhileRunning:
                 with pytest.raises(ClientError):
                     query(neo4j.start(), f"LOAD CSV FROM '{source}' AS row RETURN row")
 
-    def test_one_query_cannot_fill_the_heap(self, neo4j):
+    @pytest.fixture(scope="class")
+    @classmethod
+    def hoarding(cls, neo4j):
+        """The refusal of a query that asks for 400 MB."""
         address = neo4j.start()
         hoard = "UNWIND range(1, 4000) AS n RETURN size(collect($text + n))"
 
@@ -120,9 +122,23 @@ class TestWhileRunning:
             async with driver:
                 await Analytics(driver, "neo4j", (), 60).run(hoard, {"text": "x" * 100_000}, 1)
 
-        with pytest.raises(Refusal, match="memory") as refusal:
+        with pytest.raises(Refusal) as refusal:
             asyncio.run(ask())
-        assert "db.memory.transaction.max" in str(refusal.value.__cause__)
+        return refusal.value
+
+    def test_one_query_cannot_fill_the_heap(self, hoarding):
+        assert "memory" in str(hoarding)
+        assert "db.memory.transaction.max" in str(hoarding.__cause__)
+
+    def test_a_write_that_meets_that_limit_is_too_large_and_is_not_tried_again(self, hoarding):
+        # An import that really needs so much takes a minute, so this replays Neo4j's error.
+        database = Mock(**{"transaction.side_effect": hoarding.__cause__})
+
+        with pytest.raises(Refusal, match="memory for one transaction") as refusal:
+            asyncio.run(Writer(database, Mock()).write("shop", Mock()))
+
+        assert refusal.value.obstacles[0].code == "TOO_LARGE"
+        assert database.transaction.call_count == 1
 
     def test_a_second_server_is_refused_and_harms_nothing(self, neo4j, data):
         second = LocalNeo4j(data, quiet)
@@ -133,21 +149,6 @@ class TestWhileRunning:
 
         assert jvm_of(data).is_running()
         assert query(neo4j.start(), "RETURN 1")[0].value() == 1
-
-    def test_after_a_crash_it_is_restarted_at_its_address_with_its_data(self, neo4j, data):
-        address = neo4j.start()
-        query(address, "CREATE (:Kept {name: 'before the crash'})")
-        jvm = jvm_of(data)
-
-        with supervised(neo4j):
-            jvm.kill()
-            eventually(
-                lambda: REGISTRY.get_sample_value("workseal_neo4j_restarts_total"), seconds=300
-            )
-
-        assert jvm_of(data) != jvm
-        assert neo4j.start() == address
-        assert query(address, "MATCH (n:Kept) RETURN n.name")[0].value() == "before the crash"
 
     @pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="it can't limit a file's size")
     def test_a_write_that_finds_no_room_halts_it_and_damages_nothing(self, neo4j, data):
