@@ -116,13 +116,15 @@ def run_growth(items: tuple[int, ...], seconds: float, warm_up: float) -> None:
 
 
 @main.command("shapes")
-def run_shapes() -> None:
+@warm_up_option
+def run_shapes(warm_up: float) -> None:
     """Time single requests on awkward shapes, and new edges where a search of paths can't end."""
     with serving() as service, service.new_workspace() as owner:
+        asyncio.run(Comparison(service, workload.make_graph(10_000), (), 0).warm_up(warm_up))
         for edge, seconds, answer in shapes.edge_times(owner):
             click.echo(f"{edge:34}{seconds * 1000:6.0f} ms  {answer}")
-        for shape, request, seconds in awkward.request_times(owner):
-            click.echo(f"{f'{shape}, {request}':34}{seconds * 1000:6.0f} ms")
+        for request, seconds, lock in awkward.request_times(owner, service.database):
+            click.echo(f"{request:34}{seconds * 1000:6.0f} ms  locked for {lock * 1000:.0f} ms")
 
 
 @main.command("archives")

@@ -1,10 +1,12 @@
-"""Single requests on shapes that are large in one direction. Each time bounds that of the lock."""
+"""Single requests on shapes that are large in one direction."""
 
 import time
 from collections.abc import Callable, Iterator
 from itertools import islice
 
+from benchmarks.locks import lock_waits
 from workseal.client import Client, NewItem
+from workseal.graph.local.server import Address
 
 WIDE = 10_000
 DEEP = 1_000
@@ -12,8 +14,8 @@ DEEP = 1_000
 Requests = dict[str, Callable[[], object]]
 
 
-def request_times(owner: Client) -> Iterator[tuple[str, str, float]]:
-    """Gives the shape, the request and its seconds. A small copy goes first, to warm up."""
+def request_times(owner: Client, database: Address) -> Iterator[tuple[str, float, float]]:
+    """Gives each request, its seconds and its lock's. A small copy goes first, to warm up."""
     shapes = {
         f"{WIDE:,} notes": (_notes, WIDE),
         f"{WIDE:,} children": (_children, WIDE),
@@ -24,9 +26,11 @@ def request_times(owner: Client) -> Iterator[tuple[str, str, float]]:
         for call in build(owner, f"small{build.__name__}", 3).values():
             call()
         for request, call in build(owner, f"large{build.__name__}", size).items():
-            started = time.perf_counter()
-            call()
-            yield shape, request, time.perf_counter() - started
+            with lock_waits(database, owner.address.workspace) as waits:
+                started = time.perf_counter()
+                call()
+                seconds = time.perf_counter() - started
+            yield f"{shape}, {request}", seconds, max(waits, default=0)
 
 
 def _create(owner: Client, items: Iterator[NewItem]) -> None:

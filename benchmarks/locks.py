@@ -1,0 +1,39 @@
+"""How long a workspace's write lock is held, seen by asking for it again and again."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import neo4j
+
+from workseal.graph.local.server import Address
+from workseal.graph.queries import query
+
+_PAUSE_SECONDS = 0.02
+
+
+@contextmanager
+def lock_waits(database: Address, workspace: str) -> Iterator[list[float]]:
+    """The list grows by each wait, in seconds. A hold is at most a pause longer than its wait."""
+    waits: list[float] = []
+    ended = threading.Event()
+
+    def ask() -> None:
+        with bolt.session() as session:
+            while not ended.wait(_PAUSE_SECONDS):
+                with session.begin_transaction() as transaction:
+                    started = time.perf_counter()
+                    transaction.run(query("workspaces/lock"), p={"workspace": workspace}).consume()
+                    waits.append(time.perf_counter() - started)
+                    transaction.rollback()
+
+    auth = (database.user, database.password)
+    with neo4j.GraphDatabase.driver(database.uri, auth=auth, telemetry_disabled=True) as bolt:
+        asker = threading.Thread(target=ask)
+        asker.start()
+        try:
+            yield waits
+        finally:
+            ended.set()
+            asker.join()
