@@ -6,7 +6,6 @@ It is kept in a temporary SQLite file, so that checking a log takes the same mem
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -89,8 +88,8 @@ class Ledger:
             if withdrawal.seq > by.seq
         }
         acts |= {e.seq: partial(standing.endorsed, endorsement=e.attribution) for e in endorsements}
-        fresh = replace(by, withdrawn_seq=None, endorsed_by=None, endorsed_seq=None)
-        judged = replace(fresh, trusted=by.verdict is Verdict.VERIFIED)
+        fresh = by._replace(withdrawn_seq=None, endorsed_by=None, endorsed_seq=None)
+        judged = fresh._replace(trusted=by.verdict is Verdict.VERIFIED)
         for _, act in sorted(acts.items()):
             judged = act(judged)
         return judged

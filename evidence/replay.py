@@ -5,7 +5,6 @@ Each function takes the events filed under one record, and gives values by attri
 
 import dataclasses
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -94,7 +93,7 @@ def note(events: Sequence[Event]) -> Expected:
     return {
         "item_id": written.item_id,
         "key": detail["key"],
-        "attribution": replace(written.attribution, trusted=is_trusted),
+        "attribution": written.attribution._replace(trusted=is_trusted),
         "created_at": _time(detail.get("createdAt")) or written.attribution.at,
         "valid_from": _time(detail.get("validFrom")),
         "valid_until": _time(detail.get("validUntil")),

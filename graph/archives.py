@@ -14,6 +14,7 @@ from workseal.graph.tables import Table
 from workseal.graph.turns import lock
 from workseal.rules.items import Item
 from workseal.rules.refusals import Code, Obstacle, Refusal, not_found, require
+from workseal.rules.trust import Attribution
 from workseal.rules.workspaces import RESTORING, Workspace, not_open
 
 # The log comes first, so that each record can be checked as it arrives, and then each kind comes
@@ -56,9 +57,10 @@ _DECODERS: dict[str, Callable[[Row], Any]] = {
 
 def decode(kind: str, row: Row) -> tuple[Any, ...]:
     """The values that a record of an export stands for. It uses up the row."""
+    if kind in ("item", "dependency"):  # These are read from the database flat.
+        row = row | Attribution(**row["attribution"])._asdict()
     if kind == "item":
-        text = decoding.item_text(row.pop("text"))
-        return decoding.exported_item(row), text
+        return decoding.item(row), decoding.item_text(row["text"])
     if kind == "workspace":
         del row["former_names"]
         return (decoding.workspace(row, None),)

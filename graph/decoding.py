@@ -1,7 +1,6 @@
 """From the maps that `cypher/fragments/` project to the domain's values."""
 
 from collections.abc import Callable
-from dataclasses import fields
 from datetime import datetime
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -40,10 +39,10 @@ def maybe(decode: Callable[[Any], T], value: Any) -> T | None:
 
 
 def attribution(row: Row) -> Attribution:
-    row["at"] = time(row["at"])
-    row["verdict"] = Verdict(row["verdict"])
-    row["binding"] = maybe(Binding, row["binding"])
-    return Attribution(**row)
+    """`row` may be that of the record that it is on."""
+    by = Attribution._make(map(row.get, Attribution._fields))
+    binding = maybe(Binding, by.binding)
+    return by._replace(at=time(row["at"]), verdict=Verdict(by.verdict), binding=binding)
 
 
 def _typed(row: Row, decoders: dict[str, Callable[[Any], Any]]) -> Row:
@@ -55,34 +54,26 @@ def _typed(row: Row, decoders: dict[str, Callable[[Any], Any]]) -> Row:
 
 
 def item(row: Row) -> Item:
-    """`row` has all that the node has, with its attribution's fields among its own."""
-    own = {name: row[name] for name in row.keys() & _ITEM_PROPERTIES}
-    own["attribution"] = {name: row.get(name) for name in _ATTRIBUTION_PROPERTIES}
-    return exported_item(own)
+    """`row` has whatever the node has, and the fields of its attribution and claim among them."""
+    fields = _typed({name: row[name] for name in _ITEM_NAMES.intersection(row)}, _ITEM_FIELDS)
+    fields["attribution"], fields["claim"] = attribution(row), _claim_on(row)
+    return Item(**fields)
 
 
-def exported_item(row: Row) -> Item:
-    row = _typed(row, _ITEM_FIELDS)
-    if "holder_id" in row:
-        row["claim"] = Claim(
-            seq=row.pop("claim_seq"),
-            item_id=row["id"],
-            actor_id=row.pop("holder_id"),
-            claimed_at=row.pop("claimed_at"),
-            expires_at=row.pop("claim_expires_at", None),
-        )
-    return Item(**row)
+def _claim_on(row: Row) -> Claim | None:
+    if row.get("holder_id") is None:
+        return None
+    return Claim(
+        seq=row["claim_seq"],
+        item_id=row["id"],
+        actor_id=row["holder_id"],
+        claimed_at=time(row["claimed_at"]),
+        expires_at=maybe(time, row["claim_expires_at"]),
+    )
 
 
-_ATTRIBUTION_PROPERTIES = [field.name for field in fields(Attribution)]
-_ITEM_PROPERTIES = {field.name for field in fields(Item)} - {"claim"} | {
-    "holder_id",
-    "claim_seq",
-    "claimed_at",
-    "claim_expires_at",
-}
+_ITEM_NAMES = frozenset(Item._fields)
 _ITEM_FIELDS: dict[str, Callable[[Any], Any]] = {
-    "attribution": attribution,
     "role": Role,
     "paused_from": Role,
     "outcome": Outcome,
@@ -90,7 +81,7 @@ _ITEM_FIELDS: dict[str, Callable[[Any], Any]] = {
     "merge_status": MergeStatus,
     **dict.fromkeys(("tags", "traits", "workers", "waiting_for", "leased", "closed_gates"), tuple),
     **dict.fromkeys(("created_at", "updated_at", "queued_at", "finished_at", "not_before"), time),
-    **dict.fromkeys(("available_from", "held_until", "claimed_at", "claim_expires_at"), time),
+    **dict.fromkeys(("available_from", "held_until"), time),
 }
 
 
@@ -103,8 +94,8 @@ def dependency(row: Row) -> Dependency:
         row["from_id"],
         row["to_id"],
         DependencyKind(row["kind"]),
-        maybe(Role, row["unblock_at"]),
-        attribution=attribution(row["attribution"]),
+        maybe(Role, row.get("unblock_at")),
+        attribution=attribution(row),
     )
 
 

@@ -48,7 +48,7 @@ def plain(record: Any, *without: str) -> Row:
     names, values = _getter(kind, without)
     row = dict(zip(names, values(record), strict=True))
     if by := row.pop("attribution", None):
-        row |= plain(by)
+        row |= by._asdict()
     return row
 
 
@@ -85,9 +85,11 @@ def changes(before: Row, after: Row) -> Row:
 
 def item(record: Item) -> Row:
     claim = record.claim
-    row = plain(record, "claim")
+    row = record._asdict()
+    del row["claim"], row["attribution"]
     return (
         row
+        | record.attribution._asdict()
         | {name: None for name in _SPARSE if not row[name]}
         | {
             "rank": readiness.rank(record),

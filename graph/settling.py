@@ -5,7 +5,6 @@ whom and what is ready, so that no command can forget to.
 """
 
 from collections import Counter, defaultdict
-from dataclasses import replace
 
 from workseal.graph.facts import Fact, want_all
 from workseal.graph.working_set import WorkingSet
@@ -40,7 +39,7 @@ async def _settle_gates(graph: WorkingSet, item_ids: set[str]) -> None:
     for item in filter(None, map(graph.items.get, item_ids)):
         gates = graph.gates.where("item", item.id)
         closed = tuple(gate.id for gate in gates if holds_back(gate, item, Trigger.START))
-        graph.items.put(item.id, replace(item, gates=len(gates), closed_gates=closed))
+        graph.items.put(item.id, item._replace(gates=len(gates), closed_gates=closed))
 
 
 async def _settle_blockers(graph: WorkingSet, changed: Changed, keys: list[DependencyKey]) -> None:
@@ -65,7 +64,7 @@ async def _settle_blockers(graph: WorkingSet, changed: Changed, keys: list[Depen
             every = dict.fromkeys(item.waiting_for, True) | news
             waiting_for = tuple(blocker for blocker, unmet in every.items() if unmet)
             if waiting_for != item.waiting_for:
-                graph.items.put(item_id, replace(item, waiting_for=waiting_for))
+                graph.items.put(item_id, item._replace(waiting_for=waiting_for))
 
 
 def _edges_touched(before: Item, after: Item) -> Fact:
@@ -86,7 +85,7 @@ def _settle_parents(graph: WorkingSet, changed: Changed) -> None:
     for parent_id, counts in steps.items():
         if any(counts.values()) and (parent := graph.items.get(parent_id)):
             totals = {name: getattr(parent, name) + step for name, step in counts.items()}
-            graph.items.put(parent_id, replace(parent, **totals))
+            graph.items.put(parent_id, parent._replace(**totals))
 
 
 async def _settle_queue(graph: WorkingSet, changed: Changed) -> list[Item]:

@@ -1,7 +1,5 @@
 """Reviewing, endorsing and redacting."""
 
-from dataclasses import replace
-
 from strawberry import ID
 
 from workseal.graph import listings, lookups
@@ -50,7 +48,7 @@ async def review_note(
         )
         await restate_notes(change, [reviews.reviewed(note, event)])
         if decision is Decision.REJECT:
-            graph.items.put(note.item_id, replace(graph.items[note.item_id], has_rejections=True))
+            graph.items.put(note.item_id, graph.items[note.item_id]._replace(has_rejections=True))
 
     done = await write(info, apply, want(Fact.NOTE_BY_ID, id), runs_alone=True)
     return await done.own_note(id)

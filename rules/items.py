@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from workseal.rules import values
 from workseal.rules.claims import Claim
@@ -38,9 +38,11 @@ class MergeStatus(StrEnum):
     NOT_APPLICABLE = "NOT_APPLICABLE"
 
 
-@dataclass(frozen=True, slots=True)
-class Item:
-    """All but the long text, so that thousands can be loaded under the write lock."""
+class Item(NamedTuple):
+    """All but the long text, so that thousands can be loaded under the write lock.
+
+    Every write copies it several times, and a tuple is copied far faster than a frozen dataclass.
+    """
 
     id: str
     number: int  # The event that created it.

@@ -1,7 +1,5 @@
 """What a move that the evaluator has allowed does to an item."""
 
-from dataclasses import replace
-
 from workseal.rules.actors import Actor
 from workseal.rules.config import Approval
 from workseal.rules.facts import ItemFacts
@@ -24,11 +22,10 @@ def target(item: Item, trigger: Trigger, *, is_cascade: bool = False) -> Role:
 def moved(item: Item, trigger: Trigger, role: Role, mover: Actor, by: Attribution) -> Item:
     pauses = role is Role.BLOCKED
     if trigger is Trigger.SUBMIT:
-        item = replace(worked_on(item, mover), submitted_seq=by.seq)
+        item = worked_on(item, mover)._replace(submitted_seq=by.seq)
     elif role is Role.WORK and item.live_claim(by.at):
         item = worked_on(item, mover)
-    return replace(
-        item,
+    return item._replace(
         drops=0 if trigger is Trigger.REOPEN else item.drops,
         role=role,
         moved_seq=by.seq if trigger in FORWARD else item.moved_seq,
@@ -44,7 +41,7 @@ def moved(item: Item, trigger: Trigger, role: Role, mover: Actor, by: Attributio
 def worked_on(item: Item, worker: Actor) -> Item:
     if worker.party in item.workers:
         return item
-    return replace(item, workers=(*item.workers, worker.party))
+    return item._replace(workers=(*item.workers, worker.party))
 
 
 def claim_end(trigger: Trigger, by_holder: bool) -> HoldEnd | None:

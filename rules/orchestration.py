@@ -84,8 +84,8 @@ def without_withdrawn(now: Orchestration, item: Item, history: Iterable[Event]) 
 
 def copied_to(item: Item, record: Orchestration) -> Item:
     waived = record.is_merge_waived or None
-    return replace(
-        item, is_orchestrated=True, merge_status=record.merge_status, is_merge_waived=waived
+    return item._replace(
+        is_orchestrated=True, merge_status=record.merge_status, is_merge_waived=waived
     )
 
 

@@ -63,7 +63,7 @@ def placed(item: Item, hold: Hold) -> Item:
         available_from = max(lapses_at, held_until or DAWN)
     if (queue, available_from, held_until) == (item.queue, item.available_from, item.held_until):
         return item
-    return replace(item, queue=queue, available_from=available_from, held_until=held_until)
+    return item._replace(queue=queue, available_from=available_from, held_until=held_until)
 
 
 def _held_until(item: Item, hold: Hold) -> datetime | None:

@@ -33,8 +33,8 @@ def reviewed(note: Note, review: Event | None) -> Note:
         review_seq=review.seq if review else None,
         reviewed_by_person=facts["reviewerKind"] == ActorKind.PERSON if review else None,
         tombstone=tombstone(note.body) if is_rejected and not note.redacted else None,
-        attribution=replace(
-            note.attribution, trusted=note.attribution.is_vouched and not is_rejected
+        attribution=note.attribution._replace(
+            trusted=note.attribution.is_vouched and not is_rejected
         ),
     )
 

@@ -37,22 +37,22 @@ class Withdrawal:
     def of(self, by: Attribution) -> Attribution:
         """What they wrote, and what they endorsed, from then on."""
         if by.endorsed_by in self.actor_ids and (by.endorsed_seq or 0) >= self.since:
-            by = replace(by, endorsed_by=None, endorsed_seq=None)
+            by = by._replace(endorsed_by=None, endorsed_seq=None)
         if by.actor_id in self.actor_ids and by.seq >= self.since and not by.withdrawn:
-            by = replace(by, withdrawn_seq=self.seq)
-        return replace(by, trusted=by.is_vouched)
+            by = by._replace(withdrawn_seq=self.seq)
+        return by._replace(trusted=by.is_vouched)
 
 
 def endorsed(by: Attribution, endorsement: Attribution) -> Attribution:
     """It counts as verified on the endorser's word. Its own verdict stays on show."""
-    return replace(by, trusted=True, endorsed_by=endorsement.actor_id, endorsed_seq=endorsement.seq)
+    return by._replace(trusted=True, endorsed_by=endorsement.actor_id, endorsed_seq=endorsement.seq)
 
 
 def attributed(note: Note, by: Attribution) -> Note:
     """A rejected note stays hidden, whoever vouches for it."""
     is_trusted = by.is_vouched and note.decision is not Decision.REJECT
     endorser_party = note.endorser_party if by.endorsed_by else None
-    return replace(note, attribution=replace(by, trusted=is_trusted), endorser_party=endorser_party)
+    return replace(note, attribution=by._replace(trusted=is_trusted), endorser_party=endorser_party)
 
 
 def rechained(notes: Sequence[Note]) -> list[Note]:

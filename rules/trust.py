@@ -1,8 +1,8 @@
 """Who wrote a record, and what the server made of that claim."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from typing import NamedTuple
 
 
 class Trust(StrEnum):
@@ -24,8 +24,7 @@ class Binding(StrEnum):
     REQUEST = "REQUEST"
 
 
-@dataclass(frozen=True, slots=True)
-class Attribution:
+class Attribution(NamedTuple):
     """The author of the event `seq`, kept on each record that the event wrote."""
 
     seq: int

@@ -5,4 +5,7 @@ CALL (x) {
   MATCH (x)<-[{{ dependency_kinds(d) }}]-()
   RETURN d ORDER BY d.seq
 }
-RETURN {{ dependency(d) }} AS record
+RETURN d {
+  from_id: startNode(d).id, to_id: endNode(d).id, kind: type(d), .unblock_at,
+  attribution: {{ attribution(d) }}
+} AS record

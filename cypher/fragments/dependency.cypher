@@ -1,4 +1,3 @@
 this {
-  from_id: startNode(this).id, to_id: endNode(this).id, kind: type(this), .unblock_at,
-  attribution: {{ attribution(this) }}
+  .*, from_id: startNode(this).id, to_id: endNode(this).id, kind: type(this), at: toString(this.at)
 }

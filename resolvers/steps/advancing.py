@@ -65,5 +65,6 @@ def reported(change: Change, made: Iterable[Move]) -> list[dict[str, Any]]:
         ready = (graph.items[item_id] for item_id in move.unblocked)
         unblocked = [item.id for item in ready if is_ready(item, graph.now) and change.sees(item)]
         cascades = [c for c in move.cascades if change.sees(graph.items[c.item_id])]
-        told.append(asdict(Move(move.item_id, move.seq, unblocked, cascades)))
+        # Apart, since `asdict` would copy thousands of ids one by one.
+        told.append(asdict(Move(move.item_id, move.seq, [], cascades)) | {"unblocked": unblocked})
     return told

@@ -32,9 +32,9 @@ async def take_claim(change: Change, item_id: str, ttl_seconds: int | None) -> C
             claimed_at=graph.now,
             expires_at=expires_at,
         )
-        item = replace(graph.items[item_id], queued_at=graph.now)
+        item = graph.items[item_id]._replace(queued_at=graph.now)
     graph.claims.put(claim.seq, claim)
-    graph.items.put(item_id, replace(item, claim=claim))
+    graph.items.put(item_id, item._replace(claim=claim))
     # An assignee has the branch from now on, whether or not it ever says START.
     is_assigned = item.role is Role.QUEUE and actor.party != change.actor.party
     if item.role is Role.WORK or is_assigned:
@@ -60,7 +60,7 @@ def end_claim(change: Change, item_id: str, how: HoldEnd, *, is_drop: bool = Fal
     change.log("claim.ended", item_id, facts)
     graph.claims.put(claim.seq, claim)
     drops = item.drops + (is_drop or claim.end is HoldEnd.EXPIRED)
-    graph.items.put(item_id, replace(item, claim=None, drops=drops))
+    graph.items.put(item_id, item._replace(claim=None, drops=drops))
 
 
 async def end_claims_of(change: Change, holders: Sequence[Actor], how: HoldEnd) -> None:

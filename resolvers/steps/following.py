@@ -5,7 +5,6 @@ pays for no query.
 """
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want_all
@@ -43,7 +42,7 @@ def _since(change: Change, first_seq: int) -> list[Event]:
 
 async def _keep_up(change: Change, item: Item) -> None:
     graph = change.graph
-    before = graph.items.accepted(item.id) or replace(item, claim=None)
+    before = graph.items.accepted(item.id) or item._replace(claim=None)
     record = await records.stored(change, item.id)
     if (status := merge_status(item, graph.workflow(item))) != record.merge_status:
         record = orchestration.with_status(record, status, graph.now)
@@ -89,5 +88,5 @@ async def _is_newly_reviewed(change: Change, item_id: str) -> bool:
         return False
     if not (item.trusted and is_reviewed(await graph.item_facts(item_id))):
         return False
-    graph.items.put(item_id, replace(item, announced_seq=item.submitted_seq))
+    graph.items.put(item_id, item._replace(announced_seq=item.submitted_seq))
     return True

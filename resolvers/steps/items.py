@@ -66,9 +66,9 @@ async def differences(change: Change, item: Item, patch: Mapping[str, Any]) -> d
 def update_item(change: Change, item: Item, changes: Mapping[str, Any]) -> None:
     by = _log(change, "item.updated", item.id, changes).attribution
     if not AUTHORED.isdisjoint(changes):
-        item = replace(item, attribution=by)
+        item = item._replace(attribution=by)
     if "parent_id" in changes:
-        item = replace(item, placed_by=by.actor_id)
+        item = item._replace(placed_by=by.actor_id)
     set_fields(change, item, changes)
 
 
@@ -76,7 +76,7 @@ def set_fields(change: Change, item: Item, changes: Mapping[str, Any]) -> None:
     """`changes` comes from `differences`, which has loaded the text if it is needed."""
     graph = change.graph
     short, long = _split(changes)
-    graph.items.put(item.id, replace(item, **short, version=item.version + 1, updated_at=graph.now))
+    graph.items.put(item.id, item._replace(**short, version=item.version + 1, updated_at=graph.now))
     if long or "title" in changes:  # The title is indexed for search along with the long text.
         graph.texts.put(item.id, replace(graph.texts[item.id], **long))
 

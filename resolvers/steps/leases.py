@@ -37,7 +37,7 @@ async def take_leases(change: Change, item_id: str) -> None:
             expires_at=expires_at,
         )
         graph.leases.put(lease.seq, lease)
-    graph.items.put(item_id, replace(graph.items[item_id], leased=tuple(wanted)))
+    graph.items.put(item_id, graph.items[item_id]._replace(leased=tuple(wanted)))
 
 
 async def free_leases(
@@ -52,7 +52,7 @@ async def free_leases(
         for lease in graph.leases.where("open", resource):
             if lease.item_id == item_id:
                 end_lease(change, lease, how)
-    graph.items.put(item_id, replace(item, leased=tuple(r for r in item.leased if r in keeping)))
+    graph.items.put(item_id, item._replace(leased=tuple(r for r in item.leased if r in keeping)))
 
 
 def end_lease(change: Change, lease: Lease, how: HoldEnd, reason: str | None = None) -> None:

@@ -1,7 +1,5 @@
 """Carrying out one move that has been allowed, with all that goes with it but its claim."""
 
-from dataclasses import replace
-
 from workseal.graph.change import Change
 from workseal.resolvers.steps import gates, leases
 from workseal.rules import moves
@@ -30,7 +28,7 @@ async def make_move(
     by = change.next_attribution
     item = moves.moved(graph.items[item_id], trigger, role, change.worker, by)
     label = label_after(trigger, item.status_label, graph.workspace.rules, bool(caused_by))
-    graph.items.put(item_id, replace(item, status_label=label))
+    graph.items.put(item_id, item._replace(status_label=label))
 
     relied_on, say_so = moves.relied_on(facts, trigger)
     detail = {"trigger": trigger, "from": was, "to": role, "outcome": item.outcome}

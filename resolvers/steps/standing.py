@@ -4,7 +4,6 @@ These steps load records that the hot path changes without loading, so their com
 """
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want, want_all
@@ -43,7 +42,7 @@ async def restate_item(change: Change, item_id: str) -> None:
     graph = change.graph
     item = graph.items[item_id]
     writes = standing.that_stand(await writes_of(change, item_id))
-    item = replace(item, attribution=standing.author_of(writes))
+    item = item._replace(attribution=standing.author_of(writes))
     graph.items.put(item_id, item)
     if changes := await differences(change, item, standing.fields_from(writes)):
         change.log("item.restored", item_id, {"fields": sorted(changes)})
