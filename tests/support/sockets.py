@@ -41,7 +41,9 @@ class Socket:
 
 @contextmanager
 def opened(url, **options):
-    options = {"subprotocols": ["graphql-transport-ws"], "proxy": None} | options
+    # With messages left unread, a close never sees its answer, and waits out its timeout.
+    usual = {"subprotocols": ["graphql-transport-ws"], "proxy": None, "close_timeout": 0.5}
+    options = usual | options
     with connect(url.replace("http", "ws", 1), **options) as connection:
         yield Socket(connection)
 
