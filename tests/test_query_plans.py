@@ -1,12 +1,17 @@
-"""Speed that needs no clock to show: what Neo4j plans for each query on a graph of some size."""
+"""Speed that needs no clock to show: what Neo4j plans for each query."""
 
+import asyncio
 import re
+from contextlib import contextmanager
 
 import neo4j
 import pytest
 
 from workseal.client import Client
 from workseal.graph import queries
+from workseal.graph.database import Database
+from workseal.graph.local.server import LocalNeo4j
+from workseal.graph.migrations import migrate
 
 SORTS = {"Sort", "Top", "PartialSort", "PartialTop"}
 
@@ -22,6 +27,28 @@ def plan(database, server, operator_key, new_workspace):
         edges = [{"where": "", "from": f"t{n}", "to": f"t{n + 10}"} for n in range(10, 500)]
         owner.import_items({"origin": "test", "items": items, "dependencies": edges})
 
+    with planning(database) as explain:
+        yield explain
+
+
+@pytest.fixture
+def first_plan(tmp_path):
+    """A new server plans on an empty database, and keeps those plans for minutes while it fills."""
+
+    async def prepare(address):
+        empty = Database(address.uri, address.user, address.password, "neo4j")
+        await migrate(empty)
+        await empty.close()
+
+    with LocalNeo4j(tmp_path / "data", lambda _: None) as local:
+        address = local.start()
+        asyncio.run(prepare(address))
+        with planning(address) as explain:
+            yield explain
+
+
+@contextmanager
+def planning(database):
     auth = (database.user, database.password)
     with neo4j.GraphDatabase.driver(
         database.uri, auth=auth, notifications_min_severity="OFF"
@@ -48,20 +75,18 @@ def test_no_query_names_what_the_migration_has_not_made():
     assert [name for name in names if not re.search(rf"\b{name}\b", migration)] == []
 
 
-def test_an_items_events_are_sought_by_a_hint():
-    """Planned on an empty database, such a lookup reads the whole log for each id."""
-    lookups = re.compile(r":Event \{workspace: \$p\.workspace, item_id: \w+\}\)\s+(\w+)")
-    found = [word for name in queries.names() for word in lookups.findall(queries.query(name))]
-    assert set(found) == {"USING"}
-
-
-def test_no_query_scans_the_database(plan):
-    scans = {
-        name: found
-        for name in queries.names()
-        if (found := [operator for operator in operators(plan(name)) if "Scan" in operator])
-    }
-    assert scans == {}
+@pytest.mark.parametrize("planner", ["plan", "first_plan"])
+def test_no_query_goes_through_the_whole_database_or_workspace(planner, request):
+    """Where a hint isn't enough to stop that, name the key in a WITH before the MATCH."""
+    plan = request.getfixturevalue(planner)
+    whole = re.compile(r"workspace = \$p\.workspace AND \w+ IS NOT NULL")
+    found = {name: steps(plan(name)) for name in queries.names()}
+    assert [name for name in found if any("Scan" in s["operatorType"] for s in found[name])] == []
+    assert {
+        name
+        for name in found
+        if any(whole.search(s["args"].get("Details", "")) for s in found[name])
+    } <= {"items/count", "stalls/gated", "stalls/gated_count"}  # These mean to.
 
 
 @pytest.mark.parametrize(

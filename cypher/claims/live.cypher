@@ -4,6 +4,7 @@ RETURN key, COLLECT {
   MATCH (i:Item {workspace: $workspace, holder_id: key})
   USING INDEX SEEK i:Item(workspace, holder_id)
   WHERE {{ held(i) }} AND {{ within(i) }}
-  MATCH (c:Claim {workspace: $workspace, seq: i.claim_seq})
+  WITH i.claim_seq AS seq
+  MATCH (c:Claim {workspace: $workspace, seq: seq})
   RETURN {{ claim(c) }} ORDER BY c.seq
 } AS record

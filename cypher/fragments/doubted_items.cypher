@@ -33,7 +33,8 @@ CALL (affected) {
   WITH affected WHERE $list = 'altered'
   {{ deeds(e) }} AND e.kind IN ['item.created', 'item.updated', 'dependency.added',
                                 'dependency.removed', 'gate.added', 'gate.removed']
-  MATCH (this:Item {workspace: $workspace, id: e.item_id}) USING INDEX SEEK this:Item(workspace, id)
+  WITH DISTINCT e.item_id AS id
+  MATCH (this:Item {workspace: $workspace, id: id}) USING INDEX SEEK this:Item(workspace, id)
   RETURN this
 }
 WITH this WHERE {{ within(this) }}
