@@ -7,7 +7,8 @@ from workseal.graph.local.errors import LocalServerError
 
 HOST = "127.0.0.1"
 
-# With the JVM's own 300 MB and the service, these stay under 1.5 GB.
+# With the JVM's own 300 MB and the service, these stay under 1.5 GB. The JVM fills whatever heap
+# it is allowed, so a larger one for the sake of a rare import would cost that memory always.
 HEAP = "704m"
 PAGE_CACHE = "192m"
 
