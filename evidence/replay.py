@@ -59,7 +59,6 @@ def item(events: Sequence[Event]) -> Expected:
     writes = standing.that_stand([e for e in events if e.kind in standing.WRITES_FIELDS])
     fields = standing.fields_from(writes)
     first, moved = created.detail, _detail(events, "item.advanced")
-    claim = _last(events, "claim.taken", "claim.ended")
     return fields | {
         "tags": tuple(fields["tags"] or ()),
         "traits": tuple(fields["traits"] or ()),
@@ -71,7 +70,20 @@ def item(events: Sequence[Event]) -> Expected:
         "parent_id": _detail(events, *standing.WRITES_FIELDS).get("parentId"),
         "role": moved.get("to", first.get("role", "QUEUE")),
         "outcome": moved.get("outcome", first.get("outcome")),
-        "claim_seq": claim.seq if claim and claim.kind == "claim.taken" else None,
+        **_claim_on(events),
+    }
+
+
+def _claim_on(events: Sequence[Event]) -> dict[str, Any]:
+    """An item has its own copy of its open claim, and that is the one that the gates read."""
+    taken = _last(events, "claim.taken", "claim.ended")
+    if taken is None or taken.kind == "claim.ended":
+        return dict.fromkeys(("claim_seq", "holder_id", "claim_expires_at"))
+    detail = _detail(events, "claim.taken", "claim.renewed")
+    return {
+        "claim_seq": taken.seq,
+        "holder_id": taken.detail.get("holder", taken.attribution.actor_id),
+        "claim_expires_at": _time(detail["expiresAt"]),
     }
 
 

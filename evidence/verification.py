@@ -194,6 +194,7 @@ def _key(record: Record) -> str:
 def _derived(data: dict[str, Any]) -> dict[str, Any]:
     """What the log can vouch for, where that is not an attribute of the record."""
     return data | {
+        "claim_expires_at": decoding.maybe(decoding.time, data.get("claim_expires_at")),
         "is_revoked": data.get("revoked_at") is not None,
         "is_superseded": data.get("superseded_by_id") is not None,
     }

@@ -57,7 +57,7 @@ _DECODERS: dict[str, Callable[[Row], Any]] = {
 
 def decode(kind: str, row: Row) -> tuple[Any, ...]:
     """The values that a record of an export stands for. It uses up the row."""
-    if kind in ("item", "dependency"):  # These are read from the database flat.
+    if kind in ("item", "dependency"):  # Their decoders take the flat rows that a read gives.
         row = row | Attribution(**row["attribution"])._asdict()
     if kind == "item":
         return decoding.item(row), decoding.item_text(row["text"])

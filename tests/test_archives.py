@@ -193,6 +193,9 @@ def test_a_log_rewritten_whole_is_caught_by_a_kept_head(
         ("MATCH (n:Item {workspace: $w, id: 'b'}) REMOVE n.waiting_for", "b.*waiting_for"),
         ("MATCH (n:Item {workspace: $w, id: 'top'}) REMOVE n.open_children", "top.*open_children"),
         ("MATCH (n:Item {workspace: $w, id: 'a'}) REMOVE n.workers", "item a.*workers"),
+        (f"{ITEM_A} REMOVE i.holder_id", "item a.*holder_id"),
+        (f"{ITEM_A} SET i.holder_id = 'another'", "item a.*holder_id"),
+        (f"{ITEM_A} SET i.claim_expires_at = datetime()", "item a.*claim_expires_at"),
         ("MATCH (n:Note {workspace: $w}) SET n.party = 'another'", "note n-.*party"),
         ("MATCH (n:Note {workspace: $w}) SET n.body = 'Forged'", "note n-.*text"),
         ("MATCH (n:Note {workspace: $w}) DETACH DELETE n", r"note n-\d+ was removed"),
@@ -208,6 +211,7 @@ def test_an_edit_over_bolt_is_caught(edit, named, owner, worker, connect, bolt, 
     below = {"id": "b", "title": "B", "parent_id": "top", "blocked_by": ["a"]}
     worker.create_items([{"id": "top", "title": "Top"}, {"id": "a", "title": "A"}, below])
     worker.write_note(worker.claim_item("a").item_id, "Honest")
+    worker.claim_item("a", ttl_seconds=3600)
     connect().create_item("A stranger's")
     assert check(exported(owner)).signatures == 1
 
