@@ -199,3 +199,15 @@ def test_the_log_still_says_what_a_deleted_item_was(owner, worker):
     assert created.detail["title"] == "Retire the old queue"
     assert (taken.detail["holder"], ended.detail["end"]) == (worker.key.did, "FORCED")
     assert deleted.kind == "item.deleted"
+
+
+def test_a_property_added_over_bolt_changes_no_answer(owner, bolt, workspace):
+    plan(owner, "a", b={"blocked_by": ["a"]})
+    before = list(owner.items()), list(owner.dependencies("b"))
+    strays = "{score: [0.5], seen: date(), claim: 1, attribution: 1, kind: 1, from_id: 1}"
+
+    edge = "MATCH (a:Item {workspace: $w, id: 'a'})-[d:BLOCKS]->(b)"
+    assert bolt(f"{edge} SET a += {strays}, b += {strays}, d += {strays} RETURN 1", w=workspace)
+
+    assert (list(owner.items()), list(owner.dependencies("b"))) == before
+    assert ids(owner.advance("a", "COMPLETE").unblocked) == ["b"]
