@@ -21,6 +21,8 @@ REQUESTS = Histogram(
 OVERLOADS = Counter(
     "workseal_overloads", "Requests turned away by a limit.", ["limit"], registry=REGISTRY
 )
+for _limit in ("RATE", "READS", "SOCKETS"):  # Prometheus sees no rise in a series that begins at 1.
+    OVERLOADS.labels(_limit)
 FAULTS = Counter("workseal_faults", "Faults of the server's own.", registry=REGISTRY)
 RESTARTS = Counter("workseal_neo4j_restarts", "Restarts of its own Neo4j.", registry=REGISTRY)
 WRITES = Gauge("workseal_writes_waiting", "Writes waiting for a batch.", registry=REGISTRY)

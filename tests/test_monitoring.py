@@ -31,6 +31,10 @@ def test_metrics_count_requests_and_quote_none(http, server, owner, workspace):
     assert not any(text in str(after) for text in (SECRET, workspace, owner.key.did))
 
 
+def test_each_limit_is_counted_before_it_is_first_reached(http, server):
+    assert ("workseal_overloads_total", "SOCKETS") in samples(http, server)
+
+
 def test_metrics_are_open_only_on_a_server_that_is_local(http, server):
     answer = http.get(f"{server.url}/metrics", headers={"host": "evil.example"})
 
