@@ -1,4 +1,4 @@
-"""Checks what each item says holds it back against its dependencies, gates, children and merge.
+"""Checks what each item says holds it back against the other records that say so.
 
 The gates read these fields, so an edit to one would let a move through.
 """
@@ -9,6 +9,7 @@ import sqlite3
 from workseal.rules.dependencies import Dependency, is_met
 from workseal.rules.gates import Gate, holds_back
 from workseal.rules.items import Item
+from workseal.rules.notes import Decision, Note
 from workseal.rules.orchestration import Orchestration
 from workseal.rules.roles import Trigger
 
@@ -28,7 +29,7 @@ class Holds:
         self._db.close()
 
     def add(self, record: object) -> None:
-        """Items come before their dependencies and gates."""
+        """Items come before their dependencies, notes and gates."""
         if isinstance(record, Item):
             self._add_item(record)
         elif isinstance(record, Dependency) and not is_met(record, self._item(record.from_id)):
@@ -37,6 +38,9 @@ class Holds:
             is_closed = holds_back(record, self._item(record.item_id), Trigger.START)
             self._enter(record.item_id, "gates", 1)
             self._enter(record.item_id, "closed_gates", is_closed, record.id)
+        elif isinstance(record, Note) and record.decision is Decision.REJECT:
+            is_unmarked = not self._item(record.item_id).has_rejections
+            self._enter(record.item_id, "has_rejections", is_unmarked)
         elif isinstance(record, Orchestration):
             self._enter(record.item_id, "merge_status", 1, _merge_of(record))
             self._enter(record.item_id, "is_orchestrated", 1)

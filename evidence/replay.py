@@ -12,6 +12,7 @@ from workseal.rules import agents, standing, task_states
 from workseal.rules import orchestration as orchestrations
 from workseal.rules.events import Event
 from workseal.rules.notes import Decision
+from workseal.rules.roles import FORWARD
 
 Expected = dict[str, Any] | None
 
@@ -70,8 +71,20 @@ def item(events: Sequence[Event]) -> Expected:
         "parent_id": _detail(events, *standing.WRITES_FIELDS).get("parentId"),
         "role": moved.get("to", first.get("role", "QUEUE")),
         "outcome": moved.get("outcome", first.get("outcome")),
+        **_traces_of_moves(events, first),
         **_claim_on(events),
     }
+
+
+def _traces_of_moves(events: Sequence[Event], first: dict[str, Any]) -> dict[str, Any]:
+    """RESUME goes to `paused_from`, and `impact` goes by `moved_seq`."""
+    paused_from, moved_seq = first.get("pausedFrom"), None
+    for event in events:
+        if event.kind == "item.advanced":
+            move = event.detail
+            paused_from = move["from"] if move["to"] == "BLOCKED" else None
+            moved_seq = event.seq if move["trigger"] in FORWARD else moved_seq
+    return {"paused_from": paused_from, "moved_seq": moved_seq}
 
 
 def _claim_on(events: Sequence[Event]) -> dict[str, Any]:

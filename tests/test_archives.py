@@ -17,6 +17,7 @@ from workseal.client import Key
 from workseal.evidence.archives import ArchiveReader, ArchiveWriter, Fault
 from workseal.evidence.verification import verify
 from workseal.resolvers.api import SCHEMA
+from workseal.rules.items import Item as StoredItem
 
 TYPES = build_schema(str(SCHEMA))
 GIVEN = {
@@ -193,6 +194,8 @@ def test_a_log_rewritten_whole_is_caught_by_a_kept_head(
         ("MATCH (n:Item {workspace: $w, id: 'b'}) REMOVE n.waiting_for", "b.*waiting_for"),
         ("MATCH (n:Item {workspace: $w, id: 'top'}) REMOVE n.open_children", "top.*open_children"),
         ("MATCH (n:Item {workspace: $w, id: 'a'}) REMOVE n.workers", "item a.*workers"),
+        (f"{ITEM_A} SET i.paused_from = 'REVIEW'", "item a.*paused_from"),
+        (f"{ITEM_A} REMOVE i.moved_seq", "item a.*moved_seq"),
         (f"{ITEM_A} REMOVE i.holder_id", "item a.*holder_id"),
         (f"{ITEM_A} SET i.holder_id = 'another'", "item a.*holder_id"),
         (f"{ITEM_A} SET i.claim_expires_at = datetime()", "item a.*claim_expires_at"),
@@ -248,6 +251,24 @@ def test_an_edit_to_a_team_record_is_caught(edit, named, owner, register, bolt, 
 
     with pytest.raises(Fault, match=named):
         check(exported(owner))
+
+
+def test_an_item_made_to_forget_its_rejections_is_caught(owner, worker, bolt, workspace):
+    note = worker.write_note(owner.create_item("A", id="a").id, "Wrong")
+    owner.execute(f'mutation {{ reviewNote(id: "{note.id}", decision: REJECT) {{ id }} }}')
+    assert check(exported(owner))
+
+    bolt(f"{ITEM_A} REMOVE i.has_rejections", w=workspace)
+
+    with pytest.raises(Fault, match=r"item a.*has_rejections"):
+        check(exported(owner))
+
+
+def test_an_export_has_every_field_of_an_item(owner):
+    owner.create_item("A")
+    records = map(json.loads, exported(owner).splitlines())
+    [item] = [record["data"] for record in records if record["type"] == "item"]
+    assert set(StoredItem._fields) - set(item) == {"claim"}  # That is `holder_id` and the like.
 
 
 def test_a_redacted_note_leaves_no_text_in_an_export_that_still_verifies(owner):
