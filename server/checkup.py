@@ -1,7 +1,9 @@
 """What `workseal doctor` checks of a server's set-up on this machine. It changes nothing."""
 
 import asyncio
+import os
 from collections.abc import Callable, Iterator
+from difflib import get_close_matches
 from pathlib import Path
 
 from neo4j.exceptions import ConfigurationError
@@ -20,6 +22,17 @@ from workseal.server.supervision import LEAST_FREE_MIB, free_mib
 FAULTS = (StartupError, LocalServerError)
 
 _PATIENCE_SECONDS = 10
+# Those of the command line, and of the server's own Neo4j.
+_OTHER_VARIABLES = (
+    "actor",
+    "home",
+    "url",
+    "workspace",
+    "cache",
+    "maven_url",
+    "neo4j_heap",
+    "neo4j_page_cache",
+)
 
 
 def checks(data: Path) -> Iterator[tuple[str, Callable[[], str]]]:
@@ -38,6 +51,10 @@ def checks(data: Path) -> Iterator[tuple[str, Callable[[], str]]]:
 
 def _settings() -> str:
     startup.read_web_policy(startup.read_settings())
+    known = [f"WORKSEAL_{name.upper()}" for name in (*Settings.model_fields, *_OTHER_VARIABLES)]
+    for name in sorted(os.environ.keys() - known):
+        if meant := get_close_matches(name, known, n=1, cutoff=0.9):
+            raise StartupError(f"{name} is not a setting. Did you mean {meant[0]}?")
     return "The WORKSEAL_ variables are valid."
 
 

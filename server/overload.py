@@ -61,7 +61,7 @@ class Load:
         if wait := allowance.spend(time.monotonic()):
             logs.now_and_then("over the rate limit", actor=actor_id)
             who = "This actor is" if actor_id else "Unverified callers are together"
-            cause = f"{who} over the limit of {allowance.rate:g} requests a second."
+            cause = f"{who} over the limit on requests, which is {allowance.rate:g} a second."
             raise Overloaded("RATE", cause, wait)
 
     @contextmanager

@@ -113,6 +113,7 @@ def test_doctor_passes_a_sound_set_up(doctor, workseal):
     ("variable", "value", "check", "said"),
     [
         ("ACTOR_RATE", "0", "settings", "WORKSEAL_ACTOR_RATE"),
+        ("ACTOR_RAET", "5", "settings", "Did you mean WORKSEAL_ACTOR_RATE?"),
         ("NEO4J_URI", "nonsense", "neo4j", "not a Neo4j address"),
         ("NEO4J_URI", "bolt://127.0.0.1:PORT", "neo4j", "Can't use Neo4j"),
         ("URL", "http://127.0.0.1:PORT", "server", "workseal serve"),
