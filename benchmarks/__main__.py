@@ -9,7 +9,7 @@ from typing import TextIO
 
 import click
 
-from benchmarks import awkward, seeing, shapes, workload
+from benchmarks import awkward, cycles, seeing, workload
 from benchmarks.archives import cost_of
 from benchmarks.chart import chart
 from benchmarks.comparison import Comparison, audited_drain
@@ -121,7 +121,7 @@ def run_shapes(warm_up: float) -> None:
     """Time single requests on awkward shapes, and new edges where a search of paths can't end."""
     with serving() as service, service.new_workspace() as owner:
         asyncio.run(Comparison(service, workload.make_graph(10_000), (), 0).warm_up(warm_up))
-        for edge, seconds, answer in shapes.edge_times(owner):
+        for edge, seconds, answer in cycles.edge_times(owner):
             click.echo(f"{edge:34}{seconds * 1000:6.0f} ms  {answer}")
         for request, seconds, lock in awkward.request_times(owner, service.database):
             click.echo(f"{request:34}{seconds * 1000:6.0f} ms  locked for {lock * 1000:.0f} ms")

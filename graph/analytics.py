@@ -11,8 +11,8 @@ import neo4j
 import orjson
 from neo4j.exceptions import BrokenRecordError, Neo4jError
 
+from workseal.graph.cypher_values import as_json
 from workseal.graph.database import FAILURES, Row, is_passing, outage
-from workseal.graph.values import as_json
 from workseal.rules import analytics as rules
 from workseal.rules.refusals import Refusal, invalid, require, too_large, unavailable
 
