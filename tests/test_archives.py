@@ -264,6 +264,14 @@ def test_an_item_made_to_forget_its_rejections_is_caught(owner, worker, bolt, wo
         check(exported(owner))
 
 
+def test_an_item_that_was_imported_paused_verifies_before_and_after_it_resumes(owner):
+    paused = {"where": "", "id": "a", "title": "A", "role": "BLOCKED", "pausedFrom": "WORK"}
+    owner.import_items({"origin": "test", "items": [paused]})
+    assert check(exported(owner))
+    assert owner.advance("a", "RESUME").item.role == "WORK"
+    assert check(exported(owner))
+
+
 def test_an_export_has_every_field_of_an_item(owner):
     owner.create_item("A")
     records = map(json.loads, exported(owner).splitlines())
