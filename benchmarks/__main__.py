@@ -2,7 +2,6 @@
 
 import asyncio
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TextIO
@@ -12,17 +11,27 @@ import click
 from benchmarks import awkward, cycles, seeing, workload
 from benchmarks.archives import cost_of
 from benchmarks.chart import chart
-from benchmarks.comparison import Comparison, audited_drain
+from benchmarks.comparison import (
+    BEADS,
+    FLOOR,
+    GRAPHQL,
+    ORCHESTRATOR,
+    OURS,
+    Comparison,
+    Peers,
+    audited_drain,
+)
 from benchmarks.ours import Workseal
+from benchmarks.peers.beads import Beads
+from benchmarks.peers.orchestrator import TaskOrchestrator
 from benchmarks.reads import time_reads
 from benchmarks.service import serving
-from benchmarks.tables import OURS, compared, table
+from benchmarks.tables import compared, table
 from benchmarks.trackers import ITEM, READY
 from workseal.client import Client, Home
 
 FILE = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path)
 FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
-FLOOR = "Our Cypher over Bolt"
 
 seconds_option = click.option("--seconds", default=20.0, show_default=True, help="For each drain.")
 warm_up_option = click.option("--warm-up", default=90.0, show_default=True, help="In seconds.")
@@ -65,21 +74,16 @@ def run_comparison(
     """Run the whole workload on Workseal, on its floor and on each peer given, and audit it."""
     with serving() as service, TemporaryDirectory() as scratch:
         run = Comparison(service, workload.make_graph(items), agents, seconds)
-        peers = {
-            "@neo4j/graphql": neo4j_graphql and partial(run.neo4j_graphql, neo4j_graphql),
-            "Task Orchestrator": task_orchestrator
-            and partial(run.task_orchestrator, task_orchestrator, claim_order),
-            "Beads": beads and partial(run.beads, beads, beads_folder or Path(scratch)),
-        }
+        peers = Peers(
+            neo4j_graphql,
+            TaskOrchestrator(task_orchestrator, claim_order) if task_orchestrator else None,
+            Beads(beads, beads_folder or Path(scratch)) if beads else None,
+        )
         asyncio.run(run.warm_up(warm_up))
-        results = {OURS: asyncio.run(run.workseal())}
+        results = asyncio.run(run.run(peers))
         memory = service.megabytes()
-        for name, measure in ({FLOOR: run.floor} | peers).items():
-            if callable(measure):
-                click.echo(f"Measuring {name}", err=True)
-                results[name] = asyncio.run(measure())
     click.echo(f"{compared(results)}\nWorkseal's memory: {memory}")
-    if left_out := [name for name in peers if name not in results]:
+    if left_out := [name for name in (GRAPHQL, ORCHESTRATOR, BEADS) if name not in results]:
         click.echo(f"Left out of this run: {', '.join(left_out)}")
     if chart_file:
         chart_file.write(chart({n: f for n, f in results.items() if f.drains and n != FLOOR}))

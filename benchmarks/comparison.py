@@ -1,8 +1,8 @@
 """The whole workload, on Workseal and on each peer that was given, in one run."""
 
+import statistics
 import subprocess
 import time
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,12 +13,21 @@ from benchmarks.ours import Workseal
 from benchmarks.peers.beads import Beads
 from benchmarks.peers.neo4j_graphql import Neo4jGraphQL
 from benchmarks.peers.orchestrator import TaskOrchestrator
-from benchmarks.reads import time_reads
+from benchmarks.reads import time_in_turns, time_reads
 from benchmarks.service import WORKSEAL, Service
-from benchmarks.trackers import READY
+from benchmarks.trackers import READY, Readable, Staffed
 from benchmarks.workload import Graph
 
+OURS, FLOOR = "Workseal", "Our Cypher over Bolt"
+GRAPHQL, ORCHESTRATOR, BEADS = "@neo4j/graphql", "Task Orchestrator", "Beads"
 PROCESS = "`ready` as a whole process"
+
+
+@dataclass(frozen=True)
+class Peers:
+    neo4j_graphql: Path | None  # The folder of its packages.
+    orchestrator: TaskOrchestrator | None
+    beads: Beads | None
 
 
 @dataclass
@@ -45,11 +54,42 @@ class Comparison:
                 await drain(ours, count, seconds / 6, len(self.graph), trace)
             await time_reads(ours, len(self.graph), seconds / 40)
 
-    async def workseal(self) -> Figures:
-        figures, size = Figures(), len(self.graph)
-        ours = Workseal(self.service, self.graph)
-        figures.reads = await time_reads(ours, size, self.seconds / 10)
-        figures.reads[PROCESS] = self._command(ours)
+    async def run(self, peers: Peers) -> dict[str, Figures]:
+        """Every tracker is loaded, then all are read, and then each is drained."""
+        ours, size = Workseal(self.service, self.graph), len(self.graph)
+        results = {name: Figures() for name in (OURS, FLOOR)}
+        servers: dict[str, Readable] = {OURS: ours}
+        if peers.neo4j_graphql:
+            results[GRAPHQL] = Figures()
+            servers[GRAPHQL] = Neo4jGraphQL(peers.neo4j_graphql, self.service, ours.name)
+        if orchestrator := peers.orchestrator:
+            results[ORCHESTRATOR] = Figures(load_seconds=await self._load(orchestrator))
+            servers[ORCHESTRATOR] = orchestrator
+        if beads := peers.beads:
+            results[BEADS] = Figures(
+                load_seconds=None if beads.is_loaded else await self._load(beads)
+            )
+
+        for name, reads in (await time_in_turns(servers, size, self.seconds / 4)).items():
+            results[name].reads = reads
+        results[OURS].reads[PROCESS] = self._command(ours)
+        if beads:  # Apart, since the others' connections would not outlast its turns.
+            reads = await time_reads(beads, size, self.seconds / 4)
+            results[BEADS].reads = reads | {PROCESS: reads[READY]}
+
+        await self._drain_ours(ours, results[OURS])
+        results[FLOOR] = await self._floor()
+        for name, peer in ((ORCHESTRATOR, orchestrator), (BEADS, beads)):
+            if peer:
+                await self._drain_peer(peer, results[name])
+        return results
+
+    async def _load(self, peer: TaskOrchestrator | Beads) -> float:
+        started = time.perf_counter()
+        await peer.load(self.graph)
+        return time.perf_counter() - started
+
+    async def _drain_ours(self, ours: Workseal, figures: Figures) -> None:
         loads = [ours.load_seconds]
         for count in self.agents:
             figures.drains[count], faults = await audited_drain(
@@ -59,46 +99,23 @@ class Comparison:
             if count != self.agents[-1]:
                 ours = Workseal(self.service, self.graph)
                 loads.append(ours.load_seconds)
-        figures.load_seconds = Latency.of(loads).median_ms / 1000
-        return figures
+        figures.load_seconds = statistics.median(loads)
 
-    async def floor(self) -> Figures:
+    async def _floor(self) -> Figures:
         rates, reads = await floor(self.service, self.graph, self._few_agents, self.seconds / 2)
         return Figures({n: Drained(rate, Latency(0, 0)) for n, rate in rates.items()}, reads)
 
-    async def neo4j_graphql(self, packages: Path) -> Figures:
-        peer = Neo4jGraphQL(packages, self.service, Workseal(self.service, self.graph).name)
-        return Figures(reads=await time_reads(peer, len(self.graph), self.seconds / 4))
-
-    async def task_orchestrator(self, url: str, order: str) -> Figures:
-        peer = TaskOrchestrator(url, order)
-        return await self._peer(peer, peer.load)
-
-    async def beads(self, command: Path, folder: Path) -> Figures:
-        peer = Beads(command, folder)
-        figures = await self._peer(peer, None if peer.is_loaded else peer.load)
-        figures.reads[PROCESS] = figures.reads[READY]
-        return figures
-
-    @property
-    def _few_agents(self) -> tuple[int, ...]:
-        return tuple(count for count in self.agents if count in (1, 32))
-
-    async def _peer(
-        self, peer: TaskOrchestrator | Beads, load: Callable[[Graph], Awaitable[None]] | None
-    ) -> Figures:
+    async def _drain_peer(self, peer: Staffed, figures: Figures) -> None:
         """A peer drains too little to need the graph anew for each number of agents."""
-        figures, trace, size = Figures(), Trace(), len(self.graph)
-        if load:
-            started = time.perf_counter()
-            await load(self.graph)
-            figures.load_seconds = time.perf_counter() - started
-        figures.reads = await time_reads(peer, size, self.seconds / 8)
+        trace, size = Trace(), len(self.graph)
         await drain(peer, 1, self.seconds / 2, size, trace)  # To warm it up.
         for count in self._few_agents:
             figures.drains[count] = await drain(peer, count, self.seconds, size, trace)
         figures.faults = audit(self.graph, trace)
-        return figures
+
+    @property
+    def _few_agents(self) -> tuple[int, ...]:
+        return tuple(count for count in self.agents if count in (1, 32))
 
     def _command(self, ours: Workseal) -> Latency:
         times, environment = [], self.service.command_environment(ours.name)

@@ -2,22 +2,44 @@
 
 import random
 import time
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import AsyncExitStack
 
 from benchmarks.drain import Latency
-from benchmarks.trackers import Readable
+from benchmarks.trackers import ITEM, READY, SEARCH, Readable
+
+_TURNS = 10
 
 
 async def time_reads(tracker: Readable, size: int, seconds: float) -> dict[str, Latency]:
-    """Each read runs for `seconds` to warm up, and as long again to be measured."""
-    found, chance = {}, random.Random(2)
-    async with tracker.reads() as reads:
-        for name, read in reads.items():
+    return (await time_in_turns({"": tracker}, size, seconds))[""]
+
+
+async def time_in_turns(
+    trackers: Mapping[str, Readable], size: int, seconds: float
+) -> dict[str, dict[str, Latency]]:
+    """By tracker and read. Each runs for `seconds` to warm up, and as long again to be measured.
+
+    The trackers take short turns, so that a machine whose speed drifts slows them all alike.
+    """
+    found: dict[str, dict[str, Latency]] = {name: {} for name in trackers}
+    chance = random.Random(2)
+
+    async def turn(read: Callable[[int], Awaitable[int]]) -> list[float]:
+        times, end = [], time.perf_counter() + seconds / _TURNS
+        while (started := time.perf_counter()) < end:
+            if not await read(chance.randrange(size)):
+                raise SystemExit("A read gave no rows, so its time would mean nothing.")
+            times.append(time.perf_counter() - started)
+        return times
+
+    async with AsyncExitStack() as stack:
+        reads = {name: await stack.enter_async_context(t.reads()) for name, t in trackers.items()}
+        for kind in (READY, ITEM, SEARCH):
             for _ in ("warm-up", "measured"):
-                times: list[float] = []
-                end = time.perf_counter() + seconds
-                while (started := time.perf_counter()) < end or len(times) < 3:
-                    if not await read(chance.randrange(size)):
-                        raise SystemExit(f"{name} gave no rows, so its time would mean nothing.")
-                    times.append(time.perf_counter() - started)
-            found[name] = Latency.of(times)
+                times: dict[str, list[float]] = {name: [] for name in reads if kind in reads[name]}
+                for name in list(times) * _TURNS:
+                    times[name] += await turn(reads[name][kind])
+            for name in times:
+                found[name][kind] = Latency.of(times[name])
     return found

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from benchmarks.comparison import Figures
-
-OURS = "Workseal"
+from benchmarks.comparison import OURS, Figures
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
