@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import ExitStack
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 from typing import TextIO
 
@@ -127,8 +128,9 @@ def run_shapes(warm_up: float) -> None:
         asyncio.run(Comparison(service, workload.make_graph(10_000), (), 0).warm_up(warm_up))
         for edge, seconds, answer in cycles.edge_times(owner):
             click.echo(f"{edge:34}{seconds * 1000:6.0f} ms  {answer}")
-        for request, seconds, lock in awkward.request_times(owner, service.database):
-            click.echo(f"{request:34}{seconds * 1000:6.0f} ms  locked for {lock * 1000:.0f} ms")
+        for request, times in awkward.request_times(owner, service.database):
+            locked = f"locked for {median(times.locked):.2f} s, at most {max(times.locked):.2f}"
+            click.echo(f"{request:34}{median(times.answered) * 1000:6.0f} ms  {locked}")
 
 
 @main.command("archives")

@@ -1,7 +1,9 @@
 """Single requests on shapes that are large in one direction."""
 
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from itertools import islice
 
 from benchmarks.locks import lock_waits
@@ -10,12 +12,21 @@ from workseal.graph.local.server import Address
 
 WIDE = 10_000
 DEEP = 1_000
+COPIES = 5
 
 Requests = dict[str, Callable[[], object]]
 
 
-def request_times(owner: Client, database: Address) -> Iterator[tuple[str, float, float]]:
-    """Gives each request, its seconds and its lock's. A small copy goes first, to warm up."""
+@dataclass
+class Times:
+    """In seconds, one for each copy of the shape."""
+
+    answered: list[float] = field(default_factory=list)
+    locked: list[float] = field(default_factory=list)
+
+
+def request_times(owner: Client, database: Address) -> Iterator[tuple[str, Times]]:
+    """Gives each request on each shape. A small copy goes first, to have its queries planned."""
     shapes = {
         f"{WIDE:,} notes": (_notes, WIDE),
         f"{WIDE:,} children": (_children, WIDE),
@@ -25,12 +36,16 @@ def request_times(owner: Client, database: Address) -> Iterator[tuple[str, float
     for shape, (build, size) in shapes.items():
         for call in build(owner, f"small{build.__name__}", 3).values():
             call()
-        for request, call in build(owner, f"large{build.__name__}", size).items():
-            with lock_waits(database, owner.address.workspace) as waits:
-                started = time.perf_counter()
-                call()
-                seconds = time.perf_counter() - started
-            yield f"{shape}, {request}", seconds, max(waits, default=0)
+        found: dict[str, Times] = defaultdict(Times)
+        for copy in range(COPIES):
+            for request, call in build(owner, f"large{copy}{build.__name__}", size).items():
+                times = found[f"{shape}, {request}"]
+                with lock_waits(database, owner.address.workspace) as waits:
+                    started = time.perf_counter()
+                    call()
+                    times.answered.append(time.perf_counter() - started)
+                times.locked.append(max(waits, default=0))
+        yield from found.items()
 
 
 def _create(owner: Client, items: Iterator[NewItem]) -> None:
