@@ -1,6 +1,6 @@
 """The Python client: it signs, retries, and speaks the public API alone."""
 
-from workseal.client.actors import Actor, Attribution
+from workseal.client.actors import Actor, Attribution, Enrolment
 from workseal.client.agents import Agent
 from workseal.client.analytics import Analysis, CypherResult
 from workseal.client.archives import Restored
@@ -62,6 +62,7 @@ __all__ = [
     "Confirmation",
     "CypherResult",
     "Dependency",
+    "Enrolment",
     "Event",
     "ExpectedNote",
     "Gate",

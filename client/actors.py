@@ -44,6 +44,29 @@ class Actor:
         )
 
 
+@dataclass(frozen=True, slots=True)
+class Enrolment:
+    """What one workspace lets a key do."""
+
+    workspace: str
+    name: str
+    access: Access
+    scope_id: str | None
+    expires_at: datetime | None
+    revoked_at: datetime | None
+
+    @classmethod
+    def parse(cls, data: Json) -> Self:
+        return cls(
+            workspace=data["workspace"],
+            name=data["name"],
+            access=data["access"],
+            scope_id=data["scopeId"],
+            expires_at=optional_time(data["expiresAt"]),
+            revoked_at=optional_time(data["revokedAt"]),
+        )
+
+
 class ActorPatch(TypedDict, total=False):
     access: Access
     scope: str | None
@@ -104,6 +127,13 @@ class Actors(Session):
 
     def actors(self, **paging: Unpack[Paging]) -> Page[Actor]:
         return _ACTORS.fetch(self, paging)
+
+    def enrolments(self, did: str) -> list[Enrolment]:
+        """Where a key is or was enrolled, among the workspaces that the caller owns."""
+        query = """query($id: ID!) {
+            enrolments(id: $id) { workspace name access scopeId expiresAt revokedAt }
+        }"""
+        return [Enrolment.parse(data) for data in self._field(query, id=did)]
 
     def enroll_actor(
         self,

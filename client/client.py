@@ -8,6 +8,7 @@ from workseal.client.assignments import Assignments
 from workseal.client.briefings import Briefings
 from workseal.client.channels import Channels
 from workseal.client.claims import Claims
+from workseal.client.deletion import Deletions
 from workseal.client.dependencies import Dependencies
 from workseal.client.details import Details
 from workseal.client.events import Events
@@ -41,6 +42,7 @@ class Client(
     Briefings,
     Channels,
     Claims,
+    Deletions,
     Dependencies,
     Details,
     Events,

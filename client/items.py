@@ -1,4 +1,4 @@
-"""Reading, creating, editing and deleting items."""
+"""Reading, creating and editing items."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -210,10 +210,3 @@ class Items(Session):
         return Item.parse(
             self._field(query, id=item_id, patch=api_input(patch), ifVersion=if_version)
         )
-
-    def delete_item(self, item_id: str, *, recursive: bool = False) -> list[str]:
-        """Gives the ids removed."""
-        query = """mutation($id: ID!, $recursive: Boolean!) {
-            deleteItem(id: $id, recursive: $recursive)
-        }"""
-        return list(self._field(query, id=item_id, recursive=recursive))

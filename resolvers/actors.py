@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from strawberry import ID
 
+from workseal.graph import enrolments as everywhere
 from workseal.graph import listings, lookups
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want
@@ -16,6 +17,7 @@ from workseal.rules.refusals import invalid, require
 from workseal.schema.actors import Actor, ActorConnection, ActorInput, ActorPatch
 from workseal.schema.connections import PAGE_SIZE, Connection
 from workseal.schema.context import Info, open_reader
+from workseal.schema.enrolments import Enrolment
 
 
 @query(Actor | None)
@@ -36,6 +38,12 @@ def actors(
 ) -> Connection[rules.Actor]:
     """The workspace's actors, in the order enrolled."""
     return Connection(open_reader(info), listings.actors(), None, first, after)
+
+
+@query(list[Enrolment])
+async def enrolments(info: Info, id: ID) -> list[everywhere.Enrolment]:
+    """Where a DID is or was enrolled, among the workspaces that the caller owns."""
+    return await everywhere.enrolments(open_reader(info).view, id)
 
 
 @mutation(Actor, Access.MAINTAIN)

@@ -13,6 +13,7 @@ from workseal.resolvers import (  # noqa: F401
     channels,
     claims,
     delegation,
+    deletion,
     dependencies,
     events,
     gates,

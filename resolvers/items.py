@@ -1,4 +1,4 @@
-"""Reading, editing and deleting items."""
+"""Reading and editing items."""
 
 from strawberry import ID
 
@@ -89,20 +89,6 @@ async def update_item(
 
     done = await write(info, apply, want(Fact.ITEM, id, fields.get("parent_id")))
     return await done.own_item(id)
-
-
-@mutation(list[ID], Access.MAINTAIN)
-async def delete_item(info: Info, id: ID, recursive: bool | None = False) -> list[str]:
-    """Delete an item with its notes and dependencies, and with `recursive` all below it. Its
-    events and claims stay. Gives the ids removed."""
-
-    async def apply(change: Change) -> list[str]:
-        root = await change.item(id)
-        require(edits.has_children(root, bool(recursive)))
-        return await steps.delete_tree(change, root)
-
-    done = await write(info, apply, want(Fact.ITEM, id) | want(Fact.OUTGOING, id))
-    return list(done.result)
 
 
 async def _follow_edit(change: Change, before: rules.Item) -> None:

@@ -31,3 +31,21 @@ def test_an_actor_needs_a_usable_did_name_and_limit(owner, refuses):
             owner.enroll_actor(did, bad)
     with refuses("INVALID", saying="maxConcurrentTasks"):
         owner.enroll_actor(did, "new", max_concurrent_tasks=0)
+
+
+def test_an_owner_sees_where_a_key_is_enrolled_among_the_workspaces_that_it_owns(
+    owner, connect, operator_key, new_workspace, workspace, enrol
+):
+    elsewhere = connect(key=operator_key, workspace=new_workspace())
+    key = Key.generate()
+    owner.enroll_actor(key.did, "here")
+    elsewhere.create_item("Payroll", id="pay")
+    elsewhere.enroll_actor(key.did, "there", access="READ", scope="pay")
+
+    found = {e.workspace: (e.name, e.access, e.scope_id) for e in owner.enrolments(key.did)}
+    assert found == {
+        workspace: ("here", "WORK", None),
+        elsewhere.address.workspace: ("there", "READ", "pay"),
+    }
+    assert [e.name for e in enrol("boss", access="OWN").enrolments(key.did)] == ["here"]
+    assert enrol("lead", access="MAINTAIN").enrolments(key.did) == []

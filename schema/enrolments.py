@@ -1,0 +1,46 @@
+"""One key's enrolments, across workspaces."""
+
+from datetime import datetime
+
+from strawberry import ID
+
+from workseal.graph import enrolments
+from workseal.rules.actors import Access
+from workseal.schema.declare import doc, field, output
+
+
+@output
+class Enrolment:
+    """What one workspace lets a key do."""
+
+    workspace: str = doc("The workspace's name.")
+
+    @field(str)
+    @staticmethod
+    def name(root: enrolments.Enrolment) -> str:
+        """The actor's name there."""
+        return root.actor.name
+
+    @field(Access)
+    @staticmethod
+    def access(root: enrolments.Enrolment) -> Access:
+        """What it may do there."""
+        return root.actor.access
+
+    @field(ID | None)
+    @staticmethod
+    def scope_id(root: enrolments.Enrolment) -> str | None:
+        """The item that it is confined to."""
+        return root.actor.scope_id
+
+    @field(datetime | None)
+    @staticmethod
+    def expires_at(root: enrolments.Enrolment) -> datetime | None:
+        """When its access ends by itself."""
+        return root.actor.expires_at
+
+    @field(datetime | None)
+    @staticmethod
+    def revoked_at(root: enrolments.Enrolment) -> datetime | None:
+        """When it was revoked."""
+        return root.actor.revoked_at
