@@ -1,5 +1,6 @@
 """Workspaces and their configuration."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -33,11 +34,15 @@ class Workspaces(Session):
     def workspace(self) -> Workspace:
         return Workspace.parse(self._field(f"{{ workspace {{ {WORKSPACE} }} }}"))
 
-    def configure(self, yaml: str, *, if_fingerprint: str | None = None) -> Workspace:
-        query = f"""mutation($yaml: String!, $ifFingerprint: String) {{
-            configure(yaml: $yaml, ifFingerprint: $ifFingerprint) {{ {WORKSPACE} }}
+    def configure(
+        self, yaml: str, *, if_fingerprint: str | None = None, drop: Sequence[str] = ()
+    ) -> Workspace:
+        """`drop` names the schemas and traits that may go although unfinished items use them."""
+        query = f"""mutation($yaml: String!, $ifFingerprint: String, $drop: [String!]) {{
+            configure(yaml: $yaml, ifFingerprint: $ifFingerprint, drop: $drop) {{ {WORKSPACE} }}
         }}"""
-        return Workspace.parse(self._field(query, yaml=yaml, ifFingerprint=if_fingerprint))
+        data = self._field(query, yaml=yaml, ifFingerprint=if_fingerprint, drop=list(drop))
+        return Workspace.parse(data)
 
     def create_workspace(self, name: str) -> Workspace:
         """For operators, from any workspace that exists. This client stays in its own."""

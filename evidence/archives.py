@@ -15,7 +15,7 @@ from workseal.identity.evidence import check_head, sign_head
 from workseal.identity.keys import Key
 
 FORMAT = "workseal-export"
-VERSION = 1
+VERSION = 2
 
 _LONGEST_LINE = 16 * 2**20  # The fullest item, with every character escaped, is under 4 MiB.
 _LINK_LENGTH = 32
@@ -69,6 +69,7 @@ class ArchiveReader:
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
+        self.version = VERSION
         self.signer = ""
         self.head: tuple[int, str] = (0, "")
 
@@ -87,7 +88,9 @@ class ArchiveReader:
                 raise Fault(f"{record} was changed, added or moved, or one before it was removed.")
             if record.kind == "head":
                 self._take_head(record, signed_link)
-            elif number > 1:
+            elif number == 1:
+                self.version = record.data["version"]
+            else:
                 yield record
         if not self.signer:
             raise Fault(f"It is cut short: there is no signed head after line {number}.")
@@ -117,7 +120,7 @@ def _parse(number: int, line: bytes) -> Record:
                     f"It is in format {version}, from a newer Workseal. Upgrade to read it."
                 )
             if name == FORMAT:
-                return Record(number, "format", {})
+                return Record(number, "format", {"version": version})
         case {"type": str(kind), "data": dict(data)} if number > 1:
             return Record(number, kind, data)
     if number == 1:

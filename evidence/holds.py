@@ -7,11 +7,10 @@ import pickle
 import sqlite3
 
 from workseal.rules.dependencies import Dependency, is_met
-from workseal.rules.gates import Gate, holds_back
+from workseal.rules.gates import Gate, stops_start
 from workseal.rules.items import Item
 from workseal.rules.notes import Decision, Note
 from workseal.rules.orchestration import Orchestration
-from workseal.rules.roles import Trigger
 
 # Each row is a fact that an item states (-) or that another record implies (+). They must cancel.
 _UNBALANCED = "SELECT item, field FROM entry GROUP BY item, field, other HAVING sum(n) <> 0"
@@ -35,7 +34,7 @@ class Holds:
         elif isinstance(record, Dependency) and not is_met(record, self._item(record.from_id)):
             self._enter(record.to_id, "waiting_for", 1, record.from_id)
         elif isinstance(record, Gate):
-            is_closed = holds_back(record, self._item(record.item_id), Trigger.START)
+            is_closed = stops_start(record, self._item(record.item_id))
             self._enter(record.item_id, "gates", 1)
             self._enter(record.item_id, "closed_gates", is_closed, record.id)
         elif isinstance(record, Note) and record.decision is Decision.REJECT:

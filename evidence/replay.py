@@ -12,7 +12,7 @@ from workseal.rules import agents, standing, task_states
 from workseal.rules import orchestration as orchestrations
 from workseal.rules.events import Event
 from workseal.rules.notes import Decision
-from workseal.rules.roles import FORWARD
+from workseal.rules.roles import BACKWARD, FORWARD
 
 Expected = dict[str, Any] | None
 
@@ -77,14 +77,15 @@ def item(events: Sequence[Event]) -> Expected:
 
 
 def _traces_of_moves(events: Sequence[Event], first: dict[str, Any]) -> dict[str, Any]:
-    """RESUME goes to `paused_from`, and `impact` goes by `moved_seq`."""
-    paused_from, moved_seq = first.get("pausedFrom"), None
+    """RESUME goes to `paused_from`, `impact` goes by `moved_seq`, and the gates by `round_seq`."""
+    paused_from, moved_seq, round_seq = first.get("pausedFrom"), None, 0
     for event in events:
         if event.kind == "item.advanced":
             move = event.detail
             paused_from = move["from"] if move["to"] == "BLOCKED" else None
             moved_seq = event.seq if move["trigger"] in FORWARD else moved_seq
-    return {"paused_from": paused_from, "moved_seq": moved_seq}
+            round_seq = event.seq if move["trigger"] in BACKWARD else round_seq
+    return {"paused_from": paused_from, "moved_seq": moved_seq, "round_seq": round_seq}
 
 
 def _claim_on(events: Sequence[Event]) -> dict[str, Any]:

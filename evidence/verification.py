@@ -27,6 +27,7 @@ _MALFORMED = (ValueError, TypeError, KeyError, AttributeError, IndexError, Overf
 @dataclass(slots=True)
 class Summary:
     workspace: str = ""
+    version: int = 0  # Of the export's format.
     seq: int = 0
     head: str | None = None
     signer: str = ""
@@ -40,6 +41,7 @@ def verify(file: IO[bytes], kept_head: str | None = None) -> Summary:
     with closing(Ledger()) as ledger, closing(Holds()) as holds:
         check = _Check(ledger, holds, kept_head)
         for record in reader:
+            check.summary.version = reader.version
             try:
                 check.take(record)
             except _MALFORMED as error:
@@ -124,6 +126,8 @@ class _Check:
         expected = replay.EXPECTED[kind](about)
         if expected:
             expected |= self._parties.expected(kind, about, expected)
+            if self.summary.version < 2:
+                expected.pop("round_seq", None)  # A restore works it out.
         # These go with their items, which come before them, and no event says so.
         owners = key.split(" ")[::2] if kind == "dependency" else []
         if expected and kind in ("note", "gate", "orchestration", "state"):

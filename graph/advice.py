@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from workseal.graph.facts import Fact, Wanted, want, want_all
 from workseal.graph.views import View
 from workseal.graph.working_set import WorkingSet
-from workseal.rules import notes
+from workseal.rules import required_notes
 from workseal.rules.actors import Access
 from workseal.rules.callers import admit_write
 from workseal.rules.evaluator import move_obstacles
@@ -38,10 +38,7 @@ async def expected_notes(view: View, ids: Sequence[str]) -> list[list[ExpectedNo
 
 
 def _expected(facts: ItemFacts) -> list[ExpectedNote]:
-    rules = facts.workflow.notes
-    return [
-        notes.expected(rule, facts.notes.get(rule.key), facts.item, facts.now) for rule in rules
-    ]
+    return [required_notes.expected(rule, facts) for rule in facts.workflow.notes]
 
 
 async def item_facts(view: View, ids: Sequence[str]) -> dict[str, ItemFacts]:

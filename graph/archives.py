@@ -9,6 +9,7 @@ import orjson
 
 from workseal.graph import decoding, saving
 from workseal.graph.database import Database, Row, Transaction
+from workseal.graph.migrations import migrate_workspace
 from workseal.graph.records import Records
 from workseal.graph.tables import Table
 from workseal.graph.turns import lock
@@ -90,8 +91,8 @@ class Restoration:
         self._name = name
         self._token = secrets.token_hex(8)
 
-    async def run(self, entries: Callable[[], Iterable[Entry]]) -> None:
-        """`entries` gives the records of an export that has been verified, afresh each time."""
+    async def run(self, entries: Callable[[], Iterable[Entry]], version: int) -> None:
+        """`entries` gives the records of a verified export in this format, afresh each time."""
         await self._close_workspace()
         while await self._step("archives/clear"):
             pass
@@ -105,6 +106,7 @@ class Restoration:
             placed = [row for kind, row in chunk if kind == "item" and row["parent_id"]]
             rows = [{"id": row["id"], "parent_id": row["parent_id"]} for row in placed]
             await self._step("items/move", rows=rows)
+        await migrate_workspace(self._database, self._name, version)
         names = dict.fromkeys([*(stored["former_names"] or ()), stored["name"]])
         former = [name for name in names if name != self._name]
         await self._step(

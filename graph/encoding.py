@@ -30,6 +30,7 @@ from workseal.rules.workspaces import Workspace
 _SPARSE = (
     "workers",
     "submitted_seq",
+    "round_seq",
     "drops",
     "leased",
     "waiting_for",

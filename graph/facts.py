@@ -17,6 +17,7 @@ class Fact(StrEnum):
 
     SUBTREE = "subtree"
     OPEN_CHILDREN = "open_children"
+    WORKERS_BELOW = "workers_below"  # The parties that worked on anything below an item.
     INCOMING = "incoming"
     BETWEEN = "between"  # The dependencies from one item to another.
     TEXT = "text"
@@ -70,6 +71,7 @@ LOADS = {
     ),
     "write/load_workflow": (Fact.GATE, Fact.GATES_ON, Fact.LEASES, Fact.PLAN),
     "write/load_trust": (
+        Fact.WORKERS_BELOW,
         Fact.SPONSORED,
         Fact.CLAIMED,
         Fact.NOTE_BY_ID,

@@ -28,6 +28,13 @@ async def migrate(database: Database) -> None:
     await database.rows("format/await_indexes")
 
 
+async def migrate_workspace(database: Database, name: str, stored: int) -> None:
+    """Bring a workspace that was restored from an export in an older format up to date."""
+    for version, statements in queries.migrations().items():
+        for statement in statements if version > stored else ():
+            await _run(database, statement, name)
+
+
 async def stored_format(database: Database) -> int:
     rows = await database.run(queries.query("format/read"))
     stored: int = rows[0]["version"] if rows else 0
@@ -36,12 +43,14 @@ async def stored_format(database: Database) -> int:
     return stored
 
 
-async def _run(database: Database, statement: str, tries: int = 5) -> None:
+async def _run(
+    database: Database, statement: str, workspace: str | None = None, tries: int = 5
+) -> None:
     try:
-        await database.run(statement)
+        await database.run(statement, {"workspace": workspace})
     except Neo4jError:
         # Two replicas that make one index at once can deadlock, or each find it half made.
         if tries == 1:
             raise
         await asyncio.sleep(0.5)
-        await _run(database, statement, tries - 1)
+        await _run(database, statement, workspace, tries - 1)

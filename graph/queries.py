@@ -48,7 +48,7 @@ def migrations() -> dict[int, list[str]]:
     """The statements of each migration, by the format version that it leads to."""
     return {
         int(name.partition("_")[0]): [
-            f"CYPHER 5 {statement.strip()}"
+            _ready(statement.strip())
             for statement in _expanded(f"migrations/{name}").split(";")
             if statement.strip()
         ]

@@ -58,7 +58,8 @@ class Records:
             item=attrgetter("item_id"), actor=attrgetter("attribution.actor_id")
         )
         self.receipts: Table[str, Receipt] = Table()
-        # These two are never saved: they follow from the notes and from the log.
+        # These are never saved: they follow from the notes, the items and the log.
+        self.workers_below: Table[str, list[str]] = Table()  # As they were when loaded.
         self.current_notes: Table[tuple[str, str], NoteHead] = Table()
         self.used_ids: Table[str, bool] = Table()
         self._tables: list[Table[Any, Any]] = [
@@ -82,6 +83,7 @@ class Records:
         self.actors.load((row["id"], decoding.actor(row)) for row in rows["actors"])
         self.texts.load((row["id"], decoding.item_text(row)) for row in rows["texts"])
         self.receipts.load((row["id"], decoding.receipt(row)) for row in rows["receipts"])
+        self.workers_below.load(rows["workers_below"])
         self.used_ids.load((item_id, True) for item_id in rows["used_ids"])
         self.notes.load((row["id"], decoding.note(row)) for row in rows["whole_notes"])
         self.events.load((event.seq, event) for event in map(decoding.event, rows["events"]))

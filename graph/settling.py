@@ -10,10 +10,10 @@ from workseal.graph.facts import Fact, want_all
 from workseal.graph.working_set import WorkingSet
 from workseal.rules import readiness
 from workseal.rules.dependencies import DependencyKey, DependencyKind, is_met
-from workseal.rules.gates import holds_back
+from workseal.rules.gates import stops_start
 from workseal.rules.items import Item
 from workseal.rules.readiness import Hold
-from workseal.rules.roles import Role, Trigger
+from workseal.rules.roles import Role
 
 Changed = dict[str, Item | None]  # The items as they were, by id.
 
@@ -38,7 +38,7 @@ async def _settle_gates(graph: WorkingSet, item_ids: set[str]) -> None:
     await graph.load(want_all(Fact.ITEM, item_ids) | want_all(Fact.GATES_ON, item_ids))
     for item in filter(None, map(graph.items.get, item_ids)):
         gates = graph.gates.where("item", item.id)
-        closed = tuple(gate.id for gate in gates if holds_back(gate, item, Trigger.START))
+        closed = tuple(gate.id for gate in gates if stops_start(gate, item))
         graph.items.put(item.id, item._replace(gates=len(gates), closed_gates=closed))
 
 

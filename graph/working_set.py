@@ -5,7 +5,8 @@ for a whole batch, saves round trips and changes no answer.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from operator import attrgetter
@@ -19,8 +20,10 @@ from workseal.rules.actors import Actor
 from workseal.rules.dependencies import Dependency
 from workseal.rules.facts import ActorFacts, ItemFacts
 from workseal.rules.items import Item
+from workseal.rules.leases import Lease
+from workseal.rules.notes import NoteHead
 from workseal.rules.refusals import Refusal, not_found
-from workseal.rules.roles import Trigger
+from workseal.rules.roles import Role, Trigger
 from workseal.rules.workflows import Workflow, note_keys, workflow_of
 from workseal.rules.workspaces import Workspace
 
@@ -30,6 +33,7 @@ _OF_AN_ITEM = frozenset(
         Fact.OUTGOING,
         Fact.SUBTREE,
         Fact.OPEN_CHILDREN,
+        Fact.WORKERS_BELOW,
         Fact.INCOMING,
         Fact.TEXT,
         Fact.GATES_ON,
@@ -161,16 +165,51 @@ class WorkingSet(Records):
             open_children=tuple(child.id for child in children if child.keeps_parent_open),
             holder=self.actors.get(claim.actor_id) if claim else None,
             workflow=workflow,
-            notes={key[1]: note for key in keys if (note := self.current_notes.get(key))},
+            notes={key[1]: note for key in keys if (note := await self._note_in_force(key))},
+            workers=frozenset(item.workers).union(self._workers_below(item, workflow)),
             gates=tuple(self.gates.where("item", item.id)),
-            leases=tuple(
-                lease
-                for resource in workflow.exclusive
-                for lease in sorted(self.leases.where("open", resource), key=attrgetter("seq"))
-                if lease.is_live(self.now)
-            ),
+            leases=tuple(await self._live_leases(workflow.exclusive)),
             now=self.now,
         )
+
+    async def _note_in_force(self, slot: tuple[str, str]) -> NoteHead | None:
+        """The newest note under a key, or while that has yet to begin, the newest that has."""
+        newest = self.current_notes.get(slot)
+        if newest is None or newest.has_begun(self.now):
+            return newest
+        await self.load(want(Fact.VERSIONS, slot))
+        notes = self.notes.where("slot", slot)
+        begun = (note for note in notes if note.attribution.trusted and note.has_begun(self.now))
+        return max(begun, key=lambda note: note.attribution.seq, default=newest)
+
+    def _workers_below(self, item: Item, workflow: Workflow) -> Iterator[str]:
+        """Those that the database knows of, and those that this batch has added."""
+        if not _asks_who_worked(item, workflow):
+            return
+        yield from self.workers_below.get(item.id) or ()
+        below = self.items.where("parent", item.id)
+        for each in below:
+            below += self.items.where("parent", each.id)
+            yield from each.workers
+            # Completing an item that nobody has worked on is working on it.
+            move = (
+                None if each.workers or each.done_children else self.events.get(each.moved_seq or 0)
+            )
+            if mover := move and self.actors.get(move.attribution.actor_id or ""):
+                yield mover.party
+
+    async def _live_leases(self, resources: Iterable[str]) -> list[Lease]:
+        """A lease lasts as long as its item's claim. One that format 1 stored may not say so."""
+        leases = [lease for resource in resources for lease in self.leases.where("open", resource)]
+        lapsed = (lease for lease in leases if not lease.is_live(self.now))
+        await self.load(want_all(Fact.ITEM, (lease.item_id for lease in lapsed)))
+        live = []
+        for lease in sorted(leases, key=attrgetter("seq")):
+            if lease.is_live(self.now):
+                live.append(lease)
+            elif (item := self.items.get(lease.item_id)) and (claim := item.live_claim(self.now)):
+                live.append(replace(lease, expires_at=claim.expires_at or readiness.DUSK))
+        return live
 
     def still_wanted(self, item: Item, workflow: Workflow) -> Wanted:
         """The facts for its gates that only the item itself can name."""
@@ -179,6 +218,7 @@ class WorkingSet(Records):
             want(Fact.ACTOR, claim and claim.actor_id)
             | want(Fact.OPEN_CHILDREN, item.id if item.open_children else None)
             | want(Fact.GATES_ON, item.id if item.gates else None)
+            | want(Fact.WORKERS_BELOW, item.id if _asks_who_worked(item, workflow) else None)
             | want_all(Fact.LEASES, workflow.exclusive)
         )
 
@@ -207,3 +247,11 @@ class WorkingSet(Records):
         if item.parent_id:
             authors.add(item.placed_by)
         return ActorFacts(actor, others_wait=bool(authors.difference(actor.acts_as)))
+
+
+def _asks_who_worked(item: Item, workflow: Workflow) -> bool:
+    """Whether any rule needs the workers below this item, which cost a walk to find."""
+    if not item.children:
+        return False
+    is_judged = item.gates or item.role is Role.REVIEW or item.merge_status or workflow.needs_merge
+    return bool(is_judged) or any(rule.independent for rule in workflow.notes)

@@ -65,10 +65,11 @@ async def pass_gate(info: Info, id: ID, evidence: str | None = None) -> gates.Ga
         graph, keeper = change.graph, change.actor
         gate = await _gate(change, id)
         require(None if gate.attribution.trusted else items.withheld(id))
-        if keeper.id in gate.keeper_ids and any(p.party == keeper.party for p in gate.passes):
-            return
         facts = await graph.item_facts(gate.item_id)
-        require(gates.may_pass(gate, facts.item, facts.holder, keeper, evidence))
+        parties = {given.party for given in gates.given(gate, facts.item)}
+        if keeper.id in gate.keeper_ids and keeper.party in parties:
+            return
+        require(gates.may_pass(gate, keeper, evidence, is_worker=facts.is_worker(keeper)))
         text = {"evidence": evidence} if evidence else None
         event = change.log("gate.passed", gate.item_id, {"gateId": id}, text)
         graph.gates.put(id, replace(gate, passes=(*gate.passes, Pass(event.seq, keeper.party))))

@@ -14,7 +14,8 @@ from workseal.schema.notes import Note, NoteInput
 @mutation(Note, Access.WORK, quarantine=True)
 async def write_note(info: Info, input: NoteInput) -> notes.Note:
     """Add a note to an item. One with a key supersedes the note that had that key, unless that
-    note's author has more access."""
+    note's author has more access, or it is an independent note and the caller worked on the item.
+    While an item is held in WORK, its required work notes are for its holder and maintainers."""
     item_id, key, body = input.item_id, input.key, input.body
     require(
         *notes.check_note("input.", key, body),

@@ -14,11 +14,12 @@ from workseal.resolvers.steps import orchestration as records
 from workseal.resolvers.steps.advancing import advance, obstacles_to
 from workseal.resolvers.steps.assignments import assign
 from workseal.resolvers.steps.claims import end_claim
-from workseal.rules import items, merges, orchestration
+from workseal.rules import items, merges, merging, orchestration
 from workseal.rules.actors import Access, needs
 from workseal.rules.evaluator import review_obstacles
 from workseal.rules.holders import holds
 from workseal.rules.items import MergeStatus
+from workseal.rules.orchestration import UPDATED, Orchestration
 from workseal.rules.refusals import Code, require
 from workseal.rules.roles import Trigger
 from workseal.rules.tenures import HoldEnd
@@ -41,8 +42,9 @@ async def update_orchestration(
     info: Info, item_id: ID, patch: OrchestrationInput, if_merge_status: MergeStatus | None = None
 ) -> items.Item:
     """As its holder, a steward or a maintainer, change an item's orchestration. Absent fields stay,
-    and null clears. MERGED and NOT_APPLICABLE, which are for a merge steward or a maintainer,
-    complete the item if nothing else is in the way."""
+    and null clears. MERGED and NOT_APPLICABLE, which are for a merge steward or a maintainer
+    who didn't work on the item, complete it if nothing else is in the way. They and MERGING are
+    refused while its last test run has failed."""
     return await _write(info, item_id, "patch.", patch.value(), if_merge_status)
 
 
@@ -126,22 +128,41 @@ async def _reassign(
 
 async def _set_status(change: Change, item_id: str, new: MergeStatus | None) -> None:
     actor, facts = change.actor, await change.graph.item_facts(item_id)
+    agent, record = await agents.agent_of(change, actor), await records.stored(change, item_id)
     old = merges.merge_status(facts.item, facts.workflow)
     if new in merges.SETTLED:
-        require(orchestration.may_settle(actor, await agents.agent_of(change, actor), facts.item))
+        require(orchestration.may_settle(actor, agent, facts.item))
+    if old in merging.UNDER_WAY:
+        await _check_rival(change, record, new)
     if new is old:
         return
     if new is None:
         require(needs(actor, Access.MAINTAIN, "Clearing a merge status", item_id))
     else:
-        is_merge = (
-            new in (MergeStatus.MERGING, MergeStatus.MERGED) and old is not MergeStatus.MERGING
-        )
+        begins = new in (MergeStatus.MERGING, MergeStatus.MERGED) and old is not MergeStatus.MERGING
         require(
-            merges.no_such_step(item_id, old, new), *(review_obstacles(facts) if is_merge else ())
+            merges.no_such_step(item_id, old, new), *(review_obstacles(facts) if begins else ())
         )
-    record = await records.stored(change, item_id)
+    if new in (MergeStatus.MERGING, *merges.SETTLED):
+        require(
+            merging.own_work(actor, facts) if orchestration.may_merge(actor, agent) else None,
+            merging.tests_failed(record),
+        )
     await records.store(change, orchestration.with_status(record, new, change.graph.now))
+
+
+async def _check_rival(change: Change, record: Orchestration, new: MergeStatus | None) -> None:
+    """The log says who set the present status. One who has since lost its access is no rival."""
+    graph = change.graph
+    await graph.load(want(Fact.HISTORY, record.item_id))
+    events = (e for e in graph.events.where("item", record.item_id) if e.kind == UPDATED)
+    last = max((e for e in events if "mergeStatus" in e.detail), key=lambda e: e.seq, default=None)
+    setter = await graph.actor(last.attribution.actor_id if last else None)
+    if setter and not setter.why_ended(graph.now):
+        may_merge = orchestration.may_merge(setter, await agents.agent_of(change, setter))
+        require(
+            merging.taken_by_another(record, new, change.actor, setter, setter_may_merge=may_merge)
+        )
 
 
 async def _try_to_complete(change: Change, item_id: str) -> None:

@@ -12,6 +12,7 @@ from workseal.rules import events, items, notes, reviews, values
 from workseal.rules.actors import Access
 from workseal.rules.notes import Decision
 from workseal.rules.refusals import invalid, require, too_large
+from workseal.rules.required_notes import may_overrule
 from workseal.rules.trust import Trust
 from workseal.schema.connections import PAGE_SIZE, Connection
 from workseal.schema.context import Info, open_reader
@@ -42,6 +43,8 @@ async def review_note(
         graph = change.graph
         note = await change.note(id)
         require(reviews.may_review(note, change.actor))
+        if decision is Decision.REJECT and note.attribution.trusted:
+            require(may_overrule(change.actor, note, await graph.item_facts(note.item_id)))
         facts = {"noteId": id, "decision": decision, "reviewerKind": change.actor.kind}
         event = change.log(
             "note.reviewed", note.item_id, facts, {"reason": reason} if reason else None

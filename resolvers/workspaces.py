@@ -20,8 +20,11 @@ def workspace(info: Info) -> rules.Workspace:
 
 
 @mutation(Workspace, Access.OWN)
-async def configure(info: Info, yaml: str, if_fingerprint: str | None = None) -> rules.Workspace:
-    """Replace the configuration, at once. A bad one is refused with its line, and the old stays."""
+async def configure(
+    info: Info, yaml: str, if_fingerprint: str | None = None, drop: list[str] | None = None
+) -> rules.Workspace:
+    """Replace the configuration, at once. A bad one is refused with its line, and the old stays.
+    So is one that lacks a schema or a trait of unfinished items, unless `drop` names it."""
     await screen(info)
     config = await asyncio.to_thread(read_config, yaml)
 
@@ -30,9 +33,10 @@ async def configure(info: Info, yaml: str, if_fingerprint: str | None = None) ->
             confined(change.actor, "Configuring"),
             rules.config_changed(change.graph.workspace, if_fingerprint),
         )
+        await steps.refuse_drops(change, config, drop or ())
         steps.configure(change, yaml, config)
 
-    return (await write(info, apply)).outcome.workspace
+    return (await write(info, apply, runs_alone=True)).outcome.workspace
 
 
 @mutation(Workspace, Access.OWN)

@@ -7,6 +7,8 @@ from enum import StrEnum
 from workseal.rules.roles import Role
 from workseal.rules.trust import Binding, Trust
 
+DEFAULT_SCHEMA = "default"
+
 
 class Lifecycle(StrEnum):
     AUTO = "auto"
@@ -16,6 +18,8 @@ class Lifecycle(StrEnum):
 
 
 class Approval(StrEnum):
+    """From the least strict to the most."""
+
     NONE = "false"
     ANYONE = "true"
     PERSON = "person"
@@ -56,6 +60,7 @@ class Schema:
     default_traits: tuple[str, ...] = ()
     notes: tuple[NoteRule, ...] = ()
     needs_merge: bool = False
+    is_container: bool = False  # It owes the notes of `default` too, until a child is done.
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,4 +88,12 @@ class Config:
 
     def schema_name(self, type_: str | None, tags: Sequence[str]) -> str | None:
         """By type, then by tag, then `default`."""
-        return next((name for name in (type_, *tags, "default") if name in self.schemas), None)
+        names = (self.schema_called(name) for name in (type_, *tags, DEFAULT_SCHEMA) if name)
+        return next(filter(None, names), None)
+
+    def schema_called(self, name: str) -> str | None:
+        """The schema with this name, or else one whose name differs only by letter case."""
+        if name in self.schemas:
+            return name
+        folded = name.strip().casefold()
+        return next((other for other in self.schemas if other.strip().casefold() == folded), None)

@@ -93,7 +93,9 @@ def _schemas(root: Field, traits: Collection[str]) -> dict[str, Schema]:
 
 
 def _schema(field: Field, traits: Collection[str]) -> Schema:
-    field.has_keys(optional=("lifecycle", "default_traits", "notes", "merge", "description"))
+    field.has_keys(
+        optional=("lifecycle", "default_traits", "notes", "merge", "container", "description")
+    )
     field["description"].text()
     names = (_trait_name(each, traits) for each in field["default_traits"].items())
     return Schema(
@@ -101,6 +103,7 @@ def _schema(field: Field, traits: Collection[str]) -> Schema:
         default_traits=tuple(dict.fromkeys(names)),
         notes=_notes(field["notes"]),
         needs_merge=_needs_merge(field),
+        is_container=field["container"].flag(default=False),
     )
 
 
@@ -144,16 +147,17 @@ def _note(field: Field) -> NoteRule:
         ),
     )
     role = field["role"].choice(_words(ACTIVE), Role.WORK)
+    approval = field["approval"].choice(_APPROVALS, Approval.NONE)
     return NoteRule(
         key=field["key"].name(NAME_LENGTH) or "",
         role=role,
-        required=field["required"].flag(default=False),
+        required=field["required"].flag(default=False) or approval is not Approval.NONE,
         independent=field["independent"].flag(default=role is Role.REVIEW),
         description=field["description"].text(),
         guidance=field["guidance"].text(),
         skill=field["skill"].text(),
         max_length=field["maxLength"].number(LARGEST_INT),
-        approval=field["approval"].choice(_APPROVALS, Approval.NONE),
+        approval=approval,
     )
 
 

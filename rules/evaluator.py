@@ -5,7 +5,7 @@ from dataclasses import replace
 from workseal.rules import obstacles as check
 from workseal.rules.actors import Access, Actor, needs
 from workseal.rules.facts import ActorFacts, ItemFacts
-from workseal.rules.moves import target, worked_on
+from workseal.rules.moves import target
 from workseal.rules.refusals import Obstacle, found
 from workseal.rules.roles import ACTIVE, FORWARD, SOURCES, Role, Trigger
 
@@ -42,7 +42,7 @@ def as_moved_by(facts: ItemFacts, mover: Actor, trigger: Trigger) -> ItemFacts:
     if trigger in (Trigger.START, Trigger.SUBMIT) or (
         is_sole_work and item.role is not Role.REVIEW
     ):
-        return replace(facts, item=worked_on(item, mover))
+        return replace(facts, workers=facts.workers | {mover.party})
     return facts
 
 

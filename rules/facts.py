@@ -10,6 +10,7 @@ from workseal.rules.items import Item
 from workseal.rules.leases import Lease
 from workseal.rules.notes import NoteHead
 from workseal.rules.readiness import Hold
+from workseal.rules.roles import Role
 from workseal.rules.workflows import Workflow
 
 
@@ -21,10 +22,16 @@ class ItemFacts:
     open_children: tuple[str, ...]  # Some of them, to name; the item has their number.
     holder: Actor | None
     workflow: Workflow
-    notes: Mapping[str, NoteHead]  # The current verified note under each key of the workflow.
+    notes: Mapping[str, NoteHead]  # The verified note in force under each key of the workflow.
+    workers: frozenset[str]  # The parties that worked on it, or on anything below it.
     gates: tuple[Gate, ...]
     leases: tuple[Lease, ...]  # The live ones, any item's, on the resources of the workflow.
     now: datetime
+
+    def is_worker(self, actor: Actor) -> bool:
+        """Whether its party has worked on the item, or holds it in order to."""
+        holds_it = self.holder is not None and self.holder.party == actor.party
+        return actor.party in self.workers or (holds_it and self.item.role is not Role.REVIEW)
 
 
 @dataclass(frozen=True, slots=True)

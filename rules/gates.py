@@ -1,14 +1,14 @@
 """Gates: a move held back until its keepers approve, or report that an outside condition holds."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 
 from workseal.rules import values
 from workseal.rules.actors import Access, Actor
 from workseal.rules.items import Item
 from workseal.rules.refusals import Code, Obstacle, invalid, listed, too_large
-from workseal.rules.roles import FORWARD, Role, Trigger
+from workseal.rules.roles import FORWARD, Trigger
 from workseal.rules.trust import Attribution
 
 MOST_GATES = 100
@@ -39,25 +39,40 @@ class Gate:
     passes: tuple[Pass, ...] = ()
 
 
-def counted(gate: Gate, item: Item) -> list[Pass]:
-    """Approving the work and then doing it is still approving one's own. Leave to start is not."""
+def given(gate: Gate, item: Item) -> list[Pass]:
+    """The passes that were given in the item's present round of work.
+
+    RETURN and REOPEN void the passes, so this matters only to a gate that missed that: one that was
+    restored later, or an external one that format 1 stored. A gate before START is taken as it is.
+    """
+    since = 0 if gate.before is Trigger.START else item.round_seq
+    return [each for each in gate.passes if each.seq > since]
+
+
+def counted(gate: Gate, item: Item, workers: Container[str]) -> list[Pass]:
+    """The passes that count. A worker's approval is ignored, except on a gate before START."""
     if gate.kind is GateKind.EXTERNAL or gate.before is Trigger.START:
-        return list(gate.passes)
-    return [given for given in gate.passes if given.party not in item.workers]
+        return given(gate, item)
+    return [each for each in given(gate, item) if each.party not in workers]
 
 
-def is_open(gate: Gate, item: Item) -> bool:
-    return not gate.attribution.trusted or len(counted(gate, item)) >= gate.needed
+def is_open(gate: Gate, item: Item, workers: Container[str]) -> bool:
+    return not gate.attribution.trusted or len(counted(gate, item, workers)) >= gate.needed
 
 
-def holds_back(gate: Gate, item: Item, trigger: Trigger) -> bool:
+def holds_back(gate: Gate, item: Item, workers: Container[str], trigger: Trigger) -> bool:
     """A closed gate stops its own trigger and each later one, wherever the item has got to."""
-    return FORWARD.index(gate.before) <= FORWARD.index(trigger) and not is_open(gate, item)
+    is_due = FORWARD.index(gate.before) <= FORWARD.index(trigger)
+    return is_due and not is_open(gate, item, workers)
 
 
-def voided(gate: Gate) -> Gate | None:
-    """What reopening an item, or returning it from review, makes of a gate; None if no change."""
-    return replace(gate, passes=()) if gate.kind is GateKind.APPROVAL and gate.passes else None
+def stops_start(gate: Gate, item: Item) -> bool:
+    return holds_back(gate, item, (), Trigger.START)
+
+
+def approves_the_work(gate: Gate) -> bool:
+    """Whether its keepers judge the work, rather than give leave to begin or report a fact."""
+    return gate.kind is GateKind.APPROVAL and gate.before is not Trigger.START
 
 
 def check_gate(label: str, before: Trigger, keepers: Sequence[str]) -> list[Obstacle | None]:
@@ -84,9 +99,7 @@ def can_be_kept(item: Item, keepers: Sequence[Actor], needed: int) -> list[Obsta
     ]
 
 
-def may_pass(
-    gate: Gate, item: Item, holder: Actor | None, actor: Actor, evidence: str | None
-) -> Obstacle | None:
+def may_pass(gate: Gate, actor: Actor, evidence: str | None, *, is_worker: bool) -> Obstacle | None:
     if actor.id not in gate.keeper_ids:
         message = f"{actor.name} is not a keeper of the gate {gate.id}."
         return Obstacle(Code.FORBIDDEN, message, "Ask one of its keepers.", (gate.id,))
@@ -94,9 +107,8 @@ def may_pass(
         is_blank = not (evidence and evidence.strip())
         remedy = "Say what shows that the condition holds, such as a build's address."
         return invalid("evidence", "is needed for an EXTERNAL gate", remedy) if is_blank else None
-    is_working = holder is not None and holder.party == actor.party and item.role is not Role.REVIEW
-    if is_working or actor.party in item.workers:
-        message = f"{actor.name} worked on {item.id}, and so can't approve it."
+    if is_worker:
+        message = f"{actor.name} worked on {gate.item_id}, and so can't approve it."
         remedy = "Ask another keeper, or have a maintainer replace the gate."
         return Obstacle(Code.FORBIDDEN, message, remedy, (gate.id,))
     return None

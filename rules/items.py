@@ -72,6 +72,7 @@ class Item(NamedTuple):
     claim: Claim | None = None  # Not yet closed, though it may have lapsed.
     workers: tuple[str, ...] = ()  # The parties that held it in WORK or submitted it.
     submitted_seq: int = 0
+    round_seq: int = 0  # Its last RETURN or REOPEN, which began the present round of work.
     moved_seq: int | None = None  # Its last forward move.
     has_rejections: bool | None = None  # Spares most notes the search for a tombstone.
     drops: int = 0  # How often a claim on it was let go or lapsed.

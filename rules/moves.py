@@ -5,8 +5,8 @@ from workseal.rules.config import Approval
 from workseal.rules.facts import ItemFacts
 from workseal.rules.gates import counted
 from workseal.rules.items import Item
-from workseal.rules.notes import shortfall
-from workseal.rules.roles import FORWARD, TARGETS, Outcome, Role, Trigger, passed
+from workseal.rules.required_notes import due, shortfall
+from workseal.rules.roles import BACKWARD, FORWARD, TARGETS, Outcome, Role, Trigger
 from workseal.rules.tenures import HoldEnd
 from workseal.rules.trust import Attribution
 
@@ -29,6 +29,7 @@ def moved(item: Item, trigger: Trigger, role: Role, mover: Actor, by: Attributio
         drops=0 if trigger is Trigger.REOPEN else item.drops,
         role=role,
         moved_seq=by.seq if trigger in FORWARD else item.moved_seq,
+        round_seq=by.seq if trigger in BACKWARD else item.round_seq,
         outcome=_OUTCOMES.get(trigger),
         finished_at=by.at if role is Role.TERMINAL else None,
         paused_from=item.role if pauses else None,
@@ -59,16 +60,12 @@ def relied_on(facts: ItemFacts, trigger: Trigger) -> tuple[list[str], list[int]]
     """The notes that let this move through, and the events: approvals, passes and endorsements."""
     if trigger not in FORWARD:
         return [], []
-    item, roles = facts.item, passed(facts.item.role, trigger)
     used = [
-        (rule, note)
-        for rule in facts.workflow.notes
-        if rule.required and rule.role in roles
-        if (note := facts.notes.get(rule.key)) and not shortfall(rule, note, item, facts.now)
+        (rule, facts.notes[rule.key]) for rule in due(facts, trigger) if not shortfall(rule, facts)
     ]
     seqs = [note.review_seq for rule, note in used if rule.approval is not Approval.NONE]
     seqs += [note.attribution.endorsed_seq for _, note in used]
     for gate in facts.gates:
         if FORWARD.index(gate.before) <= FORWARD.index(trigger):
-            seqs += [given.seq for given in counted(gate, item)]
+            seqs += [given.seq for given in counted(gate, facts.item, facts.workers)]
     return [note.id for _, note in used], [seq for seq in seqs if seq]

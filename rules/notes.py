@@ -5,14 +5,10 @@ from datetime import datetime
 from enum import StrEnum
 
 from workseal.rules import values
-from workseal.rules.actors import Actor, needs
 from workseal.rules.config import Approval, NoteRule
-from workseal.rules.items import Item
 from workseal.rules.refusals import Code, Obstacle, invalid
 from workseal.rules.roles import Role
 from workseal.rules.trust import Attribution
-
-NOT_APPROVED = "not yet approved"
 
 
 class Decision(StrEnum):
@@ -37,9 +33,11 @@ class NoteHead:
     review_seq: int | None = None  # That review's event, which has its author and reason.
     reviewed_by_person: bool | None = None
 
+    def has_begun(self, now: datetime) -> bool:
+        return self.valid_from is None or self.valid_from <= now
+
     def is_valid(self, now: datetime) -> bool:
-        has_begun = self.valid_from is None or self.valid_from <= now
-        return has_begun and (self.valid_until is None or now < self.valid_until)
+        return self.has_begun(now) and (self.valid_until is None or now < self.valid_until)
 
     def is_approved_for(self, rule: NoteRule) -> bool:
         is_enough = bool(self.reviewed_by_person) or rule.approval is not Approval.PERSON
@@ -85,6 +83,14 @@ def check_window(at: str, valid_from: datetime | None, until: datetime | None) -
     return invalid(f"{at}validUntil", "must be after validFrom") if is_empty else None
 
 
+def already_expired(key: str | None, until: datetime | None, now: datetime) -> Obstacle | None:
+    """Under a key, such a note would replace the one in force with nothing."""
+    if key is None or until is None or now < until:
+        return None
+    problem = f"has passed, so no note under the key {key} would be in force"
+    return invalid("validUntil", problem, "Give a later time. A note on the past needs no key.")
+
+
 def redacted(note: Note) -> Note:
     """Without its salt, the digest in the log can't even confirm a guess at the text."""
     gone = replace(note, salt=None, signature=None, public_key=None, tombstone=None)
@@ -101,49 +107,3 @@ def too_long(rule: NoteRule | None, body: str) -> Obstacle | None:
         remedy="Shorten it.",
         ids=(rule.key,),
     )
-
-
-def shortfall(rule: NoteRule, note: NoteHead | None, item: Item, now: datetime) -> str | None:
-    """Why the current verified note under this key doesn't count; None if it does."""
-    if note is None:
-        return "missing"
-    if note.is_blank:
-        return "blank"
-    if not note.is_valid(now):
-        return "outside its validity window"
-    if rule.role is Role.REVIEW and not _is_of_this_round(note, item):
-        return "written before the work was last submitted"
-    if rule.independent and not {note.party, note.endorser_party}.isdisjoint(item.workers):
-        return "written by someone who worked on the item"
-    if rule.approval is not Approval.NONE and not note.is_approved_for(rule):
-        return NOT_APPROVED + (" by a person" if rule.approval is Approval.PERSON else "")
-    return None
-
-
-def expected(rule: NoteRule, note: NoteHead | None, item: Item, now: datetime) -> ExpectedNote:
-    is_met = shortfall(rule, note, item, now) is None
-    return ExpectedNote(
-        rule.key,
-        rule.role,
-        rule.required,
-        rule.description,
-        rule.guidance,
-        rule.skill,
-        rule.max_length,
-        rule.approval is not Approval.NONE,
-        is_met,
-    )
-
-
-def may_supersede(
-    writer: Actor, note: NoteHead, author: Actor, rule: NoteRule | None, item: Item
-) -> Obstacle | None:
-    """Nobody supersedes an actor with more access, but for a review from an earlier round."""
-    if rule and rule.role is Role.REVIEW and not _is_of_this_round(note, item):
-        return None
-    return needs(writer, author.access, f"Superseding this note by {author.name}", item.id)
-
-
-def _is_of_this_round(note: NoteHead, item: Item) -> bool:
-    is_submitted = (item.paused_from or item.role) in (Role.REVIEW, Role.TERMINAL)
-    return is_submitted and note.attribution.seq > item.submitted_seq

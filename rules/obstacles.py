@@ -3,16 +3,19 @@
 import math
 from collections.abc import Container
 from dataclasses import replace
+from datetime import timedelta
 
 from workseal.rules import gates
 from workseal.rules.actors import Actor
 from workseal.rules.facts import ActorFacts, ItemFacts
 from workseal.rules.holders import holds
 from workseal.rules.items import Item
+from workseal.rules.leases import DEFAULT_TTL_SECONDS
 from workseal.rules.merges import SETTLED, merge_status
-from workseal.rules.notes import NOT_APPROVED, shortfall
+from workseal.rules.readiness import DUSK
 from workseal.rules.refusals import Code, Obstacle, listed
-from workseal.rules.roles import Role, Trigger, passed, triggers_from
+from workseal.rules.required_notes import NOT_APPROVED, due, shortfall
+from workseal.rules.roles import Role, Trigger, triggers_from
 
 
 def invalid_transition(item: Item, trigger: Trigger) -> Obstacle:
@@ -88,21 +91,18 @@ def children_open(facts: ItemFacts) -> Obstacle | None:
 
 
 def notes_missing(facts: ItemFacts, trigger: Trigger) -> Obstacle | None:
-    """A move needs the required notes of each role that it leaves or skips."""
-    item, roles = facts.item, passed(facts.item.role, trigger)
-    owed = {
-        rule: reason
-        for rule in facts.workflow.notes
-        if rule.required and rule.role in roles
-        if (reason := shortfall(rule, facts.notes.get(rule.key), item, facts.now))
-    }
+    item = facts.item
+    owed = {rule: reason for rule in due(facts, trigger) if (reason := shortfall(rule, facts))}
     if not owed:
         return None
     waiting = [rule for rule, reason in owed.items() if reason.startswith(NOT_APPROVED)]
     unwritten = [rule for rule in owed if rule not in waiting]
-    own = [rule.key for rule in unwritten if rule.role is not Role.REVIEW]
     reviews = [rule.key for rule in unwritten if rule.role is Role.REVIEW]
+    others = [rule.key for rule in unwritten if rule.independent and rule.key not in reviews]
+    own = [rule.key for rule in unwritten if rule.key not in (*reviews, *others)]
     steps = [f"Write a note on {item.id} under each key: {', '.join(own)}."] if own else []
+    if others:
+        steps.append(f"Have someone who didn't work on it write: {', '.join(others)}.")
     if reviews:
         have = "Have" if item.role is Role.REVIEW else "Once it is in REVIEW, have"
         steps.append(f"{have} a reviewer write: {', '.join(reviews)}.")
@@ -149,7 +149,7 @@ def not_merged(facts: ItemFacts, trigger: Trigger) -> Obstacle | None:
 
 def gate_closed(facts: ItemFacts, trigger: Trigger) -> Obstacle | None:
     """Its own gates up to this trigger, and its ancestors' gates before START."""
-    own = [gate.id for gate in facts.gates if gates.holds_back(gate, facts.item, trigger)]
+    own = [g.id for g in facts.gates if gates.holds_back(g, facts.item, facts.workers, trigger)]
     if not (ids := tuple(dict.fromkeys((*own, *facts.hold.gates)))):
         return None
     return Obstacle(
@@ -169,12 +169,16 @@ def resource_busy(facts: ItemFacts) -> Obstacle | None:
         return None
     free_at = max(lease.expires_at or facts.now for lease in busy)
     holds = listed(f"{lease.resource}, which {lease.item_id} holds" for lease in busy)
+    if free_at == DUSK:
+        when, wait = "It is free once its holder lets go", timedelta(seconds=DEFAULT_TTL_SECONDS)
+    else:
+        when, wait = f"Unless renewed, it is free by {free_at:%H:%M:%S} UTC", free_at - facts.now
     return Obstacle(
         Code.RESOURCE_BUSY,
         message=f"{facts.item.id} needs {holds}.",
-        remedy=f"Take other work. Unless renewed, it is free by {free_at:%H:%M:%S} UTC.",
+        remedy=f"Take other work. {when}.",
         ids=tuple(dict.fromkeys(lease.item_id for lease in busy)),
-        retry_after_ms=math.ceil((free_at - facts.now).total_seconds() * 1000),
+        retry_after_ms=math.ceil(wait.total_seconds() * 1000),
     )
 
 
@@ -188,7 +192,7 @@ def lender_left(facts: ItemFacts, branch: Container[str]) -> Obstacle | None:
 def not_independent(facts: ItemFacts, reviewer: Actor) -> Obstacle | None:
     """Claiming a review that one can't give would only keep others from giving it."""
     item = facts.item
-    is_own_work = item.role is Role.REVIEW and reviewer.party in item.workers
+    is_own_work = item.role is Role.REVIEW and reviewer.party in facts.workers
     if not is_own_work or facts.workflow.allows_self_review:
         return None
     return Obstacle(

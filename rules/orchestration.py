@@ -180,7 +180,7 @@ def may_write(actor: Actor, agent: Agent | None, item: Item, now: datetime) -> O
 
 def may_move_work(actor: Actor, agent: Agent | None, item: Item) -> Obstacle | None:
     """Anyone may claim a reviewed item, and must not then swap the branch that is to be merged."""
-    if (item.paused_from or item.role) is not Role.REVIEW or _merges(actor, agent):
+    if (item.paused_from or item.role) is not Role.REVIEW or may_merge(actor, agent):
         return None
     return Obstacle(
         Code.FORBIDDEN,
@@ -190,12 +190,12 @@ def may_move_work(actor: Actor, agent: Agent | None, item: Item) -> Obstacle | N
     )
 
 
-def _merges(actor: Actor, agent: Agent | None) -> bool:
+def may_merge(actor: Actor, agent: Agent | None) -> bool:
     return actor.has(Access.MAINTAIN) or bool(agent and agent.steward_focus is StewardFocus.MERGE)
 
 
 def may_settle(actor: Actor, agent: Agent | None, item: Item) -> Obstacle | None:
-    if _merges(actor, agent):
+    if may_merge(actor, agent):
         return None
     return Obstacle(
         Code.FORBIDDEN,

@@ -30,6 +30,7 @@ class Trigger(StrEnum):
 ACTIVE = (Role.QUEUE, Role.WORK, Role.REVIEW)
 PROGRESS = (*ACTIVE, Role.TERMINAL)
 FORWARD = (Trigger.START, Trigger.SUBMIT, Trigger.COMPLETE)
+BACKWARD = (Trigger.RETURN, Trigger.REOPEN)  # Each begins a new round of work.
 
 SOURCES: dict[Trigger, tuple[Role, ...]] = {
     Trigger.START: (Role.QUEUE,),

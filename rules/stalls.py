@@ -1,7 +1,7 @@
 """Work that has begun and is going nowhere."""
 
 from workseal.rules.facts import ItemFacts
-from workseal.rules.notes import shortfall
+from workseal.rules.required_notes import shortfall
 
 DROPS_THAT_STALL = 3
 
@@ -10,8 +10,9 @@ def is_stalled(facts: ItemFacts) -> bool:
     """In WORK or REVIEW: it owes a note, its claim has lapsed, or it keeps being dropped."""
     item = facts.item
     has_lapsed = item.claim is not None and not item.claim.is_live(facts.now)
-    owes_note = any(
-        shortfall(rule, facts.notes.get(rule.key), item, facts.now)
+    awaits_children = facts.workflow.is_container and item.open_children
+    owes_note = not awaits_children and any(
+        shortfall(rule, facts)
         for rule in facts.workflow.notes
         if rule.required and rule.role is item.role
     )

@@ -3,11 +3,19 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from workseal.rules.config import Approval, Config, Lifecycle, NoteRule, Schema, Trait
+from workseal.rules.config import (
+    DEFAULT_SCHEMA,
+    Approval,
+    Config,
+    Lifecycle,
+    NoteRule,
+    Schema,
+    Trait,
+)
 from workseal.rules.items import Item
 from workseal.rules.leases import DEFAULT_TTL_SECONDS
 from workseal.rules.refusals import Obstacle, invalid, listed
-from workseal.rules.roles import Role
+from workseal.rules.roles import ACTIVE, Role
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +25,11 @@ class Workflow:
     exclusive: Mapping[str, int] = field(default_factory=dict)  # Each resource's lease, in seconds.
     advisory: tuple[str, ...] = ()
     needs_merge: bool = False
+    is_container: bool = False
+
+    @property
+    def required_work_notes(self) -> list[NoteRule]:
+        return [rule for rule in self.notes if rule.required and rule.role is Role.WORK]
 
     @property
     def review_notes(self) -> list[NoteRule]:
@@ -31,17 +44,17 @@ class Workflow:
 
 
 def workflow_of(item: Item, config: Config) -> Workflow:
-    """The first definition of a note's key wins, and exclusive beats advisory."""
-    name = config.schema_name(item.type, item.tags)
-    schema = config.schemas[name] if name is not None else Schema()
-    # An item may name a trait that the configuration has since dropped.
-    traits = [
-        config.traits[t] for t in (*schema.default_traits, *item.traits) if t in config.traits
-    ]
+    """Of two rules for one note the stricter holds, and exclusive beats advisory."""
+    schema = _schema(config.schema_name(item.type, item.tags), config)
+    traits = _traits((*schema.default_traits, *item.traits), config)
+    sources: list[Schema | Trait] = [schema, *traits]
+    if schema.is_container and not item.done_children:
+        default = _schema(config.schema_called(DEFAULT_SCHEMA), config)
+        sources += [default, *_traits(default.default_traits, config)]
     notes: dict[str, NoteRule] = {}
-    for rules in (schema.notes, *(trait.notes for trait in traits)):
-        for rule in rules:
-            notes.setdefault(rule.key, rule)
+    for source in sources:
+        for rule in source.notes:
+            notes[rule.key] = _stricter(notes[rule.key], rule) if rule.key in notes else rule
     resources = [resource for trait in traits for resource in trait.resources]
     exclusive: dict[str, int] = {}
     for resource in resources:
@@ -52,7 +65,46 @@ def workflow_of(item: Item, config: Config) -> Workflow:
         resource.key for resource in resources if resource.key not in exclusive
     )
     merges = schema.needs_merge or any(trait.needs_merge for trait in traits)
-    return Workflow(tuple(notes.values()), schema.lifecycle, exclusive, tuple(advisory), merges)
+    return Workflow(
+        tuple(notes.values()),
+        schema.lifecycle,
+        exclusive,
+        tuple(advisory),
+        merges,
+        schema.is_container,
+    )
+
+
+def _schema(name: str | None, config: Config) -> Schema:
+    return Schema() if name is None else config.schemas[name]
+
+
+def _traits(names: Sequence[str], config: Config) -> list[Trait]:
+    """An item may name a trait that the configuration has since dropped."""
+    return [config.traits[name] for name in names if name in config.traits]
+
+
+def _stricter(first: NoteRule, second: NoteRule) -> NoteRule:
+    """Combine two rules for one key, taking the stricter of each setting.
+
+    Its role is that of a rule which requires it. Of two such, REVIEW is the stricter, since it
+    needs a second party, and otherwise the earlier is.
+    """
+    both = (first, second)
+    roles = [rule.role for rule in both if rule.required] or [first.role, second.role]
+    role = Role.REVIEW if Role.REVIEW in roles else min(roles, key=ACTIVE.index)
+    return NoteRule(
+        key=first.key,
+        role=role,
+        required=first.required or second.required,
+        # A review note is independent by default, which says nothing of a note in another role.
+        independent=any(r.independent and r.role in (role, Role.QUEUE, Role.WORK) for r in both),
+        description=first.description or second.description,
+        guidance=first.guidance or second.guidance,
+        skill=first.skill or second.skill,
+        max_length=min((rule.max_length for rule in both if rule.max_length), default=None),
+        approval=max(first.approval, second.approval, key=list(Approval).index),
+    )
 
 
 def note_keys(config: Config) -> set[str]:

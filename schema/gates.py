@@ -2,13 +2,25 @@
 
 from strawberry import ID
 
-from workseal.graph import lookups
+from workseal.graph import advice, lookups
 from workseal.rules import actors, gates, items, trust
+from workseal.rules.facts import ItemFacts
 from workseal.rules.gates import GateKind
+from workseal.rules.refusals import Refusal, not_found
 from workseal.rules.roles import Trigger
 from workseal.schema import refs
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, given, output
+from workseal.schema.readers import Reader
+
+
+async def _facts(by: Reader, item_id: str) -> ItemFacts:
+    async def read(ids: list[str]) -> list[ItemFacts | None]:
+        return list(map((await advice.item_facts(by.view, ids)).get, ids))
+
+    if facts := await by.batched(advice.item_facts, read, item_id):
+        return facts
+    raise Refusal(not_found("item", item_id))
 
 
 @output
@@ -40,7 +52,8 @@ class Gate:
     @staticmethod
     async def passes(root: gates.Gate, info: Info) -> list[trust.Attribution]:
         """Who has passed it, and still counts. Each one's gate.passed event has its evidence."""
-        counted = gates.counted(root, await reader(info).item(root.item_id))
+        facts = await _facts(reader(info), root.item_id)
+        counted = gates.counted(root, facts.item, facts.workers)
         events = await reader(info).all_shown(lookups.EVENT, [given.seq for given in counted])
         return [event.attribution for event in events]
 
@@ -48,7 +61,8 @@ class Gate:
     @staticmethod
     async def is_open(root: gates.Gate, info: Info) -> bool:
         """Whether enough keepers have passed it."""
-        return gates.is_open(root, await reader(info).item(root.item_id))
+        facts = await _facts(reader(info), root.item_id)
+        return gates.is_open(root, facts.item, facts.workers)
 
 
 @given

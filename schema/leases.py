@@ -26,7 +26,10 @@ class Lease:
         return await reader(info).shown(lookups.ACTOR, root.actor_id)
 
     acquired_at: datetime = doc("When it was taken. Renewing doesn't change this.")
-    expires_at: datetime = doc("When it lapses, unless its item's claim is renewed.")
+    expires_at: datetime = doc(
+        "When it lapses, unless its item's claim is renewed. It lasts at least as long as that "
+        "claim, so under a claim with no end this is the end of the year 9999."
+    )
     ended_at = tenures.ended_at()
     end = tenures.end()
 

@@ -85,7 +85,7 @@ class Note:
     @field(refs.Note | None)
     @staticmethod
     async def superseded_by(root: notes.Note, info: Info) -> notes.Note | None:
-        """The note that replaced it. Null while it is current."""
+        """The note that replaced it, or will once its `validFrom` comes."""
         return await reader(info).shown(lookups.NOTE, root.superseded_by_id)
 
 

@@ -100,7 +100,8 @@ class Archives:
                 file.seek(0)
                 return ((record.kind, record.data) for record in ArchiveReader(file))
 
-            await archives.Restoration(self.endpoint.store.database, name).run(entries)
+            restoration = archives.Restoration(self.endpoint.store.database, name)
+            await restoration.run(entries, summary.version)
         return JSONResponse({"data": {"workspace": name, "seq": summary.seq, "head": summary.head}})
 
 

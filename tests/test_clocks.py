@@ -29,17 +29,51 @@ def notes_as_of(client, seq, valid_at=None, **options):
     return [note["body"] for note in found["notes"]["nodes"]]
 
 
-@pytest.mark.parametrize("window", [{"validFrom": FAR_OFF}, {"validUntil": LONG_AGO}])
-def test_a_note_outside_its_window_is_not_current_and_brings_none_back(owner, refuses, window):
-    write(owner, "Earlier")
-
-    write(owner, "Untimely", **window)
+def test_a_note_that_has_yet_to_begin_is_not_current(owner, refuses):
+    write(owner, "Untimely", validFrom=FAR_OFF)
 
     assert bodies(owner, "a") == []
     assert list(owner.search("Untimely")) == []
-    assert bodies(owner, "a", include_superseded=True) == ["Earlier", "Untimely"]
     with refuses("NOTES_MISSING", saying="validity"):
         owner.advance("a", "COMPLETE")
+
+
+def test_the_earlier_note_stays_in_force_until_the_new_one_is(owner):
+    write(owner, "First")
+    write(owner, "Earlier")
+    write(owner, "Later", validFrom=FAR_OFF)
+    write(owner, "Latest", validFrom=FAR_OFF + timedelta(days=1))
+    recorded = head(owner)
+
+    assert bodies(owner, "a") == ["Earlier"]
+    assert [len(owner.search(word).nodes) for word in ("First", "Earlier", "Later")] == [0, 1, 0]
+    assert notes_as_of(owner, recorded) == ["Earlier"]
+    assert notes_as_of(owner, recorded, FAR_OFF) == ["Later"]
+    assert notes_as_of(owner, recorded, FAR_OFF + timedelta(days=2)) == ["Latest"]
+    assert of_item(owner, "a", "expectedNotes { isMet }")[0] == {"isMet": True}
+
+    write(owner, "At once")
+    assert bodies(owner, "a") == ["At once"]
+    assert notes_as_of(owner, recorded) == ["Earlier"]
+
+
+def test_a_move_relies_on_the_note_that_is_in_force(owner):
+    write(owner, "Earlier")
+    write(owner, "Later", validFrom=FAR_OFF)
+
+    made = ask(owner, "advanceItem", "event { reliedOn { body } }", id="a", trigger="COMPLETE")
+
+    assert made["event"]["reliedOn"] == [{"body": "Earlier"}]
+
+
+def test_a_note_that_has_expired_is_refused_under_a_key(owner, refuses):
+    write(owner, "Earlier")
+
+    with refuses("INVALID", saying="validUntil has passed"):
+        write(owner, "Too late", validUntil=LONG_AGO)
+
+    write(owner, "On the past", key=None, validUntil=LONG_AGO)
+    assert bodies(owner, "a") == ["Earlier"]
 
 
 def test_a_window_opens_and_closes_by_the_clock_with_no_write(owner, graph_state):
@@ -101,7 +135,7 @@ def test_a_claim_that_had_lapsed_by_then_has_no_holder(owner, worker):
 
 
 def test_the_two_clocks_are_asked_apart(owner):
-    write(owner, "Past", key="x", validFrom=LONG_AGO, validUntil=LONG_AGO + timedelta(days=1))
+    write(owner, "Past", key=None, validFrom=LONG_AGO, validUntil=LONG_AGO + timedelta(days=1))
     write(owner, "Future", key="y", validFrom=FAR_OFF)
     recorded = head(owner)
     write(owner, "Learnt later", key="z", validFrom=LONG_AGO)

@@ -48,3 +48,15 @@ def test_the_plan_can_be_worked_to_its_end(workseal, owner, worker, other):
 
     assert done == ["Keep", "Sell", "Pay", "Write"]
     assert owner.item("gifts").outcome == "DONE"
+
+
+@pytest.mark.parametrize("name", ["evidence", "review", "operations"])
+@pytest.mark.parametrize(
+    "fields", [{}, {"type": "chore"}, {"tags": ["epic"]}, {"type": "epic"}, {"type": "release"}]
+)
+def test_no_item_is_done_with_nothing_to_show(owner, worker, refuses, name, fields):
+    owner.configure((EXAMPLES / "workflows" / f"{name}.yaml").read_text())
+    item = worker.create_item("Slip through", **fields)
+
+    with refuses("NOTES_MISSING", *["REVIEW_REQUIRED"] * (name == "review")):
+        worker.advance(item.id, "COMPLETE")

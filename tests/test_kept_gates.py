@@ -159,7 +159,7 @@ def test_an_external_gate_needs_evidence_and_may_be_passed_by_the_worker(owner, 
 
 
 @pytest.mark.parametrize("back", [["RETURN"], ["COMPLETE", "REOPEN"]])
-def test_going_back_voids_approvals_and_not_outside_reports(owner, other, refuses, back):
+def test_going_back_voids_approvals_and_outside_reports(owner, other, refuses, back):
     approval = add_gate(owner, "a", "other", before="COMPLETE")
     report = add_gate(owner, "a", "other", kind="EXTERNAL", before="COMPLETE")
     pass_gate(other, approval)
@@ -169,9 +169,11 @@ def test_going_back_voids_approvals_and_not_outside_reports(owner, other, refuse
 
     move(owner, "a", *back)
 
-    with refuses("GATE_CLOSED", ids=[approval]):
+    with refuses("GATE_CLOSED", ids=[approval, report]):
         owner.advance("a", "COMPLETE")
     assert pass_gate(other, approval)
+    assert pass_gate(other, report, "Green again")
+    assert move(owner, "a", "COMPLETE").outcome == "DONE"
 
 
 def test_removing_a_gate_or_its_item_ends_it(owner, other, refuses):

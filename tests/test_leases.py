@@ -5,6 +5,7 @@ from datetime import datetime
 import pytest
 from support.fields import ask, of_item
 from support.stories import SCHEMAS, eventually, move, plan
+from support.team import verified
 from support.workflow import lease_ends, lease_history, leases, leases_lapse
 
 pytestmark = pytest.mark.usefixtures("schemas")
@@ -55,10 +56,40 @@ def test_a_lease_lasts_as_its_trait_says_or_else_its_resource_or_else_an_hour(ow
     owner.configure(SCHEMAS + "resources: {db: {defaultTtlSeconds: 60}}")
     plan(owner, a={"traits": ["db", "rig"]}, b={"traits": ["brief"]})
 
-    move(owner, "a", "START", "COMPLETE")
-    move(owner, "b", "START")
+    for item_id in "ab":
+        move(owner, item_id, "START", "SUBMIT", "RETURN", "COMPLETE")  # RETURN takes no claim.
 
-    assert [seconds(hold) for hold in lease_history(owner)] == [60, 3600, 1]
+    unclaimed = [hold for hold in lease_history(owner) if hold["expiresAt"] < "9999"]
+    assert [seconds(hold) for hold in unclaimed] == [60, 3600, 1]
+
+
+@pytest.mark.parametrize("kind", ["AGENT", "PERSON"])
+def test_a_lease_lasts_as_long_as_its_items_claim(owner, enrol, other, refuses, kind):
+    holder = enrol("holder", kind=kind)
+    plan(holder, "clock", a={"traits": ["brief"]}, b={"traits": ["brief"]})
+    holder.claim_item("a")
+    other.claim_item("clock", ttl_seconds=2)
+    eventually(lambda: other.details("clock").claim is None)  # The resource's own second is over.
+
+    with refuses("RESOURCE_BUSY", ids=["a"]):
+        other.claim_item("b")
+    assert leases(other) == [("db", "a")]
+
+    holder.release_claim("a")
+    leases_lapse(other)
+    assert other.claim_item("b").item.role == "WORK"
+    assert verified(owner).records["lease"] == 2
+
+
+def test_a_lease_that_format_1_let_lapse_under_a_live_claim_still_excludes(
+    worker, other, bolt, workspace, refuses
+):
+    plan(worker, a=STAGED, b=STAGED)
+    worker.claim_item("a")
+    bolt("MATCH (l:Lease {workspace: $w}) SET l.expires_at = l.acquired_at", w=workspace)
+
+    with refuses("RESOURCE_BUSY", ids=["a"]):
+        other.claim_item("b")
 
 
 @pytest.fixture

@@ -1,9 +1,11 @@
 """The merge gate, test results, and the stewards who are told of them."""
 
+from functools import partial
+
 import pytest
 from support.fields import ask, listed
 from support.refusals import refused
-from support.stories import SCHEMAS, move, plan, roles
+from support.stories import SCHEMAS, at_once, move, plan, refusals, roles
 from support.team import assign, merge, messages, orchestrate, orchestration, verified
 from support.trust import review
 
@@ -185,3 +187,67 @@ def test_an_event_kind_is_a_trigger_and_a_firing_fires_nothing(owner, register, 
     plan(owner, "a", "b")
     stranger.create_item("Unproven")
     assert messages(docs, "docs") == [("item.created", "a"), ("item.created", "b")]
+
+
+@pytest.fixture
+def reviewed(owner, steward, worker, other):
+    plan(owner, a={"type": "merged"})
+    move(worker, "a", "START", "SUBMIT")
+    other.write_note("a", "Fine", key="verdict")
+
+
+def record_run(client, passed):
+    ask(client, "recordTestResult", itemId="a", result={"passed": passed})
+
+
+def test_nothing_is_merged_after_a_failed_last_run(reviewed, steward, refuses):
+    record_run(steward, passed=False)
+    for status in ("MERGING", "NOT_APPLICABLE"):
+        with refuses("TESTS_FAILED"):
+            merge(steward, "a", status)
+
+    record_run(steward, passed=True)
+    merge(steward, "a", "MERGING")
+    record_run(steward, passed=False)
+    with refuses("TESTS_FAILED"):
+        merge(steward, "a", "MERGED")
+
+    record_run(steward, passed=True)
+    assert merge(steward, "a", "MERGED") == "TERMINAL"
+
+
+@pytest.mark.parametrize("status", ["TESTING", "MERGING"])
+def test_of_two_stewards_at_once_one_wins(reviewed, steward, register, status):
+    rival = register("rival", "Steward")
+
+    outcomes = at_once(partial(merge, each, "a", status) for each in (steward, rival))
+
+    assert [refusal.code for refusal in refusals(outcomes)] == ["CONFLICT"]
+
+
+def test_a_merge_is_ended_by_the_steward_who_began_it_or_by_a_maintainer(
+    reviewed, steward, register, maintainer, refuses
+):
+    rival = register("rival", "Steward")
+    merge(steward, "a", "MERGING", "MERGING")
+
+    for status in ("MERGED", "FAILED"):
+        with refuses("CONFLICT", saying="steward has already set a to MERGING"):
+            merge(rival, "a", status)
+
+    merge(maintainer, "a", "FAILED")
+    assert merge(rival, "a", "PENDING", "MERGING", "MERGED") == "TERMINAL"
+
+
+@pytest.mark.parametrize("name", ["steward", "maintainer"])
+def test_nobody_merges_their_own_work(owner, steward, maintainer, other, refuses, name):
+    author = {"steward": steward, "maintainer": maintainer}[name]
+    plan(owner, a={"type": "merged"})
+    move(author, "a", "START", "SUBMIT")
+    other.write_note("a", "Fine", key="verdict")
+
+    for status in ("MERGING", "NOT_APPLICABLE"):
+        with refuses("FORBIDDEN", saying="can't merge it"):
+            merge(author, "a", status)
+
+    assert merge(owner, "a", "MERGING", "MERGED") == "TERMINAL"

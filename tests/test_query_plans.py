@@ -67,7 +67,7 @@ def operators(plan):
 
 def test_no_query_names_what_the_migration_has_not_made():
     """Neo4j would plan it again when that name is first used."""
-    migration = " ".join(queries.migrations()[1])
+    migration = " ".join(" ".join(statements) for statements in queries.migrations().values())
     text = " ".join(map(queries.query, queries.names()))
     projected = set(re.findall(r"[{,]\s+\.(\w+)|\{\.(\w+)", text))
     names = {name for pair in projected for name in pair} | set(re.findall(r"\w:([A-Z]\w+)", text))

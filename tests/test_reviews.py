@@ -21,16 +21,19 @@ def test_the_workers_own_review_does_not_count(worker, other, refuses):
     assert move(worker, "a", "COMPLETE").outcome == "DONE"
 
 
-def test_neither_an_earlier_holder_nor_the_submitter_is_independent(owner, worker, other, refuses):
+@pytest.mark.parametrize("name", ["worker", "other", "owner"])
+def test_neither_an_earlier_holder_nor_the_submitter_is_independent(
+    owner, worker, other, refuses, name
+):
     move(other, "a", "RETURN")
     other.claim_item("a")
     other.release_claim("a")
     move(owner, "a", "SUBMIT")
 
-    for party in (worker, other, owner):
-        party.write_note("a", "Checked", key="verdict")
-        with refuses("NOTES_MISSING"):
-            party.advance("a", "COMPLETE")
+    party = {"worker": worker, "other": other, "owner": owner}[name]
+    party.write_note("a", "Checked", key="verdict")
+    with refuses("NOTES_MISSING"):
+        party.advance("a", "COMPLETE")
 
 
 def test_returning_an_item_or_holding_its_review_is_not_working_on_it(worker, other):

@@ -66,7 +66,7 @@ def test_03_concurrent_creates_with_one_key_make_one_item(worker):
 def test_04_retaking_a_resource_closes_the_hold_that_lapsed_between(owner):
     plan(owner, a={"traits": ["brief"]}, b={"traits": ["brief"]})
     for item_id in "ab":
-        move(owner, item_id, "START")
+        owner.claim_item(item_id, ttl_seconds=1)
         leases_lapse(owner)
 
     owner.claim_item("a")
@@ -205,7 +205,7 @@ def test_18_an_unknown_heading_makes_no_item_and_leaves_the_plan_unadopted(worke
 
 def test_19_a_lapsed_lease_is_closed_as_expired_at_its_expiry(owner):
     plan(owner, a={"traits": ["brief"]})
-    move(owner, "a", "START")
+    owner.claim_item("a", ttl_seconds=1)
     leases_lapse(owner)
 
     move(owner, "a", "COMPLETE")

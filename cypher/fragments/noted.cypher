@@ -3,6 +3,6 @@
 MATCH (this:Note) USING INDEX SEEK this:Note(workspace, item_id, seq)
 WHERE this.workspace = $workspace AND this.item_id = owner AND this.seq > since
   AND ($key IS NULL OR this.key = $key)
-  AND ($superseded OR ({{ valid(this) }} AND CASE WHEN $then IS NULL
-    THEN this.superseded_by_id IS NULL
-    ELSE this.seq <= $then AND NOT this.id IN $superseded_then END))
+  AND ($superseded OR ({{ valid(this) }} AND this.seq <= coalesce($then, this.seq) AND CASE
+    WHEN coalesce(this.id IN $superseded_then, this.superseded_by_id IS NOT NULL)
+    THEN {{ outlasts(this) }} ELSE true END))

@@ -1,6 +1,16 @@
 // The facts of delegation, review and withdrawal.
 RETURN
   COLLECT {
+    UNWIND $workers_below AS id
+    MATCH (root:Item {workspace: $workspace, id: id}) USING INDEX SEEK root:Item(workspace, id)
+    RETURN [id, COLLECT {
+      MATCH (root)<-[:CHILD_OF*]-(below)
+      WITH DISTINCT below
+      UNWIND {{ workers(below) }} AS party
+      RETURN DISTINCT party
+    }]
+  } AS workers_below,
+  COLLECT {
     UNWIND $sponsored AS id
     MATCH (a:Actor {workspace: $workspace, sponsor_id: id})
     USING INDEX SEEK a:Actor(workspace, sponsor_id)

@@ -9,5 +9,6 @@ work_item_schemas:
         description: What shows that the work is done
         guidance: Name the commands that you ran, and what they gave.
 
-  # It owes no notes, so it finishes with its last child.
-  epic: {}
+  # It finishes with its last child. Until a child of it is done, it owes the evidence itself.
+  epic:
+    container: true

@@ -16,8 +16,18 @@ work_item_schemas:
     notes:
       - {key: checks, role: work, required: true, description: What was healthy afterwards}
 
-  # Somebody decides when a release is over: it doesn't finish with its last child.
+  # An item of any other type, or of none.
+  default:
+    notes:
+      - {key: evidence, role: work, required: true, description: What shows that it is done}
+
+  # It finishes with its last child. Until a child of it is done, it owes the notes of `default`.
+  epic:
+    container: true
+
+  # The same, but somebody decides when a release is over: it doesn't finish with its last child.
   release:
+    container: true
     lifecycle: manual
 
 traits:

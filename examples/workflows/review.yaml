@@ -26,8 +26,15 @@ work_item_schemas:
         guidance: List the exact steps, what you expected and what you got.
       - *evidence
 
-  # It finishes with its last child, and opens again when it is given another.
+  # An item of any other type, or of none.
+  default:
+    default_traits: [reviewed]
+    notes: [*evidence]
+
+  # It finishes with its last child, and opens again when it is given another. Until a child of it
+  # is done, it owes the notes of `default`.
   epic:
+    container: true
     lifecycle: auto-reopen
 
 traits:

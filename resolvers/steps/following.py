@@ -1,7 +1,7 @@
-"""What follows from any write: orchestration keeps up with its item, and stewards are told.
+"""What follows from any write: leases and orchestration follow their item, and stewards are told.
 
-It works from the changes alone, so that no command can forget to. A workspace that has neither
-pays for no query.
+It works from the changes alone, so that no command can forget to. A workspace that has none of
+these pays for no query.
 """
 
 from collections.abc import Iterable
@@ -10,6 +10,7 @@ from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want_all
 from workseal.resolvers.steps import orchestration as records
 from workseal.resolvers.steps.agents import agent_of, fleet, post
+from workseal.resolvers.steps.leases import shorten_leases
 from workseal.rules import channels, orchestration
 from workseal.rules.agents import TASK_COMPLETED, AgentRole
 from workseal.rules.evaluator import is_reviewed
@@ -28,7 +29,10 @@ async def follow(change: Change, first_seq: int) -> None:
     ids = dict.fromkeys(e.item_id for e in events if e.item_id)
     items = [item for item in map(graph.items.get, ids) if item]
     await graph.load(want_all(Fact.ORCHESTRATION, (i.id for i in items if i.is_orchestrated)))
+    let_go = {event.item_id for event in events if event.kind == "claim.ended"}
     for item in items:
+        if item.leased and item.claim is None and item.id in let_go:
+            await shorten_leases(change, item.id)
         if item.is_orchestrated or graph.workflow(item).needs_merge:
             await _keep_up(change, item)
     if graph.workspace.triggers:
@@ -81,12 +85,15 @@ async def _tell_stewards(change: Change, events: Iterable[Event], item_ids: list
 
 
 async def _is_newly_reviewed(change: Change, item_id: str) -> bool:
-    """True once for each submission."""
+    """True once for each submission, and again if its review was voided and then met anew."""
     graph = change.graph
     item = graph.items[item_id]
-    if item.role is not Role.REVIEW or item.announced_seq == item.submitted_seq:
+    if item.role is not Role.REVIEW or not item.trusted:
         return False
-    if not (item.trusted and is_reviewed(await graph.item_facts(item_id))):
-        return False
-    graph.items.put(item_id, item._replace(announced_seq=item.submitted_seq))
-    return True
+    was_announced = item.announced_seq == item.submitted_seq
+    is_met = is_reviewed(await graph.item_facts(item_id))
+    if is_met != was_announced:
+        graph.items.put(
+            item_id, item._replace(announced_seq=item.submitted_seq if is_met else None)
+        )
+    return is_met and not was_announced

@@ -1,12 +1,14 @@
-"""Voiding approvals."""
+"""Voiding the passes of gates."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from workseal.graph.change import Change
-from workseal.rules.gates import Gate, voided
+from workseal.rules.gates import Gate
 
 
-def void_approvals(change: Change, gates: Iterable[Gate]) -> None:
-    for gate in filter(None, map(voided, gates)):
-        change.log("gate.voided", gate.item_id, {"gateId": gate.id})
-        change.graph.gates.put(gate.id, gate)
+def void_passes(change: Change, gates: Iterable[Gate]) -> None:
+    for gate in gates:
+        if gate.passes:
+            change.log("gate.voided", gate.item_id, {"gateId": gate.id})
+            change.graph.gates.put(gate.id, replace(gate, passes=()))

@@ -7,19 +7,25 @@ from datetime import timedelta
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want_all
 from workseal.rules.leases import Lease
+from workseal.rules.readiness import DUSK
 from workseal.rules.tenures import HoldEnd
 
 
 async def take_leases(change: Change, item_id: str) -> None:
-    """The evaluator has found none of its resources busy. Those that it holds are renewed."""
+    """The evaluator has found none of its resources busy. Those that it holds are renewed.
+
+    Each lasts for its resource's time, or as long as the item's claim if that is longer.
+    """
     graph = change.graph
+    claim = graph.items[item_id].live_claim(graph.now)
+    claimed_until = (claim.expires_at or DUSK) if claim else graph.now
     wanted = graph.workflow(graph.items[item_id]).exclusive
     await free_leases(change, item_id, HoldEnd.RELEASED, keeping=wanted)
     if not wanted:
         return
     await graph.load(want_all(Fact.LEASES, wanted))
     for resource, ttl in wanted.items():
-        expires_at = graph.now + timedelta(seconds=ttl)
+        expires_at = max(graph.now + timedelta(seconds=ttl), claimed_until)
         facts = {"resource": resource, "expiresAt": expires_at}
         lease = None
         for other in graph.leases.where("open", resource):
@@ -38,6 +44,21 @@ async def take_leases(change: Change, item_id: str) -> None:
         )
         graph.leases.put(lease.seq, lease)
     graph.items.put(item_id, graph.items[item_id]._replace(leased=tuple(wanted)))
+
+
+async def shorten_leases(change: Change, item_id: str) -> None:
+    """The item's claim has ended, so each lease has at most its resource's own time left."""
+    graph = change.graph
+    item = graph.items[item_id]
+    times = graph.workflow(item).exclusive
+    await graph.load(want_all(Fact.LEASES, item.leased))
+    for resource in item.leased:
+        limit = graph.now + timedelta(seconds=times.get(resource, 0))
+        for lease in graph.leases.where("open", resource):
+            if lease.item_id == item_id and lease.is_live(limit):
+                facts = {"lease": lease.seq, "resource": resource, "expiresAt": limit}
+                change.log("lease.renewed", item_id, facts)
+                graph.leases.put(lease.seq, replace(lease, expires_at=limit))
 
 
 async def free_leases(

@@ -5,7 +5,7 @@ from workseal.resolvers.steps import gates, leases
 from workseal.rules import moves
 from workseal.rules.facts import ItemFacts
 from workseal.rules.labels import label_after
-from workseal.rules.roles import Role, Trigger
+from workseal.rules.roles import BACKWARD, Role, Trigger
 
 
 async def make_move(
@@ -22,8 +22,8 @@ async def make_move(
         await leases.free_leases(change, item_id, moves.lease_end(trigger))
     if role is Role.WORK and not caused_by:
         await leases.take_leases(change, item_id)
-    if trigger in (Trigger.RETURN, Trigger.REOPEN):
-        gates.void_approvals(change, facts.gates)
+    if trigger in BACKWARD:
+        gates.void_passes(change, facts.gates)
 
     by = change.next_attribution
     item = moves.moved(graph.items[item_id], trigger, role, change.worker, by)

@@ -4,12 +4,16 @@ from typing import Any
 
 from workseal.graph.change import Change, seal
 from workseal.graph.facts import Fact, want
-from workseal.rules import notes, reviews
+from workseal.resolvers.steps.gates import void_passes
+from workseal.rules import notes, required_notes, reviews
 from workseal.rules.callers import may_read
+from workseal.rules.config import NoteRule
 from workseal.rules.events import Seal
+from workseal.rules.gates import approves_the_work
 from workseal.rules.items import Item
 from workseal.rules.notes import Note, NoteHead
 from workseal.rules.refusals import require
+from workseal.rules.roles import Role
 
 
 async def write_note(change: Change, item: Item, key: str | None, body: str, **more: Any) -> Note:
@@ -23,6 +27,9 @@ async def write_note(change: Change, item: Item, key: str | None, body: str, **m
         await _refuse_tombstoned(change, item, body)
     earlier = None
     if author and key is not None:
+        if not is_history:
+            require(notes.already_expired(key, more.get("valid_until"), graph.now))
+            await _check_holder(change, item, rule)
         await graph.load(want(Fact.NOTE, (item.id, key)))
         earlier = graph.current_notes.get((item.id, key))
         if earlier:
@@ -52,13 +59,35 @@ async def write_note(change: Change, item: Item, key: str | None, body: str, **m
     graph.notes.put(note.id, note)
     if author and key is not None:
         graph.current_notes.put((item.id, key), note)
+        await _void_approvals(change, item, rule)
     return note
 
 
 async def check_superseding(change: Change, earlier: NoteHead, item: Item) -> None:
+    if earlier.attribution.actor_id == change.actor.id:
+        return
+    facts = await change.graph.item_facts(item.id)
+    require(required_notes.may_overrule(change.actor, earlier, facts))
     if author := await change.graph.actor(earlier.attribution.actor_id):
-        rule = change.graph.workflow(item).rule_for(earlier.key)
-        require(notes.may_supersede(change.actor, earlier, author, rule, item))
+        require(required_notes.may_supersede(change.actor, earlier, author, facts))
+
+
+async def _check_holder(change: Change, item: Item, rule: NoteRule | None) -> None:
+    claim = item.live_claim(change.graph.now)
+    if rule and claim and (holder := await change.graph.actor(claim.actor_id)):
+        require(required_notes.may_write(change.actor, rule, item, holder))
+
+
+async def _void_approvals(change: Change, item: Item, rule: NoteRule | None) -> None:
+    """Rewriting a work note of submitted work voids the approvals that were given to it.
+
+    Its review notes cease to count too, which the evaluator tells from the notes' order.
+    """
+    graph = change.graph
+    is_submitted = (item.paused_from or item.role) is Role.REVIEW
+    if item.gates and is_submitted and rule in graph.workflow(item).required_work_notes:
+        await graph.load(want(Fact.GATES_ON, item.id))
+        void_passes(change, filter(approves_the_work, graph.gates.where("item", item.id)))
 
 
 async def _refuse_tombstoned(change: Change, item: Item, body: str) -> None:

@@ -1,12 +1,15 @@
 """Founding and configuring a workspace."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from workseal.graph.change import Change
+from workseal.rules import reconfiguring
 from workseal.rules.actors import Actor
 from workseal.rules.callers import as_operator
 from workseal.rules.config import Config
+from workseal.rules.reconfiguring import Group
+from workseal.rules.refusals import require
 from workseal.rules.workspaces import fingerprint
 
 
@@ -25,3 +28,11 @@ def configure(change: Change, yaml: str, config: Config) -> None:
         after = replace(before, config=yaml, config_fingerprint=fingerprint(yaml), rules=config)
         change.graph.workspaces.put(after.name, after)
         change.log("workspace.configured", None, {"fingerprint": fingerprint(yaml)}, {"yaml": yaml})
+
+
+async def refuse_drops(change: Change, config: Config, allowed: Collection[str]) -> None:
+    """Refuse a configuration that lacks a schema or a trait which unfinished items use."""
+    graph, old = change.graph, change.graph.workspace.rules
+    if gone := reconfiguring.dropped(old, config, allowed):
+        rows = await graph.source.rows("write/workflows_in_use", workspace=graph.name)
+        require(*reconfiguring.still_in_use(gone, (Group(**row) for row in rows), old))

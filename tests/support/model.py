@@ -61,6 +61,7 @@ class Note:
     author: str
     is_blank: bool
     is_since_submit: bool = True
+    is_since_return: bool = True
 
 
 @dataclass
@@ -97,9 +98,12 @@ class Item:
     paused_from: str | None = None
     paused_by: str | None = None
     workers: set = field(default_factory=set)
+    last_mover: str | None = None  # Who made its last forward move.
+    was_submitted: bool = False
     notes: dict = field(default_factory=dict)
     gates: dict = field(default_factory=dict)  # By label.
     merge: str | None = None
+    merge_set_by: str | None = None
     unread: dict = field(default_factory=dict)  # Whether each is proven, by body.
     read: set = field(default_factory=set)
     host_notes: list = field(default_factory=list)
@@ -141,13 +145,29 @@ class Model:
             "GATE_CLOSED": any(self.is_gated(each, "START") for each in line),
         }
 
+    def has_done_child(self, name):
+        return any(self.is_done(c) and not self.items[c].is_cancelled for c in self.children(name))
+
+    def workers(self, name):
+        """Those who worked on it or below it."""
+        found = set(self.items[name].workers)
+        for other, below in self.items.items():
+            if name in self.ancestors(other):
+                found |= below.workers or (
+                    set() if self.has_done_child(other) else {below.last_mover}
+                )
+        return found
+
     def is_gated(self, name, trigger, mover=None):
         item, due = self.items[name], FORWARD[: FORWARD.index(trigger) + 1]
-        children = (c for c in self.children(name) if self.is_done(c))
-        is_untouched = not item.workers and all(self.items[c].is_cancelled for c in children)
+        is_untouched = not item.workers and not self.has_done_child(name)
         is_work = trigger == "SUBMIT" or (trigger == "COMPLETE" and is_untouched)
-        workers = item.workers | ({mover} if is_work else set())
+        workers = self.workers(name) | ({mover} if is_work else set())
         return any(g.before in due and not g.is_open(workers) for g in item.gates.values())
+
+    def is_worker(self, actor, name):
+        item = self.items[name]
+        return actor in self.workers(name) or (item.holder == actor and item.role != "REVIEW")
 
     def lessees(self):
         return {name for name, item in self.items.items() if item.has_lease}
@@ -173,15 +193,18 @@ class Model:
             return False
         return sum(not held & set(self.ancestors(name)) for name in held) >= ACTORS[actor][1]
 
-    def is_this_rounds(self, item, note):
-        return note.is_since_submit and (item.paused_from or item.role) in ORDER[2:]
+    def is_outdated(self, item, key):
+        note, role = item.notes[key], NOTES[item.type].get(key)
+        if role == "REVIEW":
+            return not (note.is_since_submit and (item.paused_from or item.role) in ORDER[2:])
+        return role == "WORK" and not note.is_since_return
 
-    def has_note(self, item, key):
+    def has_note(self, name, key):
+        item = self.items[name]
         note = item.notes.get(key)
-        if note is None or note.is_blank:
+        if note is None or note.is_blank or self.is_outdated(item, key):
             return False
-        is_sound_review = self.is_this_rounds(item, note) and note.author not in item.workers
-        return NOTES[item.type][key] != "REVIEW" or is_sound_review
+        return NOTES[item.type][key] != "REVIEW" or note.author not in self.workers(name)
 
     def find(self, *names):
         refuse(NOT_FOUND=any(name not in self.items for name in names if name))
@@ -211,11 +234,12 @@ class Model:
     def gate_obstacles(self, actor, name, trigger):
         item, reasons = self.items[name], self.holds(name)
         passed = ORDER[ORDER.index(item.role) : FORWARD.index(trigger) + 1]
+        passed += ["WORK"] if "REVIEW" in passed and item.was_submitted else []
         owed = [key for key, role in NOTES[item.type].items() if role in passed]
         skips_review = trigger == "COMPLETE" and item.role != "REVIEW"
         return reasons | {
             "GATE_CLOSED": reasons["GATE_CLOSED"] or self.is_gated(name, trigger, actor),
-            "NOTES_MISSING": not all(self.has_note(item, key) for key in owed),
+            "NOTES_MISSING": not all(self.has_note(name, key) for key in owed),
             "REVIEW_REQUIRED": skips_review and "REVIEW" in NOTES[item.type].values(),
             "NOT_MERGED": trigger == "COMPLETE" and item.merge not in (None, *SETTLED),
         }
@@ -251,7 +275,7 @@ class Model:
             return {"INVALID_TRANSITION": True}
         return self.holds(name) | {
             "ALREADY_CLAIMED": item.holder,
-            "FORBIDDEN": item.role == "REVIEW" and actor in item.workers,
+            "FORBIDDEN": item.role == "REVIEW" and actor in self.workers(name),
             "AT_CAPACITY": self.is_full(actor, name),
             "RESOURCE_BUSY": is_busy,
         }
@@ -308,10 +332,17 @@ class Model:
 
     def note(self, actor, name, key, is_blank):
         item = self.find(name)
-        if old := item.notes.get(key):
-            is_stale = NOTES[item.type].get(key) == "REVIEW" and not self.is_this_rounds(item, old)
-            refuse(FORBIDDEN=level(old.author) > level(actor) and not is_stale)
+        role = NOTES[item.type].get(key)
+        is_anothers = role == item.role == "WORK" and item.holder not in (None, actor)
+        refuse(NOT_HOLDER=is_anothers and not maintains(actor))
+        if (old := item.notes.get(key)) and old.author != actor:
+            refuse(FORBIDDEN=role == "REVIEW" and self.is_worker(actor, name))
+            refuse(FORBIDDEN=level(old.author) > level(actor) and not self.is_outdated(item, key))
         item.notes[key] = Note(actor, is_blank)
+        if role == "WORK" and (item.paused_from or item.role) == "REVIEW":
+            for gate in item.gates.values():
+                if gate.kind == "APPROVAL" and gate.before != "START":
+                    gate.passes.clear()
 
     def advance(self, actor, name, trigger):
         item = self.find(name)
@@ -335,11 +366,15 @@ class Model:
         item.role, item.is_cancelled, item.has_lease = role, trigger == "CANCEL", False
         if trigger == "SUBMIT" or (role == "WORK" and item.holder):
             item.workers.add(actor)
+        item.last_mover = actor if trigger in FORWARD else item.last_mover
         if trigger == "SUBMIT":
+            item.was_submitted = True
             for note in item.notes.values():
                 note.is_since_submit = False
-        for gate in item.gates.values():
-            if trigger in ("RETURN", "REOPEN") and gate.kind == "APPROVAL":
+        if trigger in ("RETURN", "REOPEN"):
+            for note in item.notes.values():
+                note.is_since_return = False
+            for gate in item.gates.values():
                 gate.passes.clear()
 
     def follow_start(self, actor, name):
@@ -374,7 +409,7 @@ class Model:
         item = self.find(name)
         refuse(NOT_FOUND=label not in item.gates)
         gate = item.gates[label]
-        has_worked = actor in item.workers or (item.holder == actor and item.role != "REVIEW")
+        has_worked = self.is_worker(actor, name)
         if actor not in gate.passes:
             refuse(FORBIDDEN=actor not in gate.keepers or (gate.kind == "APPROVAL" and has_worked))
         gate.passes.add(actor)
@@ -440,11 +475,16 @@ class Model:
         item = self.find(name)
         is_for_maintainers = status in SETTLED or (status is None and item.merge)
         refuse(FORBIDDEN=(item.holder != actor or is_for_maintainers) and not maintains(actor))
+        if item.merge in ("TESTING", "MERGING") and item.merge_set_by != actor:
+            is_merging = item.merge == "MERGING" and maintains(item.merge_set_by)
+            refuse(CONFLICT=status == item.merge or (is_merging and not maintains(actor)))
         if status and status != item.merge:
             begins = status in ("MERGING", "MERGED") and item.merge != "MERGING"
             unmet = self.review_obstacles(name) if begins else {}
             refuse(INVALID_TRANSITION=status not in MERGE_STEPS[item.merge], **unmet)
-        item.merge = status
+            is_merge = status in ("MERGING", *SETTLED) and maintains(actor)
+            refuse(FORBIDDEN=is_merge and actor in self.workers(name))
+        item.merge, item.merge_set_by = status, actor
         reasons = self.move_obstacles(actor, name, "COMPLETE") | {"NOT_HOLDER": False}
         if status in SETTLED and not any(reasons.values()):
             item.holder = None
