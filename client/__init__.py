@@ -8,6 +8,7 @@ from workseal.client.briefings import Briefing
 from workseal.client.channels import Message
 from workseal.client.claims import Claim
 from workseal.client.client import Client
+from workseal.client.deletion import Deletion, Undeletion
 from workseal.client.dependencies import Dependency, NewDependency
 from workseal.client.details import ItemDetails
 from workseal.client.errors import (
@@ -32,7 +33,7 @@ from workseal.client.notes import ExpectedNote, Note, Review
 from workseal.client.orchestration import OrchestratedItem, Orchestration, TestResult
 from workseal.client.outlines import Outline
 from workseal.client.pages import Page
-from workseal.client.revocation import Impact
+from workseal.client.revocation import Impact, Revocation
 from workseal.client.search import SearchHit
 from workseal.client.snapshots import ItemSnapshot
 from workseal.client.stashes import Plan
@@ -61,6 +62,7 @@ __all__ = [
     "Client",
     "Confirmation",
     "CypherResult",
+    "Deletion",
     "Dependency",
     "Enrolment",
     "Event",
@@ -95,6 +97,7 @@ __all__ = [
     "Refused",
     "Restored",
     "Review",
+    "Revocation",
     "SearchHit",
     "SetupError",
     "Skipped",
@@ -103,6 +106,7 @@ __all__ = [
     "TaskState",
     "TestResult",
     "Unavailable",
+    "Undeletion",
     "Unreachable",
     "Unverified",
     "WorksealError",

@@ -23,7 +23,7 @@ from workseal.client.notes import Notes
 from workseal.client.orchestration import Orchestrations
 from workseal.client.outlines import Outlines
 from workseal.client.reviews import Reviews
-from workseal.client.revocation import Revocation
+from workseal.client.revocation import Revocations
 from workseal.client.search import Search
 from workseal.client.snapshots import Snapshots
 from workseal.client.stalls import Stalls
@@ -57,7 +57,7 @@ class Client(
     Orchestrations,
     Outlines,
     Reviews,
-    Revocation,
+    Revocations,
     Search,
     Snapshots,
     Stalls,

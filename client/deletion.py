@@ -1,12 +1,47 @@
-"""Deleting items."""
+"""Deleting items, and bringing them back."""
 
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from workseal.client.claims import CLAIM, Claim
+from workseal.client.items import ITEM, Item
 from workseal.client.session import Session
+
+
+@dataclass(frozen=True, slots=True)
+class Deletion:
+    ids: tuple[str, ...]
+    ended_claims: tuple[Claim, ...]
+    unblocked: tuple[Item, ...]  # Newly ready.
+
+
+@dataclass(frozen=True, slots=True)
+class Undeletion:
+    ids: tuple[str, ...]
+    not_restored: tuple[str, ...]  # Each dependency that can't come back, and why.
 
 
 class Deletions(Session):
     def delete_item(self, item_id: str, *, recursive: bool = False) -> list[str]:
-        """Gives the ids removed."""
-        query = """mutation($id: ID!, $recursive: Boolean!) {
-            deleteItem(id: $id, recursive: $recursive)
-        }"""
-        return list(self._field(query, id=item_id, recursive=recursive))
+        """Gives the ids deleted."""
+        return list(self.delete_items([item_id], recursive=recursive).ids)
+
+    def delete_items(self, item_ids: Iterable[str], *, recursive: bool = False) -> Deletion:
+        """All or nothing. `undelete_item` brings one back."""
+        query = f"""mutation($ids: [ID!]!, $recursive: Boolean!) {{
+            deleteItems(ids: $ids, recursive: $recursive) {{
+                ids endedClaims {{ {CLAIM} }} unblocked {{ {ITEM} }}
+            }}
+        }}"""
+        data = self._field(query, ids=list(item_ids), recursive=recursive)
+        return Deletion(
+            ids=tuple(data["ids"]),
+            ended_claims=tuple(map(Claim.parse, data["endedClaims"])),
+            unblocked=tuple(map(Item.parse, data["unblocked"])),
+        )
+
+    def undelete_item(self, item_id: str) -> Undeletion:
+        """It comes back with all that was deleted with it."""
+        query = "mutation($id: ID!) { undeleteItem(id: $id) { ids notRestored } }"
+        data = self._field(query, id=item_id)
+        return Undeletion(tuple(data["ids"]), tuple(data["notRestored"]))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Self
 
+from workseal.client.dependencies import DEPENDENCY, Dependency
 from workseal.client.enums import Trigger, Trust
 from workseal.client.errors import OBSTACLE, Obstacle
 from workseal.client.events import EVENT, Event
@@ -13,6 +14,7 @@ from workseal.client.wire import Json
 
 ADVANCE = (
     f"item {{ {ITEM} }} event {{ {EVENT} }} unblocked {{ {ITEM} }}"
+    f" passedOn {{ {DEPENDENCY} }}"
     f" cascades {{ applied item {{ {ITEM} }} obstacles {{ {OBSTACLE} }} }}"
 )
 
@@ -45,6 +47,7 @@ class Advance:
     event: Event
     cascades: tuple[Cascade, ...]  # Nearest first.
     unblocked: tuple[Item, ...]  # Newly ready.
+    passed_on: tuple[Dependency, ...]  # By which a cancelled duplicate's dependents now wait.
 
     @classmethod
     def parse(cls, data: Json) -> Self:
@@ -53,6 +56,7 @@ class Advance:
             event=Event.parse(data["event"]),
             cascades=tuple(map(Cascade.parse, data["cascades"])),
             unblocked=tuple(map(Item.parse, data["unblocked"])),
+            passed_on=tuple(map(Dependency.parse, data["passedOn"])),
         )
 
 

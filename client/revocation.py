@@ -1,6 +1,8 @@
 """Revoking an actor, and seeing what rested on its word."""
 
 from dataclasses import dataclass
+from datetime import datetime
+from typing import Self
 
 from workseal.client.actors import ACTOR, Actor
 from workseal.client.enums import Trust
@@ -8,6 +10,7 @@ from workseal.client.items import ITEM, Item
 from workseal.client.notes import NOTE, Note
 from workseal.client.pages import Listing, Page, TrustedPaging
 from workseal.client.session import Session
+from workseal.client.wire import Json
 
 _IMPACT = {"impact": {"actorId": "ID!", "sinceSeq": "Seq!"}}
 _NOTES = Listing("notes", {}, NOTE, Note.parse, within=_IMPACT)
@@ -35,7 +38,30 @@ class Impact:
     altered: Page[Item]  # Created or edited by them, or their dependencies or gates.
 
 
-class Revocation(Session):
+@dataclass(frozen=True, slots=True)
+class Revocation:
+    """The end of a key's access to one workspace."""
+
+    workspace: str
+    revoked_at: datetime
+    compromised_since: int | None
+    is_finished: bool  # False while a large withdrawal goes on by itself.
+    restored: tuple[str, ...]  # The items, dependencies and gates that it had removed.
+    not_restored: tuple[str, ...]
+
+    @classmethod
+    def parse(cls, data: Json) -> Self:
+        return cls(
+            workspace=data["workspace"],
+            revoked_at=datetime.fromisoformat(data["revokedAt"]),
+            compromised_since=data["compromisedSince"],
+            is_finished=data["isFinished"],
+            restored=tuple(data["restored"]),
+            not_restored=tuple(data["notRestored"]),
+        )
+
+
+class Revocations(Session):
     def impact(
         self, actor: str, since_seq: int, *, first: int = 50, trust: Trust | None = None
     ) -> Impact:
@@ -54,10 +80,19 @@ class Revocation(Session):
     def revoke_actor(
         self, id_or_name: str, *, reason: str, compromised_since: int | None = None
     ) -> Actor:
-        """With `compromised_since`, also withdraws what it wrote from that event on."""
+        """With `compromised_since`, also withdraws what it wrote from that event on, here and in
+        each workspace that the caller owns. `revocations` says how that went."""
         query = f"""mutation($id: ID!, $reason: String!, $since: Seq) {{
             revokeActor(id: $id, reason: $reason, compromisedSince: $since) {{ {ACTOR} }}
         }}"""
         return Actor.parse(
             self._field(query, id=id_or_name, reason=reason, since=compromised_since)
         )
+
+    def revocations(self, id_or_name: str) -> list[Revocation]:
+        """Of a revoked actor: here, and then in each other workspace that the caller owns."""
+        query = """query($id: ID!) { actor(id: $id) { revocations {
+            workspace revokedAt compromisedSince isFinished restored notRestored
+        } } }"""
+        actor = self._field(query, id=id_or_name) or {"revocations": []}
+        return [Revocation.parse(data) for data in actor["revocations"]]

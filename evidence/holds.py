@@ -38,7 +38,9 @@ class Holds:
             self._enter(record.item_id, "gates", 1)
             self._enter(record.item_id, "closed_gates", is_closed, record.id)
         elif isinstance(record, Note) and record.decision is Decision.REJECT:
-            is_unmarked = not self._item(record.item_id).has_rejections
+            is_unmarked = (
+                self._has(record.item_id) and not self._item(record.item_id).has_rejections
+            )
             self._enter(record.item_id, "has_rejections", is_unmarked)
         elif isinstance(record, Orchestration):
             self._enter(record.item_id, "merge_status", 1, _merge_of(record))
@@ -66,6 +68,10 @@ class Holds:
         for field, count in counts.items():
             self._enter(item.id, field, -getattr(item, field))
             self._enter(item.parent_id, field, count)
+
+    def _has(self, item_id: str) -> bool:
+        """A deleted item's notes are exported without it."""
+        return bool(self._db.execute("SELECT 1 FROM item WHERE id = ?", (item_id,)).fetchone())
 
     def _item(self, item_id: str) -> Item:
         [record] = self._db.execute("SELECT record FROM item WHERE id = ?", (item_id,)).fetchone()

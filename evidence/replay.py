@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Any
 
-from workseal.rules import agents, standing, task_states
+from workseal.rules import agents, deletion, standing, task_states
 from workseal.rules import orchestration as orchestrations
 from workseal.rules.events import Event
 from workseal.rules.notes import Decision
@@ -55,7 +55,7 @@ def actor(events: Sequence[Event]) -> Expected:
 
 
 def item(events: Sequence[Event]) -> Expected:
-    if (created := _last(events, "item.created")) is None or _last(events, "item.deleted"):
+    if (created := _last(events, "item.created")) is None or deletion.deletion_in(events):
         return None
     writes = standing.that_stand([e for e in events if e.kind in standing.WRITES_FIELDS])
     fields = standing.fields_from(writes)
@@ -102,9 +102,11 @@ def _claim_on(events: Sequence[Event]) -> dict[str, Any]:
 
 
 def dependency(events: Sequence[Event]) -> Expected:
-    if not events or events[-1].kind != "dependency.added":
+    if not events or events[-1].kind == "dependency.removed":
         return None
-    return {"unblock_at": events[-1].detail["unblockAt"], "attribution": events[-1].attribution}
+    seq = events[-1].detail.get("added", events[-1].seq)  # A restoration names its addition.
+    [added] = [event for event in events if event.seq == seq]
+    return {"unblock_at": added.detail["unblockAt"], "attribution": added.attribution}
 
 
 def note(events: Sequence[Event]) -> Expected:
@@ -131,16 +133,16 @@ def note(events: Sequence[Event]) -> Expected:
 
 
 def gate(events: Sequence[Event]) -> Expected:
-    if (added := _last(events, "gate.added")) is None or _last(events, "gate.removed"):
+    added, last = _last(events, "gate.added"), _last(events, "gate.removed", "gate.restored")
+    if added is None or (last and last.kind == "gate.removed"):
         return None
-    detail, voided = added.detail, _last(events, "gate.voided") or added
-    passes = (e for e in events if e.kind == "gate.passed" and e.attribution.trusted)
+    detail = added.detail
     return {
         **{name: detail[name] for name in ("kind", "label", "before", "needed")},
         "item_id": added.item_id,
         "keeper_ids": tuple(detail["keepers"]),
         "attribution": added.attribution,
-        "pass_seqs": [event.seq for event in passes if event.seq > voided.seq],
+        "pass_seqs": [event.seq for event in deletion.standing_passes(events)],
     }
 
 

@@ -16,7 +16,7 @@ from workseal.graph import archives, decoding
 from workseal.identity import proofs
 from workseal.identity.errors import IdentityError
 from workseal.identity.evidence import signed_claims
-from workseal.rules import events
+from workseal.rules import deletion, events
 from workseal.rules.events import Event
 from workseal.rules.notes import Note
 from workseal.rules.refusals import Refusal
@@ -128,11 +128,19 @@ class _Check:
             expected |= self._parties.expected(kind, about, expected)
             if self.summary.version < 2:
                 expected.pop("round_seq", None)  # A restore works it out.
-        # These go with their items, which come before them, and no event says so.
+        if expected and kind == "note":
+            return expected if self._keeps_notes(expected["item_id"]) else None
+        # These go with their items, which come before them, and no event need say so.
         owners = key.split(" ")[::2] if kind == "dependency" else []
-        if expected and kind in ("note", "gate", "orchestration", "state"):
+        if expected and kind in ("gate", "orchestration", "state"):
             owners = [expected["item_id"]]
         return expected if all(self._ledger.has_seen("item", owner) for owner in owners) else None
+
+    def _keeps_notes(self, item_id: str) -> bool:
+        if self._ledger.has_seen("item", item_id):
+            return True
+        deleted = deletion.deletion_in(self._ledger.about("item", item_id))
+        return deleted is not None and deletion.can_come_back(deleted)
 
     def _check_text(self, record: Record, note: Note) -> None:
         written = self._ledger.about("note", note.id)[0]

@@ -11,14 +11,16 @@ from workseal.rules.callers import admit_write
 from workseal.rules.evaluator import move_obstacles
 from workseal.rules.facts import ItemFacts
 from workseal.rules.notes import ExpectedNote
-from workseal.rules.refusals import Obstacle, Refusal
+from workseal.rules.refusals import Obstacle, Refusal, require
 from workseal.rules.roles import Trigger
+from workseal.rules.workspaces import still_withdrawing
 
 
 async def obstacles(view: View, trigger: Trigger, ids: Sequence[str]) -> list[list[Obstacle]]:
     """For each item, what `advanceItem` would be refused with."""
     try:
         actor = admit_write(view.caller, view.workspace.rules, Access.WORK).actor
+        require(still_withdrawing(view.workspace))
     except Refusal as refusal:
         return [list(refusal.obstacles) for _ in ids]
     assert actor is not None

@@ -16,7 +16,7 @@ from workseal.graph.turns import lock
 from workseal.rules.items import Item
 from workseal.rules.refusals import Code, Obstacle, Refusal, not_found, require
 from workseal.rules.trust import Attribution
-from workseal.rules.workspaces import RESTORING, Workspace, not_open
+from workseal.rules.workspaces import RESTORING, Workspace, not_open, still_withdrawing
 
 # The log comes first, so that each record can be checked as it arrives, and then each kind comes
 # after those that it points to.
@@ -73,7 +73,7 @@ async def dump(database: Database, name: str, write: Callable[[str, Row], None])
     async with database.transaction(streaming=True) as transaction:
         if (workspace := await lock(transaction, name, None)) is None:
             raise Refusal(not_found("workspace", name))
-        require(not_open(workspace))
+        require(not_open(workspace), still_withdrawing(workspace))
         for kind in KINDS:
             async for row in transaction.stream(f"archives/{kind}", workspace=name):
                 write(kind, row["record"])
@@ -86,8 +86,9 @@ class Restoration:
     One that was cut short leaves it closed, and the next clears what it left.
     """
 
-    def __init__(self, database: Database, name: str) -> None:
+    def __init__(self, database: Database, name: str, operator_ids: Iterable[str]) -> None:
         self._database = database
+        self._operator_ids = list(operator_ids)
         self._name = name
         self._token = secrets.token_hex(8)
 
@@ -109,9 +110,8 @@ class Restoration:
         await migrate_workspace(self._database, self._name, version)
         names = dict.fromkeys([*(stored["former_names"] or ()), stored["name"]])
         former = [name for name in names if name != self._name]
-        await self._step(
-            "archives/open", stored=stored | {"name": self._name, "former_names": former}
-        )
+        stored |= {"name": self._name, "former_names": former}
+        await self._step("archives/open", stored=stored, operators=self._operator_ids)
 
     async def _close_workspace(self) -> None:
         async with self._database.transaction() as transaction:

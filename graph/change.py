@@ -9,13 +9,13 @@ import orjson
 
 from workseal.graph.batch import Batch
 from workseal.graph.facts import Fact, want
-from workseal.rules import events
+from workseal.rules import deletion, events
 from workseal.rules.actors import Actor
 from workseal.rules.callers import Caller, unverified
 from workseal.rules.events import Event, Seal
 from workseal.rules.items import Item
 from workseal.rules.notes import Note
-from workseal.rules.refusals import Refusal, not_found
+from workseal.rules.refusals import Obstacle, Refusal, not_found
 from workseal.rules.trust import Attribution
 
 
@@ -50,7 +50,20 @@ class Change:
     async def item(self, item_id: str) -> Item:
         if item := await self.find(item_id):
             return item
-        raise Refusal(not_found("item", item_id))
+        raise Refusal(await self._why_missing(item_id))
+
+    async def _why_missing(self, item_id: str) -> Obstacle:
+        """A caller with a scope is told of a deletion only if it held the item."""
+        actor = self.caller.actor
+        deleted = deletion.deletion_in(await self.graph.history(item_id)) if actor else None
+        if (
+            actor
+            and deleted
+            and (not actor.scope_id or deleted.detail.get("heldBy") in actor.acts_as)
+        ):
+            by = await self.graph.actor(deleted.attribution.actor_id)
+            return deletion.was_deleted(item_id, deleted, by)
+        return not_found("item", item_id)
 
     async def note(self, note_id: str) -> Note:
         await self.graph.load(want(Fact.NOTE_BY_ID, note_id))

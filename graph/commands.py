@@ -18,7 +18,7 @@ from workseal.rules.actors import Access
 from workseal.rules.callers import Caller, admit, admit_write
 from workseal.rules.receipts import Receipt
 from workseal.rules.refusals import Refusal, not_found, require
-from workseal.rules.workspaces import Workspace, not_open
+from workseal.rules.workspaces import Workspace, not_open, still_withdrawing
 
 Written = dict[Lookup[Any], dict[Any, Any]]
 
@@ -51,6 +51,7 @@ class Command:
     offer: Offer | None = None  # Set when it picks from the ready queue.
     founds_workspace: bool = False
     is_dry_run: bool = False
+    runs_during_withdrawal: bool = False
     runs_alone: bool = False  # In a batch of its own: it reads what others change unloaded.
 
 
@@ -91,6 +92,8 @@ class Job:
         if earlier and self.field in earlier.results:
             return Outcome(earlier.results[self.field], caller, batch.workspace, batch.now, {})
 
+        if not self.command.runs_during_withdrawal:
+            require(still_withdrawing(batch.workspace))
         change = Change(batch, caller)
         if caller.operator_name and caller.actor and batch.workspace.seq:
             await change.enrol_operator(caller.actor)

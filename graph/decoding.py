@@ -27,7 +27,7 @@ from workseal.rules.stashes import Plan
 from workseal.rules.task_states import TaskState
 from workseal.rules.tenures import HoldEnd
 from workseal.rules.trust import Attribution, Binding, Verdict
-from workseal.rules.workspaces import Workspace
+from workseal.rules.workspaces import Remainder, Workspace
 
 T = TypeVar("T")
 
@@ -185,7 +185,9 @@ def event(row: Row) -> Event:
 def actor(row: Row) -> Actor:
     row["kind"], row["access"] = ActorKind(row["kind"]), Access(row["access"])
     row |= {name: tuple(row[name]) for name in ("lineage", "outer_scope_ids")}
-    row |= {name: maybe(time, row[name]) for name in ("expires_at", "revoked_at")}
+    row |= {
+        name: maybe(time, row.get(name)) for name in ("expires_at", "revoked_at", "compromised_at")
+    }
     return Actor(**row)
 
 
@@ -198,6 +200,8 @@ def workspace(row: Row, known: Workspace | None) -> Workspace:
     if known and known.config_fingerprint == row["config_fingerprint"]:
         row["config"] = known.config
     row["triggers"] = tuple(row["triggers"] or ())
+    under_way = orjson.loads(row.get("withdrawals") or "[]")
+    row["withdrawals"] = tuple(parsed(Remainder, each) for each in under_way)
     row["stamp"] = row.get("stamp") or ""
     return Workspace(**row, rules=_rules(row["config"]))
 

@@ -138,7 +138,18 @@ def lease(record: Lease) -> Row:
 
 
 def event(record: Event) -> Row:
-    return plain(record, "seal") | (plain(record.seal) if record.seal else {})
+    row = plain(record, "seal") | (plain(record.seal) if record.seal else {})
+    if record.kind == "dependency.removed":  # Undeleting looks for these from either end.
+        row["from_id"] = record.detail["from"]
+    elif record.kind == "withdrawal.restored":
+        row["withdrawal_seq"] = record.detail["revocation"]
+    return row
+
+
+def leaked_key(record: Event) -> Row | None:
+    """The key that this event bars from every workspace, if it does."""
+    detail = record.detail if record.kind == "actor.revoked" else {}
+    return {"id": detail["id"], "at": detail["compromisedAt"]} if detail.get("everywhere") else None
 
 
 def reliance(record: Event) -> Row | None:
@@ -184,4 +195,6 @@ def receipt(record: Receipt) -> Row:
 
 
 def workspace(record: Workspace) -> Row:
-    return plain(record, "rules")
+    under_way = [dumped(each) for each in record.withdrawals]
+    withdrawals = orjson.dumps(under_way).decode() if under_way else None
+    return plain(record, "rules") | {"withdrawals": withdrawals}

@@ -36,7 +36,7 @@ class Fact(StrEnum):
     TOMBSTONE = "tombstone"  # Rejected notes, by item id and tombstone.
     EVENT = "event"
     HISTORY = "history"  # The events that wrote an item or its parts, or reviewed its notes.
-    DEEDS = "deeds"  # Events, by actor id and first seq.
+    REMOVALS = "removals"  # The events that removed a dependency which led away from an item.
 
     AGENT = "agent"  # By its actor's id. Each agent comes with its actor.
     CHANNEL = "channel"  # The agent that has this channel.
@@ -79,7 +79,7 @@ LOADS = {
         Fact.TOMBSTONE,
         Fact.EVENT,
         Fact.HISTORY,
-        Fact.DEEDS,
+        Fact.REMOVALS,
     ),
     "write/load_team": (
         Fact.AGENT,

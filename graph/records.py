@@ -55,7 +55,8 @@ class Records:
         self.orchestrations: Table[str, Orchestration] = Table()
         self.task_states: Table[str, TaskState] = Table()
         self.events: Table[int, Event] = Table(
-            item=attrgetter("item_id"), actor=attrgetter("attribution.actor_id")
+            item=attrgetter("item_id"),
+            removed_from=lambda e: e.kind == "dependency.removed" and e.detail["from"],
         )
         self.receipts: Table[str, Receipt] = Table()
         # These are never saved: they follow from the notes, the items and the log.

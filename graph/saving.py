@@ -11,6 +11,8 @@ from workseal.graph.database import Row, Source
 from workseal.graph.encoding import new, timed
 from workseal.graph.records import Records
 from workseal.graph.tables import Table
+from workseal.rules.items import Item
+from workseal.rules.notes import Note
 
 V = TypeVar("V")
 
@@ -127,6 +129,22 @@ def _statements(records: Records) -> Iterator[Statement]:
     yield _rows("task_states/save", _take(records.task_states).whole(encoding.task_state))
     yield _rows("mail/file", list(filter(None, map(encoding.mail, events.added))))
     yield _rows("items/delete", [item.id for item in items.removed])
+    undeleted = [event.item_id for event in events.added if event.kind == "item.undeleted"]
+    yield _rows("items/reattach", undeleted)
+    yield _rows("notes/follow_items", [*{*undeleted, *_with_notes_to_hide(records, items, notes)}])
+    yield _rows("actors/leaked", list(filter(None, map(encoding.leaked_key, events.added))))
+
+
+def _with_notes_to_hide(
+    records: Records, items: _Unsaved[Item], notes: _Unsaved[Note]
+) -> Iterator[str]:
+    """The items whose notes may have to be hidden with them, or shown again."""
+    yield from (item.id for item in items.removed)
+    yield from (after.id for _, before, after in items.changed if before.trusted != after.trusted)
+    for note in (*notes.added, *(after for _, _, after in notes.changed)):
+        item = records.items.accepted(note.item_id)
+        if item is None or not item.trusted:
+            yield note.item_id
 
 
 def _rows(name: str, rows: list[Any]) -> Statement:

@@ -1,6 +1,8 @@
 """Everything that one server process keeps for its database."""
 
 import asyncio
+from collections.abc import Callable, Coroutine
+from typing import Any
 
 from workseal.graph.analytics import Analytics
 from workseal.graph.database import Database
@@ -30,6 +32,7 @@ class Store:
         self.workspaces = Workspaces(database)
         self.feeds = Feeds(database, self.workspaces)
         self.writer = Writer(database, self.workspaces)
+        self._chores: dict[str, asyncio.Task[None]] = {}
 
     async def open(self) -> None:
         await migrate(self.database)
@@ -42,7 +45,15 @@ class Store:
         while (await self.database.rows("receipts/sweep"))[0]["swept"]:
             pass
 
+    def chore(self, name: str, work: Callable[[], Coroutine[Any, Any, None]]) -> asyncio.Task[None]:
+        """Start work that outlasts its request, unless work of this name is still running."""
+        if name not in self._chores or self._chores[name].done():
+            self._chores[name] = asyncio.create_task(work())
+        return self._chores[name]
+
     async def close(self) -> None:
+        for chore in self._chores.values():
+            chore.cancel()
         await self.writer.finish()
         await self.analytics.close()
         await self.database.close()

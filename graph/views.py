@@ -41,6 +41,9 @@ class View:
             "own": self.own_items,
             "own_notes": self.own_notes,
         }
+        if doubts := [each for each in self.workspace.withdrawals if each.since is not None]:
+            bound["doubted"] = [actor_id for each in doubts for actor_id in each.actor_ids]
+            bound["doubted_since"] = min(each.since or 0 for each in doubts)
         if (assumption := self.assumption) is None or assumption.holds:
             return await self.database.rows(name, **(parameters | bound))
         bound |= {"caller_id": self.caller.subject, "terms": assumption.terms}

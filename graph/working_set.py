@@ -18,6 +18,7 @@ from workseal.graph.records import Records
 from workseal.rules import readiness
 from workseal.rules.actors import Actor
 from workseal.rules.dependencies import Dependency
+from workseal.rules.events import Event
 from workseal.rules.facts import ActorFacts, ItemFacts
 from workseal.rules.items import Item
 from workseal.rules.leases import Lease
@@ -149,6 +150,11 @@ class WorkingSet(Records):
         """The BLOCKS dependencies that lead away from an item: at least those of `which`."""
         await self.load(want(which, item_id))
         return [edge for edge in self.dependencies.where("source", item_id) if edge.blocks]
+
+    async def history(self, item_id: str) -> list[Event]:
+        """The events that wrote an item or its parts, or reviewed its notes, oldest first."""
+        await self.load(want(Fact.HISTORY, item_id))
+        return sorted(self.events.where("item", item_id), key=attrgetter("seq"))
 
     async def item_facts(self, item_id: str) -> ItemFacts:
         item = await self.item(item_id)

@@ -7,6 +7,7 @@ from workseal.graph.change import Change
 from workseal.graph.facts import Fact, Wanted, want
 from workseal.resolvers.roots import mutation, write
 from workseal.resolvers.steps import dependencies as steps
+from workseal.resolvers.steps.duplicates import follow_links
 from workseal.rules import dependencies as rules
 from workseal.rules import events
 from workseal.rules.actors import Access
@@ -28,6 +29,7 @@ async def add_dependency(info: Info, input: DependencyInput) -> rules.Dependency
         ends = dict.fromkeys((link.from_id, link.to_id))
         require(*[not_found("item", end) for end in ends if not await change.find(end)])
         await steps.refuse_cycle(change, await steps.add_links(change, [link]))
+        await follow_links(change, [link])
 
     done = await write(info, apply, _facts(link))
     return await done.record(lookups.DEPENDENCY, link.key)

@@ -117,6 +117,8 @@ async def _advanced(done: Done, reader: Reader, move: Moved) -> Advanced:
         item=await reader.item(move["item_id"]),
         event=await done.record(lookups.EVENT, move["seq"], reader),
         unblocked_ids=move["unblocked"],
+        # A receipt that format 1 stored has none.
+        passed_on_keys=[tuple(key) for key in move.get("passed_on", ())],
         cascades=[
             Cascade(cascade["item_id"], [Obstacle(**fields) for fields in cascade["obstacles"]])
             for cascade in move["cascades"]

@@ -154,10 +154,11 @@ async def _set_status(change: Change, item_id: str, new: MergeStatus | None) -> 
 async def _check_rival(change: Change, record: Orchestration, new: MergeStatus | None) -> None:
     """The log says who set the present status. One who has since lost its access is no rival."""
     graph = change.graph
-    await graph.load(want(Fact.HISTORY, record.item_id))
-    events = (e for e in graph.events.where("item", record.item_id) if e.kind == UPDATED)
-    last = max((e for e in events if "mergeStatus" in e.detail), key=lambda e: e.seq, default=None)
-    setter = await graph.actor(last.attribution.actor_id if last else None)
+    history = await graph.history(record.item_id)
+    changes = [
+        event for event in history if event.kind == UPDATED and "mergeStatus" in event.detail
+    ]
+    setter = await graph.actor(changes[-1].attribution.actor_id if changes else None)
     if setter and not setter.why_ended(graph.now):
         may_merge = orchestration.may_merge(setter, await agents.agent_of(change, setter))
         require(

@@ -8,6 +8,7 @@ from workseal.resolvers.roots import mutation, write
 from workseal.resolvers.steps import dependencies
 from workseal.resolvers.steps import items as steps
 from workseal.resolvers.steps.cascades import reopen_above
+from workseal.resolvers.steps.duplicates import follow_links
 from workseal.resolvers.steps.notes import write_note
 from workseal.resolvers.steps.stashes import adopt, sees_plan
 from workseal.rules import cycles, plans, stashes
@@ -95,6 +96,7 @@ async def _add(change: Change, new_items: dict[str, NewItem], links: Sequence[Li
         waits += cycles.for_parent(new.parent_id, item_id) if new.parent_id else []
     waits += await dependencies.add_links(change, links)
     await dependencies.refuse_cycle(change, waits, list(new_items))
+    await follow_links(change, links)
     await reopen_above(change, new_items)
     for item_id, new in new_items.items():
         for note in new.notes:

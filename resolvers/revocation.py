@@ -1,27 +1,34 @@
 """Revoking an actor, withdrawing its word, and seeing what rested on it."""
 
-from dataclasses import replace
+import asyncio
+from collections.abc import Awaitable, Callable
+from datetime import datetime
+from typing import Any
 
 from strawberry import ID
 
 from workseal.graph import lookups
 from workseal.graph.change import Change
 from workseal.graph.circles import circle
-from workseal.graph.facts import Fact, want
+from workseal.graph.commands import Outcome
+from workseal.graph.enrolments import enrolments
+from workseal.graph.facts import Fact, Wanted, want
+from workseal.graph.views import View
 from workseal.graph.working_set import WorkingSet
-from workseal.resolvers.roots import mutation, query, write
-from workseal.resolvers.steps.claims import end_claims_of
-from workseal.resolvers.steps.withdrawal import withdraw
-from workseal.rules import actors, edits, revocation, values
+from workseal.resolvers.roots import Done, mutation, query, write
+from workseal.resolvers.steps import revocation as steps
+from workseal.resolvers.upkeep import REVOKING, Upkeep
+from workseal.rules import actors, revocation, values
 from workseal.rules.actors import Access, needs
-from workseal.rules.refusals import Refusal, not_found, require
-from workseal.rules.standing import Withdrawal
-from workseal.rules.tenures import HoldEnd
+from workseal.rules.refusals import Code, Refusal, not_found, require
 from workseal.rules.trust import Trust
 from workseal.schema.actors import Actor
 from workseal.schema.context import Info, open_reader
 from workseal.schema.revocation import Doubt, Impact
 from workseal.schema.scalars import Seq
+
+_WAIT_SECONDS = 20  # For a large withdrawal, which then goes on without its caller.
+_TURNED_AWAY = (Code.UNVERIFIED, Code.FORBIDDEN)
 
 
 @query(Impact)
@@ -40,62 +47,73 @@ async def revoke_actor(
     info: Info, id: ID, reason: str, compromised_since: Seq | None = None
 ) -> actors.Actor:
     """End an actor's access and claims, and its delegates'. With `compromisedSince`, also withdraw
-    what they wrote, approved and endorsed from that event on, and treat the actors that they
-    enrolled since alike. It takes more access than the actor has, or OWN, or being its parent."""
+    what they wrote, approved and endorsed from that event on, bring back what they removed, treat
+    the actors that they enrolled since alike, and do all this in each workspace that the caller
+    owns. `Actor.revocations` says how that went. It takes more access than the actor has, or OWN,
+    or being its parent."""
     require(values.reason(reason))
-    since, operators = compromised_since, info.context.operator_ids
+    context, since = info.context, compromised_since
+    operators = context.operator_ids
 
-    async def apply(change: Change) -> str:
-        graph, caller = change.graph, change.actor
+    async def apply(change: Change, step: int) -> str:
         actor = change.actor_called(id)
-        require(
-            revocation.may_govern(caller, actor, is_operator=actor.id in operators),
-            values.within("compromisedSince", since, 0, graph.workspace.seq + 1),
-        )
-        reached = await circle(graph, actor, since, operators)
-        ids = [member.id for member in reached]
-        if since is not None and caller.id in ids:
-            raise Refusal(revocation.withdraws_itself(caller))
-        require(None if since is None else revocation.may_withdraw(caller, reached))
-        facts = {"id": actor.id, "actors": ids, "compromisedSince": since}
-        event = change.log("actor.revoked", None, facts, {"reason": reason})
-        await _end(change, reached)
-        if since is not None:
-            await withdraw(change, ids, Withdrawal(set(ids), since, event.seq))
-            await _check_nothing_loosened(change, {caller.id, *ids})
+        require(revocation.may_govern(change.actor, actor, is_operator=actor.id in operators))
+        at = None if since is None else await steps.time_of(change, since)
+        await steps.revoke(change, actor, reason, since, at, operators, step)
         return actor.id
 
-    done = await write(
-        info, apply, want(Fact.ACTOR, id) | want(Fact.ACTOR_NAME, id), runs_alone=True
+    done = await _revoke(info, apply, want(Fact.ACTOR, id) | want(Fact.ACTOR_NAME, id))
+    reader = done.reader()
+    actor = await done.record(lookups.ACTOR, done.result, reader)
+    outcomes = [done.outcome]
+    if since is not None and (at := actor.compromised_at):
+        outcomes += await _revoke_elsewhere(info, reader.view, actor.id, reason, at)
+    upkeep = Upkeep(context.store, context.identities.operators)
+    if tasks := [upkeep.finish(o.workspace.name) for o in outcomes if o.workspace.withdrawals]:
+        await asyncio.wait(tasks, timeout=_WAIT_SECONDS)
+    return actor
+
+
+async def _revoke_elsewhere(
+    info: Info, view: View, actor_id: str, reason: str, at: datetime
+) -> list[Outcome]:
+    """In each other workspace that the caller owns, from the same time on."""
+    operators = info.context.operator_ids
+
+    async def apply(change: Change, step: int) -> None:
+        actor = change.graph.actors[actor_id]
+        require(needs(change.actor, Access.OWN, "Revoking a key in another workspace"))
+        since = await steps.first_event_from(change, at)
+        if change.actor in await circle(change.graph, actor, since, operators):
+            # The thief enrolled the caller there, whose own word this would withdraw.
+            await steps.revoke(change, actor, reason, None, None, operators, step)
+        else:
+            await steps.revoke(change, actor, reason, since, at, operators, step)
+
+    names = [each.workspace for each in await enrolments(view, actor_id)]
+    others = [name for name in names if name != view.workspace.name]
+    answers = await asyncio.gather(
+        *(_revoke(info, apply, want(Fact.ACTOR, actor_id), name) for name in others),
+        return_exceptions=True,
     )
-    return await done.record(lookups.ACTOR, done.result)
+    for answer in answers:
+        # A workspace that doesn't take this credential is missing from `Actor.revocations`.
+        is_turned_away = isinstance(answer, Refusal) and answer.obstacles[0].code in _TURNED_AWAY
+        if isinstance(answer, BaseException) and not is_turned_away:
+            raise answer
+    return [answer.outcome for answer in answers if isinstance(answer, Done)]
 
 
-async def _end(change: Change, reached: list[actors.Actor]) -> None:
-    graph = change.graph
-    for member in reached:
-        graph.actors.put(member.id, replace(member, revoked_at=member.revoked_at or graph.now))
-    await end_claims_of(change, reached, HoldEnd.FORCED)
-
-
-async def _check_nothing_loosened(change: Change, own: set[str]) -> None:
-    """What is withdrawn holds nothing back, so withdrawing must not be a way round a gate."""
-    graph = change.graph
-    if change.actor.has(Access.MAINTAIN):
-        return
-    for gate in graph.gates.drafted().values():
-        if gate.attribution.withdrawn:
-            require(needs(change.actor, Access.MAINTAIN, "Withdrawing a gate", gate.item_id))
-    for item in graph.items.drafted().values():
-        if before := graph.items.accepted(item.id):
-            require(
-                *edits.undoing_obstacles(
-                    before, item, change.actor, graph.workspace.rules, graph.now
-                )
-            )
-        if item.attribution.withdrawn and item.outcome is None:
-            authors = {edge.attribution.actor_id for edge in await graph.dependents(item.id)}
-            authors |= {item.placed_by} if item.parent_id else set()
-            if item.gates or item.children or not authors <= own:
-                doing = "Withdrawing an item that others rely on"
-                require(needs(change.actor, Access.MAINTAIN, doing, item.id))
+async def _revoke(
+    info: Info,
+    apply: Callable[[Change, int], Awaitable[Any]],
+    wants: Wanted,
+    workspace: str | None = None,
+) -> Done:
+    """If the first step of the work is too large for Neo4j, the key still dies, without it."""
+    try:
+        return await write(info, lambda c: apply(c, steps.STEP), wants, workspace, **REVOKING)
+    except Refusal as refusal:
+        if refusal.obstacles[0].code is not Code.TOO_LARGE:
+            raise
+        return await write(info, lambda c: apply(c, 0), wants, workspace, **REVOKING)

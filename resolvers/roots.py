@@ -10,7 +10,7 @@ from workseal.graph.commands import Command, Job, Outcome
 from workseal.graph.facts import Wanted
 from workseal.graph.lookups import Lookup
 from workseal.graph.views import View
-from workseal.resolvers.steps.following import follow
+from workseal.resolvers.steps.following import followed
 from workseal.rules.actors import Access
 from workseal.rules.callers import admit_write
 from workseal.rules.items import Item
@@ -109,14 +109,7 @@ async def write(
     **options: Any,
 ) -> Done:
     """Run `apply` under the write lock. `wants` names facts to load with the batch's."""
-
-    async def apply_and_follow(change: Change) -> Any:
-        first_seq = change.graph.workspace.seq + 1
-        result = await apply(change)
-        await follow(change, first_seq)
-        return result
-
-    command = Command(apply_and_follow, _ACCESS[info.python_name], wants or set(), **options)
+    command = Command(followed(apply), _ACCESS[info.python_name], wants or set(), **options)
     context = info.context
     job = Job(command, context.request, str(info.path.key))
     outcome = await context.store.writer.write(workspace or context.workspace, job)

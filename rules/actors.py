@@ -40,6 +40,8 @@ class Actor:
     outer_scope_ids: tuple[str, ...] = ()  # Those of the actors above it, which bind it too.
     expires_at: datetime | None = None
     revoked_at: datetime | None = None
+    compromised_at: datetime | None = None  # From when its key is known to have been stolen.
+    withdrawal_seq: int | None = None  # The last revocation of it that withdrew its word.
     is_scope_sound: bool = True  # False once a move has taken its scope out of an outer one.
 
     @property

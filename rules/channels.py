@@ -14,6 +14,7 @@ BODY_LENGTH = 16_000
 SPOKEN = "message"
 ASSIGNMENT = "task-assignment"
 REASSIGNMENT = "task-reassignment"
+DELETION = "task-deleted"
 
 
 def check_body(body: str) -> Obstacle | None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from workseal.rules.actors import Access, Actor, needs
+from workseal.rules.events import Event
 from workseal.rules.items import Item
 from workseal.rules.refusals import Code, Obstacle, invalid
 from workseal.rules.roles import Role, has_reached
@@ -49,6 +50,12 @@ class Link:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Dependency(Link):
     attribution: Attribution
+
+
+def key_in(event: Event) -> DependencyKey:
+    """The dependency that this event is about."""
+    detail = event.detail
+    return detail["from"], detail["to"], DependencyKind(detail["kind"])
 
 
 def is_met(dependency: Dependency, blocker: Item) -> bool:

@@ -1,4 +1,4 @@
-"""Who may change or delete what. Whatever loosens a gate needs MAINTAIN."""
+"""Who may change what. Whatever loosens a gate needs MAINTAIN."""
 
 from collections.abc import Mapping
 from datetime import datetime
@@ -60,16 +60,5 @@ def _stays_unverified(item: Item) -> Obstacle | None:
         Code.FORBIDDEN,
         message=f"{item.id} is not verified, and can't be edited into a verified item.",
         remedy="Create a new item in your own words.",
-        ids=(item.id,),
-    )
-
-
-def has_children(item: Item, recursive: bool) -> Obstacle | None:
-    if recursive or not item.children:
-        return None
-    return Obstacle(
-        Code.INVALID,
-        message=f"{item.id} has children, and recursive is not set.",
-        remedy="Set `recursive` to delete them too, or move them first.",
         ids=(item.id,),
     )

@@ -57,6 +57,24 @@ def is_reached(actor: Actor, since: int | None) -> bool:
     return bool(actor.lineage) or (since is not None and actor.seq >= since)
 
 
+def leaked(actor_id: str) -> Obstacle:
+    return Obstacle(
+        Code.FORBIDDEN,
+        message=f"An operator revoked {actor_id} as stolen, so no workspace can enrol it.",
+        remedy="Make a new key. If this one is a key file of yours, delete the file first.",
+        ids=(actor_id,),
+    )
+
+
+def too_much_to_withdraw(caller: Actor) -> Obstacle:
+    """Without MAINTAIN, a withdrawal must be seen whole to loosen nothing, before it is begun."""
+    return Obstacle(
+        Code.FORBIDDEN,
+        message=f"Withdrawing so much needs MAINTAIN access, which {caller.name} lacks.",
+        remedy="Revoke it now without compromisedSince, and ask a maintainer to withdraw its word.",
+    )
+
+
 def withdraws_itself(caller: Actor) -> Obstacle:
     return Obstacle(
         Code.FORBIDDEN,

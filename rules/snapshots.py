@@ -44,6 +44,10 @@ def snapshot(history: Sequence[Event], shown: Sequence[Event], seq: int, at: dat
                 holder_id = None
             case "dependency.added" if detail["kind"] == "BLOCKS" and event.seq in shown_seqs:
                 blockers[detail["from"]] = None
+            case "dependency.restored" if (
+                detail["kind"] == "BLOCKS" and detail["added"] in shown_seqs
+            ):
+                blockers[detail["from"]] = None
             case "dependency.removed" if detail["kind"] == "BLOCKS":
                 blockers.pop(detail["from"], None)
             case "note.written" if detail["supersedes"]:

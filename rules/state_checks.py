@@ -1,6 +1,6 @@
 """Who may write protected state, which writes make sense, and how large it may grow."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
 
@@ -12,7 +12,7 @@ from workseal.rules.config import StateLimits
 from workseal.rules.documents import dumped
 from workseal.rules.holders import only_holder
 from workseal.rules.items import Item
-from workseal.rules.refusals import Code, Obstacle, invalid, not_found, too_large
+from workseal.rules.refusals import Code, Obstacle, invalid, listed, not_found, too_large
 from workseal.rules.task_states import (
     Action,
     ActionStatus,
@@ -45,6 +45,24 @@ def only_host(actor: Actor) -> Obstacle | None:
         Code.FORBIDDEN,
         message=f"{actor.name} is an AGENT, and no agent writes a host's state.",
         remedy="Propose it with `proposeTaskState`, for a PERSON or a HOST to adopt.",
+    )
+
+
+def may_shed(actor: Actor, doing: str, states: Iterable[TaskState]) -> Obstacle | None:
+    """`states` are those that would no longer bind some item. Only a host sheds a host's notes."""
+    binding = [
+        state.item_id
+        for state in states
+        if any(note.is_active and note.authority is Authority.HOST for note in state.notes)
+    ]
+    if is_host(actor) or not binding:
+        return None
+    return Obstacle(
+        Code.FORBIDDEN,
+        message=f"{doing} would shed the host's notes on {listed(binding)}, "
+        f"and {actor.name} is an AGENT.",
+        remedy="Ask a PERSON or a HOST with MAINTAIN to do it.",
+        ids=tuple(binding),
     )
 
 

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 
 from workseal.rules.config import Config
+from workseal.rules.documents import document
 from workseal.rules.refusals import Code, Obstacle, invalid
 from workseal.rules.trust import Trust
 
@@ -20,6 +21,17 @@ NOT_AN_OPERATOR = Obstacle(
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
 
 
+@document
+@dataclass(frozen=True, slots=True)
+class Remainder:
+    """What is left to do of a revocation that is too large for one transaction."""
+
+    seq: int  # The revocation's event.
+    actor_ids: tuple[str, ...]
+    since: int | None  # Their events from this one on are to be withdrawn,
+    before: int  # and those from this one on have been.
+
+
 @dataclass(frozen=True, slots=True)
 class Workspace:
     name: str
@@ -30,6 +42,7 @@ class Workspace:
     config_fingerprint: str | None
     rules: Config
     triggers: tuple[str, ...] = ()  # Its stewards', so that most writes need not load those.
+    withdrawals: tuple[Remainder, ...] = ()  # Those under way, oldest first.
     stamp: str = ""  # New with every write, so a batch can tell that nobody has written since.
 
     @property
@@ -59,6 +72,20 @@ def not_open(workspace: Workspace) -> Obstacle | None:
         remedy="Wait for that to end. If it was cut short, restore again.",
         ids=(workspace.name,),
         retry_after_ms=5_000,
+    )
+
+
+def still_withdrawing(workspace: Workspace) -> Obstacle | None:
+    """Until a withdrawal is finished, a gate might open on what it is yet to take back."""
+    if not workspace.withdrawals:
+        return None
+    return Obstacle(
+        Code.UNAVAILABLE,
+        message=f"The workspace {workspace.name} is finishing the revocation of event "
+        f"{workspace.withdrawals[0].seq}, and takes no other write or export until then.",
+        remedy="It finishes by itself. Try again shortly.",
+        ids=(workspace.name,),
+        retry_after_ms=1_000,
     )
 
 

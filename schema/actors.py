@@ -5,13 +5,14 @@ from typing import Any
 
 from strawberry import ID, Maybe
 
-from workseal.graph import lookups
+from workseal.graph import enrolments, lookups
 from workseal.rules import actors, claims, items
 from workseal.rules.actors import Access, ActorKind
 from workseal.schema import refs
 from workseal.schema.connections import connection_type
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, given, output, patched
+from workseal.schema.enrolments import Revocation
 
 
 @output
@@ -44,6 +45,12 @@ class Actor:
 
     expires_at: datetime | None = doc("When its access ends by itself.")
     revoked_at: datetime | None = doc("When it was revoked.")
+
+    @field(list[Revocation])
+    @staticmethod
+    async def revocations(root: actors.Actor, info: Info) -> list[enrolments.Revocation]:
+        """If it is revoked: here, and then in each other workspace that the caller owns."""
+        return await enrolments.revocations(reader(info).view, root)
 
 
 ActorConnection = connection_type("ActorConnection", Actor, "A page of actors.")

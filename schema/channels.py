@@ -27,7 +27,8 @@ class Message:
     @field(str)
     @staticmethod
     def kind(root: Event) -> str:
-        """`message`, `task-assignment`, `task-reassignment`, or the trigger that fired."""
+        """`message`, `task-assignment`, `task-reassignment`, `task-deleted`, or the trigger that
+        fired."""
         return str(root.detail["kind"])
 
     @field(str)

@@ -1,4 +1,4 @@
-"""One key's enrolments, across workspaces."""
+"""One key's enrolments and revocations, across workspaces."""
 
 from datetime import datetime
 
@@ -7,6 +7,7 @@ from strawberry import ID
 from workseal.graph import enrolments
 from workseal.rules.actors import Access
 from workseal.schema.declare import doc, field, output
+from workseal.schema.scalars import Seq
 
 
 @output
@@ -44,3 +45,15 @@ class Enrolment:
     def revoked_at(root: enrolments.Enrolment) -> datetime | None:
         """When it was revoked."""
         return root.actor.revoked_at
+
+
+@output
+class Revocation:
+    """The end of a key's access to one workspace."""
+
+    workspace: str = doc("The workspace's name.")
+    revoked_at: datetime = doc("When it was first revoked there.")
+    compromised_since: Seq | None = doc("The event there from which its word is withdrawn.")
+    is_finished: bool = doc("False while a large withdrawal goes on. It finishes by itself.")
+    restored: list[str] = doc("The items, dependencies and gates that it had removed and are back.")
+    not_restored: list[str] = doc("Those that can't come back, each with the reason.")

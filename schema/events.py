@@ -20,6 +20,7 @@ _OTHER_ITEMS = {
     "item.advanced": ("causedBy",),
     "dependency.added": ("from",),
     "dependency.removed": ("from",),
+    "dependency.restored": ("from",),
     "inbox.sent": ("from",),
 }
 
@@ -40,6 +41,8 @@ class Event:
         detail = root.detail
         if root.kind == "message.sent":
             del detail["body"]
+        if root.kind == "item.deleted" and reader(info).view.caller.scope is not None:
+            detail.pop("below", None)
         for key in _OTHER_ITEMS.get(root.kind, ()):
             if key in detail:
                 detail[key] = await reader(info).in_scope(detail[key])

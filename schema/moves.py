@@ -6,11 +6,12 @@ from functools import partial
 from strawberry import ID
 
 from workseal.graph import advice, lookups
-from workseal.rules import cascades, events, items, refusals
+from workseal.rules import cascades, dependencies, events, items, refusals
 from workseal.rules.roles import Trigger
 from workseal.schema import refs
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, given, output
+from workseal.schema.dependencies import Dependency
 from workseal.schema.readers import Reader
 
 
@@ -29,6 +30,7 @@ class Advanced:
     item: items.Item
     event: events.Event
     unblocked_ids: list[str]
+    passed_on_keys: list[tuple[str, ...]]
     cascades: list[cascades.Cascade]
 
 
@@ -63,6 +65,13 @@ class Advance:
     async def unblocked(root: Advanced, info: Info) -> list[items.Item]:
         """The other items that it made ready."""
         return await reader(info).all_shown(lookups.ITEM, root.unblocked_ids)
+
+    @field(list[Dependency])
+    @staticmethod
+    async def passed_on(root: Advanced, info: Info) -> list[dependencies.Dependency]:
+        """When a duplicate or a superseded item is cancelled, the new dependencies by which what
+        waited for it now waits for the unfinished item that has its work."""
+        return await reader(info).all_shown(lookups.DEPENDENCY, root.passed_on_keys)
 
     cascades: list[Cascade] = doc("What it did, or couldn't do, to the items above, nearest first.")
 

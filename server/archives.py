@@ -19,6 +19,7 @@ from workseal.evidence.archives import ArchiveReader, ArchiveWriter, Fault
 from workseal.evidence.verification import verify
 from workseal.graph import archives, database
 from workseal.identity.keys import Key
+from workseal.resolvers.upkeep import Upkeep
 from workseal.rules import workspaces
 from workseal.rules.actors import Access, confined, needs
 from workseal.rules.callers import Caller, admit, unverified
@@ -100,9 +101,12 @@ class Archives:
                 file.seek(0)
                 return ((record.kind, record.data) for record in ArchiveReader(file))
 
-            restoration = archives.Restoration(self.endpoint.store.database, name)
+            store, operators = self.endpoint.store, self.endpoint.identities.operators
+            restoration = archives.Restoration(store.database, name, (o.id for o in operators))
             await restoration.run(entries, summary.version)
-        return JSONResponse({"data": {"workspace": name, "seq": summary.seq, "head": summary.head}})
+        revoked = await Upkeep(store, operators).revoke_leaked_keys(name)
+        restored = {"workspace": name, "seq": summary.seq, "head": summary.head, "revoked": revoked}
+        return JSONResponse({"data": restored})
 
 
 def _chunks(file: IO[bytes]) -> Iterator[bytes]:

@@ -16,8 +16,9 @@ from workseal.graph.local.server import Address, LocalNeo4j, LocalServerError
 from workseal.graph.store import Store
 from workseal.identity.keys import Key
 from workseal.identity.policies import WebPolicy
+from workseal.resolvers.upkeep import Upkeep
 from workseal.rules.refusals import Refusal
-from workseal.server import logs, startup
+from workseal.server import logs, responses, startup
 from workseal.server.addresses import Addresses
 from workseal.server.app import create_app
 from workseal.server.endpoint import Endpoint
@@ -105,10 +106,10 @@ async def _serve(
         try:
             await asyncio.to_thread(on_ready, _url(host, listener.getsockname()[1]))
             monitor.is_ready = True
-            if settings.neo4j_uri:
-                await _sweep(store)
-            else:
-                await asyncio.gather(_sweep(store), watch_disk(Folder(data).data, store.writer))
+            duties = [_sweep(store), _keep_up(Upkeep(store, operators))]
+            if not settings.neo4j_uri:
+                duties.append(watch_disk(Folder(data).data, store.writer))
+            await asyncio.gather(*duties)
         finally:
             server.should_exit = True
 
@@ -130,6 +131,16 @@ async def _sweep(store: Store) -> None:
         await asyncio.sleep(SWEEP_SECONDS)
         with suppress(Refusal, *FAILURES):  # The next round will do it.
             await store.sweep()
+
+
+async def _keep_up(upkeep: Upkeep) -> None:
+    while True:
+        try:
+            with suppress(Refusal, *FAILURES):  # The next round will do it.
+                await upkeep.catch_up()
+        except Exception as error:  # Reads and the other workspaces can go on meanwhile.
+            responses.fault(error)
+        await asyncio.sleep(SWEEP_SECONDS)
 
 
 def _url(host: str, port: int) -> str:

@@ -9,17 +9,15 @@ from pydantic import ValidationError
 
 from workseal.graph.analytics import Analytics
 from workseal.graph.change import Change
-from workseal.graph.commands import Command, Job, Request
 from workseal.graph.database import FAILURES, Database, connect
 from workseal.graph.local.server import Address
 from workseal.graph.migrations import NewerFormatError
 from workseal.graph.store import Store
 from workseal.identity.policies import WebPolicy
 from workseal.resolvers.steps.workspaces import found
-from workseal.rules.actors import Access, Actor
-from workseal.rules.callers import Caller
+from workseal.resolvers.upkeep import Upkeep
+from workseal.rules.actors import Actor
 from workseal.rules.refusals import Refusal
-from workseal.rules.trust import Verdict
 from workseal.rules.workspaces import DEFAULT_WORKSPACE
 from workseal.server.identity_file import read_identity_file
 from workseal.server.settings import Settings
@@ -79,13 +77,10 @@ async def _found_default(store: Store, operators: Sequence[Actor]) -> None:
     async def apply(change: Change) -> None:
         await found(change, operators)
 
-    local = operators[0]
-    caller = Caller(Verdict.VERIFIED, local.id, verifier="server", operator_name=local.name)
-    command = Command(apply, Access.OWN, founds_workspace=True)
     try:
-        await store.writer.write(DEFAULT_WORKSPACE, Job(command, Request(caller), field=""))
+        await Upkeep(store, operators).write(DEFAULT_WORKSPACE, apply, founds_workspace=True)
     except Refusal as refusal:
-        # A restore that was cut short has left it closed, and only a running server can redo that.
+        # A restore or a withdrawal was cut short, and only a running server can finish that.
         if refusal.obstacles[0].ids != (DEFAULT_WORKSPACE,):
             raise
 

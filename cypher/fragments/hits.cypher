@@ -4,6 +4,6 @@ CALL db.index.fulltext.queryNodes('search', $query) YIELD node AS this, score
 WHERE this.workspace = $workspace AND {{ valid(this) }}
   AND CASE WHEN this.superseded_by_id IS NULL THEN true ELSE {{ outlasts(this) }} END
 WITH this, score, CASE WHEN this:Note THEN head([(this)-[:ON]->(of) | of]) ELSE this END AS i
-WHERE {{ matches(i) }}
+WHERE i IS NOT NULL AND {{ matches(i) }}
 WITH this, score, i,
   CASE WHEN this:Note THEN {{ note_shown(this) }} ELSE {{ shown(i) }} END AS shown

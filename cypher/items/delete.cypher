@@ -1,10 +1,7 @@
-// Deletes items with all that hangs on them, but for events and claims. Takes $workspace, $rows of ids.
+// Deletes items. Their events, claims and notes stay, and the log has all else that `undelete`
+// needs. Takes $workspace, $rows of ids.
 UNWIND $rows AS id
 MATCH (i:Item {workspace: $workspace, id: id})-[:ENTRY]->(entry)
-CALL (i) {
-  MATCH (i)<-[:ON]-(n:Note)
-  DETACH DELETE n
-}
 CALL (i) {
   MATCH (i)<-[:OF]-(part)
   DETACH DELETE part

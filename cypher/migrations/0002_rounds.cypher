@@ -1,10 +1,11 @@
 // Format 2: rounds of work, undeleting, redacted events, long withdrawals and leaked keys.
 // A restore of an older export runs this too, with that workspace's name as $workspace.
 CREATE INDEX event_by_source IF NOT EXISTS FOR (e:Event) ON (e.workspace, e.from_id);
+CREATE INDEX event_by_withdrawal IF NOT EXISTS FOR (e:Event) ON (e.workspace, e.withdrawal_seq);
 CREATE CONSTRAINT leaked_key IF NOT EXISTS FOR (k:LeakedKey) REQUIRE k.id IS UNIQUE;
 
 UNWIND [
-  'compromised_at', 'from_id', 'round_seq', 'shadowed', 'withdrawals'
+  'compromised_at', 'from_id', 'round_seq', 'shadowed', 'withdrawal_seq', 'withdrawals'
 ] AS name CALL db.createProperty(name);
 
 // An item's present round of work began with its last RETURN or REOPEN.

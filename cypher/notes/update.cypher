@@ -1,6 +1,7 @@
 // Changes the standing of notes, or redacts them. Takes $workspace, $rows.
 UNWIND $rows AS row
 MATCH (n:Note {workspace: $workspace, id: row.key}) USING INDEX SEEK n:Note(workspace, id)
+SET n.shadowed = CASE WHEN row.plain.trusted IS NULL THEN n.shadowed END
 {{ set(n) }}
 WITH n
 CALL (n) {

@@ -1,4 +1,4 @@
-// The facts of delegation, review and withdrawal.
+// The facts of delegation, review, withdrawal and undeleting.
 RETURN
   COLLECT {
     UNWIND $workers_below AS id
@@ -48,13 +48,12 @@ RETURN
     UNWIND $history AS id
     MATCH (e:Event {workspace: $workspace, item_id: id})
     USING INDEX SEEK e:Event(workspace, item_id, seq)
-    WHERE e.seq > 0 AND (e.kind IN ['item.created', 'item.updated', 'note.reviewed']
-      OR e.kind STARTS WITH 'orchestration.' OR e.kind STARTS WITH 'state.')
+    WHERE e.seq > 0 AND (
+      e.kind IN ['item.created', 'item.updated', 'item.deleted', 'item.undeleted', 'note.reviewed']
+      OR split(e.kind, '.')[0] IN ['dependency', 'gate', 'orchestration', 'state'])
     RETURN {{ event(e) }}
   } + COLLECT {
-    UNWIND $deeds AS key
-    MATCH (e:Event {workspace: $workspace, actor_id: key[0]})
-    USING INDEX SEEK e:Event(workspace, actor_id, seq)
-    WHERE e.seq >= key[1]
+    UNWIND $removals AS id
+    MATCH (e:Event {workspace: $workspace, from_id: id}) USING INDEX SEEK e:Event(workspace, from_id)
     RETURN {{ event(e) }}
   } AS events

@@ -1,7 +1,7 @@
 // What nearly every batch changes, in one round trip. It takes the write lock itself, and writes
 // only if the workspace is still as the batch found it, so it can be a whole transaction.
 // Were that test ever read stale, the key on an event's number would fail the commit.
-// A note or claim whose item was made and deleted in this same batch finds no item.
+// A restore brings notes and claims whose items are deleted, and those find no item.
 // Takes $found, $left and lists of rows. Gives a row if it wrote.
 MATCH (w:Workspace {name: $workspace})
 SET w.lock = true
@@ -13,10 +13,14 @@ CALL () {
 }
 CALL () {
   UNWIND $notes AS row
-  MATCH (i:Item {workspace: $workspace, id: row.plain.item_id})
-  CREATE (n:Note {workspace: $workspace})-[:ON]->(i)
+  CREATE (n {workspace: $workspace})
   {{ set(n) }}
+  SET n:Note
   WITH n, row
+  CALL (n, row) {
+    MATCH (i:Item {workspace: $workspace, id: row.plain.item_id})
+    CREATE (n)-[:ON]->(i)
+  }
   MATCH (a:Actor {workspace: $workspace, id: row.plain.actor_id})
   CREATE (n)-[:BY]->(a)
 }

@@ -8,9 +8,11 @@ from workseal.graph.change import Change
 from workseal.graph.settling import settle
 from workseal.resolvers.steps.cascades import Cascading
 from workseal.resolvers.steps.claims import end_claim, take_claim
+from workseal.resolvers.steps.duplicates import pass_on_dependents
 from workseal.resolvers.steps.moves import make_move
 from workseal.rules import moves
 from workseal.rules.cascades import Cascade
+from workseal.rules.dependencies import DependencyKey
 from workseal.rules.evaluator import move_obstacles
 from workseal.rules.obstacles import is_holder
 from workseal.rules.readiness import is_ready
@@ -24,6 +26,7 @@ class Move:
     seq: int
     unblocked: list[str]
     cascades: list[Cascade]
+    passed_on: list[DependencyKey]  # The dependencies that replace those of a cancelled duplicate.
 
 
 async def obstacles_to(change: Change, item_id: str, trigger: Trigger) -> list[Obstacle]:
@@ -52,10 +55,11 @@ async def advance(
         await take_claim(change, item_id, None)
     seq = await make_move(change, facts, trigger, summary)
 
+    passed_on = [link.key for link in await pass_on_dependents(change, item_id)]
     cascading = Cascading(change, item_id, still_to_move, ready=await settle(graph))
     await cascading.after(trigger)
     ready = (item.id for item in cascading.ready if item.trusted and item.id != item_id)
-    return Move(item_id, seq, list(dict.fromkeys(ready)), cascading.report)
+    return Move(item_id, seq, list(dict.fromkeys(ready)), cascading.report, passed_on)
 
 
 def reported(change: Change, made: Iterable[Move]) -> list[dict[str, Any]]:
@@ -65,6 +69,10 @@ def reported(change: Change, made: Iterable[Move]) -> list[dict[str, Any]]:
         ready = (graph.items[item_id] for item_id in move.unblocked)
         unblocked = [item.id for item in ready if is_ready(item, graph.now) and change.sees(item)]
         cascades = [c for c in move.cascades if change.sees(graph.items[c.item_id])]
+        passed_on = [
+            key for key in move.passed_on if all(change.sees(graph.items[i]) for i in key[:2])
+        ]
         # Apart, since `asdict` would copy thousands of ids one by one.
-        told.append(asdict(Move(move.item_id, move.seq, [], cascades)) | {"unblocked": unblocked})
+        lists = {"unblocked": unblocked, "passed_on": passed_on}
+        told.append(asdict(Move(move.item_id, move.seq, [], cascades, [])) | lists)
     return told

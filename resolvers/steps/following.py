@@ -4,28 +4,45 @@ It works from the changes alone, so that no command can forget to. A workspace t
 these pays for no query.
 """
 
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
+from typing import TypeVar
 
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want_all
 from workseal.resolvers.steps import orchestration as records
 from workseal.resolvers.steps.agents import agent_of, fleet, post
 from workseal.resolvers.steps.leases import shorten_leases
-from workseal.rules import channels, orchestration
+from workseal.rules import channels, orchestration, revocation
 from workseal.rules.agents import TASK_COMPLETED, AgentRole
 from workseal.rules.evaluator import is_reviewed
 from workseal.rules.events import Event
 from workseal.rules.items import Item
 from workseal.rules.merges import merge_status
+from workseal.rules.refusals import require
 from workseal.rules.roles import Role
 
+T = TypeVar("T")
 
-async def follow(change: Change, first_seq: int) -> None:
+
+def followed(apply: Callable[[Change], Awaitable[T]]) -> Callable[[Change], Awaitable[T]]:
+    """The same command, and then what follows from it."""
+
+    async def apply_and_follow(change: Change) -> T:
+        first_seq = change.graph.workspace.seq + 1
+        result = await apply(change)
+        await _follow(change, first_seq)
+        return result
+
+    return apply_and_follow
+
+
+async def _follow(change: Change, first_seq: int) -> None:
     """`first_seq` is that of the command's first event."""
     graph = change.graph
     if change.caller.actor is None:
         return
     events = _since(change, first_seq)
+    await _refuse_leaked_keys(change, events)
     ids = dict.fromkeys(e.item_id for e in events if e.item_id)
     items = [item for item in map(graph.items.get, ids) if item]
     await graph.load(want_all(Fact.ORCHESTRATION, (i.id for i in items if i.is_orchestrated)))
@@ -42,6 +59,13 @@ async def follow(change: Change, first_seq: int) -> None:
 def _since(change: Change, first_seq: int) -> list[Event]:
     graph = change.graph
     return [graph.events[seq] for seq in range(first_seq, graph.workspace.seq + 1)]
+
+
+async def _refuse_leaked_keys(change: Change, events: Iterable[Event]) -> None:
+    """Checked here, so that no way of enrolling an actor can forget to."""
+    if ids := [event.detail["id"] for event in events if event.kind == "actor.enrolled"]:
+        rows = await change.graph.source.rows("actors/leaked_among", ids=ids)
+        require(*(revocation.leaked(row["id"]) for row in rows))
 
 
 async def _keep_up(change: Change, item: Item) -> None:

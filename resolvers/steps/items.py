@@ -1,4 +1,4 @@
-"""Creating, editing and deleting items."""
+"""Creating and editing items."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import fields as fields_of
@@ -10,13 +10,9 @@ from strawberry.utils.str_converters import to_camel_case
 
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want, want_all
-from workseal.resolvers.steps.claims import end_claim
-from workseal.resolvers.steps.dependencies import remove_link
-from workseal.resolvers.steps.leases import free_leases
 from workseal.rules.edits import AUTHORED
 from workseal.rules.events import Event
 from workseal.rules.items import Item, ItemText
-from workseal.rules.tenures import HoldEnd
 
 _LONG = frozenset(field.name for field in fields_of(ItemText))
 _ID_BLOCK = 64
@@ -81,26 +77,12 @@ def set_fields(change: Change, item: Item, changes: Mapping[str, Any]) -> None:
         graph.texts.put(item.id, replace(graph.texts[item.id], **long))
 
 
-async def delete_tree(change: Change, root: Item) -> list[str]:
-    graph = change.graph
-    ids = [item.id for item in (root, *await graph.descendants(root))]
-    gated = want_all(Fact.GATES_ON, (item_id for item_id in ids if graph.items[item_id].gates))
-    await graph.load(want_all(Fact.OUTGOING, ids) | want_all(Fact.INCOMING, ids) | gated)
-    gone = set(ids)
-    for item_id in reversed(ids):
-        end_claim(change, item_id, HoldEnd.FORCED)
-        await free_leases(change, item_id, HoldEnd.FORCED)
-        for gate in graph.gates.where("item", item_id):
-            graph.gates.put(gate.id, None)
-        for end in ("source", "target"):
-            for edge in graph.dependencies.where(end, item_id):
-                if edge.to_id in gone:
-                    graph.dependencies.put(edge.key, None)
-                else:  # The history of the item that stays must say so.
-                    remove_link(change, edge)
-        change.log("item.deleted", item_id)
-        graph.items.put(item_id, None)
-    return ids
+def put_back(change: Change, item_id: str, number: int, fields: Mapping[str, Any]) -> None:
+    """Store an item that was deleted. `fields` are as for `create_item`."""
+    short, long = _split(fields)
+    times = {"updated_at": change.graph.now, "queued_at": fields["created_at"]}
+    change.graph.items.put(item_id, Item(item_id, number, **times, **short))
+    change.graph.texts.put(item_id, ItemText(**long))
 
 
 def _split(fields: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:

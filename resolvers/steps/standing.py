@@ -6,7 +6,7 @@ These steps load records that the hot path changes without loading, so their com
 from collections.abc import Iterable
 
 from workseal.graph.change import Change
-from workseal.graph.facts import Fact, want, want_all
+from workseal.graph.facts import Fact, want_all
 from workseal.resolvers.steps.items import differences, set_fields
 from workseal.rules import standing
 from workseal.rules.events import Event
@@ -32,9 +32,7 @@ async def restate_notes(change: Change, notes: Iterable[Note]) -> None:
 
 async def writes_of(change: Change, item_id: str) -> list[Event]:
     """The events that set an item's fields, oldest first."""
-    await change.graph.load(want(Fact.HISTORY, item_id))
-    events = change.graph.events.where("item", item_id)
-    return sorted((e for e in events if e.kind in standing.WRITES_FIELDS), key=lambda e: e.seq)
+    return [e for e in await change.graph.history(item_id) if e.kind in standing.WRITES_FIELDS]
 
 
 async def restate_item(change: Change, item_id: str) -> None:

@@ -1,25 +1,23 @@
 """Withdraws what some actors wrote, approved and endorsed from an event on."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want_all
 from workseal.resolvers.steps import orchestration as records
+from workseal.resolvers.steps.restoring import Restoring
 from workseal.resolvers.steps.standing import restate_item, restate_notes
-from workseal.rules import agents, orchestration, reviews, standing, task_states
-from workseal.rules.dependencies import DependencyKind
+from workseal.rules import agents, deletion, orchestration, reviews, standing, task_states
+from workseal.rules.dependencies import key_in
 from workseal.rules.events import Event
 from workseal.rules.standing import Withdrawal
 
 
-async def withdraw(change: Change, actor_ids: list[str], withdrawal: Withdrawal) -> None:
-    """The log says what they did, so each kind of record is found through its events."""
+async def withdraw(change: Change, deeds: Sequence[Event], withdrawal: Withdrawal) -> None:
+    """Withdraw these events, and the records that they wrote."""
     graph = change.graph
-    await graph.load(want_all(Fact.DEEDS, ((i, withdrawal.since) for i in actor_ids)))
-    deeds = [
-        e for i in actor_ids for e in graph.events.where("actor", i) if e.seq >= withdrawal.since
-    ]
     vouched = [seq for e in deeds if e.kind == "records.endorsed" for seq in e.detail["events"]]
     await graph.load(want_all(Fact.EVENT, vouched))
     by_kind: dict[str, list[Event]] = defaultdict(list)
@@ -35,6 +33,38 @@ async def withdraw(change: Change, actor_ids: list[str], withdrawal: Withdrawal)
     await _agents(change, by_kind["agent.registered"] + by_kind["agent.session"], withdrawal)
     await _orchestrations(change, [e for e in deeds if e.kind.startswith("orchestration.")])
     await _task_states(change, [e for e in deeds if e.kind.startswith("state.")])
+
+
+async def restore(change: Change, deeds: Sequence[Event], *, with_items: bool) -> Restoring:
+    """Bring back what these withdrawn events took away. `deeds` come newest first.
+
+    Without `with_items`, a deleted tree is only named, since it is too large to bring back.
+    """
+    graph, restoring = change.graph, Restoring(change)
+    # Of a deleted tree, only the root's event is looked at. Format 1 didn't say which that was.
+    deletions = [e for e in deeds if e.kind == deletion.DELETED]
+    roots = [e for e in deletions if "below" in e.detail or not deletion.can_come_back(e)]
+    gates = [event for event in deeds if event.kind == "gate.removed"]
+    ids = [event.item_id for event in (*roots, *gates)]
+    await graph.load({(fact, i) for fact in (Fact.ITEM, Fact.HISTORY, Fact.GATES_ON) for i in ids})
+    for deleted in roots:
+        latest = deletion.deletion_in(await graph.history(deleted.item_id or ""))
+        if latest is None or latest.seq != deleted.seq:
+            continue
+        if obstacle := await restoring.why_not(deleted):
+            restoring.left_out.append(f"{obstacle.message} {obstacle.remedy}")
+        elif with_items:
+            await restoring.tree(deleted)
+        else:
+            restoring.left_out.append(f"{deleted.item_id} is too large for Neo4j's memory.")
+    for removed in gates:
+        if graph.items.get(item_id := removed.item_id or ""):
+            await restoring.gates(item_id)
+        else:
+            restoring.left_out.append(f"the gate {removed.detail['gateId']}: {item_id} is deleted")
+    removals = (e for e in deeds if e.kind == "dependency.removed" and "withItem" not in e.detail)
+    await restoring.dependencies(map(key_in, removals))
+    return restoring
 
 
 async def _notes(
@@ -69,8 +99,7 @@ async def _items(change: Change, events: list[Event]) -> None:
 
 async def _dependencies(change: Change, events: list[Event], withdrawal: Withdrawal) -> None:
     graph = change.graph
-    details = (event.detail for event in events)
-    keys = {(added["from"], added["to"], DependencyKind(added["kind"])) for added in details}
+    keys = set(map(key_in, events))
     await graph.load(want_all(Fact.BETWEEN, (key[:2] for key in keys)))
     for edge in filter(None, map(graph.dependencies.get, keys)):
         graph.dependencies.put(edge.key, replace(edge, attribution=withdrawal.of(edge.attribution)))
@@ -126,8 +155,4 @@ async def _histories(
     graph = change.graph
     ids = dict.fromkeys(event.item_id for event in events if event.item_id)
     await graph.load({(fact, i) for fact in (Fact.ITEM, Fact.HISTORY, part) for i in ids})
-    return [
-        (item_id, sorted(graph.events.where("item", item_id), key=lambda event: event.seq))
-        for item_id in ids
-        if graph.items.get(item_id)
-    ]
+    return [(item_id, await graph.history(item_id)) for item_id in ids if graph.items.get(item_id)]
