@@ -102,7 +102,15 @@ class _Editable(TypedDict, total=False):
 
 
 class ItemPatch(_Editable, total=False):
+    """`tags`, `traits` and `metadata` replace. Removing comes after that, and then adding."""
+
     title: str
+    add_tags: Sequence[str]
+    remove_tags: Sequence[str]
+    add_traits: Sequence[str]
+    remove_traits: Sequence[str]
+    add_metadata: dict[str, Any]
+    remove_metadata: Sequence[str]
 
 
 class InitialNote(TypedDict, total=False):

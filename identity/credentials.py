@@ -46,6 +46,12 @@ class Credential:
     expires_at: float | None = None  # The last moment at which it is accepted, skew included.
     stale_key_seconds: int | None = None  # The age of a key that could not be refreshed.
 
+    @property
+    def token_expires_at(self) -> float | None:
+        """A token's `exp`, which allows for no skew."""
+        is_token = self.binding is Binding.TOKEN
+        return self.expires_at - SKEW_SECONDS if is_token and self.expires_at else None
+
 
 @dataclass(frozen=True, slots=True)
 class _Scheme:

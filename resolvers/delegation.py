@@ -27,7 +27,8 @@ async def delegate(
     ttl_seconds: int | None = delegation.DEFAULT_TTL_SECONDS,
 ) -> actors.Actor:
     """Let a sub-agent's did:key act for the caller, with no more access, scope or lifetime than the
-    caller has. They are one party, so neither reviews the other. Delegating again renews it."""
+    caller has. One that is made or renewed with a bearer token ends with that token. They are one
+    party, so neither reviews the other. Delegating again renews it."""
     require(
         actors.check_name(name),
         values.within("ttlSeconds", ttl_seconds, 1, delegation.LONGEST_TTL_SECONDS),
@@ -41,15 +42,17 @@ async def delegate(
     async def apply(change: Change) -> None:
         graph, parent, granted = change.graph, change.actor, access or Access.WORK
         earlier = graph.actors.get(id)
+        until = min(filter(None, (graph.now + lifetime, change.caller.borrowed_until)))
         if scope is not None:
             await change.item(scope)
         require(
             *delegation.may_delegate(parent, granted),
+            delegation.token_has_ended(until, graph.now),
             invalid("id", "is an operator's") if is_operator else None,
             delegation.may_renew(parent, earlier),
             name_is_free(change, name, id) or name_was_anothers(change, name),
         )
-        child = delegation.delegate(parent, id, name, granted, scope, graph.now + lifetime)
+        child = delegation.delegate(parent, id, name, granted, scope, until)
         if earlier:
             child = replace(
                 child, seq=earlier.seq, max_concurrent_tasks=earlier.max_concurrent_tasks

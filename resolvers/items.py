@@ -1,5 +1,7 @@
 """Reading and editing items."""
 
+from typing import Any
+
 from strawberry import ID
 
 from workseal.graph import listings
@@ -10,7 +12,7 @@ from workseal.resolvers.steps import items as steps
 from workseal.resolvers.steps.cascades import reopen_above
 from workseal.resolvers.steps.dependencies import refuse_cycle
 from workseal.resolvers.steps.leases import take_leases
-from workseal.rules import cycles, edits
+from workseal.rules import cycles, edits, patches
 from workseal.rules import items as rules
 from workseal.rules.actors import Access, confined
 from workseal.rules.cascades import takes_no_child
@@ -57,12 +59,13 @@ async def update_item(
 ) -> rules.Item:
     """Edit an item. Absent fields stay; null clears. What loosens a gate, and editing the text of
     another's item, are for MAINTAIN."""
-    fields = patch.value()
-    require(*rules.check_fields("patch.", fields))
+    given = patch.value()
+    require(*rules.check_fields("patch.", given), *patches.check_amendments(given))
 
     async def apply(change: Change) -> None:
         graph = change.graph
         before = await change.item(id)
+        fields = await _replacements(change, before, given)
         changes = await steps.differences(change, before, fields)
         named = None if fields.get("parent_id") is None else await change.item(fields["parent_id"])
         parent = named if "parent_id" in changes else None
@@ -87,8 +90,21 @@ async def update_item(
         elif not (before.trusted or graph.workspace.default_trust is Trust.ANY):
             require(rules.withheld(id))  # It wrote nothing, so this would be a plain read.
 
-    done = await write(info, apply, want(Fact.ITEM, id, fields.get("parent_id")))
+    done = await write(info, apply, want(Fact.ITEM, id, given.get("parent_id")))
     return await done.own_item(id)
+
+
+async def _replacements(change: Change, item: rules.Item, patch: dict[str, Any]) -> dict[str, Any]:
+    """Worked out under the write lock, so that two callers who add at once lose nothing."""
+    metadata = None
+    if patches.amends_metadata(patch):
+        await change.graph.load(want(Fact.TEXT, item.id))
+        metadata = change.graph.texts[item.id].metadata
+    require(patches.metadata_has_no_keys(item, metadata, patch))
+    fields = patches.as_replacements(item, metadata, patch)
+    grown = {name: value for name, value in fields.items() if value is not patch.get(name)}
+    require(*rules.check_fields("The item's new ", grown))
+    return fields
 
 
 async def _follow_edit(change: Change, before: rules.Item) -> None:

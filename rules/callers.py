@@ -22,6 +22,7 @@ class Caller:
     stale_key_seconds: int | None = None
     operator_name: str | None = None  # Set when the server's settings make it an operator.
     actor: Actor | None = None
+    token_expires_at: datetime | None = None  # Set when it came with a bearer token.
 
     @property
     def scope(self) -> str | None:
@@ -31,6 +32,12 @@ class Caller:
     @property
     def actor_id(self) -> str | None:
         return self.actor.id if self.actor else None
+
+    @property
+    def borrowed_until(self) -> datetime | None:
+        """When its token ends, or its own delegation. It can give no delegate longer than that."""
+        delegated_until = self.actor.expires_at if self.actor and self.actor.lineage else None
+        return min(filter(None, (self.token_expires_at, delegated_until)), default=None)
 
     def rejected(self, reason: str) -> "Caller":
         return replace(self, verdict=Verdict.REJECTED, reason=reason, actor=None, binding=None)

@@ -33,6 +33,14 @@ def within(child: Actor, parent: Actor) -> Actor:
     )
 
 
+def extended_at_most(after: Actor, before: Actor, limit: datetime | None) -> Actor:
+    """The changed delegate, with its life made no longer than `limit`. What it had, it keeps."""
+    if limit is None or before.expires_at is None:
+        return after
+    latest = max(limit, before.expires_at)
+    return replace(after, expires_at=min(after.expires_at or latest, latest))
+
+
 def in_scope_of(actor: Actor, sponsor: Actor) -> Actor:
     """Nobody brings in an actor that sees more than it does itself."""
     scope_id = actor.scope_id or sponsor.scope_id
@@ -48,6 +56,14 @@ def may_delegate(parent: Actor, access: Access) -> list[Obstacle | None]:
         needs(parent, access, f"Delegating {access}"),
         too_large("The chain of delegation", f"{DEEPEST} levels", remedy) if is_too_deep else None,
     ]
+
+
+def token_has_ended(until: datetime, now: datetime) -> Obstacle | None:
+    """A token is still accepted for a minute after its end, in case the clocks differ."""
+    if until > now:
+        return None
+    message = "The caller's token has expired, and a delegate ends with the token that made it."
+    return Obstacle(Code.FORBIDDEN, message, "Use a new token, or check the signer's clock.")
 
 
 def may_renew(parent: Actor, enrolled: Actor | None) -> Obstacle | None:

@@ -49,7 +49,8 @@ class ItemInput:
 
 @given
 class ItemPatch:
-    """Changes to an item. Absent fields stay; null clears."""
+    """Changes to an item. Absent fields stay; null clears. Tags, traits and metadata are first
+    replaced, then removed from, and then added to."""
 
     title: Maybe[str | None] = doc("Can't be cleared.")
     description: Maybe[str | None] = doc("At most 256 KiB.")
@@ -62,6 +63,14 @@ class ItemPatch:
     summary: Maybe[str | None] = doc("At most 2,000 characters.")
     complexity: Maybe[int | None] = doc("1 to 10.")
     traits: Maybe[list[str] | None] = doc("Replaces all its traits. Needs MAINTAIN.")
+    add_tags: Maybe[list[str] | None] = doc("Adds these tags, and keeps the others.")
+    remove_tags: Maybe[list[str] | None] = doc("Removes these tags, if it has them.")
+    add_traits: Maybe[list[str] | None] = doc("Adds these traits. Needs MAINTAIN.")
+    remove_traits: Maybe[list[str] | None] = doc("Removes these traits. Needs MAINTAIN.")
+    add_metadata: Maybe[JSON | None] = doc(
+        "An object whose keys are set in its metadata. Objects within are merged likewise."
+    )
+    remove_metadata: Maybe[list[str] | None] = doc("Removes these top-level keys of its metadata.")
 
     def value(self) -> dict[str, Any]:
         return patched(self)

@@ -104,6 +104,7 @@ class Identities:
         return standing.caller.actor is not None
 
     def _caller(self, credential: Credential, claimed_name: str | None) -> Caller:
+        ends = credential.token_expires_at
         return Caller(
             verdict=Verdict(credential.verdict),
             subject=credential.subject,
@@ -113,4 +114,5 @@ class Identities:
             claimed_name=claimed_name,
             stale_key_seconds=credential.stale_key_seconds,
             operator_name=self._operator_names.get(credential.subject or ""),
+            token_expires_at=None if ends is None else datetime.fromtimestamp(ends, UTC),
         )

@@ -5,8 +5,10 @@ from functools import partial
 
 import pytest
 from support.fields import ask
+from support.sockets import signed_in
 from support.stories import FAR_OFF, attempt, eventually, move, plan, refusals
 from support.trust import review, revoke, update_actor
+from support.wire import lasting
 from support.workflow import add_gate, pass_gate
 
 from workseal.client import Key
@@ -154,3 +156,41 @@ def test_a_party_counts_once_among_keepers_and_lends_no_key(
     with refuses("FORBIDDEN"):
         pass_gate(unnamed, gate)
     assert pass_gate(other, gate)
+
+
+def token_ending(wire, seconds, starting_in=0):
+    times = lasting(seconds, starting_in)
+    return wire.token(**times), datetime.fromtimestamp(times["exp"], UTC)
+
+
+def test_a_tokens_delegates_and_theirs_end_with_it(owner, wire, connect, delegate):
+    token, end = token_ending(wire, 300)
+
+    child = delegate(connect(token=token), "child", ttlSeconds=30 * 86_400)
+    delegate(child, "grandchild", ttlSeconds=30 * 86_400)
+    delegate(connect(token=token), "brief", ttlSeconds=10)
+
+    assert expiry(owner, "child") == expiry(owner, "grandchild") == end
+    assert expiry(owner, "brief") < end
+
+
+def test_a_token_renews_a_delegate_only_until_its_own_end(owner, wire, connect, delegate):
+    child = delegate(owner, "child", ttlSeconds=10)
+    token, end = token_ending(wire, 300)
+
+    connect(token=token).delegate(child.key.did, "child", ttl_seconds=86_400)
+    assert expiry(owner, "child") == end
+
+    times = lasting(600)
+    with signed_in(owner, **times) as socket:
+        renewal = f'delegate(id: "{child.key.did}", name: "child", ttlSeconds: 86400) {{ id }}'
+        socket.send("subscribe", id="1", payload={"query": f"mutation {{ {renewal} }}"})
+        socket.take()
+    assert expiry(owner, "child").timestamp() == times["exp"]
+
+
+def test_a_token_that_has_just_ended_makes_no_delegate(wire, connect, refuses):
+    token, _ = token_ending(wire, 8, starting_in=-10)
+
+    with refuses("FORBIDDEN", saying="token has expired"):
+        connect(token=token).delegate(Key.generate().did, "late")
