@@ -6,9 +6,11 @@ from pathlib import Path
 
 import httpx
 
-from benchmarks.seeing import chromium, sign_in_link
+from benchmarks.seeing import chromium
 from benchmarks.service import serving
 from workseal.client import Client
+from workseal.client.sign_ins import sign_in_link
+from workseal.identity.proofs import sign_token
 
 FOLDER = Path(__file__).resolve().parent.parent / "docs" / "screenshots"
 
@@ -22,7 +24,7 @@ def main() -> None:
     ):
         _wait_until_loaded(service.url)
         page = browser.new_page(viewport={"width": 1360, "height": 630})
-        page.goto(sign_in_link(owner))
+        page.goto(sign_in_link(owner.address, sign_token(service.operator, owner.address.url)))
         page.get_by_text("Critical path").wait_for()
         page.get_by_text("Live").wait_for()
         page.screenshot(path=FOLDER / "graph.png")

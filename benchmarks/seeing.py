@@ -11,6 +11,7 @@ from functools import partial
 from playwright.sync_api import Browser, sync_playwright
 
 from workseal.client import Client
+from workseal.client.sign_ins import explorer_page
 from workseal.identity.proofs import sign_token
 
 _RUNS = 5
@@ -37,12 +38,6 @@ def chromium() -> Iterator[Browser]:
         yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
 
 
-def sign_in_link(owner: Client) -> str:
-    assert owner.key
-    token = sign_token(owner.key, owner.address.url)
-    return f"{owner.address.server}/?workspace={owner.address.workspace}#token={token}"
-
-
 def waits(owner: Client) -> Iterator[tuple[str, float]]:
     """The median seconds of each, after one run to warm up."""
     yield "insight", _median(partial(_insight, owner))
@@ -63,7 +58,8 @@ def _insight(owner: Client) -> float:
 
 def _first_paint(browser: Browser, owner: Client, view: str) -> float:
     """From the start of navigation, with an empty cache."""
-    address, _, token = sign_in_link(owner).partition("#token=")
+    assert owner.key
+    address, token = explorer_page(owner.address), sign_token(owner.key, owner.address.url)
     stored = {"name": f"workseal.token.{owner.address.workspace}", "value": token}
     origins = [{"origin": owner.address.server, "localStorage": [stored]}]
     with browser.new_context(storage_state={"origins": origins}) as context:  # type: ignore[arg-type]

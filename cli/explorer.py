@@ -1,13 +1,12 @@
 """`open`."""
 
 import webbrowser
-from urllib.parse import urlencode
 
 import click
 
 from workseal.cli.invocation import Invocation, invoked
-from workseal.client.addresses import DEFAULT_WORKSPACE
 from workseal.client.home import OPERATOR
+from workseal.client.sign_ins import explorer_page, sign_in_link
 from workseal.identity.proofs import MAX_TOKEN_SECONDS, sign_token
 
 
@@ -24,14 +23,10 @@ from workseal.identity.proofs import MAX_TOKEN_SECONDS, sign_token
 @click.option("--print", "only_print", is_flag=True, help="Print the link, and open nothing.")
 @invoked
 def open_explorer(call: Invocation, item_id: str | None, ttl: int, only_print: bool) -> None:
-    """Open the explorer in a browser, signed in."""
-    key, client = call.home.key(call.actor or OPERATOR), call.client()
-    workspace = client.workspace().name  # A dead server is better told here than in a browser.
-    address = client.address
-    query = "" if workspace == DEFAULT_WORKSPACE else f"?{urlencode({'workspace': workspace})}"
-    page = f"{address.server}/{query}"
-    # A browser sends no fragment to a server, so the token stays out of every log on the way.
-    fragment = {"token": sign_token(key, address.url, ttl)} | ({"item": item_id} if item_id else {})
-    link = f"{page}#{urlencode(fragment)}"
+    """Open the explorer in a browser, signed in. The link works once."""
+    address = call.writer().address
+    token = sign_token(call.home.key(call.actor or OPERATOR), address.url, ttl)
+    link = sign_in_link(address, token, item_id)
     is_open = not (only_print or call.as_json) and webbrowser.open(link)
-    call.answer({"url": link, "ttlSeconds": ttl}, [f"Opened {page}" if is_open else link])
+    line = f"Opened {explorer_page(address)}" if is_open else link
+    call.answer({"url": link, "ttlSeconds": ttl}, [line])

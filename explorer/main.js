@@ -8,7 +8,7 @@ import { h, update } from "./dom.js";
 import { watch } from "./live.js";
 import { failure } from "./parts/notices.js";
 import { current } from "./route.js";
-import { signIn } from "./session.js";
+import { isSignInLink, signIn } from "./session.js";
 import { header, navigation, onKey, TRUST_LEVELS, VIEWS } from "./shell.js";
 
 const SHORTEST_PAUSE_MS = 150;
@@ -110,12 +110,15 @@ function lineChanged(line) {
   else paintNavigation();
 }
 
-addEventListener("hashchange", () => (signIn() ? location.reload() : run()));
+// Before any listener is added, so that nothing is asked with an earlier token, or with none.
+const signInFault = isSignInLink() ? await signIn() : null;
+
+addEventListener("hashchange", () => (isSignInLink() ? location.reload() : run()));
 addEventListener("refresh", run);
 addEventListener("keydown", onKey);
 document.addEventListener("visibilitychange", () => isStale && changed());
 setInterval(changed, CLOCK_MS);
-signIn();
 update(head, header({ ...current(), trust: trust() }, "", {}));
 paintNavigation();
-run();
+if (signInFault) lineChanged({ code: "UNVERIFIED", message: signInFault });
+else run();

@@ -11,14 +11,28 @@ const KEY = `workseal.token.${workspace}`;
 
 export const token = () => localStorage.getItem(KEY);
 
-/** Takes a token out of the address, so that it is in no history or copied link. */
-export function signIn() {
-  const given = new URLSearchParams(location.hash.slice(1));
-  if (!given.has("token")) return false;
-  localStorage.setItem(KEY, given.get("token").replace(/[^\w.-]/g, ""));
-  const item = given.get("item");
+const fragment = () => new URLSearchParams(location.hash.slice(1));
+
+export const isSignInLink = () => fragment().has("code");
+
+/** Swaps the link's code for its token. Gives the reason, if that fails. */
+export async function signIn() {
+  const { code, item } = Object.fromEntries(fragment());
   history.replaceState(null, "", item ? `#/item/${encodeURIComponent(item)}` : "#/graph");
-  return true;
+  const address = new URL(`../sign-in/${encodeURIComponent(workspace)}/token`, import.meta.url);
+  try {
+    const response = await fetch(address, {
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body: JSON.stringify({ code }),
+    });
+    const { data, errors } = await response.json();
+    if (errors) return errors[0].message;
+    localStorage.setItem(KEY, data.token);
+    return null;
+  } catch {
+    return "The server can't be reached.";
+  }
 }
 
 export function signOut() {

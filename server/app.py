@@ -15,6 +15,7 @@ from workseal.server.endpoint import Endpoint
 from workseal.server.explorer import Explorer
 from workseal.server.monitoring import Monitor
 from workseal.server.responses import HttpRefusal
+from workseal.server.sign_ins import SignIns
 from workseal.server.sockets import Socket
 
 
@@ -26,12 +27,16 @@ def create_app(endpoint: Endpoint, key: Key, monitor: Monitor) -> Starlette:
     explorer.prepare()
     graphql = monitor.observed(endpoint.respond)
     archives = monitor.observed(Archives(endpoint, key).respond)
+    sign_ins = SignIns(endpoint)
+    code, token = monitor.observed(sign_ins.give_code), monitor.observed(sign_ins.give_token)
     routes = [
         WebSocketRoute("/graphql", converse),
         WebSocketRoute("/graphql/{workspace}", converse),
         Route("/graphql", graphql, methods=["GET", "POST"]),
         Route("/graphql/{workspace}", graphql, methods=["GET", "POST"]),
         Route("/archive/{workspace}", archives, methods=["GET", "PUT"]),
+        Route("/sign-in/{workspace}/code", code, methods=["POST"]),
+        Route("/sign-in/{workspace}/token", token, methods=["POST"]),
         Route("/healthz", monitor.health),
         Route("/metrics", monitor.metrics),
         *explorer.routes(),

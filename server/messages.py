@@ -50,7 +50,9 @@ def _weight(offer: str) -> float:
     return float(given[1]) if given else 1
 
 
-async def read_body(request: Request, may_import: Callable[[], Awaitable[bool]]) -> bytes:
+async def read_body(
+    request: Request, may_import: Callable[[], Awaitable[bool]] | None = None
+) -> bytes:
     """Stops reading at the limit. Only a caller who could be importing gets the higher one."""
     kind, _, parameters = request.headers.get("content-type", "").lower().partition(";")
     if kind.strip() != JSON or re.search(r"charset=(?!\"?utf-?8)", parameters):
@@ -58,7 +60,7 @@ async def read_body(request: Request, may_import: Callable[[], Awaitable[bool]])
     chunks, size, limit = [], 0, LARGEST_REQUEST
     async for chunk in request.stream():
         size += len(chunk)
-        if size > limit and limit == LARGEST_REQUEST and await may_import():
+        if size > limit and limit == LARGEST_REQUEST and may_import and await may_import():
             limit = LARGEST_IMPORT
         if size > limit:
             raise request_too_large()
@@ -71,14 +73,25 @@ def request_too_large() -> Refusal:
 
 
 def from_body(body: bytes) -> Message:
-    try:
-        text = body.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise Refusal(invalid("The body", f"is not UTF-8, at byte {error.start}")) from error
+    text = _decoded(body)
     given = _parse("The body", text)
     if not isinstance(given, dict):
         raise Refusal(invalid("The body", "must be one JSON object with a query"))
     return checked(given, text)
+
+
+def json_object(body: bytes) -> dict[str, Any]:
+    given = _parse("The body", _decoded(body))
+    if not isinstance(given, dict):
+        raise Refusal(invalid("The body", "must be one JSON object"))
+    return given
+
+
+def _decoded(body: bytes) -> str:
+    try:
+        return body.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise Refusal(invalid("The body", f"is not UTF-8, at byte {error.start}")) from error
 
 
 def from_frame(text: str) -> dict[str, Any]:

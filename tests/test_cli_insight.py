@@ -2,7 +2,6 @@
 
 import csv
 import json
-from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from support.stories import move, plan
@@ -85,18 +84,3 @@ def test_neo4j_says_where_the_password_is_and_never_what(workseal, home, monkeyp
     assert str(folder.password) in local
     assert "neo4j+s://graph.example" in external
     assert "hunter22" not in local + external
-
-
-def test_open_gives_the_browser_a_token_in_the_fragment(workseal, workspace, connect, monkeypatch):
-    opened = []
-    monkeypatch.setattr("webbrowser.open", lambda link: opened.append(link) or True)
-
-    printed = workseal("open").out
-
-    link = urlsplit(*opened)
-    [token] = parse_qs(link.fragment)["token"]
-    assert link.query == f"workspace={workspace}"
-    assert token not in printed
-    assert connect(token=token).viewer().name == "operator"
-    assert "#token=" in workseal("open", "--print").out
-    assert len(opened) == 1

@@ -90,6 +90,22 @@ def test_signing_in_leaves_no_token_in_the_address(tab):
     expect(tab.page.get_by_role("navigation")).to_contain_text("operator")
 
 
+def test_a_link_signs_in_one_browser_and_no_second(context, team):
+    with context.browser.new_context() as ours, context.browser.new_context() as theirs:
+        first, second = Tab(ours, team.ann), Tab(theirs, team.ann)
+        link = f"{first.new_link()}&item=sketch"
+        first.page.goto(first.home)  # So the link changes only the fragment of an open page.
+        expect(first.page.get_by_role("main")).to_contain_text("Sign in")
+
+        first.page.goto(link)
+        expect(first.page.get_by_role("navigation")).to_contain_text("ann")
+        second.page.goto(link)
+
+        assert first.page.url.endswith("#/item/sketch")
+        expect(second.page.get_by_role("main")).to_contain_text("already used")
+        assert second.page.evaluate("localStorage.length") == 0
+
+
 def test_each_view_opens_by_its_key_and_has_its_own_address(tab):
     tab.open("log")
     shown = {

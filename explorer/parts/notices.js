@@ -35,7 +35,7 @@ export const reasons = (error) => obstacles(error.obstacles ?? [{ message: error
 
 export function failure(error) {
   if (error.code === "UNVERIFIED") {
-    const how = h("p", "Run this in a terminal. It opens this page with a short-lived token.");
+    const how = h("p", "Run this in a terminal. It opens this page with a link that works once.");
     return notice("Sign in", how, commands("workseal open"), h("p.dim", error.message));
   }
   if (error.code === "WITHHELD") {

@@ -7,6 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 from playwright.sync_api import expect, sync_playwright
 
+from workseal.client.sign_ins import sign_in_link
 from workseal.identity.proofs import sign_token
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
@@ -28,7 +29,7 @@ class Tab:
     def __init__(self, context, client):
         address = client.address
         self.home = f"{address.server}/?workspace={address.workspace}"
-        self.sign_in_link = f"{self.home}#token={sign_token(client.key, address.url)}"
+        self.new_link = lambda: sign_in_link(address, sign_token(client.key, address.url))
         self.page, self.faults = context.new_page(), []
         self._host = urlsplit(address.server).netloc
         self.page.on("console", lambda line: line.type == "error" and self.faults.append(line.text))
@@ -43,7 +44,7 @@ class Tab:
             self.faults.append(request.url)
 
     def sign_in(self):
-        self.page.goto(self.sign_in_link)
+        self.page.goto(self.new_link())
         expect(self.page.get_by_role("status")).to_have_text("Live")
 
     def open(self, path):

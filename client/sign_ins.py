@@ -1,0 +1,38 @@
+"""Links that sign a browser in to the explorer."""
+
+from contextlib import closing
+from urllib.parse import quote, urlencode
+
+from workseal.client.addresses import DEFAULT_WORKSPACE, Address
+from workseal.client.errors import Unreachable, refusal
+from workseal.client.session import graphql_answer
+from workseal.client.transport import NoAnswer, Transport
+
+_SECONDS = 60
+
+
+def explorer_page(address: Address) -> str:
+    is_default = address.workspace == DEFAULT_WORKSPACE
+    query = "" if is_default else f"?{urlencode({'workspace': address.workspace})}"
+    return f"{address.server}/{query}"
+
+
+def sign_in_link(address: Address, token: str, item_id: str | None = None) -> str:
+    """The link has a code in place of the token. The page can redeem it once, within minutes."""
+    # A browser sends no fragment to a server, so the code stays out of every log on the way.
+    fragment = {"code": _code(address, token)} | ({"item": item_id} if item_id else {})
+    return f"{explorer_page(address)}#{urlencode(fragment)}"
+
+
+def _code(address: Address, token: str) -> str:
+    url = f"{address.server}/sign-in/{quote(address.workspace, safe='', errors='replace')}/code"
+    try:
+        with closing(Transport(url)) as transport:
+            status, content = transport.post(b"", {"Authorization": f"Bearer {token}"}, _SECONDS)
+    except NoAnswer as failure:
+        raise Unreachable(f"No answer from {address.server}: {failure}.") from failure
+    if (answer := graphql_answer(content)) is None:
+        raise Unreachable(f"{address.server} answered with HTTP {status}.")
+    if answer.get("errors"):
+        raise refusal(answer)
+    return str(answer["data"]["code"])
