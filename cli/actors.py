@@ -9,7 +9,7 @@ import click
 
 from workseal.cli import views
 from workseal.cli.invocation import Invocation, common_options, invoked
-from workseal.cli.options import SEQ, choice, reason_option, time
+from workseal.cli.options import SEQ, choice, end_time, reason_option, refuse_clearing_and_setting
 from workseal.client import Actor, Home, Refused, Unavailable
 from workseal.client.addresses import DEFAULT_WORKSPACE
 from workseal.client.enums import Access, ActorKind
@@ -19,7 +19,11 @@ _LIMITS = {"scope": "scope", "expires": "expires_at", "max-tasks": "max_concurre
 
 _scope_option = click.option("--scope", metavar="ID", help="Confine it to this item and all below.")
 _expires_option = click.option(
-    "--expires", "expires_at", type=time, metavar="TIME", help="When its access ends by itself."
+    "--expires",
+    "expires_at",
+    type=end_time,
+    metavar="TIME",
+    help="When its access ends by itself. A date lasts to its end.",
 )
 
 
@@ -49,7 +53,7 @@ def add(
     did: str | None,
 ) -> None:
     """Make a key, or take the one of that name, and enrol it."""
-    client = call.client()
+    client = call.writer()
     with id_for(call.home, name, did) as actor_id:
         enrolled = client.enroll_actor(
             actor_id,
@@ -92,8 +96,10 @@ def delegate(
 @invoked
 def update(call: Invocation, /, name: str, clear: tuple[str, ...], **fields: Any) -> None:
     """Change an actor's limits. Its delegates' narrow to match."""
-    patch: dict[str, Any] = {_LIMITS[limit]: None for limit in clear}
-    patch |= {field: value for field, value in fields.items() if value is not None}
+    cleared: dict[str, Any] = {_LIMITS[limit]: None for limit in clear}
+    given = {field: value for field, value in fields.items() if value is not None}
+    refuse_clearing_and_setting(cleared, given)
+    patch = cleared | given
     if not patch:
         raise click.UsageError("Name a limit to change, such as --access.")
     updated = call.writer().update_actor(name, **patch)

@@ -6,7 +6,8 @@ import click
 
 from workseal.cli.actors import id_for, usage
 from workseal.cli.invocation import Invocation, common_options, invoked
-from workseal.cli.options import choice
+from workseal.cli.options import choice, names_option
+from workseal.cli.texts import LONG_TEXT
 from workseal.client import Agent
 from workseal.client.enums import AgentRole, SessionStatus, StewardFocus, WorkerMode
 
@@ -22,13 +23,13 @@ def agent() -> None:
 @click.option("--role", type=choice(AgentRole), default="WORKER", show_default=True)
 @click.option("--mode", type=choice(WorkerMode), help="A worker's.  [default: ephemeral]")
 @click.option("--focus", type=choice(StewardFocus), help="A steward's.  [default: general]")
-@click.option("--trigger", "triggers", multiple=True, help="What a steward is told of.")
-@click.option("--playbook", help="What a steward is to do.")
+@names_option("--trigger", "triggers", help="What a steward is told of.")
+@click.option("--playbook", type=LONG_TEXT, help="What a steward is to do.")
 @click.option("--reports-to", metavar="AGENT")
 @click.option("--max-tasks", "max_concurrent_tasks", type=int, help="The claims it may hold.")
 @click.option("--provider")
 @click.option("--model")
-@click.option("--tag", "tags", multiple=True)
+@names_option("--tag", "tags", help="Repeat it, or use commas.")
 @click.option("--did", help="Register this DID or ISSUER#SUB, whose key is elsewhere.")
 @invoked
 def register(
@@ -48,7 +49,7 @@ def register(
         raise click.UsageError("--mode is for a worker.")
     if (focus or triggers or playbook) and role != "STEWARD":
         raise click.UsageError("--focus, --trigger and --playbook go with --role steward.")
-    client = call.client()
+    client = call.writer()
     with id_for(call.home, name, did) as agent_id:
         if role == "DIRECTOR":
             made = client.register_director(agent_id, name, **options)

@@ -8,8 +8,9 @@ import click
 
 from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked
-from workseal.cli.options import json_object, text_of
+from workseal.cli.options import json_object
 from workseal.cli.output import Failure
+from workseal.cli.texts import LONG_TEXT
 from workseal.client import Client, CypherResult
 from workseal.rules.quoting import QUOTE, harmless
 
@@ -17,7 +18,7 @@ _WIDEST_PADDING = 48
 
 
 @click.command()
-@click.argument("query", required=False)
+@click.argument("query", type=LONG_TEXT, required=False)
 @click.option("--saved", metavar="NAME", help="Run a saved query instead.")
 @click.option("--parameters", type=json_object, metavar="JSON", help="An object of their values.")
 @click.option("-n", "--limit", type=click.IntRange(1, 10_000), help="At most this many rows.")
@@ -40,14 +41,16 @@ def cypher(
         raise click.UsageError("Give either a QUERY or --saved.")
     if as_csv and call.as_json:
         raise click.UsageError("Give either --csv or --json.")
-    client = call.client()
+    if query is None and saved is None and (parameters or limit or as_csv):
+        raise click.UsageError("--parameters, --limit and --csv go with a QUERY or --saved.")
+    client = call.client() if query is None and saved is None else call.writer()
     if saved is not None:
         query = _saved(client, saved)
     if query is None:
         analyses = client.analyses()
         call.answer(analyses, (f"{each.name:21}{each.description}" for each in analyses))
         return
-    result = client.cypher(text_of(query), parameters, max_rows=limit)
+    result = client.cypher(query, parameters, max_rows=limit)
     call.answer(result, _csv(result) if as_csv else _table(result))
     if result.truncated:
         call.progress(f"Cut short after {views.counted(len(result.rows), 'row')}: see --limit.")

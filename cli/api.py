@@ -6,15 +6,16 @@ from typing import Any
 import click
 
 from workseal.cli.invocation import Invocation, invoked
-from workseal.cli.options import json_object, text_of
+from workseal.cli.options import json_object
 from workseal.cli.output import print_json
+from workseal.cli.texts import LONG_TEXT
 from workseal.client import Refused
 from workseal.client.home import OPERATOR
 from workseal.identity.proofs import MAX_TOKEN_SECONDS, sign_token
 
 
 @click.command()
-@click.argument("query")
+@click.argument("query", type=LONG_TEXT)
 @click.option("--variables", type=json_object, metavar="JSON", help="An object of their values.")
 @click.option("--idempotency-key", metavar="KEY", help="Repeating with one key writes once.")
 @invoked
@@ -24,7 +25,6 @@ def gql(call: Invocation, query: str, variables: Any, idempotency_key: str | Non
     It prints the server's answer as it came, with `data` and any `errors`.
     """
     client = call.writer()
-    query = text_of(query)
     try:
         print_json({"data": client.execute(query, variables, idempotency_key=idempotency_key)})
     except Refused as refused:
@@ -45,7 +45,7 @@ def gql(call: Invocation, query: str, variables: Any, idempotency_key: str | Non
 @invoked
 def token(call: Invocation, ttl: int) -> None:
     """Print a bearer token, for curl and stock GraphQL clients."""
-    url = call.client().address.url
+    url = call.writer().address.url
     signed = sign_token(call.home.key(call.actor or OPERATOR), url, ttl)
     call.answer({"token": signed, "url": url, "ttlSeconds": ttl}, [signed])
 

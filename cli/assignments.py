@@ -6,8 +6,9 @@ import click
 
 from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked
-from workseal.cli.options import filter_options, item_filter, text_of
+from workseal.cli.options import filter_options, item_filter
 from workseal.cli.orchestration import place_options, report
+from workseal.cli.texts import LONG_TEXT
 
 
 @click.command()
@@ -34,9 +35,8 @@ def dispatch(call: Invocation, /, limit: int, **options: Any) -> None:
 
 @click.command()
 @click.argument("item_id", metavar="ID")
-@click.argument("message")
+@click.argument("message", type=LONG_TEXT)
 @invoked
 def handoff(call: Invocation, item_id: str, message: str) -> None:
     """Give up an item, and tell your successor where it stands."""
-    client = call.writer()
-    report(call, client.hand_off(item_id, text_of(message)))
+    report(call, call.writer().hand_off(item_id, message))

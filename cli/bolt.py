@@ -11,6 +11,7 @@ import click
 from workseal.cli.invocation import Invocation, invoked
 from workseal.cli.options import data_option
 from workseal.cli.output import Failure
+from workseal.client.home import OPERATOR
 
 
 @click.command()
@@ -21,6 +22,12 @@ def neo4j(call: Invocation, data: Path | None) -> None:
 
     It says where the password is, and doesn't print it.
     """
+    call.require_named_actor()
+    if call.actor not in (None, OPERATOR):
+        raise Failure(
+            f"The database's password is not for {call.actor}: Bolt bypasses every gate.",
+            "Ask the person who runs the server.",
+        )
     if uri := os.environ.get("WORKSEAL_NEO4J_URI"):
         file = None
         user = os.environ.get("WORKSEAL_NEO4J_USER") or "neo4j"

@@ -6,7 +6,8 @@ import click
 
 from workseal.cli import team_views, views
 from workseal.cli.invocation import Invocation, common_options, invoked
-from workseal.cli.options import paging, paging_options, text_of
+from workseal.cli.options import paging, paging_options
+from workseal.cli.texts import LONG_TEXT
 from workseal.client import Client
 from workseal.client.errors import no_such
 from workseal.rules.quoting import quoted
@@ -25,7 +26,7 @@ def channel() -> None:
 @invoked
 def read(call: Invocation, /, name: str, unread: bool, **options: Any) -> None:
     """Show an agent's messages, oldest first."""
-    client = call.client()
+    client = call.writer()  # Another's channel needs MAINTAIN.
     page = client.messages(_channel_of(client, name), unread_only=unread, **paging(options))
     lines = [
         line
@@ -37,12 +38,12 @@ def read(call: Invocation, /, name: str, unread: bool, **options: Any) -> None:
 
 @channel.command()
 @click.argument("name", metavar="AGENT")
-@click.argument("body")
+@click.argument("body", type=LONG_TEXT)
 @invoked
 def post(call: Invocation, name: str, body: str) -> None:
     """Post to an agent's channel. A BODY of `-` is read from standard input."""
     client = call.writer()
-    sent = client.send_message(_channel_of(client, name), text_of(body))
+    sent = client.send_message(_channel_of(client, name), body)
     call.answer(sent, [f"Posted to the channel of {name}."])
 
 

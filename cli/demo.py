@@ -3,6 +3,7 @@
 from workseal.client import Client, Home, NewItem
 
 AGENT = "builder"
+SPARE_WORKSPACE = "demo"  # Where it goes if the default workspace has real work.
 
 TOUR = {
     "Take the first ready item": ("workseal ready", f"workseal claim --as {AGENT}"),
@@ -74,6 +75,15 @@ _ITEMS: list[NewItem] = [
     {"id": "returns", "title": "Write the returns policy", "priority": 3, "parent_id": _ROOT},
     {"id": "launch", "title": "Announce online ordering", "blocked_by": [_ROOT]},
 ]
+
+
+def has_room(operator: Client) -> bool:
+    """Whether the workspace has no items, or is where the demo was loaded before."""
+    # Real work may have an item with the root's id, so the title is compared too.
+    created = operator.events(item_id=_ROOT, kinds=["item.created"], first=1, trust="ANY").nodes
+    if created:
+        return bool((created[0].detail or {}).get("title") == _ITEMS[0]["title"])
+    return not operator.items(first=1, trust="ANY")
 
 
 def load(operator: Client, home: Home) -> None:

@@ -10,7 +10,7 @@ import click
 
 from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked
-from workseal.cli.options import SEQ, paging, paging_options, time, trust_option
+from workseal.cli.options import SEQ, names_option, paging, paging_options, time, trust_option
 from workseal.client import Event
 from workseal.client.errors import no_such
 from workseal.rules.quoting import QUOTE
@@ -18,8 +18,8 @@ from workseal.rules.quoting import QUOTE
 _DETAIL_LENGTH = 100
 _OUTAGE_SECONDS = 120  # Enough for a server to restart.
 
-_kind_option = click.option(
-    "--kind", "kinds", multiple=True, help="Only of this kind, such as item.advanced."
+_kind_option = names_option(
+    "--kind", "kinds", help="Only of this kind, such as item.advanced. Repeated, any of them."
 )
 
 

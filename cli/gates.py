@@ -20,7 +20,12 @@ def gate() -> None:
 @click.argument("item_id", metavar="ID")
 @click.argument("label")
 @click.option(
-    "--keeper", "keepers", metavar="ACTOR", multiple=True, required=True, help="May be repeated."
+    "--keeper",
+    "keepers",
+    metavar="ACTOR",
+    multiple=True,
+    required=True,
+    help="Repeated, all must pass it, unless --needed says fewer.",
 )
 @click.option("--kind", type=choice(GateKind), default="APPROVAL", show_default=True)
 @click.option("--before", type=_FORWARD, default="START", show_default=True, help="What it stops.")

@@ -9,8 +9,9 @@ import click
 
 from workseal.cli import team_views, views
 from workseal.cli.invocation import Invocation, invoked
-from workseal.cli.options import paging, paging_options, text_of
+from workseal.cli.options import paging, paging_options
 from workseal.cli.output import Failure
+from workseal.cli.texts import LONG_TEXT
 from workseal.client import Client, Item
 from workseal.client.checkouts import provenance_of
 
@@ -19,7 +20,7 @@ _MOST_SUGGESTIONS = 5
 
 
 @click.command()
-@click.argument("body")
+@click.argument("body", type=LONG_TEXT)
 @click.option("--to", metavar="[WORKSPACE#]ID", help="Leave it out for suggestions.")
 @click.option("--from", "from_id", metavar="ID", help="[default: the item that you hold]")
 @click.option(
@@ -33,7 +34,6 @@ def send(
 ) -> None:
     """Send advice from one item to another. A BODY of `-` is read from standard input."""
     client = call.writer()
-    body = text_of(body)
     from_id = from_id or _held(client)
     if to is None:
         likely = views.item_lines(_likely_recipients(client, body, from_id))
@@ -43,7 +43,7 @@ def send(
     workspace, _, to_id = to.rpartition("#")
     is_elsewhere = workspace not in ("", here)
     folder = checkout or (None if is_elsewhere else Path.cwd())
-    sent = (call.client(workspace) if is_elsewhere else client).send_inbox_note(
+    sent = (call.writer(workspace) if is_elsewhere else client).send_inbox_note(
         from_id,
         to_id,
         body,

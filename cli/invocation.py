@@ -4,18 +4,23 @@ import os
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import wraps
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from workseal.cli.output import print_json, print_lines
+from workseal.cli.texts import read_dashes
 from workseal.client import Client, Home
 from workseal.client.home import OPERATOR
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _RETRY_SECONDS = 2  # Enough to get over a dropped answer, and still tell soon of a dead server.
+
+# Coding agents set these for the commands that they run, which may well have a terminal.
+_AGENT_VARIABLES = ("CLAUDECODE", "CODEX_THREAD_ID", "GEMINI_CLI", "CURSOR_AGENT", "AI_AGENT")
 
 
 @dataclass
@@ -32,7 +37,10 @@ class Invocation:
         return given or self.home.path / "data"
 
     def client(self, workspace: str | None = None) -> Client:
-        """As the named actor, or else the operator. With no key at all, reads may be public."""
+        """For reads that any worker may make: as the named actor, or else the operator.
+
+        With no key at all it is anonymous, since reads may be public.
+        """
         client = Client(
             self.home.url(),
             workspace=workspace or self.workspace,
@@ -41,15 +49,18 @@ class Invocation:
         )
         return click.get_current_context().with_resource(client)
 
-    def writer(self) -> Client:
-        """For work's own writes, which an agent must not make as the operator by accident."""
-        # Standard error tells best: a person's pipes leave it alone, and a harness captures it.
-        if self.actor is None and not sys.stderr.isatty():
+    def writer(self, workspace: str | None = None) -> Client:
+        """For a command that writes, needs more than WORK, or gives out a credential."""
+        self.require_named_actor()
+        return self.client(workspace)
+
+    def require_named_actor(self) -> None:
+        """Only a person at a terminal is taken for the operator without saying so."""
+        if self.actor is None and (sign := _sign_of_a_program()):
             raise click.UsageError(
-                "Without a terminal, say who acts: add --as NAME or set WORKSEAL_ACTOR."
-                " `workseal actor add NAME` makes an actor."
+                f"{sign}, so say who acts: add --as NAME or set WORKSEAL_ACTOR. Use the name that"
+                " you were given. If you have none, ask the person who runs this workspace."
             )
-        return self.client()
 
     def answer(self, value: object, lines: Iterable[str]) -> None:
         """Print `value` under --json, and otherwise `lines`."""
@@ -60,6 +71,14 @@ class Invocation:
 
     def progress(self, message: str) -> None:
         print_lines([message], err=True)
+
+
+def _sign_of_a_program() -> str | None:
+    # Standard error tells best: a person's pipes leave it alone, and a harness captures it.
+    if not (sys.stderr and sys.stderr.isatty()):
+        return "There is no terminal"
+    variable = next(filter(os.environ.get, _AGENT_VARIABLES), None)
+    return variable and f"A coding agent has set {variable}"
 
 
 def stacked(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function]:
@@ -80,7 +99,8 @@ def _remember(ctx: click.Context, option: click.Parameter, value: object) -> Non
 
 
 def _common(*names: str, **attributes: Any) -> Callable[[Function], Function]:
-    return click.option(*names, expose_value=False, callback=_remember, **attributes)
+    # Eager, so that --json is known by the time that reading another parameter fails.
+    return click.option(*names, expose_value=False, is_eager=True, callback=_remember, **attributes)
 
 
 common_options = stacked(
@@ -89,5 +109,18 @@ common_options = stacked(
     _common("--json", "as_json", is_flag=True, help="Print JSON."),
 )
 
-# Adds the common options, and passes the invocation as the command's first argument.
-invoked = stacked(common_options, click.pass_obj)
+
+def _reading_dashes(command: Callable[..., None]) -> Callable[..., None]:
+    @wraps(command)
+    def run(call: Invocation, /, **values: Any) -> None:
+        for parameter in click.get_current_context().command.params:
+            if parameter.type is click.STRING and parameter.name in values:
+                values[parameter.name] = read_dashes(values[parameter.name])
+        command(call, **values)
+
+    return run
+
+
+# Adds the common options, reads standard input for a `-`, and passes the invocation as the
+# command's first argument.
+invoked = stacked(common_options, click.pass_obj, _reading_dashes)

@@ -6,18 +6,17 @@ import click
 
 from workseal.cli import options, views
 from workseal.cli.invocation import Invocation, invoked, stacked
+from workseal.cli.options import json_value, names_option
+from workseal.cli.texts import LONG_TEXT
 
 _field_options = stacked(
     click.option("--summary", help="A few sentences on it."),
-    click.option("-d", "--description", help="What is to be done."),
+    click.option("-d", "--description", type=LONG_TEXT, help="What is to be done."),
     click.option("--type", help="Chooses the notes that it needs."),
     click.option("-p", "--priority", type=options.PRIORITY, help="0 is the most urgent."),
     click.option("--complexity", type=options.COMPLEXITY, help="1 is the simplest."),
-    click.option("--trait", "traits", multiple=True, help="Adds notes or resources. Repeatable."),
-    click.option("--tag", "tags", multiple=True, help="May be repeated."),
     click.option("--parent", "parent_id", metavar="ID", help="The item that it is part of."),
     click.option("--not-before", type=options.time, metavar="TIME", help="Defer it until then."),
-    click.option("--metadata", type=options.json_value, metavar="JSON", help="Anything else."),
 )
 
 # What `edit --clear` calls a field, and what the client does.
@@ -34,10 +33,25 @@ _CLEARABLE = {
 }
 
 
+def _metadata_keys(value: str) -> dict[str, Any]:
+    if not isinstance(parsed := json_value(value), dict):
+        raise ValueError("Only a JSON object can be added. --replace-metadata takes any JSON.")
+    return parsed
+
+
+def _replacement(value: str) -> Any:
+    if (parsed := json_value(value)) is None:
+        raise ValueError("To leave it with none, use --clear metadata.")
+    return parsed
+
+
 @click.command()
 @click.argument("title")
 @_field_options
-@click.option("--blocked-by", metavar="ID", multiple=True, help="What must finish first.")
+@names_option("--trait", "traits", help="Adds notes or resources. Repeat it, or use commas.")
+@names_option("--tag", "tags", help="Repeat it, or use commas.")
+@click.option("--metadata", type=json_value, metavar="JSON", help="Anything else.")
+@names_option("--blocked-by", metavar="ID", help="What must finish first. Repeated, all of them.")
 @click.option("--id", metavar="ID", help="Your own id for it.")
 @click.option("--note", "notes", metavar="KEY BODY", nargs=2, multiple=True, help="Write it too.")
 @invoked
@@ -52,14 +66,40 @@ def add(call: Invocation, /, title: str, **fields: Any) -> None:
 @click.argument("item_id", metavar="ID")
 @click.option("--title")
 @_field_options
+@names_option("--tag", "add_tags", help="Add this tag. Repeat it, or use commas.")
+@names_option("--remove-tag", "remove_tags", help="Remove this tag.")
+@names_option("--replace-tags", "tags", help="Give it these tags and no others.")
+@names_option("--trait", "add_traits", help="Add this trait. Repeat it, or use commas.")
+@names_option("--remove-trait", "remove_traits", help="Remove this trait.")
+@names_option("--replace-traits", "traits", help="Give it these traits and no others.")
+@click.option(
+    "--metadata",
+    "add_metadata",
+    type=_metadata_keys,
+    metavar="JSON",
+    help="Add these keys, at any depth.",
+)
+@click.option("--remove-metadata", metavar="KEY", multiple=True, help="Remove this top-level key.")
+@click.option(
+    "--replace-metadata",
+    "metadata",
+    type=_replacement,
+    metavar="JSON",
+    help="Give it this metadata and no other.",
+)
 @click.option("--clear", type=click.Choice(_CLEARABLE), multiple=True, help="Empty this field.")
 @options.version_option
 @invoked
 def edit(
     call: Invocation, /, item_id: str, clear: tuple[str, ...], if_version: int | None, **fields: Any
 ) -> None:
-    """Change an item's fields. Tags or traits given replace those that it has."""
-    patch: dict[str, Any] = {_CLEARABLE[name]: None for name in clear} | _given(fields)
+    """Change an item's fields.
+
+    Tags, traits and metadata are first cleared or replaced, then removed from, and then added to.
+    """
+    cleared: dict[str, Any] = {_CLEARABLE[name]: None for name in clear}
+    options.refuse_clearing_and_setting(cleared, given := _given(fields))
+    patch = cleared | given
     if not patch:
         raise click.UsageError("Name a field to change, such as --title.")
     item = call.writer().update_item(item_id, if_version=if_version, **patch)

@@ -4,11 +4,13 @@ import gc
 import io
 import sys
 from importlib import import_module
+from itertools import takewhile
 
 import click
 
+from workseal.cli.ambiguities import refuse_ambiguities
 from workseal.cli.invocation import Invocation, common_options
-from workseal.cli.output import Failure, report
+from workseal.cli.output import Failure, report, report_usage
 from workseal.client import WorksealError
 
 # Each is `module:function` under workseal.cli, unless it names another folder. Only the one that is
@@ -105,6 +107,11 @@ def _load(name: str) -> click.Command:
 
 
 class _LazyGroup(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not ctx.resilient_parsing:  # As it is for a shell's completion.
+            refuse_ambiguities(ctx, args)
+        return super().parse_args(ctx, args)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 
@@ -123,6 +130,8 @@ class _LazyGroup(click.Group):
 def workseal() -> None:
     """A gated, verified work graph for fleets of AI agents.
 
+    Wherever a command takes text, `-` reads it from standard input.
+
     Exits 0 on success, 1 on a refusal or an unreadable file, 2 on wrong usage, and 3 when the
     server can't be reached.
     """
@@ -135,7 +144,13 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     invocation = Invocation()
     try:
-        workseal.main(prog_name="workseal", obj=invocation)
+        sys.exit(workseal.main(prog_name="workseal", obj=invocation, standalone_mode=False) or 0)
+    except click.UsageError as error:
+        # The parse may have stopped before it came to --json.
+        options = takewhile(lambda argument: argument != "--", sys.argv[1:])
+        sys.exit(report_usage(error, as_json="--json" in options))
+    except click.Abort:
+        sys.exit(report(Failure("Interrupted."), as_json=invocation.as_json))
     except WorksealError as error:
         sys.exit(report(error, as_json=invocation.as_json))
     except OSError as error:  # Such as a full disk under standard output.

@@ -6,16 +6,22 @@ import click
 
 from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked
-from workseal.cli.options import read_text, time
+from workseal.cli.options import end_time, time
+from workseal.cli.texts import LONG_TEXT, TEXT_FILE, read_text
 
 
 @click.command()
 @click.argument("item_id", metavar="ID")
-@click.argument("body", required=False)
+@click.argument("body", type=LONG_TEXT, required=False)
 @click.option("-k", "--key", help="Which note it is. It supersedes the one that had this key.")
-@click.option("-f", "--file", metavar="FILE", help="Take the body from this file.")
+@click.option("-f", "--file", type=TEXT_FILE, metavar="FILE", help="Take the body from this file.")
 @click.option("--valid-from", type=time, metavar="TIME", help="Until then it is not current.")
-@click.option("--valid-until", type=time, metavar="TIME", help="From then on it is not current.")
+@click.option(
+    "--valid-until",
+    type=end_time,
+    metavar="TIME",
+    help="From then on it is not current. A date lasts to its end.",
+)
 @invoked
 def note(
     call: Invocation,
@@ -30,8 +36,8 @@ def note(
     if (body is None) == (file is None):
         raise click.UsageError("Give either BODY or --file.")
     client = call.writer()
-    if body is None or body == "-":
-        body = read_text(file or "-")
+    if body is None:
+        body = read_text(str(file))
     written = client.write_note(
         item_id, body, key=key, valid_from=valid_from, valid_until=valid_until
     )

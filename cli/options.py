@@ -1,22 +1,18 @@
 """Options and argument types that several commands share."""
 
 import json
-import sys
-from datetime import datetime
+from collections.abc import Callable, Iterable
+from datetime import date, datetime, timedelta
 from pathlib import Path
 from typing import Any, get_args
 
 import click
 
-from workseal.cli.invocation import stacked
-from workseal.cli.output import Failure
+from workseal.cli.invocation import Function, stacked
+from workseal.cli.texts import line_of, text_of
 from workseal.client import ItemFilter
 from workseal.client.enums import MergeStatus, Role, Trust
 from workseal.client.pages import TrustedPaging
-from workseal.importers import text
-from workseal.importers.errors import UnreadableFile
-
-_MAX_FILE_BYTES = 8 * 2**20  # More than any request but an import may hold.
 
 
 def choice(enum: Any) -> click.Choice[str]:
@@ -32,18 +28,31 @@ def time(value: str) -> datetime:
         raise ValueError(f"{value!r} is not a time such as 2026-01-31T09:30Z.") from None
 
 
+def end_time(value: str) -> datetime:
+    """As `time`, for when something ends. A date alone lasts through that day."""
+    try:
+        day = date.fromisoformat(value) + timedelta(days=1)
+    except (ValueError, OverflowError):
+        return time(value)
+    return time(day.isoformat())
+
+
 def seq_or_time(value: str) -> int | datetime:
     """Digits alone are an event's number."""
     return SEQ.convert(int(value), None, None) if value.isdecimal() else time(value)
 
 
-def json_value(value: str) -> Any:
+def parse_json(text: str) -> Any:
     try:
-        parsed = json.loads(value)
+        parsed = json.loads(text)
         json.dumps(parsed, allow_nan=False)  # Python reads NaN and Infinity, which aren't JSON.
     except (ValueError, RecursionError) as error:
         raise ValueError(f"It is not JSON: {error}.") from None
     return parsed
+
+
+def json_value(value: str) -> Any:
+    return parse_json(text_of(value))
 
 
 def json_object(value: str) -> dict[str, Any] | None:
@@ -52,28 +61,29 @@ def json_object(value: str) -> dict[str, Any] | None:
     return parsed
 
 
-def text_of(argument: str) -> str:
-    """The argument itself, or standard input for `-`."""
-    return read_text("-") if argument == "-" else argument
+def split_names(values: Iterable[str]) -> list[str]:
+    """Each name once, from values such as `ui, api`."""
+    names = (name.strip() for value in values for name in value.split(","))
+    return list(dict.fromkeys(filter(None, names)))
 
 
-def read_text(name: str) -> str:
-    """A file's text, or that of standard input for `-`."""
-    try:
-        if name == "-" and sys.stdin is None:
-            raise UnreadableFile("standard input is closed")
-        with click.open_file(name, "rb") as file:
-            data = file.read(_MAX_FILE_BYTES + 1)
-        if len(data) > _MAX_FILE_BYTES:
-            raise UnreadableFile("it is larger than a request may be")
-        content = text.decode(data)
-        if text.has_undecoded_bytes(content):
-            raise UnreadableFile("it is not valid UTF-8")
-    except OSError as error:
-        raise Failure(f"{name} can't be read: {error.strerror}.") from None
-    except UnreadableFile as error:
-        raise Failure(f"{name} can't be read: {error}.") from None
-    return content
+def names_option(*flags: str, **attributes: Any) -> Callable[[Function], Function]:
+    """An option that takes several names: repeated, or with commas between them."""
+
+    def names(value: str) -> list[str]:
+        if not (found := split_names([line_of(value)])):
+            raise ValueError("It names nothing.")
+        return found
+
+    def joined(_ctx: click.Context, _option: click.Parameter, lists: Any) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for found in lists for name in found))
+
+    return click.option(*flags, type=names, multiple=True, callback=joined, **attributes)
+
+
+def refuse_clearing_and_setting(cleared: Iterable[str], given: Iterable[str]) -> None:
+    if not set(cleared).isdisjoint(given):
+        raise click.UsageError("Either --clear a field or give it a value, not both.")
 
 
 PRIORITY = click.IntRange(0, 4)
@@ -118,22 +128,29 @@ def paging(options: dict[str, Any]) -> TrustedPaging:
     )
 
 
+_ANY = "Repeated, any of them."
+
 filter_options = stacked(
-    click.option("--role", "roles", type=choice(Role), multiple=True, help="Only in this role."),
-    click.option("--type", "types", multiple=True, help="Only of this type."),
-    click.option("--tag", "tags", multiple=True, help="Only with this tag."),
+    click.option(
+        "--role", "roles", type=choice(Role), multiple=True, help=f"Only in this role. {_ANY}"
+    ),
+    names_option("--type", "types", help=f"Only of this type. {_ANY}"),
+    names_option("--tag", "tags", help=f"Only with this tag. {_ANY}"),
     click.option(
         "-p",
         "--priority",
         "priorities",
         type=PRIORITY,
         multiple=True,
-        help="Only at this priority.",
+        help=f"Only at this priority. {_ANY}",
     ),
     click.option("--max-complexity", type=COMPLEXITY, help="Only if rated, and at most this."),
     click.option("--under", metavar="ID", help="Only below this item."),
     click.option(
-        "--merge", type=choice(MergeStatus), multiple=True, help="Only with this merge status."
+        "--merge",
+        type=choice(MergeStatus),
+        multiple=True,
+        help=f"Only with this merge status. {_ANY}",
     ),
 )
 

@@ -40,9 +40,21 @@ def report(error: WorksealError, *, as_json: bool) -> int:
     """Explain an error, and give the exit status for it."""
     if as_json:
         obstacles = error.obstacles if isinstance(error, Refused) else ()
-        print_json({"error": {"code": _code(error), "message": str(error), "obstacles": obstacles}})
+        _print_error(_code(error), str(error), obstacles)
     print_lines(explanation(error), err=True)
     return 3 if isinstance(error, Unreachable | Unavailable) else 1
+
+
+def report_usage(error: click.UsageError, *, as_json: bool) -> int:
+    """As `report`, for a command line that is wrong."""
+    if as_json:
+        _print_error("USAGE", error.format_message(), ())
+    error.show()
+    return error.exit_code
+
+
+def _print_error(code: str, message: str, obstacles: tuple[Obstacle, ...]) -> None:
+    print_json({"error": {"code": code, "message": message, "obstacles": obstacles}})
 
 
 def obstacle_lines(obstacles: Iterable[Obstacle], indent: str = "") -> Iterator[str]:

@@ -8,7 +8,8 @@ import click
 
 from workseal.cli import views
 from workseal.cli.invocation import Invocation, common_options, invoked
-from workseal.cli.options import read_text, trust_option
+from workseal.cli.options import trust_option
+from workseal.cli.texts import TEXT_FILE, read_text
 from workseal.cli.trees import outline, outline_lines
 from workseal.client import NewDependency, NewItem, Obstacle, Refused, Unavailable, Unverified
 from workseal.client.enums import DependencyKind, Role, Trust
@@ -26,7 +27,7 @@ def plan() -> None:
 
 
 @plan.command()
-@click.argument("file")
+@click.argument("file", type=TEXT_FILE)
 @click.option("--under", metavar="ID", help="The parent of the file's top-level items.")
 @invoked
 def create(call: Invocation, file: str, under: str | None) -> None:
@@ -40,7 +41,7 @@ def create(call: Invocation, file: str, under: str | None) -> None:
           - {title: Pay with one, blockedBy: [sell]}
     """
     client, name = call.writer(), "Standard input" if file == "-" else file
-    written = _read(read_text(file), name)
+    written = _read(read_text(file, may_be_empty=True), name)
     items = [cast(NewItem, {"parent_id": under} | item) for item in written.items]
     try:
         created = client.create_items(items, map(_dependency, written.links))
@@ -54,7 +55,7 @@ def create(call: Invocation, file: str, under: str | None) -> None:
 
 @plan.command()
 @click.argument("slug")
-@click.argument("file")
+@click.argument("file", type=TEXT_FILE)
 @invoked
 def stash(call: Invocation, slug: str, file: str) -> None:
     """Keep a Markdown file, for new items to copy notes from."""

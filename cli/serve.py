@@ -8,7 +8,8 @@ import click
 from workseal.cli import demo, demo_team
 from workseal.cli.invocation import Invocation, invoked
 from workseal.cli.output import Failure
-from workseal.client import Client, WorksealError
+from workseal.client import Client, Home, Key, Refused, WorksealError
+from workseal.client.addresses import DEFAULT_WORKSPACE
 from workseal.client.home import OPERATOR
 
 _FIRST_STEPS = {
@@ -37,17 +38,15 @@ def serve(call: Invocation, data: Path | None, host: str, port: int, with_demo: 
     operator = call.home.ensure_key(OPERATOR)
 
     def on_ready(url: str) -> None:
-        has_demo = False
+        demo_workspace = None
         try:
             call.home.save_url(url)
             if with_demo:
-                with Client(url, key=operator) as client:
-                    demo.load(client, call.home)
-                    demo_team.load(client, call.home)
-                has_demo = True
+                demo_workspace = _load_demo(url, operator, call.home)
         except WorksealError as error:  # Neither is a reason to stop serving.
             call.progress(f"Warning: {error}")
-        call.answer({"url": url, "operator": operator.did}, _welcome(url, has_demo))
+        value = {"url": url, "operator": operator.did, "demoWorkspace": demo_workspace}
+        call.answer(value, _welcome(url, demo_workspace))
 
     try:
         run(
@@ -62,10 +61,39 @@ def serve(call: Invocation, data: Path | None, host: str, port: int, with_demo: 
         raise Failure(*str(error).split("\n")) from None
 
 
-def _welcome(url: str, has_demo: bool) -> Iterator[str]:
+def _load_demo(url: str, operator: Key, home: Home) -> str:
+    """Load it where it can't mix with real work, and give that workspace's name."""
+    for workspace in (DEFAULT_WORKSPACE, demo.SPARE_WORKSPACE):
+        with Client(url, workspace=workspace, key=operator) as client:
+            _ensure_workspace(client, operator)
+            if demo.has_room(client):
+                demo.load(client, home)
+                demo_team.load(client, home)
+                return workspace
+    raise Failure(
+        f"The demo was not loaded, as {DEFAULT_WORKSPACE} and {demo.SPARE_WORKSPACE} both have work"
+        " of their own. Serve it from another --data."
+    )
+
+
+def _ensure_workspace(client: Client, operator: Key) -> None:
+    try:
+        client.workspace()
+    except Refused as refused:
+        if refused.code != "NOT_FOUND":
+            raise
+        with Client(client.address.server, key=operator) as default:
+            default.create_workspace(client.address.workspace)
+
+
+def _welcome(url: str, demo_workspace: str | None) -> Iterator[str]:
+    is_aside = demo_workspace == demo.SPARE_WORKSPACE
+    there = f" --workspace {demo_workspace}" if is_aside else ""
     yield f"Workseal is serving {url}/graphql. Stop it with Ctrl-C."
-    yield f"The explorer is at {url}/. `workseal open` signs you in to it."
+    yield f"The explorer is at {url}/. `workseal open{there}` signs you in to it."
+    if is_aside:
+        yield f"The demo is in the workspace {demo_workspace}, since default has real work."
     yield "Try this in another terminal."
-    for step, commands in (demo.TOUR if has_demo else _FIRST_STEPS).items():
+    for step, commands in (demo.TOUR if demo_workspace else _FIRST_STEPS).items():
         yield f"  {step}:"
-        yield from (f"    {command}" for command in commands)
+        yield from (f"    {command}{there}" for command in commands)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 
@@ -10,7 +11,8 @@ import click
 from workseal.cli import team_views, views
 from workseal.cli.invocation import Invocation, invoked
 from workseal.cli.options import seq_or_time, time, trust_option
-from workseal.client import ExpectedNote, ItemDetails, ItemSnapshot, Note, Page
+from workseal.cli.output import Failure
+from workseal.client import Client, ExpectedNote, ItemDetails, ItemSnapshot, Note, Page
 from workseal.client.enums import Trust
 from workseal.rules.quoting import QUOTE, quoted
 
@@ -39,7 +41,7 @@ def show(
         raise click.UsageError("Give either --all-notes or --as-of.")
     client = call.client()
     if as_of is not None:
-        then = client.as_of(item_id, as_of, valid_at=valid_at, trust=trust)
+        then = client.as_of(item_id, _moment(client, as_of), valid_at=valid_at, trust=trust)
         then = then and replace(then, notes=then.notes.whole())
         call.answer(then, _snapshot(then) if then else [f"{item_id} did not exist yet."])
         return
@@ -59,6 +61,19 @@ def show(
     sections = map(list, (*parts, _notes(details.notes)))
     lines = [line for section in sections if section for line in ("", *section)]
     call.answer(details, lines[1:])
+
+
+def _moment(client: Client, as_of: int | datetime) -> int | datetime:
+    """A number beyond the log's end is no event. It may be a date, such as 20200101."""
+    if isinstance(as_of, datetime) or as_of <= (newest := client.workspace().seq):
+        return as_of
+    with suppress(ValueError):
+        if len(str(as_of)) == len("YYYYMMDD"):
+            return time(str(as_of))
+    raise Failure(
+        f"There is no event {as_of}: the newest is {newest}.",
+        "Give an event's number, or a time such as 2026-01-31T09:30Z.",
+    )
 
 
 def _snapshot(then: ItemSnapshot) -> Iterator[str]:

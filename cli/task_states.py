@@ -7,8 +7,9 @@ import click
 
 from workseal.cli import views
 from workseal.cli.invocation import Invocation, common_options, invoked, stacked
-from workseal.cli.options import choice, json_value, read_text, trust_option
+from workseal.cli.options import choice, parse_json, trust_option
 from workseal.cli.output import Failure, print_json
+from workseal.cli.texts import TEXT_FILE, read_text
 from workseal.client import Action, Client, Confirmation, NewStateNote, Source, StateNote, TaskState
 from workseal.client.enums import ActionOutcome, ActionStatus, Completion, StateCategory, Trust
 from workseal.rules.quoting import QUOTE, quoted
@@ -139,7 +140,7 @@ def snapshot(call: Invocation, item_id: str) -> None:
 
 @state.command()
 @_item
-@click.argument("file", required=False)
+@click.argument("file", type=TEXT_FILE, required=False)
 @click.option("--clear", is_flag=True, help="Empty the state instead.")
 @_revision
 @invoked
@@ -156,7 +157,7 @@ def restore(
 
 def _snapshot_in(file: str) -> Any:
     try:
-        saved = json_value(read_text(file))
+        saved = parse_json(read_text(file))
     except ValueError as error:
         raise Failure(f"{file} can't be read. {error}") from None
     if not isinstance(saved, dict):  # A stray `null` would clear the state.

@@ -3,7 +3,7 @@
 import click
 
 from workseal.cli.invocation import Invocation, common_options, invoked
-from workseal.cli.options import read_text
+from workseal.cli.texts import TEXT_FILE, read_text
 from workseal.client.addresses import DEFAULT_WORKSPACE
 from workseal.rules.quoting import quoted
 
@@ -20,7 +20,7 @@ def workspace() -> None:
 def create(call: Invocation, name: str) -> None:
     """Create a workspace. Only an operator may."""
     # Asked of the default workspace, since WORKSEAL_WORKSPACE may already name the new one.
-    created = call.client(DEFAULT_WORKSPACE).create_workspace(name)
+    created = call.writer(DEFAULT_WORKSPACE).create_workspace(name)
     call.answer(created, [f"Created {created.name}. Use it with --workspace {created.name}."])
 
 
@@ -39,14 +39,16 @@ def show(call: Invocation) -> None:
 
 
 @click.command()
-@click.argument("file", required=False)
+@click.argument("file", type=TEXT_FILE, required=False)
 @click.option("--if-fingerprint", help="Refuse unless this is the configuration being replaced.")
 @invoked
 def config(call: Invocation, file: str | None, if_fingerprint: str | None) -> None:
     """Apply a YAML configuration, or show the current one."""
+    if file is None and if_fingerprint is not None:
+        raise click.UsageError("--if-fingerprint goes with a FILE.")
     if file is None:
         found = call.client().workspace()
         call.answer(found, quoted(found.config) if found.config else ["No configuration."])
     else:
-        found = call.client().configure(read_text(file), if_fingerprint=if_fingerprint)
+        found = call.writer().configure(read_text(file), if_fingerprint=if_fingerprint)
         call.answer(found, [f"Configured {found.name}. Fingerprint: {found.config_fingerprint}"])

@@ -1,5 +1,6 @@
-"""The folder that holds this user's keys, and the address of the last server started."""
+"""The folder that holds this user's keys, the last server's address and the heads verified."""
 
+import hashlib
 import json
 import os
 import re
@@ -33,6 +34,17 @@ class Home:
 
     def save_url(self, url: str) -> None:
         _write(self.path / "url", url, publish=os.replace)
+
+    def verified_head(self, url: str) -> str | None:
+        """The head of the log that was last verified, or restored, at this workspace's URL."""
+        return _read(self._head_path(url))
+
+    def save_verified_head(self, url: str, head: str) -> None:
+        _write(self._head_path(url), head, publish=os.replace)
+
+    def _head_path(self, url: str) -> Path:
+        url = url.replace("//localhost:", "//127.0.0.1:", 1)
+        return self.path / "heads" / hashlib.sha256(url.encode()).hexdigest()[:32]
 
     def key_path(self, name: str) -> Path:
         if not _NAME.fullmatch(name):

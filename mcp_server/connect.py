@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from workseal.cli.invocation import Invocation, invoked
+from workseal.cli.output import Failure
 from workseal.client.addresses import Address
 from workseal.client.wire import Json
 from workseal.mcp_server.parents import DEFAULT_AGENT, agent_name
@@ -36,11 +37,14 @@ _MODULE = ["-P", "-m", "workseal.cli"]
     default=".",
     help="The project's folder.  [default: this one]",
 )
+@click.option("--overwrite", is_flag=True, help="Replace another server of the same name.")
 @invoked
-def connect(call: Invocation, client: str, write: bool, project: Path) -> None:
+def connect(call: Invocation, client: str, write: bool, project: Path, overwrite: bool) -> None:
     """Print or write the settings that give a coding agent Workseal."""
     if write and client != "claude-code":
         raise click.UsageError("--write goes with claude-code.")
+    if overwrite and not write:
+        raise click.UsageError("--overwrite goes with --write.")
     name = agent_name(call.actor)
     call.home.key_path(name)  # It refuses a name that could never have a key.
     address = Address.parse(call.home.url(), call.workspace)
@@ -57,7 +61,7 @@ def connect(call: Invocation, client: str, write: bool, project: Path) -> None:
 
     files[_HOOKS_FILE] = {"hooks": _hooks(environment, identity)}
     if write:
-        changed = _write(project, files, identity)
+        changed = _write(project, files, identity, overwrite=overwrite)
         lines = [f"Wrote {path}" for path in changed] or ["The settings are there already."]
         call.answer({"written": changed}, [*lines, "Start Claude Code again to use them."])
     else:
@@ -80,7 +84,9 @@ def _hooks(environment: dict[str, str], identity: list[str]) -> Json:
     }
 
 
-def _write(project: Path, files: dict[str, Json], identity: list[str]) -> list[str]:
+def _write(
+    project: Path, files: dict[str, Json], identity: list[str], *, overwrite: bool
+) -> list[str]:
     """Both files are read and checked before either is written."""
     before = {project / file: read_settings(project / file) for file in files}
     after = deepcopy(before)
@@ -89,6 +95,16 @@ def _write(project: Path, files: dict[str, Json], identity: list[str]) -> list[s
     servers = _section(path, after[path], "mcpServers", {})
     for title, server in files[_SERVERS_FILE]["mcpServers"].items():
         entry = _section(path, servers, title, {})
+        ours = server["args"]
+        if _section(path, dict(entry), "args", [])[: len(ours)] == ours:
+            server = server | {"args": entry["args"]}  # Options that its user has added stay.
+        elif overwrite:
+            entry.clear()
+        elif entry.keys() & {"command", "url"}:
+            raise Failure(
+                f"{path} already has a server named {title}, with another command or workspace.",
+                "Nothing was changed. Add --overwrite to replace it.",
+            )
         entry |= server | {"env": _section(path, entry, "env", {}) | server["env"]}
 
     path = project / _HOOKS_FILE

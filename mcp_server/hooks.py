@@ -10,8 +10,9 @@ import click
 
 from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked
-from workseal.cli.options import json_value, read_text
+from workseal.cli.options import parse_json
 from workseal.cli.output import Failure, print_json
+from workseal.cli.texts import read_text
 from workseal.client import Client
 from workseal.client.wire import Json
 from workseal.mcp_server.answers import as_text, briefing_lines
@@ -108,7 +109,7 @@ def hook(call: Invocation, event: str) -> None:
     A failure exits with 1 or 3, which Claude Code shows to the user and which blocks nothing.
     """
     try:
-        given = json_value(read_text("-"))
+        given = parse_json(read_text("-"))
     except ValueError as error:
         raise Failure(f"The hook's input can't be read. {error}") from None
     if not isinstance(given, dict):

@@ -5,17 +5,21 @@ from typing import Any, Literal, cast
 from pydantic import BaseModel, ConfigDict
 
 from workseal.cli import views
+from workseal.cli.options import split_names
 from workseal.client import NewItem
 from workseal.client.enums import DependencyKind
 from workseal.mcp_server.answers import MOST_ROWS, Lines, item_rows
 from workseal.mcp_server.seat import Seat
+
+_TAG_FIELDS = ("tags", "remove_tags", "replace_tags")
 
 
 class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid")  # A misspelt field must not be lost in silence.
 
     def given(self) -> dict[str, Any]:
-        return self.model_dump(exclude_unset=True)
+        fields = self.model_dump(exclude_unset=True)
+        return fields | {name: split_names(fields[name]) for name in _TAG_FIELDS if name in fields}
 
 
 class Section(_Strict):
@@ -35,6 +39,11 @@ class Fields(_Strict):
     parent_id: str = ""
 
 
+class Changes(Fields):
+    remove_tags: list[str] = []
+    replace_tags: list[str] = []
+
+
 class Planned(Fields):
     title: str
     ref: str = ""
@@ -52,9 +61,11 @@ def create_work_tree(seat: Seat, items: list[Planned]) -> Lines:
         yield f"The ids of the rest: {' '.join(item.id for item in rest)}"
 
 
-def manage_items(seat: Seat, item_id: str, changes: Fields) -> Lines:
-    """Edit an item. A field that is left out stays."""
-    yield from item_rows([seat.client.update_item(item_id, **changes.given())])
+def manage_items(seat: Seat, item_id: str, changes: Changes) -> Lines:
+    """Edit an item. A field that is left out stays, and tags are added to those that it has."""
+    renamed = {"tags": "add_tags", "replace_tags": "tags"}
+    patch = {renamed.get(name, name): value for name, value in changes.given().items()}
+    yield from item_rows([seat.client.update_item(item_id, **patch)])
 
 
 def manage_dependencies(

@@ -6,6 +6,7 @@ from typing import Any
 from graphql import GraphQLError, OperationDefinitionNode, OperationType, parse
 
 from workseal.cli import views
+from workseal.cli.options import split_names
 from workseal.cli.output import Failure
 from workseal.client import ItemFilter
 from workseal.client.enums import MergeStatus, Role
@@ -30,7 +31,7 @@ def paging(limit: int, after: str) -> TrustedPaging:
 
 def queue_filter(under: str, tag: str, review: bool) -> ItemFilter:
     roles: list[Role] | None = ["REVIEW"] if review else None
-    return ItemFilter(under=under or None, tags=[tag] if tag else None, roles=roles)
+    return ItemFilter(under=under or None, tags=split_names([tag]) or None, roles=roles)
 
 
 def get_context(seat: Seat, item_id: str = "", max_tokens: int = 4000) -> Lines:
@@ -57,7 +58,7 @@ def get_next_item(
     after: str = "",
 ) -> Lines:
     """List what is ready, most urgent first, without claiming it. With review, the items that you
-    could review. under is an ancestor's id."""
+    could review. under is an ancestor's id, and the tag `a,b` matches either."""
     page = seat.client.ready(queue_filter(under, tag, review), **paging(limit, after))
     yield from item_rows(page.nodes)
     yield from tally(page, "ready item")

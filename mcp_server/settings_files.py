@@ -6,8 +6,8 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from workseal.cli.options import read_text
 from workseal.cli.output import Failure
+from workseal.cli.texts import read_text
 from workseal.client.wire import Json
 
 _UNTOUCHED = "Nothing was changed. Mend it, or leave out --write and copy the settings by hand."
@@ -19,7 +19,8 @@ def read_settings(path: Path) -> Json:
     if not path.is_file():
         raise malformed(path, "it is not a file")
     try:
-        settings = json.loads(read_text(str(path)).strip() or "{}", object_pairs_hook=_distinct)
+        text = read_text(str(path), may_be_empty=True)
+        settings = json.loads(text.strip() or "{}", object_pairs_hook=_distinct)
         json.dumps(settings, allow_nan=False, ensure_ascii=False).encode()  # It can be saved.
     except (ValueError, RecursionError) as error:
         raise malformed(path, f"it is not plain JSON ({error})") from None

@@ -35,6 +35,8 @@ def claim_item(
     """Claim and start an item, and get its briefing. Without item_id it takes what is assigned to
     you, or else the next ready item; with review, the next to review. The claim is renewed while
     you keep calling tools. With release, give item_id back."""
+    if item_id and (under or tag):
+        raise Failure("Give either item_id, or else under or tag.")
     if release:
         yield f"Released {seat.client.release_claim(item_id).item_id}."
         return
@@ -89,6 +91,10 @@ def update_orchestration(
         patch |= {"merge_status": merge_status, "merge_failure_reason": error or None}
     if bool(patch) == (tests_passed is not None):
         raise Failure("Give either tests_passed, or else branch or merge_status.")
+    if tests_passed is None and (total_tests, failed_tests) != (None, None):
+        raise Failure("total_tests and failed_tests go with tests_passed.")
+    if error and tests_passed is None and not merge_status:
+        raise Failure("error goes with tests_passed or merge_status.")
     if tests_passed is None:
         result = seat.client.update_orchestration(item_id, **patch)
     else:
@@ -115,6 +121,12 @@ def manage_inbox(
     the item `to`. They are advice, not orders. Without item_id, the same for your own channel,
     where assignments and your director's messages arrive."""
     client = seat.client
+    if operation != "send" and (to or body):
+        raise Failure("to and body go with the operation send.")
+    if operation != "acknowledge" and ids:
+        raise Failure("ids goes with the operation acknowledge.")
+    if to and not item_id:
+        raise Failure("A note to an item comes from an item.", "Give yours as item_id.")
     if not item_id:
         yield from _channel(seat, operation, ids or [], body, after)
     elif operation == "send":

@@ -2,7 +2,11 @@
 
 import shlex
 
+from support.servers import serving, using
+
 from workseal.cli import demo, demo_team
+from workseal.client import Client, Home
+from workseal.graph.local.server import LocalNeo4j
 
 
 def test_the_tour_shows_a_refused_and_then_an_accepted_completion(workseal, owner, home):
@@ -41,3 +45,38 @@ def test_a_workspace_keeps_its_own_configuration(owner, home):
 
     assert owner.workspace().config == ours
     assert owner.item("cart").is_ready
+
+
+def test_beside_real_work_it_gets_a_workspace_of_its_own(tmp_path):
+    """On a database of its own, since the tests share the other's default workspace."""
+    with LocalNeo4j(tmp_path / "data", print) as local:
+        settings = using(local.start())
+        with serving(tmp_path, **settings) as server:
+            key = Home(tmp_path).key("operator")
+            with Client(server.url, key=key) as real:
+                real.create_item("Real work", id="checkout")
+                before = real.workspace()
+
+        with (
+            serving(tmp_path, "--demo", **settings) as server,
+            Client(server.url, key=key) as real,
+            Client(server.url, key=key, workspace="demo") as made_up,
+        ):
+            assert real.workspace() == before
+            assert made_up.item("cart").is_ready
+        printed = server.log.read_text()
+
+    assert "The demo is in the workspace demo" in printed
+    tour = [command for commands in demo.TOUR.values() for command in commands]
+    assert all(f"{command} --workspace demo\n" in printed for command in tour)
+
+
+def test_there_is_room_where_nothing_is_or_the_demo_already_is(owner, home):
+    owner.create_item("Real work", id="real")
+    assert not demo.has_room(owner)
+
+    owner.delete_item("real")
+    assert demo.has_room(owner)
+
+    demo.load(owner, home)
+    assert demo.has_room(owner)

@@ -1,34 +1,10 @@
 """Exit statuses, and messages that name the cause."""
 
-import os
-import pty
 import socket
-import subprocess
-import sys
 
 import pytest
 
 from workseal.cli import invocation
-
-WRITES = [
-    ("add", "New"),
-    ("edit", "w-1", "--title", "New"),
-    ("delete", "w-1"),
-    ("dep", "w-1", "w-2"),
-    ("claim",),
-    ("release", "w-1"),
-    ("note", "w-1", "Text"),
-    ("done", "w-1"),
-    ("advance", "w-1", "start"),
-    ("finish", "w-1"),
-    ("gate", "add", "w-1", "Go", "--keeper", "operator"),
-    ("gate", "pass", "g-1"),
-    ("gate", "remove", "g-1"),
-    ("lease", "release", "staging", "--reason", "Stuck"),
-    ("plan", "create", "-"),
-    ("plan", "stash", "idea", "-"),
-    ("gql", "{ viewer { name } }"),
-]
 
 BAD_INPUT = [
     (2, "No such command", ["nonsense"]),
@@ -88,29 +64,25 @@ def test_a_refusal_is_json_when_that_was_asked_for(workseal):
     assert (error["code"], error["obstacles"][0]["ids"]) == ("NOT_FOUND", ["w-9"])
 
 
-def test_without_a_terminal_a_write_needs_a_named_actor(workseal, owner, monkeypatch, graph_state):
-    owner.create_items([{"title": "One"}, {"title": "Two"}])
-    before = graph_state()
-    monkeypatch.delenv("WORKSEAL_ACTOR")
+@pytest.mark.parametrize(
+    "line",
+    [
+        "list -p 9 --json",
+        "--json list -p 9",
+        "list --nonsense --json",
+        "nonsense --json",
+        "gate --json",
+        "edit w-1 --json",
+        "ready --under a --under b --json",
+    ],
+)
+def test_wrong_usage_is_json_when_that_was_asked_for(workseal, line):
+    outcome = workseal(*line.split(), status=2)
 
-    for arguments in WRITES:
-        assert "--as NAME" in workseal(*arguments, status=2).err
-
-    assert graph_state() == before
-    assert "One" in workseal("ready").out
-
-
-def test_at_a_terminal_the_operator_need_not_be_named(owner, home, monkeypatch):
-    monkeypatch.delenv("WORKSEAL_ACTOR")
-    ours, theirs = pty.openpty()
-    try:
-        command = [sys.executable, "-m", "workseal.cli", "add", "Typed"]
-        subprocess.run(command, stdin=theirs, stdout=theirs, stderr=theirs, check=True)
-    finally:
-        os.close(ours)
-        os.close(theirs)
-
-    assert owner.item("w-1").attribution.actor_name == "operator"
+    error = outcome.json["error"]
+    assert (error["code"], error["obstacles"]) == ("USAGE", [])
+    assert error["message"] in outcome.err
+    assert workseal(*line.replace("--json", "").split(), status=2).out == ""
 
 
 def test_with_no_key_at_all_it_says_where_to_get_one(workseal, home, monkeypatch):

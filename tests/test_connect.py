@@ -2,11 +2,14 @@
 
 import json
 import subprocess
+from contextlib import closing
 
 import pytest
 from support.stories import plan
 
+from workseal.client import SetupError
 from workseal.mcp_server import hooks
+from workseal.mcp_server.seat import Seat
 
 SERVERS, HOOKS = ".mcp.json", ".claude/settings.local.json"
 
@@ -20,7 +23,7 @@ def project(tmp_path):
 @pytest.fixture
 def write(workseal, project):
     command = ("connect", "claude-code", "--write", "--project", project, "--as", "agent")
-    return lambda status=0: workseal(*command, status=status)
+    return lambda *more, status=0: workseal(*command, *more, status=status)
 
 
 @pytest.fixture
@@ -62,6 +65,64 @@ def test_a_malformed_file_is_refused_and_neither_file_is_touched(write, project)
 
         assert (project / HOOKS).read_bytes() == bad
         assert not (project / SERVERS).exists()
+
+
+def test_another_server_of_that_name_is_replaced_only_when_asked(write, workseal, project):
+    theirs = json.dumps({"mcpServers": {"workseal": {"command": "mine", "args": ["--fast"]}}})
+    (project / SERVERS).write_text(theirs)
+
+    assert "--overwrite" in write(status=1).err
+    assert (project / SERVERS).read_text() == theirs
+    assert not (project / HOOKS).exists()
+
+    write("--overwrite")
+    assert "mcp" in json.loads((project / SERVERS).read_text())["mcpServers"]["workseal"]["args"]
+
+
+def test_options_that_a_user_added_to_the_server_stay(write, project):
+    write()
+    settings = json.loads((project / SERVERS).read_text())
+    settings["mcpServers"]["workseal"]["args"] += ["--claim-ttl", "60"]
+    (project / SERVERS).write_text(json.dumps(settings))
+
+    write()
+
+    assert json.loads((project / SERVERS).read_text()) == settings
+
+
+@pytest.mark.parametrize(
+    "limit",
+    [
+        "update narrow --scope a",
+        "update narrow --expires 2999-01-01",
+        "update narrow --access read",
+        "revoke narrow --reason Gone",
+    ],
+)
+def test_a_key_that_is_limited_elsewhere_is_not_enrolled_on_first_use(
+    limit, workseal, owner, home, new_workspace, state_of
+):
+    plan(owner, "a")
+    workseal("actor", "add", "narrow")
+    workseal("actor", *limit.split())
+    there = new_workspace()
+    before = state_of(there)
+
+    start = ("hook", "session-start", "--as", "narrow", "--workspace", there)
+    assert "in another workspace" in workseal(*start, stdin=b"{}", status=1).err
+    with closing(Seat(home, "narrow", there)) as seat, pytest.raises(SetupError, match="first use"):
+        seat.admit()
+
+    assert state_of(there) == before
+
+
+def test_a_key_with_no_limit_elsewhere_is_enrolled_with_work(workseal, new_workspace):
+    workseal("actor", "add", "wide", "--access", "maintain")
+    there = ("--as", "wide", "--workspace", new_workspace())
+
+    workseal("hook", "session-start", *there, stdin=b"{}")
+
+    assert workseal("whoami", *there, "--json").json["actor"]["access"] == "WORK"
 
 
 def test_other_clients_get_the_server_alone(workseal, workspace):

@@ -223,3 +223,36 @@ def test_a_process_releases_its_claims_when_it_ends(owner, home, ending):
 
     assert process.returncode == 0
     assert [claim.end for claim in owner.claims_on("a")] == ["RELEASED"]
+
+
+def test_editing_adds_tags_unless_told_to_remove_or_replace(owner, session):
+    plan(owner, a={"tags": ["old"]}, b={"tags": ["other"]})
+    call = session()
+
+    def tags_after(**changes):
+        call("manage_items", item_id="a", changes=changes)
+        return owner.item("a").tags
+
+    assert tags_after(tags=["ui,api"]) == ("old", "ui", "api")
+    assert "Showing 2 of 2" in call("query_items", tag="api,other")
+    assert tags_after(remove_tags=["ui"]) == ("old", "api")
+    assert tags_after(replace_tags=["new"]) == ("new",)
+
+
+def test_an_argument_that_would_be_dropped_is_refused(owner, session, graph_state):
+    plan(owner, "a", "b", "c")
+    call = session()
+    call("claim_item", item_id="a")
+    before = graph_state()
+
+    for tool, cause, arguments in [
+        ("claim_item", "either item_id", {"item_id": "a", "under": "b"}),
+        ("update_orchestration", "tests_passed", {"item_id": "a", "branch": "x", "total_tests": 3}),
+        ("update_orchestration", "error goes", {"item_id": "a", "branch": "x", "error": "Broke"}),
+        ("manage_inbox", "comes from an item", {"operation": "send", "to": "b", "body": "Hello"}),
+        ("manage_inbox", "operation send", {"operation": "read", "item_id": "a", "body": "Hello"}),
+        ("manage_inbox", "acknowledge", {"operation": "read", "item_id": "a", "ids": ["1"]}),
+    ]:
+        assert cause in call(tool, is_error=True, **arguments)
+
+    assert graph_state() == before

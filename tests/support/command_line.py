@@ -5,10 +5,24 @@ import json
 import sys
 from dataclasses import dataclass
 
+import click
 import pytest
 
 from workseal.cli.main import main
+from workseal.cli.main import workseal as command_line
 from workseal.client import Home
+
+AGENT_VARIABLES = ("CLAUDECODE", "CODEX_THREAD_ID", "GEMINI_CLI", "CURSOR_AGENT", "AI_AGENT")
+
+
+def every_command(group=command_line, path=()):
+    """Each command that runs, by its words, such as `gate add`."""
+    for name in group.list_commands(None):
+        command = group.get_command(None, name)
+        if isinstance(command, click.Group):
+            yield from every_command(command, (*path, name))
+        else:
+            yield " ".join((*path, name)), command
 
 
 @dataclass
@@ -30,6 +44,8 @@ def home(owner, tmp_path, monkeypatch):
     home.key_path("operator").parent.mkdir()
     home.key_path("operator").write_text(json.dumps(owner.key.private_jwk()))
     monkeypatch.delenv("WORKSEAL_URL", raising=False)
+    for variable in AGENT_VARIABLES:
+        monkeypatch.delenv(variable, raising=False)
     monkeypatch.setenv("WORKSEAL_HOME", str(home.path))
     monkeypatch.setenv("WORKSEAL_WORKSPACE", owner.address.workspace)
     monkeypatch.setenv("WORKSEAL_ACTOR", "operator")
