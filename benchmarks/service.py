@@ -42,6 +42,7 @@ class Service:
     def command_environment(self, workspace: str) -> dict[str, str]:
         """For a `workseal` command to act as the operator."""
         given = {"HOME": str(self.home), "WORKSPACE": workspace, "URL": self.url}
+        given |= {"ACTOR": "operator"}
         return os.environ | {f"WORKSEAL_{name}": value for name, value in given.items()}
 
     def megabytes(self) -> str:

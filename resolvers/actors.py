@@ -92,6 +92,7 @@ async def update_actor(info: Info, id: ID, patch: ActorPatch) -> rules.Actor:
             await change.item(fields["scope_id"])
         after = replace(before, **fields)
         if parent := await change.graph.actor(before.parent_id):
+            after = delegation.extended_at_most(after, before, change.caller.borrowed_until)
             after = delegation.within(after, parent)
         elif "scope_id" in fields:
             after = replace(after, outer_scope_ids=())

@@ -194,3 +194,15 @@ def test_a_token_that_has_just_ended_makes_no_delegate(wire, connect, refuses):
 
     with refuses("FORBIDDEN", saying="token has expired"):
         connect(token=token).delegate(Key.generate().did, "late")
+
+
+def test_neither_a_token_nor_its_delegate_lifts_that_end(owner, wire, connect, delegate):
+    token, end = token_ending(wire, 300)
+    bearer = connect(token=token)
+    child = delegate(bearer, "child", access="OWN", ttlSeconds=10)
+    lasting_end = delegate(owner, "lasting", ttlSeconds=86_400).viewer().expires_at
+
+    assert bearer.update_actor("child", expires_at=None).expires_at == end
+    assert child.update_actor("child", expires_at=FAR_OFF).expires_at == end
+    assert bearer.update_actor("lasting", access="READ").expires_at == lasting_end
+    assert owner.update_actor("child", expires_at=None).expires_at is None

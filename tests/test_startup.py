@@ -16,9 +16,9 @@ INDEXES = "SHOW INDEXES YIELD createStatement RETURN createStatement ORDER BY cr
 def failed_start(tmp_path):
     """Gives what `serve` printed as it gave up."""
 
-    def start(*arguments, **settings):
+    def start(*arguments, port=0, **settings):
         done = subprocess.run(
-            [WORKSEAL, "serve", "--port", "0", *arguments],
+            [WORKSEAL, "serve", "--port", str(port), *arguments],
             env=environment(home=tmp_path, **settings),
             capture_output=True,
             text=True,
@@ -34,7 +34,7 @@ def failed_start(tmp_path):
 def test_a_port_in_use_is_reported_before_neo4j_starts(failed_start, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        assert f"Port {port} is in use" in failed_start("--port", str(port))
+        assert f"Port {port} is in use" in failed_start(port=port)
     assert not (tmp_path / "data").exists()
 
 
