@@ -30,6 +30,9 @@ _MOST_PLACES = 3
 @click.option("--prefix", default="", help="Put this before every id in the file.")
 @click.option("--under", metavar="ID", help="The parent of the file's top-level items.")
 @click.option("--skip-bad-lines", is_flag=True, help="Report each bad record, and go on.")
+@click.option(
+    "--update", is_flag=True, help="Take the file's changes to items that nobody has touched here."
+)
 @click.option("--dry-run", is_flag=True, help="Report what would happen, and write nothing.")
 @invoked
 def import_file(
@@ -38,12 +41,13 @@ def import_file(
     prefix: str,
     under: str | None,
     skip_bad_lines: bool,
+    update: bool,
     dry_run: bool,
 ) -> None:
     """Import from Beads, Task Orchestrator or Task Master.
 
-    It is all or nothing. Importing again adds what is new, and leaves the rest as it is. A
-    --workspace that doesn't exist is created.
+    It is all or nothing. Importing again adds what is new, and reports what else the file has
+    changed, which --update takes. A --workspace that doesn't exist is created.
     """
     if prefix and not is_id(prefix):
         raise click.BadParameter(
@@ -53,10 +57,10 @@ def import_file(
     backlog = with_prefix(reading.backlog, prefix)
     if too_long := next((item for item in backlog.items if not is_id(item.id)), None):
         raise Failure(f"{file}, {too_long.where}: with that --prefix, its id is too long.")
-    client = call.client()
+    client = call.writer()
     workspace = client.address.workspace
     call.progress(f"Read {counted(len(backlog.items), 'item')} from {file}.")
-    for warning in reading.warnings[:_MOST_REASONS]:
+    for warning in reading.warnings:
         call.progress(f"Warning: {warning}.")
 
     exists = _exists(client)
@@ -70,13 +74,27 @@ def import_file(
             call.client(DEFAULT_WORKSPACE).create_workspace(workspace)
             call.progress(f"Created the workspace {workspace}.")
         call.progress(f"{'Checking against' if dry_run else 'Importing into'} {workspace}...")
-        report = client.import_items(import_input(backlog, under=under), dry_run=dry_run)
+        given = import_input(backlog, under=under)
+        report = client.import_items(given, dry_run=dry_run, update=update)
         outcome = "Would import" if dry_run else "Imported"
 
     unread = (Skipped(entry.where, entry.reason) for entry in reading.skipped)
     report = replace(report, skipped=(*unread, *report.skipped))
-    lines = [*_summary(outcome, report), *_skips(report.skipped)]
-    call.answer(json_fields(report) | {"warnings": reading.warnings}, lines)
+    renamed = [replace(r, id=prefix + r.id, new_id=prefix + r.new_id) for r in reading.renamed]
+    lines = [
+        *_summary(outcome, report),
+        *(
+            f"The file repeats the id {r.id}, so {r.title!r} comes in as {r.new_id}."
+            for r in renamed
+        ),
+        *_skips(report.skipped),
+    ]
+    read = {
+        "warnings": reading.warnings,
+        "renamed": [json_fields(entry) for entry in renamed],
+        "metadataFields": reading.metadata_fields,
+    }
+    call.answer(json_fields(report) | read, lines)
 
 
 def _read(file: Path, skip_bad_lines: bool) -> Reading:
@@ -125,6 +143,10 @@ def _summary(outcome: str, report: ImportReport) -> Iterator[str]:
     ]
     if any(more):
         yield f"With them: {', '.join(filter(None, more))}."
+    if report.updated:
+        yield f"Changed as the file says: {counted(report.updated, 'item')}."
+    if report.outdated:
+        yield f"Changed in the file, but not here: {counted(report.outdated, 'item')}."
     if report.unchanged:
         yield f"Already there, and left unchanged: {counted(report.unchanged, 'item')}."
     if report.unchecked_notes:

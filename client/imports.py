@@ -27,6 +27,8 @@ class ImportReport:
     plans: int
     configured: bool  # Whether the file's configuration was applied.
     skipped: tuple[Skipped, ...]
+    updated: int = 0  # Items that took the file's changes.
+    outdated: int = 0  # Items that didn't take them. `skipped` names each.
 
     @classmethod
     def parse(cls, data: Json) -> Self:
@@ -40,18 +42,25 @@ class ImportReport:
             plans=data["plans"],
             configured=data["configured"],
             skipped=tuple(Skipped(entry["where"], entry["reason"]) for entry in data["skipped"]),
+            updated=data["updated"],
+            outdated=data["outdated"],
         )
 
 
 class Imports(Session):
-    def import_items(self, backlog: Mapping[str, Any], *, dry_run: bool = False) -> ImportReport:
-        """All or nothing. `backlog` is an `ImportInput`, with the API's own field names."""
-        query = """mutation($input: ImportInput!, $dryRun: Boolean!) {
-            importItems(input: $input, dryRun: $dryRun) {
+    def import_items(
+        self, backlog: Mapping[str, Any], *, dry_run: bool = False, update: bool = False
+    ) -> ImportReport:
+        """All or nothing. `backlog` is an `ImportInput`, with the API's own field names.
+
+        With `update`, items that nobody has touched here take the backlog's changes.
+        """
+        query = """mutation($input: ImportInput!, $dryRun: Boolean!, $update: Boolean!) {
+            importItems(input: $input, dryRun: $dryRun, update: $update) {
                 items dependencies notes unchanged uncheckedNotes events plans configured
-                skipped { where reason }
+                updated outdated skipped { where reason }
             }
         }"""
-        variables = {"input": dict(backlog), "dryRun": dry_run}
+        variables = {"input": dict(backlog), "dryRun": dry_run, "update": update}
         data = self.execute(query, variables, timeout=max(self._timeout, _TIMEOUT_SECONDS))
         return ImportReport.parse(data["importItems"])

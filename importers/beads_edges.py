@@ -1,30 +1,24 @@
-"""Beads' dependencies as parents and edges.
+"""The edges that one Beads issue names, in any of its fields."""
 
-Missing ends, cycles and repeats are left to the server, which also knows the workspace.
-"""
-
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from workseal.importers.checks import is_id
 from workseal.importers.reading import Omissions
 from workseal.importers.records import Record
-from workseal.rules.backlog import ImportedDependency, ImportedItem
-from workseal.rules.dependencies import DependencyKind
-from workseal.rules.roles import Role
 
-# Ours read `from KIND to`. For these Beads names the ends the other way round: `depends_on_id`
-# is the blocker, or the newer item.
-_TURNED = {
-    "blocks": DependencyKind.BLOCKS,
-    "conditional-blocks": DependencyKind.BLOCKS,
-    "supersedes": DependencyKind.SUPERSEDES,
+# Beads itself doesn't act on the last two, but what their author meant is plain.
+BLOCKING = ("blocks", "conditional-blocks", "blocked-by", "depends-on")
+
+# Fields that hold ids, with the type of their edges.
+_NAMES_TARGETS = {
+    "parent": "parent-child",
+    "blocked_by": "blocks",
+    "duplicate_of": "duplicates",
+    "superseded_by": "supersedes",
 }
-_STRAIGHT = {
-    "discovered-from": DependencyKind.DISCOVERED_FROM,
-    "duplicates": DependencyKind.DUPLICATES,
-}
+_NAMES_ISSUES = {"blocks": "blocks", "children": "parent-child"}
+_ORIGINAL = re.compile(r"\W*(?:\w+ as )?(?:an? )?dup(?:e|licate)? of:? ([\w.-]*-[\w.-]*\w)", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,101 +29,52 @@ class Edge:
     issue: str
     target: str
     type: str
+    needs_one_child: bool = False  # For `waits-for`: the first child to finish releases it.
+
+    @property
+    def is_external_blocker(self) -> bool:
+        return self.target.startswith("external:") and self.type in (*BLOCKING, "waits-for")
 
 
-def read(item_id: str, record: Record, omissions: Omissions) -> list[Edge]:
-    edges = []
-    for entry in record.records("dependencies"):
-        issue, target = entry.text("issue_id") or item_id, entry.text("depends_on_id")
-        if target is None:
-            raise entry.wrong("depends_on_id", "an id")
-        edges.append(
-            Edge(record.where, issue.strip(), target.strip(), entry.word("type") or "blocks")
-        )
-        if entry.unasked():
-            omissions.warn(record.where, "an edge's own author, time and metadata are not kept")
+def read(item_id: str, written_id: str, record: Record, omissions: Omissions) -> list[Edge]:
+    """`written_id` is the file's id for the issue, which differs if another issue has it too."""
+    edges = [
+        replace(edge, issue=item_id) if edge.issue == written_id else edge
+        for entry in record.records("dependencies", bare="depends_on_id")
+        for edge in _dependency(item_id, entry, omissions)
+    ]
+    for field, type_ in _NAMES_TARGETS.items():
+        edges += (Edge(record.where, item_id, other, type_) for other in _ids(record, field))
+    for field, type_ in _NAMES_ISSUES.items():
+        edges += (Edge(record.where, other, item_id, type_) for other in _ids(record, field))
+    if original := _ORIGINAL.match(record.prose("close_reason") or ""):
+        edges.append(Edge(record.where, item_id, original[1], "duplicates"))
     return edges
 
 
-def link(
-    items: list[ImportedItem], edges: list[Edge], omissions: Omissions
-) -> tuple[list[ImportedItem], list[ImportedDependency]]:
-    """The items with their parents, and the dependencies in the order that they are tried."""
-    by_id = {item.id: item for item in items}
-    edges = list(_possible(edges, omissions))
-    family = [edge for edge in edges if edge.type == "parent-child"]
-    parents = _parents(family, by_id)
-    children = defaultdict(list)
-    for edge in family:
-        children[edge.target].append(edge.issue)
-
-    dependencies: list[ImportedDependency] = []
-    for edge in edges:
-        if edge.type == "waits-for":
-            dependencies += _waits(edge, children[edge.target], omissions)
-        elif edge is not parents.get(edge.issue):
-            dependencies.append(_dependency(edge))
-
-    extra_parents = [edge for edge in family if edge is not parents.get(edge.issue)]
-    dependencies += _inherited(extra_parents, dependencies, by_id)
-    placed = [
-        replace(item, parent_id=parents[item.id].target) if item.id in parents else item
-        for item in items
-    ]
-    return placed, dependencies
+def _dependency(item_id: str, entry: Record, omissions: Omissions) -> Iterator[Edge]:
+    # `bd show` gives the other issue whole, with its `id` and a `dependency_type`.
+    target = entry.text("depends_on_id") or entry.text("depends_on") or entry.text("id")
+    if target is None:
+        raise entry.wrong("depends_on_id", "an id")
+    type_ = entry.word("dependency_type") or entry.word("type") or "blocks"
+    issue = entry.text("issue_id") or item_id
+    edge = Edge(entry.where, issue.strip(), target.strip(), re.sub(r"[\s_]+", "-", type_))
+    if entry.unasked():
+        omissions.warn(entry.where, "an edge's own author, time and metadata are not kept")
+    if edge.type == "waits-for":
+        options = entry.embedded("metadata")
+        edge = replace(edge, needs_one_child=options.value("gate") == "any-children")
+        if options.value("also_blocks"):
+            yield replace(edge, type="blocks")
+    yield edge
 
 
-def _possible(edges: list[Edge], omissions: Omissions) -> Iterator[Edge]:
-    for edge in edges:
-        if is_id(edge.issue) and is_id(edge.target):
-            yield edge
-        else:
-            omissions.skip(edge.where, f"no item can be an end of {edge.issue} → {edge.target}")
-
-
-def _parents(family: list[Edge], items: Mapping[str, ImportedItem]) -> dict[str, Edge]:
-    """Each item's first parent. One that the file holds goes before one that may be gone."""
-    parents: dict[str, Edge] = {}
-    for edge in sorted(family, key=lambda edge: edge.target not in items):
-        if edge.issue in items:
-            parents.setdefault(edge.issue, edge)
-    return parents
-
-
-def _dependency(edge: Edge) -> ImportedDependency:
-    if edge.type in _TURNED:
-        return ImportedDependency(edge.where, edge.target, edge.issue, _TURNED[edge.type])
-    kind = _STRAIGHT.get(edge.type, DependencyKind.RELATES_TO)
-    return ImportedDependency(edge.where, edge.issue, edge.target, kind)
-
-
-def _waits(edge: Edge, children: list[str], omissions: Omissions) -> list[ImportedDependency]:
-    """`waits-for` waits for the target's children, not for the target."""
-    if not children:
-        reason = f"{edge.issue} waits for the children of {edge.target}, and the file has none"
-        omissions.skip(edge.where, reason)
-    return [ImportedDependency(edge.where, child, edge.issue) for child in children]
-
-
-def _inherited(
-    extra_parents: list[Edge], known: list[ImportedDependency], items: Mapping[str, ImportedItem]
-) -> list[ImportedDependency]:
-    """An item has one parent here, so what would hold it back through another is spelt out."""
-    blockers = defaultdict(list)
-    for dependency in known:
-        if dependency.kind is DependencyKind.BLOCKS:
-            blockers[dependency.to_id].append(dependency.from_id)
-    return [
-        ImportedDependency(edge.where, blocker, edge.issue)
-        for edge in extra_parents
-        if _passes_blockers_down(items.get(edge.target), items.get(edge.issue))
-        for blocker in blockers[edge.target]
-        if blocker not in blockers[edge.issue]
-    ]
-
-
-def _passes_blockers_down(parent: ImportedItem | None, child: ImportedItem | None) -> bool:
-    """A finished parent passes none to an unfinished child."""
-    if parent is None or child is None:
-        return False
-    return parent.role is not Role.TERMINAL or child.role is Role.TERMINAL
+def _ids(record: Record, field: str) -> list[str]:
+    """One id, several with commas between, or a list of ids or of issues."""
+    if isinstance(value := record.value(field), str | int):
+        return (record.text(field) or "").replace(",", " ").split() if value else []
+    ids = [(entry.text("id") or "").strip() for entry in record.records(field, bare="id")]
+    if not all(ids):
+        raise record.wrong(field, "a list of ids")
+    return ids

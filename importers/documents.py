@@ -25,7 +25,7 @@ def parse(data: bytes) -> Any:
         where = next(where for where, line in text.lines(content) if text.has_undecoded_bytes(line))
         raise UnreadableFile(f"{where} is not valid UTF-8; save the file in that encoding")
     try:
-        return json.loads(content, parse_float=Written, object_pairs_hook=_object)
+        return json.loads(content, parse_float=Written, object_pairs_hook=without_repeats)
     except json.JSONDecodeError as error:
         problem = f"{error.msg}: column {error.colno}"
         raise UnreadableFile(f"line {error.lineno} is not valid JSON ({problem})") from None
@@ -38,7 +38,7 @@ def plain(value: Any) -> Any:
     return json.loads(json.dumps(value))
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """JSON parsers let the last of two equal keys win, and the first would be lost unseen."""
     fields = dict(pairs)
     if len(fields) < len(pairs):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from workseal.importers import beads, databases, orchestrator, task_master
+from workseal.importers import beads, beads_records, databases, orchestrator, task_master
 from workseal.importers.errors import UnreadableFile
 from workseal.importers.files import File
 from workseal.importers.reading import Omissions, Reading
@@ -22,7 +22,7 @@ class Format:
 FORMATS = (
     Format("Task Orchestrator's SQLite database", databases.is_sqlite, orchestrator.read),
     Format("Task Master's tasks.json", task_master.recognises, task_master.read),
-    Format("Beads JSONL (one object a line, not an array)", beads.recognises, beads.read),
+    Format("Beads' JSONL or JSON", beads_records.recognises, beads.read),
 )
 
 
@@ -39,5 +39,11 @@ def read_file(path: Path, *, skip_bad_lines: bool = False) -> Reading:
     backlog = known.read(file, omissions)
     name = path.name.encode(errors="replace").decode()  # A file's name needn't be Unicode.
     backlog = replace(backlog, origin=f"{backlog.origin}:{name}")
-    warnings = (f"{warning} (first at {where})" for warning, where in omissions.warnings.items())
-    return Reading(backlog, tuple(omissions.skipped), tuple(warnings))
+    warnings = [f"{warning} (first at {where})" for warning, where in omissions.warnings.items()]
+    unused = dict(omissions.metadata_fields.most_common())
+    if unused:
+        counts = ", ".join(f"{name} ({count:,})" for name, count in unused.items())
+        warnings.insert(0, f"these fields have no meaning here, and are kept as metadata: {counts}")
+    return Reading(
+        backlog, tuple(omissions.skipped), tuple(warnings), tuple(omissions.renamed), unused
+    )

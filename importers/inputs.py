@@ -22,6 +22,7 @@ def import_input(backlog: Backlog, *, under: str | None = None) -> dict[str, Any
         events=[_event(event) for event in backlog.events],
         plans=[_plan(plan) for plan in backlog.plans],
         config=backlog.config,
+        deletedIds=backlog.deleted_ids or None,
     )
 
 

@@ -30,7 +30,7 @@ class PlanFile:
 def read_plan(text: str, name: str) -> PlanFile:
     """Raises a `Refusal` that calls the text `name`, and lists every fault with its line."""
     faults = Faults(name)
-    tree = parse_yaml(text, _MAX_BYTES, faults)
+    tree = parse_yaml(text, _MAX_BYTES, faults, is_submitted=True)
     root = Field(tree, path="", line=tree.line, faults=faults)
     items = root
     if not isinstance(tree, List):  # A bare list is short for `items`.

@@ -28,4 +28,5 @@ def with_prefix(backlog: Backlog, prefix: str) -> Backlog:
         dependencies=tuple(dependencies),
         events=tuple(events),
         plans=tuple(plans),
+        deleted_ids=tuple(prefix + item_id for item_id in backlog.deleted_ids),
     )

@@ -3,6 +3,7 @@
 import json
 import unicodedata
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any, TypeVar
 
@@ -13,15 +14,25 @@ T = TypeVar("T")
 _FLAGS = {"true": True, "1": True, "false": False, "0": False}
 
 
+def is_empty(value: Any) -> bool:
+    return value in (None, "", [], {})
+
+
 class Record:
     """Null and empty values read as absent. It remembers which fields were never asked for."""
 
-    def __init__(self, where: str, fields: Mapping[str, Any], path: str = "") -> None:
+    def __init__(
+        self,
+        where: str,
+        fields: Mapping[str, Any],
+        path: str = "",
+        written: Mapping[str, str] | None = None,
+    ) -> None:
+        """`written` has the file's own name for each field that it spells in another way."""
+        self._written = written or {}
         self.where = where
         self._path = path
-        self._fields = {
-            name: value for name, value in fields.items() if value not in (None, "", [], {})
-        }
+        self._fields = {name: value for name, value in fields.items() if not is_empty(value)}
         self._asked: set[str] = set()
 
     def value(self, name: str) -> Any:
@@ -34,6 +45,25 @@ class Record:
     def text(self, name: str) -> str | None:
         value = self.value(name)
         return None if value is None else self._as_text(name, value)
+
+    def prose(self, name: str) -> str | None:
+        """Text, or a list of points, which becomes a Markdown list. An object becomes its JSON."""
+        value = self.value(name)
+        if not isinstance(value, list | dict):
+            return self.text(name)
+        if isinstance(value, dict):
+            return json.dumps(value, ensure_ascii=False, indent=2)
+        points = (p if isinstance(p, str) else json.dumps(p, ensure_ascii=False) for p in value)
+        return "\n".join(f"- {point}" for point in points)
+
+    def embedded(self, name: str) -> "Record":
+        """An object, or one written as JSON inside a string. Other text becomes its `text`."""
+        value = parsed = self.value(name)
+        if isinstance(value, str):
+            with suppress(ValueError, RecursionError):
+                parsed = json.loads(value)
+        fields = parsed if isinstance(parsed, dict) else {"text": value}
+        return Record(self.where, fields, f"{self._path}{name}.")
 
     def word(self, name: str) -> str | None:
         """A value from a fixed list, such as a status, however it was typed."""
@@ -61,8 +91,12 @@ class Record:
     def texts(self, name: str) -> list[str]:
         return [self._as_text(name, value) for value in self.entries(name)]
 
-    def records(self, name: str) -> list["Record"]:
-        values = self.entries(name)
+    def records(self, name: str, *, bare: str | None = None) -> list["Record"]:
+        """With `bare`, an entry that is only text stands for an object with that one field."""
+        values = [
+            {bare: value} if bare and isinstance(value, str | int) else value
+            for value in self.entries(name)
+        ]
         if not all(isinstance(value, dict) for value in values):
             raise self.wrong(name, "a list of objects")
         return [Record(self.where, value, f"{self._path}{name}.") for value in values]
@@ -88,6 +122,7 @@ class Record:
 
     def wrong(self, name: str, expected: str) -> BadRecord:
         found = json.dumps(self._fields[name])[:60] if name in self._fields else "missing"
+        name = self._written.get(name, name)
         return BadRecord(self.where, f"{self._path}{name} must be {expected}, but is {found}")
 
     def _as_text(self, name: str, value: Any) -> str:

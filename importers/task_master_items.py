@@ -19,10 +19,11 @@ _ROLES = {
     "done": Role.TERMINAL,
     "completed": Role.TERMINAL,
     "cancelled": Role.TERMINAL,
+    "canceled": Role.TERMINAL,
 }
 _PRIORITIES = {"critical": 0, "high": 1, "medium": 2, "low": 3}
 _COMPLEXITY = re.compile(r"(10|[1-9])(\.0+)?")
-_NOTE_FIELDS = ("details", "testStrategy")
+_NOTE_FIELDS = ("details", "testStrategy", "acceptanceCriteria", "notes")
 # Where a subtask sits says whose it is. These are often stale, or the text "undefined".
 _PARENT_FIELDS = ("parentId", "parentTaskId")
 
@@ -44,7 +45,7 @@ def read(
     is_stranded = parent is not None and parent.role is Role.TERMINAL and role in ACTIVE
     if is_stranded:  # Task Master never offers it, and so nobody should claim it here.
         omissions.skip(record.where, "its status: under a finished task, it comes in paused")
-    outcome = Outcome.CANCELLED if status == "cancelled" else Outcome.DONE
+    outcome = Outcome.CANCELLED if status in ("cancelled", "canceled") else Outcome.DONE
     kept: dict[str, Any] = {"status": status} if is_stranded or role is Role.BLOCKED else {}
 
     priority = record.word("priority")
@@ -59,7 +60,7 @@ def read(
         where=record.where,
         id=item_id,
         title=title,
-        description=record.text("description"),
+        description=record.prose("description"),
         priority=_PRIORITIES.get(priority or "", parent.priority if parent else 2),
         complexity=int(complexity[1]) if complexity else None,
         tags=tuple(dict.fromkeys(tag for tag in (*record.texts("tags"), *tags) if tag.strip())),
@@ -69,17 +70,22 @@ def read(
         parent_id=parent.id if parent else None,
         created_at=record.time("createdAt"),
         updated_at=record.time("updatedAt"),
+        finished_at=record.time("completedAt") if role is Role.TERMINAL else None,
         notes=tuple(_notes(record)),
-        metadata=_metadata(record, kept),  # Last, as it takes what nothing above did.
+        # Last, as it takes what nothing above did.
+        metadata=_metadata(record, kept, _PARENT_FIELDS if parent else (), omissions),
     )
 
 
 def _notes(record: Record) -> Iterator[ImportedNote]:
     for key in _NOTE_FIELDS:
-        if (body := record.text(key)) and body.strip():
+        if (body := record.prose(key)) and body.strip():
             yield ImportedNote(body, key=key)
 
 
-def _metadata(record: Record, kept: dict[str, Any]) -> Any:
-    rest = {name: value for name, value in record.unasked().items() if name not in _PARENT_FIELDS}
+def _metadata(
+    record: Record, kept: dict[str, Any], dropped: tuple[str, ...], omissions: Omissions
+) -> Any:
+    rest = {name: value for name, value in record.unasked().items() if name not in dropped}
+    omissions.metadata_fields.update(rest.keys() - {"metadata"})
     return documents.plain(dict(sorted((rest | kept).items()))) or None

@@ -1,27 +1,65 @@
-"""A merge can leave several records with one id."""
+"""Records that share an id: versions of one item, or different items that must all be kept."""
 
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 
-from workseal.importers.reading import Omissions
+from workseal.importers.reading import Omissions, Renamed
 from workseal.importers.records import Record
 
 _LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
 
 class Latest:
-    """For each id the record that was updated last, or else that comes later in the file."""
+    """For each item the record that was updated last, or else that comes later in the file."""
 
-    def __init__(self, time_field: str, omissions: Omissions) -> None:
+    def __init__(
+        self, time_field: str, is_same: Callable[[Record, Record], bool], omissions: Omissions
+    ) -> None:
         self._time_field = time_field
+        self._is_same = is_same
         self._omissions = omissions
-        self.records: dict[str, Record] = {}
+        self._by_id: dict[str, list[Record]] = {}
 
-    def offer(self, item_id: str, record: Record) -> None:
+    def offer(self, item_id: str, record: Record, *, conflict: str | None = None) -> None:
+        """With a `conflict`, only one record may keep the id, and that says why another goes."""
         self._updated_at(record)  # A bad time must refuse this record before it displaces another.
-        if earlier := self.records.pop(item_id, None):
-            loser, record = sorted((earlier, record), key=self._updated_at)
-            self._omissions.skip(loser.where, "the file has a later version of this item")
-        self.records[item_id] = record
+        kept = self._by_id.setdefault(item_id, [])
+        for place, earlier in enumerate(kept):
+            is_same = self._is_same(earlier, record)
+            if reason := "the file has a later version of this item" if is_same else conflict:
+                loser, kept[place] = sorted((earlier, record), key=self._updated_at)
+                self._omissions.skip(loser.where, reason)
+                return
+        kept.append(record)
+
+    def records(self) -> Iterator[tuple[str, Record]]:
+        """Each with the id that the file gives it. Repeats come last, when all ids are known."""
+        yield from ((item_id, kept[0]) for item_id, kept in self._by_id.items())
+        yield from ((item_id, each) for item_id, kept in self._by_id.items() for each in kept[1:])
 
     def _updated_at(self, record: Record) -> datetime:
         return record.time(self._time_field) or _LONG_AGO
+
+
+class Ids:
+    """Gives each item an id of its own. The second item called 4.1 becomes 4.1-2."""
+
+    def __init__(self, omissions: Omissions) -> None:
+        self._omissions = omissions
+        self._taken: set[str] = set()
+
+    def take(self, written: str, record: Record) -> str:
+        item_id, number = written, 1
+        while item_id in self._taken:
+            number += 1
+            item_id = f"{written}-{number}"
+        self._taken.add(item_id)
+        if item_id != written:
+            title = record.text("title") or ""
+            self._omissions.renamed.append(Renamed(record.where, written, item_id, title))
+        return item_id
+
+
+def have_one_title(first: Record, second: Record) -> bool:
+    one, other = (str(record.value("title")).casefold().split() for record in (first, second))
+    return one == other

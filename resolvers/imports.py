@@ -17,9 +17,12 @@ from workseal.schema.imports import ImportInput, ImportReport
 
 
 @mutation(ImportReport, Access.OWN)
-async def import_items(info: Info, input: ImportInput, dry_run: bool = False) -> Report:
-    """Add what is new in another tool's file, all or nothing, and leave existing items as they
-    are. `workseal import` reads a file into this form. The request may be up to 64 MiB."""
+async def import_items(
+    info: Info, input: ImportInput, dry_run: bool = False, update: bool = False
+) -> Report:
+    """Add what is new in another tool's file, all or nothing. With `update`, also take its changes
+    to the items that nobody has touched here. `workseal import` reads a file into this form. The
+    request may be up to 64 MiB."""
     backlog = input.value()
     require(*check_backlog(backlog))
     await screen(info)
@@ -28,7 +31,7 @@ async def import_items(info: Info, input: ImportInput, dry_run: bool = False) ->
     )
 
     async def apply(change: Change) -> dict[str, Any]:
-        return asdict(await import_backlog(change, backlog, config, input.under))
+        return asdict(await import_backlog(change, backlog, config, input.under, update))
 
     report = (await write(info, apply, is_dry_run=dry_run)).result
     return Report(**report | {"skipped": [Skipped(**entry) for entry in report["skipped"]]})

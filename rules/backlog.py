@@ -91,3 +91,4 @@ class Backlog:
     events: tuple[ImportedEvent, ...] = ()
     plans: tuple[ImportedPlan, ...] = ()
     config: str | None = None  # Applied only if the workspace has none.
+    deleted_ids: tuple[str, ...] = ()  # Items that the file says were deleted.

@@ -1,7 +1,7 @@
 """What an import may add. It is history, so it may hold what the gates would refuse."""
 
 import hashlib
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
@@ -17,9 +17,8 @@ from workseal.rules.backlog import (
     ImportedNote,
     Skipped,
 )
-from workseal.rules.dependencies import Link, check_link
-from workseal.rules.items import Item
-from workseal.rules.refusals import Code, Obstacle, invalid, listed
+from workseal.rules.dependencies import DependencyKind, Link, check_link
+from workseal.rules.refusals import Obstacle, invalid, listed
 from workseal.rules.roles import ACTIVE, Outcome, Role
 
 _FIELDS = (
@@ -46,6 +45,8 @@ class Report:
     plans: int = 0
     configured: bool = False
     unchanged: int = 0
+    updated: int = 0
+    outdated: int = 0
     skipped: list[Skipped] = field(default_factory=list)
 
 
@@ -98,6 +99,7 @@ def check_backlog(backlog: Backlog) -> list[Obstacle | None]:
         faults.append(
             None if isinstance(event.detail, dict) else invalid(f"{at}detail", "must be an object")
         )
+    faults += [items.check_id("deletedIds", item_id) for item_id in backlog.deleted_ids]
     for plan in backlog.plans:
         faults += stashes.check_stash(f"{plan.where}: ", plan.slug, plan.markdown)
     edges = (edge for edge in backlog.dependencies if edge.from_id != edge.to_id)
@@ -111,22 +113,34 @@ def check_author(at: str, written: ImportedNote | ImportedEvent) -> list[Obstacl
     return [name, values.short_text(f"{at}remark", written.remark, 2_000)]
 
 
-def is_same(stored: Item, imported: ImportedItem, origin: str) -> bool:
-    """By creation time or, without one, by origin."""
-    if imported.created_at:
-        return stored.created_at == imported.created_at
-    return stored.origin == origin
+def originals(backlog: Backlog) -> dict[str, list[str]]:
+    """For each cancelled duplicate, the items that it duplicates, through any other duplicates."""
+    cancelled = {item.id for item in backlog.items if item.outcome is Outcome.CANCELLED}
+    copied = defaultdict(list)
+    for edge in backlog.dependencies:
+        if edge.kind is DependencyKind.DUPLICATES and edge.from_id in cancelled:
+            copied[edge.from_id].append(edge.to_id)
+    found = {}
+    for duplicate in copied:
+        reached, seen = [duplicate], {duplicate}
+        for item_id in reached:
+            further = [other for other in copied.get(item_id, ()) if other not in seen]
+            reached += further
+            seen.update(further)
+        found[duplicate] = [item_id for item_id in reached if item_id not in copied]
+    return found
 
 
-def ids_clash(ids: list[str]) -> Obstacle | None:
-    if not ids:
-        return None
-    return Obstacle(
-        Code.CONFLICT,
-        message=f"Different items in this workspace already have the ids {listed(ids)}.",
-        remedy="Import it with --prefix, or into another workspace.",
-        ids=tuple(ids),
-    )
+def passed_on(backlog: Backlog) -> list[ImportedDependency]:
+    """What a cancelled duplicate blocks waits for its original, whose work it still needs."""
+    original_ids = originals(backlog)
+    return [
+        replace(edge, from_id=original)
+        for edge in backlog.dependencies
+        if edge.kind is DependencyKind.BLOCKS
+        for original in original_ids.get(edge.from_id, ())
+        if original != edge.to_id
+    ]
 
 
 def note_key(note: ImportedNote) -> str:

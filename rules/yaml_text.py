@@ -4,6 +4,7 @@ ruamel.yaml parses. Building the tree is ours, so that no tag runs code, a dupli
 fault rather than a silent choice, and aliases can't make a small text into a huge one.
 """
 
+import json
 import re
 from collections.abc import Mapping
 from contextlib import suppress
@@ -31,6 +32,8 @@ _TAGS = {
     nodes.SequenceNode: {_CORE + "seq"},
     nodes.MappingNode: {_CORE + "map"},
 }
+# What follows a value: #word on the same line, or #212 at the start of an indented next one.
+_CUT = re.compile(r"(?:[ \t]+|[ \t]*\r?\n[ \t]+(?=#[0-9]))(?P<rest>#[^\s#][^\r\n]*)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,21 +80,45 @@ class Faults:
             raise self.refusal()
 
 
-def parse_yaml(text: str, max_bytes: int, faults: Faults) -> Node:
-    """Raises a `Refusal` if there is no tree to give. Lesser faults are left in `faults`."""
+def parse_yaml(text: str, max_bytes: int, faults: Faults, *, is_submitted: bool = False) -> Node:
+    """Raises a `Refusal` if there is no tree to give. Lesser faults are left in `faults`.
+
+    In a text that `is_submitted`, and so can still be mended, a value cut short by `#` is a fault.
+    """
     if len(text.encode("utf-8", "surrogatepass")) > max_bytes:
         raise Refusal(too_large(faults.name, f"{max_bytes // 1024:,} KiB"))
     yaml = YAML(typ="safe", pure=True)
-    root = _compose(yaml, text.removeprefix("\ufeff"), faults)
+    text = text.removeprefix("\ufeff")
+    root = _compose(yaml, text, faults)
     if root is None:
         return Scalar(1, "", None)
     builder = _Builder(yaml, faults, ALIAS_GROWTH * max_bytes, len(text) + ALIAS_NODES)
-    return builder.build(root, depth=1)
+    tree = builder.build(root, depth=1)
+    for node in builder.unquoted if is_submitted else ():
+        _check_not_cut(node, text, faults)
+    return tree
 
 
 def cited(text: str, most: int = 60) -> str:
     """Someone's text, made short and printable for a message."""
     return repr(text if len(text) <= most else text[:most] + "...")
+
+
+def _check_not_cut(node: nodes.Node, text: str, faults: Faults) -> None:
+    """YAML reads `PR #212` as `PR` and a comment. A real comment has a space after its #."""
+    cut = _CUT.match(text, node.end_mark.index)
+    is_text = node.tag in _TEXT_TAGS or not node.value
+    if cut and (is_text or cut["rest"][1].isdigit()):
+        rest = cut["rest"].rstrip()
+        whole = f"{node.value} {rest}".strip()
+        example = json.dumps(
+            whole if len(whole) <= 80 else f"... {rest[:40]} ...", ensure_ascii=False
+        )
+        faults.add(
+            node.end_mark.line + cut[0].count("\n") + 1,
+            f"YAML would drop {cited(rest)} from this value, because # begins a comment",
+            f"Put the value in quotes, as in {example}. For a comment, put a space after the #.",
+        )
 
 
 def _compose(yaml: YAML, text: str, faults: Faults) -> nodes.Node | None:
@@ -153,6 +180,7 @@ class _Builder:
         self._faults = faults
         self._budget = budget
         self._nodes_left = most_nodes
+        self.unquoted: dict[nodes.Node, None] = {}  # The plain scalars, each once.
 
     def build(self, node: nodes.Node, depth: int) -> Node:
         line = node.start_mark.line + 1
@@ -166,6 +194,8 @@ class _Builder:
             return self._map(node, line, depth + 1)
         if isinstance(node, nodes.SequenceNode):
             return List(line, tuple(self.build(item, depth + 1) for item in node.value))
+        if isinstance(node, nodes.ScalarNode) and not node.style:
+            self.unquoted[node] = None
         return self._scalar(node, line)
 
     def _pay(self, line: int, cost: int) -> None:

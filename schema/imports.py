@@ -120,6 +120,9 @@ class ImportInput:
     events: list[ImportedEventInput] | None = doc("Its history, oldest first.", default=None)
     plans: list[ImportedPlanInput] | None = doc("Its plans.", default=None)
     config: str | None = doc("YAML to apply if the workspace has no configuration.", default=None)
+    deleted_ids: list[ID] | None = doc(
+        "Items that the file says were deleted, which `update` cancels.", default=None
+    )
 
     def value(self) -> Backlog:
         return Backlog(
@@ -129,6 +132,7 @@ class ImportInput:
             tuple(ImportedEvent(**vars(event)) for event in self.events or ()),
             tuple(ImportedPlan(**vars(plan)) for plan in self.plans or ()),
             self.config,
+            tuple(self.deleted_ids or ()),
         )
 
 
@@ -152,4 +156,6 @@ class ImportReport:
     plans: int = doc("New plans.")
     configured: bool = doc("Whether the file's configuration was applied.")
     unchanged: int = doc("Items that were already here, and were left as they are.")
+    updated: int = doc("Items that took the file's changes, under `update`.")
+    outdated: int = doc("Items that didn't take the file's changes. `skipped` names each.")
     skipped: list[Skipped] = doc("All that was left out.")

@@ -4,20 +4,7 @@ import json
 from datetime import UTC, datetime
 
 import pytest
-from support.backlogs import edges, places, ready
-
-CREATED = "2025-01-02T03:04:05Z"
-
-
-def issue(id, *edges, **fields):
-    """`edges` are pairs of a type and the id that this issue depends on."""
-    dependencies = [{"issue_id": id, "depends_on_id": to, "type": type} for type, to in edges]
-    defaults = {"id": id, "title": f"Title of {id}", "status": "open", "created_at": CREATED}
-    return {**defaults, "dependencies": dependencies, **fields}
-
-
-def jsonl(*lines):
-    return "".join(f"{line if isinstance(line, str) else json.dumps(line)}\n" for line in lines)
+from support.backlogs import CREATED, edges, issue, jsonl, places, ready
 
 
 @pytest.fixture

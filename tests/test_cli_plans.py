@@ -124,3 +124,33 @@ def test_a_stashed_plan_gives_its_sections_to_notes(workseal, create, owner):
         "idea by operator [VERIFIED], adopted by w-1",
         "> | # Aims",
     ]
+
+
+@pytest.mark.parametrize(
+    ("lines", "quoted"),
+    [
+        ("title: Undo PR #212 in the parser", '"Undo PR #212 in the parser"'),
+        ("{title: A}\n- description: #212 broke it\n  title: B", '"#212 broke it"'),
+        ("title: Undo PR\n    #212 today", '"Undo PR #212 today"'),
+        ("title: A\n  tags:\n  - see #urgent", '"see #urgent"'),
+        ("title: 404 #12", '"404 #12"'),
+    ],
+)
+def test_text_that_yaml_would_cut_at_a_hash_is_refused(create, graph_state, lines, quoted):
+    before = graph_state()
+    line = lines[: lines.index("#")].count("\n") + 1
+
+    printed = create(f"- {lines}\n", status=1).err
+
+    assert f"line {line}: YAML would drop '#" in printed
+    assert quoted in printed
+    assert graph_state() == before
+
+
+def test_comments_and_quoted_hashes_are_fine(create, owner):
+    create(
+        "#plan\n- title: Port to C# # a comment\n  #priority: 0\n  priority: 1 #soon\n"
+        "  description: |\n    See #212\n- title: 'Undo #212' #quoted\n  tags: #few\n  - a ## b\n"
+    )
+
+    assert [item.title for item in owner.items()] == ["Port to C#", "Undo #212"]

@@ -218,3 +218,127 @@ def test_a_damaged_or_foreign_database_is_refused(db, load, graph_state):
         assert cause in load(status=1)["error"]["message"]
 
     assert graph_state() == before
+
+
+V40_TABLES = {
+    "flyway_schema_history": "version",
+    "item_traits": "item_id, position, name",
+    "documents": "root_item_id, kind, slug, body",
+    "links": "from_kind, from_id, to_id, relation",
+    "config_versions": "scope, yaml, source",
+    "config_heads": "version_id",
+    "events": "entity_id, type, occurred_at, principal_id, proof_status, data",
+    "decision_requests": "root_id, item_id, status, question, raised_by_id",
+    "call_log": "tool",
+    "runs": "root_id",
+}
+GLOBAL = """
+work_item_schemas:
+  page: {lifecycle: none}
+  bug: {notes: [{key: overridden, role: queue, required: true}]}
+traits:
+  risky:
+    applies_when: It touches money
+    dispatch: {work: {model: large}}
+    notes: [{key: risk, role: queue, required: true, skill: [think, write], shared: true}]
+runs: {stall_after: 900}
+decision_classes: {release: {answerers: human-only}}
+"""
+PROJECT = """
+work_item_schemas:
+  bug:
+    builds: true
+    default_traits: [risky]
+    seats: [{name: fixer, phase: work, enters: true}]
+    notes: [{key: repro, role: queue, required: true, seat: fixer}]
+independence: {mode: reject}
+"""
+
+
+@pytest.fixture
+def v40(db):
+    for table in ("role_transitions", "project_config", "plan_documents"):
+        db.run(f"DROP TABLE {table}")
+    for table, columns in V40_TABLES.items():
+        db.run(f"CREATE TABLE {table} (id, {columns})")
+    for column in ("lifecycle", "builds", "rank", "pinned_root_cfg"):
+        db.run(f"ALTER TABLE work_items ADD COLUMN {column}")
+    db.add("flyway_schema_history", version="40")
+    return db
+
+
+def test_version_4_keeps_its_traits_and_the_gates_of_both_configurations(v40, load, owner, refuses):
+    v40.add("config_versions", id=A, scope="root", yaml=PROJECT)
+    v40.add("config_versions", id=B, scope="server", yaml=GLOBAL)
+    v40.add("config_versions", id=C, scope="root", yaml="{}")
+    for version in (A, B):
+        v40.add("config_heads", version_id=version)
+    v40.item(A, type="bug", rank=3, pinned_root_cfg=C)
+    v40.item(B)
+    v40.add("item_traits", item_id=B, position=0, name="risky")
+
+    load()
+
+    assert (owner.item(B).traits, owner.item(A).metadata) == (("risky",), {"rank": 3})
+    with refuses("MISSING_NOTES") as refusal:
+        owner.advance(A, "START")
+    assert "repro" in str(refusal.value)
+    assert "risk" in str(refusal.value)
+    assert "overridden" not in str(refusal.value)
+
+
+def test_version_4_keeps_its_plans_history_and_decisions(v40, load, owner):
+    v40.item(A)
+    v40.add("documents", id=B, root_item_id=A, kind="plan", slug="idea", body="# One")
+    v40.add("documents", id=C, root_item_id=A, kind="rule", slug="idea", body="# Two")
+    v40.add("links", from_kind="document", from_id=B, to_id=A, relation="adopted_by")
+    data = '{"toRole": "work", "actorProofSha256": "ab", "backfilled": true}'
+    by = {"principal_id": "builder", "proof_status": "verified"}
+    v40.add("events", entity_id=A, type="item.transitioned", occurred_at=LATER, data=data, **by)
+    v40.add("events", entity_id=A, type="item.pinned", occurred_at=LATER, data="{}")
+    v40.add("decision_requests", root_id=A, status="open", question="Ship?", raised_by_id="builder")
+    v40.add("runs", root_id=A)
+
+    report = load()
+
+    assert (owner.plan("idea").adopted_by_id, owner.plan("rule/idea").markdown) == (A, "# Two")
+    [move] = owner.events(kinds=["imported.transition"], trust="ANY")
+    assert move.detail == {"at": "2025-01-02T03:04:05.678+00:00", "to_role": "work"}
+    assert move.attribution.claimed_name == "builder"
+    assert [n.body for n in owner.notes(A, trust="ANY")] == ["Decision request (open): Ship?"]
+    assert places(report) == ["events", "runs"]
+
+
+def test_what_version_4_never_offers_is_not_offered_and_holds_nothing_back(v40, load, owner):
+    v40.item(A, role=None, lifecycle="none")
+    v40.item(B, parent_id=A, builds=0)
+    v40.item(C, parent_id=B, builds=1)
+    v40.item(GONE, builds=0)
+
+    load()
+
+    assert ready(owner) == {C}
+
+
+def test_a_database_from_a_later_version_is_refused_by_name(v40, load, graph_state):
+    v40.item(A)
+    v40.add("flyway_schema_history", version="41")
+    before = graph_state()
+
+    message = load("--skip-bad-lines", status=1)["error"]["message"]
+
+    assert "later than 4.0: its migrations go to V41" in message
+    assert "Upgrade Workseal" in message
+    assert graph_state() == before
+
+
+def test_a_second_projects_gates_are_kept_where_the_names_differ(db, load, owner):
+    db.add("project_config", config_yaml=CONFIG)
+    db.add("project_config", config_yaml="traits: {staged: {}, other: {}}")
+    db.item(A, properties='{"traits": ["staged", "other"]}')
+
+    [skipped] = load()["skipped"]
+
+    assert owner.item(A).traits == ("staged", "other")
+    assert "staging" in owner.workspace().config
+    assert skipped["reason"].endswith("less traits.staged")

@@ -91,12 +91,12 @@ def test_an_unfinished_subtask_of_a_finished_task_is_paused_and_reported(load, o
     assert ready(owner) == set()
 
 
-def test_of_two_tasks_with_one_id_the_latest_wins(load, owner):
-    newer = task(1, title="Newer", updatedAt="2025-02-01T00:00:00Z")
+def test_of_two_versions_of_a_task_the_latest_wins(load, owner):
+    newer = task(1, description="Newer", updatedAt="2025-02-01T00:00:00Z")
 
     report = load(tagged(newer, task(1, updatedAt="2025-01-01T00:00:00Z")))
 
-    assert (owner.item("1").title, places(report)) == ("Newer", ["task 1"])
+    assert (owner.item("1").description, places(report)) == ("Newer", ["task 1"])
 
 
 def test_however_the_file_was_saved_it_reads_the_same(load, owner):
@@ -139,3 +139,66 @@ def test_a_beads_issue_that_mentions_tasks_is_still_beads(load, owner):
     load(b'{"id": "a", "title": "One line", "metadata": {"tasks": [1]}}')
 
     assert owner.item("a").origin == "beads:tasks.json"
+
+
+def test_tasks_that_share_an_id_are_all_kept_and_the_new_ids_reported(load, owner):
+    subtasks = [task(1, title="Parser"), task(1, title="Docs"), task(2, 1), task("1-2")]
+    twin = task(4, title="Twin", subtasks=[task(1)])
+
+    report = load({"tasks": [task(4, title="P", subtasks=subtasks), twin]}, "--prefix", "x")
+
+    assert {item.id: (item.title, item.parent_id) for item in owner.items()} == {
+        "x4": ("P", None),
+        "x4.1": ("Parser", "x4"),
+        "x4.1-3": ("Docs", "x4"),
+        "x4.2": ("Task 2", "x4"),
+        "x4.1-2": ("Task 1-2", "x4"),
+        "x4-2": ("Twin", None),
+        "x4-2.1": ("Task 1", "x4-2"),
+    }
+    assert [(r["id"], r["newId"]) for r in report["renamed"]] == [
+        ("x4.1", "x4.1-3"),
+        ("x4", "x4-2"),
+    ]
+    assert edges(owner) == {("x4.1", "BLOCKS", "x4.2"), ("x4.1-3", "BLOCKS", "x4.2")}
+
+
+def test_the_new_id_is_printed_and_is_the_same_the_next_time(workseal, tmp_path, load):
+    content = {"tasks": [task(1, details="Unit"), task(1, details="End to end"), task("1.1")]}
+    content["tasks"][0]["subtasks"] = [task(1, title="Below")]
+    load(content)
+
+    printed = workseal("import", tmp_path / "tasks.json").out
+
+    assert "left unchanged: 4 items" in printed
+    assert "'Task 1' comes in as 1-2" in printed
+
+
+def test_fields_whose_meaning_is_plain_are_used_and_the_rest_are_counted(load, owner):
+    first = task(1, acceptanceCriteria=["Fast", "Right"], test_strategy="Try it", effort=1)
+    second = task(2, blockedBy=[1], labels=["api"], acceptanceCriteria="Done", effort=2, owner="A")
+    deep = task(3, 1, dependsOn=[2], subtasks=[task(1, subtasks=[task(1)])])
+
+    report = load(tagged(first, second, deep))
+
+    notes = {note.key: note.body for note in owner.notes("1")}
+    assert notes == {"acceptanceCriteria": "- Fast\n- Right", "testStrategy": "Try it"}
+    assert edges(owner) == {("1", "BLOCKS", "2"), ("1", "BLOCKS", "3"), ("2", "BLOCKS", "3")}
+    assert (owner.item("2").tags, owner.item("3.1.1").parent_id) == (("api",), "3.1")
+    assert report["metadataFields"] == {"effort": 2, "owner": 1}
+    assert "effort (2), owner (1)" in report["warnings"][0]
+
+
+@pytest.mark.parametrize(
+    ("content", "ids"),
+    [
+        ({"master": [{"id": "1", "title": "Set up"}]}, {"1"}),
+        ({"master": [], "next": [task(1)], "later": {"tasks": [task(1)]}}, {"next:1", "later:1"}),
+        ({"tasks": [task(1)], "next": {"tasks": [task(1)]}}, {"1", "next:1"}),
+        ([task(1, status="pending"), task(2, 1, status="pending")], {"1"}),
+    ],
+)
+def test_a_list_of_tasks_is_read_wherever_it_stands(load, owner, content, ids):
+    load(content)
+
+    assert ready(owner) == ids

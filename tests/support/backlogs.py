@@ -1,9 +1,22 @@
-"""Reading back what an import made."""
+"""Writing files to import, and reading back what an import made."""
 
+import json
 from pathlib import Path
 
 # Public projects' files, which aren't ours to commit. Without them their tests are skipped.
 SAMPLES = Path(__file__).resolve().parents[3] / "shared" / "data"
+CREATED = "2025-01-02T03:04:05Z"
+
+
+def issue(id, *edges, **fields):
+    """`edges` are pairs of a type and the id that this issue depends on."""
+    dependencies = [{"issue_id": id, "depends_on_id": to, "type": type} for type, to in edges]
+    defaults = {"id": id, "title": f"Title of {id}", "status": "open", "created_at": CREATED}
+    return {**defaults, "dependencies": dependencies, **fields}
+
+
+def jsonl(*lines):
+    return "".join(f"{line if isinstance(line, str) else json.dumps(line)}\n" for line in lines)
 
 
 def edges(owner):

@@ -1,15 +1,21 @@
 """A file's edges: those that can stand are added, and the rest reported."""
 
+from dataclasses import replace
+
 from workseal.resolvers.steps import dependencies
+from workseal.resolvers.steps.importing import matching
 from workseal.resolvers.steps.importing.run import Run
 from workseal.rules import cycles, imports
+from workseal.rules.backlog import ImportedDependency
 from workseal.rules.cycles import Wait
 from workseal.rules.dependencies import DependencyKey, Link, differs
+from workseal.rules.roles import Outcome, Role
 
 
 async def add_links(run: Run, parent_waits: list[Wait]) -> None:
     graph = run.change.graph
-    edges = [(edge.where, imports.link_of(edge)) for edge in run.backlog.dependencies]
+    given = (*run.backlog.dependencies, *await _passed_on(run))
+    edges = [(edge.where, imports.link_of(edge)) for edge in given]
     whole = [link for _, link in edges if run.exists(link.from_id) and run.exists(link.to_id)]
     await graph.load(dependencies.facts_for(whole))
     fresh: dict[DependencyKey, tuple[str, Link]] = {}
@@ -22,14 +28,41 @@ async def add_links(run: Run, parent_waits: list[Wait]) -> None:
 
     waits = [dependencies.waits_of(link) for _, link in fresh.values()]
     every = parent_waits + [wait for some in waits for wait in some]
-    known = parent_waits + await graph.stored_waits(every, set(run.new))
+    known = parent_waits + await run.stored_waits(every)
     closing = cycles.closing_links(known, waits)
     for index, (where, link) in enumerate(fresh.values()):
         if index in closing:
             run.skip(where, f"{link} would close a cycle: {closing[index].message}")
         else:
-            dependencies.add_link(run.change, link)
+            dependencies.add_link(run.marked, link)
             run.report.dependencies += 1
+
+
+async def _passed_on(run: Run) -> list[ImportedDependency]:
+    """Between unfinished items only. It includes what was made to wait for a duplicate here."""
+    graph, backlog = run.change.graph, run.backlog
+    duplicates = [
+        graph.items[item_id] for item_id in imports.originals(backlog) if item_id in run.known
+    ]
+    own = [
+        ImportedDependency(
+            run.known[item.id].where, item.id, edge.to_id, unblock_at=edge.unblock_at
+        )
+        for item in duplicates
+        if item.outcome is Outcome.CANCELLED
+        for edge in await graph.dependents(item.id)
+        if edge.attribution.trusted
+    ]
+    await matching.recall(run, [edge.to_id for edge in own if edge.to_id not in run.new])
+    edges = imports.passed_on(replace(backlog, dependencies=(*backlog.dependencies, *own)))
+    return [
+        edge
+        for edge in edges
+        if all(
+            run.exists(end) and graph.items[end].role is not Role.TERMINAL
+            for end in (edge.from_id, edge.to_id)
+        )
+    ]
 
 
 def _fault_in(run: Run, link: Link, same: Link | None) -> str | None:

@@ -1,63 +1,50 @@
-"""Which of a file's items are new, and where they go."""
+"""A file's new items, and the parents that it gives them and the items that it updates."""
 
-import orjson
-
-from workseal.graph.facts import Fact, want_all
 from workseal.resolvers.steps.importing.run import Run
-from workseal.resolvers.steps.items import create_item
+from workseal.resolvers.steps.items import create_item, update_item
 from workseal.rules import cycles, imports
+from workseal.rules.backlog import ImportedItem
 from workseal.rules.cycles import Wait
-from workseal.rules.refusals import listed, require
+from workseal.rules.refusals import listed
 
 
-async def sort_out(run: Run) -> None:
-    graph, backlog = run.change.graph, run.backlog
-    ids = [item.id for item in backlog.items] + [event.item_id for event in backlog.events]
-    named = [end for edge in backlog.dependencies for end in (edge.from_id, edge.to_id)]
-    named += [item.parent_id for item in backlog.items if item.parent_id]
-    await graph.load(want_all(Fact.USED_ID, ids + named))
-    await graph.load(want_all(Fact.ITEM, (i for i in ids + named if graph.used_ids.get(i))))
-    run.seen_before = {item_id for item_id in ids if graph.used_ids.get(item_id)}
-    clashes = []
-    for item in backlog.items:
-        if stored := graph.items.get(item.id):
-            run.report.unchanged += 1
-            if not imports.is_same(stored, item, backlog.origin):
-                clashes.append(item.id)
-        elif item.id in run.seen_before:
-            run.skip(item.where, f"{item.id} was deleted here, and ids are never reused")
-        else:
-            run.new[item.id] = item
-    require(imports.ids_clash(clashes))
-
-
-async def recall_history(run: Run) -> None:
-    graph = run.change.graph
-    ids = {item.id for item in run.backlog.items if item.notes}
-    ids |= {edge.to_id for edge in run.backlog.dependencies}
-    if not (stored := [item_id for item_id in ids if graph.items.get(item_id)]):
-        return
-    await graph.flush()
-    for row in await graph.source.rows("imports/history", workspace=graph.name, ids=stored):
-        run.notes_had[row["id"]] = row["import_keys"]
-        removals = map(orjson.loads, row["removals"])
-        run.removed |= {(edge["from"], edge["to"], edge["kind"]) for edge in removals}
-
-
-def add_items(run: Run, under: str | None) -> list[Wait]:
+def add_items(run: Run) -> list[Wait]:
     """Gives the waits between the new items and their parents."""
     graph = run.change.graph
-    parents = (dict.fromkeys(run.new, under) if under else {}) | _parents(run)
-    for item in sorted(run.new.values(), key=lambda item: item.created_at or graph.now):
-        if unknown := [trait for trait in item.traits if trait not in graph.workspace.rules.traits]:
+    parents = (dict.fromkeys(run.new, run.under) if run.under else {}) | _parents(run)
+    for given in sorted(run.new.values(), key=lambda item: item.created_at or graph.now):
+        item = with_known_traits(run, given)
+        if unknown := [trait for trait in given.traits if trait not in item.traits]:
             reason = f"no configuration defines the trait {listed(unknown)}: kept in its metadata"
             run.skip(item.where, f"{item.id}: {reason}")
-            item = imports.without_traits(item, unknown)
         fields = imports.fields_of(item) | imports.past_of(item, graph.now)
         placing = {"parent_id": parents[item.id]} if item.id in parents else {}
         create_item(run.change, item.id, fields | placing | {"origin": run.backlog.origin})
     run.report.items = len(run.new)
     return [wait for child, parent in parents.items() for wait in cycles.for_parent(parent, child)]
+
+
+def with_known_traits(run: Run, item: ImportedItem) -> ImportedItem:
+    known = run.change.graph.workspace.rules.traits
+    unknown = [trait for trait in item.traits if trait not in known]
+    return imports.without_traits(item, unknown) if unknown else item
+
+
+async def move_items(run: Run, waits: list[Wait]) -> list[Wait]:
+    """Give updated items their new parents. Gives `waits` with those that this adds."""
+    if not run.moving:
+        return waits
+    links = [cycles.for_parent(new, child) if new else [] for child, new in run.moving.items()]
+    stored = await run.stored_waits(waits + [wait for link in links for wait in link])
+    closing = cycles.closing_links(waits + stored, links)
+    for index, (child, parent) in enumerate(run.moving.items()):
+        item = run.change.graph.items[child]
+        if index in closing:
+            reason = f"the parent of {child} would close a cycle: {closing[index].message}"
+            run.skip(run.known[child].where, reason)
+        if (parent_id := None if index in closing else parent) != item.parent_id:
+            update_item(run.marked, item, {"parent_id": parent_id})
+    return waits + [wait for n, link in enumerate(links) if n not in closing for wait in link]
 
 
 def _parents(run: Run) -> dict[str, str]:

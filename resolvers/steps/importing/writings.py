@@ -7,24 +7,27 @@ from workseal.resolvers.steps import stashes
 from workseal.resolvers.steps.importing.run import Run
 from workseal.resolvers.steps.notes import write_note
 from workseal.rules import imports
-from workseal.rules.backlog import ImportedItem
+from workseal.rules.backlog import ImportedItem, ImportedNote
 
 
 async def add_notes(run: Run, item: ImportedItem) -> None:
-    """An item that was already here gains new comments, and nothing else."""
-    graph = run.change.graph
-    had = Counter(run.notes_had.get(item.id, ()))
+    """An item that was already here gains the new notes that name an author, and new comments."""
+    is_new = item.id in run.new
+    had = Counter(() if is_new else run.before[item.id].note_keys)
     for note in item.notes:
         import_key = imports.note_key(note)
         if had[import_key]:
             had[import_key] -= 1
-        elif item.id not in run.new and note.claimed_name is None:
-            run.skip(item.where, f"{item.id} is already here, so its {note.key} was left out")
-        else:
-            more = {"import_key": import_key, "created_at": note.created_at or graph.now}
-            await write_note(run.author_of(note), graph.items[item.id], note.key, note.body, **more)
-            run.report.notes += 1
-            run.report.unchecked_notes += note.claimed_name is not None
+        elif is_new or note.key is None or note.claimed_name is not None:
+            await add_note(run, item.id, note)
+
+
+async def add_note(run: Run, item_id: str, note: ImportedNote) -> None:
+    graph = run.change.graph
+    more = {"import_key": imports.note_key(note), "created_at": note.created_at or graph.now}
+    await write_note(run.author_of(note), graph.items[item_id], note.key, note.body, **more)
+    run.report.notes += 1
+    run.report.unchecked_notes += note.claimed_name is not None
 
 
 def add_events(run: Run) -> None:

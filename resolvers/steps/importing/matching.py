@@ -1,0 +1,123 @@
+"""Which of a file's items are new, and which are here already."""
+
+import orjson
+
+from workseal.graph import decoding
+from workseal.graph.facts import Fact, want_all
+from workseal.resolvers.steps.importing.run import Run
+from workseal.rules import reimports
+from workseal.rules.items import Item
+from workseal.rules.refusals import require
+from workseal.rules.reimports import Match
+
+
+async def sort_out(run: Run) -> None:
+    """Refuses a file whose ids mean other items here, unless it may update them."""
+    graph, backlog = run.change.graph, run.backlog
+    ids = [item.id for item in backlog.items] + [event.item_id for event in backlog.events]
+    named = [end for edge in backlog.dependencies for end in (edge.from_id, edge.to_id)]
+    named += [item.parent_id for item in backlog.items if item.parent_id]
+    named += backlog.deleted_ids
+    await graph.load(want_all(Fact.USED_ID, ids + named))
+    await graph.load(want_all(Fact.ITEM, (i for i in ids + named if graph.used_ids.get(i))))
+    run.seen_before = {item_id for item_id in ids if graph.used_ids.get(item_id)}
+    await recall(run, [*ids, *backlog.deleted_ids, *(edge.to_id for edge in backlog.dependencies)])
+
+    found: dict[Match, list[str]] = {match: [] for match in Match}
+    for item in backlog.items:
+        if stored := graph.items.get(item.id):
+            run.known[item.id] = item
+            before = run.before[item.id]
+            found[reimports.match(stored, before, item, backlog.origin, run.update)].append(item.id)
+        elif item.id in run.seen_before:
+            run.skip(item.where, f"{item.id} was deleted here, and ids are never reused")
+        else:
+            run.new[item.id] = item
+    require(reimports.ids_clash(found[Match.FOREIGN]))
+
+    replaced = found[Match.REPLACED] + _swapped(run, found[Match.SAME])
+    left_behind = await _left_behind(run, replaced)
+    moved = [*replaced, *left_behind]
+    require(None if run.update else reimports.ids_moved(moved))
+    require(reimports.touched_ids_moved(await _in_use(run, moved)))
+    deleted = filter(None, map(graph.items.get, backlog.deleted_ids))
+    run.gone = left_behind + [
+        item.id
+        for item in deleted
+        if item.id not in run.known and reimports.is_of_format(item, backlog.origin)
+    ]
+
+
+async def recall(run: Run, item_ids: list[str]) -> None:
+    """Read what has happened to those of these items that are here."""
+    graph = run.change.graph
+    ids = [i for i in dict.fromkeys(item_ids) if graph.items.get(i) and i not in run.before]
+    if not ids:
+        return
+    await graph.flush()
+    for row in await graph.source.rows("imports/history", workspace=graph.name, ids=ids):
+        events = [decoding.event(event) for event in row["imported"]]
+        run.before[row["id"]] = reimports.replayed(events, row["notes"], row["is_touched"])
+        removals = map(orjson.loads, row["removals"])
+        run.removed |= {(edge["from"], edge["to"], edge["kind"]) for edge in removals}
+
+
+def _swapped(run: Run, ids: list[str]) -> list[str]:
+    """Items whose title the file has moved to a new id. Tasks made together share their time."""
+    arrivals = {(item.title, item.created_at) for item in run.new.values()}
+    return [
+        item.id
+        for item in map(run.known.__getitem__, ids)
+        if (title := run.before[item.id].fields["title"]) != item.title
+        and (title, item.created_at) in arrivals
+    ]
+
+
+async def _left_behind(run: Run, replaced: list[str]) -> list[str]:
+    """Items that the file no longer has, because their work now has another id there.
+
+    They are the imported descendants of a replaced item, and any item whose title has moved.
+    """
+    graph = run.change.graph
+    arrivals = (*run.new.values(), *(run.known[item_id] for item_id in replaced))
+    titles = [item.title for item in arrivals if not (item.created_at or item.parent_id)]
+    times = {graph.items[i].created_at for i, item in run.known.items() if not item.created_at}
+    moved: list[str] = []
+    if titles and times:
+        given = {"titles": titles, "times": [time.isoformat() for time in times]}
+        rows = await graph.source.rows("imports/came_together", workspace=graph.name, **given)
+        moved = [row["id"] for row in rows if row["id"] not in run.known]
+    await graph.load(want_all(Fact.ITEM, moved))
+    roots = [graph.items[item_id] for item_id in (*replaced, *moved)]
+    await graph.load(want_all(Fact.SUBTREE, (root.id for root in roots if root.children)))
+    left = {
+        item.id: item
+        for root in roots
+        for item in (root, *await graph.descendants(root))
+        if item.id not in run.known and item.origin == root.origin
+    }
+    await recall(run, list(left))
+    return [item.id for item in left.values() if not _was_dropped(run, item)]
+
+
+def _was_dropped(run: Run, item: Item) -> bool:
+    return run.before[item.id].state == reimports.CANCELLED
+
+
+async def _in_use(run: Run, ids: list[str]) -> list[str]:
+    """Those that were touched here, or that were given a child or a dependent here."""
+    graph = run.change.graph
+    await graph.load(want_all(Fact.OUTGOING, ids))
+    edges = {item_id: await graph.dependents(item_id) for item_id in ids}
+    await recall(run, [edge.to_id for some in edges.values() for edge in some])
+    return [
+        item_id
+        for item_id in ids
+        if run.before[item_id].is_touched
+        or any(child.origin is None for child in graph.items.where("parent", item_id))
+        or any(
+            edge.attribution.trusted
+            and (edge.attribution.seq not in run.before[edge.to_id].link_seqs)
+            for edge in edges[item_id]
+        )
+    ]
