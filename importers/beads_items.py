@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from workseal.importers import pauses
 from workseal.importers.beads_edges import BLOCKING, Edge
 from workseal.importers.reading import Omissions
 from workseal.importers.records import Record
@@ -87,7 +86,7 @@ def read(item_id: str, record: Record, edges: list[Edge], omissions: Omissions) 
         metadata=_metadata(record, status, flags, omissions),
     )
     reasons = [] if finished else list(_reasons_to_wait(record, own_edges))
-    return pauses.paused(item, "; ".join(reasons), omissions) if reasons else item
+    return omissions.pause(item, "; ".join(reasons)) if reasons else item
 
 
 def _outcome(record: Record, status: str, edges: list[Edge]) -> Outcome:

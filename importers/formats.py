@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from workseal.importers import beads, beads_records, databases, orchestrator, task_master
+from workseal.importers import beads, beads_records, databases, documents, orchestrator, task_master
 from workseal.importers.errors import UnreadableFile
 from workseal.importers.files import File
 from workseal.importers.reading import Omissions, Reading
@@ -32,6 +32,8 @@ def read_file(path: Path, *, skip_bad_lines: bool = False) -> Reading:
         raise UnreadableFile("it is empty")
     known = next((known for known in FORMATS if known.recognises(file.data)), None)
     if known is None:
+        if b'"title"' in file.data:
+            documents.parse(file.data)  # If it is damaged JSON, this says where.
         choices = ", ".join(known.description for known in FORMATS)
         raise UnreadableFile(f"it is in none of the formats that can be imported: {choices}")
 

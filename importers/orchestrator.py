@@ -12,7 +12,6 @@ from workseal.importers import (
     orchestrator_history,
     orchestrator_items,
     orchestrator_plans,
-    pauses,
 )
 from workseal.importers.checks import check_item, check_note
 from workseal.importers.errors import UnreadableFile
@@ -93,7 +92,7 @@ def _items(tables: Tables) -> list[ImportedItem]:
     not_offered -= {item.parent_id for item in items if item.role is not Role.TERMINAL}
     reason = "its schema says `builds: false`, so Task Orchestrator never offers it"
     return [
-        pauses.paused(item, reason, tables.omissions)
+        tables.omissions.pause(item, reason)
         if item.id in not_offered and item.role is Role.QUEUE
         else item
         for item in (replace(item, notes=tuple(notes[item.id])) for item in items)

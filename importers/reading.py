@@ -6,8 +6,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from workseal.importers.errors import BadRecord
-from workseal.rules.backlog import Backlog, ImportedDependency, Skipped
+from workseal.rules.backlog import Backlog, ImportedDependency, ImportedItem, Skipped
 from workseal.rules.dependencies import DependencyKind
+from workseal.rules.imports import paused
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +45,11 @@ class Omissions:
 
     def warn(self, where: str, warning: str) -> None:
         self.warnings.setdefault(warning, where)
+
+    def pause(self, item: ImportedItem, reason: str) -> ImportedItem:
+        held, entry = paused(item, reason)
+        self.skipped.append(entry)
+        return held
 
     def with_renamed_blockers(
         self, edges: Iterable[ImportedDependency]

@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from textwrap import shorten
 from typing import Any
 
 import orjson
@@ -17,6 +18,7 @@ from workseal.rules.backlog import (
     ImportedNote,
     Skipped,
 )
+from workseal.rules.config import Config
 from workseal.rules.dependencies import DependencyKind, Link, check_link
 from workseal.rules.refusals import Obstacle, invalid, listed
 from workseal.rules.roles import ACTIVE, Outcome, Role
@@ -56,11 +58,38 @@ def fields_of(item: ImportedItem) -> dict[str, Any]:
 
 def without_traits(item: ImportedItem, unknown: list[str]) -> ImportedItem:
     """A trait that no configuration defines goes to the metadata."""
-    kept = item.metadata if isinstance(item.metadata, dict) else {"metadata": item.metadata}
-    metadata = ({} if item.metadata is None else kept) | {"unknown_traits": unknown}
-    return replace(
-        item, traits=tuple(t for t in item.traits if t not in unknown), metadata=metadata
+    traits = tuple(trait for trait in item.traits if trait not in unknown)
+    return replace(_with_metadata(item, "unknown_traits", unknown), traits=traits)
+
+
+def paused(item: ImportedItem, reason: str) -> tuple[ImportedItem, Skipped]:
+    """For an item that must wait for something that no dependency or gate here can stand for.
+
+    The reason stays with it, as its label and in its metadata, and is also for the report.
+    """
+    held = replace(
+        _with_metadata(item, "paused_because", reason),
+        role=Role.BLOCKED,
+        paused_from=item.role if item.role in ACTIVE else item.paused_from,
+        status_label=shorten(reason, values.NAME_LENGTH),
     )
+    return held, Skipped(item.where, f"{item.id} comes in paused: {reason}")
+
+
+def missing_gates(item: ImportedItem, own: Config, here: Config) -> list[str]:
+    """The schema and traits that gate it in its `own` configuration, and that `here` lacks."""
+    missing = [trait for trait in item.traits if trait in own.traits and trait not in here.traits]
+    name = own.schema_name(item.type, item.tags)
+    if name is not None and name not in here.schemas:
+        schema = own.schemas[name]
+        if schema.default_traits or any(rule.required for rule in schema.notes):
+            missing.append(name)
+    return missing if item.role in ACTIVE else []
+
+
+def _with_metadata(item: ImportedItem, key: str, value: Any) -> ImportedItem:
+    kept = item.metadata if isinstance(item.metadata, dict) else {"metadata": item.metadata}
+    return replace(item, metadata=({} if item.metadata is None else kept) | {key: value})
 
 
 def past_of(item: ImportedItem, now: datetime) -> dict[str, Any]:

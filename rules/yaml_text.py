@@ -33,7 +33,9 @@ _TAGS = {
     nodes.MappingNode: {_CORE + "map"},
 }
 # What follows a value: #word on the same line, or #212 at the start of an indented next one.
-_CUT = re.compile(r"(?:[ \t]+|[ \t]*\r?\n[ \t]+(?=#[0-9]))(?P<rest>#[^\s#][^\r\n]*)")
+_CUT = re.compile(
+    r"(?P<colon>[ \t]*:)?(?:[ \t]+|[ \t]*\r?\n[ \t]+(?=#[0-9]))(?P<rest>#[^\s#][^\r\n]*)"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,20 +107,22 @@ def cited(text: str, most: int = 60) -> str:
 
 
 def _check_not_cut(node: nodes.Node, text: str, faults: Faults) -> None:
-    """YAML reads `PR #212` as `PR` and a comment. A real comment has a space after its #."""
-    cut = _CUT.match(text, node.end_mark.index)
-    is_text = node.tag in _TEXT_TAGS or not node.value
-    if cut and (is_text or cut["rest"][1].isdigit()):
-        rest = cut["rest"].rstrip()
-        whole = f"{node.value} {rest}".strip()
-        example = json.dumps(
-            whole if len(whole) <= 80 else f"... {rest[:40]} ...", ensure_ascii=False
-        )
-        faults.add(
-            node.end_mark.line + cut[0].count("\n") + 1,
-            f"YAML would drop {cited(rest)} from this value, because # begins a comment",
-            f"Put the value in quotes, as in {example}. For a comment, put a space after the #.",
-        )
+    """YAML reads `PR #212` as `PR` and a comment. A real comment has a space after its #.
+
+    `node` is a plain scalar, or the key of an empty value, which has no place of its own.
+    """
+    if (cut := _CUT.match(text, node.end_mark.index)) is None:
+        return
+    kept, rest = "" if cut["colon"] else node.value, cut["rest"].rstrip()
+    if kept and node.tag not in _TEXT_TAGS and not rest[1].isdigit():
+        return  # No number or flag goes on in words.
+    whole = f"{kept} {rest}".strip()
+    example = json.dumps(whole if len(whole) <= 80 else f"... {rest[:40]} ...", ensure_ascii=False)
+    faults.add(
+        node.end_mark.line + cut[0].count("\n") + 1,
+        f"YAML would drop {cited(rest)} from this value, because # begins a comment",
+        f"Put the value in quotes, as in {example}. For a comment, put a space after the #.",
+    )
 
 
 def _compose(yaml: YAML, text: str, faults: Faults) -> nodes.Node | None:
@@ -180,7 +184,7 @@ class _Builder:
         self._faults = faults
         self._budget = budget
         self._nodes_left = most_nodes
-        self.unquoted: dict[nodes.Node, None] = {}  # The plain scalars, each once.
+        self.unquoted: dict[nodes.Node, None] = {}  # Plain values, and the keys of empty ones.
 
     def build(self, node: nodes.Node, depth: int) -> Node:
         line = node.start_mark.line + 1
@@ -194,7 +198,7 @@ class _Builder:
             return self._map(node, line, depth + 1)
         if isinstance(node, nodes.SequenceNode):
             return List(line, tuple(self.build(item, depth + 1) for item in node.value))
-        if isinstance(node, nodes.ScalarNode) and not node.style:
+        if isinstance(node, nodes.ScalarNode) and node.value and not node.style:
             self.unquoted[node] = None
         return self._scalar(node, line)
 
@@ -212,6 +216,8 @@ class _Builder:
         merges: list[Node] = []
         for key_node, value_node in node.value:
             key, value = self.build(key_node, depth), self.build(value_node, depth)
+            if value_node.value != "" or value_node.tag != _CORE + "null":
+                self.unquoted.pop(key_node, None)
             if not isinstance(key, Scalar):
                 self._faults.add(key.line, "a key must be text", "Put it in quotes.")
             elif key_node.tag == _CORE + "merge":

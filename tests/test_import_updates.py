@@ -82,9 +82,9 @@ def test_tasks_that_were_made_together_are_not_mistaken_for_each_other(load, own
 
 
 TOUCHES = {
-    "note": lambda owner: owner.add_note("1", "Half done"),
+    "note": lambda owner: owner.write_note("1", "Half done"),
     "edit": lambda owner: owner.update_item("1", priority=0),
-    "claim": lambda owner: owner.claim("1.1"),
+    "claim": lambda owner: owner.claim_item("1.1"),
     "child": lambda owner: owner.create_item("More", parent_id="1"),
     "dependent": lambda owner: owner.create_item("Later", blocked_by=["1"]),
 }
@@ -110,7 +110,7 @@ def test_a_title_that_was_changed_on_one_side_or_alike_on_both_is_no_clash(load,
 
 def test_changes_are_reported_and_update_takes_those_to_untouched_items(load, owner):
     load([issue(id, design="Old", description="Old") for id in ("a", "b", "c", "d")])
-    owner.claim("b")
+    owner.claim_item("b")
     changed = [issue(id, title="New", design="New", status="closed") for id in ("a", "b")]
     changed += [issue("c", status="tombstone"), issue("d", design="Old", description="Old")]
 
@@ -188,7 +188,7 @@ def test_withdrawing_the_importer_undoes_its_updates(owner, enrol):
     since = owner.workspace().seq + 1
     assert thief.import_items(backlog("Forged", "Unsafe"), update=True).updated == 1
 
-    owner.revoke_actor("thief", "Leaked", compromised_since=since)
+    owner.revoke_actor("thief", reason="Leaked", compromised_since=since)
 
     assert owner.item("a").title == "Honest"
     assert [note.body for note in owner.notes("a")] == ["Safe"]

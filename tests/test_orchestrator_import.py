@@ -342,3 +342,18 @@ def test_a_second_projects_gates_are_kept_where_the_names_differ(db, load, owner
     assert owner.item(A).traits == ("staged", "other")
     assert "staging" in owner.workspace().config
     assert skipped["reason"].endswith("less traits.staged")
+
+
+def test_an_item_whose_gates_the_workspace_lacks_waits_until_it_has_them(db, load, owner):
+    gated = "work_item_schemas: {bug: {notes: [{key: repro, role: work, required: true}]}}\n"
+    owner.configure(CONFIG)
+    db.add("project_config", config_yaml=gated)
+    db.item(A, type="bug")
+    db.item(B)
+
+    assert "lacks bug, which gates it" in str(load()["skipped"])
+    assert ready(owner) == {B}
+
+    owner.configure(CONFIG + gated)
+    load("--update")
+    assert (ready(owner), owner.item(A).metadata) == ({A, B}, None)

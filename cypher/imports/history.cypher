@@ -16,7 +16,8 @@ WITH id, events, [e IN events WHERE e IN marked
   OR e.kind STARTS WITH 'imported.'
   OR (e.kind = 'note.written' AND e.facts CONTAINS '"createdAt":')
   OR (e.kind IN ['dependency.added', 'plan.adopted', 'orchestration.updated']
-    AND e.at IN [m IN marked | m.at])
+    AND e.at IN
+      [m IN marked WHERE m.kind <> 'item.created' OR m.facts CONTAINS '"origin":' | m.at])
 ] AS imported
 RETURN id,
   COLLECT {

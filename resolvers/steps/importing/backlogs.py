@@ -27,6 +27,7 @@ async def import_backlog(
         run.report.configured = True
     elif config and backlog.config != graph.workspace.config:
         run.skip("its configuration", "the workspace has one of its own")
+        items.pause_ungated(run, config)
     waits = items.add_items(run)
     await updates.take_changes(run)
     await dependencies.add_links(run, await items.move_items(run, waits))

@@ -4,6 +4,7 @@ from workseal.resolvers.steps.importing.run import Run
 from workseal.resolvers.steps.items import create_item, update_item
 from workseal.rules import cycles, imports
 from workseal.rules.backlog import ImportedItem
+from workseal.rules.config import Config
 from workseal.rules.cycles import Wait
 from workseal.rules.refusals import listed
 
@@ -22,6 +23,17 @@ def add_items(run: Run) -> list[Wait]:
         create_item(run.change, item.id, fields | placing | {"origin": run.backlog.origin})
     run.report.items = len(run.new)
     return [wait for child, parent in parents.items() for wait in cycles.for_parent(parent, child)]
+
+
+def pause_ungated(run: Run, own: Config) -> None:
+    """The file's `own` configuration was not applied, so some items would lose their gates."""
+    here = run.change.graph.workspace.rules
+    for items in (run.new, run.known):
+        for item in items.values():
+            if missing := imports.missing_gates(item, own, here):
+                reason = f"the workspace's configuration lacks {listed(missing)}, which gates it"
+                items[item.id], entry = imports.paused(item, reason)
+                run.report.skipped += [entry] if items is run.new else []
 
 
 def with_known_traits(run: Run, item: ImportedItem) -> ImportedItem:
