@@ -1,6 +1,6 @@
 """A workspace's YAML into a `Config`. Task Orchestrator's config.yaml is valid as it is.
 
-Whatever is not understood is refused, because a setting that is skipped is a gate left open.
+Whatever is not known is refused, because a setting that is skipped is a gate left open.
 """
 
 import re
@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable
 from enum import StrEnum
 from typing import TypeVar
 
+from workseal.rules import orchestrator_keys
 from workseal.rules.config import (
     Approval,
     Config,
@@ -22,7 +23,7 @@ from workseal.rules.roles import ACTIVE, Role, Trigger
 from workseal.rules.trust import Binding, Trust
 from workseal.rules.values import LARGEST_INT, NAME_LENGTH
 from workseal.rules.yaml_fields import Field, suggestion
-from workseal.rules.yaml_text import Faults, Map, cited, parse_yaml
+from workseal.rules.yaml_text import Faults, List, Map, cited, parse_yaml
 
 MAX_BYTES = 128 * 1024
 MAX_TTL_SECONDS = 86_400
@@ -42,16 +43,25 @@ SECTIONS = (
     "task_state",
 )
 # These set up Task Orchestrator's own client and server. `auditing` is an older name of the third.
-IGNORED_SECTIONS = ("project", "retrospective", "actor_authentication", "auditing", "extensions")
+IGNORED_SECTIONS = (
+    *("project", "retrospective", "actor_authentication", "auditing", "extensions"),
+    *("orchestration", "actor_attribution", "schema_resolution"),
+    *("runs", "decision_classes", "independence"),
+)
 
 E = TypeVar("E", bound=StrEnum)
 _APPROVALS = {approval.value: approval for approval in Approval}
+# Task Orchestrator's `none` is for pages of reference, which nothing should finish for them.
+_LIFECYCLES = {each.value: each for each in Lifecycle} | {"none": Lifecycle.PERMANENT}
 
 
-def read_config(text: str) -> Config:
-    """Raises a `Refusal` that lists every fault, each with its line, its key and a fix."""
+def read_config(text: str, *, is_submitted: bool = False) -> Config:
+    """Raises a `Refusal` that lists every fault, each with its line, its key and a fix.
+
+    A text that `is_submitted` gets checks which a stored one is spared, so that it always loads.
+    """
     faults = Faults("The configuration")
-    tree = parse_yaml(text, MAX_BYTES, faults)
+    tree = parse_yaml(text, MAX_BYTES, faults, is_submitted=is_submitted)
     root = Field(tree, path="", line=tree.line, faults=faults)
     if root.is_empty:  # What a failed copy leaves, and it would drop every gate.
         root.fault("is empty", "To go back to the defaults on purpose, send {}.")
@@ -94,12 +104,21 @@ def _schemas(root: Field, traits: Collection[str]) -> dict[str, Schema]:
 
 def _schema(field: Field, traits: Collection[str]) -> Schema:
     field.has_keys(
-        optional=("lifecycle", "default_traits", "notes", "merge", "container", "description")
+        optional=(
+            "lifecycle",
+            "default_traits",
+            "notes",
+            "merge",
+            "container",
+            "description",
+            *orchestrator_keys.OF_A_SCHEMA,
+        )
     )
+    orchestrator_keys.check(field)
     field["description"].text()
     names = (_trait_name(each, traits) for each in field["default_traits"].items())
     return Schema(
-        lifecycle=field["lifecycle"].choice(_words(Lifecycle), Lifecycle.AUTO),
+        lifecycle=field["lifecycle"].choice(_LIFECYCLES, Lifecycle.AUTO),
         default_traits=tuple(dict.fromkeys(names)),
         notes=_notes(field["notes"]),
         needs_merge=_needs_merge(field),
@@ -120,7 +139,10 @@ def _trait_name(field: Field, traits: Collection[str]) -> str:
 
 
 def _trait(field: Field) -> Trait:
-    field.has_keys(optional=("notes", "resources", "merge", "description"))
+    field.has_keys(
+        optional=("notes", "resources", "merge", "description", *orchestrator_keys.OF_A_TRAIT)
+    )
+    orchestrator_keys.check(field)
     field["description"].text()
     resources = [(each, _resource(each)) for each in field["resources"].items()]
     _no_repeats((each, rule.key) for each, rule in resources)
@@ -144,21 +166,32 @@ def _note(field: Field) -> NoteRule:
             "skill",
             "maxLength",
             "approval",
+            "independent_of",
+            *orchestrator_keys.OF_A_NOTE,
         ),
     )
+    orchestrator_keys.check(field)
     role = field["role"].choice(_words(ACTIVE), Role.WORK)
     approval = field["approval"].choice(_APPROVALS, Approval.NONE)
     return NoteRule(
         key=field["key"].name(NAME_LENGTH) or "",
         role=role,
         required=field["required"].flag(default=False) or approval is not Approval.NONE,
-        independent=field["independent"].flag(default=role is Role.REVIEW),
+        independent=field["independent"].flag(
+            default=role is Role.REVIEW or bool(field["independent_of"].items())
+        ),
         description=field["description"].text(),
         guidance=field["guidance"].text(),
-        skill=field["skill"].text(),
+        skill=_skills(field["skill"]),
         max_length=field["maxLength"].number(LARGEST_INT),
         approval=approval,
     )
+
+
+def _skills(field: Field) -> str | None:
+    if isinstance(field.node, List):
+        return ", ".join(each.name(NAME_LENGTH) or "" for each in field.items()) or None
+    return field.text()
 
 
 def _resource(field: Field) -> ResourceRule:

@@ -234,3 +234,35 @@ def test_a_damaged_file_is_read_or_refused_in_printable_words(edits):
         return
     assert words
     assert all(each.isprintable() and ", line " in each for each in words)
+
+
+VERSION_4 = """\
+runs: {stall_after: 900}
+work_item_schemas:
+  page: {lifecycle: none, builds: false}
+  bug:
+    seats:
+      - name: tester
+        phase: work
+    notes:
+      - {key: tests, role: work, seat: tester, independent_of: [fixer], skill: [plan, write]}
+"""
+
+
+def test_task_orchestrator_4s_keys_are_read_and_hide_no_gate():
+    schemas = read_config(VERSION_4).schemas
+
+    assert schemas["page"].lifecycle is Lifecycle.PERMANENT
+    assert schemas["bug"].notes == (
+        NoteRule("tests", Role.WORK, independent=True, skill="plan, write"),
+    )
+    with pytest.raises(Refusal, match=r"seats\[0\].merge is not a known key"):
+        read_config(VERSION_4.replace("phase: work", "merge: required"))
+
+
+def test_text_cut_at_a_hash_is_refused_when_submitted_but_loads_when_stored():
+    text = "note_schemas:\n  bug:\n    - key: fix\n      role: work\n      guidance: See PR #212\n"
+
+    assert read_config(text).schemas["bug"].notes[0].guidance == "See PR"
+    with pytest.raises(Refusal, match="line 5: YAML would drop '#212'"):
+        read_config(text, is_submitted=True)
