@@ -193,3 +193,22 @@ def test_withdrawing_the_importer_undoes_its_updates(owner, enrol):
     assert owner.item("a").title == "Honest"
     assert [note.body for note in owner.notes("a")] == ["Safe"]
     assert verified(owner)
+
+
+def test_edges_that_an_earlier_release_imported_are_no_touch(load, owner, bolt, workspace):
+    load([issue("a"), issue("b", ("blocks", "a"))])
+    unmark = """MATCH (e:Event {workspace: $name, item_id: 'b'})
+        SET e.facts = replace(e.facts, ',"imported":true', '')"""
+    bolt(unmark, name=workspace)
+
+    assert load([issue("a"), issue("b")], "--update")["updated"] == 1
+    assert edges(owner) == set()
+
+
+def test_a_program_must_say_who_imports(workseal, tmp_path, graph_state, monkeypatch):
+    (tmp_path / "file").write_text(jsonl(issue("a")))
+    monkeypatch.delenv("WORKSEAL_ACTOR")
+    before = graph_state()
+
+    assert "--as" in workseal("import", tmp_path / "file", status=2).err
+    assert graph_state() == before

@@ -280,7 +280,7 @@ def test_version_4_keeps_its_traits_and_the_gates_of_both_configurations(v40, lo
     load()
 
     assert (owner.item(B).traits, owner.item(A).metadata) == (("risky",), {"rank": 3})
-    with refuses("MISSING_NOTES") as refusal:
+    with refuses("NOTES_MISSING") as refusal:
         owner.advance(A, "START")
     assert "repro" in str(refusal.value)
     assert "risk" in str(refusal.value)

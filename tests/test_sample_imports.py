@@ -22,6 +22,9 @@ def test_real_backlogs_give_the_expected_graph(workseal, owner, sample):
     assert owner.items(unfinished, count_total=True).total_count == expected["unfinished"]
     assert count_blocks(owner) == expected["blocks"]
     assert ready(owner) == set(expected["ready"])
+    seq = owner.workspace().seq
+    again = workseal("import", sample, "--json", "--update", *options).json
+    assert (again["unchanged"], owner.workspace().seq) == (expected["items"], seq)
 
 
 def count_blocks(owner):

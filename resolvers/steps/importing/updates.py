@@ -21,7 +21,8 @@ async def take_changes(run: Run) -> None:
     A new parent is only noted in `run.moving`, since it must pass the check for cycles.
     """
     graph = run.change.graph
-    await graph.load(want_all(Fact.INCOMING, run.known))
+    texts = want_all(Fact.TEXT, run.known if run.update else ())
+    await graph.load(want_all(Fact.INCOMING, run.known) | texts)
     edges = [*run.backlog.dependencies, *imports.passed_on(run.backlog)]
     wanted = {link.key: link for link in map(imports.link_of, edges)}
     for known in run.known.values():
@@ -37,7 +38,8 @@ async def take_changes(run: Run) -> None:
         if not differing or not _may_take(run, item.id, item.where, ", ".join(differing)):
             run.report.unchanged += 1
             continue
-        await _edit(run, item.id, fields)
+        if fields:
+            update_item(run.marked, graph.items[item.id], fields)
         _move(run, item.id, reimports.state_of(item), item.status_label)
         for note in notes:
             await writings.add_note(run, item.id, note)
@@ -84,12 +86,6 @@ def _stale_links(run: Run, item_id: str, wanted: dict[DependencyKey, Link]) -> l
         and (edge.from_id in run.known or edge.from_id in run.gone)
         and (edge.key not in wanted or wanted[edge.key].threshold is not edge.threshold)
     ]
-
-
-async def _edit(run: Run, item_id: str, fields: dict[str, Any]) -> None:
-    if fields:
-        await run.change.graph.load(want_all(Fact.TEXT, run.known))
-        update_item(run.marked, run.change.graph.items[item_id], fields)
 
 
 def _move(run: Run, item_id: str, state: State, label: str | None) -> None:
