@@ -10,7 +10,8 @@ import click
 from workseal.cli import views
 from workseal.cli.invocation import Invocation, common_options, invoked
 from workseal.cli.options import SEQ, choice, end_time, reason_option, refuse_clearing_and_setting
-from workseal.client import Actor, Home, Refused, Unavailable
+from workseal.cli.output import json_fields
+from workseal.client import Actor, Home, Refused, Revocation, Unavailable
 from workseal.client.addresses import DEFAULT_WORKSPACE
 from workseal.client.enums import Access, ActorKind
 
@@ -119,9 +120,29 @@ def update(call: Invocation, /, name: str, clear: tuple[str, ...], **fields: Any
 @invoked
 def revoke(call: Invocation, name: str, reason: str, since: int | None) -> None:
     """End an actor's access and its delegates', for good."""
-    revoked = call.writer().revoke_actor(name, reason=reason, compromised_since=since)
-    withdrawn = [] if since is None else [f"Withdrew what it wrote from event {since} on."]
-    call.answer(revoked, [f"Revoked {revoked.name}  {revoked.id}", *withdrawn])
+    client = call.writer()
+    revoked = client.revoke_actor(name, reason=reason, compromised_since=since)
+    places = [] if since is None else client.revocations(revoked.id)
+    lines = [f"Revoked {revoked.name}  {revoked.id}"]
+    for place in places:
+        lines += _withdrawal_lines(place, is_here=place is places[0])
+    call.answer(json_fields(revoked) | {"revocations": places}, lines)
+
+
+def _withdrawal_lines(place: Revocation, *, is_here: bool) -> Iterator[str]:
+    if not is_here:
+        yield f"Revoked it in the workspace {place.workspace} too."
+    indent, since = "" if is_here else "  ", place.compromised_since
+    if since is None:
+        yield f"{indent}Nothing was withdrawn, since that would withdraw your own word there."
+    elif place.is_finished:
+        yield f"{indent}Withdrew what it wrote from event {since} on."
+    else:
+        yield f"{indent}The server is still withdrawing what it wrote from event {since} on."
+        yield f"{indent}Until that ends by itself, {place.workspace} takes no other write."
+    if place.restored:
+        yield f"{indent}Brought back: {', '.join(place.restored)}."
+    yield from (f"{indent}Not brought back: {why}" for why in place.not_restored)
 
 
 @actor.command("list")

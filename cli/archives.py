@@ -62,7 +62,9 @@ def restore(call: Invocation, file: str) -> None:
         call.progress(f"Checking and restoring {file}...")
         restored = client.restore(opened)
     _keep_head(call, client.address.url, restored.head)
-    call.answer(restored, [f"Restored {counted(restored.seq, 'event')} in {restored.workspace}."])
+    lines = [f"Restored {counted(restored.seq, 'event')} in {restored.workspace}."]
+    lines += [f"Revoked anew, as a leaked key: {did}" for did in restored.revoked]
+    call.answer(restored, lines)
 
 
 @click.command()

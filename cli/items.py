@@ -1,4 +1,4 @@
-"""`add`, `edit` and `delete`."""
+"""`add` and `edit`."""
 
 from typing import Any
 
@@ -104,16 +104,6 @@ def edit(
         raise click.UsageError("Name a field to change, such as --title.")
     item = call.writer().update_item(item_id, if_version=if_version, **patch)
     call.answer(item, views.item_lines([item]))
-
-
-@click.command()
-@click.argument("item_id", metavar="ID")
-@click.option("--recursive", is_flag=True, help="Also delete everything below it.")
-@invoked
-def delete(call: Invocation, item_id: str, recursive: bool) -> None:
-    """Delete an item. Its history stays in the log."""
-    deleted = call.writer().delete_item(item_id, recursive=recursive)
-    call.answer({"deleted": deleted}, [f"Deleted {', '.join(deleted)}."])
 
 
 def _given(fields: dict[str, Any]) -> dict[str, Any]:

@@ -34,7 +34,8 @@ _SECTIONS = {
     "Planning": {
         "add": "items:add",
         "edit": "items:edit",
-        "delete": "items:delete",
+        "delete": "deletion:delete",
+        "undelete": "deletion:undelete",
         "dep": "dependencies:dep",
         "plan": "plans:plan",
         "gate": "gates:gate",
@@ -79,7 +80,7 @@ _SECTIONS = {
         "approve": "reviews:approve",
         "reject": "reviews:reject",
         "endorse": "reviews:endorse",
-        "redact": "reviews:redact",
+        "redact": "redaction:redact",
         "impact": "revocation:impact",
     },
     "Running a server": {

@@ -116,6 +116,9 @@ def moved_lines(made: list[Advance]) -> Iterator[str]:
         if not cascade.applied:
             yield f"{cascade.item.id} did not follow:"
             yield from obstacle_lines(cascade.obstacles, indent="  ")
+    for moved in made:
+        for edge in moved.passed_on:
+            yield f"{edge.to_id} now waits for {edge.from_id}, in place of {moved.item.id}."
     if unblocked := _distinct(item for moved in made for item in moved.unblocked):
         yield "Now ready:"
         yield from views.item_lines(unblocked, indent="  ")

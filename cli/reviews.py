@@ -1,4 +1,4 @@
-"""`reviews`, `approve`, `reject`, `endorse` and `redact`."""
+"""`reviews`, `approve`, `reject` and `endorse`."""
 
 import click
 
@@ -36,15 +36,6 @@ def approve(call: Invocation, note_id: str, reason: str | None) -> None:
 def reject(call: Invocation, note_id: str, reason: str) -> None:
     """Reject a note, and refuse the same text on its item from now on."""
     _report(call, "Rejected", call.writer().review_note(note_id, "REJECT", reason=reason))
-
-
-@click.command()
-@click.argument("note_id", metavar="NOTE")
-@reason_option
-@invoked
-def redact(call: Invocation, note_id: str, reason: str) -> None:
-    """Remove a note's text for good. That it existed stays on record."""
-    _report(call, "Redacted", call.writer().redact_note(note_id, reason=reason))
 
 
 @click.command()

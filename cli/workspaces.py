@@ -3,6 +3,7 @@
 import click
 
 from workseal.cli.invocation import Invocation, common_options, invoked
+from workseal.cli.options import names_option
 from workseal.cli.texts import TEXT_FILE, read_text
 from workseal.client.addresses import DEFAULT_WORKSPACE
 from workseal.rules.quoting import quoted
@@ -41,14 +42,21 @@ def show(call: Invocation) -> None:
 @click.command()
 @click.argument("file", type=TEXT_FILE, required=False)
 @click.option("--if-fingerprint", help="Refuse unless this is the configuration being replaced.")
+@names_option(
+    "--drop",
+    metavar="NAME",
+    help="A schema or trait that FILE may lack, though unfinished items use it. May be repeated.",
+)
 @invoked
-def config(call: Invocation, file: str | None, if_fingerprint: str | None) -> None:
+def config(
+    call: Invocation, file: str | None, if_fingerprint: str | None, drop: tuple[str, ...]
+) -> None:
     """Apply a YAML configuration, or show the current one."""
-    if file is None and if_fingerprint is not None:
-        raise click.UsageError("--if-fingerprint goes with a FILE.")
+    if file is None and (if_fingerprint is not None or drop):
+        raise click.UsageError(f"{'--drop' if drop else '--if-fingerprint'} goes with a FILE.")
     if file is None:
         found = call.client().workspace()
         call.answer(found, quoted(found.config) if found.config else ["No configuration."])
     else:
-        found = call.writer().configure(read_text(file), if_fingerprint=if_fingerprint)
+        found = call.writer().configure(read_text(file), if_fingerprint=if_fingerprint, drop=drop)
         call.answer(found, [f"Configured {found.name}. Fingerprint: {found.config_fingerprint}"])

@@ -33,6 +33,7 @@ from workseal.client.notes import ExpectedNote, Note, Review
 from workseal.client.orchestration import OrchestratedItem, Orchestration, TestResult
 from workseal.client.outlines import Outline
 from workseal.client.pages import Page
+from workseal.client.redaction import Redaction
 from workseal.client.revocation import Impact, Revocation
 from workseal.client.search import SearchHit
 from workseal.client.snapshots import ItemSnapshot
@@ -94,6 +95,7 @@ __all__ = [
     "Page",
     "Plan",
     "Provenance",
+    "Redaction",
     "Refused",
     "Restored",
     "Review",

@@ -23,6 +23,7 @@ class Restored:
     workspace: str
     seq: int
     head: str
+    revoked: tuple[str, ...] = ()  # The leaked keys that it enrols, now revoked anew.
 
 
 class Archives(Session):
@@ -40,7 +41,8 @@ class Archives(Session):
             digest.update(chunk)
         file.seek(0)
         with self._archive("PUT", f"?sha256={digest.hexdigest()}", file) as response:
-            return Restored(**json.load(response)["data"])
+            answer = json.load(response)
+        return Restored(**answer["data"], revoked=tuple(answer["extensions"]["revoked"]))
 
     @contextmanager
     def _archive(

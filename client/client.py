@@ -22,6 +22,7 @@ from workseal.client.moves import Moves
 from workseal.client.notes import Notes
 from workseal.client.orchestration import Orchestrations
 from workseal.client.outlines import Outlines
+from workseal.client.redaction import Redactions
 from workseal.client.reviews import Reviews
 from workseal.client.revocation import Revocations
 from workseal.client.search import Search
@@ -56,6 +57,7 @@ class Client(
     Notes,
     Orchestrations,
     Outlines,
+    Redactions,
     Reviews,
     Revocations,
     Search,

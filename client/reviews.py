@@ -49,10 +49,3 @@ class Reviews(Session):
                 by, is_rejected = note.attribution, note.review and note.review.decision == "REJECT"
                 if by.verdict == "UNCHECKED" and not (by.endorser_id or is_rejected):
                     yield note
-
-    def redact_note(self, note_id: str, *, reason: str) -> Note:
-        """Removes its text and signature for good."""
-        query = f"""mutation($id: ID!, $reason: String!) {{
-            redactNote(id: $id, reason: $reason) {{ {NOTE} }}
-        }}"""
-        return Note.parse(self._field(query, id=note_id, reason=reason))

@@ -11,7 +11,9 @@ from workseal.evidence import replay
 from workseal.evidence.archives import ArchiveReader, Fault, Record
 from workseal.evidence.holds import Holds
 from workseal.evidence.ledger import Ledger, dependency_key
+from workseal.evidence.mail import Mail
 from workseal.evidence.parties import Parties
+from workseal.evidence.seals import Seals
 from workseal.graph import archives, decoding
 from workseal.identity import proofs
 from workseal.identity.errors import IdentityError
@@ -38,8 +40,8 @@ class Summary:
 def verify(file: IO[bytes], kept_head: str | None = None) -> Summary:
     """Raises the first `Fault`. `kept_head` is the hash of any event that the log must hold."""
     reader = ArchiveReader(file)
-    with closing(Ledger()) as ledger, closing(Holds()) as holds:
-        check = _Check(ledger, holds, kept_head)
+    with closing(Ledger()) as ledger, closing(Holds()) as holds, closing(Mail()) as mail:
+        check = _Check(ledger, holds, mail, kept_head)
         for record in reader:
             check.summary.version = reader.version
             try:
@@ -52,10 +54,12 @@ def verify(file: IO[bytes], kept_head: str | None = None) -> Summary:
 
 
 class _Check:
-    def __init__(self, ledger: Ledger, holds: Holds, kept_head: str | None) -> None:
+    def __init__(self, ledger: Ledger, holds: Holds, mail: Mail, kept_head: str | None) -> None:
         self.summary = Summary()
         self._ledger = ledger
         self._holds = holds
+        self._mail = mail
+        self._seals = Seals()
         self._parties = Parties()
         self._wanted_head = kept_head
         self._names: list[str] = []
@@ -66,6 +70,8 @@ class _Check:
         if place < self._place:
             raise Fault(f"{record} is out of order.")
         if place and not self._place:
+            if where := self._seals.first_wrong():
+                raise Fault(f"{where} was changed: it doesn't match its hash.")
             for line, seq in self._ledger.misjudged():
                 raise Fault(f"line {line} (event {seq}) is trusted, or not, against the log.")
         self._place = place
@@ -88,18 +94,22 @@ class _Check:
                     )
         if wrong := self._holds.first_wrong():
             raise Fault(f"The item {wrong[0]} was changed: its {wrong[1]} doesn't fit the graph.")
+        if self.summary.version >= 2 and (misfiled := self._mail.first_wrong()):
+            seq, part = misfiled
+            raise Fault(f"The mail of event {seq} was changed: its {part} doesn't fit the log.")
 
     def _take_event(self, record: Record) -> None:
         data, summary = orjson.dumps(record.data), self.summary
         event = decoding.event(orjson.loads(data))
         if (event.seq, event.previous_hash) != (summary.seq + 1, summary.head):
             raise Fault(f"{record} doesn't follow event {summary.seq}: one was removed or moved.")
-        if not _is_intact(event):
+        if not (_matches_hash(event) and self._seals.add(event, str(record))):
             raise Fault(f"{record} was changed: it doesn't match its hash.")
         summary.seq, summary.head = event.seq, event.hash
         if event.hash == self._wanted_head:
             self._wanted_head = None
         self._parties.learn(event)
+        self._mail.add_event(event, record.data.get("mail"))
         self._ledger.add(event, record.line, data)
 
     def _take_record(self, record: Record) -> None:
@@ -118,6 +128,8 @@ class _Check:
             if next(held, derived.get(name)) != value:
                 raise Fault(f"{record} was changed: its {name} is not what the log says.")
         self._holds.add(parts[0])
+        if kind == "item":
+            self._mail.add_item(key)
         if isinstance(parts[0], Note):
             self._check_text(record, parts[0])
 
@@ -172,20 +184,10 @@ class _Check:
         self.summary.signatures += 1
 
 
-def _is_intact(event: Event) -> bool:
-    seal = event.seal
-    # A note's text is kept on the note alone. Every other event has its own.
-    if seal and event.kind != "note.written":
-        if (
-            seal.salt is None
-            or seal.text is None
-            or events.digest(seal.salt, seal.text) != seal.digest
-        ):
-            return False
-    elif seal and seal.text is not None:
-        return False
-    parts = (event.kind, event.item_id, event.facts, seal, event.attribution, event.previous_hash)
-    return events.chained(*parts).hash == event.hash
+def _matches_hash(event: Event) -> bool:
+    by, previous = event.attribution, event.previous_hash
+    again = events.chained(event.kind, event.item_id, event.facts, event.seal, by, previous)
+    return again.hash == event.hash
 
 
 def _key(record: Record) -> str:

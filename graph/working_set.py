@@ -142,7 +142,7 @@ class WorkingSet(Records):
             await self.load(want(Fact.SUBTREE, root.id))
         below = [root]
         for item in below:
-            below += self.items.where("parent", item.id)
+            below += sorted(self.items.where("parent", item.id), key=_AGE)
         self._known |= want_all(Fact.SUBTREE, (item.id for item in below))
         return below[1:]
 

@@ -26,6 +26,7 @@ from workseal.resolvers import (  # noqa: F401
     notes,
     orchestration,
     plans,
+    redaction,
     reviews,
     revocation,
     search,

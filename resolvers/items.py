@@ -12,6 +12,7 @@ from workseal.resolvers.steps import items as steps
 from workseal.resolvers.steps.cascades import reopen_above
 from workseal.resolvers.steps.dependencies import refuse_cycle
 from workseal.resolvers.steps.leases import take_leases
+from workseal.resolvers.steps.task_states import refuse_shedding
 from workseal.rules import cycles, edits, patches
 from workseal.rules import items as rules
 from workseal.rules.actors import Access, confined
@@ -82,15 +83,21 @@ async def update_item(
             if parent
             else None,
         )
+        if "parent_id" in changes:
+            kept = {item.id for item in (parent, *graph.ancestors(parent))} if parent else set()
+            left = [item.id for item in graph.ancestors(before) if item.id not in kept]
+            await refuse_shedding(change, f"Moving {id}", left)
         if parent:
             await refuse_cycle(change, cycles.for_parent(parent.id, id), moving=id)
         if changes:
-            steps.update_item(change, before, changes)
+            steps.update_item(change, before, changes, patches.as_logged(changes, given))
             await _follow_edit(change, before)
         elif not (before.trusted or graph.workspace.default_trust is Trust.ANY):
             require(rules.withheld(id))  # It wrote nothing, so this would be a plain read.
 
-    done = await write(info, apply, want(Fact.ITEM, id, given.get("parent_id")))
+    # A move runs alone, since a batch finds the workers below an item once, and it changes them.
+    wants = want(Fact.ITEM, id, given.get("parent_id"))
+    done = await write(info, apply, wants, runs_alone="parent_id" in given)
     return await done.own_item(id)
 
 
@@ -101,7 +108,8 @@ async def _replacements(change: Change, item: rules.Item, patch: dict[str, Any])
         await change.graph.load(want(Fact.TEXT, item.id))
         metadata = change.graph.texts[item.id].metadata
     require(patches.metadata_has_no_keys(item, metadata, patch))
-    fields = patches.as_replacements(item, metadata, patch)
+    present = {"tags": item.tags, "traits": item.traits, "metadata": metadata}
+    fields = patches.as_replacements(present, patch)
     grown = {name: value for name, value in fields.items() if value is not patch.get(name)}
     require(*rules.check_fields("The item's new ", grown))
     return fields

@@ -1,4 +1,4 @@
-"""Reviewing, endorsing and redacting."""
+"""Reviewing and endorsing."""
 
 from strawberry import ID
 
@@ -79,19 +79,3 @@ async def endorse(
     wants = want_all(Fact.ITEM, named_items) | want_all(Fact.NOTE_BY_ID, named_notes)
     done = await write(info, apply, wants, runs_alone=True)
     return await done.record(lookups.EVENT, done.result)
-
-
-@mutation(Note, Access.OWN)
-async def redact_note(info: Info, id: ID, reason: str) -> notes.Note:
-    """Put a note's text and signature beyond any read or export, for good, and keep the fact that
-    it existed. It then satisfies no gate."""
-    require(values.reason(reason))
-
-    async def apply(change: Change) -> None:
-        note = await change.note(id)
-        if not note.redacted:
-            change.log("note.redacted", note.item_id, {"noteId": id}, {"reason": reason})
-            change.graph.notes.put(id, notes.redacted(note))
-
-    done = await write(info, apply, want(Fact.NOTE_BY_ID, id), runs_alone=True)
-    return await done.own_note(id)

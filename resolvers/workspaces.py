@@ -26,7 +26,7 @@ async def configure(
     """Replace the configuration, at once. A bad one is refused with its line, and the old stays.
     So is one that lacks a schema or a trait of unfinished items, unless `drop` names it."""
     await screen(info)
-    config = await asyncio.to_thread(read_config, yaml)
+    config = await asyncio.to_thread(read_config, yaml, is_submitted=True)
 
     async def apply(change: Change) -> None:
         require(

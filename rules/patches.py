@@ -8,7 +8,7 @@ from workseal.rules.items import Item, check_names
 from workseal.rules.refusals import Obstacle, invalid
 
 _LISTS = ("tags", "traits")
-_AMENDMENTS = frozenset(
+AMENDMENTS = frozenset(
     f"{verb}_{name}" for verb in ("add", "remove") for name in (*_LISTS, "metadata")
 )
 
@@ -38,22 +38,36 @@ def metadata_has_no_keys(item: Item, metadata: Any, patch: Mapping[str, Any]) ->
     return invalid(f"The metadata of {item.id}", problem, "Replace it whole.")
 
 
-def as_replacements(item: Item, metadata: Any, patch: Mapping[str, Any]) -> dict[str, Any]:
+def as_replacements(present: Mapping[str, Any], patch: Mapping[str, Any]) -> dict[str, Any]:
     """The patch with whole new values alone. Replacing comes first, then removing, then adding.
 
-    `metadata` is the item's, and is read only if the patch `amends_metadata`.
+    `present` has the item's tags, traits and metadata.
     """
-    fields = {name: value for name, value in patch.items() if name not in _AMENDMENTS}
+    fields = {name: value for name, value in patch.items() if name not in AMENDMENTS}
     for name in _LISTS:
         added, removed = patch.get(f"add_{name}") or (), patch.get(f"remove_{name}") or ()
         if added or removed:
-            fields[name] = _amended(fields.get(name, getattr(item, name)) or (), removed, added)
-    before = fields.get("metadata", metadata)
+            fields[name] = _amended(fields.get(name, present[name]) or (), removed, added)
+    before = fields.get("metadata", present["metadata"])
     if amends_metadata(patch) and (before or patch.get("add_metadata")):
         gone = set(patch.get("remove_metadata") or ())
-        kept = {key: value for key, value in (before or {}).items() if key not in gone}
+        keys = before if isinstance(before, dict) else {}  # It can differ after a withdrawal.
+        kept = {key: value for key, value in keys.items() if key not in gone}
         fields["metadata"] = _merged(kept, patch.get("add_metadata") or {})
     return fields
+
+
+def as_logged(changes: Mapping[str, Any], patch: Mapping[str, Any]) -> dict[str, Any]:
+    """The changes, with each field that was only amended given as its amendments.
+
+    Logging its whole new value would repeat what others wrote, under this caller's name, and a
+    withdrawal of theirs would then leave that standing.
+    """
+    logged = {name: value for name, value in changes.items() if name in patch}
+    for name in sorted(AMENDMENTS):
+        if patch.get(name) and name.partition("_")[2] in changes.keys() - patch.keys():
+            logged[name] = patch[name]
+    return logged
 
 
 def _amended(names: Sequence[str], removed: Sequence[str], added: Sequence[str]) -> list[str]:

@@ -5,6 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
+from pydantic.alias_generators import to_camel
+
+from workseal.rules import patches
 from workseal.rules.edits import AUTHORED
 from workseal.rules.events import Event
 from workseal.rules.notes import Decision, Note
@@ -26,6 +29,8 @@ FIELDS: dict[str, tuple[str, Any]] = {
     "traits": ("traits", ()),
     "notBefore": ("not_before", None),
 }
+_NAMES = {key: name for key, (name, _) in FIELDS.items()}
+_NAMES |= {to_camel(name): name for name in patches.AMENDMENTS}
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +75,8 @@ def fields_from(events: Iterable[Event]) -> dict[str, Any]:
     fields = dict(FIELDS.values())
     for event in events:
         if event.kind in WRITES_FIELDS:
-            fields |= {FIELDS[key][0]: new for key, new in event.detail.items() if key in FIELDS}
+            patch = {_NAMES[key]: new for key, new in event.detail.items() if key in _NAMES}
+            fields |= patches.as_replacements(fields, patch)
     if isinstance(fields["not_before"], str):
         fields["not_before"] = datetime.fromisoformat(fields["not_before"])
     return fields

@@ -42,16 +42,16 @@ def may_rewrite(plan: Plan, actor: Actor) -> Obstacle | None:
 
 def section(plan: Plan, heading: str) -> str:
     """The text under a heading, up to the next that is as high. Give its words or its anchor."""
-    sections = _sections(plan.markdown)
-    if (text := sections.get(_anchor(heading))) is None:
-        remedy = f"Use one of: {listed(sections, 20)}." if sections else "Give the plan headings."
+    by_anchor = sections(plan.markdown)
+    if (text := by_anchor.get(_anchor(heading))) is None:
+        remedy = f"Use one of: {listed(by_anchor, 20)}." if by_anchor else "Give the plan headings."
         fault = invalid("heading", f"{heading!r} is not in the plan {plan.slug}", remedy)
         raise Refusal(replace(fault, ids=(heading,)))
     return text
 
 
 @lru_cache(maxsize=8)
-def _sections(markdown: str) -> dict[str, str]:
+def sections(markdown: str) -> dict[str, str]:
     """By anchor. The second heading with the same words gets `-2`, and so on."""
     text = markdown.removeprefix("\ufeff")
     lines, tokens = _LINE.findall(text), _MARKDOWN.parse(text)

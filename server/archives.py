@@ -105,8 +105,8 @@ class Archives:
             restoration = archives.Restoration(store.database, name, (o.id for o in operators))
             await restoration.run(entries, summary.version)
         revoked = await Upkeep(store, operators).revoke_leaked_keys(name)
-        restored = {"workspace": name, "seq": summary.seq, "head": summary.head, "revoked": revoked}
-        return JSONResponse({"data": restored})
+        restored = {"workspace": name, "seq": summary.seq, "head": summary.head}
+        return JSONResponse({"data": restored, "extensions": {"revoked": revoked}})
 
 
 def _chunks(file: IO[bytes]) -> Iterator[bytes]:

@@ -28,7 +28,7 @@ MOST_REPEATS = 50  # Validation compares every pair of fields that answer in one
 MOST_OBJECTS = 200_000
 
 # Fields that read many records and are not paged, with a guess at how many.
-_UNPAGED = {"claims": 10, "taskState": 20, "briefing": 300}
+_UNPAGED = {"claims": 10, "taskState": 20, "briefing": 300, "revocations": 100, "enrolments": 100}
 
 _REMEDY = "Ask for less at a time."
 

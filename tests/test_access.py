@@ -28,12 +28,13 @@ CALLS = {
     "assignItem": 'itemId: "a", agentId: "crew"',
     "claimItem": 'id: "a"',
     "claimNext": "start: true",
-    "configure": 'yaml: "public_reads: true"',
+    "configure": 'yaml: "public_reads: true", drop: ["default", "staged", "db"]',
     "createItem": 'input: {title: "New"}',
     "createItems": 'items: [{title: "New"}]',
     "createWorkspace": f'name: "test-{secrets.token_hex(6)}"',
     "delegate": f'id: "{DELEGATE}", name: "helper"',
     "deleteItem": 'id: "a"',
+    "deleteItems": 'ids: ["a"]',
     "dispatch": "limit: 1",
     "endorse": 'itemIds: ["a"], reason: "Read it"',
     "enrollActor": f'input: {{id: "{Key.generate().did}", name: "new"}}',
@@ -46,6 +47,7 @@ CALLS = {
     "recordAction": """itemId: "a", receipt: {
         executionId: "x", toolName: "pay", outcome: SUCCEEDED, completion: SETTLED}""",
     "recordTestResult": 'itemId: "a", result: {passed: true}',
+    "redactEvent": 'seq: 3, reason: "A secret"',
     "redactNote": 'id: "MADE", reason: "A secret"',
     "registerDirector": NEW_AGENT,
     "registerSteward": f"{NEW_AGENT}, focus: MERGE",
@@ -60,6 +62,7 @@ CALLS = {
     "sendMessage": 'channelId: "MADE", body: "text"',
     "setOrchestration": 'itemId: "a", meta: {branch: "fix"}',
     "stashPlan": 'slug: "launch", markdown: "# Launch"',
+    "undeleteItem": 'id: "a"',
     "updateActor": 'id: "helper", patch: {access: READ}',
     "updateAgentSession": 'agentId: "enough", status: RUNNING',
     "updateItem": 'id: "a", patch: {priority: 0}',
@@ -77,6 +80,7 @@ FIRST = {
     "releaseClaim": "claimItem",
     "removeDependency": "addDependency",
     "revokeActor": "delegate",
+    "undeleteItem": "deleteItem",
     "updateActor": "delegate",
 }
 MADE_BY = {

@@ -29,6 +29,7 @@ GIVEN = {
 }
 MAY_DIFFER = {"Workspace.name", "TaskState.snapshot", "SearchHit.score"}  # Two name the workspace.
 NEED_AN_ID = {"Query.item", "Query.actor", "Query.agent", "Query.channel"}  # Lists lead to them.
+MAY_DIFFER |= {"Query.enrolments", "Actor.revocations"}  # So do these.
 LEFT_OUT = MAY_DIFFER | NEED_AN_ID | {"Query.cypher"}
 # `items` gives all that an item has, so other lists of them need not. Messages lie further down.
 DEPTHS = {f"Query.{name}": 0 for name in ("ready", "blocked", "stalled", "gated", "reviewQueue")}
@@ -353,3 +354,31 @@ def test_an_export_made_during_writes_is_consistent(owner, worker):
         summaries = [check(exported(owner)) for _ in range(3)]
     assert len({write.result().id for write in writes}) == 40
     assert all(summary.records["item"] == summary.seq - 3 for summary in summaries)
+
+
+@pytest.mark.parametrize(
+    ("edit", "part"),
+    [
+        ("MATCH (:InboxNote {workspace: $w})-[r:TO]->() DELETE r", "TO edge"),
+        ("MATCH (:Message {workspace: $w})-[r:TO]->() DELETE r", "TO edge"),
+        ("MATCH (n:InboxNote {workspace: $w}) REMOVE n:InboxNote", "TO edge"),
+        ("MATCH (n:Message {workspace: $w}) SET n.channel_id = 'c-1'", "channel"),
+        ("MATCH (:InboxNote {workspace: $w})<-[r:ACKNOWLEDGES]-() DELETE r", "ACKNOWLEDGES edge"),
+        (
+            f"{ITEM_A} MATCH (n:Message {{workspace: $w}}) CREATE (i)-[:ACKNOWLEDGES]->(n)",
+            "ACKNOWLEDGES edge",
+        ),
+    ],
+)
+def test_hiding_mail_over_bolt_is_noticed(owner, register, bolt, workspace, edit, part):
+    register("crew")
+    plan(owner, "a", "b")
+    owner.claim_item("a")
+    team.acknowledge(owner, "a", team.send(owner, "b", "a")["note"]["id"])
+    owner.send_message(team.channel_of(owner, "crew"), "Hello")
+    check(exported(owner))
+
+    bolt(edit, w=workspace)
+
+    with pytest.raises(Fault, match=f"its {part} doesn't fit the log"):
+        check(exported(owner))

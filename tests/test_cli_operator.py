@@ -12,7 +12,7 @@ from support.stories import plan
 # They write, need more than WORK, or give out a credential.
 NEED_A_NAME = """\
 claim; note a Text; done a; advance a start; finish a; release a; send Text --to a; ack a --all
-add New; edit a --title New; delete a; dep a b; plan create -; plan stash idea -
+add New; edit a --title New; delete a; undelete a; dep a b; plan create -; plan stash idea -
 gate add a Go --keeper builder; gate pass g-1; gate remove g-1; import issues.jsonl
 lease release staging --reason Stuck; open --print; cypher --saved rework; cypher RETURN; neo4j
 agent register new; agent session builder running; channel read builder; channel post builder Text

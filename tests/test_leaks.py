@@ -45,7 +45,8 @@ ARGUMENTS = {
     "Query.items": ["", 'filter: {ids: ["q", "v"]}', 'filter: {claimedBy: "operator"}'],
     "Query.ready": ["", 'filter: {tags: ["plantedtag"]}'],
     "Query.search": ['text: "plant"', 'text: "common", filter: {ids: ["v", "q"]}'],
-    "Query.actor": ['id: "operator"', 'id: "helper"'],
+    "Query.actor": ['id: "operator"', 'id: "helper"', 'id: "thief"'],
+    "Query.enrolments": ['id: "$OPERATOR"'],
     "Query.blocked": ["", 'filter: {tags: ["plantedtag"]}'],
     "Query.stalled": ["", 'filter: {tags: ["plantedtag"]}'],
     "Query.plan": ['slug: "stolen"', 'slug: "honest"'],
@@ -77,6 +78,8 @@ ARGUMENTS = {
     "Mutation.updateItem": ['id: "v", patch: {priority: 0}', 'id: "q", patch: {}'],
     "Mutation.advanceItem": ['id: "v-free", trigger: COMPLETE', 'id: "q", trigger: RESUME'],
     "Mutation.deleteItem": ['id: "q-parent", recursive: true', 'id: "q-parent"'],
+    "Mutation.deleteItems": ['ids: ["v-held", "q-blocker"], recursive: true'],
+    "Mutation.undeleteItem": ['id: "q-parent"'],
     "Mutation.addDependency": ['input: {from: "q", to: "q-child"}', 'input: {from: "q", to: "v"}'],
     "Mutation.removeDependency": ['from: "q-blocker", to: "v"'],
     "Mutation.writeNote": ['input: {itemId: "q", body: "x"}', 'input: {itemId: "v", body: "x"}'],
@@ -102,7 +105,8 @@ ARGUMENTS = {
     "Mutation.reviewNote": ['id: "$HONEST_NOTE", decision: APPROVE'],
     "Mutation.endorse": ['itemIds: ["v"], noteIds: ["$HONEST_NOTE"], reason: "x"'],
     "Mutation.redactNote": ['id: "$HONEST_NOTE", reason: "x"'],
-    "Mutation.configure": ['yaml: "public_reads: true"'],
+    "Mutation.redactEvent": ['seq: $STOLEN_SEQ, reason: "x"'],
+    "Mutation.configure": ['yaml: "$CONFIG"'],
     "Mutation.createWorkspace": ['name: "$NEW_NAME"'],
     "Mutation.sendInboxNote": ['input: {from: "q", to: "v-held", body: "x"}'],
     "Mutation.acknowledgeInbox": ['itemId: "v-held", noteIds: ["$STOLEN_INBOX"]'],
@@ -158,7 +162,8 @@ LEFT_OUT = {
     "Mutation.claimNext": {"ttlSeconds", "start"},
     "Mutation.claimItem": {"ttlSeconds", "start"},
     "Mutation.importItems": {"dryRun"},
-    "Mutation.configure": {"ifFingerprint"},
+    "Mutation.configure": {"ifFingerprint", "drop"},
+    "Mutation.redactEvent": {"fields"},
 }
 # Fields of a type that can hold unverified text, but which by their nature never give any here.
 ALWAYS_VERIFIED = {
@@ -185,7 +190,8 @@ ALWAYS_VERIFIED = {
 }
 
 # These take away what other mutations need, so they are walked last.
-LAST = ["dispatch", "finishTree", "removeDependency", "deleteItem", "revokeActor"]
+LAST = ["dispatch", "finishTree", "removeDependency", "deleteItem", "undeleteItem"]
+LAST += ["deleteItems", "revokeActor"]
 LAST += ["registerDirector", "configure"]  # The first of these needs the director revoked.
 
 

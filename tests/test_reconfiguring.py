@@ -120,3 +120,19 @@ def test_a_container_owes_the_default_notes_until_a_child_is_done(owner, refuses
     move(owner, "real", "COMPLETE")
 
     assert (owner.item("epic").outcome, expected(owner, "epic")) == ("DONE", [])
+
+
+def test_the_command_names_what_to_drop(owner, workseal, graph_state):
+    workseal("config", WORKFLOWS / "review.yaml")
+    plan(owner, a={"type": "change"})
+    before = graph_state()
+
+    refusal = workseal("config", WORKFLOWS / "operations.yaml", status=1).err
+
+    assert ("--drop change" in refusal, graph_state()) == (True, before)
+    workseal("config", WORKFLOWS / "operations.yaml", "--drop", "change", "--drop", "reviewed")
+
+
+def test_a_value_that_yaml_would_cut_at_a_hash_is_refused(owner, refuses):
+    with refuses("INVALID", saying="line 3"):
+        owner.configure("traits:\n  careful:\n    description: See PR #212 first\n")

@@ -15,6 +15,7 @@ from workseal.rules.events import Event
 from workseal.rules.items import Item, ItemText
 
 _LONG = frozenset(field.name for field in fields_of(ItemText))
+_TEXT = _LONG | {"title", "add_metadata", "remove_metadata"}
 _ID_BLOCK = 64
 _camel_case = cache(to_camel_case)
 
@@ -59,8 +60,11 @@ async def differences(change: Change, item: Item, patch: Mapping[str, Any]) -> d
     return changes
 
 
-def update_item(change: Change, item: Item, changes: Mapping[str, Any]) -> None:
-    by = _log(change, "item.updated", item.id, changes).attribution
+def update_item(
+    change: Change, item: Item, changes: Mapping[str, Any], logged: Mapping[str, Any] | None = None
+) -> None:
+    """`logged` is how the log is to say it, if not as the changed fields' new values."""
+    by = _log(change, "item.updated", item.id, logged or changes).attribution
     if not AUTHORED.isdisjoint(changes):
         item = item._replace(attribution=by)
     if "parent_id" in changes:
@@ -95,5 +99,5 @@ def _log(change: Change, kind: str, item_id: str, fields: Mapping[str, Any]) -> 
     facts: dict[str, Any] = {}
     text: dict[str, Any] = {}
     for name, value in fields.items():
-        (text if name in _LONG or name == "title" else facts)[_camel_case(name)] = value
+        (text if name in _TEXT else facts)[_camel_case(name)] = value
     return change.log(kind, item_id, facts, text)

@@ -122,14 +122,25 @@ def make_history(seed, owner, enrol, connect, steps=70):
     owner.import_items({"origin": "test", "items": [old]})
     register("Steward", "merger", focus="MERGE", triggers=["tests_passed"], playbook=TEXTS[2])
     crew = register("Worker", "crew", workerMode="EPHEMERAL", agent={"reportsTo": "merger"})
-    ask(crew, "handOff", itemId=teamwork(owner), message="Half done")
+    shared = teamwork(owner)
+    ask(crew, "handOff", itemId=shared, message="Half done")
 
     act(steps // 3)
     since = owner.workspace().seq
-    teamwork(thief)
+    stolen = teamwork(thief)
+    with suppress(Refused):
+        thief.remove_dependency(items[3], items[4], kind="RELATES_TO")
+        thief.remove_gate(gates[0])
+    thief.delete_item(shared)
     act(steps // 3)
     mutate(owner, f'revokeActor(id: "thief", reason: "Leak", compromisedSince: {since}) {{ id }}')
     act(steps // 3)
     mutate(owner, f'redactNote(id: "{notes[-1]}", reason: "A secret") {{ id }}')
+    owner.update_item(shared, description="A secret", add_tags=["late"], add_metadata={"k": 1})
+    for kind in ("item.updated", "inbox.sent", "state.updated"):
+        owner.redact_event(list(owner.events(item_id=shared, kinds=[kind]))[-1].seq, reason="Oops")
+    owner.delete_item(stolen)
+    owner.undelete_item(stolen)
+    owner.write_note(items[2], "On an item that is about to go")
     owner.delete_item(items[2], recursive=True)
     owner.write_note("old", "The last word", key="proof")

@@ -1,0 +1,34 @@
+"""Removing text for good."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from workseal.client.notes import NOTE, Note
+from workseal.client.session import Session
+
+
+@dataclass(frozen=True, slots=True)
+class Redaction:
+    """What lost text."""
+
+    event_seqs: tuple[int, ...]
+    note_ids: tuple[str, ...]
+
+
+class Redactions(Session):
+    def redact_note(self, note_id: str, *, reason: str) -> Note:
+        """Removes its text and signature for good."""
+        query = f"""mutation($id: ID!, $reason: String!) {{
+            redactNote(id: $id, reason: $reason) {{ {NOTE} }}
+        }}"""
+        return Note.parse(self._field(query, id=note_id, reason=reason))
+
+    def redact_event(
+        self, seq: int, *, reason: str, fields: Sequence[str] | None = None
+    ) -> Redaction:
+        """Removes these keys of its detail, by default all text but a title, from every copy."""
+        query = """mutation($seq: Seq!, $reason: String!, $fields: [String!]) {
+            redactEvent(seq: $seq, reason: $reason, fields: $fields) { eventSeqs noteIds }
+        }"""
+        data = self._field(query, seq=seq, reason=reason, fields=fields)
+        return Redaction(tuple(data["eventSeqs"]), tuple(data["noteIds"]))
