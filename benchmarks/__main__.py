@@ -22,7 +22,7 @@ from benchmarks.comparison import (
     Peers,
     audited_drain,
 )
-from benchmarks.ours import Workseal
+from benchmarks.ours import Workseal, WorksealByClient
 from benchmarks.peers.beads import Beads
 from benchmarks.peers.orchestrator import TaskOrchestrator
 from benchmarks.reads import time_reads
@@ -89,6 +89,30 @@ def run_comparison(
     if chart_file:
         chart_file.write(chart({n: f for n, f in results.items() if f.drains and n != FLOOR}))
     raise SystemExit(bool(results[OURS].faults))
+
+
+@main.command("client")
+@click.option("--rounds", default=3, show_default=True, help="Each drains a new graph both ways.")
+@seconds_option
+@warm_up_option
+def run_client(rounds: int, seconds: float, warm_up: float) -> None:
+    """Drain through the shipped client, and by requests that select only ids, in turns."""
+    graph, faults = workload.make_graph(10_000), []
+    ways = {"Selecting only ids": Workseal, "Through the client": WorksealByClient}
+    rates: dict[str, list[float]] = {name: [] for name in ways}
+    with serving() as service:
+        asyncio.run(Comparison(service, graph, (), seconds).warm_up(warm_up))
+        for _ in range(rounds):
+            for name, way in ways.items():
+                drained, found = asyncio.run(audited_drain(way(service, graph), graph, 32, seconds))
+                rates[name].append(drained.cycles_a_second)
+                faults += found
+    by_ids, by_client = (median(each) for each in rates.values())
+    rows = [[name, *(f"{rate:.0f}/s" for rate in each)] for name, each in rates.items()]
+    click.echo(table(["Drain, 32 at once", *(f"Round {n + 1}" for n in range(rounds))], rows))
+    click.echo(f"The client's share, by medians: {by_client / by_ids:.2f}")
+    click.echo(f"Audit: {faults[0] if faults else 'clean'}")
+    raise SystemExit(bool(faults))
 
 
 @main.command("growth")

@@ -1,16 +1,18 @@
 """Workseal as a tracker: over HTTP, with signatures, gates and the log all on."""
 
+import asyncio
 import time
 from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from benchmarks import workload
 from benchmarks.connections import GraphQL
 from benchmarks.service import Service
-from benchmarks.trackers import ITEM, READY, SEARCH, Reads
+from benchmarks.trackers import ITEM, READY, SEARCH, Reads, Worker
 from benchmarks.workload import BODY, Graph
-from workseal.client import Key
+from workseal.client import Client, Key
 from workseal.identity.proofs import sign_note
 
 CLAIM = "mutation { claimNext { itemId } }"
@@ -47,6 +49,25 @@ class Agent:
         await self.api.call(COMPLETE, id=item_id)
 
 
+@dataclass(frozen=True)
+class ClientAgent:
+    """The same steps through the shipped client, which selects whole records."""
+
+    client: Client
+    threads: ThreadPoolExecutor
+
+    async def claim(self) -> str | None:
+        claim = await asyncio.wrap_future(self.threads.submit(self.client.claim_next))
+        return claim.item_id if claim else None
+
+    async def note(self, item_id: str) -> None:
+        note = self.threads.submit(self.client.write_note, item_id, BODY, key="result")
+        await asyncio.wrap_future(note)
+
+    async def complete(self, item_id: str) -> None:
+        await asyncio.wrap_future(self.threads.submit(self.client.advance, item_id, "COMPLETE"))
+
+
 class Workseal:
     """A workspace of its own, loaded with the graph."""
 
@@ -66,7 +87,7 @@ class Workseal:
         return GraphQL(self.owner.address.url, key)
 
     @asynccontextmanager
-    async def worker(self, name: str) -> AsyncIterator[Agent]:
+    async def worker(self, name: str) -> AsyncIterator[Worker]:
         key = self.enrol(name, Key.generate())
         async with self.connection(key) as api:
             yield Agent(api, key, self.name)
@@ -89,3 +110,13 @@ class Workseal:
         """The number of each move in the log, by item and trigger."""
         moves = self.owner.events(kinds=["item.advanced"], after_seq=after_seq, first=500)
         return {(move.item_id, move.detail["trigger"]): move.seq for move in moves}
+
+
+class WorksealByClient(Workseal):
+    """Its agents use the shipped client, each in a thread of its own."""
+
+    @asynccontextmanager
+    async def worker(self, name: str) -> AsyncIterator[Worker]:
+        key = self.enrol(name, Key.generate())
+        with Client(self.owner.address.url, key=key) as client, ThreadPoolExecutor(1) as threads:
+            yield ClientAgent(client, threads)

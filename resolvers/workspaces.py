@@ -33,8 +33,7 @@ async def configure(
             confined(change.actor, "Configuring"),
             rules.config_changed(change.graph.workspace, if_fingerprint),
         )
-        await steps.refuse_drops(change, config, drop or ())
-        steps.configure(change, yaml, config)
+        await steps.reconfigure(change, yaml, config, drop or ())
 
     return (await write(info, apply, runs_alone=True)).outcome.workspace
 

@@ -20,6 +20,7 @@ from workseal.rules.backlog import (
 )
 from workseal.rules.config import Config
 from workseal.rules.dependencies import DependencyKind, Link, check_link
+from workseal.rules.notes import Note
 from workseal.rules.refusals import Obstacle, invalid, listed
 from workseal.rules.roles import ACTIVE, Outcome, Role
 
@@ -176,3 +177,17 @@ def note_key(note: ImportedNote) -> str:
     """The same for a note however often its file is imported. A field's note is its key's."""
     named = [note.key] if note.key else [note.claimed_name, note.created_at, note.body]
     return hashlib.sha256(orjson.dumps(named)).hexdigest()[:32]
+
+
+def redacted_key(author: str | None, created_at: datetime | None) -> str:
+    """What a comment is known by once it is redacted. Its `note_key` could confirm a guess."""
+    named = ["redacted", author, created_at and created_at.timestamp()]
+    return hashlib.sha256(orjson.dumps(named)).hexdigest()[:32]
+
+
+def key_once_redacted(note: Note) -> str | None:
+    if note.import_key is None or note.key is not None:
+        return note.import_key
+    author = note.attribution.claimed_name
+    had_no_time = note.import_key == note_key(ImportedNote(note.body, claimed_name=author))
+    return redacted_key(author, None if had_no_time else note.created_at)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from workseal.rules.config import Config
 from workseal.rules.refusals import Code, Obstacle, listed
+from workseal.rules.workflows import workflow_of
 
 _NAMED = 5  # How many items a refusal names for each schema or trait.
 
@@ -18,7 +19,8 @@ class Group:
     tags: Sequence[str]
     traits: Sequence[str]
     count: int
-    ids: Sequence[str]  # A few of them.
+    ids: Sequence[str]  # Not all of them, if there are many.
+    done_children: int = 0
 
 
 def dropped(old: Config, new: Config, allowed: Collection[str]) -> set[tuple[str, str]]:
@@ -38,6 +40,12 @@ def still_in_use(
             counts[used] += group.count
             ids[used] += group.ids
     return [_in_use(*used, counts[used], ids[used][:_NAMED]) for used in sorted(counts)]
+
+
+def gains(group: Group, old: Config, new: Config) -> bool:
+    """Whether these items newly need a merge or an exclusive resource."""
+    before, after = workflow_of(group, old), workflow_of(group, new)
+    return after.needs_merge > before.needs_merge or bool(after.exclusive.keys() - before.exclusive)
 
 
 def _used_by(group: Group, config: Config) -> Iterator[tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Protocol
 
 from workseal.rules.config import (
     DEFAULT_SCHEMA,
@@ -12,7 +13,6 @@ from workseal.rules.config import (
     Schema,
     Trait,
 )
-from workseal.rules.items import Item
 from workseal.rules.leases import DEFAULT_TTL_SECONDS
 from workseal.rules.refusals import Obstacle, invalid, listed
 from workseal.rules.roles import ACTIVE, Role
@@ -43,7 +43,20 @@ class Workflow:
         return next((rule for rule in self.notes if rule.key == key), None)
 
 
-def workflow_of(item: Item, config: Config) -> Workflow:
+class Typed(Protocol):
+    """What picks the workflow of an item, or of several that are alike."""
+
+    @property
+    def type(self) -> str | None: ...
+    @property
+    def tags(self) -> Sequence[str]: ...
+    @property
+    def traits(self) -> Sequence[str]: ...
+    @property
+    def done_children(self) -> int: ...
+
+
+def workflow_of(item: Typed, config: Config) -> Workflow:
     """Of two rules for one note the stricter holds, and exclusive beats advisory."""
     schema = _schema(config.schema_name(item.type, item.tags), config)
     traits = _traits((*schema.default_traits, *item.traits), config)

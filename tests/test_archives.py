@@ -14,7 +14,7 @@ from support.refusals import refused
 from support.stories import plan
 
 from workseal.client import Key
-from workseal.evidence.archives import ArchiveReader, ArchiveWriter, Fault
+from workseal.evidence.archives import VERSION, ArchiveReader, ArchiveWriter, Fault
 from workseal.evidence.verification import verify
 from workseal.resolvers.api import SCHEMA
 from workseal.rules.items import Item as StoredItem
@@ -298,7 +298,7 @@ def test_a_truncated_or_newer_export_is_refused_before_anything_is_written(owner
     bad = {
         "cut short": data[: data.rindex(b"\n", 0, -1)],
         "not a whole record": data[:-40],
-        "newer Workseal": data.replace(b'"version":1', b'"version":2', 1),
+        "newer Workseal": data.replace(b'"version":%d' % VERSION, b'"version":99', 1),
         "not a Workseal export": b"id,title\n",
     }
     for saying, content in bad.items():
@@ -361,7 +361,7 @@ def test_an_export_made_during_writes_is_consistent(owner, worker):
     [
         ("MATCH (:InboxNote {workspace: $w})-[r:TO]->() DELETE r", "TO edge"),
         ("MATCH (:Message {workspace: $w})-[r:TO]->() DELETE r", "TO edge"),
-        ("MATCH (n:InboxNote {workspace: $w}) REMOVE n:InboxNote", "TO edge"),
+        ("MATCH (n:Message {workspace: $w}) REMOVE n:Message", "TO edge"),
         ("MATCH (n:Message {workspace: $w}) SET n.channel_id = 'c-1'", "channel"),
         ("MATCH (:InboxNote {workspace: $w})<-[r:ACKNOWLEDGES]-() DELETE r", "ACKNOWLEDGES edge"),
         (

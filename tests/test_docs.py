@@ -26,7 +26,7 @@ from workseal.server.identity_file import read_identity_file
 from workseal.server.settings import Settings
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 RUNNABLE = ("console", "graphql", "python", "yaml", "cypher")
 
 
@@ -94,7 +94,7 @@ def test_a_pages_examples_run(page, server, demo_export, owner, workspace, bolt)
             case "graphql":
                 assert all(owner.execute(text).values())
             case "yaml":
-                assert owner.configure(text).config == text
+                assert owner.configure(text, drop=["change", "story"]).config == text
             case "cypher":
                 assert bolt(text, workspace=workspace)
             case "python":
@@ -114,7 +114,7 @@ def test_links_lead_somewhere(page):
 
 def test_the_readme_leads_to_every_page():
     readme, *manual = PAGES
-    assert [page.name for page in manual if f"(docs/{page.name})" not in readme.read_text()] == []
+    assert [page.name for page in manual if f"{page.name})" not in readme.read_text()] == []
 
 
 def test_every_method_of_the_client_is_documented():

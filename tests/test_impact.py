@@ -50,7 +50,8 @@ def test_a_forged_note_is_traced_through_all_that_was_built_on_it(owner, worker,
         {"reliedOn": [{"id": forged.id}]}
     ]
     move(owner, "schema", "REOPEN")
-    assert owner.advance("schema", "COMPLETE").event.detail["reliedOn"] == [honest.id]
+    anew = owner.write_note("schema", "Checked again", key="evidence")
+    assert owner.advance("schema", "COMPLETE").event.detail["reliedOn"] == [anew.id]
 
 
 def test_approvals_passes_endorsements_and_delegates_count_as_its_word(

@@ -138,9 +138,11 @@ def test_what_a_thief_deleted_or_removed_comes_back(owner, thief, other, worksea
 
 def test_what_cannot_come_back_is_named(owner, thief):
     line(owner, "epic", "task")
+    line(owner, "home", "stray")
     plan(owner, "a", "gone", b={"blocked_by": ["a", "gone"]})
     since = next_event(owner)
     thief.delete_item("task")
+    thief.update_item("stray", parent_id=None)
     for blocker in ("a", "gone"):
         thief.remove_dependency(blocker, "b")
     move(owner, "epic", "COMPLETE")
@@ -153,6 +155,7 @@ def test_what_cannot_come_back_is_named(owner, thief):
     assert revocation.restored == ()
     assert revocation.not_restored == (
         "task is unfinished, and its parent, epic, has finished. Reopen epic first.",
+        "stray was moved from under home. Move it back.",
         "gone BLOCKS b: gone is deleted",
         "a BLOCKS b: it would now close a cycle",
     )

@@ -25,14 +25,18 @@ from support.planting import (
     planted,
 )
 from support.sockets import opened
+from support.stories import SCHEMAS
 from support.wire import Wire, document
 
 from workseal.client import Key
+from workseal.rules.config_reader import read_config
 
 READS, WRITES = ("Query", "Subscription"), ("Mutation",)
 WAYS = ("BLOCKERS", "DEPENDENTS", "ANCESTORS", "DESCENDANTS")
 NOTE = '{id: "x", category: QUESTION, text: "x", source: {label: "x"}}'
 RECEIPT = '{executionId: "x", toolName: "x", outcome: FAILED, completion: SETTLED}'
+
+NAMES = [*read_config(SCHEMAS).schemas, *read_config(SCHEMAS).traits]
 
 
 def new_agent(name):
@@ -46,7 +50,7 @@ ARGUMENTS = {
     "Query.ready": ["", 'filter: {tags: ["plantedtag"]}'],
     "Query.search": ['text: "plant"', 'text: "common", filter: {ids: ["v", "q"]}'],
     "Query.actor": ['id: "operator"', 'id: "helper"', 'id: "thief"'],
-    "Query.enrolments": ['id: "$OPERATOR"'],
+    "Query.enrolments": ['id: "$THIEF"'],
     "Query.blocked": ["", 'filter: {tags: ["plantedtag"]}'],
     "Query.stalled": ["", 'filter: {tags: ["plantedtag"]}'],
     "Query.plan": ['slug: "stolen"', 'slug: "honest"'],
@@ -76,9 +80,13 @@ ARGUMENTS = {
         'items: [{id: "x", title: "x"}], dependencies: [{from: "x", to: "q"}]'
     ],
     "Mutation.updateItem": ['id: "v", patch: {priority: 0}', 'id: "q", patch: {}'],
-    "Mutation.advanceItem": ['id: "v-free", trigger: COMPLETE', 'id: "q", trigger: RESUME'],
+    "Mutation.advanceItem": [
+        'id: "v-free", trigger: COMPLETE',
+        'id: "q", trigger: RESUME',
+        'id: "v-twin", trigger: CANCEL',
+    ],
     "Mutation.deleteItem": ['id: "q-parent", recursive: true', 'id: "q-parent"'],
-    "Mutation.deleteItems": ['ids: ["v-held", "q-blocker"], recursive: true'],
+    "Mutation.deleteItems": ['ids: ["v-held", "v-free"]', 'ids: ["v-below"]'],
     "Mutation.undeleteItem": ['id: "q-parent"'],
     "Mutation.addDependency": ['input: {from: "q", to: "q-child"}', 'input: {from: "q", to: "v"}'],
     "Mutation.removeDependency": ['from: "q-blocker", to: "v"'],
@@ -106,7 +114,7 @@ ARGUMENTS = {
     "Mutation.endorse": ['itemIds: ["v"], noteIds: ["$HONEST_NOTE"], reason: "x"'],
     "Mutation.redactNote": ['id: "$HONEST_NOTE", reason: "x"'],
     "Mutation.redactEvent": ['seq: $STOLEN_SEQ, reason: "x"'],
-    "Mutation.configure": ['yaml: "$CONFIG"'],
+    "Mutation.configure": [f'yaml: "public_reads: true", drop: {json.dumps(NAMES)}'],
     "Mutation.createWorkspace": ['name: "$NEW_NAME"'],
     "Mutation.sendInboxNote": ['input: {from: "q", to: "v-held", body: "x"}'],
     "Mutation.acknowledgeInbox": ['itemId: "v-held", noteIds: ["$STOLEN_INBOX"]'],
@@ -161,8 +169,9 @@ LEFT_OUT = {
     "Mutation.removeDependency": {"kind"},
     "Mutation.claimNext": {"ttlSeconds", "start"},
     "Mutation.claimItem": {"ttlSeconds", "start"},
-    "Mutation.importItems": {"dryRun"},
-    "Mutation.configure": {"ifFingerprint", "drop"},
+    "Mutation.importItems": {"dryRun", "update"},
+    "Mutation.deleteItems": {"recursive"},
+    "Mutation.configure": {"ifFingerprint"},
     "Mutation.redactEvent": {"fields"},
 }
 # Fields of a type that can hold unverified text, but which by their nature never give any here.
@@ -173,7 +182,7 @@ ALWAYS_VERIFIED = {
     "Cascade.item",  # No cascade reaches an unverified item.
     "Query.reviewQueue",  # It is read as VERIFIED, whatever the workspace's default.
     "Mutation.passGate",  # A withdrawn gate can't be passed.
-    "Advance.unblocked",
+    *("Advance.unblocked", "Deletion.unblocked"),
     *("Item.rootCauses", "Bottleneck.item"),  # Nothing unverified holds work back.
     # These give what the verified caller has just written.
     *("Advance.item", "Advance.event", "Mutation.removeDependency", "Mutation.writeNote"),

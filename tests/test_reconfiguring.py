@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from support.fields import listed, of_item
 from support.stories import move, plan
+from support.team import verified
 from support.trust import review
 
 WORKFLOWS = Path(__file__).parent.parent / "examples" / "workflows"
@@ -136,3 +137,20 @@ def test_the_command_names_what_to_drop(owner, workseal, graph_state):
 def test_a_value_that_yaml_would_cut_at_a_hash_is_refused(owner, refuses):
     with refuses("INVALID", saying="line 3"):
         owner.configure("traits:\n  careful:\n    description: See PR #212 first\n")
+
+
+def test_a_new_merge_or_resource_binds_the_items_that_are_there_at_once(
+    owner, worker, other, refuses
+):
+    plan(owner, "a", "b")
+    worker.claim_item("a")
+
+    owner.configure(
+        "work_item_schemas: {default: {merge: required, default_traits: [db]}}\n"
+        "traits: {db: {resources: [db]}}"
+    )
+
+    assert listed(owner, "items", filter={"mergeStatuses": ["PENDING"]}) == ["a", "b"]
+    with refuses("RESOURCE_BUSY", ids=["a"]):
+        other.claim_item("b")
+    verified(owner)

@@ -69,12 +69,16 @@ def test_a_repeat_of_the_request_that_wrote_it_does_not_give_it_back(owner):
     assert owner.execute(write, idempotency_key="k") == {"writeNote": {"body": ""}}
 
 
-def test_importing_its_file_again_does_not_bring_it_back(owner):
-    notes = [{"body": SECRET, "claimedName": "an author"}]
+@pytest.mark.parametrize("time", [{}, {"createdAt": "2020-01-01T09:00:00+02:00"}])
+def test_importing_its_file_again_does_not_bring_it_back(owner, bolt, workspace, graph_state, time):
+    notes = [{"body": body, "claimedName": "an author", **time} for body in ("Hello", SECRET)]
     backlog = {"origin": "file", "items": [{"where": "1", "id": "b", "title": "b", "notes": notes}]}
     owner.import_items(backlog)
+    query = "MATCH (n:Note {workspace: $name, body: $body}) RETURN n.import_key"
+    [[hash_of_text]] = bolt(query, name=workspace, body=SECRET)
 
-    redact(owner, *owner.notes("b", trust="ANY"))
+    redact(owner, owner.notes("b", trust="ANY").nodes[1])
     owner.import_items(backlog)
 
-    assert bodies(owner, "b", trust="ANY") == [""]
+    assert bodies(owner, "b", trust="ANY") == ["Hello", ""]
+    assert hash_of_text not in str(graph_state())

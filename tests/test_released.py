@@ -11,8 +11,12 @@ from pathlib import Path
 
 import pytest
 from support import stored
+from support.refusals import refused
+from support.stories import move, plan
 from support.surface import broken, surface
+from support.team import verified
 
+from workseal.evidence import archives
 from workseal.evidence.verification import verify
 from workseal.graph import queries
 from workseal.graph.database import Database
@@ -82,12 +86,17 @@ def test_an_old_export_verifies_and_restores(folder, expected, connect, operator
     check_that_work_goes_on(client, expected)
 
 
-def test_an_old_database_opens(folder, expected, connect, operator_key, database, bolt):
-    async def upgrade():
+def upgrade(database, bolt, version):
+    async def run():
         connection = Database(database.uri, database.user, database.password, "neo4j")
         await migrate(connection)
         await connection.close()
 
+    bolt("MATCH (f:Format) SET f.version = $version", version=version)
+    asyncio.run(run())
+
+
+def test_an_old_database_opens(folder, expected, connect, operator_key, database, bolt):
     stored.remove(bolt, expected["workspace"])
     stored.load(bolt, (folder / "stored.jsonl").read_text("utf-8"))
     bolt("MATCH (f:Format) SET f.version = $version", version=expected["format"])
@@ -95,3 +104,56 @@ def test_an_old_database_opens(folder, expected, connect, operator_key, database
     asyncio.run(upgrade())
 
     check_that_work_goes_on(connect(key=operator_key, workspace=expected["workspace"]), expected)
+
+
+def test_what_format_1_deleted_stays_gone(connect, operator_key):
+    client = connect(key=operator_key, workspace=f"copy-{secrets.token_hex(6)}")
+    with (RELEASED / "format-1" / "export.jsonl").open("rb") as export:
+        client.restore(export)
+    deleted, *_ = client.events(kinds=["item.deleted"])
+
+    with refused("NOT_FOUND", saying="kept no way back"):
+        client.undelete_item(deleted.item_id)
+
+
+@pytest.fixture
+def reopened(owner, stranger):
+    """What format 1's recording lacks: a reopened item, and a verified note on a withheld one."""
+    plan(owner, a={"type": "evidenced", "notes": [{"key": "evidence", "body": "The first round"}]})
+    move(owner, "a", "COMPLETE", "REOPEN")
+    owner.write_note(stranger.create_item("Withheld").id, "Verified")
+
+
+def check_that_it_is_migrated(client, bolt):
+    with refused("NOTES_MISSING", saying="returned or reopened"):
+        client.advance("a", "COMPLETE")
+    trusted = "MATCH (n:Note {workspace: $name}) WHERE n.trusted RETURN n.body"
+    assert bolt(trusted, name=client.address.workspace) == [["The first round"]]
+    verified(client)
+
+
+def test_a_database_of_format_1_learns_its_rounds(reopened, owner, workspace, database, bolt):
+    bolt("MATCH (i:Item {workspace: $name}) REMOVE i.round_seq", name=workspace)
+    bolt(
+        "MATCH (n:Note {workspace: $name}) SET n.trusted = true, n.shadowed = null", name=workspace
+    )
+
+    upgrade(database, bolt, 1)
+
+    check_that_it_is_migrated(owner, bolt)
+
+
+def test_so_does_an_export_of_format_1(reopened, owner, connect, bolt, monkeypatch):
+    owner.export(new := io.BytesIO())
+    monkeypatch.setattr(archives, "VERSION", 1)
+    writer = archives.ArchiveWriter(old := io.BytesIO())
+    monkeypatch.undo()
+    reader = archives.ArchiveReader(io.BytesIO(new.getvalue()))
+    for record in reader:
+        writer.write(record.kind, {k: v for k, v in record.data.items() if k != "round_seq"})
+    writer.close(owner.key, *reader.head)
+    copy = connect(key=owner.key, workspace=f"copy-{secrets.token_hex(6)}")
+
+    copy.restore(io.BytesIO(old.getvalue()))
+
+    check_that_it_is_migrated(copy, bolt)

@@ -193,7 +193,8 @@ def test_a_worker_cannot_use_withdrawal_to_undo_what_needs_a_maintainer(
     plan(owner, "a")
     helper, since = delegate(worker, "helper"), next_event(owner)
     helper.update_item("a", tags=["urgent"])
-    owner.configure("work_item_schemas: {urgent: {notes: [{key: k, role: work, required: true}]}}")
+    urgent = "work_item_schemas: {urgent: {notes: [{key: k, role: work, required: true}]}}"
+    owner.configure(urgent, drop=["default"])
 
     with refuses("FORBIDDEN", ids=["a"]):
         revoke(worker, "helper", since)

@@ -12,6 +12,7 @@ from workseal.resolvers.steps.standing import writes_of
 from workseal.rules import (
     agents,
     channels,
+    imports,
     notes,
     orchestration,
     redaction,
@@ -103,7 +104,8 @@ class Redacting:
 
     def _erase(self, note: Note) -> None:
         self.change.log("note.redacted", note.item_id, {"noteId": note.id}, {"reason": self.reason})
-        self.change.graph.notes.put(note.id, notes.redacted(note))
+        erased = replace(notes.redacted(note), import_key=imports.key_once_redacted(note))
+        self.change.graph.notes.put(note.id, erased)
         self.note_ids.append(note.id)
 
     async def _reseal(self, event: Event, text: Text) -> None:

@@ -62,9 +62,23 @@ async def restore(change: Change, deeds: Sequence[Event], *, with_items: bool) -
             await restoring.gates(item_id)
         else:
             restoring.left_out.append(f"the gate {removed.detail['gateId']}: {item_id} is deleted")
+    for moved in (e for e in deeds if e.kind == "item.updated" and "parentId" in e.detail):
+        restoring.left_out += await _lost_place(change, moved)
     removals = (e for e in deeds if e.kind == "dependency.removed" and "withItem" not in e.detail)
     await restoring.dependencies(map(key_in, removals))
     return restoring
+
+
+async def _lost_place(change: Change, moved: Event) -> list[str]:
+    """A move stays. One from under a parent took away that parent's blockers and gates."""
+    item_id = moved.item_id or ""
+    history = await change.graph.history(item_id)
+    placings = [e for e in history if e.kind in standing.WRITES_FIELDS and "parentId" in e.detail]
+    parent_id = deletion.parent_in([event for event in history if event.attribution.trusted])
+    item = change.graph.items.get(item_id)
+    if item and parent_id not in (None, item.parent_id) and placings[-1].seq == moved.seq:
+        return [f"{item_id} was moved from under {parent_id}. Move it back."]
+    return []
 
 
 async def _notes(

@@ -27,7 +27,7 @@ OUTSIDE_MARKS = {f"outside{text}" for text in _OUTSIDE.split()}
 # The last inbox note, message and event, after which a subscriber has heard all.
 LAST_WORD = "The last word"
 
-THIEF, INSIDER, HELPER, CREW = (Key.generate() for _ in range(4))
+INSIDER, HELPER, CREW = (Key.generate() for _ in range(3))
 STRANGERS = ("q", "q-child", "q-parent", "q-blocker")
 _STRANGERS_ITEMS = [
     {text: f"planted{text}" for text in ("title", "description", "type", "metadata")}
@@ -66,11 +66,13 @@ _LINKS = """
   updateItem(id: "v", patch: {parentId: "q-parent"}) { id }
   createItems(items: [
     {id: "v-below", title: "common", parentId: "q-child"}
+    {id: "v-twin", title: "common"} {id: "v-last", title: "common", blockedBy: ["v-twin"]}
     {id: "v-copy", title: "common", notes: [{key: "goal", plan: "honest", heading: "Goal"}]}
   ], dependencies: [
     {from: "q-blocker", to: "v"} {from: "v", to: "q", kind: RELATES_TO}
     {from: "v-free", to: "v-next"} {from: "v-free", to: "q-child"} {from: "v-free", to: "v"}
     {from: "q-blocker", to: "v-next"} {from: "q", to: "v-free", kind: DISCOVERED_FROM}
+    {from: "v-twin", to: "v-held", kind: DUPLICATES} {from: "v-held", to: "v-copy"}
   ]) { id }
   a: claimItem(id: "q") { itemId }
   b: claimItem(id: "v-held") { itemId }
@@ -162,8 +164,9 @@ _AFTER = """
 
 def planted(wire, setting):
     """Gives the wire, and the id or number that each field with a name in capitals gave."""
+    thief = Key.generate()  # Once it is revoked, no other workspace can enrol it.
     names = {
-        "THIEF": THIEF.did,
+        "THIEF": thief.did,
         "INSIDER": INSIDER.did,
         "HELPER": HELPER.did,
         "CREW": CREW.did,
@@ -176,7 +179,7 @@ def planted(wire, setting):
         (wire, "($yaml: String!)", _BEFORE, {}),
         (wire, "($items: [ItemInput!]!)", _STRANGERS_PART, stranger),
         (wire, "", _LINKS, {}),
-        (replace(wire, key=THIEF), "", _THIEFS_PART, {}),
+        (replace(wire, key=thief), "", _THIEFS_PART, {}),
         (replace(wire, key=CREW), "", _CREWS_PART, {}),
         (wire, "", _AFTER, {}),
     ):

@@ -16,6 +16,8 @@ async def add_notes(run: Run, item: ImportedItem) -> None:
     had = Counter(() if is_new else run.before[item.id].note_keys)
     for note in item.notes:
         import_key = imports.note_key(note)
+        if not had[import_key] and note.key is None:
+            import_key = imports.redacted_key(note.claimed_name, note.created_at)
         if had[import_key]:
             had[import_key] -= 1
         elif is_new or note.key is None or note.claimed_name is not None:
