@@ -99,9 +99,8 @@ def upgrade(database, bolt, version):
 def test_an_old_database_opens(folder, expected, connect, operator_key, database, bolt):
     stored.remove(bolt, expected["workspace"])
     stored.load(bolt, (folder / "stored.jsonl").read_text("utf-8"))
-    bolt("MATCH (f:Format) SET f.version = $version", version=expected["format"])
 
-    asyncio.run(upgrade())
+    upgrade(database, bolt, expected["format"])
 
     check_that_work_goes_on(connect(key=operator_key, workspace=expected["workspace"]), expected)
 
