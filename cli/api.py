@@ -22,7 +22,8 @@ from workseal.identity.proofs import MAX_TOKEN_SECONDS, sign_token
 def gql(call: Invocation, query: str, variables: Any, idempotency_key: str | None) -> None:
     """Run any GraphQL operation, signed. A QUERY of `-` is read from standard input.
 
-    It prints the server's answer as it came, with `data` and any `errors`.
+    It prints the server's answer as it came, with `data` and any `errors`. After an error in a
+    mutation, `extensions.mutations` says which were committed and which never ran.
     """
     client = call.writer()
     try:

@@ -10,7 +10,6 @@ from workseal.cli.invocation import Invocation, invoked
 from workseal.cli.options import trust_option
 from workseal.client import Outline
 from workseal.client.enums import Trust
-from workseal.client.errors import no_such
 from workseal.rules.quoting import harmless
 
 _LONGEST_TITLE = 60
@@ -57,8 +56,8 @@ def graph(
     A solid arrow leads from a blocker to what waits, and a dotted one from a child to its parent.
     """
     client = call.client()
-    if under is not None and client.item(under, trust=trust) is None:
-        raise no_such("item", under)
+    if under is not None:
+        client.item(under, trust=trust)  # One that is withheld is refused.
     outlines, total = client.outlines(under, finished=finished, limit=limit, trust=trust)
     lines = list((_dot if language == "dot" else _mermaid)(outlines))
     call.answer({"format": language, "text": "\n".join(lines), "totalCount": total}, lines)

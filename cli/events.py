@@ -12,7 +12,6 @@ from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked
 from workseal.cli.options import SEQ, names_option, paging, paging_options, time, trust_option
 from workseal.client import Event
-from workseal.client.errors import no_such
 from workseal.rules.quoting import QUOTE
 
 _DETAIL_LENGTH = 100
@@ -43,12 +42,9 @@ def log(
 ) -> None:
     """Show the log, or one item's history, oldest first."""
     client = call.client()
-    actor = client.actor(by) if by else None
-    if by and actor is None:
-        raise no_such("actor", by)
     page = client.events(
         item_id=item_id,
-        actor_id=actor.id if actor else None,
+        actor_id=by,
         kinds=kinds or None,
         since=since,
         after_seq=after_seq or None,

@@ -27,7 +27,9 @@ _AGENT_VARIABLES = ("CLAUDECODE", "CODEX_THREAD_ID", "GEMINI_CLI", "CURSOR_AGENT
 class Invocation:
     as_json: bool = False
     actor: str | None = field(default_factory=lambda: os.environ.get("WORKSEAL_ACTOR") or None)
-    workspace: str | None = field(default_factory=lambda: os.environ.get("WORKSEAL_WORKSPACE"))
+    workspace: str | None = field(
+        default_factory=lambda: os.environ.get("WORKSEAL_WORKSPACE") or None
+    )
 
     @property
     def home(self) -> Home:
@@ -43,7 +45,7 @@ class Invocation:
         """
         client = Client(
             self.home.url(),
-            workspace=workspace or self.workspace,
+            workspace=self.workspace if workspace is None else workspace,
             key=self.home.find_key(OPERATOR) if self.actor is None else self.home.key(self.actor),
             retry_seconds=_RETRY_SECONDS,
         )
@@ -94,6 +96,8 @@ def stacked(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function]
 
 def _remember(ctx: click.Context, option: click.Parameter, value: object) -> None:
     # One object serves the whole line, so these options work before the subcommand and after it.
+    if value == "" and not ctx.resilient_parsing:
+        raise click.BadParameter("It is empty. Give a name, or leave the option out.")
     if option.name and value not in (None, False):
         setattr(ctx.ensure_object(Invocation), option.name, value)
 

@@ -73,6 +73,7 @@ def _code(error: WorksealError) -> str:
 def explanation(error: WorksealError) -> Iterator[str]:
     if isinstance(error, Refused):
         yield from obstacle_lines(error.obstacles)
+        yield from _mutation_lines(error)
     else:
         yield f"Error: {error}"
     if isinstance(error, Failure):
@@ -81,6 +82,13 @@ def explanation(error: WorksealError) -> Iterator[str]:
         yield "  No key was found: add --as NAME, or set WORKSEAL_HOME to the folder that has it."
     if isinstance(error, Unreachable):
         yield "  Start a server with `workseal serve`, or name one in WORKSEAL_URL."
+
+
+def _mutation_lines(refused: Refused) -> Iterator[str]:
+    """A refusal suggests that nothing was written, so say when something was."""
+    for status, label in (("COMMITTED", "Committed all the same"), ("NOT_RUN", "Never ran")):
+        if names := [each.field for each in refused.mutations if each.status == status]:
+            yield f"{label}: {', '.join(names)}."
 
 
 def _plain(value: Any) -> Any:

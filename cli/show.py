@@ -128,6 +128,11 @@ def _edges(details: ItemDetails) -> Iterator[str]:
     for page in (details.incoming, details.outgoing):
         yield from map(views.edge, page.nodes)
         yield from views.withheld(page, "dependency", "dependencies")
+    own = {edge.from_id for edge in details.incoming.nodes if edge.kind == "BLOCKS"}
+    for blocker, role in details.blockers.items():
+        if blocker not in own:
+            state = " (met)" if role == "TERMINAL" else ""
+            yield f"{blocker} blocks an ancestor of {details.item.id}{state}"
 
 
 def _holds(details: ItemDetails) -> Iterator[str]:

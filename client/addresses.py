@@ -22,6 +22,8 @@ class Address:
     @classmethod
     def parse(cls, url: str, workspace: str | None = None) -> Self:
         """`url` is the server's, or a workspace's, which `workspace` then overrides."""
+        if workspace is not None and not workspace.strip():
+            raise SetupError("The workspace's name is empty. Give a name, or leave it out.")
         server = url.strip().rstrip("/")
         if endpoint := _ENDPOINT.search(server):
             server, workspace = server[: endpoint.start()], workspace or endpoint[1]

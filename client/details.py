@@ -1,6 +1,6 @@
 """An item and all that surrounds it, in one request."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from workseal.client.claims import CLAIM, Claim
 from workseal.client.dependencies import DEPENDENCIES, Dependency
@@ -25,6 +25,7 @@ _QUERY = f"""query($id: ID!, $trust: Trust, $first: Int!) {{
         expectedNotes {{ {EXPECTED_NOTE} }}
         notes(first: $first) {{ {NOTES.fields("withheldCount")} }}
         children(first: $first) {{ {CHILDREN.fields("withheldCount")} }}
+        blockers: traverse(along: BLOCKERS, depth: 1, first: 500) {{ nodes {{ id role }} }}
         incoming: dependencies(direction: IN, first: $first) {{
             {DEPENDENCIES.fields("withheldCount")}
         }}
@@ -49,6 +50,7 @@ class ItemDetails:
     children: Page[Item]
     incoming: Page[Dependency]
     outgoing: Page[Dependency]
+    blockers: dict[str, Role] = field(default_factory=dict)  # The first 500, inherited ones too.
 
 
 class Details(Session):
@@ -69,4 +71,5 @@ class Details(Session):
             children=CHILDREN.page(self, data["children"], paging, id=item_id),
             incoming=DEPENDENCIES.page(self, data["incoming"], paging, id=item_id, direction="IN"),
             outgoing=DEPENDENCIES.page(self, data["outgoing"], paging, id=item_id, direction="OUT"),
+            blockers={node["id"]: node["role"] for node in data["blockers"]["nodes"]},
         )

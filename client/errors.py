@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Literal, Self
 
 from workseal.client.wire import Json
 
@@ -21,6 +21,15 @@ class Obstacle:
     @classmethod
     def parse(cls, data: Json) -> Self:
         return cls(data["code"], data["message"], data["remedy"], tuple(data["ids"]))
+
+
+@dataclass(frozen=True, slots=True)
+class MutationOutcome:
+    """What became of one mutation of a request that had an error."""
+
+    field: str  # Its alias, or else its name.
+    status: Literal["COMMITTED", "DRY_RUN", "REFUSED", "UNKNOWN", "NOT_RUN"]
+    result: Any  # What it selected, with None for any field that failed.
 
 
 class WorksealError(Exception):
@@ -43,7 +52,8 @@ class Unreachable(WorksealError):
 class Refused(WorksealError):
     """The server said no. `code` is that of the first obstacle.
 
-    `answer` is the whole GraphQL response, whose `data` has any fields that did succeed.
+    `answer` is the whole GraphQL response. Each mutation of a request commits by itself, so look
+    at `mutations` before sending any of them again.
     """
 
     def __init__(self, obstacles: Sequence[Obstacle], answer: Json | None = None) -> None:
@@ -51,6 +61,12 @@ class Refused(WorksealError):
         self.obstacles = tuple(obstacles)
         self.code = self.obstacles[0].code
         self.answer = answer or {}
+
+    @property
+    def mutations(self) -> tuple[MutationOutcome, ...]:
+        """In the order sent. Empty for a query, and for a request that was turned away whole."""
+        listed = (self.answer.get("extensions") or {}).get("mutations") or ()
+        return tuple(MutationOutcome(m["field"], m["status"], m["result"]) for m in listed)
 
     @property
     def retry_after_ms(self) -> int | None:

@@ -6,7 +6,7 @@ from typing import Any, Generic, TypedDict, TypeVar
 
 from workseal.client.enums import Trust
 from workseal.client.errors import no_such
-from workseal.client.session import Session
+from workseal.client.session import Session, missing_item
 from workseal.client.wire import Json
 
 T = TypeVar("T")
@@ -81,6 +81,8 @@ class Listing(Generic[T]):
         levels = list(self._levels())
         for name in levels:
             if (data := data[name]) is None:
+                if levels[0] == "item":
+                    raise missing_item(session, given["id"])
                 raise no_such(levels[0], given["id"])
         return self.page(session, data, paging, **arguments)
 

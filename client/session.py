@@ -8,7 +8,7 @@ from typing import Any, Self
 from urllib.parse import quote
 
 from workseal.client.addresses import DEFAULT_URL, Address
-from workseal.client.errors import SetupError, Unreachable, no_such, refusal
+from workseal.client.errors import Refused, SetupError, Unreachable, no_such, refusal
 from workseal.client.retries import Patience, retry_after, was_turned_away
 from workseal.client.transport import NoAnswer, Transport
 from workseal.client.wire import Json, encode
@@ -17,6 +17,7 @@ from workseal.identity.proofs import sign_request
 
 # It may also match a query that mentions the word. That one then carries a key that does nothing.
 _MUTATION = re.compile(r"\bmutation\b")
+_UNDER = "query($id: ID!) { items(filter: {under: $id}) { __typename } }"
 _GATEWAY_FAILURES = (502, 503, 504)
 
 
@@ -96,7 +97,7 @@ class Session:
     def _item(self, query: str, /, **variables: Any) -> Any:
         """As `_field`, for a query about the item `id`, which must exist."""
         if (item := self._field(query, **variables)) is None:
-            raise no_such("item", variables["id"])
+            raise missing_item(self, variables["id"])
         return item
 
     def _answer(self, body: bytes, idempotency_key: str | None, timeout: float) -> Json:
@@ -129,6 +130,16 @@ class Session:
         if status in _GATEWAY_FAILURES:
             raise NoAnswer(ConnectionError(f"HTTP {status}"), was_sent=True)
         raise Unreachable(f"{self.address.url} answered with HTTP {status}, and not in GraphQL.")
+
+
+def missing_item(session: Session, item_id: str) -> Refused:
+    """A lookup's null has no reason, but a filter's refusal says if the item was deleted."""
+    try:
+        session.execute(_UNDER, {"id": item_id})
+    except Refused as refused:
+        if refused.code == "NOT_FOUND":
+            return refused
+    return no_such("item", item_id)
 
 
 def graphql_answer(content: bytes) -> Json | None:

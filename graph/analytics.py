@@ -11,7 +11,7 @@ import neo4j
 import orjson
 from neo4j.exceptions import BrokenRecordError, Neo4jError
 
-from workseal.graph.cypher_values import as_json
+from workseal.graph.cypher_values import NO_JSON_FORM, as_json
 from workseal.graph.database import FAILURES, Row, is_passing, outage
 from workseal.rules import analytics as rules
 from workseal.rules.refusals import Refusal, invalid, require, too_large, unavailable
@@ -77,9 +77,7 @@ class Analytics:
 
     def _refusal(self, failure: Exception) -> Refusal:
         if isinstance(failure, BrokenRecordError):
-            return Refusal(
-                invalid("The result", "has a value with no JSON form", "Use toString().")
-            )
+            return Refusal(NO_JSON_FORM)
         if not isinstance(failure, Neo4jError):
             return outage()
         code = failure.code or ""

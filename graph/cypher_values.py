@@ -6,9 +6,11 @@ from typing import Any
 from neo4j.graph import Node, Path, Relationship
 from neo4j.time import Date, DateTime, Duration, Time
 
-from workseal.rules.refusals import Refusal, too_large
+from workseal.rules.refusals import Refusal, invalid, too_large
 
 _DEEPEST = 50
+
+NO_JSON_FORM = invalid("The result", "has a value with no JSON form", "Use toString().")
 
 
 def as_json(value: object, depth: int = 0) -> Any:
@@ -19,6 +21,8 @@ def as_json(value: object, depth: int = 0) -> Any:
             return str(value)
         case None | bool() | int() | float() | str():
             return value
+        case Date() | DateTime() if value.year == 0:  # The driver's form of 0000-12-31 is wrong.
+            raise Refusal(NO_JSON_FORM)
         case Date() | DateTime() | Duration() | Time():
             return value.iso_format()
         case Node():
@@ -34,4 +38,6 @@ def as_json(value: object, depth: int = 0) -> Any:
             return {key: as_json(inner, depth + 1) for key, inner in value.items()}
         case list() | tuple():  # A point is a tuple of its coordinates.
             return [as_json(inner, depth + 1) for inner in value]
-    return str(value)
+        case bytes() | bytearray():
+            return list(value)
+    raise Refusal(NO_JSON_FORM)  # Such as the driver's stand-in for a date that Python can't hold.

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 
 from workseal.graph import decoding, encoding
 from workseal.graph.database import FAILURES, Database
+from workseal.graph.placements import placements
 from workseal.graph.views import View
 from workseal.graph.workspaces import Workspaces
 from workseal.rules.callers import Caller
@@ -102,4 +103,23 @@ async def _stretch(
     view: View, after: int, limit: int, interest: Interest
 ) -> tuple[int, list[Event]]:
     [row] = await view.rows("events/feed", after=after, limit=limit, **encoding.plain(interest))
-    return row["last"], [decoding.event(event) for event in row["events"]]
+    events = [decoding.event(event) for event in row["events"]]
+    return row["last"], await _within(view, events, interest)
+
+
+async def _within(view: View, events: list[Event], interest: Interest) -> list[Event]:
+    """Keep the events whose item lay, at the time, in the caller's scope and in the tree watched.
+
+    Of those about no item, only a channel's messages are kept.
+    """
+    tops = [top for top in (view.caller.scope, interest.under) if top is not None]
+    if not tops:
+        return events
+    places = await placements(view, (event.item_id for event in events if event.item_id))
+
+    def belongs(event: Event) -> bool:
+        if event.item_id is None:
+            return interest.channel_id is not None
+        return places.was_within(event.item_id, event.seq, tops)
+
+    return list(filter(belongs, events))

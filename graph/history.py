@@ -5,6 +5,7 @@ from datetime import datetime
 
 from workseal.graph import decoding
 from workseal.graph.views import View
+from workseal.rules.refusals import Code, Obstacle, Refusal
 from workseal.rules.snapshots import Snapshot, snapshot
 
 
@@ -14,12 +15,17 @@ async def snapshots(
     """At that event or time, and with neither as they are now. None before an item existed."""
     found: dict[str, Snapshot] = {}
     for row in await view.rows("events/until", ids=ids, seq=seq, time=time):
+        if seq and row["at"] is None:
+            remedy = (
+                "Give the number of an event of this workspace, or leave it out for the present."
+            )
+            raise Refusal(Obstacle(Code.NOT_FOUND, f"There is no event {seq} yet.", remedy))
         history = [decoding.event(event) for event in row["events"]]
         if any(event.kind == "item.created" for event in history):
             shown = [
                 event for event, is_shown in zip(history, row["shown"], strict=True) if is_shown
             ]
             at = decoding.maybe(decoding.time, row["at"]) or time or view.now
-            last = seq if seq and row["at"] else history[-1].seq
+            last = seq or history[-1].seq
             found[row["id"]] = snapshot(history, shown, last, at)
     return [found.get(item_id) for item_id in ids]

@@ -7,8 +7,9 @@ from enum import StrEnum
 
 from workseal.graph import decoding, encoding
 from workseal.graph.database import Row
-from workseal.graph.pages import Listing, LogListing, OffsetListing, WalkListing
+from workseal.graph.pages import Listing, LogListing, RankedListing, WalkListing
 from workseal.graph.sieves import SievedListing
+from workseal.graph.waits import WaitListing
 from workseal.rules import search as words
 from workseal.rules.actors import Actor
 from workseal.rules.agents import Agent, AgentFilter
@@ -119,6 +120,11 @@ def children() -> Listing[Item]:
 
 def traversal(way: Way, depth: int | None, wanted: ItemFilter | None) -> Listing[Item]:
     arguments = _given(way=way, depth=depth, filter=wanted, everything=False)
+    if way in (Way.BLOCKERS, Way.DEPENDENTS):
+        query, to_blockers = "traversal/waits", way is Way.BLOCKERS
+        return WaitListing(
+            query, query, decoding.item, (0, 0), arguments, to_blockers=to_blockers, depth=depth
+        )
     return WalkListing("traversal/page", "traversal/count", decoding.item, (0, 0), arguments)
 
 
@@ -212,6 +218,4 @@ def search(workspace: str, text: str, wanted: ItemFilter | None) -> Listing[Hit]
         return Hit(row["item_id"], note, row["score"], row["texts"], text)
 
     query = f"+realm:{encoding.realm(workspace)}^0 {words.query(text)}"
-    return OffsetListing(
-        "search/page", "search/count", hit, (0,), _given(query=query, filter=wanted)
-    )
+    return RankedListing("search/page", "search/count", hit, (), _given(query=query, filter=wanted))

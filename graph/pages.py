@@ -84,13 +84,12 @@ class Listing(Generic[T]):
         return Page(
             nodes=[self.decode(row["record"]) for row in shown],
             has_next_page=len(rows) > first,
-            end_cursor=cursors.encode(self._kind, self._end(shown, after)) if shown else None,
+            end_cursor=self._cursor(shown, after) if shown else None,
             items=[decoding.item(row["item"]) for row in shown if "item" in row],
         )
 
-    def _end(self, rows: list[Row], after: Place) -> list[Any]:
-        place: list[Any] = rows[-1]["cursor"]
-        return place
+    def _cursor(self, rows: list[Row], after: Place) -> str:
+        return cursors.encode(self._kind, rows[-1]["cursor"])
 
 
 class LogListing(Listing[T]):
@@ -100,12 +99,18 @@ class LogListing(Listing[T]):
         return max(self.start, super().place(cursor))
 
 
-class OffsetListing(Listing[T]):
-    """For a list with no stable sort key."""
+class RankedListing(Listing[T]):
+    """For a list whose order shifts with every write. Its place is the rows that have been given.
 
-    def _end(self, rows: list[Row], after: Place) -> list[Any]:
-        assert isinstance(after[0], int)
-        return [after[0] + len(rows)]
+    Each row's `cursor` is a number that identifies it.
+    """
+
+    def place(self, cursor: str | None) -> Place:
+        return () if cursor is None else cursors.decode_set(self._kind, cursor)
+
+    def _cursor(self, rows: list[Row], after: Place) -> str:
+        given: list[Any] = [*after, *(row["cursor"] for row in rows)]
+        return cursors.encode_set(self._kind, given)
 
 
 class WalkListing(Listing[T]):

@@ -51,4 +51,6 @@ def briefing_lines(client: Client, item_id: str, max_tokens: int | None = None) 
     try:
         return own_lines(client.briefing(item_id, max_tokens=max_tokens).text)
     except Refused as refused:
-        return [f"No briefing for {item_id}: {refused} Call get_context with a larger max_tokens."]
+        is_too_small = refused.code == "BUDGET_TOO_SMALL"
+        remedy = " Call get_context with a larger max_tokens." if is_too_small else ""
+        return [f"No briefing for {item_id}: {refused}{remedy}"]

@@ -21,6 +21,7 @@ from workseal.rules.documents import dumped
 from workseal.rules.refusals import require
 from workseal.rules.revocation import may_govern
 from workseal.rules.tenures import HoldEnd
+from workseal.schema import names
 from workseal.schema.agents import Agent, AgentConnection, AgentFilter, AgentInput
 from workseal.schema.connections import PAGE_SIZE, Connection
 from workseal.schema.context import Info, open_reader
@@ -44,8 +45,7 @@ async def agents(
     """The agents that still have access, in the order registered."""
     reader = open_reader(info)
     wanted = rules.AgentFilter(**vars(filter)) if filter else rules.AgentFilter()
-    if manager := await reader.shown(lookups.ACTOR, wanted.reports_to):
-        wanted = replace(wanted, reports_to=manager.id)
+    wanted = replace(wanted, reports_to=await names.actor_id_of(reader, wanted.reports_to))
     return Connection(reader, listings.agents(wanted), None, first, after)
 
 

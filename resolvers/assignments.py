@@ -8,7 +8,7 @@ from workseal.graph import lookups
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want, want_all
 from workseal.resolvers.roots import mutation, write
-from workseal.resolvers.steps import agents
+from workseal.resolvers.steps import agents, filters
 from workseal.resolvers.steps.assignments import assign
 from workseal.resolvers.steps.claiming import first_claimable
 from workseal.resolvers.steps.claims import end_claim
@@ -60,6 +60,7 @@ async def dispatch(
     wanted = filter.value() if filter else None
 
     async def apply(change: Change) -> list[int]:
+        await filters.require_names(change, wanted)
         graph, made = change.graph, list[int]()
         workers = await agents.fleet(change, AgentRole.WORKER)
         turns = deque(worker for worker in workers if worker.session_status in AT_WORK)
@@ -74,7 +75,7 @@ async def dispatch(
                 turns.append(worker)
         return made
 
-    done = await write(info, apply, want(Fact.FLEET, AgentRole.WORKER))
+    done = await write(info, apply, want(Fact.FLEET, AgentRole.WORKER) | filters.facts_for(wanted))
     reader = done.reader()
     return [await done.record(lookups.CLAIM, seq, reader) for seq in done.result]
 

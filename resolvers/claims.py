@@ -9,7 +9,7 @@ from workseal.graph.batch import Offer
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want
 from workseal.resolvers.roots import mutation, query, write
-from workseal.resolvers.steps import claiming
+from workseal.resolvers.steps import claiming, filters
 from workseal.resolvers.steps import claims as steps
 from workseal.rules import claims, items
 from workseal.rules.actors import Access, needs
@@ -54,6 +54,7 @@ async def claim_next(
     subject = info.context.request.caller.subject
 
     async def apply(change: Change) -> int | None:
+        await filters.require_names(change, wanted)
         graph = change.graph
         claimant = await graph.claimant_facts(change.actor)
         is_full = has_no_room(claimant)
@@ -69,7 +70,8 @@ async def claim_next(
         require(is_full)
         return None
 
-    done = await write(info, apply, want(Fact.HOLDINGS, subject), offer=Offer(wanted))
+    wants = want(Fact.HOLDINGS, subject) | filters.facts_for(wanted)
+    done = await write(info, apply, wants, offer=Offer(wanted))
     return None if done.result is None else await done.record(lookups.CLAIM, done.result)
 
 

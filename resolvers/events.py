@@ -4,10 +4,11 @@ from datetime import datetime
 
 from strawberry import ID
 
-from workseal.graph import listings, lookups
+from workseal.graph import listings
 from workseal.resolvers.roots import query
 from workseal.rules.events import Event
 from workseal.rules.trust import Trust
+from workseal.schema import names
 from workseal.schema.connections import PAGE_SIZE, Connection
 from workseal.schema.context import Info, open_reader
 from workseal.schema.events import EventConnection
@@ -26,10 +27,12 @@ async def events(
     after: str | None = None,
     trust: Trust | None = None,
 ) -> Connection[Event]:
-    """The log, oldest first. It outlives the items that it describes. `actorId` may be a name."""
+    """The log, oldest first. It outlives the items that it describes. `actorId` may be a name.
+    An unknown item, actor or kind is refused."""
     reader = open_reader(info, trust)
-    actor = await reader.shown(lookups.ACTOR, actor_id)
-    author = actor.id if actor else actor_id
+    names.require_kinds(kinds)
+    await names.require_logged_item(reader, item_id)
+    author = await names.actor_id_of(reader, actor_id)
     listing = listings.events(
         of_item=item_id is not None,
         actor_id=author,

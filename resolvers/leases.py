@@ -14,6 +14,7 @@ from workseal.rules import values
 from workseal.rules.actors import Access
 from workseal.rules.refusals import Refusal, not_found, require
 from workseal.rules.tenures import HoldEnd
+from workseal.schema import names
 from workseal.schema.connections import PAGE_SIZE, Connection
 from workseal.schema.context import Info, open_reader
 from workseal.schema.leases import Lease, LeaseConnection
@@ -35,7 +36,7 @@ def leases(
 
 
 @query(LeaseConnection)
-def lease_history(
+async def lease_history(
     info: Info,
     resource: str | None = None,
     item_id: ID | None = None,
@@ -43,8 +44,9 @@ def lease_history(
     after: str | None = None,
 ) -> Connection[rules.Lease]:
     """One interval for each hold, oldest first. It outlives the items that held them."""
-    listing = listings.lease_history(resource, item_id)
-    return Connection(open_reader(info), listing, None, first, after)
+    reader = open_reader(info)
+    await names.require_logged_item(reader, item_id)
+    return Connection(reader, listings.lease_history(resource, item_id), None, first, after)
 
 
 @mutation(Lease, Access.MAINTAIN)

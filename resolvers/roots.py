@@ -113,7 +113,7 @@ async def write(
     context = info.context
     job = Job(command, context.request, str(info.path.key))
     outcome = await context.store.writer.write(workspace or context.workspace, job)
-    context.has_written = True
+    context.has_written |= not command.is_dry_run
     return Done(info, outcome)
 
 

@@ -20,7 +20,8 @@ async def search(
     trust: Trust | None = None,
 ) -> Connection[Hit]:
     """Items and current notes that hold every word, best first. A word matches by its stem or its
-    beginning, and is never search syntax. The filter applies to the item."""
+    beginning, and is never search syntax. The filter applies to the item. Each page has the best
+    hits that no earlier page gave, so a hit comes once even if its score changes meanwhile."""
     reader = open_reader(info, trust)
     listing = listings.search(info.context.workspace, text, await resolved(filter, reader))
     return Connection(reader, listing, None, first, after)

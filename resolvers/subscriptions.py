@@ -8,6 +8,7 @@ from strawberry import ID
 from workseal.graph import feeds, listings, lookups
 from workseal.graph.feeds import Interest
 from workseal.graph.pages import Listing
+from workseal.graph.placements import placements
 from workseal.graph.views import View
 from workseal.resolvers.roots import subscription
 from workseal.rules import channels, inboxes
@@ -15,6 +16,7 @@ from workseal.rules import events as rules
 from workseal.rules.agents import may_use_channel
 from workseal.rules.refusals import Refusal, not_found, require
 from workseal.rules.trust import Trust
+from workseal.schema import names
 from workseal.schema.channels import Message, messages_for
 from workseal.schema.connections import LARGEST_PAGE, Connection
 from workseal.schema.context import Info, open_reader
@@ -35,11 +37,13 @@ async def events(
     trust: Trust | None = None,
 ) -> Stream:
     """Every event after `afterSeq` (by default, from now), in order, with none missed. `under`
-    keeps those about one item and all below it. To resume, pass the last `seq` that arrived."""
+    keeps those about one item and all that was below it at the time; a move belongs to both places.
+    To resume, pass the last `seq` that arrived."""
     reader = open_reader(info, trust)
-    if under is not None:
-        await reader.item(under)
+    names.require_kinds(kinds)
     after = reader.view.workspace.seq if after_seq is None else after_seq
+    if under is not None:
+        await _require_watchable(reader, under, after)
     async with aclosing(_live(info, trust, after, Interest(kinds, under))) as live:
         async for event in live:
             yield event
@@ -49,6 +53,7 @@ async def events(
 async def inbox(info: Info, item_id: ID, trust: Trust | None = None) -> Stream:
     """An item's unread inbox notes, and then each new one. Nothing is acknowledged."""
     reader = open_reader(info, trust)
+    await names.require_item(reader, item_id)
     await reader.item(item_id)
     interest = Interest([inboxes.SENT], item_id=item_id)
     async with aclosing(_mail(info, trust, listings.inbox(True), item_id, interest)) as mail:
@@ -71,6 +76,18 @@ async def messages(info: Info, channel_id: ID, trust: Trust | None = None) -> St
     async with aclosing(_mail(info, trust, unread, channel_id, interest, check)) as mail:
         async for event in mail:
             yield event
+
+
+async def _require_watchable(reader: Reader, item_id: str, after: int) -> None:
+    """A watch can be resumed under a deleted item, until it has been told of the deletion."""
+    if await reader.item_or_none(item_id):
+        return
+    deleted, scope = await reader.shown(lookups.DELETION, item_id), reader.view.caller.scope
+    if deleted and deleted.seq > after:
+        places = await placements(reader.view, [item_id])
+        if scope is None or places.was_within(item_id, deleted.seq, [scope]):
+            return
+    raise Refusal(await names.why_missing(reader, item_id))
 
 
 async def _mail(

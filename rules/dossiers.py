@@ -2,17 +2,43 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from workseal.rules.actors import Actor
-from workseal.rules.briefings import Entry, Section, named
+from workseal.rules.briefings import Entry, Rank, Section, named
 from workseal.rules.events import Event
 from workseal.rules.items import Item, ItemText
 from workseal.rules.notes import ExpectedNote, Note
 from workseal.rules.orchestration import Orchestration
 from workseal.rules.refusals import Obstacle
-from workseal.rules.roles import Role, Trigger
+from workseal.rules.roles import Trigger
 from workseal.rules.task_states import Action, Authority, Source, StateNote, TaskState
 from workseal.rules.trust import Attribution
+
+_NEWEST = 3  # Of a kind of record, this many are not yet old.
+_KEYED_IN_CORE = 10  # Besides those that the workflow expects.
+
+
+class Inherited(NamedTuple):
+    """A host's note on an ancestor."""
+
+    item_id: str | None  # None if that lies outside the reader's scope.
+    note: StateNote
+
+
+class Advice(NamedTuple):
+    sender: str
+    sent: Event
+    was_read: bool  # Under an earlier claim.
+
+
+class Owed(NamedTuple):
+    rule: ExpectedNote
+    shortfall: str | None  # Why the note that has its key doesn't count, if there is one.
+
+
+def host_notes(state: TaskState) -> list[StateNote]:
+    return [note for note in state.notes if note.is_active and note.authority is Authority.HOST]
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,9 +47,8 @@ class Sheet:
 
     item: Item
     text: ItemText
-    state: TaskState | None = None
-    notes: Sequence[Note] = ()
-    turns: Sequence[Event] = ()  # Its last moves and handoffs, newest first.
+    notes: Sequence[Note] = ()  # The keyed first, and then the newest.
+    turns: Sequence[Event] = ()  # The moves and handoffs that are worth telling.
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,14 +57,16 @@ class Dossier:
     ancestors: Sequence[Sheet]  # Nearest first.
     blockers: Sequence[Sheet]
     orchestration: Orchestration | None
-    expected: Sequence[ExpectedNote]
-    inbox: Sequence[tuple[str, Event]]  # Each with its sender.
+    state: TaskState | None
+    inherited: Sequence[Inherited]
+    expected: Sequence[Owed]
+    inbox: Sequence[Advice]  # The unread first, and then the newest.
     moves: Mapping[Trigger, Sequence[Obstacle]]
     authors: Mapping[int, Attribution]  # Of the events that wrote protected state.
 
     def attributions(self) -> list[Attribution]:
         sheets = (self.own, *self.ancestors, *self.blockers)
-        records: list[Item | Note | Event] = [sent for _, sent in self.inbox]
+        records: list[Item | Note | Event] = [advice.sent for advice in self.inbox]
         for sheet in sheets:
             records += [sheet.item, *sheet.notes, *sheet.turns]
         return [*(record.attribution for record in records), *self.authors.values()]
@@ -51,17 +78,29 @@ class Writer:
     actors: Mapping[str, Actor]
 
     def entries(self) -> list[Entry]:
+        """Within a rank, those that matter most come first."""
         dossier, own = self.dossier, self.dossier.own
+        ancestors = [
+            self._item(Section.ANCESTORS, sheet, Rank.CONTEXT if distance else Rank.CORE)
+            for distance, sheet in enumerate(dossier.ancestors)
+        ]
+        handed = {turn.detail.get("noteId") for turn in own.turns}
+        notes = [note for note in own.notes if note.id not in handed]
+        plan, other_keyed = self._keyed(notes)
         return [
-            self._item(Section.ITEM, own),
+            self._item(Section.ITEM, own, Rank.CORE),
             *self._workplace(),
-            *(entry for sheet in (own, *dossier.ancestors) for entry in self._state(sheet)),
             *self._history(),
+            *(self._note(Section.NOTES, note, Rank.CORE) for note in plan),
             *(_move(trigger, obstacles) for trigger, obstacles in dossier.moves.items()),
-            *(_owed(rule) for rule in dossier.expected if not rule.is_met),
-            *(self._inbox_note(*note) for note in dossier.inbox),
+            *(_owed(*owed) for owed in dossier.expected if not owed.rule.is_met),
+            *self._inbox(),
+            *self._unkeyed(Section.NOTES, notes),
+            *self._state(),
+            *(self._state_note(*inherited) for inherited in dossier.inherited),
             *(entry for sheet in dossier.blockers for entry in self._conclusions(sheet)),
-            *(self._item(Section.ANCESTORS, sheet) for sheet in dossier.ancestors),
+            *ancestors,
+            *(self._note(Section.NOTES, note, Rank.CONTEXT) for note in other_keyed),
         ]
 
     def _by(self, by: Attribution) -> str:
@@ -73,11 +112,11 @@ class Writer:
         )
         return f"{by.verdict}{standing} · by {author}{claim}"
 
-    def _item(self, section: Section, sheet: Sheet) -> Entry:
+    def _item(self, section: Section, sheet: Sheet, rank: Rank) -> Entry:
         item = sheet.item
         header = f"{item.id} · {item.outcome or item.role} · priority {item.priority}"
         text = "\n".join(filter(None, (item.title, sheet.text.summary, sheet.text.description)))
-        return Entry(section, f"{header} · {self._by(item.attribution)}", text)
+        return Entry(section, f"{header} · {self._by(item.attribution)}", text, rank)
 
     def _workplace(self) -> Iterator[Entry]:
         if (record := self.dossier.orchestration) is None:
@@ -91,73 +130,93 @@ class Writer:
         text = "\n".join(filter(None, failures))
         yield Entry(Section.ITEM, " · ".join(["Orchestration", *facts]), text)
 
-    def _state(self, sheet: Sheet) -> Iterator[Entry]:
-        if sheet.state is None:
-            return
-        is_own = sheet is self.dossier.own
-        for note in sheet.state.notes:
-            if note.is_active and (is_own or note.authority is Authority.HOST):
-                yield self._state_note(sheet.item.id, note)
-        for action in sheet.state.actions if is_own else ():
-            yield self._action(action)
+    def _state(self) -> Iterator[Entry]:
+        if state := self.dossier.state:
+            yield from (self._state_note(state.item_id, n) for n in state.notes if n.is_active)
+            yield from map(self._action, state.actions)
 
-    def _state_note(self, item_id: str, note: StateNote) -> Entry:
-        section = (
-            Section.HOST_STATE if note.authority is Authority.HOST else Section.UNCONFIRMED_STATE
-        )
-        parts = [f"{note.authority} {note.category} {named(note.id)} on {item_id}"]
-        parts += [f"conflicts with {named(other)}" for other in note.conflicts_with]
+    def _state_note(self, item_id: str | None, note: StateNote) -> Entry:
+        place = item_id or "an item above your scope"
+        parts = [f"{note.authority} {note.category} {named(note.id)} on {place}"]
+        parts += [f"conflicts with {named(other)}" for other in note.conflicts_with if item_id]
+        header = " · ".join([*parts, self._author_of(note.seq)])
         doubt = [f"Uncertain: {note.uncertainty}"] if note.uncertainty else []
         text = "\n".join([note.text, *doubt, _source(note.source)])
-        return Entry(section, " · ".join([*parts, self._by(self.dossier.authors[note.seq])]), text)
+        if note.authority is Authority.HOST:
+            return Entry(Section.HOST_STATE, header, text, Rank.HOST)
+        return Entry(Section.UNCONFIRMED_STATE, header, text, Rank.CONTEXT)
 
     def _action(self, action: Action) -> Entry:
         call = f"Action {named(action.execution_id)} of {named(action.tool_name)}"
         if action.status_source is None:
             header = f"{call} · reported {action.outcome}, {action.completion} · not confirmed"
-            return Entry(Section.UNCONFIRMED_STATE, header, action.evidence or "")
-        by = self._by(self.dossier.authors[action.status_seq])
-        header = f"{call} · confirmed {action.status} · {by}"
-        return Entry(Section.HOST_STATE, header, _source(action.status_source))
+            return Entry(Section.UNCONFIRMED_STATE, header, action.evidence or "", Rank.CONTEXT)
+        header = f"{call} · confirmed {action.status} · {self._author_of(action.status_seq)}"
+        return Entry(Section.HOST_STATE, header, _source(action.status_source), Rank.HOST)
+
+    def _author_of(self, seq: int) -> str:
+        """A withdrawal hides an event a moment before it takes that write out of the state."""
+        by = self.dossier.authors.get(seq)
+        return self._by(by) if by else "being withdrawn"
 
     def _history(self) -> Iterator[Entry]:
-        """Why it came back since it was last submitted, and its other notes, newest first."""
-        own = self.dossier.own
+        """Why it came back since it was last submitted."""
+        own, section = self.dossier.own, Section.WHY_IT_CAME_BACK
         notes = {note.id: note for note in own.notes}
-        for turn in own.turns if own.item.role is not Role.TERMINAL else ():
+        for place, turn in enumerate(own.turns):
             detail, by = turn.detail, self._by(turn.attribution)
-            if turn.seq < own.item.submitted_seq:
-                break
-            if note := notes.pop(detail.get("noteId", ""), None):
-                yield Entry(Section.WHY_IT_CAME_BACK, f"Handed off · {by}", note.body)
-            elif detail.get("trigger") in (Trigger.RETURN, Trigger.REOPEN, Trigger.BLOCK):
-                header = f"{detail['trigger']} · {by}"
-                yield Entry(Section.WHY_IT_CAME_BACK, header, detail.get("summary", ""))
-        yield from (self._note(Section.NOTES, note) for note in reversed(notes.values()))
+            rank = Rank.CORE if place < _NEWEST else Rank.OLD
+            if note := notes.get(detail.get("noteId", "")):
+                yield Entry(section, f"Handed off · {by}", note.body, rank, turn.seq)
+            elif trigger := detail.get("trigger"):
+                yield Entry(section, f"{trigger} · {by}", detail.get("summary", ""), rank, turn.seq)
 
-    def _note(self, section: Section, note: Note) -> Entry:
+    def _keyed(self, notes: Sequence[Note]) -> tuple[list[Note], list[Note]]:
+        """Those that belong to the core, and the others."""
+        keyed = [note for note in notes if note.key]
+        core = {owed.rule.key for owed in self.dossier.expected}
+        core.update(note.key or "" for note in keyed[:_KEYED_IN_CORE])
+        return [n for n in keyed if n.key in core], [n for n in keyed if n.key not in core]
+
+    def _unkeyed(self, section: Section, notes: Sequence[Note]) -> Iterator[Entry]:
+        for place, note in enumerate(note for note in notes if not note.key):
+            yield self._note(section, note, _rank_at(place))
+
+    def _note(self, section: Section, note: Note, rank: Rank) -> Entry:
         key = f" {named(note.key)}" if note.key else ""
         review = f" · review {note.decision}" if note.decision else ""
         header = f"Note {note.id}{key} on {note.item_id}{review} · {self._by(note.attribution)}"
-        return Entry(section, header, note.body)
+        return Entry(section, header, note.body, rank, note.attribution.seq)
 
-    def _inbox_note(self, sender: str, sent: Event) -> Entry:
-        detail = sent.detail
+    def _inbox(self) -> Iterator[Entry]:
+        for was_read in (False, True):
+            alike = (advice for advice in self.dossier.inbox if advice.was_read is was_read)
+            yield from (self._advice(advice, _rank_at(n)) for n, advice in enumerate(alike))
+
+    def _advice(self, advice: Advice, rank: Rank) -> Entry:
+        sent, detail = advice.sent, advice.sent.detail
         proof = "held by its author" if detail["fromVerified"] else "not proven"
-        parts = [f"Advice i-{sent.seq} from {sender}, {proof}"]
+        parts = [f"Advice i-{sent.seq} from {advice.sender}, {proof}"]
         if checkout := detail["provenance"]:
             dirty = f", dirty {checkout['dirty']}" if checkout["dirty"] else ""
             parts.append(f"said of commit {checkout['base'][:12]}{dirty}")
         header = " · ".join([*parts, self._by(sent.attribution)])
-        return Entry(Section.UNREAD_INBOX, header, detail["body"])
+        section = Section.ADVICE_READ_EARLIER if advice.was_read else Section.UNREAD_INBOX
+        return Entry(section, header, detail["body"], rank, sent.seq)
 
     def _conclusions(self, sheet: Sheet) -> Iterator[Entry]:
         item, section = sheet.item, Section.FINISHED_BLOCKERS
-        yield self._item(section, Sheet(item, ItemText()))
-        for turn in [turn for turn in sheet.turns if "summary" in turn.detail][:2]:
+        yield self._item(section, sheet, Rank.CONTEXT)
+        for turn in sheet.turns:
             header = f"{turn.detail['trigger']} of {item.id} · {self._by(turn.attribution)}"
-            yield Entry(section, header, turn.detail["summary"])
-        yield from (self._note(section, note) for note in reversed(sheet.notes))
+            yield Entry(section, header, turn.detail["summary"], Rank.CONTEXT)
+        yield from (self._note(section, note, Rank.CONTEXT) for note in sheet.notes if note.key)
+        yield from self._unkeyed(section, sheet.notes)
+
+
+def _rank_at(place: int) -> Rank:
+    """For a place in a list that has the newest first."""
+    return Rank.CONTEXT if place < _NEWEST else Rank.OLD
 
 
 def _source(source: Source) -> str:
@@ -171,9 +230,9 @@ def _move(trigger: Trigger, obstacles: Sequence[Obstacle]) -> Entry:
     return Entry(Section.NEXT_MOVES, f"{trigger} is {verdict}", text)
 
 
-def _owed(rule: ExpectedNote) -> Entry:
+def _owed(rule: ExpectedNote, shortfall: str | None) -> Entry:
     need = "required" if rule.required else "optional"
     header = f"{named(rule.key)} · {need} before leaving {rule.role} · from the configuration"
-    return Entry(
-        Section.NOTES_OWED, header, "\n".join(filter(None, (rule.description, rule.guidance)))
-    )
+    why = shortfall and f"The note under this key doesn't count: {shortfall}."
+    text = "\n".join(filter(None, (why, rule.description, rule.guidance)))
+    return Entry(Section.NOTES_OWED, header, text)

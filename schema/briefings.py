@@ -1,31 +1,28 @@
 """The briefing. It is read through the same loaders, and so the same filter, as any field."""
 
 import asyncio
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TypeVar
 
-from workseal.graph import listings, lookups
-from workseal.graph.pages import Listing
-from workseal.rules import briefings, items, values
-from workseal.rules.briefings import DEFAULT_TOKENS, MOST_TOKENS
-from workseal.rules.dependencies import DependencyKind
-from workseal.rules.dossiers import Dossier, Sheet, Writer
+from workseal.graph import advice, lookups
+from workseal.graph import briefings as reads
+from workseal.rules import briefings, items, required_notes, values
+from workseal.rules.briefings import DEFAULT_TOKENS, MOST_OF_A_KIND, MOST_TOKENS, Unread
+from workseal.rules.dossiers import Advice, Dossier, Owed, Sheet, Writer
+from workseal.rules.facts import ItemFacts
 from workseal.rules.items import ItemText
 from workseal.rules.refusals import require
 from workseal.rules.roles import Role, triggers_from
-from workseal.schema.connections import Connection
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, output
 from workseal.schema.inboxes import sender_of
 from workseal.schema.moves import read_obstacles
-from workseal.schema.notes import read_expected_notes
 from workseal.schema.orchestration import read_orchestration
 from workseal.schema.readers import Reader
 
 T = TypeVar("T")
-
-_MOST_OF_A_KIND = 100
-_MOST_OF_A_BLOCKER = 10
 
 
 @output
@@ -33,7 +30,7 @@ class Briefing:
     """One text for the agent that takes an item."""
 
     text: str = doc("Each line of written text is behind `> | `, under its author and verdict.")
-    tokens: int = doc("Its estimated size: a token for every 3.5 characters.")
+    tokens: int = doc("Its size, by an estimate that errs high in any script.")
     omitted_count: int = doc("How many entries were cut or left out, to fit.")
     withheld_count: int = doc("How many records the trust level hid.")
 
@@ -46,82 +43,103 @@ async def briefing(
     the field fails as BUDGET_TOO_SMALL."""
     budget = DEFAULT_TOKENS if max_tokens is None else max_tokens
     require(values.within("maxTokens", budget, 1, MOST_TOKENS))
-    files = _Files(reader(info))
+    files = _Files(reader(info), briefings.most_that_fit(budget))
     dossier = replace(await files.dossier(root), orchestration=await read_orchestration(root, info))
     ids = {by.actor_id for by in dossier.attributions()}
     actors = {actor.id: actor for actor in await files.by.all_shown(lookups.ACTOR, ids)}
     entries = Writer(dossier, actors).entries()
-    return briefings.fitted(root.id, entries, budget, files.unread, files.withheld)
+    unread = Unread(files.over_budget, files.over_limit)
+    return briefings.fitted(root.id, entries, budget, unread, files.withheld)
 
 
 @dataclass(slots=True)
 class _Files:
     by: Reader
-    unread: int = 0
+    most: int  # Of each kind of record.
+    over_budget: int = 0
+    over_limit: int = 0
     withheld: int = 0
 
     async def dossier(self, item: items.Item) -> Dossier:
-        by = self.by
-        triggers = triggers_from(item.role)
-        own, ancestors, blockers, inbox = await asyncio.gather(
+        by, triggers = self.by, triggers_from(item.role)
+        own, ancestors, state, inherited, inbox = await asyncio.gather(
             self._own(item),
             self._ancestors(item),
-            self._blockers(item),
-            self._list(listings.inbox(True), item.id),
+            by.shown(lookups.TASK_STATE, item.id),
+            by.shown(reads.INHERITED, item.id if item.parent_id else None),
+            self._inbox(item),
         )
-        expected = await read_expected_notes(by, item.id)
-        moves = await asyncio.gather(
-            *(read_obstacles(by, item.id, trigger) for trigger in triggers)
+        blockers = await self._blockers([item, *(sheet.item for sheet in ancestors)])
+        owed = await by.batched("owed notes", partial(_owed_notes, by), item.id)
+        found = await asyncio.gather(*(read_obstacles(by, item.id, each) for each in triggers))
+        moves = dict(zip(triggers, found, strict=True))
+        inherited = inherited or []
+        seqs = {each.note.seq for each in inherited}
+        if state:
+            seqs |= {note.seq for note in state.notes}
+            seqs |= {action.status_seq for action in state.actions if action.status}
+        authors = {e.seq: e.attribution for e in await by.all_shown(lookups.EVENT, seqs)}
+        return Dossier(
+            own, ancestors, blockers, None, state, inherited, owed, inbox, moves, authors
         )
-        states = [sheet.state for sheet in (own, *ancestors) if sheet.state]
-        seqs = {note.seq for state in states for note in state.notes}
-        seqs |= {action.status_seq for state in states for action in state.actions if action.status}
-        authors = {
-            event.seq: event.attribution for event in await by.all_shown(lookups.EVENT, seqs)
-        }
-        by_trigger = dict(zip(triggers, moves, strict=True))
-        senders = await asyncio.gather(*(sender_of(by, sent) for sent in inbox))
-        mail = list(zip(senders, inbox, strict=True))
-        return Dossier(own, ancestors, blockers, None, expected, mail, by_trigger, authors)
 
     async def _own(self, item: items.Item) -> Sheet:
         sheet, notes, turns = await asyncio.gather(
             self._sheet(item),
-            self._list(listings.notes(None, False), item.id),
-            self.by.shown(lookups.TURNS, item.id),
+            self._select(reads.NOTES, [item]),
+            self._select(reads.TURNS, [] if item.role is Role.TERMINAL else [item]),
         )
-        handed = {turn.detail.get("noteId") for turn in turns or ()} - {note.id for note in notes}
+        handed = {turn.detail.get("noteId") for turn in turns} - {note.id for note in notes}
         notes = notes + await self.by.all_shown(lookups.NOTE, handed)
-        return replace(sheet, notes=notes, turns=turns or ())
+        return replace(sheet, notes=notes, turns=turns)
 
     async def _ancestors(self, item: items.Item) -> list[Sheet]:
-        """Every one, however deep, since any may hold a host's note."""
         line = await self.by.shown(lookups.ANCESTORS, item.id if item.parent_id else None) or []
         self.withheld += line.count(None)
         return await asyncio.gather(*map(self._sheet, filter(None, line)))
 
     async def _sheet(self, item: items.Item) -> Sheet:
-        text, state = await asyncio.gather(
-            self.by.shown(lookups.ITEM_TEXT, item.id), self.by.shown(lookups.TASK_STATE, item.id)
+        return Sheet(item, await self.by.shown(lookups.ITEM_TEXT, item.id) or ItemText())
+
+    async def _inbox(self, item: items.Item) -> list[Advice]:
+        notes = await self._select(reads.ADVICE, [item])
+        senders = await asyncio.gather(*(sender_of(self.by, sent) for sent, _ in notes))
+        return [Advice(sender, *note) for sender, note in zip(senders, notes, strict=True)]
+
+    async def _blockers(self, line: Sequence[items.Item]) -> list[Sheet]:
+        """The item's own finished blockers, and those that it inherited."""
+        blockers = await self._select(reads.BLOCKERS, line)
+        notes, summaries = await asyncio.gather(
+            self._select(reads.NOTES, blockers),
+            self.by.all_shown(reads.SUMMARIES, (blocker.id for blocker in blockers)),
         )
-        return Sheet(item, text or ItemText(), state)
+        return [
+            Sheet(blocker, ItemText(), [n for n in notes if n.item_id == blocker.id], moves)
+            for blocker, moves in zip(blockers, summaries, strict=True)
+        ]
 
-    async def _blockers(self, item: items.Item) -> list[Sheet]:
-        edges = await self._list(listings.dependencies(True, [DependencyKind.BLOCKS]), item.id)
-        blockers = await self.by.all_shown(lookups.ITEM, (edge.from_id for edge in edges))
-        finished = (blocker for blocker in blockers if blocker.role is Role.TERMINAL)
-        return await asyncio.gather(*map(self._conclusions, finished))
+    async def _select(self, kind: reads.Kind[T], owners: Iterable[items.Item]) -> list[T]:
+        if not (group := tuple(owner.id for owner in owners)):
+            return []
+        read = partial(kind.read, self.by.view, self.most)
+        found = await self.by.batched((kind, self.most), read, group)
+        over_limit = max(0, found.total - MOST_OF_A_KIND)
+        self.over_limit += over_limit
+        self.over_budget += found.total - over_limit - len(found.records)
+        self.withheld += found.withheld
+        return found.records
 
-    async def _conclusions(self, blocker: items.Item) -> Sheet:
-        notes, turns = await asyncio.gather(
-            self._list(listings.notes(None, False), blocker.id, _MOST_OF_A_BLOCKER),
-            self.by.shown(lookups.TURNS, blocker.id),
+
+async def _owed_notes(by: Reader, ids: list[str]) -> list[list[Owed]]:
+    found = await advice.item_facts(by.view, ids)
+    return [_owed_by(found[item_id]) if item_id in found else [] for item_id in ids]
+
+
+def _owed_by(facts: ItemFacts) -> list[Owed]:
+    return [
+        Owed(
+            required_notes.expected(rule, facts),
+            required_notes.shortfall(rule, facts) if rule.key in facts.notes else None,
         )
-        return Sheet(blocker, ItemText(), notes=notes, turns=turns or ())
-
-    async def _list(self, listing: Listing[T], owner: str, most: int = _MOST_OF_A_KIND) -> list[T]:
-        connection = Connection(self.by, listing, owner, most, None)
-        page, counts = await asyncio.gather(connection.page(), connection.counts())
-        self.unread += max(0, counts.total - len(page.nodes))
-        self.withheld += counts.withheld
-        return page.nodes
+        for rule in facts.workflow.notes
+    ]

@@ -102,7 +102,8 @@ async def traverse(
     first: int | None = PAGE_SIZE,
     after: str | None = None,
 ) -> Connection[items.Item]:
-    """Each item reached, once, nearest first. No depth: no limit. The filter picks among the items
+    """Each item reached, once, nearest first. No depth: no limit. An item inherits its ancestors'
+    blockers, so those are one step away too, finished or not. The filter picks among the items
     reached, and doesn't stop the walk."""
     require(values.within("depth", depth, 0, 2**31))
     listing = listings.traversal(along, depth, await resolved(filter, reader(info)))

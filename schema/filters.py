@@ -6,17 +6,18 @@ from typing import Any
 
 from strawberry import ID
 
-from workseal.graph import lookups
 from workseal.rules import items
 from workseal.rules.items import MergeStatus
 from workseal.rules.roles import Role
+from workseal.schema import names
 from workseal.schema.declare import doc, given
 from workseal.schema.readers import Reader
 
 
 @given
 class ItemFilter:
-    """Fields are ANDed; the values of a list are ORed, so an empty list matches nothing."""
+    """Fields are ANDed; the values of a list are ORed, so an empty list matches nothing. An unknown
+    `parentId`, `under` or `claimedBy` is refused as NOT_FOUND."""
 
     ids: list[ID] | None = doc("Only these items.", default=None)
     roles: list[Role] | None = doc("In any of these roles.", default=None)
@@ -39,8 +40,9 @@ class ItemFilter:
 
 
 async def resolved(wanted: ItemFilter | None, reader: Reader) -> items.ItemFilter | None:
-    """The filter, with an actor's name replaced by its id."""
+    """The filter, with an actor's name replaced by its id. An unknown item or actor is refused."""
     if wanted is None:
         return None
-    holder = await reader.shown(lookups.ACTOR, wanted.claimed_by)
-    return replace(wanted.value(), claimed_by=holder.id) if holder else wanted.value()
+    await names.require_item(reader, wanted.under)
+    await names.require_item(reader, wanted.parent_id)
+    return replace(wanted.value(), claimed_by=await names.actor_id_of(reader, wanted.claimed_by))

@@ -61,7 +61,8 @@ class ItemSnapshot:
 async def as_of(
     root: items.Item, info: Info, seq: Seq | None = None, time: datetime | None = None
 ) -> Snapshot | None:
-    """As recorded just after that event, or at that time; null before it existed."""
+    """As recorded just after that event, or at that time; null before it existed. An event
+    beyond the end of the log is refused."""
     if seq is not None and time is not None:
         raise Refusal(invalid("seq", "and time can't both be given", "Leave one out."))
     read = partial(history.snapshots, reader(info).view, seq, time)

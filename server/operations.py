@@ -18,6 +18,7 @@ from graphql import (
 from workseal.schema.context import Context
 from workseal.server import documents
 from workseal.server.messages import Message
+from workseal.server.mutations import Ledger, with_errors_contained
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,18 +43,25 @@ class Operation:
         return all(isinstance(node, FieldNode) and node.name.value in names for node in fields)
 
     async def execute(self, context: Context) -> ExecutionResult:
-        result: ExecutionResult = await self._run(execute, context)
+        ledger = Ledger() if self.kind is OperationType.MUTATION else None
+        result: ExecutionResult = await self._run(execute, self.tree, context, ledger)
+        if ledger and any(error.path for error in result.errors or ()):
+            # The errors may have wiped out results. This reads them again, and writes nothing.
+            ledger.is_closed = True
+            again = await self._run(execute, with_errors_contained(self.tree), context, ledger)
+            result.extensions = {"mutations": ledger.report(again.data)}
         return result
 
     async def subscribe(self, context: Context) -> AsyncIterator[ExecutionResult] | ExecutionResult:
         """A single result holds the errors that kept it from starting."""
-        results: AsyncIterator[ExecutionResult] = await self._run(subscribe, context)
+        results: AsyncIterator[ExecutionResult] = await self._run(subscribe, self.tree, context)
         return results
 
-    async def _run(self, run: Any, context: Context) -> Any:
+    async def _run(self, run: Any, tree: DocumentNode, context: Context, root: Any = None) -> Any:
         pending = run(
             documents.EXECUTABLE,
-            self.tree,
+            tree,
+            root_value=root,
             context_value=context,
             variable_values=self.message.variables,
             operation_name=self.message.operation_name,

@@ -69,14 +69,19 @@ def bad_document(errors: Sequence[GraphQLError], media_type: str) -> Response:
 
 def answered(result: ExecutionResult, media_type: str, has_written: bool) -> Response:
     if not result.errors:
-        return _response({"data": result.data}, 200, media_type)
+        return _response(body_of(result), 200, media_type)
     if result.data is None and not any(error.path for error in result.errors):
         return bad_document(result.errors, media_type)  # Its variables didn't fit.
-    errors = formatted(result.errors)
-    code = errors[0]["extensions"]["code"]
+    body = body_of(result)
+    code = body["errors"][0]["extensions"]["code"]
     turned_away = code in (Code.UNVERIFIED, Code.UNAVAILABLE) and not has_written
     status = _STATUS[code] if turned_away and not any((result.data or {}).values()) else 200
-    return _response({"data": result.data, "errors": errors}, status, media_type)
+    return _response(body, status, media_type)
+
+
+def body_of(result: ExecutionResult) -> dict[str, Any]:
+    more = {"errors": formatted(result.errors or ()), "extensions": result.extensions}
+    return {"data": result.data} | {name: value for name, value in more.items() if value}
 
 
 def fault(error: BaseException) -> Refusal:

@@ -173,8 +173,7 @@ class Socket:
             await results.aclose()  # type: ignore[attr-defined]
 
     async def _next(self, name: str, result: ExecutionResult) -> None:
-        errors = {"errors": responses.formatted(result.errors)} if result.errors else {}
-        await self._send({"id": name, "type": "next", "payload": {"data": result.data, **errors}})
+        await self._send({"id": name, "type": "next", "payload": responses.body_of(result)})
 
     async def _receive(self) -> tuple[dict[str, Any], str]:
         while True:

@@ -18,6 +18,8 @@ from graphql import (
 from strawberry import Info, Some
 from strawberry.types.base import StrawberryMaybe
 
+from workseal.server.mutations import recorded
+
 _DECLARATION = "strawberry-definition"
 
 
@@ -29,6 +31,8 @@ def wired(schema: GraphQLSchema) -> GraphQLSchema:
         elif isinstance(kind, GraphQLObjectType) and not is_introspection_type(kind):
             for field in kind.fields.values():
                 setattr(field, "subscribe" if field.subscribe else "resolve", _resolver(field))
+    for field in schema.mutation_type.fields.values() if schema.mutation_type else ():
+        field.resolve = recorded(_resolver(field))
     return schema
 
 

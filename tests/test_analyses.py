@@ -16,7 +16,7 @@ EXPECTED = {
     "oldest-open-work": [["stale"], ["waits"], ["dropped"]],
     "reviews-by-author": [["ann", 2, 1]],
     "rework": [["second", 1, "second"]],
-    "throughput-by-agent": [["ann", 2], ["operator", 1]],
+    "throughput-by-agent": [["ann", 2]],
     "throughput-by-week": [["2020-01-06", 2], []],
     "time-in-role": [["QUEUE", 0, 0, 4], ["TERMINAL", 0, 0, 1], ["WORK", 0, 0, 2]],
     "unverified-writes": [["mallory", 2, "ABSENT"]],

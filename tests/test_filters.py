@@ -33,8 +33,6 @@ def test_fields_are_anded_and_values_are_ored_in_every_list(owner, worker):
         ({"types": ["bug"], "tags": ["db"]}, {"a"}),
         ({"under": "epic", "ids": ["c", "d"]}, {"c"}),
         *(({name: []}, set()) for name in ("ids", "roles", "types", "tags", "priorities")),
-        *(({name: "nothing"}, set()) for name in ("parent_id", "under", "claimed_by")),
-        *(({name: ""}, set()) for name in ("parent_id", "under", "claimed_by")),
     ]
 
     for wanted, expected in cases:

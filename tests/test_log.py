@@ -55,13 +55,12 @@ def test_events_are_filtered_by_item_actor_kind_time_and_place(owner, worker):
         ({"item_id": "a"}, [first, second]),
         ({"actor_id": "worker"}, [second, third]),
         ({"actor_id": worker.key.did, "item_id": "a"}, [second]),
-        ({"actor_id": "nobody"}, []),
         ({"since": notes[1].at}, [second, third]),
         ({"after_seq": second}, [third]),
         ({"after_seq": first, "item_id": "a"}, [second]),
         ({"after_seq": second, "actor_id": "worker"}, [third]),
     ):
-        page = owner.events(kinds=["note.written", "other"], count_total=True, **wanted)
+        page = owner.events(kinds=["note.written", "gate.added"], count_total=True, **wanted)
         assert ([event.seq for event in page], page.total_count) == (expected, len(expected))
 
 

@@ -115,7 +115,13 @@ def test_the_ready_queue_is_cut_to_a_page_before_anything_is_sorted(plan):
 
 
 @pytest.mark.parametrize(
-    ("name", "walks"), [("traversal/page", 4), ("traversal/count", 4), ("cycles/reachable", 1)]
+    ("name", "walks"),
+    [
+        ("traversal/page", 2),
+        ("traversal/count", 2),
+        ("traversal/waits", 2),
+        ("cycles/reachable", 1),
+    ],
 )
 def test_a_walk_visits_each_item_once_rather_than_each_path(plan, name, walks):
     assert sum("Pruning" in operator for operator in operators(plan(name))) >= walks

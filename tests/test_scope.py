@@ -46,9 +46,10 @@ def test_lists_and_their_counts_hold_only_the_subtree(insider):
 
 
 @pytest.mark.parametrize("field", ["under", "parentId"])
-def test_a_filter_finds_nothing_below_an_item_outside(insider, field):
-    assert listed(insider, "items", filter={field: "top"}) == []
-    assert ask(insider, "claimNext", filter={field: "top"}) is None
+def test_a_filter_cannot_name_an_item_outside(insider, refuses, field):
+    for asked in ("items", "claimNext"):
+        with refuses("NOT_FOUND", ids=["top"]):
+            ask(insider, asked, filter={field: "top"})
     assert listed(insider, "items", filter={field: "mine"}) == ["leaf"]
 
 

@@ -1,5 +1,7 @@
 """Finding items and notes by their words."""
 
+import random
+
 import pytest
 from support.stories import plan
 
@@ -96,3 +98,21 @@ def test_a_very_long_word_is_stored_and_found(owner):
     plan(owner, a={"description": "q" * 100_000})
 
     assert found(owner, "q" * 100_000) == ["a"]
+
+
+def test_each_hit_comes_once_while_the_hits_are_edited_and_claimed(owner):
+    chance, names = random.Random(1), [f"t{n}" for n in range(60)]
+    plan(owner, **{name: {"description": "walrus"} for name in names})
+    for name in names[:10]:
+        owner.write_note(name, "walrus")
+
+    page, hits = owner.search("walrus", first=7), []
+    while page is not None:
+        assert [hit.score for hit in page.nodes] == sorted(hit.score for hit in page.nodes)[::-1]
+        hits += [(hit.item.id, hit.note is None) for hit in page.nodes]
+        for name in chance.sample(names, 3):
+            owner.update_item(name, description="walrus " * chance.randint(1, 9))
+        owner.claim_item(chance.choice(names), start=False)
+        page = page.next_page()
+
+    assert sorted(hits) == sorted([(n, True) for n in names] + [(n, False) for n in names[:10]])

@@ -1,4 +1,5 @@
 // How often each exclusive resource was leased, and for how long in all.
+// A lease counts even if its item is withheld or deleted, since it kept others waiting.
 MATCH (l:Lease {workspace: $workspace}) WHERE l.seq > 0
 WITH l, coalesce(l.ended_at,
   CASE WHEN l.expires_at < datetime() THEN l.expires_at ELSE datetime() END) AS until

@@ -3,6 +3,7 @@ MATCH (e:Event {workspace: $workspace})
 WHERE e.seq > 0 AND e.trusted AND e.kind IN ['item.created', 'item.advanced']
 WITH e ORDER BY e.seq
 WITH e.item_id AS item, collect(e) AS moves
+MATCH (i:Item {workspace: $workspace, id: item}) WHERE i.trusted
 UNWIND range(1, size(moves) - 1) AS n
 WITH split(split(moves[n].facts, '"from":"')[1], '"')[0] AS role,
   duration.inSeconds(moves[n - 1].at, moves[n].at).seconds / 3600.0 AS hours

@@ -1,5 +1,6 @@
 // The next stretch of the log for a subscriber: at most $limit events are looked at, however few
-// match. Takes $after, $kinds, $under, $item_id, $channel_id. Gives last, and events up to it.
+// match. Takes $after, $kinds, $item_id, $channel_id. Gives last, and events up to it.
+// Its reader applies the caller's scope, since that goes by where each item was at the time.
 {{ whole_log(whole) }}
 WITH CASE WHEN whole < $after + $limit THEN whole ELSE $after + $limit END AS last
 RETURN last, COLLECT {
@@ -8,12 +9,6 @@ RETURN last, COLLECT {
     AND ($kinds IS NULL OR e.kind IN $kinds)
     AND ($item_id IS NULL OR e.item_id = $item_id)
     AND ($channel_id IS NULL OR e.channel_id = $channel_id)
-    AND (($channel_id IS NOT NULL AND e.item_id IS NULL) OR {{ about_within(e) }})
-    AND ($under IS NULL OR EXISTS {
-      MATCH (below:Item {workspace: $workspace, id: e.item_id})-[:CHILD_OF*0..]->(top)
-      USING INDEX SEEK below:Item(workspace, id)
-      WHERE top.id = $under
-    })
   WITH e ORDER BY e.workspace, e.seq
   RETURN {{ event(e) }}
 } AS events

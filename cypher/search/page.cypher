@@ -1,9 +1,11 @@
-// A page of hits. Scores shift with every write, so the cursor is an offset.
+// A page of hits. Scores shift with every write, so $after lists the hits that have been given,
+// each by the event that made it.
 // Takes $query, $filter, $after, $limit.
 {{ hits(hit) }}
-WHERE shown
-WITH hit, score, i SKIP $after[0] LIMIT $limit
+WITH hit, score, i, shown, CASE WHEN hit:Note THEN hit.seq ELSE i.number END AS cursor
+WHERE shown AND NOT cursor IN $after
+WITH hit, score, i, cursor LIMIT $limit
 RETURN {
   item_id: i.id, score: score, note: CASE WHEN hit:Note THEN {{ note(hit) }} END,
   texts: CASE WHEN hit:Note THEN [hit.body] ELSE [i.title, i.summary, i.description] END
-} AS record, {{ item(i) }} AS item
+} AS record, {{ item(i) }} AS item, cursor

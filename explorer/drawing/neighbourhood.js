@@ -19,6 +19,14 @@ export const neighbours = (item) => [
   ...item.dependents.nodes.map((edge) => edge.to),
 ];
 
+/** The blockers of an item's ancestors, which it waits for too. */
+export function inheritedBlockers(items, id) {
+  const line = new Set();
+  let above = items.get(items.get(id).parentId);
+  for (; above && !line.has(above); above = items.get(above.parentId)) line.add(above);
+  return [...line].flatMap((item) => item.blockers.nodes.map((edge) => edge.from));
+}
+
 /** Adds these items to the map, with their ancestors, as far as there is room. */
 export async function gather(items, ids, trust) {
   const asked = new Set(items.keys());

@@ -3,7 +3,7 @@
 import { ask } from "../api.js";
 import { h } from "../dom.js";
 import { canvas } from "../drawing/canvas.js";
-import { gather, MOST_ITEMS, neighbours } from "../drawing/neighbourhood.js";
+import { gather, inheritedBlockers, MOST_ITEMS, neighbours } from "../drawing/neighbourhood.js";
 import { picture } from "../drawing/work.js";
 import { toggle } from "../parts/controls.js";
 import { INSIGHT, insightPanel } from "../parts/insight.js";
@@ -41,7 +41,7 @@ export async function* view({ id, params, trust, changes }) {
     const widen = (ids) => {
       const near = ids
         .filter((each) => items.has(each))
-        .flatMap((each) => neighbours(items.get(each)));
+        .flatMap((each) => [...neighbours(items.get(each)), ...inheritedBlockers(items, each)]);
       return gather(
         items,
         near.filter(isWanted).map((item) => item.id),

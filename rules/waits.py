@@ -1,0 +1,45 @@
+"""Walks along blockers. An item waits for its own blockers and for those of its ancestors."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+
+class Link(NamedTuple):
+    """An item, with where a walk in one direction can go from it."""
+
+    id: str
+    number: int
+    is_shown: bool
+    is_wanted: bool  # Whether it passes the caller's filter.
+    family: Sequence[str]  # Its parent on the way to blockers, and its children on the way back.
+    ends: Sequence[str]  # The far ends of its BLOCKS dependencies.
+
+
+def levels(links: Mapping[str, Link], start: str, *, to_blockers: bool) -> Iterator[list[Link]]:
+    """The items one step from `start`, then those two steps away, and so on. Each comes once.
+
+    A walk stops at an item that isn't shown. Blockers are still inherited through such an item.
+    """
+    reached, passed = {start}, set[str]()
+
+    def with_family(ids: Iterable[str]) -> Iterator[Link]:
+        waiting = list(ids)
+        while waiting:
+            if (link := links.get(waiting.pop())) and link.id not in passed:
+                passed.add(link.id)
+                waiting += link.family
+                yield link
+
+    def step(items: Iterable[Link]) -> list[str]:
+        ends = (end for item in items if item.is_shown for end in item.ends)
+        return [end for end in ends if end in links and links[end].is_shown]
+
+    level = [links[start]] if start in links else []
+    while level:
+        if to_blockers:
+            ids = step(with_family(item.id for item in level))
+        else:
+            ids = [link.id for link in with_family(step(level)) if link.is_shown]
+        level = [links[item_id] for item_id in dict.fromkeys(ids) if item_id not in reached]
+        reached.update(ids)
+        yield level

@@ -1,0 +1,50 @@
+"""Checks the names in a filter, so that a misspelt one is refused and never reads as "none"."""
+
+from collections.abc import Sequence
+
+from workseal.graph import lookups
+from workseal.rules import deletion, events
+from workseal.rules.refusals import Obstacle, Refusal, invalid, not_found
+from workseal.schema.readers import Reader
+
+
+async def require_item(reader: Reader, item_id: str | None) -> None:
+    """One that is withheld will do, since what lies below it may be shown."""
+    if item_id is not None and await reader.find(lookups.ITEM, item_id) is None:
+        raise Refusal(await why_missing(reader, item_id))
+
+
+async def require_logged_item(reader: Reader, item_id: str | None) -> None:
+    """The log outlives an item. But a deleted item lies in no scope."""
+    if reader.view.caller.scope is not None:
+        await require_item(reader, item_id)
+    elif item_id is not None and not await reader.shown(lookups.IS_LOGGED, item_id):
+        raise Refusal(not_found("item", item_id))
+
+
+async def why_missing(reader: Reader, item_id: str) -> Obstacle:
+    """As for a write, a caller with a scope is told of a deletion only if it held the item."""
+    actor, deleted = reader.view.caller.actor, await reader.shown(lookups.DELETION, item_id)
+    if actor and deleted and (not actor.scope_id or deleted.detail.get("heldBy") in actor.acts_as):
+        by = await reader.shown(lookups.ACTOR, deleted.attribution.actor_id)
+        return deletion.was_deleted(item_id, deleted, by)
+    return not_found("item", item_id)
+
+
+async def actor_id_of(reader: Reader, id_or_name: str | None) -> str | None:
+    if id_or_name is None:
+        return None
+    if actor := await reader.shown(lookups.ACTOR, id_or_name):
+        return actor.id
+    raise Refusal(not_found("actor", id_or_name))
+
+
+def require_kinds(kinds: Sequence[str] | None) -> None:
+    for kind in kinds or ():
+        if kind not in events.KINDS and not kind.startswith("imported."):
+            family = kind.partition(".")[0]
+            near = [known for known in events.KINDS if known.startswith(f"{family}.")]
+            remedy = f"Use one of {', '.join(near or events.KINDS)}."
+            raise Refusal(
+                invalid("kinds", f"has {kind[:100]!r}, which is no kind of event", remedy)
+            )
