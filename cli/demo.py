@@ -1,6 +1,6 @@
 """The made-up project of `serve --demo`, loaded through the public API like any other."""
 
-from workseal.client import Client, Home, NewItem
+from workseal.client import Client, Event, Home, NewItem, Refused
 
 AGENT = "builder"
 SPARE_WORKSPACE = "demo"  # Where it goes if the default workspace has real work.
@@ -77,19 +77,28 @@ _ITEMS: list[NewItem] = [
 ]
 
 
+def creation_of(operator: Client, item_id: str) -> Event | None:
+    """The log is asked, not the graph: the item may have been deleted since."""
+    try:
+        created = operator.events(item_id=item_id, kinds=["item.created"], first=1, trust="ANY")
+    except Refused as refused:
+        if refused.code != "NOT_FOUND":
+            raise
+        return None
+    return next(iter(created.nodes), None)
+
+
 def has_room(operator: Client) -> bool:
     """Whether the workspace has no items, or is where the demo was loaded before."""
     # Real work may have an item with the root's id, so the title is compared too.
-    created = operator.events(item_id=_ROOT, kinds=["item.created"], first=1, trust="ANY").nodes
-    if created:
-        return bool((created[0].detail or {}).get("title") == _ITEMS[0]["title"])
+    if created := creation_of(operator, _ROOT):
+        return bool((created.detail or {}).get("title") == _ITEMS[0]["title"])
     return not operator.items(first=1, trust="ANY")
 
 
 def load(operator: Client, home: Home) -> None:
     """Each step is skipped once done, so a restart repeats nothing and undoes nothing."""
-    # The log is asked, not the graph: the items may have been deleted since.
-    if operator.events(item_id=_ROOT, first=1, trust="ANY"):
+    if creation_of(operator, _ROOT):
         return
     if operator.actor(AGENT) is None:
         operator.enroll_actor(home.ensure_key(AGENT).did, AGENT)

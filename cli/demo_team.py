@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack
 
+from workseal.cli.demo import creation_of
 from workseal.client import Client, Home, NewItem, NewStateNote, Source
 
 _ROOT = "catalogue"
@@ -30,7 +31,7 @@ _GUESS = NewStateNote("engine", "DECISION", "SQLite's FTS5 is fast enough.", Sou
 
 def load(operator: Client, home: Home) -> None:
     """Only once, and never into a workspace that has a fleet of its own."""
-    if operator.events(item_id=_ROOT, first=1, trust="ANY") or operator.agents(first=1):
+    if creation_of(operator, _ROOT) or operator.agents(first=1):
         return
     keys = {name: home.ensure_key(name) for name in ("lead", "back", "front", "checker", "merger")}
     operator.register_director(keys["lead"].did, "lead")

@@ -11,7 +11,7 @@ from workseal.cli.options import choice, trust_option, version_option
 from workseal.cli.output import obstacle_lines
 from workseal.client import Advance, Item, Move, Obstacle
 from workseal.client.enums import Role, Trigger, Trust
-from workseal.client.errors import no_such
+from workseal.client.session import missing_item
 
 # The moves that someone who asks "why not?" of an item in this role most likely means.
 _ONWARD: dict[Role, tuple[Trigger, ...]] = {
@@ -80,7 +80,7 @@ def why(call: Invocation, item_id: str, trigger: Trigger | None, trust: Trust | 
     client = call.client()
     item = client.item(item_id, trust=trust)
     if item is None:
-        raise no_such("item", item_id)
+        raise missing_item(client, item_id)
     triggers = (trigger,) if trigger else _ONWARD[item.role]
     obstacles = {move: client.obstacles(item_id, move, trust=trust) for move in triggers}
     causes = client.root_causes(item_id, trust=trust, count_total=True)

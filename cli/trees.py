@@ -12,7 +12,7 @@ from workseal.cli.options import trust_option
 from workseal.cli.output import json_fields
 from workseal.client import Item
 from workseal.client.enums import Trust
-from workseal.client.errors import no_such
+from workseal.client.session import missing_item
 from workseal.rules.quoting import QUOTE
 
 _DEEPEST_INDENT = 30  # Or a chain of thousands would print megabytes of spaces.
@@ -43,7 +43,7 @@ def tree(
     client = call.client()
     root = None if item_id is None else client.item(item_id, trust=trust)
     if item_id is not None and root is None:
-        raise no_such("item", item_id)
+        raise missing_item(client, item_id)
     below = client.items(
         {"under": root.id} if root else None, first=500, trust=trust, count_withheld=True
     )

@@ -12,6 +12,7 @@ from workseal.client.deletion import Deletion, Undeletion
 from workseal.client.dependencies import Dependency, NewDependency
 from workseal.client.details import ItemDetails
 from workseal.client.errors import (
+    MutationOutcome,
     Obstacle,
     Refused,
     SetupError,
@@ -84,6 +85,7 @@ __all__ = [
     "Lease",
     "Message",
     "Move",
+    "MutationOutcome",
     "NewDependency",
     "NewItem",
     "NewStateNote",

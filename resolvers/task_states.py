@@ -110,7 +110,7 @@ async def _write(
         after = rules.applied(before, delta, change.next_attribution.seq)
         if not text or (delta.receipt and after == before):
             return
-        require(state_checks.over_capacity(after, limits, actor))
+        require(state_checks.over_capacity(before, after, limits, actor))
         after = replace(after, revision=before.revision + (revision is not None))
         change.log(kind, item_id, {"revision": after.revision}, text)
         graph.task_states.put(item_id, after)

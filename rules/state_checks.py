@@ -190,11 +190,18 @@ def rendered(state: TaskState) -> str:
     return orjson.dumps([state.association, *parts]).decode()
 
 
-def over_capacity(state: TaskState, limits: StateLimits, writer: Actor) -> Obstacle | None:
-    """Half of each limit is kept for the host, so that an agent can't crowd it out."""
-    if excess := _excess(state, limits, 1):
+def over_capacity(
+    before: TaskState, state: TaskState, limits: StateLimits, writer: Actor
+) -> Obstacle | None:
+    """Half of each limit is kept for the host, so that an agent can't crowd it out.
+
+    A state that is already over a limit may shrink without yet fitting.
+    """
+    if excess := _excess(before, state, limits, 1):
         whose = "The state"
-    elif not is_host(writer) and (excess := _excess(_unconfirmed(state), limits, 2)):
+    elif not is_host(writer) and (
+        excess := _excess(_unconfirmed(before), _unconfirmed(state), limits, 2)
+    ):
         whose = "The holder's half of the state"
     else:
         return None
@@ -211,11 +218,14 @@ def _unconfirmed(state: TaskState) -> TaskState:
     return TaskState(state.item_id, notes=notes, actions=tuple(a.receipt for a in state.actions))
 
 
-def _excess(state: TaskState, limits: StateLimits, parts: int) -> str | None:
+def _excess(before: TaskState, after: TaskState, limits: StateLimits, parts: int) -> str | None:
+    units = {"notes and actions": limits.records, "tokens": limits.tokens, "bytes": limits.size}
+    for (unit, limit), old, new in zip(units.items(), _size(before), _size(after), strict=True):
+        if new > max(limit // parts, old):
+            return f"{limit // parts:,} {unit}"
+    return None
+
+
+def _size(state: TaskState) -> tuple[int, int, int]:
     text = rendered(state)
-    measures = {
-        "notes and actions": (len(state.notes) + len(state.actions), limits.records // parts),
-        "tokens": (tokens_in(text), limits.tokens // parts),
-        "bytes": (len(text.encode()), limits.size // parts),
-    }
-    return next((f"{most:,} {unit}" for unit, (n, most) in measures.items() if n > most), None)
+    return len(state.notes) + len(state.actions), tokens_in(text), len(text.encode())

@@ -184,6 +184,18 @@ def test_at_the_cap_resolving_fits_only_with_pruning(owner, refuses):
         update_state(owner, "a", notes=[state_note("two", "x" * 400)], resolve=["two"])
 
 
+def test_a_state_that_is_over_a_limit_can_be_pruned_a_note_at_a_time(owner, refuses):
+    owner.configure("task_state: {max_tokens: 200000}")
+    update_state(owner, "a", notes=[state_note(f"n{n}", "库" * 2000) for n in range(5)])
+    owner.configure("task_state: {max_tokens: 8000}")
+
+    update_state(owner, "a", resolve=["n0"], prune={"noteIds": ["n0"]})
+
+    assert state(owner, "a", "tokens")["tokens"] > 16_000
+    with refuses("STATE_CAPACITY", saying="tokens"):
+        update_state(owner, "a", notes=[state_note("more")])
+
+
 def test_a_restore_goes_back_on_the_word_of_who_restores(owner, worker):
     update_state(owner, "a", notes=[state_note("budget")], association={"routine": 7})
     propose(worker, "a", state_note("idea"))

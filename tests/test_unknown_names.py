@@ -88,7 +88,9 @@ def test_a_deleted_items_log_still_reads_and_a_withheld_items_children_too(owner
     assert listed(owner, "items", filter={"under": "q"}) == ["below"]
 
 
-@pytest.mark.parametrize("line", ["show a", "brief a", "inbox a", "graph a", "ready --under a"])
+@pytest.mark.parametrize(
+    "line", ["show a", "brief a", "inbox a", "graph a", "why a", "tree a", "ready --under a"]
+)
 def test_a_read_of_a_deleted_item_says_that_it_was_deleted(workseal, owner, line):
     owner.delete_item("a")
 

@@ -93,7 +93,8 @@ _LINKS = """
   SEEN: sendInboxNote(input: {from: "v", to: "q", body: "common"}) { note { id } }
   j: updateTaskState(itemId: "q-parent", revision: 0, delta: {notes: [
     {id: "a", category: CONSTRAINT, text: "outsidestate", source: {label: "outsidestate"}}
-  ]}) { revision }
+    {id: "binding", category: CONSTRAINT, text: "common", source: {label: "common"}}
+  ], resolve: ["a"]}) { revision }
   recordAction(itemId: "v", receipt: {executionId: "a", toolName: "pay", outcome: SUCCEEDED,
     completion: SETTLED}) { revision }
   k: updateTaskState(itemId: "v", revision: 0, delta: {
