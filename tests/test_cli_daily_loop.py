@@ -60,7 +60,7 @@ def test_an_item_is_added_edited_moved_and_deleted(workseal, owner):
     assert (item.not_before, item.tags) == (None, ())
 
     assert "blocked" in workseal("advance", "x", "block", "-m", "On hold").out
-    assert workseal("delete", "x").out == "Deleted x.\n"
+    assert workseal("delete", "x").out == "Deleted x.\nTo undo this: workseal undelete x\n"
     assert owner.item("x") is None
     assert "On hold" in workseal("log", "x", "--by", "operator").out
 

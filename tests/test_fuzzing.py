@@ -31,7 +31,7 @@ from workseal.rules.refusals import Refusal
 from workseal.server.identity_file import read_identity_file
 
 ROOT = Path(__file__).parent.parent
-EXPORT = ROOT / "tests/released/format-1/export.jsonl"
+EXPORT = ROOT / "tests/released/format-2/export.jsonl"
 URL, KEY = "http://127.0.0.1/graphql", Key.generate()
 WHEN = "2025-01-02T03:04:05Z"
 BEADS = [

@@ -97,7 +97,7 @@ def test_a_configuration_holds_on_every_server_at_once(owners, refuses):
 
     with refuses("NOTES_MISSING"):
         there.advance("a", "START")
-    here.configure("default_trust: verified")
+    here.configure("default_trust: verified", drop=["specified"])
     assert there.obstacles("a") == []
 
 

@@ -16,6 +16,11 @@ TRANSACTION, STATEMENT = "transaction", "statement"
 _BEGIN, _COMMIT, _ROLLBACK, _RESET = b"\xb1\x11", b"\xb0\x12", b"\xb0\x13", b"\xb0\x0f"
 _OUTCOMES = (b"\x88bookmark", b"\xb1\x7f")  # What a commit's SUCCESS holds, and FAILURE.
 _SAVE = query("write/save").encode()
+# The server runs these on a timer, so they belong to no request.
+_UPKEEP = [
+    query(name).encode()
+    for name in ("receipts/sweep", "withdrawals/overdue", "withdrawals/unfinished")
+]
 
 
 @dataclass(frozen=True)
@@ -83,7 +88,8 @@ class _Connection(socketserver.BaseRequestHandler):
         with suppress(OSError):
             while proxy.is_up and (data := self.request.recv(2**20)):
                 proxy.flowing.wait()
-                proxy.round_trips += data.count(b"CYPHER 5 ") + (data[2:4] == _COMMIT)
+                if not any(statement in data for statement in _UPKEEP):
+                    proxy.round_trips += data.count(b"CYPHER 5 ") + (data[2:4] == _COMMIT)
                 kind, cue = self._commit_in(data), proxy.cue
                 if cue and cue.kind == kind:
                     self.cut, proxy.cue = cue, None
