@@ -8,7 +8,7 @@ from itertools import islice
 
 from benchmarks.locks import lock_waits
 from workseal.client import Client, NewItem
-from workseal.graph.local.server import Address
+from workseal.local_neo4j.server import Address
 
 WIDE = 10_000
 DEEP = 1_000

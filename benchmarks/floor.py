@@ -21,8 +21,8 @@ from workseal.client import Key
 from workseal.graph import commands
 from workseal.graph.database import Database, Row, Transaction
 from workseal.graph.queries import query
-from workseal.graph.saving import SAVE
 from workseal.graph.store import Store
+from workseal.graph.write.saving import SAVE
 from workseal.identity.policies import WebPolicy
 from workseal.identity.proofs import sign_request
 from workseal.schema.context import Context

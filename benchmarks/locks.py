@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 import neo4j
 
-from workseal.graph.local.server import Address
 from workseal.graph.queries import query
+from workseal.local_neo4j.server import Address
 
 _PAUSE_SECONDS = 0.02
 

@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from workseal.client import Client, Home, Key
-from workseal.graph.local.server import Address, LocalNeo4j
+from workseal.local_neo4j.server import Address, LocalNeo4j
 
 WORKSEAL = str(Path(sys.executable).with_name("workseal"))
 

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 
 from workseal.graph.facts import Fact, Wanted, want, want_all
-from workseal.graph.views import View
+from workseal.graph.read.views import View
 from workseal.graph.working_set import WorkingSet
-from workseal.rules import required_notes
-from workseal.rules.actors import Access
-from workseal.rules.callers import admit_write
-from workseal.rules.evaluator import move_obstacles
-from workseal.rules.facts import ItemFacts
-from workseal.rules.notes import ExpectedNote
-from workseal.rules.refusals import Obstacle, Refusal, require
-from workseal.rules.roles import Trigger
+from workseal.refusals import Obstacle, Refusal, require
+from workseal.rules.trust.actors import Access
+from workseal.rules.trust.callers import admit_write
+from workseal.rules.work import required_notes
+from workseal.rules.work.evaluator import move_obstacles
+from workseal.rules.work.notes import ExpectedNote
+from workseal.rules.work.roles import Trigger
+from workseal.rules.work.situations import ItemFacts
 from workseal.rules.workspaces import still_withdrawing
 
 

@@ -7,15 +7,16 @@ from typing import Any
 
 import orjson
 
-from workseal.graph import decoding, saving
 from workseal.graph.database import Database, Row, Transaction
 from workseal.graph.migrations import migrate_workspace
 from workseal.graph.records import Records
 from workseal.graph.tables import Table
-from workseal.graph.turns import lock
-from workseal.rules.items import Item
-from workseal.rules.refusals import Code, Obstacle, Refusal, not_found, require
-from workseal.rules.trust import Attribution
+from workseal.graph.write import saving
+from workseal.graph.write.transaction import lock
+from workseal.records import decoding
+from workseal.refusals import Code, Obstacle, Refusal, not_found, require
+from workseal.rules.trust.attribution import Attribution
+from workseal.rules.work.items import Item
 from workseal.rules.workspaces import RESTORING, Workspace, not_open, still_withdrawing
 
 # The log comes first, so that each record can be checked as it arrives, and then each kind comes

@@ -7,16 +7,17 @@ from typing import Any
 
 import orjson
 
-from workseal.graph.batch import Batch
 from workseal.graph.facts import Fact, want
-from workseal.rules import deletion, events
-from workseal.rules.actors import Actor
-from workseal.rules.callers import Caller, unverified
+from workseal.graph.write.batch import Batch
+from workseal.refusals import Obstacle, Refusal, not_found
+from workseal.rules import events
 from workseal.rules.events import Event, Seal
-from workseal.rules.items import Item
-from workseal.rules.notes import Note
-from workseal.rules.refusals import Obstacle, Refusal, not_found
-from workseal.rules.trust import Attribution
+from workseal.rules.trust.actors import Actor
+from workseal.rules.trust.attribution import Attribution
+from workseal.rules.trust.callers import Caller, unverified
+from workseal.rules.work import deletion
+from workseal.rules.work.items import Item
+from workseal.rules.work.notes import Note
 
 
 @dataclass(frozen=True, slots=True)

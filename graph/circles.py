@@ -4,8 +4,8 @@ from collections.abc import Container
 
 from workseal.graph.facts import Fact, want_all
 from workseal.graph.working_set import WorkingSet
-from workseal.rules.actors import Actor
-from workseal.rules.revocation import is_reached
+from workseal.rules.trust.actors import Actor
+from workseal.rules.trust.revocation import is_reached
 
 
 async def circle(

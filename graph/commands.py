@@ -7,17 +7,17 @@ from datetime import datetime
 from functools import partial
 from typing import Any
 
-from workseal.graph import lookups
-from workseal.graph.batch import Batch, Offer
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, Wanted, want
-from workseal.graph.lookups import Lookup
+from workseal.graph.read import lookups
+from workseal.graph.read.lookups import Lookup
 from workseal.graph.settling import settle
+from workseal.graph.write.batch import Batch, Offer
+from workseal.refusals import Refusal, not_found, require
 from workseal.rules import receipts
-from workseal.rules.actors import Access
-from workseal.rules.callers import Caller, admit, admit_write
 from workseal.rules.receipts import Receipt
-from workseal.rules.refusals import Refusal, not_found, require
+from workseal.rules.trust.actors import Access
+from workseal.rules.trust.callers import Caller, admit, admit_write
 from workseal.rules.workspaces import Workspace, not_open, still_withdrawing
 
 Written = dict[Lookup[Any], dict[Any, Any]]

@@ -14,7 +14,7 @@ from neo4j.exceptions import (
 )
 
 from workseal.graph.queries import query
-from workseal.rules.refusals import Refusal, too_large, unavailable
+from workseal.refusals import Refusal, too_large, unavailable
 
 Row = dict[str, Any]
 

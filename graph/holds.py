@@ -3,9 +3,9 @@
 from collections import defaultdict
 
 from workseal.graph.tables import Table
-from workseal.rules import readiness
-from workseal.rules.items import Item
-from workseal.rules.readiness import FREE, Hold
+from workseal.rules.work import readiness
+from workseal.rules.work.items import Item
+from workseal.rules.work.readiness import FREE, Hold
 
 
 class Holds:

@@ -4,22 +4,22 @@ from collections import defaultdict
 from operator import attrgetter
 from typing import Any
 
-from workseal.graph import decoding
 from workseal.graph.database import Row
 from workseal.graph.tables import Table
-from workseal.rules.actors import Actor
-from workseal.rules.agents import Agent
-from workseal.rules.claims import Claim
-from workseal.rules.dependencies import Dependency, DependencyKey
+from workseal.records import decoding
 from workseal.rules.events import Event
-from workseal.rules.gates import Gate
-from workseal.rules.items import Item, ItemText
-from workseal.rules.leases import Lease
-from workseal.rules.notes import Note, NoteHead
-from workseal.rules.orchestration import Orchestration
+from workseal.rules.fleet.agents import Agent
+from workseal.rules.fleet.orchestration import Orchestration
+from workseal.rules.fleet.task_states import TaskState
 from workseal.rules.receipts import Receipt
-from workseal.rules.stashes import Plan
-from workseal.rules.task_states import TaskState
+from workseal.rules.trust.actors import Actor
+from workseal.rules.work.claims import Claim
+from workseal.rules.work.dependencies import Dependency, DependencyKey
+from workseal.rules.work.gates import Gate
+from workseal.rules.work.items import Item, ItemText
+from workseal.rules.work.leases import Lease
+from workseal.rules.work.notes import Note, NoteHead
+from workseal.rules.work.plans import Plan
 from workseal.rules.workspaces import Workspace
 
 

@@ -8,12 +8,12 @@ from collections import Counter, defaultdict
 
 from workseal.graph.facts import Fact, want_all
 from workseal.graph.working_set import WorkingSet
-from workseal.rules import readiness
-from workseal.rules.dependencies import DependencyKey, DependencyKind, is_met
-from workseal.rules.gates import stops_start
-from workseal.rules.items import Item
-from workseal.rules.readiness import Hold
-from workseal.rules.roles import Role
+from workseal.rules.work import readiness
+from workseal.rules.work.dependencies import DependencyKey, DependencyKind, is_met
+from workseal.rules.work.gates import stops_start
+from workseal.rules.work.items import Item
+from workseal.rules.work.readiness import Hold
+from workseal.rules.work.roles import Role
 
 Changed = dict[str, Item | None]  # The items as they were, by id.
 

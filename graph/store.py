@@ -4,13 +4,13 @@ import asyncio
 from collections.abc import Callable, Coroutine
 from typing import Any
 
-from workseal.graph.analytics import Analytics
 from workseal.graph.database import Database
-from workseal.graph.feeds import Feeds
 from workseal.graph.migrations import migrate
 from workseal.graph.queries import assuming, query
+from workseal.graph.read.analytics import Analytics
+from workseal.graph.read.feeds import Feeds
 from workseal.graph.workspaces import Workspaces
-from workseal.graph.writer import Writer
+from workseal.graph.write.writer import Writer
 
 # The queries of an agent's loop. Planning all the rest too would take a cold JVM a minute of CPU.
 _READS = ("ready/page", "items/by_id")

@@ -15,17 +15,17 @@ from workseal.graph.database import Row, Source
 from workseal.graph.facts import LOAD, LOADS, Fact, Wanted, want, want_all
 from workseal.graph.holds import Holds
 from workseal.graph.records import Records
-from workseal.rules import readiness
-from workseal.rules.actors import Actor
-from workseal.rules.dependencies import Dependency
+from workseal.refusals import Refusal, not_found
+from workseal.rules.config.workflows import Workflow, note_keys, workflow_of
 from workseal.rules.events import Event
-from workseal.rules.facts import ActorFacts, ItemFacts
-from workseal.rules.items import Item
-from workseal.rules.leases import Lease
-from workseal.rules.notes import NoteHead
-from workseal.rules.refusals import Refusal, not_found
-from workseal.rules.roles import Role, Trigger
-from workseal.rules.workflows import Workflow, note_keys, workflow_of
+from workseal.rules.trust.actors import Actor
+from workseal.rules.work import readiness
+from workseal.rules.work.dependencies import Dependency
+from workseal.rules.work.items import Item
+from workseal.rules.work.leases import Lease
+from workseal.rules.work.notes import NoteHead
+from workseal.rules.work.roles import Role, Trigger
+from workseal.rules.work.situations import ActorFacts, ItemFacts
 from workseal.rules.workspaces import Workspace
 
 _AGE = attrgetter("number")

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Self
 
-from workseal.graph import decoding
 from workseal.graph.database import Database
-from workseal.rules.actors import Actor
-from workseal.rules.callers import Caller, admit, may_read, unverified
-from workseal.rules.refusals import Refusal, not_found, require
-from workseal.rules.trust import Verdict
+from workseal.records import decoding
+from workseal.refusals import Refusal, not_found, require
+from workseal.rules.trust.actors import Actor
+from workseal.rules.trust.attribution import Verdict
+from workseal.rules.trust.callers import Caller, admit, may_read, unverified
 from workseal.rules.workspaces import Workspace, not_open
 
 _MOST_MEMBERS = 20_000

@@ -4,16 +4,16 @@ from dataclasses import replace
 
 from strawberry import ID
 
-from workseal.graph import enrolments as everywhere
-from workseal.graph import listings, lookups
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want
+from workseal.graph.read import enrolments as everywhere
+from workseal.graph.read import listings, lookups
+from workseal.refusals import invalid, require
 from workseal.resolvers.roots import mutation, query, write
 from workseal.resolvers.steps.actors import name_is_free, store_actor
-from workseal.rules import actors as rules
-from workseal.rules import delegation, revocation
-from workseal.rules.actors import Access, ActorKind
-from workseal.rules.refusals import invalid, require
+from workseal.rules.trust import actors as rules
+from workseal.rules.trust import delegation, revocation
+from workseal.rules.trust.actors import Access, ActorKind
 from workseal.schema.actors import Actor, ActorConnection, ActorInput, ActorPatch
 from workseal.schema.connections import PAGE_SIZE, Connection
 from workseal.schema.context import Info, open_reader

@@ -5,22 +5,23 @@ from typing import Any
 
 from strawberry import ID
 
-from workseal.graph import listings, lookups
 from workseal.graph.change import Change
 from workseal.graph.circles import circle
 from workseal.graph.facts import Fact, want
+from workseal.graph.read import listings, lookups
+from workseal.refusals import require
 from workseal.resolvers.roots import mutation, query, write
 from workseal.resolvers.steps import agents as steps
 from workseal.resolvers.steps.actors import name_is_free, store_actor
 from workseal.resolvers.steps.claims import end_claims_of
-from workseal.rules import agents as rules
-from workseal.rules import delegation, values
-from workseal.rules.actors import Access, Actor, ActorKind, check_capacity, confined, needs
-from workseal.rules.agents import AgentRole, Profile, SessionStatus, StewardFocus, WorkerMode
+from workseal.rules import values
 from workseal.rules.documents import dumped
-from workseal.rules.refusals import require
-from workseal.rules.revocation import may_govern
-from workseal.rules.tenures import HoldEnd
+from workseal.rules.fleet import agents as rules
+from workseal.rules.fleet.agents import AgentRole, Profile, SessionStatus, StewardFocus, WorkerMode
+from workseal.rules.trust import delegation
+from workseal.rules.trust.actors import Access, Actor, ActorKind, check_capacity, confined, needs
+from workseal.rules.trust.revocation import may_govern
+from workseal.rules.work.claims import HoldEnd
 from workseal.schema import names
 from workseal.schema.agents import Agent, AgentConnection, AgentFilter, AgentInput
 from workseal.schema.connections import PAGE_SIZE, Connection

@@ -2,11 +2,11 @@
 
 from strawberry.scalars import JSON
 
-from workseal.graph import analyses as saved
-from workseal.graph.analytics import Table
+from workseal.graph.read import analytics as saved
+from workseal.graph.read.analytics import Table
+from workseal.refusals import require
 from workseal.resolvers import roots
-from workseal.rules import analytics as rules
-from workseal.rules.refusals import require
+from workseal.rules.trust import cypher_guard as rules
 from workseal.schema.analytics import Analysis, CypherResult
 from workseal.schema.context import Info, open_reader
 

@@ -4,22 +4,24 @@ from collections import deque
 
 from strawberry import ID
 
-from workseal.graph import lookups
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want, want_all
+from workseal.graph.read import lookups
+from workseal.refusals import invalid, require
 from workseal.resolvers.roots import mutation, write
 from workseal.resolvers.steps import agents, filters
 from workseal.resolvers.steps.assignments import assign
 from workseal.resolvers.steps.claiming import first_claimable
 from workseal.resolvers.steps.claims import end_claim
 from workseal.resolvers.steps.notes import write_note
-from workseal.rules import claims, items, orchestration, values
-from workseal.rules.actors import Access
-from workseal.rules.agents import AT_WORK, AgentRole
-from workseal.rules.holders import holds, only_holder
-from workseal.rules.obstacles import has_no_room
-from workseal.rules.refusals import invalid, require
-from workseal.rules.tenures import HoldEnd
+from workseal.rules import values
+from workseal.rules.fleet import orchestration
+from workseal.rules.fleet.agents import AT_WORK, AgentRole
+from workseal.rules.trust.actors import Access
+from workseal.rules.work import claims, items
+from workseal.rules.work.claims import HoldEnd
+from workseal.rules.work.items import holds, only_holder
+from workseal.rules.work.obstacles import has_no_room
 from workseal.schema.claims import Claim
 from workseal.schema.connections import LARGEST_PAGE, PAGE_SIZE
 from workseal.schema.context import Info

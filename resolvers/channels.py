@@ -2,18 +2,18 @@
 
 from strawberry import ID
 
-from workseal.graph import lookups
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want
+from workseal.graph.read import lookups
+from workseal.refusals import Refusal, not_found, require
 from workseal.resolvers.roots import mutation, query, write
 from workseal.resolvers.steps import acknowledging
 from workseal.resolvers.steps.agents import post
-from workseal.rules import channels
-from workseal.rules.actors import Access
-from workseal.rules.agents import Agent, may_use_channel
 from workseal.rules.events import Event
-from workseal.rules.refusals import Refusal, not_found, require
-from workseal.rules.trust import Trust
+from workseal.rules.fleet import channels
+from workseal.rules.fleet.agents import Agent, may_use_channel
+from workseal.rules.trust.actors import Access
+from workseal.rules.trust.attribution import Trust
 from workseal.schema.channels import Channel, Message
 from workseal.schema.context import Info, open_reader
 

@@ -4,20 +4,20 @@ from dataclasses import replace
 
 from strawberry import ID
 
-from workseal.graph import listings, lookups
-from workseal.graph.batch import Offer
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want
+from workseal.graph.read import listings, lookups
+from workseal.graph.write.batch import Offer
+from workseal.refusals import Refusal, not_found, require
 from workseal.resolvers.roots import mutation, query, write
 from workseal.resolvers.steps import claiming, filters
 from workseal.resolvers.steps import claims as steps
-from workseal.rules import claims, items
-from workseal.rules.actors import Access, needs
-from workseal.rules.obstacles import has_no_room
-from workseal.rules.readiness import rank
-from workseal.rules.refusals import Refusal, not_found, require
-from workseal.rules.tenures import HoldEnd
-from workseal.rules.trust import Trust
+from workseal.rules.trust.actors import Access, needs
+from workseal.rules.trust.attribution import Trust
+from workseal.rules.work import claims, items
+from workseal.rules.work.claims import HoldEnd
+from workseal.rules.work.obstacles import has_no_room
+from workseal.rules.work.readiness import rank
 from workseal.schema.claims import Claim
 from workseal.schema.connections import PAGE_SIZE, Connection
 from workseal.schema.context import Info, open_reader

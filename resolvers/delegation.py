@@ -5,14 +5,15 @@ from datetime import timedelta
 
 from strawberry import ID
 
-from workseal.graph import lookups
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want
+from workseal.graph.read import lookups
+from workseal.refusals import invalid, require
 from workseal.resolvers.roots import mutation, write
 from workseal.resolvers.steps.actors import name_is_free, name_was_anothers, store_actor
-from workseal.rules import actors, delegation, values
-from workseal.rules.actors import Access
-from workseal.rules.refusals import invalid, require
+from workseal.rules import values
+from workseal.rules.trust import actors, delegation
+from workseal.rules.trust.actors import Access
 from workseal.schema.actors import Actor
 from workseal.schema.context import Info
 

@@ -5,17 +5,17 @@ from typing import Any
 
 from strawberry import ID
 
-from workseal.graph import lookups
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want, want_all
+from workseal.graph.read import lookups
 from workseal.graph.settling import settle
+from workseal.refusals import Refusal, not_found, require, too_large
 from workseal.resolvers.roots import Done, mutation, write
 from workseal.resolvers.steps.deletion import delete_tree
 from workseal.resolvers.steps.restoring import Restoring
-from workseal.rules import deletion, items
-from workseal.rules.actors import Access
 from workseal.rules.events import Event
-from workseal.rules.refusals import Refusal, not_found, require, too_large
+from workseal.rules.trust.actors import Access
+from workseal.rules.work import deletion, items
 from workseal.schema.context import Info
 from workseal.schema.deletion import Deleted, Deletion, Undeleted, Undeletion
 

@@ -2,17 +2,17 @@
 
 from strawberry import ID
 
-from workseal.graph import lookups
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, Wanted, want
+from workseal.graph.read import lookups
+from workseal.refusals import Refusal, not_found, require
 from workseal.resolvers.roots import mutation, write
 from workseal.resolvers.steps import dependencies as steps
 from workseal.resolvers.steps.duplicates import follow_links
-from workseal.rules import dependencies as rules
 from workseal.rules import events
-from workseal.rules.actors import Access
-from workseal.rules.dependencies import DependencyKind, Link
-from workseal.rules.refusals import Refusal, not_found, require
+from workseal.rules.trust.actors import Access
+from workseal.rules.work import dependencies as rules
+from workseal.rules.work.dependencies import DependencyKind, Link
 from workseal.schema.context import Info
 from workseal.schema.dependencies import Dependency, DependencyInput, From
 from workseal.schema.events import Event

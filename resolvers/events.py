@@ -4,10 +4,10 @@ from datetime import datetime
 
 from strawberry import ID
 
-from workseal.graph import listings
+from workseal.graph.read import listings
 from workseal.resolvers.roots import query
 from workseal.rules.events import Event
-from workseal.rules.trust import Trust
+from workseal.rules.trust.attribution import Trust
 from workseal.schema import names
 from workseal.schema.connections import PAGE_SIZE, Connection
 from workseal.schema.context import Info, open_reader

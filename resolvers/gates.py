@@ -4,15 +4,16 @@ from dataclasses import replace
 
 from strawberry import ID
 
-from workseal.graph import lookups
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want, want_all
+from workseal.graph.read import lookups
+from workseal.refusals import Refusal, not_found, require
 from workseal.resolvers.roots import mutation, write
-from workseal.rules import events, gates, items, values
-from workseal.rules.actors import Access
-from workseal.rules.gates import Pass
-from workseal.rules.refusals import Refusal, not_found, require
-from workseal.rules.roles import Trigger
+from workseal.rules import events, values
+from workseal.rules.trust.actors import Access
+from workseal.rules.work import gates, items
+from workseal.rules.work.gates import Pass
+from workseal.rules.work.roles import Trigger
 from workseal.schema.context import Info
 from workseal.schema.events import Event
 from workseal.schema.gates import Gate, GateInput

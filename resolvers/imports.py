@@ -5,13 +5,13 @@ from dataclasses import asdict
 from typing import Any
 
 from workseal.graph.change import Change
+from workseal.refusals import require
 from workseal.resolvers.roots import mutation, screen, write
 from workseal.resolvers.steps.importing.backlogs import import_backlog
-from workseal.rules.actors import Access
-from workseal.rules.backlog import Skipped
-from workseal.rules.config_reader import read_config
-from workseal.rules.imports import Report, check_backlog
-from workseal.rules.refusals import require
+from workseal.rules.config.reader import read_config
+from workseal.rules.imports.backlog import Skipped
+from workseal.rules.imports.new_items import Report, check_backlog
+from workseal.rules.trust.actors import Access
 from workseal.schema.context import Info
 from workseal.schema.imports import ImportInput, ImportReport
 

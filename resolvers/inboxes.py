@@ -4,20 +4,21 @@ from datetime import UTC, datetime
 
 from strawberry import ID
 
-from workseal.graph import lookups
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want
-from workseal.graph.views import View
+from workseal.graph.read import lookups
+from workseal.graph.read.views import View
+from workseal.refusals import Code, Obstacle, Refusal, invalid, require
 from workseal.resolvers.roots import mutation, screen, write
 from workseal.resolvers.steps import acknowledging
-from workseal.rules import inboxes, workspaces
-from workseal.rules.actors import Access
+from workseal.rules import workspaces
 from workseal.rules.documents import dumped
 from workseal.rules.events import Event
-from workseal.rules.holders import holds, only_holder
-from workseal.rules.inboxes import AcknowledgeMode
-from workseal.rules.refusals import Code, Obstacle, Refusal, invalid, require
-from workseal.rules.trust import Trust
+from workseal.rules.fleet import inboxes
+from workseal.rules.fleet.inboxes import AcknowledgeMode
+from workseal.rules.trust.actors import Access
+from workseal.rules.trust.attribution import Trust
+from workseal.rules.work.items import holds, only_holder
 from workseal.schema.context import Info
 from workseal.schema.inboxes import Delivery, InboxDelivery, InboxNote, InboxNoteInput
 from workseal.schema.readers import Reader

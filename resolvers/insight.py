@@ -2,10 +2,10 @@
 
 from strawberry import ID
 
-from workseal.graph import insight as reading
+from workseal.graph.read import insight as reading
 from workseal.resolvers.roots import query
-from workseal.rules import insight as rules
-from workseal.rules.trust import Trust
+from workseal.rules.trust.attribution import Trust
+from workseal.rules.work import insight as rules
 from workseal.schema.context import Info, open_reader
 from workseal.schema.insight import Insight
 

@@ -4,25 +4,25 @@ from typing import Any
 
 from strawberry import ID
 
-from workseal.graph import listings
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want
+from workseal.graph.read import listings
+from workseal.refusals import require
 from workseal.resolvers.roots import mutation, query, write
 from workseal.resolvers.steps import items as steps
 from workseal.resolvers.steps.cascades import reopen_above
 from workseal.resolvers.steps.dependencies import refuse_cycle
 from workseal.resolvers.steps.leases import take_leases
 from workseal.resolvers.steps.task_states import refuse_shedding
-from workseal.rules import cycles, edits, patches
-from workseal.rules import items as rules
-from workseal.rules.actors import Access, confined
-from workseal.rules.cascades import takes_no_child
-from workseal.rules.items import ItemOrder
-from workseal.rules.obstacles import lender_left, resource_busy
-from workseal.rules.refusals import require
-from workseal.rules.roles import Role
-from workseal.rules.trust import Trust
-from workseal.rules.workflows import unknown_traits
+from workseal.rules.config.workflows import unknown_traits
+from workseal.rules.trust.actors import Access, confined
+from workseal.rules.trust.attribution import Trust
+from workseal.rules.work import amendments, cycles, edits
+from workseal.rules.work import items as rules
+from workseal.rules.work.cascades import takes_no_child
+from workseal.rules.work.items import ItemOrder
+from workseal.rules.work.obstacles import lender_left, resource_busy
+from workseal.rules.work.roles import Role
 from workseal.schema.connections import PAGE_SIZE, Connection
 from workseal.schema.context import Info, open_reader
 from workseal.schema.dependencies import read_with_blockers
@@ -61,7 +61,7 @@ async def update_item(
     """Edit an item. Absent fields stay; null clears. What loosens a gate, and editing the text of
     another's item, are for MAINTAIN."""
     given = patch.value()
-    require(*rules.check_fields("patch.", given), *patches.check_amendments(given))
+    require(*rules.check_fields("patch.", given), *amendments.check_amendments(given))
 
     async def apply(change: Change) -> None:
         graph = change.graph
@@ -90,7 +90,7 @@ async def update_item(
         if parent:
             await refuse_cycle(change, cycles.for_parent(parent.id, id), moving=id)
         if changes:
-            steps.update_item(change, before, changes, patches.as_logged(changes, given))
+            steps.update_item(change, before, changes, amendments.as_logged(changes, given))
             await _follow_edit(change, before)
         elif not (before.trusted or graph.workspace.default_trust is Trust.ANY):
             require(rules.withheld(id))  # It wrote nothing, so this would be a plain read.
@@ -104,12 +104,12 @@ async def update_item(
 async def _replacements(change: Change, item: rules.Item, patch: dict[str, Any]) -> dict[str, Any]:
     """Worked out under the write lock, so that two callers who add at once lose nothing."""
     metadata = None
-    if patches.amends_metadata(patch):
+    if amendments.amends_metadata(patch):
         await change.graph.load(want(Fact.TEXT, item.id))
         metadata = change.graph.texts[item.id].metadata
-    require(patches.metadata_has_no_keys(item, metadata, patch))
+    require(amendments.metadata_has_no_keys(item, metadata, patch))
     present = {"tags": item.tags, "traits": item.traits, "metadata": metadata}
-    fields = patches.as_replacements(present, patch)
+    fields = amendments.as_replacements(present, patch)
     grown = {name: value for name, value in fields.items() if value is not patch.get(name)}
     require(*rules.check_fields("The item's new ", grown))
     return fields

@@ -4,16 +4,16 @@ from datetime import datetime
 
 from strawberry import ID
 
-from workseal.graph import listings, lookups
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want
+from workseal.graph.read import listings, lookups
+from workseal.refusals import Refusal, not_found, require
 from workseal.resolvers.roots import mutation, query, write
 from workseal.resolvers.steps.leases import end_lease
-from workseal.rules import leases as rules
 from workseal.rules import values
-from workseal.rules.actors import Access
-from workseal.rules.refusals import Refusal, not_found, require
-from workseal.rules.tenures import HoldEnd
+from workseal.rules.trust.actors import Access
+from workseal.rules.work import leases as rules
+from workseal.rules.work.claims import HoldEnd
 from workseal.schema import names
 from workseal.schema.connections import PAGE_SIZE, Connection
 from workseal.schema.context import Info, open_reader

@@ -7,16 +7,17 @@ from typing import Any
 
 from strawberry import ID
 
-from workseal.graph import lookups
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, Wanted, want
+from workseal.graph.read import lookups
+from workseal.refusals import Obstacle, Refusal, invalid, require, too_large
 from workseal.resolvers.roots import Done, mutation, write
 from workseal.resolvers.steps.advancing import advance, obstacles_to, reported
-from workseal.rules import items, obstacles, trees, values
-from workseal.rules.actors import Access
-from workseal.rules.cascades import Cascade
-from workseal.rules.refusals import Obstacle, Refusal, invalid, require, too_large
-from workseal.rules.roles import Trigger
+from workseal.rules import values
+from workseal.rules.trust.actors import Access
+from workseal.rules.work import cycles, items, obstacles
+from workseal.rules.work.cascades import Cascade
+from workseal.rules.work.roles import Trigger
 from workseal.schema.context import Info
 from workseal.schema.moves import Advance, Advanced, MoveInput
 from workseal.schema.readers import Reader
@@ -83,7 +84,7 @@ async def finish_tree(
         graph = change.graph
         root = await change.item(root_id)
         require(None if root.trusted else items.withheld(root_id))
-        order = trees.finishing_order([root, *await graph.descendants(root)])
+        order = cycles.finishing_order([root, *await graph.descendants(root)])
         require(None if order else obstacles.invalid_transition(root, ending))
         await graph.load(_facts((item_id, ending) for item_id in order))
         tree, made, failed, found = set(order), [], set[str](), list[Obstacle]()
@@ -91,7 +92,7 @@ async def finish_tree(
             try:
                 made.append(await advance(change, item_id, ending, summary, tree))
             except Refusal as refusal:
-                found += [o for o in refusal.obstacles if not trees.follows_from(o, failed)]
+                found += [o for o in refusal.obstacles if not cycles.follows_from(o, failed)]
                 failed.add(item_id)
         require(*found[:_MOST_OBSTACLES])
         return reported(change, made)

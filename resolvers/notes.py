@@ -2,11 +2,11 @@
 
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want
+from workseal.refusals import require
 from workseal.resolvers.roots import mutation, write
 from workseal.resolvers.steps import notes as steps
-from workseal.rules import notes
-from workseal.rules.actors import Access
-from workseal.rules.refusals import require
+from workseal.rules.trust.actors import Access
+from workseal.rules.work import notes
 from workseal.schema.context import Info
 from workseal.schema.notes import Note, NoteInput
 

@@ -8,21 +8,21 @@ from strawberry import ID
 
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, Wanted, want
+from workseal.refusals import Code, require
 from workseal.resolvers.roots import mutation, write
 from workseal.resolvers.steps import agents
 from workseal.resolvers.steps import orchestration as records
 from workseal.resolvers.steps.advancing import advance, obstacles_to
 from workseal.resolvers.steps.assignments import assign
 from workseal.resolvers.steps.claims import end_claim
-from workseal.rules import items, merges, merging, orchestration
-from workseal.rules.actors import Access, needs
-from workseal.rules.evaluator import review_obstacles
-from workseal.rules.holders import holds
-from workseal.rules.items import MergeStatus
-from workseal.rules.orchestration import UPDATED, Orchestration
-from workseal.rules.refusals import Code, require
-from workseal.rules.roles import Trigger
-from workseal.rules.tenures import HoldEnd
+from workseal.rules.fleet import merges, orchestration
+from workseal.rules.fleet.orchestration import UPDATED, Orchestration
+from workseal.rules.trust.actors import Access, needs
+from workseal.rules.work import items
+from workseal.rules.work.claims import HoldEnd
+from workseal.rules.work.evaluator import review_obstacles
+from workseal.rules.work.items import MergeStatus, holds
+from workseal.rules.work.roles import Trigger
 from workseal.schema.context import Info
 from workseal.schema.items import Item
 from workseal.schema.orchestration import OrchestrationInput, TestResultInput
@@ -132,7 +132,7 @@ async def _set_status(change: Change, item_id: str, new: MergeStatus | None) -> 
     old = merges.merge_status(facts.item, facts.workflow)
     if new in merges.SETTLED:
         require(orchestration.may_settle(actor, agent, facts.item))
-    if old in merging.UNDER_WAY:
+    if old in merges.UNDER_WAY:
         await _check_rival(change, record, new)
     if new is old:
         return
@@ -145,8 +145,8 @@ async def _set_status(change: Change, item_id: str, new: MergeStatus | None) -> 
         )
     if new in (MergeStatus.MERGING, *merges.SETTLED):
         require(
-            merging.own_work(actor, facts) if orchestration.may_merge(actor, agent) else None,
-            merging.tests_failed(record),
+            merges.own_work(actor, facts) if orchestration.may_merge(actor, agent) else None,
+            merges.tests_failed(record),
         )
     await records.store(change, orchestration.with_status(record, new, change.graph.now))
 
@@ -162,7 +162,7 @@ async def _check_rival(change: Change, record: Orchestration, new: MergeStatus |
     if setter and not setter.why_ended(graph.now):
         may_merge = orchestration.may_merge(setter, await agents.agent_of(change, setter))
         require(
-            merging.taken_by_another(record, new, change.actor, setter, setter_may_merge=may_merge)
+            merges.taken_by_another(record, new, change.actor, setter, setter_may_merge=may_merge)
         )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want_all
+from workseal.refusals import not_found, require
 from workseal.resolvers.roots import mutation, write
 from workseal.resolvers.steps import dependencies
 from workseal.resolvers.steps import items as steps
@@ -11,15 +12,14 @@ from workseal.resolvers.steps.cascades import reopen_above
 from workseal.resolvers.steps.duplicates import follow_links
 from workseal.resolvers.steps.notes import write_note
 from workseal.resolvers.steps.stashes import adopt, sees_plan
-from workseal.rules import cycles, plans, stashes
-from workseal.rules import items as rules
-from workseal.rules.actors import Access, confined
-from workseal.rules.callers import unverified
-from workseal.rules.cascades import takes_no_child
-from workseal.rules.dependencies import Link, check_link
-from workseal.rules.plans import NewItem
-from workseal.rules.refusals import not_found, require
-from workseal.rules.workflows import unknown_traits
+from workseal.rules.config.workflows import unknown_traits
+from workseal.rules.trust.actors import Access, confined
+from workseal.rules.trust.callers import unverified
+from workseal.rules.work import cycles, item_creation, plans
+from workseal.rules.work import items as rules
+from workseal.rules.work.cascades import takes_no_child
+from workseal.rules.work.dependencies import Link, check_link
+from workseal.rules.work.item_creation import NewItem
 from workseal.schema.context import Info
 from workseal.schema.dependencies import DependencyInput
 from workseal.schema.items import Item
@@ -30,7 +30,7 @@ from workseal.schema.plans import ItemInput
 async def create_item(info: Info, input: ItemInput) -> rules.Item:
     """Create one item, in QUEUE."""
     new = input.value()
-    require(*plans.check_item("input.", new))
+    require(*item_creation.check_item("input.", new))
     [item] = await _create(info, [new], [])
     return item
 
@@ -43,12 +43,12 @@ async def create_items(
     `ref` or `id` of an item in the same call."""
     new_items = [item.value() for item in items]
     links = [edge.link() for edge in dependencies or ()]
-    require(*plans.check_plan(new_items, links))
+    require(*item_creation.check_plan(new_items, links))
     return await _create(info, new_items, links)
 
 
 async def _create(info: Info, new_items: list[NewItem], links: list[Link]) -> list[rules.Item]:
-    stored = plans.stored_names(new_items, links)
+    stored = item_creation.stored_names(new_items, links)
     chosen = [new.id for new in new_items if new.id]
     has_roots = any(new.parent_id is None for new in new_items)
     slugs = {note.plan for new in new_items for note in new.notes if note.plan is not None}
@@ -76,7 +76,7 @@ async def _create(info: Info, new_items: list[NewItem], links: list[Link]) -> li
         )
         made = iter(await steps.fresh_ids(change, len(new_items) - len(chosen), set(chosen)))
         ids = [new.id or next(made) for new in new_items]
-        await _add(change, *plans.with_ids(new_items, links, ids))
+        await _add(change, *item_creation.with_ids(new_items, links, ids))
         return ids
 
     wants = (
@@ -103,7 +103,7 @@ async def _add(change: Change, new_items: dict[str, NewItem], links: Sequence[Li
             body = note.body or ""
             if note.plan is not None:
                 body = _section(change, note.plan, note.heading or "")
-                adopt(change, note.plan, plans.top_of(item_id, new_items))
+                adopt(change, note.plan, item_creation.top_of(item_id, new_items))
             await write_note(change, change.graph.items[item_id], note.key, body)
 
 
@@ -111,4 +111,4 @@ def _section(change: Change, slug: str, heading: str) -> str:
     """The copy goes under the caller's name, so it must not come from a plan that is withheld."""
     plan = change.graph.plans[slug]
     require(None if plan.attribution.trusted else rules.withheld(slug))
-    return stashes.section(plan, heading)
+    return plans.section(plan, heading)

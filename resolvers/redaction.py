@@ -6,11 +6,13 @@ from strawberry import ID
 
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want
+from workseal.refusals import Refusal, invalid, not_found, require
 from workseal.resolvers.roots import mutation, write
 from workseal.resolvers.steps.redaction import Redacting
-from workseal.rules import notes, redaction, values
-from workseal.rules.actors import Access
-from workseal.rules.refusals import Refusal, invalid, not_found, require
+from workseal.rules import values
+from workseal.rules.trust import redaction
+from workseal.rules.trust.actors import Access
+from workseal.rules.work import notes
 from workseal.schema.context import Info
 from workseal.schema.notes import Note
 from workseal.schema.redaction import Redacted, Redaction

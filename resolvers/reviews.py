@@ -2,18 +2,20 @@
 
 from strawberry import ID
 
-from workseal.graph import listings, lookups
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want, want_all
+from workseal.graph.read import listings, lookups
+from workseal.refusals import invalid, require, too_large
 from workseal.resolvers.roots import mutation, query, write
 from workseal.resolvers.steps.endorsement import endorse_records
 from workseal.resolvers.steps.standing import restate_notes
-from workseal.rules import events, items, notes, reviews, values
-from workseal.rules.actors import Access
-from workseal.rules.notes import Decision
-from workseal.rules.refusals import invalid, require, too_large
-from workseal.rules.required_notes import may_overrule
-from workseal.rules.trust import Trust
+from workseal.rules import events, values
+from workseal.rules.trust import reviews
+from workseal.rules.trust.actors import Access
+from workseal.rules.trust.attribution import Trust
+from workseal.rules.work import items, notes
+from workseal.rules.work.notes import Decision
+from workseal.rules.work.required_notes import may_overrule
 from workseal.schema.connections import PAGE_SIZE, Connection
 from workseal.schema.context import Info, open_reader
 from workseal.schema.events import Event

@@ -7,21 +7,22 @@ from typing import Any
 
 from strawberry import ID
 
-from workseal.graph import lookups
 from workseal.graph.change import Change
 from workseal.graph.circles import circle
 from workseal.graph.commands import Outcome
-from workseal.graph.enrolments import enrolments
 from workseal.graph.facts import Fact, Wanted, want
-from workseal.graph.views import View
+from workseal.graph.read import lookups
+from workseal.graph.read.enrolments import enrolments
+from workseal.graph.read.views import View
 from workseal.graph.working_set import WorkingSet
+from workseal.refusals import Code, Refusal, not_found, require
 from workseal.resolvers.roots import Done, mutation, query, write
 from workseal.resolvers.steps import revocation as steps
 from workseal.resolvers.upkeep import REVOKING, Upkeep
-from workseal.rules import actors, revocation, values
-from workseal.rules.actors import Access, needs
-from workseal.rules.refusals import Code, Refusal, not_found, require
-from workseal.rules.trust import Trust
+from workseal.rules import values
+from workseal.rules.trust import actors, revocation
+from workseal.rules.trust.actors import Access, needs
+from workseal.rules.trust.attribution import Trust
 from workseal.schema.actors import Actor
 from workseal.schema.context import Info, open_reader
 from workseal.schema.revocation import Doubt, Impact

@@ -4,18 +4,18 @@ from collections.abc import Awaitable, Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from workseal.graph import lookups
 from workseal.graph.change import Change
 from workseal.graph.commands import Command, Job, Outcome
 from workseal.graph.facts import Wanted
-from workseal.graph.lookups import Lookup
-from workseal.graph.views import View
+from workseal.graph.read import lookups
+from workseal.graph.read.lookups import Lookup
+from workseal.graph.read.views import View
+from workseal.refusals import Code, Obstacle, Refusal
 from workseal.resolvers.steps.following import followed
-from workseal.rules.actors import Access
-from workseal.rules.callers import admit_write
-from workseal.rules.items import Item
-from workseal.rules.notes import Note
-from workseal.rules.refusals import Code, Obstacle, Refusal
+from workseal.rules.trust.actors import Access
+from workseal.rules.trust.callers import admit_write
+from workseal.rules.work.items import Item
+from workseal.rules.work.notes import Note
 from workseal.schema.context import Info
 from workseal.schema.declare import described, field
 from workseal.schema.readers import Reader

@@ -1,9 +1,9 @@
 """Searching."""
 
-from workseal.graph import listings
-from workseal.graph.listings import Hit
+from workseal.graph.read import listings
+from workseal.graph.read.listings import Hit
 from workseal.resolvers.roots import query
-from workseal.rules.trust import Trust
+from workseal.rules.trust.attribution import Trust
 from workseal.schema.connections import PAGE_SIZE, Connection
 from workseal.schema.context import Info, open_reader
 from workseal.schema.filters import ItemFilter, resolved

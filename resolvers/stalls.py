@@ -1,9 +1,9 @@
 """The lists of work that needs attention."""
 
-from workseal.graph import listings
+from workseal.graph.read import listings
 from workseal.resolvers.roots import query
-from workseal.rules.items import Item
-from workseal.rules.trust import Trust
+from workseal.rules.trust.attribution import Trust
+from workseal.rules.work.items import Item
 from workseal.schema.connections import PAGE_SIZE, Connection
 from workseal.schema.context import Info, open_reader
 from workseal.schema.filters import ItemFilter, resolved

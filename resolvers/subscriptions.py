@@ -5,17 +5,17 @@ from contextlib import aclosing
 
 from strawberry import ID
 
-from workseal.graph import feeds, listings, lookups
-from workseal.graph.feeds import Interest
-from workseal.graph.pages import Listing
-from workseal.graph.placements import placements
-from workseal.graph.views import View
+from workseal.graph.read import feeds, listings, lookups
+from workseal.graph.read.feeds import Interest
+from workseal.graph.read.history import placements
+from workseal.graph.read.pages import Listing
+from workseal.graph.read.views import View
+from workseal.refusals import Refusal, not_found, require
 from workseal.resolvers.roots import subscription
-from workseal.rules import channels, inboxes
 from workseal.rules import events as rules
-from workseal.rules.agents import may_use_channel
-from workseal.rules.refusals import Refusal, not_found, require
-from workseal.rules.trust import Trust
+from workseal.rules.fleet import channels, inboxes
+from workseal.rules.fleet.agents import may_use_channel
+from workseal.rules.trust.attribution import Trust
 from workseal.schema import names
 from workseal.schema.channels import Message, messages_for
 from workseal.schema.connections import LARGEST_PAGE, Connection

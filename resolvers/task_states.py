@@ -7,16 +7,16 @@ import orjson
 from strawberry import ID
 from strawberry.scalars import JSON
 
-from workseal.graph import lookups
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want
+from workseal.graph.read import lookups
+from workseal.refusals import require, too_large
 from workseal.resolvers.roots import mutation, write
-from workseal.rules import state_checks, state_snapshots
-from workseal.rules import task_states as rules
-from workseal.rules.actors import Access
 from workseal.rules.documents import dumped
-from workseal.rules.refusals import require, too_large
-from workseal.rules.task_states import Authority, Delta
+from workseal.rules.fleet import state_checks, state_snapshots
+from workseal.rules.fleet import task_states as rules
+from workseal.rules.fleet.task_states import Authority, Delta
+from workseal.rules.trust.actors import Access
 from workseal.schema.context import Info
 from workseal.schema.task_state_inputs import ReceiptInput, StateNoteInput, TaskStateDelta
 from workseal.schema.task_states import TaskState

@@ -10,12 +10,12 @@ from typing import Any
 from workseal.graph.change import Change
 from workseal.graph.commands import Command, Job, Outcome, Request
 from workseal.graph.store import Store
+from workseal.refusals import Code, Refusal
 from workseal.resolvers.steps import revocation
 from workseal.resolvers.steps.following import followed
-from workseal.rules.actors import Access, Actor
-from workseal.rules.callers import Caller
-from workseal.rules.refusals import Code, Refusal
-from workseal.rules.trust import Verdict
+from workseal.rules.trust.actors import Access, Actor
+from workseal.rules.trust.attribution import Verdict
+from workseal.rules.trust.callers import Caller
 
 REVOKING: dict[str, Any] = {"runs_alone": True, "runs_during_withdrawal": True}
 _REASON = "An operator revoked this key as stolen."

@@ -3,12 +3,12 @@
 import asyncio
 
 from workseal.graph.change import Change
+from workseal.refusals import require
 from workseal.resolvers.roots import mutation, query, screen, write
 from workseal.resolvers.steps import workspaces as steps
 from workseal.rules import workspaces as rules
-from workseal.rules.actors import Access, confined
-from workseal.rules.config_reader import read_config
-from workseal.rules.refusals import require
+from workseal.rules.config.reader import read_config
+from workseal.rules.trust.actors import Access, confined
 from workseal.schema.context import Info, open_reader
 from workseal.schema.workspaces import Workspace
 

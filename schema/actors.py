@@ -5,9 +5,10 @@ from typing import Any
 
 from strawberry import ID, Maybe
 
-from workseal.graph import enrolments, lookups
-from workseal.rules import actors, claims, items
-from workseal.rules.actors import Access, ActorKind
+from workseal.graph.read import enrolments, lookups
+from workseal.rules.trust import actors
+from workseal.rules.trust.actors import Access, ActorKind
+from workseal.rules.work import claims, items
 from workseal.schema import refs
 from workseal.schema.connections import connection_type
 from workseal.schema.context import Info, reader

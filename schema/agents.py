@@ -5,9 +5,10 @@ from typing import Any
 
 from strawberry import ID
 
-from workseal.graph import lookups
-from workseal.rules import actors, agents
-from workseal.rules.agents import AgentRole, SessionStatus, StewardFocus, WorkerMode
+from workseal.graph.read import lookups
+from workseal.rules.fleet import agents
+from workseal.rules.fleet.agents import AgentRole, SessionStatus, StewardFocus, WorkerMode
+from workseal.rules.trust import actors
 from workseal.schema import refs
 from workseal.schema.channels import Channel
 from workseal.schema.connections import connection_type

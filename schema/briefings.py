@@ -6,15 +6,18 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 
-from workseal.graph import advice, lookups
-from workseal.graph import briefings as reads
-from workseal.rules import briefings, items, required_notes, values
-from workseal.rules.briefings import DEFAULT_TOKENS, MOST_OF_A_KIND, MOST_TOKENS, Unread
-from workseal.rules.dossiers import Advice, Dossier, Owed, Sheet, Writer
-from workseal.rules.facts import ItemFacts
-from workseal.rules.items import ItemText
-from workseal.rules.refusals import require
-from workseal.rules.roles import Role, triggers_from
+from workseal.graph import advice
+from workseal.graph.read import briefings as reads
+from workseal.graph.read import lookups
+from workseal.refusals import require
+from workseal.rules import values
+from workseal.rules.fleet import briefings
+from workseal.rules.fleet.briefing_content import Advice, Dossier, Owed, Sheet, Writer
+from workseal.rules.fleet.briefings import DEFAULT_TOKENS, MOST_OF_A_KIND, MOST_TOKENS, Unread
+from workseal.rules.work import items, required_notes
+from workseal.rules.work.items import ItemText
+from workseal.rules.work.roles import Role, triggers_from
+from workseal.rules.work.situations import ItemFacts
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, output
 from workseal.schema.inboxes import sender_of

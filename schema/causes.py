@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from workseal.graph import insight
-from workseal.rules.items import Item
+from workseal.graph.read import insight
+from workseal.rules.work.items import Item
 from workseal.schema import refs
 from workseal.schema.chosen import Chosen
 from workseal.schema.connections import PAGE_SIZE

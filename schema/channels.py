@@ -2,11 +2,11 @@
 
 from strawberry import ID
 
-from workseal.graph import listings
-from workseal.graph.pages import Listing
-from workseal.rules.agents import Agent, may_use_channel
+from workseal.graph.read import listings
+from workseal.graph.read.pages import Listing
+from workseal.refusals import require
 from workseal.rules.events import Event
-from workseal.rules.refusals import require
+from workseal.rules.fleet.agents import Agent, may_use_channel
 from workseal.schema import refs
 from workseal.schema.connections import PAGE_SIZE, Connection, connection_type
 from workseal.schema.context import Info, reader

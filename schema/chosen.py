@@ -3,9 +3,10 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 
-from workseal.graph import cursors, decoding, lookups
-from workseal.graph.pages import Counts, Listing, Page
-from workseal.rules.items import Item
+from workseal.graph.read import cursors, lookups
+from workseal.graph.read.pages import Counts, Listing, Page
+from workseal.records import decoding
+from workseal.rules.work.items import Item
 from workseal.schema.connections import Connection
 from workseal.schema.readers import Reader
 

@@ -4,8 +4,9 @@ from datetime import datetime
 
 from strawberry import ID
 
-from workseal.graph import listings, lookups
-from workseal.rules import actors, claims, items
+from workseal.graph.read import listings, lookups
+from workseal.rules.trust import actors
+from workseal.rules.work import claims, items
 from workseal.schema import refs, tenures
 from workseal.schema.connections import PAGE_SIZE, Connection, connection_type
 from workseal.schema.context import Info, reader

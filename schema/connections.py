@@ -3,9 +3,9 @@
 from functools import partial
 from typing import Any, Generic, TypeVar
 
-from workseal.graph import lookups
-from workseal.graph.pages import Counts, Listing, Owner, Page
-from workseal.rules.refusals import Refusal, invalid, too_large
+from workseal.graph.read import lookups
+from workseal.graph.read.pages import Counts, Listing, Owner, Page
+from workseal.refusals import Refusal, invalid, too_large
 from workseal.schema.declare import doc, field, output
 from workseal.schema.readers import Reader
 

@@ -8,11 +8,11 @@ import strawberry
 from graphql import FieldNode
 
 from workseal.graph.commands import Request
+from workseal.graph.read.views import View
 from workseal.graph.store import Store
-from workseal.graph.views import View
 from workseal.graph.workspaces import Standing
-from workseal.rules.actors import Actor
-from workseal.rules.trust import Trust
+from workseal.rules.trust.actors import Actor
+from workseal.rules.trust.attribution import Trust
 from workseal.schema.readers import Reader
 
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from strawberry import ID
 
-from workseal.graph import lookups
-from workseal.rules import claims, items
+from workseal.graph.read import lookups
+from workseal.rules.work import claims, items
 from workseal.schema import refs
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, output

@@ -4,8 +4,8 @@ from datetime import datetime
 
 from strawberry import ID
 
-from workseal.graph import enrolments
-from workseal.rules.actors import Access
+from workseal.graph.read import enrolments
+from workseal.rules.trust.actors import Access
 from workseal.schema.declare import doc, field, output
 from workseal.schema.scalars import Seq
 

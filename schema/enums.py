@@ -4,16 +4,10 @@ from enum import Enum
 
 import strawberry
 
-from workseal.graph.listings import Way
-from workseal.rules.actors import Access, ActorKind
-from workseal.rules.agents import AgentRole, SessionStatus, StewardFocus, WorkerMode
-from workseal.rules.dependencies import DependencyKind
-from workseal.rules.gates import GateKind
-from workseal.rules.inboxes import AcknowledgeMode, Dirty
-from workseal.rules.items import ItemOrder, MergeStatus
-from workseal.rules.notes import Decision
-from workseal.rules.roles import Outcome, Role, Trigger
-from workseal.rules.task_states import (
+from workseal.graph.read.listings import Way
+from workseal.rules.fleet.agents import AgentRole, SessionStatus, StewardFocus, WorkerMode
+from workseal.rules.fleet.inboxes import AcknowledgeMode, Dirty
+from workseal.rules.fleet.task_states import (
     ActionOutcome,
     ActionStatus,
     Authority,
@@ -21,8 +15,14 @@ from workseal.rules.task_states import (
     Completion,
     StateCategory,
 )
-from workseal.rules.tenures import HoldEnd
-from workseal.rules.trust import Binding, Trust, Verdict
+from workseal.rules.trust.actors import Access, ActorKind
+from workseal.rules.trust.attribution import Binding, Trust, Verdict
+from workseal.rules.work.claims import HoldEnd
+from workseal.rules.work.dependencies import DependencyKind
+from workseal.rules.work.gates import GateKind
+from workseal.rules.work.items import ItemOrder, MergeStatus
+from workseal.rules.work.notes import Decision
+from workseal.rules.work.roles import Outcome, Role, Trigger
 
 
 class Direction(Enum):

@@ -5,8 +5,9 @@ from typing import Any
 from strawberry import ID
 from strawberry.scalars import JSON
 
-from workseal.graph import listings, lookups
-from workseal.rules import events, items, notes
+from workseal.graph.read import listings, lookups
+from workseal.rules import events
+from workseal.rules.work import items, notes
 from workseal.schema import refs
 from workseal.schema.connections import PAGE_SIZE, Connection, connection_type
 from workseal.schema.context import Info, reader

@@ -6,9 +6,9 @@ from typing import Any
 
 from strawberry import ID
 
-from workseal.rules import items
-from workseal.rules.items import MergeStatus
-from workseal.rules.roles import Role
+from workseal.rules.work import items
+from workseal.rules.work.items import MergeStatus
+from workseal.rules.work.roles import Role
 from workseal.schema import names
 from workseal.schema.declare import doc, given
 from workseal.schema.readers import Reader

@@ -2,12 +2,14 @@
 
 from strawberry import ID
 
-from workseal.graph import advice, lookups
-from workseal.rules import actors, gates, items, trust
-from workseal.rules.facts import ItemFacts
-from workseal.rules.gates import GateKind
-from workseal.rules.refusals import Refusal, not_found
-from workseal.rules.roles import Trigger
+from workseal.graph import advice
+from workseal.graph.read import lookups
+from workseal.refusals import Refusal, not_found
+from workseal.rules.trust import actors, attribution
+from workseal.rules.work import gates, items
+from workseal.rules.work.gates import GateKind
+from workseal.rules.work.roles import Trigger
+from workseal.rules.work.situations import ItemFacts
 from workseal.schema import refs
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, given, output
@@ -50,7 +52,7 @@ class Gate:
 
     @field(list[refs.Attribution])
     @staticmethod
-    async def passes(root: gates.Gate, info: Info) -> list[trust.Attribution]:
+    async def passes(root: gates.Gate, info: Info) -> list[attribution.Attribution]:
         """Who has passed it, and still counts. Each one's gate.passed event has its evidence."""
         facts = await _facts(reader(info), root.item_id)
         counted = gates.counted(root, facts.item, facts.workers)

@@ -7,7 +7,7 @@ from typing import Any
 from strawberry import ID
 from strawberry.scalars import JSON
 
-from workseal.rules.backlog import (
+from workseal.rules.imports.backlog import (
     Backlog,
     ImportedDependency,
     ImportedEvent,
@@ -15,8 +15,8 @@ from workseal.rules.backlog import (
     ImportedNote,
     ImportedPlan,
 )
-from workseal.rules.dependencies import DependencyKind
-from workseal.rules.roles import Outcome, Role
+from workseal.rules.work.dependencies import DependencyKind
+from workseal.rules.work.roles import Outcome, Role
 from workseal.schema.declare import doc, given, output
 
 _WHERE = "Its place in the file, such as `line 12`, for the report."

@@ -5,11 +5,13 @@ from datetime import datetime
 
 from strawberry import ID
 
-from workseal.graph import listings, lookups
-from workseal.rules import actors, inboxes, items
+from workseal.graph.read import listings, lookups
 from workseal.rules.documents import parsed
 from workseal.rules.events import Event
-from workseal.rules.inboxes import AcknowledgeMode, Dirty
+from workseal.rules.fleet import inboxes
+from workseal.rules.fleet.inboxes import AcknowledgeMode, Dirty
+from workseal.rules.trust import actors
+from workseal.rules.work import items
 from workseal.schema import refs
 from workseal.schema.connections import PAGE_SIZE, Connection, connection_type
 from workseal.schema.context import Info, reader

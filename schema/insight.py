@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from workseal.graph import lookups
-from workseal.rules import insight, items
-from workseal.rules.insight import MOST_BOTTLENECKS
-from workseal.rules.refusals import Refusal, invalid, too_large
+from workseal.graph.read import lookups
+from workseal.refusals import Refusal, invalid, too_large
+from workseal.rules.work import insight, items
+from workseal.rules.work.insight import MOST_BOTTLENECKS
 from workseal.schema.chosen import Chosen
 from workseal.schema.connections import PAGE_SIZE
 from workseal.schema.context import Info, reader

@@ -7,10 +7,10 @@ from typing import Any
 from strawberry import ID
 from strawberry.scalars import JSON
 
-from workseal.graph import listings, lookups
-from workseal.rules import items, readiness
-from workseal.rules.items import ItemText
-from workseal.rules.roles import Outcome, Role
+from workseal.graph.read import listings, lookups
+from workseal.rules.work import items, readiness
+from workseal.rules.work.items import ItemText
+from workseal.rules.work.roles import Outcome, Role
 from workseal.schema import refs
 from workseal.schema.briefings import briefing
 from workseal.schema.causes import root_causes

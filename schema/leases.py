@@ -4,8 +4,9 @@ from datetime import datetime
 
 from strawberry import ID
 
-from workseal.graph import lookups
-from workseal.rules import actors, items, leases
+from workseal.graph.read import lookups
+from workseal.rules.trust import actors
+from workseal.rules.work import items, leases
 from workseal.schema import refs, tenures
 from workseal.schema.connections import connection_type
 from workseal.schema.context import Info, reader

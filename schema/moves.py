@@ -5,9 +5,12 @@ from functools import partial
 
 from strawberry import ID
 
-from workseal.graph import advice, lookups
-from workseal.rules import cascades, dependencies, events, items, refusals
-from workseal.rules.roles import Trigger
+from workseal import refusals
+from workseal.graph import advice
+from workseal.graph.read import lookups
+from workseal.rules import events
+from workseal.rules.work import cascades, dependencies, items
+from workseal.rules.work.roles import Trigger
 from workseal.schema import refs
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, given, output

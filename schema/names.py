@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from workseal.graph import lookups
-from workseal.rules import deletion, events
-from workseal.rules.refusals import Obstacle, Refusal, invalid, not_found
+from workseal.graph.read import lookups
+from workseal.refusals import Obstacle, Refusal, invalid, not_found
+from workseal.rules import events
+from workseal.rules.work import deletion
 from workseal.schema.readers import Reader
 
 

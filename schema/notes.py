@@ -5,11 +5,13 @@ from functools import partial
 
 from strawberry import ID
 
-from workseal.graph import advice, listings, lookups
-from workseal.rules import events, items, notes
-from workseal.rules.notes import Decision
-from workseal.rules.roles import Role
-from workseal.rules.workflows import workflow_of
+from workseal.graph import advice
+from workseal.graph.read import listings, lookups
+from workseal.rules import events
+from workseal.rules.config.workflows import workflow_of
+from workseal.rules.work import items, notes
+from workseal.rules.work.notes import Decision
+from workseal.rules.work.roles import Role
 from workseal.schema import refs
 from workseal.schema.connections import PAGE_SIZE, Connection, connection_type
 from workseal.schema.context import Info, reader

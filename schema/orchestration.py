@@ -6,10 +6,11 @@ from typing import Any
 
 from strawberry import ID, Maybe
 
-from workseal.graph import lookups
-from workseal.rules import agents, items, merges, orchestration
-from workseal.rules.items import MergeStatus
-from workseal.rules.workflows import workflow_of
+from workseal.graph.read import lookups
+from workseal.rules.config.workflows import workflow_of
+from workseal.rules.fleet import agents, merges, orchestration
+from workseal.rules.work import items
+from workseal.rules.work.items import MergeStatus
 from workseal.schema import refs
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, given, output, patched

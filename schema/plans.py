@@ -6,7 +6,7 @@ from typing import Any
 from strawberry import ID, Maybe
 from strawberry.scalars import JSON
 
-from workseal.rules.plans import InitialNote, NewItem
+from workseal.rules.work.item_creation import InitialNote, NewItem
 from workseal.schema.declare import doc, given, patched
 
 

@@ -7,12 +7,12 @@ from typing import Any, TypeVar
 
 from strawberry.dataloader import DataLoader
 
-from workseal.graph import lookups
-from workseal.graph.lookups import Lookup, Withheld
-from workseal.graph.views import View
-from workseal.rules import items
-from workseal.rules.items import Item
-from workseal.rules.refusals import Refusal, not_found
+from workseal.graph.read import lookups
+from workseal.graph.read.lookups import Lookup, Withheld
+from workseal.graph.read.views import View
+from workseal.refusals import Refusal, not_found
+from workseal.rules.work import items
+from workseal.rules.work.items import Item
 
 K = TypeVar("K", bound=Hashable)
 T = TypeVar("T")

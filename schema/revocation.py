@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from workseal.graph import listings
-from workseal.rules import actors, items, notes
+from workseal.graph.read import listings
+from workseal.rules.trust import actors
+from workseal.rules.work import items, notes
 from workseal.schema import refs
 from workseal.schema.connections import PAGE_SIZE, Connection
 from workseal.schema.context import Info, reader

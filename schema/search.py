@@ -1,7 +1,7 @@
 """Search results."""
 
-from workseal.graph.listings import Hit
-from workseal.rules import items
+from workseal.graph.read.listings import Hit
+from workseal.rules.work import items
 from workseal.schema import refs
 from workseal.schema.connections import connection_type
 from workseal.schema.context import Info, reader

@@ -6,11 +6,12 @@ from functools import partial
 
 from strawberry import ID
 
-from workseal.graph import history, listings, lookups
-from workseal.rules import actors, items, notes
-from workseal.rules.refusals import Refusal, invalid
-from workseal.rules.roles import Role
-from workseal.rules.snapshots import Snapshot
+from workseal.graph.read import history, listings, lookups
+from workseal.refusals import Refusal, invalid
+from workseal.rules.trust import actors
+from workseal.rules.work import items, notes
+from workseal.rules.work.roles import Role
+from workseal.rules.work.snapshots import Snapshot
 from workseal.schema import refs
 from workseal.schema.connections import PAGE_SIZE, Connection
 from workseal.schema.context import Info, reader

@@ -1,7 +1,7 @@
 """Stashed plans."""
 
-from workseal.graph import lookups
-from workseal.rules import items, stashes
+from workseal.graph.read import lookups
+from workseal.rules.work import items, plans
 from workseal.schema import refs
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, output
@@ -16,7 +16,7 @@ class Plan:
 
     @field(refs.Item | None)
     @staticmethod
-    async def adopted_by(root: stashes.Plan, info: Info) -> items.Item | None:
+    async def adopted_by(root: plans.Plan, info: Info) -> items.Item | None:
         """The top item of the first call that copied from it, which ended its rewriting."""
         return await reader(info).shown(lookups.ITEM, root.adopted_by_id)
 

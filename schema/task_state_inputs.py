@@ -6,7 +6,7 @@ from typing import Any
 from strawberry import ID
 from strawberry.scalars import JSON
 
-from workseal.rules.task_states import (
+from workseal.rules.fleet.task_states import (
     ActionOutcome,
     ActionStatus,
     Authority,

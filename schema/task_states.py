@@ -6,9 +6,9 @@ from typing import Any
 from strawberry import ID
 from strawberry.scalars import JSON
 
-from workseal.graph import lookups
-from workseal.rules import items, state_checks, state_snapshots, task_states, trust
-from workseal.rules.task_states import (
+from workseal.graph.read import lookups
+from workseal.rules.fleet import state_checks, state_snapshots, task_states
+from workseal.rules.fleet.task_states import (
     ActionOutcome,
     ActionStatus,
     Authority,
@@ -16,10 +16,12 @@ from workseal.rules.task_states import (
     Completion,
     StateCategory,
 )
-from workseal.rules.tokens import tokens_in
+from workseal.rules.trust import attribution
+from workseal.rules.work import items
 from workseal.schema import refs
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, output
+from workseal.text.tokens import tokens_in
 
 
 @output
@@ -47,7 +49,9 @@ class StateNote:
 
     @field(refs.Attribution)
     @staticmethod
-    async def attribution(root: task_states.StateNote, info: Info) -> trust.Attribution | None:
+    async def attribution(
+        root: task_states.StateNote, info: Info
+    ) -> attribution.Attribution | None:
         """Who wrote it, or restored it."""
         event = await reader(info).shown(lookups.EVENT, root.seq)
         return event.attribution if event else None

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from workseal.rules.tenures import HoldEnd, Tenure
+from workseal.rules.work.claims import HoldEnd, Tenure
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import field
 

@@ -2,9 +2,9 @@
 
 from datetime import datetime
 
-from workseal.graph import lookups
-from workseal.rules import actors, trust
-from workseal.rules.trust import Binding, Verdict
+from workseal.graph.read import lookups
+from workseal.rules.trust import actors, attribution
+from workseal.rules.trust.attribution import Binding, Verdict
 from workseal.schema import refs
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, output
@@ -17,7 +17,7 @@ class Attribution:
 
     @field(refs.Actor | None)
     @staticmethod
-    async def actor(root: trust.Attribution, info: Info) -> actors.Actor | None:
+    async def actor(root: attribution.Attribution, info: Info) -> actors.Actor | None:
         """The author. Null unless the verdict is VERIFIED."""
         return await reader(info).shown(lookups.ACTOR, root.actor_id)
 
@@ -35,6 +35,6 @@ class Attribution:
 
     @field(refs.Actor | None)
     @staticmethod
-    async def endorsed_by(root: trust.Attribution, info: Info) -> actors.Actor | None:
+    async def endorsed_by(root: attribution.Attribution, info: Info) -> actors.Actor | None:
         """The maintainer on whose word it counts as verified, whatever its own verdict."""
         return await reader(info).shown(lookups.ACTOR, root.endorsed_by)

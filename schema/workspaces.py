@@ -1,6 +1,6 @@
 """Workspaces."""
 
-from workseal.rules.trust import Trust
+from workseal.rules.trust.attribution import Trust
 from workseal.schema.declare import doc, output
 from workseal.schema.scalars import Seq
 

@@ -20,9 +20,9 @@ from support.stories import QUARANTINE, SCHEMAS
 from support.wire import Wire
 
 from workseal.client import Client, Home, Key
-from workseal.graph.local.server import Address, LocalNeo4j
+from workseal.local_neo4j.server import Address, LocalNeo4j
 
-pytest_plugins = ["support.command_line"]
+pytest_plugins = ["support.command_line", "support.skips"]
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,5 @@
 // The facts that a whole batch of commands names, in one round trip. Each parameter is a list of
-// keys for one kind of fact (graph/facts.py). Every item comes with its ancestors.
+// keys for one kind of fact (engine/prefetch.py). Every item comes with its ancestors.
 // Keys are unwound and never tested with IN, where the planner can lose a DISTINCT.
 // An index that is nearly empty needs a hint, or the planner scans it, and goes on doing so.
 // It also reads the clock, and the front of the ready queue with what claiming those items needs.

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want_all
+from workseal.refusals import Obstacle, not_found, require, too_large
 from workseal.rules.events import Event, seq_named
-from workseal.rules.refusals import Obstacle, not_found, require, too_large
 
 MOST_AT_ONCE = 500
 

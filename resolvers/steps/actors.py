@@ -2,9 +2,9 @@
 
 from workseal.graph.change import Change
 from workseal.graph.circles import circle
-from workseal.rules import actors, delegation
-from workseal.rules.actors import Actor
-from workseal.rules.refusals import Obstacle
+from workseal.refusals import Obstacle
+from workseal.rules.trust import actors, delegation
+from workseal.rules.trust.actors import Actor
 
 
 def name_is_free(change: Change, name: str, for_id: str) -> Obstacle | None:

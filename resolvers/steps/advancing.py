@@ -6,18 +6,18 @@ from typing import Any
 
 from workseal.graph.change import Change
 from workseal.graph.settling import settle
+from workseal.refusals import Obstacle, require
 from workseal.resolvers.steps.cascades import Cascading
 from workseal.resolvers.steps.claims import end_claim, take_claim
 from workseal.resolvers.steps.duplicates import pass_on_dependents
 from workseal.resolvers.steps.moves import make_move
-from workseal.rules import moves
-from workseal.rules.cascades import Cascade
-from workseal.rules.dependencies import DependencyKey
-from workseal.rules.evaluator import move_obstacles
-from workseal.rules.obstacles import is_holder
-from workseal.rules.readiness import is_ready
-from workseal.rules.refusals import Obstacle, require
-from workseal.rules.roles import Trigger
+from workseal.rules.work import moves
+from workseal.rules.work.cascades import Cascade
+from workseal.rules.work.dependencies import DependencyKey
+from workseal.rules.work.evaluator import move_obstacles
+from workseal.rules.work.obstacles import is_holder
+from workseal.rules.work.readiness import is_ready
+from workseal.rules.work.roles import Trigger
 
 
 @dataclass(frozen=True, slots=True)

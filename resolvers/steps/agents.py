@@ -2,10 +2,10 @@
 
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, Wanted, want
-from workseal.rules import channels
-from workseal.rules.actors import Actor
-from workseal.rules.agents import Agent, AgentRole
-from workseal.rules.refusals import Refusal, not_found
+from workseal.refusals import Refusal, not_found
+from workseal.rules.fleet import channels
+from workseal.rules.fleet.agents import Agent, AgentRole
+from workseal.rules.trust.actors import Actor
 
 
 def facts_for(id_or_name: str | None) -> Wanted:

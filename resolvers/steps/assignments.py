@@ -6,14 +6,14 @@ from typing import Any
 
 from workseal.graph.change import Change
 from workseal.graph.settling import settle
+from workseal.refusals import require
 from workseal.resolvers.steps import orchestration as records
 from workseal.resolvers.steps.agents import post
 from workseal.resolvers.steps.claiming import claim_if_free
-from workseal.rules import channels, orchestration
-from workseal.rules.actors import Access, confined, needs
-from workseal.rules.agents import Agent
-from workseal.rules.items import MergeStatus, withheld
-from workseal.rules.refusals import require
+from workseal.rules.fleet import channels, orchestration
+from workseal.rules.fleet.agents import Agent
+from workseal.rules.trust.actors import Access, confined, needs
+from workseal.rules.work.items import MergeStatus, withheld
 
 
 async def assign(

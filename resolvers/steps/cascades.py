@@ -9,11 +9,11 @@ from workseal.graph.facts import Fact
 from workseal.graph.settling import settle
 from workseal.resolvers.steps.claims import end_claim
 from workseal.resolvers.steps.moves import make_move
-from workseal.rules import cascades
-from workseal.rules.cascades import Cascade
-from workseal.rules.items import Item
-from workseal.rules.roles import Role, Trigger
-from workseal.rules.tenures import HoldEnd
+from workseal.rules.work import cascades
+from workseal.rules.work.cascades import Cascade
+from workseal.rules.work.claims import HoldEnd
+from workseal.rules.work.items import Item
+from workseal.rules.work.roles import Role, Trigger
 
 
 @dataclass(slots=True)

@@ -1,14 +1,14 @@
 """Picking an item, claiming it and getting to work on it, for oneself or for an assignee."""
 
-from workseal.graph.batch import Offer
 from workseal.graph.change import Change
+from workseal.graph.write.batch import Offer
+from workseal.refusals import require
 from workseal.resolvers.steps import advancing
 from workseal.resolvers.steps.claims import take_claim
-from workseal.rules.evaluator import awaits_merge, claim_obstacles
-from workseal.rules.facts import ActorFacts
-from workseal.rules.items import Item, ItemFilter
-from workseal.rules.refusals import require
-from workseal.rules.roles import Trigger
+from workseal.rules.work.evaluator import awaits_merge, claim_obstacles
+from workseal.rules.work.items import Item, ItemFilter
+from workseal.rules.work.roles import Trigger
+from workseal.rules.work.situations import ActorFacts
 
 
 async def first_claimable(

@@ -6,12 +6,11 @@ from dataclasses import replace
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want_all
 from workseal.resolvers.steps.leases import take_leases
-from workseal.rules import claims
-from workseal.rules.actors import Actor
-from workseal.rules.claims import Claim
-from workseal.rules.moves import worked_on
-from workseal.rules.roles import Role
-from workseal.rules.tenures import HoldEnd
+from workseal.rules.trust.actors import Actor
+from workseal.rules.work import claims
+from workseal.rules.work.claims import Claim, HoldEnd
+from workseal.rules.work.moves import worked_on
+from workseal.rules.work.roles import Role
 
 
 async def take_claim(change: Change, item_id: str, ttl_seconds: int | None) -> Claim:

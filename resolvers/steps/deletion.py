@@ -7,10 +7,10 @@ from workseal.resolvers.steps.claims import end_claim
 from workseal.resolvers.steps.dependencies import remove_link
 from workseal.resolvers.steps.leases import free_leases
 from workseal.resolvers.steps.task_states import refuse_shedding
-from workseal.rules import channels, deletion
-from workseal.rules.claims import Claim
-from workseal.rules.items import Item
-from workseal.rules.tenures import HoldEnd
+from workseal.rules.fleet import channels
+from workseal.rules.work import deletion
+from workseal.rules.work.claims import Claim, HoldEnd
+from workseal.rules.work.items import Item
 
 
 async def delete_tree(change: Change, root: Item) -> tuple[list[str], list[Claim]]:

@@ -6,10 +6,10 @@ from typing import Any
 
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, Wanted, want_all
-from workseal.rules import cycles, dependencies
-from workseal.rules.cycles import Wait
-from workseal.rules.dependencies import Dependency, DependencyKey, Link
-from workseal.rules.refusals import require
+from workseal.refusals import require
+from workseal.rules.work import cycles, dependencies
+from workseal.rules.work.cycles import Wait
+from workseal.rules.work.dependencies import Dependency, DependencyKey, Link
 
 
 def facts_for(links: Sequence[Link]) -> Wanted:

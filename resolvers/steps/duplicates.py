@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want, want_all
 from workseal.resolvers.steps.dependencies import add_link, closing_cycles, facts_for
-from workseal.rules.dependencies import Dependency, DependencyKind, Link
-from workseal.rules.items import Item
-from workseal.rules.roles import Outcome, Role
+from workseal.rules.work.dependencies import Dependency, DependencyKind, Link
+from workseal.rules.work.items import Item
+from workseal.rules.work.roles import Outcome, Role
 
 _REPLACING = (DependencyKind.DUPLICATES, DependencyKind.SUPERSEDES)
 

@@ -7,7 +7,7 @@ from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want_all
 from workseal.resolvers.steps.notes import check_superseding
 from workseal.resolvers.steps.standing import restate_item, restate_notes, writes_of
-from workseal.rules import standing
+from workseal.rules.trust import withdrawal
 
 
 async def endorse_records(
@@ -36,12 +36,12 @@ async def endorse_records(
     by = change.log("records.endorsed", None, facts, {"reason": reason}).attribution
     for event in map(graph.events.__getitem__, seqs):
         graph.events.put(
-            event.seq, replace(event, attribution=standing.endorsed(event.attribution, by))
+            event.seq, replace(event, attribution=withdrawal.endorsed(event.attribution, by))
         )
     for item in items:
         await restate_item(change, item.id)
     vouched = (replace(note, endorser_party=change.actor.party) for note in notes)
     await restate_notes(
-        change, (standing.attributed(n, standing.endorsed(n.attribution, by)) for n in vouched)
+        change, (withdrawal.attributed(n, withdrawal.endorsed(n.attribution, by)) for n in vouched)
     )
     return by.seq

@@ -2,7 +2,7 @@
 
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, Wanted, want
-from workseal.rules.items import ItemFilter
+from workseal.rules.work.items import ItemFilter
 
 
 def facts_for(wanted: ItemFilter | None) -> Wanted:

@@ -9,17 +9,18 @@ from typing import TypeVar
 
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want_all
+from workseal.refusals import require
 from workseal.resolvers.steps import orchestration as records
 from workseal.resolvers.steps.agents import agent_of, fleet, post
 from workseal.resolvers.steps.leases import shorten_leases
-from workseal.rules import channels, orchestration, revocation
-from workseal.rules.agents import TASK_COMPLETED, AgentRole
-from workseal.rules.evaluator import is_reviewed
 from workseal.rules.events import Event
-from workseal.rules.items import Item
-from workseal.rules.merges import merge_status
-from workseal.rules.refusals import require
-from workseal.rules.roles import Role
+from workseal.rules.fleet import channels, orchestration
+from workseal.rules.fleet.agents import TASK_COMPLETED, AgentRole
+from workseal.rules.fleet.merges import merge_status
+from workseal.rules.trust import revocation
+from workseal.rules.work.evaluator import is_reviewed
+from workseal.rules.work.items import Item
+from workseal.rules.work.roles import Role
 
 T = TypeVar("T")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from workseal.graph.change import Change
-from workseal.rules.gates import Gate
+from workseal.rules.work.gates import Gate
 
 
 def void_passes(change: Change, gates: Iterable[Gate]) -> None:

@@ -10,9 +10,9 @@ from strawberry.utils.str_converters import to_camel_case
 
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want, want_all
-from workseal.rules.edits import AUTHORED
 from workseal.rules.events import Event
-from workseal.rules.items import Item, ItemText
+from workseal.rules.work.edits import AUTHORED
+from workseal.rules.work.items import Item, ItemText
 
 _LONG = frozenset(field.name for field in fields_of(ItemText))
 _TEXT = _LONG | {"title", "add_metadata", "remove_metadata"}

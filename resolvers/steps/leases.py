@@ -6,9 +6,9 @@ from datetime import timedelta
 
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want_all
-from workseal.rules.leases import Lease
-from workseal.rules.readiness import DUSK
-from workseal.rules.tenures import HoldEnd
+from workseal.rules.work.claims import HoldEnd
+from workseal.rules.work.leases import Lease
+from workseal.rules.work.readiness import DUSK
 
 
 async def take_leases(change: Change, item_id: str) -> None:

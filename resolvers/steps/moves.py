@@ -2,10 +2,10 @@
 
 from workseal.graph.change import Change
 from workseal.resolvers.steps import gates, leases
-from workseal.rules import moves
-from workseal.rules.facts import ItemFacts
-from workseal.rules.labels import label_after
-from workseal.rules.roles import BACKWARD, Role, Trigger
+from workseal.rules.work import moves
+from workseal.rules.work.moves import label_after
+from workseal.rules.work.roles import BACKWARD, Role, Trigger
+from workseal.rules.work.situations import ItemFacts
 
 
 async def make_move(

@@ -4,16 +4,17 @@ from typing import Any
 
 from workseal.graph.change import Change, seal
 from workseal.graph.facts import Fact, want
+from workseal.refusals import require
 from workseal.resolvers.steps.gates import void_passes
-from workseal.rules import notes, required_notes, reviews
-from workseal.rules.callers import may_read
-from workseal.rules.config import NoteRule
+from workseal.rules.config.model import NoteRule
 from workseal.rules.events import Seal
-from workseal.rules.gates import approves_the_work
-from workseal.rules.items import Item
-from workseal.rules.notes import Note, NoteHead
-from workseal.rules.refusals import require
-from workseal.rules.roles import Role
+from workseal.rules.trust import reviews
+from workseal.rules.trust.callers import may_read
+from workseal.rules.work import notes, required_notes
+from workseal.rules.work.gates import approves_the_work
+from workseal.rules.work.items import Item
+from workseal.rules.work.notes import Note, NoteHead
+from workseal.rules.work.roles import Role
 
 
 async def write_note(change: Change, item: Item, key: str | None, body: str, **more: Any) -> Note:

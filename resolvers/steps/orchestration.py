@@ -2,9 +2,9 @@
 
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want
-from workseal.rules import orchestration
 from workseal.rules.documents import dumped
-from workseal.rules.orchestration import Orchestration
+from workseal.rules.fleet import orchestration
+from workseal.rules.fleet.orchestration import Orchestration
 
 
 async def stored(change: Change, item_id: str) -> Orchestration:

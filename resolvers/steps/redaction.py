@@ -9,20 +9,13 @@ from workseal.graph.change import Change, seal
 from workseal.graph.facts import Fact, want
 from workseal.resolvers.steps.items import differences, set_fields
 from workseal.resolvers.steps.standing import writes_of
-from workseal.rules import (
-    agents,
-    channels,
-    imports,
-    notes,
-    orchestration,
-    redaction,
-    standing,
-    stashes,
-    task_states,
-)
 from workseal.rules.events import Event
-from workseal.rules.notes import Note
-from workseal.rules.redaction import PLACEHOLDER, Piece, Text, text_of
+from workseal.rules.fleet import agents, channels, orchestration, task_states
+from workseal.rules.imports import new_items
+from workseal.rules.trust import redaction, withdrawal
+from workseal.rules.trust.redaction import PLACEHOLDER, Piece, Text, text_of
+from workseal.rules.work import notes, plans
+from workseal.rules.work.notes import Note
 
 # Within these, a later event of the same item can repeat an earlier one's text.
 _REPEATING = ("item", "orchestration", "state")
@@ -45,7 +38,7 @@ class Redacting:
         if event.item_id:
             _follow_branches(event, gone, related, texts)
         if event.kind == _STASHED:
-            sections = stashes.sections(text_of(event)["markdown"]).values()
+            sections = plans.sections(text_of(event)["markdown"]).values()
             await self._copied_notes(min(event.seq, *(e.seq for e in related)), list(sections))
         for seq, text in sorted(texts.items()):
             await self._reseal(self.change.graph.events[seq], text)
@@ -60,7 +53,7 @@ class Redacting:
             return
         for stashed in await self._containing(_STASHED, note.body):
             markdown = text_of(stashed)["markdown"]
-            sections = stashes.sections(markdown).values()
+            sections = plans.sections(markdown).values()
             if stashed.seq < note.attribution.seq and note.body in sections:
                 overlapping = [text for text in sections if note.body in text or text in note.body]
                 await self._copied_notes(stashed.seq, overlapping)
@@ -75,7 +68,7 @@ class Redacting:
         if family not in _REPEATING or event.kind == "item.advanced":
             return []
         events = await self._read("redaction/of_item", item_id=event.item_id)
-        kinds = (*standing.WRITES_FIELDS, channels.SENT)
+        kinds = (*withdrawal.WRITES_FIELDS, channels.SENT)
         return [
             e for e in events if e.kind in kinds or e.kind.startswith(("orchestration.", "state."))
         ]
@@ -104,7 +97,7 @@ class Redacting:
 
     def _erase(self, note: Note) -> None:
         self.change.log("note.redacted", note.item_id, {"noteId": note.id}, {"reason": self.reason})
-        erased = replace(notes.redacted(note), import_key=imports.key_once_redacted(note))
+        erased = replace(notes.redacted(note), import_key=new_items.key_once_redacted(note))
         self.change.graph.notes.put(note.id, erased)
         self.note_ids.append(note.id)
 
@@ -149,7 +142,7 @@ async def _refresh(change: Change, event: Event) -> None:
     item = graph.items.get(item_id)
     match event.kind.split("."):
         case ["item", "created" | "updated"] if item:
-            fields = standing.fields_from(standing.that_stand(await writes_of(change, item_id)))
+            fields = withdrawal.fields_from(withdrawal.that_stand(await writes_of(change, item_id)))
             if changes := await differences(change, item, fields):
                 set_fields(change, item, changes)
         case ["orchestration", _] if item:

@@ -9,17 +9,19 @@ from dataclasses import dataclass, field, replace
 
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want, want_all
+from workseal.refusals import Obstacle
 from workseal.resolvers.steps import orchestration as records
 from workseal.resolvers.steps.cascades import reopen_above
 from workseal.resolvers.steps.dependencies import closing_cycles, facts_for
 from workseal.resolvers.steps.items import put_back
-from workseal.rules import deletion, orchestration, standing, task_states
-from workseal.rules.cascades import takes_no_child
-from workseal.rules.dependencies import Dependency, DependencyKey, key_in
 from workseal.rules.events import Event
-from workseal.rules.gates import Pass
-from workseal.rules.refusals import Obstacle
-from workseal.rules.roles import Role
+from workseal.rules.fleet import orchestration, task_states
+from workseal.rules.trust import withdrawal
+from workseal.rules.work import deletion
+from workseal.rules.work.cascades import takes_no_child
+from workseal.rules.work.dependencies import Dependency, DependencyKey, key_in
+from workseal.rules.work.gates import Pass
+from workseal.rules.work.roles import Role
 
 
 @dataclass(slots=True)
@@ -100,10 +102,10 @@ class Restoring:
         history = await graph.history(item_id)
         deleted = deletion.deletion_in(history)
         assert deleted is not None
-        writes = standing.that_stand([e for e in history if e.kind in standing.WRITES_FIELDS])
-        fields = standing.fields_from(writes) | deletion.progress_in(deleted)
+        writes = withdrawal.that_stand([e for e in history if e.kind in withdrawal.WRITES_FIELDS])
+        fields = withdrawal.fields_from(writes) | deletion.progress_in(deleted)
         fields |= {
-            "attribution": standing.author_of(writes),
+            "attribution": withdrawal.author_of(writes),
             "created_by": writes[0].attribution.actor_id,
             "parent_id": deletion.parent_in(history),
             "version": fields["version"] + 1,

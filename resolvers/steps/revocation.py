@@ -12,13 +12,15 @@ from typing import Any
 from workseal.graph.change import Change
 from workseal.graph.circles import circle
 from workseal.graph.facts import Fact, want, want_all
+from workseal.refusals import require
 from workseal.resolvers.steps.claims import end_claim
 from workseal.resolvers.steps.withdrawal import restore, withdraw
-from workseal.rules import edits, revocation, values
-from workseal.rules.actors import Access, Actor, needs
-from workseal.rules.refusals import require
-from workseal.rules.standing import Withdrawal
-from workseal.rules.tenures import HoldEnd
+from workseal.rules import values
+from workseal.rules.trust import revocation
+from workseal.rules.trust.actors import Access, Actor, needs
+from workseal.rules.trust.withdrawal import Withdrawal
+from workseal.rules.work import edits
+from workseal.rules.work.claims import HoldEnd
 from workseal.rules.workspaces import Remainder, still_withdrawing
 
 STEP = 2_000  # The most claims, and the most events, that one transaction deals with.

@@ -8,9 +8,9 @@ from collections.abc import Iterable
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want_all
 from workseal.resolvers.steps.items import differences, set_fields
-from workseal.rules import standing
 from workseal.rules.events import Event
-from workseal.rules.notes import Note
+from workseal.rules.trust import withdrawal
+from workseal.rules.work.notes import Note
 
 
 async def restate_notes(change: Change, notes: Iterable[Note]) -> None:
@@ -21,7 +21,7 @@ async def restate_notes(change: Change, notes: Iterable[Note]) -> None:
     for note in notes:
         graph.notes.put(note.id, note)
     for slot in slots:
-        chain = standing.rechained(graph.notes.where("slot", slot))
+        chain = withdrawal.rechained(graph.notes.where("slot", slot))
         graph.current_notes.put((slot[0], slot[1]), chain[-1] if chain else None)
         for note in chain:
             if bool(note.superseded_by_id) != bool(graph.notes[note.id].superseded_by_id):
@@ -32,16 +32,16 @@ async def restate_notes(change: Change, notes: Iterable[Note]) -> None:
 
 async def writes_of(change: Change, item_id: str) -> list[Event]:
     """The events that set an item's fields, oldest first."""
-    return [e for e in await change.graph.history(item_id) if e.kind in standing.WRITES_FIELDS]
+    return [e for e in await change.graph.history(item_id) if e.kind in withdrawal.WRITES_FIELDS]
 
 
 async def restate_item(change: Change, item_id: str) -> None:
     """An item shows the last text that still stands."""
     graph = change.graph
     item = graph.items[item_id]
-    writes = standing.that_stand(await writes_of(change, item_id))
-    item = item._replace(attribution=standing.author_of(writes))
+    writes = withdrawal.that_stand(await writes_of(change, item_id))
+    item = item._replace(attribution=withdrawal.author_of(writes))
     graph.items.put(item_id, item)
-    if changes := await differences(change, item, standing.fields_from(writes)):
+    if changes := await differences(change, item, withdrawal.fields_from(writes)):
         change.log("item.restored", item_id, {"fields": sorted(changes)})
         set_fields(change, item, changes)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from workseal.graph.change import Change
-from workseal.rules.stashes import Plan
+from workseal.rules.work.plans import Plan
 
 
 def stash(change: Change, slug: str, markdown: str) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want_all
-from workseal.rules import state_checks
-from workseal.rules.refusals import require
+from workseal.refusals import require
+from workseal.rules.fleet import state_checks
 
 
 async def refuse_shedding(change: Change, doing: str, item_ids: Collection[str]) -> None:

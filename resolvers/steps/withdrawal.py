@@ -9,10 +9,12 @@ from workseal.graph.facts import Fact, want_all
 from workseal.resolvers.steps import orchestration as records
 from workseal.resolvers.steps.restoring import Restoring
 from workseal.resolvers.steps.standing import restate_item, restate_notes
-from workseal.rules import agents, deletion, orchestration, reviews, standing, task_states
-from workseal.rules.dependencies import key_in
 from workseal.rules.events import Event
-from workseal.rules.standing import Withdrawal
+from workseal.rules.fleet import agents, orchestration, task_states
+from workseal.rules.trust import reviews, withdrawal
+from workseal.rules.trust.withdrawal import Withdrawal, attributed
+from workseal.rules.work import deletion
+from workseal.rules.work.dependencies import key_in
 
 
 async def withdraw(change: Change, deeds: Sequence[Event], withdrawal: Withdrawal) -> None:
@@ -73,7 +75,7 @@ async def _lost_place(change: Change, moved: Event) -> list[str]:
     """A move stays. One from under a parent took away that parent's blockers and gates."""
     item_id = moved.item_id or ""
     history = await change.graph.history(item_id)
-    placings = [e for e in history if e.kind in standing.WRITES_FIELDS and "parentId" in e.detail]
+    placings = [e for e in history if e.kind in withdrawal.WRITES_FIELDS and "parentId" in e.detail]
     parent_id = deletion.parent_in([event for event in history if event.attribution.trusted])
     item = change.graph.items.get(item_id)
     if item and parent_id not in (None, item.parent_id) and placings[-1].seq == moved.seq:
@@ -91,7 +93,7 @@ async def _notes(
     reviewed_ids = {event.detail["noteId"] for event in reviewed}
     notes = []
     for note in filter(None, map(graph.notes.get, ids)):
-        note = standing.attributed(note, withdrawal.of(note.attribution))
+        note = attributed(note, withdrawal.of(note.attribution))
         if note.id in reviewed_ids:  # The last review that still stands holds again.
             history = (e for e in graph.events.where("item", note.item_id) if e.attribution.trusted)
             its = (

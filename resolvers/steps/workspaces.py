@@ -5,17 +5,18 @@ from dataclasses import replace
 
 from workseal.graph.change import Change
 from workseal.graph.facts import Fact, want_all
+from workseal.refusals import require
 from workseal.resolvers.steps import orchestration as records
 from workseal.resolvers.steps.leases import take_leases
-from workseal.rules import orchestration, reconfiguring
-from workseal.rules.actors import Actor
-from workseal.rules.callers import as_operator
-from workseal.rules.config import Config
-from workseal.rules.merges import merge_status
-from workseal.rules.obstacles import resource_busy
-from workseal.rules.reconfiguring import Group
-from workseal.rules.refusals import require
-from workseal.rules.roles import Role
+from workseal.rules.config import reconfiguring
+from workseal.rules.config.model import Config
+from workseal.rules.config.reconfiguring import Group
+from workseal.rules.fleet import orchestration
+from workseal.rules.fleet.merges import merge_status
+from workseal.rules.trust.actors import Actor
+from workseal.rules.trust.callers import as_operator
+from workseal.rules.work.obstacles import resource_busy
+from workseal.rules.work.roles import Role
 from workseal.rules.workspaces import fingerprint
 
 _BOUND_AT_ONCE = 2_000  # The gates hold the rest too, and each is marked at its next event.

@@ -9,8 +9,8 @@ from support import stored
 from support.histories import make_history
 from support.surface import surface
 
+from workseal.audit.verification import verify
 from workseal.client import Client
-from workseal.evidence.verification import verify
 from workseal.graph import archives, queries
 from workseal.resolvers.api import SCHEMA
 

@@ -1,10 +1,7 @@
 """Writing files to import, and reading back what an import made."""
 
 import json
-from pathlib import Path
 
-# Public projects' files, which aren't ours to commit. Without them their tests are skipped.
-SAMPLES = Path(__file__).resolve().parents[3] / "shared" / "data"
 CREATED = "2025-01-02T03:04:05Z"
 
 

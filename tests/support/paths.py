@@ -6,7 +6,7 @@ from math import inf
 
 from graphql import get_named_type, is_leaf_type, parse
 
-from workseal.rules.refusals import Refusal
+from workseal.refusals import Refusal
 from workseal.server.limits import Shape
 
 # Arguments that only cut a list short or order it. Left out, they hide nothing that was planted.

@@ -10,7 +10,7 @@ import click
 from workseal import client
 from workseal.cli.main import workseal as command_line
 from workseal.mcp_server.server import build
-from workseal.rules.refusals import Code
+from workseal.refusals import Code
 from workseal.server.settings import Settings
 
 REQUIRES = " requires "

@@ -3,7 +3,7 @@
 import io
 
 from support.fields import ask, of_item
-from workseal.evidence.verification import verify
+from workseal.audit.verification import verify
 
 
 def send(client, sender, to, body="Mind the cache", selection="note { id }", **more):

@@ -1,15 +1,15 @@
 """One import, from first step to last."""
 
 from workseal.graph.change import Change
+from workseal.refusals import require
 from workseal.resolvers.steps import workspaces
 from workseal.resolvers.steps.importing import dependencies, items, matching, updates, writings
 from workseal.resolvers.steps.importing.run import Run
-from workseal.rules.actors import confined
-from workseal.rules.backlog import Backlog
-from workseal.rules.cascades import takes_no_child
-from workseal.rules.config import Config
-from workseal.rules.imports import Report
-from workseal.rules.refusals import require
+from workseal.rules.config.model import Config
+from workseal.rules.imports.backlog import Backlog
+from workseal.rules.imports.new_items import Report
+from workseal.rules.trust.actors import confined
+from workseal.rules.work.cascades import takes_no_child
 
 
 async def import_backlog(

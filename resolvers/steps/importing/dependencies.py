@@ -5,17 +5,18 @@ from dataclasses import replace
 from workseal.resolvers.steps import dependencies
 from workseal.resolvers.steps.importing import matching
 from workseal.resolvers.steps.importing.run import Run
-from workseal.rules import cycles, imports
-from workseal.rules.backlog import ImportedDependency
-from workseal.rules.cycles import Wait
-from workseal.rules.dependencies import DependencyKey, Link, differs
-from workseal.rules.roles import Outcome, Role
+from workseal.rules.imports import new_items
+from workseal.rules.imports.backlog import ImportedDependency
+from workseal.rules.work import cycles
+from workseal.rules.work.cycles import Wait
+from workseal.rules.work.dependencies import DependencyKey, Link, differs
+from workseal.rules.work.roles import Outcome, Role
 
 
 async def add_links(run: Run, parent_waits: list[Wait]) -> None:
     graph = run.change.graph
     given = (*run.backlog.dependencies, *await _passed_on(run))
-    edges = [(edge.where, imports.link_of(edge)) for edge in given]
+    edges = [(edge.where, new_items.link_of(edge)) for edge in given]
     whole = [link for _, link in edges if run.exists(link.from_id) and run.exists(link.to_id)]
     await graph.load(dependencies.facts_for(whole))
     fresh: dict[DependencyKey, tuple[str, Link]] = {}
@@ -42,7 +43,7 @@ async def _passed_on(run: Run) -> list[ImportedDependency]:
     """Between unfinished items only. It includes what was made to wait for a duplicate here."""
     graph, backlog = run.change.graph, run.backlog
     duplicates = [
-        graph.items[item_id] for item_id in imports.originals(backlog) if item_id in run.known
+        graph.items[item_id] for item_id in new_items.originals(backlog) if item_id in run.known
     ]
     own = [
         ImportedDependency(
@@ -54,7 +55,7 @@ async def _passed_on(run: Run) -> list[ImportedDependency]:
         if edge.attribution.trusted
     ]
     await matching.recall(run, [edge.to_id for edge in own if edge.to_id not in run.new])
-    edges = imports.passed_on(replace(backlog, dependencies=(*backlog.dependencies, *own)))
+    edges = new_items.passed_on(replace(backlog, dependencies=(*backlog.dependencies, *own)))
     return [
         edge
         for edge in edges

@@ -1,12 +1,13 @@
 """A file's new items, and the parents that it gives them and the items that it updates."""
 
+from workseal.refusals import listed
 from workseal.resolvers.steps.importing.run import Run
 from workseal.resolvers.steps.items import create_item, update_item
-from workseal.rules import cycles, imports
-from workseal.rules.backlog import ImportedItem
-from workseal.rules.config import Config
-from workseal.rules.cycles import Wait
-from workseal.rules.refusals import listed
+from workseal.rules.config.model import Config
+from workseal.rules.imports import new_items
+from workseal.rules.imports.backlog import ImportedItem
+from workseal.rules.work import cycles
+from workseal.rules.work.cycles import Wait
 
 
 def add_items(run: Run) -> list[Wait]:
@@ -18,7 +19,7 @@ def add_items(run: Run) -> list[Wait]:
         if unknown := [trait for trait in given.traits if trait not in item.traits]:
             reason = f"no configuration defines the trait {listed(unknown)}: kept in its metadata"
             run.skip(item.where, f"{item.id}: {reason}")
-        fields = imports.fields_of(item) | imports.past_of(item, graph.now)
+        fields = new_items.fields_of(item) | new_items.past_of(item, graph.now)
         placing = {"parent_id": parents[item.id]} if item.id in parents else {}
         create_item(run.change, item.id, fields | placing | {"origin": run.backlog.origin})
     run.report.items = len(run.new)
@@ -30,16 +31,16 @@ def pause_ungated(run: Run, own: Config) -> None:
     here = run.change.graph.workspace.rules
     for items in (run.new, run.known):
         for item in items.values():
-            if missing := imports.missing_gates(item, own, here):
+            if missing := new_items.missing_gates(item, own, here):
                 reason = f"the workspace's configuration lacks {listed(missing)}, which gates it"
-                items[item.id], entry = imports.paused(item, reason)
+                items[item.id], entry = new_items.paused(item, reason)
                 run.report.skipped += [entry] if items is run.new else []
 
 
 def with_known_traits(run: Run, item: ImportedItem) -> ImportedItem:
     known = run.change.graph.workspace.rules.traits
     unknown = [trait for trait in item.traits if trait not in known]
-    return imports.without_traits(item, unknown) if unknown else item
+    return new_items.without_traits(item, unknown) if unknown else item
 
 
 async def move_items(run: Run, waits: list[Wait]) -> list[Wait]:

@@ -2,13 +2,13 @@
 
 import orjson
 
-from workseal.graph import decoding
 from workseal.graph.facts import Fact, want_all
+from workseal.records import decoding
+from workseal.refusals import require
 from workseal.resolvers.steps.importing.run import Run
-from workseal.rules import reimports
-from workseal.rules.items import Item
-from workseal.rules.refusals import require
-from workseal.rules.reimports import Match
+from workseal.rules.imports import reimports
+from workseal.rules.imports.reimports import Match
+from workseal.rules.work.items import Item
 
 
 async def sort_out(run: Run) -> None:

@@ -6,14 +6,20 @@ from itertools import pairwise
 from typing import Any
 
 from workseal.graph.change import Change
-from workseal.rules.backlog import Backlog, ImportedEvent, ImportedItem, ImportedNote, Skipped
-from workseal.rules.callers import Caller
-from workseal.rules.cycles import Moment, Wait
-from workseal.rules.dependencies import DependencyKey
 from workseal.rules.events import Event, Seal
-from workseal.rules.imports import Report
-from workseal.rules.reimports import Imported
-from workseal.rules.trust import Verdict
+from workseal.rules.imports.backlog import (
+    Backlog,
+    ImportedEvent,
+    ImportedItem,
+    ImportedNote,
+    Skipped,
+)
+from workseal.rules.imports.new_items import Report
+from workseal.rules.imports.reimports import Imported
+from workseal.rules.trust.attribution import Verdict
+from workseal.rules.trust.callers import Caller
+from workseal.rules.work.cycles import Moment, Wait
+from workseal.rules.work.dependencies import DependencyKey
 
 
 class _Marked(Change):

@@ -7,12 +7,13 @@ from workseal.resolvers.steps.dependencies import remove_link
 from workseal.resolvers.steps.importing import items, writings
 from workseal.resolvers.steps.importing.run import Run
 from workseal.resolvers.steps.items import update_item
-from workseal.rules import cycles, imports, moves, reimports
-from workseal.rules.backlog import ImportedItem
-from workseal.rules.dependencies import Dependency, DependencyKey, Link
-from workseal.rules.labels import label_after
-from workseal.rules.reimports import State
-from workseal.rules.roles import Role
+from workseal.rules.imports import new_items, reimports
+from workseal.rules.imports.backlog import ImportedItem
+from workseal.rules.imports.reimports import State
+from workseal.rules.work import cycles, moves
+from workseal.rules.work.dependencies import Dependency, DependencyKey, Link
+from workseal.rules.work.moves import label_after
+from workseal.rules.work.roles import Role
 
 
 async def take_changes(run: Run) -> None:
@@ -23,8 +24,8 @@ async def take_changes(run: Run) -> None:
     graph = run.change.graph
     texts = want_all(Fact.TEXT, run.known if run.update else ())
     await graph.load(want_all(Fact.INCOMING, run.known) | texts)
-    edges = [*run.backlog.dependencies, *imports.passed_on(run.backlog)]
-    wanted = {link.key: link for link in map(imports.link_of, edges)}
+    edges = [*run.backlog.dependencies, *new_items.passed_on(run.backlog)]
+    wanted = {link.key: link for link in map(new_items.link_of, edges)}
     for known in run.known.values():
         item, before = items.with_known_traits(run, known), run.before[known.id]
         fields = reimports.changed_fields(before, item)

@@ -6,8 +6,8 @@ from workseal.graph.facts import Fact, want_all
 from workseal.resolvers.steps import stashes
 from workseal.resolvers.steps.importing.run import Run
 from workseal.resolvers.steps.notes import write_note
-from workseal.rules import imports
-from workseal.rules.backlog import ImportedItem, ImportedNote
+from workseal.rules.imports import new_items
+from workseal.rules.imports.backlog import ImportedItem, ImportedNote
 
 
 async def add_notes(run: Run, item: ImportedItem) -> None:
@@ -15,9 +15,9 @@ async def add_notes(run: Run, item: ImportedItem) -> None:
     is_new = item.id in run.new
     had = Counter(() if is_new else run.before[item.id].note_keys)
     for note in item.notes:
-        import_key = imports.note_key(note)
+        import_key = new_items.note_key(note)
         if not had[import_key] and note.key is None:
-            import_key = imports.redacted_key(note.claimed_name, note.created_at)
+            import_key = new_items.redacted_key(note.claimed_name, note.created_at)
         if had[import_key]:
             had[import_key] -= 1
         elif is_new or note.key is None or note.claimed_name is not None:
@@ -26,7 +26,7 @@ async def add_notes(run: Run, item: ImportedItem) -> None:
 
 async def add_note(run: Run, item_id: str, note: ImportedNote) -> None:
     graph = run.change.graph
-    more = {"import_key": imports.note_key(note), "created_at": note.created_at or graph.now}
+    more = {"import_key": new_items.note_key(note), "created_at": note.created_at or graph.now}
     await write_note(run.author_of(note), graph.items[item_id], note.key, note.body, **more)
     run.report.notes += 1
     run.report.unchecked_notes += note.claimed_name is not None

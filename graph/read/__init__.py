@@ -1,0 +1,1 @@
+"""Reading from Neo4j, always through a view."""

@@ -1,0 +1,48 @@
+"""Reads items as they were."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+import orjson
+
+from workseal.graph.read.views import View
+from workseal.records import decoding
+from workseal.refusals import Code, Obstacle, Refusal
+from workseal.rules.work.placements import Placement, Placements
+from workseal.rules.work.snapshots import Snapshot, snapshot
+
+
+async def snapshots(
+    view: View, seq: int | None, time: datetime | None, ids: Sequence[str]
+) -> list[Snapshot | None]:
+    """At that event or time, and with neither as they are now. None before an item existed."""
+    found: dict[str, Snapshot] = {}
+    for row in await view.rows("events/until", ids=ids, seq=seq, time=time):
+        if seq and row["at"] is None:
+            remedy = (
+                "Give the number of an event of this workspace, or leave it out for the present."
+            )
+            raise Refusal(Obstacle(Code.NOT_FOUND, f"There is no event {seq} yet.", remedy))
+        history = [decoding.event(event) for event in row["events"]]
+        if any(event.kind == "item.created" for event in history):
+            shown = [
+                event for event, is_shown in zip(history, row["shown"], strict=True) if is_shown
+            ]
+            at = decoding.maybe(decoding.time, row["at"]) or time or view.now
+            last = seq or history[-1].seq
+            found[row["id"]] = snapshot(history, shown, last, at)
+    return [found.get(item_id) for item_id in ids]
+
+
+async def placements(view: View, ids: Iterable[str]) -> Placements:
+    """Of these items, and of every item that has ever been above one."""
+    found: dict[str, list[Placement]] = {}
+    missing = set(ids)
+    while missing:
+        for row in await view.rows("events/placements", ids=list(missing)):
+            found[row["id"]] = [
+                Placement(seq, orjson.loads(facts).get("parentId")) for seq, facts in row["writes"]
+            ]
+        parents = (placement.parent_id for history in found.values() for placement in history)
+        missing = {parent for parent in parents if parent and parent not in found}
+    return Placements(found)

@@ -1,0 +1,221 @@
+"""Every list that can be read."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from workseal.graph.database import Row
+from workseal.graph.read.blocker_walks import WaitListing
+from workseal.graph.read.filtered_pages import SievedListing
+from workseal.graph.read.pages import Listing, LogListing, RankedListing, WalkListing
+from workseal.records import decoding, encoding
+from workseal.rules.config.model import Config
+from workseal.rules.config.workflows import approval_keys
+from workseal.rules.events import Event
+from workseal.rules.fleet.agents import Agent, AgentFilter
+from workseal.rules.trust.actors import Actor
+from workseal.rules.trust.reviews import awaits_review
+from workseal.rules.work.claims import Claim
+from workseal.rules.work.dependencies import Dependency, DependencyKind
+from workseal.rules.work.evaluator import awaits_merge
+from workseal.rules.work.items import Item, ItemFilter, ItemOrder, Queue
+from workseal.rules.work.leases import Lease
+from workseal.rules.work.notes import Note
+from workseal.rules.work.obstacles import not_independent
+from workseal.rules.work.readiness import DAWN, DUSK, queues_for
+from workseal.rules.work.roles import Role
+from workseal.rules.work.situations import ItemFacts
+from workseal.rules.work.snapshots import Snapshot
+from workseal.rules.work.stalls import is_stalled
+from workseal.text import search as words
+
+# The property that each order sorts by, and a value before the first row's.
+_ORDERS: dict[ItemOrder, tuple[str, int | datetime]] = {
+    ItemOrder.OLDEST: ("created_at", DAWN),
+    ItemOrder.NEWEST: ("created_at", DUSK),
+    ItemOrder.PRIORITY: ("priority", -1),
+    ItemOrder.RECENTLY_UPDATED: ("updated_at", DUSK),
+}
+
+_UNDER_WAY = {Role.WORK, Role.REVIEW, Role.BLOCKED}  # Few items are in these, at any size.
+
+
+class Way(StrEnum):
+    BLOCKERS = "BLOCKERS"
+    DEPENDENTS = "DEPENDENTS"
+    ANCESTORS = "ANCESTORS"
+    DESCENDANTS = "DESCENDANTS"
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    item_id: str
+    note: Note | None
+    score: float
+    texts: list[str | None]
+    wanted: str
+
+    @property
+    def snippet(self) -> str:
+        return words.snippet("\n".join(filter(None, self.texts)), self.wanted)
+
+
+def _given(**arguments: Hashable) -> tuple[tuple[str, Hashable], ...]:
+    return tuple(arguments.items())
+
+
+def items(wanted: ItemFilter | None, order: ItemOrder) -> Listing[Item]:
+    by, first = _ORDERS[order]
+    queries = (f"items/{order.lower()}", "items/count")
+    few_roles = wanted.roles if wanted and _UNDER_WAY.issuperset(wanted.roles or Role) else None
+    names = (
+        (wanted.ids is not None, wanted.parent_id, wanted.under, wanted.claimed_by)
+        if wanted
+        else ()
+    )
+    if few_roles or any(names):
+        queries = ("items/narrowed", "items/narrowed_count")
+    arguments = _given(filter=wanted, by=by, descending=first is DUSK, few_roles=few_roles)
+    return Listing(*queries, decoding.item, (first, 0), arguments, order)
+
+
+def ready(wanted: ItemFilter | None, caller: Actor | None) -> Listing[Item]:
+    """Whether the caller could give a review is for the rules to say, so reviews are sieved."""
+    queues = tuple(queues_for(wanted))
+    arguments = _given(filter=wanted, queues=queues)
+    if Queue.REVIEW not in queues:
+        return Listing("ready/page", "ready/count", decoding.item, (-1, 0), arguments)
+    return SievedListing.of(
+        "ready/page",
+        decoding.item,
+        (-1, 0),
+        arguments,
+        lambda facts, _: not (awaits_merge(facts) or (caller and not_independent(facts, caller))),
+    )
+
+
+def blocked(wanted: ItemFilter | None) -> Listing[Item]:
+    arguments = _given(filter=wanted)
+    return Listing("stalls/blocked", "stalls/blocked_count", decoding.item, (0,), arguments)
+
+
+def gated() -> Listing[Item]:
+    return Listing("stalls/gated", "stalls/gated_count", decoding.item)
+
+
+def stalled(wanted: ItemFilter | None) -> Listing[Item]:
+    return SievedListing.of(
+        "stalls/begun",
+        decoding.item,
+        (0,),
+        _given(filter=wanted),
+        lambda facts, _: is_stalled(facts),
+    )
+
+
+def children() -> Listing[Item]:
+    return Listing("items/children", "items/children_count", decoding.item)
+
+
+def traversal(way: Way, depth: int | None, wanted: ItemFilter | None) -> Listing[Item]:
+    arguments = _given(way=way, depth=depth, filter=wanted, everything=False)
+    if way in (Way.BLOCKERS, Way.DEPENDENTS):
+        query, to_blockers = "traversal/waits", way is Way.BLOCKERS
+        return WaitListing(
+            query, query, decoding.item, (0, 0), arguments, to_blockers=to_blockers, depth=depth
+        )
+    return WalkListing("traversal/page", "traversal/count", decoding.item, (0, 0), arguments)
+
+
+def dependencies(incoming: bool, kinds: Sequence[DependencyKind] | None) -> Listing[Dependency]:
+    arguments = _given(incoming=incoming, kinds=None if kinds is None else tuple(kinds))
+    return Listing("dependencies/page", "dependencies/count", decoding.dependency, (0,), arguments)
+
+
+def notes(key: str | None, superseded: bool) -> Listing[Note]:
+    arguments = _given(key=key, superseded=superseded)
+    return Listing("notes/page", "notes/count", decoding.note, (0,), arguments)
+
+
+def notes_then(then: Snapshot, valid_at: datetime) -> Listing[Note]:
+    arguments = _given(
+        superseded=False, then=then.seq, superseded_then=then.superseded, valid_at=valid_at
+    )
+    return Listing("notes/page", "notes/count", decoding.note, (0,), arguments)
+
+
+def review_queue(config: Config) -> Listing[Note]:
+    def awaits(facts: ItemFacts, row: Row) -> bool:
+        note = facts.notes.get(row["key"])
+        return note is not None and awaits_review(facts.workflow.rule_for(note.key), note)
+
+    arguments = _given(keys=approval_keys(config))
+    return SievedListing.of("reviews/candidates", decoding.note, (0,), arguments, awaits)
+
+
+def doubted_notes(actor_ids: tuple[str, ...], since: int) -> Listing[Note]:
+    arguments = _given(actor_ids=actor_ids, since=since)
+    return Listing("impact/notes", "impact/notes_count", decoding.note, (0,), arguments)
+
+
+def doubted_items(actor_ids: tuple[str, ...], since: int, which: str) -> Listing[Item]:
+    arguments = _given(actor_ids=actor_ids, since=since, list=which)
+    return Listing("impact/items", "impact/items_count", decoding.item, (0,), arguments)
+
+
+def claims() -> Listing[Claim]:
+    return Listing("claims/page", "claims/count", decoding.claim)
+
+
+def leases_at(at: datetime, resource: str | None) -> Listing[Lease]:
+    arguments = _given(at=at, resource=resource)
+    return Listing("leases/at", "leases/at_count", decoding.lease, (0,), arguments)
+
+
+def lease_history(resource: str | None, item_id: str | None) -> Listing[Lease]:
+    arguments = _given(resource=resource, item_id=item_id)
+    return Listing("leases/history", "leases/history_count", decoding.lease, (0,), arguments)
+
+
+def actors() -> Listing[Actor]:
+    return Listing("actors/page", "actors/count", decoding.actor)
+
+
+def agents(wanted: AgentFilter, *, available: bool = False) -> Listing[Agent]:
+    arguments = _given(filter=wanted, available=available)
+    return Listing("agents/page", "agents/count", decoding.agent, (0,), arguments)
+
+
+def inbox(unread: bool) -> Listing[Event]:
+    return Listing("mail/inbox", "mail/inbox_count", decoding.event, (0,), _given(unread=unread))
+
+
+def messages(unread: bool, party: str) -> Listing[Event]:
+    arguments = _given(unread=unread, party=party)
+    return Listing("mail/messages", "mail/messages_count", decoding.event, (0,), arguments)
+
+
+def events(
+    *,
+    of_item: bool,
+    actor_id: str | None = None,
+    kinds: Sequence[str] | None = None,
+    since: datetime | None = None,
+    after_seq: int = 0,
+) -> Listing[Event]:
+    """Its owner is the item, or else the actor, or else nobody."""
+    index = "events/of_item" if of_item else "events/of_actor" if actor_id is not None else None
+    queries = (index, f"{index}_count") if index else ("events/page", "events/count")
+    wanted = None if kinds is None else tuple(kinds)
+    arguments = _given(actor_id=actor_id, kinds=wanted, since=since, after_seq=after_seq)
+    return LogListing(*queries, decoding.event, (after_seq,), arguments)
+
+
+def search(workspace: str, text: str, wanted: ItemFilter | None) -> Listing[Hit]:
+    def hit(row: Row) -> Hit:
+        note = decoding.maybe(decoding.note, row["note"])
+        return Hit(row["item_id"], note, row["score"], row["texts"], text)
+
+    query = f"+realm:{encoding.realm(workspace)}^0 {words.query(text)}"
+    return RankedListing("search/page", "search/count", hit, (), _given(query=query, filter=wanted))

@@ -1,0 +1,124 @@
+"""Reads one list for many owners at once: a page of each, and their counts."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field, is_dataclass
+from typing import Any, Generic, TypeVar
+
+from workseal.graph.database import Row
+from workseal.graph.read import cursors
+from workseal.graph.read.cursors import Place
+from workseal.graph.read.views import View
+from workseal.records import decoding, encoding
+from workseal.rules.work.items import Item
+
+T = TypeVar("T")
+
+Owner = str | None  # The id of the record that a nested list belongs to.
+
+
+@dataclass(frozen=True, slots=True)
+class Page(Generic[T]):
+    nodes: list[T]
+    has_next_page: bool
+    end_cursor: str | None
+    items: list[Item]  # Those that the rows point to, where the query brought them along.
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    total: int = 0
+    withheld: int = 0
+
+
+@dataclass(frozen=True)
+class Listing(Generic[T]):
+    """A list, with its arguments. Equal listings are read in one query."""
+
+    page_query: str
+    count_query: str
+    decode: Callable[[Row], T] = field(compare=False)
+    start: Place = (0,)
+    arguments: tuple[tuple[str, Hashable], ...] = ()
+    order: str = ""  # Where one query serves several orders, each has cursors of its own.
+
+    def place(self, cursor: str | None) -> Place:
+        return self.start if cursor is None else cursors.decode(self._kind, cursor, self.start)
+
+    async def pages(
+        self, view: View, owners: Sequence[Owner], first: int, after: Place
+    ) -> list[Page[T]]:
+        rows: dict[Owner, list[Row]] = defaultdict(list)
+        for row in await self._rows(view, self.page_query, owners, after=after, limit=first + 1):
+            rows[row.get("owner")].append(row)
+        return [self._page(rows[owner], first, after) for owner in owners]
+
+    async def with_item(
+        self, view: View, query: str, item_id: str, first: int
+    ) -> tuple[Item, Page[T]] | None:
+        """An item and its first page, by a query that gives both. None unless the view shows it."""
+        for row in await self._rows(view, query, (), id=item_id, limit=first + 1):
+            return decoding.item(row["record"]), self._page(row["rows"], first, self.start)
+        return None
+
+    async def counts(self, view: View, owners: Sequence[Owner]) -> list[Counts]:
+        return await self._counts(view, owners)
+
+    async def _counts(self, view: View, owners: Sequence[Owner], **more: Any) -> list[Counts]:
+        rows = await self._rows(view, self.count_query, owners, **more)
+        counts = {row.get("owner"): Counts(row["total"], row["withheld"]) for row in rows}
+        return [counts.get(owner, Counts()) for owner in owners]
+
+    @property
+    def _kind(self) -> str:
+        return self.order or self.page_query
+
+    async def _rows(self, view: View, name: str, owners: Sequence[Owner], **more: Any) -> list[Row]:
+        given = {
+            key: encoding.plain(value) if is_dataclass(value) else value
+            for key, value in self.arguments
+        }
+        return await view.rows(name, owners=owners, **(given | more))
+
+    def _page(self, rows: list[Row], first: int, after: Place) -> Page[T]:
+        shown = rows[:first]
+        return Page(
+            nodes=[self.decode(row["record"]) for row in shown],
+            has_next_page=len(rows) > first,
+            end_cursor=self._cursor(shown, after) if shown else None,
+            items=[decoding.item(row["item"]) for row in shown if "item" in row],
+        )
+
+    def _cursor(self, rows: list[Row], after: Place) -> str:
+        return cursors.encode(self._kind, rows[-1]["cursor"])
+
+
+class LogListing(Listing[T]):
+    """For a list whose start is the caller's choice. No cursor leads to before it."""
+
+    def place(self, cursor: str | None) -> Place:
+        return max(self.start, super().place(cursor))
+
+
+class RankedListing(Listing[T]):
+    """For a list whose order shifts with every write. Its place is the rows that have been given.
+
+    Each row's `cursor` is a number that identifies it.
+    """
+
+    def place(self, cursor: str | None) -> Place:
+        return () if cursor is None else cursors.decode_set(self._kind, cursor)
+
+    def _cursor(self, rows: list[Row], after: Place) -> str:
+        given: list[Any] = [*after, *(row["cursor"] for row in rows)]
+        return cursors.encode_set(self._kind, given)
+
+
+class WalkListing(Listing[T]):
+    """A walk stops at a withheld item, so what lies behind one is withheld too."""
+
+    async def counts(self, view: View, owners: Sequence[Owner]) -> list[Counts]:
+        shown = await self._counts(view, owners)
+        every = await self._counts(view, owners, everything=True)
+        pairs = zip(shown, every, strict=True)
+        return [Counts(some.total, max(0, whole.total - some.total)) for some, whole in pairs]

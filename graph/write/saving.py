@@ -1,0 +1,151 @@
+"""Writes a transaction's accepted changes, a whole kind at a time."""
+
+import secrets
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+from workseal.graph.database import Row, Source
+from workseal.graph.records import Records
+from workseal.graph.tables import Table
+from workseal.records import encoding
+from workseal.records.encoding import new, timed
+from workseal.rules.work.items import Item
+from workseal.rules.work.notes import Note
+
+V = TypeVar("V")
+
+Statement = tuple[str, Row]
+
+SAVE = "write/save"
+
+
+class Overtaken(Exception):
+    """Another process has written since these changes were worked out, so none was saved."""
+
+
+@dataclass(slots=True)
+class _Unsaved(Generic[V]):
+    """What has happened to one table's records."""
+
+    added: list[V] = field(default_factory=list)
+    changed: list[tuple[Any, V, V]] = field(default_factory=list)  # Key, before and after.
+    removed: list[V] = field(default_factory=list)
+
+    def whole(self, encode: Callable[[V], Row]) -> list[Row]:
+        """For a query that adds and changes alike."""
+        records = (*self.added, *(after for _, _, after in self.changed))
+        return [timed(encode(record)) for record in records]
+
+    def differences(self, encode: Callable[[V], Row]) -> list[Row]:
+        rows = ((key, encoding.changes(encode(a), encode(b))) for key, a, b in self.changed)
+        return [{"key": key} | timed(changes) for key, changes in rows if changes]
+
+
+def _take(table: Table[Any, V]) -> _Unsaved[V]:
+    unsaved: _Unsaved[V] = _Unsaved()
+    for key, before, after in table.take_unsaved():
+        if before is not None and after is not None:
+            unsaved.changed.append((key, before, after))
+        elif after is not None:
+            unsaved.added.append(after)
+        elif before is not None:
+            unsaved.removed.append(before)
+    return unsaved
+
+
+def take_statements(records: Records) -> list[Statement]:
+    """What would save the accepted changes, which then count as saved."""
+    statements = [(name, given) for name, given in _statements(records) if any(given.values())]
+    if not statements:
+        return []
+    found, left = records.stored, records.workspaces.accepted(records.name)
+    assert left is not None
+    left = replace(left, stamp=secrets.token_hex(8))
+    if SAVE not in dict(statements):
+        statements.append((SAVE, {}))
+    changes = encoding.changes(encoding.workspace(found), encoding.workspace(left))
+    dict(statements)[SAVE].update(
+        found={"seq": found.seq, "stamp": found.stamp},
+        left=changes | ({"settled": records.first_seq} if left.seq != found.seq else {}),
+    )
+    records.stored = left
+    return statements
+
+
+async def run(statements: Iterable[Statement], workspace: str, source: Source) -> None:
+    for name, given in statements:
+        rows = await source.rows(name, workspace=workspace, **given)
+        if name == SAVE and not rows:
+            raise Overtaken
+
+
+def _statements(records: Records) -> Iterator[Statement]:
+    """In an order that makes each node before anything points to it."""
+    items, notes, events = _take(records.items), _take(records.notes), _take(records.events)
+    edges, claims, gates = _take(records.dependencies), _take(records.claims), _take(records.gates)
+    texts = {
+        item_id: encoding.item_text(records.name, item, text)
+        for item_id, _, text in records.texts.take_unsaved()
+        if text and (item := records.items.accepted(item_id))
+    }
+    note = partial(encoding.note, records.name)
+    moved = [item for item in items.added if item.parent_id]
+    moved += [after for _, before, after in items.changed if after.parent_id != before.parent_id]
+    old_edges = [*edges.removed, *(before for _, before, _ in edges.changed)]
+    new_edges = [*edges.added, *(after for _, _, after in edges.changed)]
+
+    yield _rows("actors/save", _take(records.actors).whole(encoding.actor))
+    yield _rows("items/create", [new(encoding.item(i) | texts.pop(i.id)) for i in items.added])
+    yield _rows("items/move", [{"id": item.id, "parent_id": item.parent_id} for item in moved])
+    yield _rows("dependencies/delete", [encoding.dependency(edge) for edge in old_edges])
+    yield _rows("dependencies/create", [encoding.dependency(edge) for edge in new_edges])
+    receipts = _take(records.receipts)
+    hot = {
+        "items": items.differences(encoding.item)
+        + [{"key": i} | timed(t) for i, t in texts.items()],
+        "notes": [new(note(added)) for added in notes.added],
+        "new_claims": [new(encoding.plain(claim)) for claim in claims.added],
+        "claims": claims.differences(encoding.plain),
+        "events": [new(encoding.event(event)) for event in events.added],
+        "reliances": list(filter(None, map(encoding.reliance, events.added))),
+        "new_receipts": [new(encoding.receipt(receipt)) for receipt in receipts.added],
+        "receipts": [timed(encoding.receipt(after)) for _, _, after in receipts.changed],
+    }
+    yield SAVE, hot
+    replacing = [n for n in notes.added if n.supersedes_id]
+    yield _rows(
+        "notes/supersede", [{"id": n.id, "supersedes_id": n.supersedes_id} for n in replacing]
+    )
+    yield _rows("notes/update", notes.differences(note))
+    yield _rows("events/update", events.differences(encoding.event))
+    yield _rows("gates/save", gates.whole(encoding.gate))
+    yield _rows("gates/delete", [gate.id for gate in gates.removed])
+    yield _rows("leases/save", _take(records.leases).whole(encoding.lease))
+    yield _rows("plans/save", _take(records.plans).whole(encoding.plain))
+    yield _rows("agents/save", _take(records.agents).whole(encoding.plain))
+    yield _rows("orchestration/save", _take(records.orchestrations).whole(encoding.orchestration))
+    yield _rows("task_states/save", _take(records.task_states).whole(encoding.task_state))
+    yield _rows("mail/file", list(filter(None, map(encoding.mail, events.added))))
+    yield _rows("items/delete", [item.id for item in items.removed])
+    undeleted = [event.item_id for event in events.added if event.kind == "item.undeleted"]
+    yield _rows("items/reattach", undeleted)
+    yield _rows("notes/follow_items", [*{*undeleted, *_with_notes_to_hide(records, items, notes)}])
+    yield _rows("actors/leaked", list(filter(None, map(encoding.leaked_key, events.added))))
+
+
+def _with_notes_to_hide(
+    records: Records, items: _Unsaved[Item], notes: _Unsaved[Note]
+) -> Iterator[str]:
+    """The items whose notes may have to be hidden with them, or shown again."""
+    yield from (item.id for item in items.removed)
+    yield from (after.id for _, before, after in items.changed if before.trusted != after.trusted)
+    for note in (*notes.added, *(after for _, _, after in notes.changed)):
+        item = records.items.accepted(note.item_id)
+        if item is None or not item.trusted:
+            yield note.item_id
+
+
+def _rows(name: str, rows: list[Any]) -> Statement:
+    return name, {"rows": rows}

@@ -1,0 +1,67 @@
+"""One batch's turn at the database.
+
+A process that made a workspace's last write knows how it stands. It reads without the lock, and
+saves in one statement that locks, and writes only if nobody has written since. Then nothing that it
+read can have changed, so the outcome is that of holding the lock throughout, in two round trips
+rather than five. If it was overtaken, nothing is written, and the batch runs again under the lock.
+"""
+
+from contextlib import AsyncExitStack
+from typing import Any
+
+from workseal.graph.database import Database, Row, Source, Transaction
+from workseal.graph.write import saving
+from workseal.graph.write.saving import Overtaken, Statement
+from workseal.records import decoding
+from workseal.rules.workspaces import Workspace
+
+
+class Turn:
+    """Whatever it has written is rolled back when `stack` closes, unless it was finished."""
+
+    def __init__(self, database: Database, name: str, stack: AsyncExitStack) -> None:
+        self._database = database
+        self._name = name
+        self._stack = stack
+        self._transaction: Transaction | None = None
+        self._has_written = False
+        self.may_have_committed = False
+
+    async def rows(self, name: str, /, **parameters: Any) -> list[Row]:
+        if self._transaction is None:
+            return await self._database.once(name, **parameters)
+        return await self._transaction.rows(name, **parameters)
+
+    async def lock(self, known: Workspace | None, *, founding: bool = False) -> Workspace | None:
+        self._transaction = await self._stack.enter_async_context(self._database.transaction())
+        if founding:
+            await self.rows("workspaces/found", workspace=self._name)
+        return await lock(self, self._name, known)
+
+    async def write(self, statements: list[Statement], found: Workspace) -> None:
+        """`found` is the workspace that the statements were worked out from."""
+        if self._transaction is None:
+            locked = await self.lock(found)
+            if locked is None or (locked.seq, locked.stamp) != (found.seq, found.stamp):
+                raise Overtaken
+        await saving.run(statements, self._name, self)
+        self._has_written |= bool(statements)
+
+    async def finish(self, statements: list[Statement], found: Workspace) -> None:
+        """Even with nothing to write, what was read must be shown to have been current."""
+        if self._transaction is None and len(statements) == 1:
+            self.may_have_committed = True
+            await saving.run(statements, self._name, self)
+            return
+        await self.write(statements, found)
+        if self._transaction and self._has_written:
+            self.may_have_committed = True
+            await self._transaction.commit()
+
+
+async def lock(transaction: Source, name: str, known: Workspace | None) -> Workspace | None:
+    """Wait for the workspace's write lock. Facts and the clock are to be read only afterwards."""
+    fingerprint = known.config_fingerprint if known else None
+    for row in await transaction.rows("workspaces/lock", workspace=name, known=fingerprint):
+        return decoding.workspace(row["workspace"], known)
+    return None

@@ -1,0 +1,65 @@
+"""What the log says of who did what to a record. The gates' rules of independence read these."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from workseal.rules.events import Event
+from workseal.rules.work.readiness import DAWN, DUSK
+
+
+class Parties:
+    def __init__(self) -> None:
+        self._party_of: dict[str | None, str] = {}
+
+    def learn(self, event: Event) -> None:
+        if event.kind in ("actor.enrolled", "actor.updated"):
+            detail = event.detail
+            self._party_of[detail["id"]] = self._party_of.get(detail.get("actsFor"), detail["id"])
+
+    def expected(self, kind: str, events: Sequence[Event], known: dict[str, Any]) -> dict[str, Any]:
+        """More values by attribute, for a record of which `replay` has given those `known`."""
+        by_seq = {event.seq: event for event in events}
+        match kind:
+            case "actor":
+                return {"party": self._party_of[events[0].detail["id"]]}
+            case "item":
+                return self._item(events)
+            case "gate":
+                return {"passed_by": [self._of(by_seq[seq]) for seq in known["pass_seqs"]]}
+            case "note":
+                review = by_seq.get(known["review_seq"])
+                return {
+                    "party": self._of(events[0]),
+                    "endorser_party": self._party_of.get(known["attribution"].endorsed_by),
+                    "reviewed_by_person": review and review.detail["reviewerKind"] == "PERSON",
+                }
+        return {}
+
+    def _of(self, event: Event) -> str | None:
+        return self._party_of.get(event.attribution.actor_id)
+
+    def _item(self, events: Sequence[Event]) -> dict[str, Any]:
+        found: dict[str, Any] = {"submitted_seq": 0, "paused_by": None, "placed_by": None}
+        workers: dict[str | None, None] = {}
+        role, held_until, holder_id = "QUEUE", DAWN, None
+        for event in events:
+            detail, by = event.detail, event.attribution
+            role = detail.get("to", detail.get("role", role))
+            if "parentId" in detail:
+                found["placed_by"] = by.actor_id
+            if event.kind.startswith("claim."):
+                holder_id = detail.get("holder", holder_id)
+                until = detail.get("expiresAt") and datetime.fromisoformat(detail["expiresAt"])
+                held_until = DAWN if event.kind == "claim.ended" else until or DUSK
+            if event.kind == "item.advanced":
+                found["paused_by"] = by.actor_id if role == "BLOCKED" else None
+            if detail.get("trigger") == "SUBMIT":
+                found["submitted_seq"] = event.seq
+                workers[self._of(event)] = None
+            is_edit = event.kind in ("item.updated", "item.restored")
+            holder = self._party_of.get(holder_id)
+            is_assigned = role == "QUEUE" and "expiresAt" in detail and holder != self._of(event)
+            if is_assigned or (role == "WORK" and held_until > by.at and not is_edit):
+                workers[holder] = None
+        return found | {"workers": tuple(workers)}

@@ -1,0 +1,216 @@
+"""Checks an export: its links, the log's chain, the notes' signatures, and every record."""
+
+from collections import Counter
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import IO, Any
+
+import orjson
+
+from workseal.audit import replay
+from workseal.audit.derived_fields import Holds
+from workseal.audit.event_index import Ledger, dependency_key
+from workseal.audit.export_format import ArchiveReader, Fault, Record
+from workseal.audit.mail import Mail
+from workseal.audit.parties import Parties
+from workseal.audit.seals import Seals
+from workseal.graph import archives
+from workseal.identity import proofs
+from workseal.identity.errors import IdentityError
+from workseal.identity.evidence import signed_claims
+from workseal.records import decoding
+from workseal.refusals import Refusal
+from workseal.rules import events
+from workseal.rules.events import Event
+from workseal.rules.work import deletion
+from workseal.rules.work.notes import Note
+
+_MALFORMED = (ValueError, TypeError, KeyError, AttributeError, IndexError, OverflowError, Refusal)
+
+
+@dataclass(slots=True)
+class Summary:
+    workspace: str = ""
+    version: int = 0  # Of the export's format.
+    seq: int = 0
+    head: str | None = None
+    signer: str = ""
+    signatures: int = 0
+    records: Counter[str] = field(default_factory=Counter)
+
+
+def verify(file: IO[bytes], kept_head: str | None = None) -> Summary:
+    """Raises the first `Fault`. `kept_head` is the hash of any event that the log must hold."""
+    reader = ArchiveReader(file)
+    with closing(Ledger()) as ledger, closing(Holds()) as holds, closing(Mail()) as mail:
+        check = _Check(ledger, holds, mail, kept_head)
+        for record in reader:
+            check.summary.version = reader.version
+            try:
+                check.take(record)
+            except _MALFORMED as error:
+                raise Fault(f"{record} is malformed ({type(error).__name__}).") from error
+        check.finish(reader.head)
+    check.summary.signer = reader.signer
+    return check.summary
+
+
+class _Check:
+    def __init__(self, ledger: Ledger, holds: Holds, mail: Mail, kept_head: str | None) -> None:
+        self.summary = Summary()
+        self._ledger = ledger
+        self._holds = holds
+        self._mail = mail
+        self._seals = Seals()
+        self._parties = Parties()
+        self._wanted_head = kept_head
+        self._names: list[str] = []
+        self._place = 0
+
+    def take(self, record: Record) -> None:
+        place = archives.KINDS.index(record.kind)
+        if place < self._place:
+            raise Fault(f"{record} is out of order.")
+        if place and not self._place:
+            if where := self._seals.first_wrong():
+                raise Fault(f"{where} was changed: it doesn't match its hash.")
+            for line, seq in self._ledger.misjudged():
+                raise Fault(f"line {line} (event {seq}) is trusted, or not, against the log.")
+        self._place = place
+        self.summary.records[record.kind] += 1
+        if record.kind == "event":
+            self._take_event(record)
+        else:
+            self._take_record(record)
+
+    def finish(self, head: tuple[int, str]) -> None:
+        if head != (self.summary.seq, self.summary.head):
+            raise Fault(f"The log ends at event {self.summary.seq}, which is not its head.")
+        if self._wanted_head:
+            raise Fault("The log has no event with the kept head: it was rewritten, or cut back.")
+        for kind in replay.EXPECTED:
+            for key in self._ledger.unseen(kind):
+                if self._expected(kind, key) is not None:
+                    raise Fault(
+                        f"The {kind} {key or 'record'} was removed: the log says that it exists."
+                    )
+        if wrong := self._holds.first_wrong():
+            raise Fault(f"The item {wrong[0]} was changed: its {wrong[1]} doesn't fit the graph.")
+        if self.summary.version >= 2 and (misfiled := self._mail.first_wrong()):
+            seq, part = misfiled
+            raise Fault(f"The mail of event {seq} was changed: its {part} doesn't fit the log.")
+
+    def _take_event(self, record: Record) -> None:
+        data, summary = orjson.dumps(record.data), self.summary
+        event = decoding.event(orjson.loads(data))
+        if (event.seq, event.previous_hash) != (summary.seq + 1, summary.head):
+            raise Fault(f"{record} doesn't follow event {summary.seq}: one was removed or moved.")
+        if not (_matches_hash(event) and self._seals.add(event, str(record))):
+            raise Fault(f"{record} was changed: it doesn't match its hash.")
+        summary.seq, summary.head = event.seq, event.hash
+        if event.hash == self._wanted_head:
+            self._wanted_head = None
+        self._parties.learn(event)
+        self._mail.add_event(event, record.data.get("mail"))
+        self._ledger.add(event, record.line, data)
+
+    def _take_record(self, record: Record) -> None:
+        kind, key = record.kind, _key(record)
+        expected = self._expected(kind, key)
+        if expected is None or not self._ledger.see(kind, key):
+            raise Fault(f"{record} was added: the log doesn't account for it.")
+        if kind == "workspace":
+            expected |= {"seq": self.summary.seq, "head": self.summary.head}
+            self.summary.workspace = record.data["name"]
+            self._names = [record.data["name"], *(record.data["former_names"] or ())]
+        parts = archives.decode(kind, orjson.loads(orjson.dumps(record.data)))
+        derived = _derived(record.data)
+        for name, value in expected.items():
+            held = (getattr(part, name) for part in parts if hasattr(part, name))
+            if next(held, derived.get(name)) != value:
+                raise Fault(f"{record} was changed: its {name} is not what the log says.")
+        self._holds.add(parts[0])
+        if kind == "item":
+            self._mail.add_item(key)
+        if isinstance(parts[0], Note):
+            self._check_text(record, parts[0])
+
+    def _expected(self, kind: str, key: str) -> replay.Expected:
+        about = self._ledger.about(kind, key)
+        expected = replay.EXPECTED[kind](about)
+        if expected:
+            expected |= self._parties.expected(kind, about, expected)
+            if self.summary.version < 2:
+                expected.pop("round_seq", None)  # A restore works it out.
+        if expected and kind == "note":
+            return expected if self._keeps_notes(expected["item_id"]) else None
+        # These go with their items, which come before them, and no event need say so.
+        owners = key.split(" ")[::2] if kind == "dependency" else []
+        if expected and kind in ("gate", "orchestration", "state"):
+            owners = [expected["item_id"]]
+        return expected if all(self._ledger.has_seen("item", owner) for owner in owners) else None
+
+    def _keeps_notes(self, item_id: str) -> bool:
+        if self._ledger.has_seen("item", item_id):
+            return True
+        deleted = deletion.deletion_in(self._ledger.about("item", item_id))
+        return deleted is not None and deletion.can_come_back(deleted)
+
+    def _check_text(self, record: Record, note: Note) -> None:
+        written = self._ledger.about("note", note.id)[0]
+        if note.salt is None:
+            is_intact = (note.body, note.signature) == ("", None)
+        else:
+            sealed = events.seal(note.salt, {"body": note.body, "signature": note.signature})
+            is_intact = written.seal is not None and sealed.digest == written.seal.digest
+        if not is_intact or note.is_blank == bool(note.body.strip()):
+            raise Fault(f"{record} was changed: its text is not what the log says.")
+        if note.signature is not None:
+            try:
+                self._check_signature(note, note.signature)
+            except IdentityError as error:
+                raise Fault(f"{record} has a bad signature: {error}.") from None
+
+    def _check_signature(self, note: Note, signature: str) -> None:
+        claims = signed_claims(signature, proofs.NOTE_TYPE, note.public_key)
+        if claims.get("workspace") not in self._names:
+            raise IdentityError("it is for another workspace")
+        signed = proofs.note_claims(
+            workspace=claims["workspace"], item=note.item_id, key=note.key, body=note.body
+        )
+        author = note.attribution.actor_id
+        if author and author not in (claims["iss"], f"{claims['iss']}#{claims.get('sub')}"):
+            raise IdentityError("it is not its author's")
+        if any(claims.get(name) != value for name, value in signed.items()):
+            raise IdentityError("it is for another note")
+        self.summary.signatures += 1
+
+
+def _matches_hash(event: Event) -> bool:
+    by, previous = event.attribution, event.previous_hash
+    again = events.chained(event.kind, event.item_id, event.facts, event.seal, by, previous)
+    return again.hash == event.hash
+
+
+def _key(record: Record) -> str:
+    data = record.data
+    match record.kind:
+        case "workspace":
+            return ""
+        case "dependency":
+            return dependency_key(data["from_id"], data["to_id"], data["kind"])
+        case "claim" | "lease":
+            return str(data["seq"])
+        case "orchestration" | "state":
+            return str(data["item_id"])
+        case kind:
+            return str(data["slug" if kind == "plan" else "id"])
+
+
+def _derived(data: dict[str, Any]) -> dict[str, Any]:
+    """What the log can vouch for, where that is not an attribute of the record."""
+    return data | {
+        "claim_expires_at": decoding.maybe(decoding.time, data.get("claim_expires_at")),
+        "is_revoked": data.get("revoked_at") is not None,
+        "is_superseded": data.get("superseded_by_id") is not None,
+    }

@@ -1,0 +1,165 @@
+"""`export`, `restore` and `verify`."""
+
+import json
+import re
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, TYPE_CHECKING, Any
+
+import click
+
+from workseal.cli.export_files import holds_event, replacing
+from workseal.cli.invocation import Invocation, invoked
+from workseal.cli.output import Failure
+from workseal.cli.texts import STANDARD_INPUT, line_of
+from workseal.cli.views import counted
+from workseal.client import SetupError
+
+if TYPE_CHECKING:
+    from workseal.audit.verification import Summary
+
+_FILE = click.Path(readable=False)
+
+
+def _head(value: str) -> str:
+    """An empty one must not skip the check, nor one cut short pass for a rewritten log."""
+    head = line_of(value).strip().lower()
+    if not re.fullmatch("[0-9a-f]{64}", head):
+        raise ValueError(f"{value!r} is not a head, which is 64 hex digits.")
+    return head
+
+
+@click.command()
+@click.argument("file", type=_FILE)
+@click.option("--overwrite", is_flag=True, help="Replace FILE, whatever it holds.")
+@invoked
+def export(call: Invocation, file: str, overwrite: bool) -> None:
+    """Write the whole workspace to a file that anyone can verify.
+
+    It replaces only an earlier export of the same log, unless told to --overwrite.
+    """
+    if file == STANDARD_INPUT:
+        raise click.UsageError("An export goes to a file, so give a name instead of `-`.")
+    client = call.writer()
+    with _explained(file), replacing(Path(file), overwrite=overwrite) as opened:
+        client.export(opened)
+        head = _last_line(opened)["data"]
+    lines = [f"Exported {counted(head['seq'], 'event')} to {file}.", f"Head: {head['hash']}"]
+    call.answer({"file": file, "seq": head["seq"], "head": head["hash"]}, lines)
+
+
+@click.command()
+@click.argument("file", type=_FILE)
+@invoked
+def restore(call: Invocation, file: str) -> None:
+    """Rebuild an export in an empty or new --workspace."""
+    client = call.writer()
+    with _reading(file) as opened:
+        call.progress(f"Checking and restoring {file}...")
+        restored = client.restore(opened)
+    _keep_head(call, client.address.url, restored.head)
+    lines = [f"Restored {counted(restored.seq, 'event')} in {restored.workspace}."]
+    lines += [f"Revoked anew, as a leaked key: {did}" for did in restored.revoked]
+    call.answer(restored, lines)
+
+
+@click.command()
+@click.argument("file", type=_FILE, required=False)
+@click.option(
+    "--head", type=_head, metavar="HASH", help="A head that you kept, which the log must hold."
+)
+@click.option(
+    "--accept-head", is_flag=True, help="Go on from the live log's head, though it was replaced."
+)
+@invoked
+def verify(call: Invocation, file: str | None, head: str | None, accept_head: bool) -> None:
+    """Check an export, with no server; or with no FILE, the live graph.
+
+    The live log must also still hold the last head that this home verified there.
+    """
+    if file is None:
+        _verify_live(call, head, accept_head=accept_head)
+        return
+    if accept_head:
+        raise click.UsageError("--accept-head is for the live graph, so leave out FILE.")
+    with _reading(file) as opened:
+        summary = _verified(opened, file, head)
+    advice = "Keep that head. Only with --head can a log that was rewritten whole be noticed."
+    call.answer(summary, [*_passed(summary), *([] if head else [advice])])
+
+
+def _verify_live(call: Invocation, head: str | None, *, accept_head: bool) -> None:
+    client = call.writer()
+    earlier = None if accept_head else call.home.verified_head(client.address.url)
+    with _explained("A temporary file"), TemporaryFile() as opened:
+        client.export(opened)
+        opened.seek(0)
+        summary = _verified(opened, "The live graph", head)
+        if earlier is not None and not holds_event(opened, earlier):
+            raise Failure(
+                f"The live graph fails. Its log no longer holds the head {earlier}, which was"
+                " verified here before: it was rewritten, cut back or replaced.",
+                "If you know why, such as a database that was put back from a backup, accept the"
+                " new head with `workseal verify --accept-head`.",
+            )
+    _keep_head(call, client.address.url, str(summary.head))
+    outcome = (
+        "The log still holds the head that was last verified here."
+        if earlier
+        else "No earlier head of this home was checked. The next `verify` here checks this one."
+    )
+    call.answer(summary, [*_passed(summary), outcome])
+
+
+def _verified(opened: IO[bytes], name: str, head: str | None) -> "Summary":
+    # Here rather than above, so that `workseal --help` doesn't load the checks.
+    from workseal.audit import verification
+    from workseal.audit.export_format import Fault
+
+    try:
+        return verification.verify(opened, head)
+    except Fault as fault:
+        raise Failure(f"{name} fails. {fault}") from None
+
+
+def _keep_head(call: Invocation, url: str, head: str) -> None:
+    """The command has done its work by now, so a home that is read-only doesn't fail it."""
+    try:
+        call.home.save_verified_head(url, head)
+    except SetupError as error:
+        call.progress(f"Warning: this head was not kept for the next `verify`. {error}")
+
+
+def _passed(summary: "Summary") -> Iterator[str]:
+    counts = ", ".join(counted(summary.records[kind], kind) for kind in ("event", "item", "note"))
+    yield f"Verified {summary.workspace}: {counts}, {counted(summary.signatures, 'signature')}."
+    yield f"Head: {summary.head}"
+    yield f"Signed by: {summary.signer}"
+
+
+def _last_line(file: IO[bytes]) -> Any:
+    file.seek(max(0, file.tell() - 4096))
+    return json.loads(file.read().splitlines()[-1])
+
+
+@contextmanager
+def _explained(file: object) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Failure(f"{file}: {error.strerror or error}.") from None
+
+
+@contextmanager
+def _reading(file: str) -> Iterator[IO[bytes]]:
+    """An export is read twice, so standard input is first copied to a temporary file."""
+    is_piped = file == STANDARD_INPUT
+    with _explained(file), TemporaryFile() if is_piped else Path(file).open("rb") as opened:
+        if is_piped and sys.stdin:
+            shutil.copyfileobj(sys.stdin.buffer, opened)
+            opened.seek(0)
+        yield opened

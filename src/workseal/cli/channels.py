@@ -1,0 +1,64 @@
+"""`channel`."""
+
+from typing import Any
+
+import click
+
+from workseal.cli import team_views, views
+from workseal.cli.invocation import Invocation, common_options, invoked
+from workseal.cli.options import paging, paging_options
+from workseal.cli.texts import LONG_TEXT
+from workseal.client import Client
+from workseal.client.errors import no_such
+from workseal.text.quoting import quoted
+
+
+@click.group()
+@common_options
+def channel() -> None:
+    """Read, post and acknowledge an agent's messages."""
+
+
+@channel.command()
+@click.argument("name", metavar="AGENT")
+@click.option("--unread", is_flag=True, help="Only those not yet acknowledged.")
+@paging_options
+@invoked
+def read(call: Invocation, /, name: str, unread: bool, **options: Any) -> None:
+    """Show an agent's messages, oldest first."""
+    client = call.writer()  # Another's channel needs MAINTAIN.
+    page = client.messages(_channel_of(client, name), unread_only=unread, **paging(options))
+    lines = [
+        line
+        for message in page.nodes
+        for line in (team_views.message_heading(message), *quoted(message.body))
+    ]
+    call.answer(page, [*lines, *views.footer(page, "message", if_empty="No messages.")])
+
+
+@channel.command()
+@click.argument("name", metavar="AGENT")
+@click.argument("body", type=LONG_TEXT)
+@invoked
+def post(call: Invocation, name: str, body: str) -> None:
+    """Post to an agent's channel. A BODY of `-` is read from standard input."""
+    client = call.writer()
+    sent = client.send_message(_channel_of(client, name), body)
+    call.answer(sent, [f"Posted to the channel of {name}."])
+
+
+@channel.command()
+@click.argument("name", metavar="AGENT")
+@click.argument("message_ids", metavar="MESSAGE...", nargs=-1, required=True)
+@invoked
+def ack(call: Invocation, name: str, message_ids: tuple[str, ...]) -> None:
+    """Acknowledge messages."""
+    client = call.writer()
+    done = client.acknowledge_messages(_channel_of(client, name), message_ids)
+    call.answer(done, [f"Acknowledged {views.counted(len(done), 'message')}."])
+
+
+def _channel_of(client: Client, name: str) -> str:
+    if (found := client.agent(name)) is None:
+        raise no_such("agent", name)
+    return found.channel_id

@@ -1,0 +1,89 @@
+"""`log` and `watch`."""
+
+import json
+from contextlib import closing, suppress
+from datetime import datetime
+from itertools import islice
+from typing import Any
+
+import click
+
+from workseal.cli import views
+from workseal.cli.invocation import Invocation, invoked
+from workseal.cli.options import SEQ, names_option, paging, paging_options, time, trust_option
+from workseal.client import Event
+from workseal.text.quoting import QUOTE
+
+_DETAIL_LENGTH = 100
+_OUTAGE_SECONDS = 120  # Enough for a server to restart.
+
+_kind_option = names_option(
+    "--kind", "kinds", help="Only of this kind, such as item.advanced. Repeated, any of them."
+)
+
+
+@click.command()
+@click.argument("item_id", metavar="[ID]", required=False)
+@click.option("--by", metavar="ACTOR", help="Only by this actor.")
+@_kind_option
+@click.option("--since", type=time, metavar="TIME", help="Only from then on.")
+@click.option("--after-seq", type=click.IntRange(0), help="Only after this event.")
+@paging_options
+@invoked
+def log(
+    call: Invocation,
+    /,
+    item_id: str | None,
+    by: str | None,
+    kinds: tuple[str, ...],
+    since: datetime | None,
+    after_seq: int | None,
+    **options: Any,
+) -> None:
+    """Show the log, or one item's history, oldest first."""
+    client = call.client()
+    page = client.events(
+        item_id=item_id,
+        actor_id=by,
+        kinds=kinds or None,
+        since=since,
+        after_seq=after_seq or None,
+        **paging(options),
+    )
+    call.answer(
+        page, [*map(_line, page.nodes), *views.footer(page, "event", if_empty="No events.")]
+    )
+
+
+@click.command()
+@_kind_option
+@click.option("--under", metavar="ID", help="Only of this item and those below it.")
+@click.option("--after-seq", type=SEQ, help="Begin after this event.  [default: the newest]")
+@click.option("-n", "--limit", type=click.IntRange(1, 2**31), help="Stop after this many.")
+@trust_option
+@invoked
+def watch(call: Invocation, /, kinds: tuple[str, ...], limit: int | None, **options: Any) -> None:
+    """Print events as they happen, missing none if the connection drops."""
+    client = call.client()
+    client.workspace()  # A server that isn't there at all is reported at once.
+    events = client.follow_events(kinds=kinds or None, retry_seconds=_OUTAGE_SECONDS, **options)
+    with closing(events), suppress(KeyboardInterrupt):
+        for event in islice(events, limit):
+            call.answer(event, [_line(event)])
+
+
+def _line(event: Event) -> str:
+    by = event.attribution
+    what = " ".join(filter(None, (event.kind, event.item_id)))
+    line = f"{event.seq:>4}  {views.moment(by.at)}  {views.author(by)}  {what}"
+    return f"{line}  {QUOTE}{gist}" if (gist := _gist(event.detail or {})) else line
+
+
+def _gist(detail: dict[str, Any]) -> str:
+    """As much as fits on a line. --json has it all."""
+    gist = " ".join(
+        f"{name}={json.dumps(value, ensure_ascii=False)}"
+        for name, value in detail.items()
+        if value not in (None, [])
+    )
+    return gist if len(gist) <= _DETAIL_LENGTH else gist[: _DETAIL_LENGTH - 1] + "…"

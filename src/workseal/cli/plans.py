@@ -1,0 +1,98 @@
+"""`plan create`, `plan stash` and `plan show`."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import cast
+
+import click
+
+from workseal.cli import views
+from workseal.cli.invocation import Invocation, common_options, invoked
+from workseal.cli.options import trust_option
+from workseal.cli.texts import TEXT_FILE, read_text
+from workseal.cli.trees import outline, outline_lines
+from workseal.client import NewDependency, NewItem, Obstacle, Refused, Unavailable, Unverified
+from workseal.client.enums import DependencyKind, Role, Trust
+from workseal.client.errors import no_such
+from workseal.importers.plan_files import PlanFile, read_plan
+from workseal.refusals import Refusal
+from workseal.rules.work.dependencies import Link
+from workseal.text.quoting import quoted
+
+
+@click.group()
+@common_options
+def plan() -> None:
+    """Create a whole plan from a file, or stash one in Markdown."""
+
+
+@plan.command()
+@click.argument("file", type=TEXT_FILE)
+@click.option("--under", metavar="ID", help="The parent of the file's top-level items.")
+@invoked
+def create(call: Invocation, file: str, under: str | None) -> None:
+    """Create the items of a YAML or JSON file, all or nothing.
+
+    \b
+    items:
+      - title: Gift cards
+        children:
+          - {ref: sell, title: Sell one, priority: 1}
+          - {title: Pay with one, blockedBy: [sell]}
+    """
+    client, name = call.writer(), "Standard input" if file == "-" else file
+    written = _read(read_text(file, may_be_empty=True), name)
+    items = [cast(NewItem, {"parent_id": under} | item) for item in written.items]
+    try:
+        created = client.create_items(items, map(_dependency, written.links))
+    except (Unavailable, Unverified):
+        raise
+    except Refused as refused:
+        raise Refused([_placed(o, name, written.lines) for o in refused.obstacles]) from None
+    heading = f"Created {views.counted(len(created), 'item')}:"
+    call.answer(created, [heading, *outline_lines(outline(created))])
+
+
+@plan.command()
+@click.argument("slug")
+@click.argument("file", type=TEXT_FILE)
+@invoked
+def stash(call: Invocation, slug: str, file: str) -> None:
+    """Keep a Markdown file, for new items to copy notes from."""
+    stashed = call.writer().stash_plan(slug, read_text(file))
+    call.answer(stashed, [f"Stashed the plan {stashed.slug}."])
+
+
+@plan.command()
+@click.argument("slug")
+@trust_option
+@invoked
+def show(call: Invocation, slug: str, trust: Trust | None) -> None:
+    """Show a stashed plan."""
+    found = call.client().plan(slug, trust=trust)
+    if found is None:
+        raise no_such("plan", slug)
+    adopted = f", adopted by {found.adopted_by_id}" if found.adopted_by_id else ""
+    heading = f"{found.slug} by {views.author(found.attribution)}{adopted}"
+    call.answer(found, [heading, *quoted(found.markdown)])
+
+
+def _read(text: str, name: str) -> PlanFile:
+    """A fault that is found here is reported as the server would report it."""
+    try:
+        return read_plan(text, name)
+    except Refusal as refusal:
+        raise Refused([Obstacle(o.code, o.message, o.remedy) for o in refusal.obstacles]) from None
+
+
+def _dependency(link: Link) -> NewDependency:
+    kind, threshold = cast(DependencyKind, link.kind), cast(Role | None, link.unblock_at)
+    return NewDependency(link.from_id, link.to_id, kind, threshold)
+
+
+def _placed(obstacle: Obstacle, name: str, lines: Mapping[str, int]) -> Obstacle:
+    """Only the server knows that an id is missing or taken, and only the file knows its line."""
+    line = next((lines[each] for each in obstacle.ids if each in lines), None)
+    return (
+        replace(obstacle, message=f"{name}, line {line}: {obstacle.message}") if line else obstacle
+    )

@@ -1,0 +1,178 @@
+"""`show`: one item and all that surrounds it."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+
+import click
+
+from workseal.cli import team_views, views
+from workseal.cli.invocation import Invocation, invoked
+from workseal.cli.options import seq_or_time, time, trust_option
+from workseal.cli.output import Failure
+from workseal.client import Client, ExpectedNote, ItemDetails, ItemSnapshot, Note, Page
+from workseal.client.enums import Trust
+from workseal.text.quoting import QUOTE, quoted
+
+
+@click.command()
+@click.argument("item_id", metavar="ID")
+@click.option("--all-notes", is_flag=True, help="Also those superseded, or not valid now.")
+@click.option(
+    "--as-of", type=seq_or_time, metavar="SEQ|TIME", help="As recorded at that event or time."
+)
+@click.option("--valid-at", type=time, metavar="TIME", help="With --as-of: the notes valid then.")
+@trust_option
+@invoked
+def show(
+    call: Invocation,
+    item_id: str,
+    all_notes: bool,
+    as_of: int | datetime | None,
+    valid_at: datetime | None,
+    trust: Trust | None,
+) -> None:
+    """Show an item with its notes, children, dependencies and gates."""
+    if as_of is None and valid_at:
+        raise click.UsageError("--valid-at goes with --as-of.")
+    if as_of is not None and all_notes:
+        raise click.UsageError("Give either --all-notes or --as-of.")
+    client = call.client()
+    if as_of is not None:
+        then = client.as_of(item_id, _moment(client, as_of), valid_at=valid_at, trust=trust)
+        then = then and replace(then, notes=then.notes.whole())
+        call.answer(then, _snapshot(then) if then else [f"{item_id} did not exist yet."])
+        return
+
+    first = client.details(item_id, trust=trust)
+    notes = first.notes
+    if all_notes:
+        notes = client.notes(item_id, include_superseded=True, trust=trust, count_withheld=True)
+    details = replace(
+        first,
+        notes=notes.whole(),
+        children=first.children.whole(),
+        incoming=first.incoming.whole(),
+        outgoing=first.outgoing.whole(),
+    )
+    parts = (of(details) for of in (_item, _team, _edges, _holds, _children, _owed))
+    sections = map(list, (*parts, _notes(details.notes)))
+    lines = [line for section in sections if section for line in ("", *section)]
+    call.answer(details, lines[1:])
+
+
+def _moment(client: Client, as_of: int | datetime) -> int | datetime:
+    """A number beyond the log's end is no event. It may be a date, such as 20200101."""
+    if isinstance(as_of, datetime) or as_of <= (newest := client.workspace().seq):
+        return as_of
+    with suppress(ValueError):
+        if len(str(as_of)) == len("YYYYMMDD"):
+            return time(str(as_of))
+    raise Failure(
+        f"There is no event {as_of}: the newest is {newest}.",
+        "Give an event's number, or a time such as 2026-01-31T09:30Z.",
+    )
+
+
+def _snapshot(then: ItemSnapshot) -> Iterator[str]:
+    yield f"{then.item_id}  P{then.priority}  {then.role.lower()}  {QUOTE}{then.title}"
+    facts = [
+        f"as of event {then.seq}",
+        f"claimed by {then.holder.name}" if then.holder else None,
+        f"blocked by {', '.join(then.blocker_ids)}" if then.blocker_ids else None,
+    ]
+    yield ", ".join(filter(None, facts))
+    for section in (quoted(then.description) if then.description else [], [*_notes(then.notes)]):
+        if section:
+            yield from ("", *section)
+
+
+def _item(details: ItemDetails) -> Iterator[str]:
+    item = details.item
+    yield from views.item_lines([item])
+    facts = [
+        f"by {views.author(item.attribution)}",
+        f"version {item.version}",
+        f"updated {views.moment(item.updated_at)}",
+        item.complexity and f"complexity {item.complexity}",
+        item.is_ready and "ready",
+        details.claim and views.holding(details.claim),
+        item.not_before and f"not before {views.moment(item.not_before)}",
+        item.parent_id and f"part of {item.parent_id}",
+    ]
+    yield ", ".join(fact for fact in facts if isinstance(fact, str))
+    written = {
+        "label": item.status_label,
+        "type": item.type,
+        "tags": ", ".join(item.tags),
+        "traits": ", ".join(item.traits),
+        "origin": item.origin,
+        "metadata": item.metadata is not None and json.dumps(item.metadata, ensure_ascii=False),
+    }
+    yield from views.labelled(written)
+    for text in filter(None, (item.summary, item.description)):
+        yield ""
+        yield from quoted(text)
+
+
+def _team(details: ItemDetails) -> Iterator[str]:
+    yield from team_views.orchestration_lines(details.orchestration)
+    if details.unread_count:
+        unread = views.counted(details.unread_count, "unread note")
+        yield f"{unread}: workseal inbox {details.item.id}"
+
+
+def _edges(details: ItemDetails) -> Iterator[str]:
+    for page in (details.incoming, details.outgoing):
+        yield from map(views.edge, page.nodes)
+        yield from views.withheld(page, "dependency", "dependencies")
+    own = {edge.from_id for edge in details.incoming.nodes if edge.kind == "BLOCKS"}
+    for blocker, role in details.blockers.items():
+        if blocker not in own:
+            state = " (met)" if role == "TERMINAL" else ""
+            yield f"{blocker} blocks an ancestor of {details.item.id}{state}"
+
+
+def _holds(details: ItemDetails) -> Iterator[str]:
+    for gate in details.gates:
+        yield from views.gate_lines(gate)
+    yield from map(views.lease, details.leases)
+
+
+def _children(details: ItemDetails) -> Iterator[str]:
+    if details.children:
+        yield "Children:"
+    yield from views.item_lines(details.children.nodes, indent="  ")
+    yield from views.withheld(details.children, "child", "children")
+    if progress := details.progress:
+        rest = [f"{n:,} {role.lower()}" for role, n in progress.items() if role != "TERMINAL"]
+        finished = (
+            f"{progress.get('TERMINAL', 0):,} of {sum(progress.values()):,} below it finished"
+        )
+        yield f"Progress: {', '.join([finished, *rest])}"
+
+
+def _owed(details: ItemDetails) -> Iterator[str]:
+    for expected in details.expected_notes:
+        if not expected.is_met and details.item.role != "TERMINAL":
+            yield from _expected(expected)
+
+
+def _expected(note: ExpectedNote) -> Iterator[str]:
+    need = "Needs" if note.required else "May have"
+    limit = f", in up to {note.max_length:,} characters" if note.max_length else ""
+    approved = ", approved," if note.needs_approval else ""
+    yield f"{need} the note {note.key!r}{approved} before it leaves {note.role.lower()}{limit}"
+    if note.skill:
+        yield f"skill {QUOTE}{note.skill}"
+    for text in (note.description, note.guidance):
+        if text:
+            yield from quoted(text)
+
+
+def _notes(notes: Page[Note]) -> Iterator[str]:
+    for note in notes.nodes:
+        yield from views.note_lines(note)
+    yield from views.withheld(notes, "note")

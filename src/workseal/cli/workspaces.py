@@ -1,0 +1,62 @@
+"""`workspace create`, `workspace show` and `config`."""
+
+import click
+
+from workseal.cli.invocation import Invocation, common_options, invoked
+from workseal.cli.options import names_option
+from workseal.cli.texts import TEXT_FILE, read_text
+from workseal.client.addresses import DEFAULT_WORKSPACE
+from workseal.text.quoting import quoted
+
+
+@click.group()
+@common_options
+def workspace() -> None:
+    """Create or describe a workspace: a graph with its own actors."""
+
+
+@workspace.command()
+@click.argument("name")
+@invoked
+def create(call: Invocation, name: str) -> None:
+    """Create a workspace. Only an operator may."""
+    # Asked of the default workspace, since WORKSEAL_WORKSPACE may already name the new one.
+    created = call.writer(DEFAULT_WORKSPACE).create_workspace(name)
+    call.answer(created, [f"Created {created.name}. Use it with --workspace {created.name}."])
+
+
+@workspace.command()
+@invoked
+def show(call: Invocation) -> None:
+    """Describe the workspace."""
+    client = call.client()
+    found = client.workspace()
+    lines = [
+        f"{found.name} at {client.address.url}",
+        f"newest event {found.seq}, default trust {found.default_trust.lower()}",
+        f"configuration {found.config_fingerprint or 'none'}",
+    ]
+    call.answer(found, lines)
+
+
+@click.command()
+@click.argument("file", type=TEXT_FILE, required=False)
+@click.option("--if-fingerprint", help="Refuse unless this is the configuration being replaced.")
+@names_option(
+    "--drop",
+    metavar="NAME",
+    help="A schema or trait that FILE may lack, though unfinished items use it. May be repeated.",
+)
+@invoked
+def config(
+    call: Invocation, file: str | None, if_fingerprint: str | None, drop: tuple[str, ...]
+) -> None:
+    """Apply a YAML configuration, or show the current one."""
+    if file is None and (if_fingerprint is not None or drop):
+        raise click.UsageError(f"{'--drop' if drop else '--if-fingerprint'} goes with a FILE.")
+    if file is None:
+        found = call.client().workspace()
+        call.answer(found, quoted(found.config) if found.config else ["No configuration."])
+    else:
+        found = call.writer().configure(read_text(file), if_fingerprint=if_fingerprint, drop=drop)
+        call.answer(found, [f"Configured {found.name}. Fingerprint: {found.config_fingerprint}"])

@@ -1,0 +1,164 @@
+"""A Beads issue as an item with its notes."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from workseal.importers.beads_edges import BLOCKING, Edge
+from workseal.importers.reading import Omissions
+from workseal.importers.records import Record
+from workseal.rules.imports.backlog import ImportedItem, ImportedNote
+from workseal.rules.work.roles import Outcome, Role
+
+_ROLES = {
+    "open": Role.QUEUE,
+    "in_progress": Role.WORK,
+    "hooked": Role.WORK,
+    "blocked": Role.BLOCKED,
+    "deferred": Role.BLOCKED,
+    "closed": Role.TERMINAL,
+    "pinned": Role.TERMINAL,
+    # Beads has none of these, but files that were written by hand do.
+    "done": Role.TERMINAL,
+    "completed": Role.TERMINAL,
+    "cancelled": Role.TERMINAL,
+    "canceled": Role.TERMINAL,
+    "duplicate": Role.TERMINAL,
+}
+_PLAIN_STATUSES = ("open", "in_progress", "closed")  # The role says all that these do.
+
+# Beads also keeps mail, templates and its agents' own state as issues. Nobody should claim those.
+_NOT_WORK_FLAGS = ("ephemeral", "wisp", "wisp_plane", "is_template", "pinned")
+_NOT_WORK_TYPES = ("gate", "merge-request", "message", "agent", "role", "rig")
+
+_NOTE_FIELDS = ("design", "acceptance_criteria", "notes", "close_reason")
+_PRIORITY = re.compile(r"p?([0-4])(\.0+)?")
+_PRIORITY_WORDS = {"critical": 0, "high": 1, "medium": 2, "low": 3, "backlog": 4}
+# How a status or a close reason begins if the work was dropped. "Duplicate rows fixed" was done.
+_DROPPED = re.compile(
+    r"\W*(\w+ as )?(an? )?"
+    r"(dup(e|licate)?|superseded|cancell?ed|obsolete|not[ _-]planned|won.?t[ _-]?(fix|do))"
+    r"(\s*$|\s*[:;,.(\u2013\u2014]|\s+(-|(of|by|as|because)\b))",
+    re.IGNORECASE,
+)
+
+
+def id_of(record: Record) -> str:
+    """Beads lets an issue come without an id. The one made here is the same on every import."""
+    if given := (record.text("id") or "").strip():
+        return given
+    content = [record.text("title"), record.prose("description"), str(record.time("created_at"))]
+    return "bd-" + hashlib.sha256(json.dumps(content).encode()).hexdigest()[:10]
+
+
+def read(item_id: str, record: Record, edges: list[Edge], omissions: Omissions) -> ImportedItem:
+    """`edges` are those that the record names."""
+    title = record.text("title")
+    if title is None or not title.strip():
+        raise record.wrong("title", "text")
+    status = re.sub(r"[\s-]+", "_", record.word("status") or "open")
+    if status not in _ROLES:
+        omissions.warn(record.where, f"items with the unknown status {status!r} come in paused")
+    flags = [name for name in _NOT_WORK_FLAGS if record.flag(name)]
+    role = _role(record, status, is_flagged=bool(flags))
+    created_at, updated_at = record.time("created_at"), record.time("updated_at")
+    finished = role is Role.TERMINAL
+    own_edges = [edge for edge in edges if edge.issue == item_id]
+    item = ImportedItem(
+        where=record.where,
+        id=item_id,
+        title=title,
+        description=record.prose("description"),
+        type=record.word("issue_type") or "task",
+        priority=_priority(record),
+        tags=tuple(dict.fromkeys(tag for tag in record.texts("labels") if tag.strip())),
+        role=role,
+        outcome=_outcome(record, status, own_edges) if finished else None,
+        not_before=record.time("defer_until"),
+        created_at=created_at,
+        updated_at=updated_at,
+        finished_at=(record.time("closed_at") or updated_at or created_at) if finished else None,
+        notes=(*_own_notes(record), *_comments(record, omissions)),
+        # Last, as it takes what nothing above did.
+        metadata=_metadata(record, status, flags, omissions),
+    )
+    reasons = [] if finished else list(_reasons_to_wait(record, own_edges))
+    return omissions.pause(item, "; ".join(reasons)) if reasons else item
+
+
+def _outcome(record: Record, status: str, edges: list[Edge]) -> Outcome:
+    """Beads closes an issue in the same way whether it was done or dropped."""
+    was_replaced = any(edge.type in ("duplicates", "supersedes") for edge in edges)
+    was_dropped = _DROPPED.match(status) or _DROPPED.match(record.prose("close_reason") or "")
+    return Outcome.CANCELLED if was_replaced or was_dropped else Outcome.DONE
+
+
+def _reasons_to_wait(record: Record, edges: list[Edge]) -> Iterator[str]:
+    """Conditions that no dependency here can stand for, so that a person must judge them."""
+    for edge in edges:
+        if edge.type == "conditional-blocks":
+            yield f"it should run only if {edge.target} fails"
+        elif edge.is_external_blocker:
+            yield f"it waits for {edge.target}"
+    names_some = record.value("dependencies") or any(edge.type in BLOCKING for edge in edges)
+    if record.value("dependency_count") not in (None, 0, "0") and not names_some:
+        yield "the file counts its dependencies, but doesn't name them"
+
+
+def _role(record: Record, status: str, *, is_flagged: bool) -> Role:
+    # A dated deferral ends by the clock. One with no date is a pause, like any unknown status.
+    is_dated = status == "deferred" and record.time("defer_until") is not None
+    role = Role.QUEUE if is_dated else _ROLES.get(status, Role.BLOCKED)
+    is_work = not is_flagged and record.word("issue_type") not in _NOT_WORK_TYPES
+    return role if is_work or role is Role.TERMINAL else Role.BLOCKED
+
+
+def _priority(record: Record) -> int:
+    value = record.value("priority")
+    if value is None:
+        return 0  # Beads leaves out a zero.
+    word = str(value).strip().lower()
+    if match := _PRIORITY.fullmatch(word):
+        return int(match[1])
+    if word in _PRIORITY_WORDS:
+        return _PRIORITY_WORDS[word]
+    raise record.wrong("priority", "from 0 to 4")
+
+
+def _own_notes(record: Record) -> Iterator[ImportedNote]:
+    for key in _NOTE_FIELDS:
+        if (body := record.prose(key)) and body.strip():
+            yield ImportedNote(body, key=key)
+
+
+def _comments(record: Record, omissions: Omissions) -> Iterator[ImportedNote]:
+    for comment in record.records("comments", bare="text"):
+        body = comment.text("text") or comment.text("body") or comment.text("content")
+        if body is None or not body.strip():
+            omissions.skip(record.where, "a comment with no text")
+            continue
+        # Always with a name: a note without one would count as the importer's own word.
+        author = (comment.text("author") or "").strip() or "unknown"
+        yield ImportedNote(body, claimed_name=author, created_at=comment.time("created_at"))
+        if comment.value("id") is not None:
+            omissions.warn(record.where, "a comment's id is not kept")
+
+
+def _metadata(
+    record: Record, status: str, flags: list[str], omissions: Omissions
+) -> dict[str, Any] | None:
+    """The fields that have no home, and whatever explains the role."""
+    kept = record.unasked() | dict.fromkeys(flags, True)
+    if status not in _PLAIN_STATUSES:
+        kept["status"] = status
+    own = kept.pop("metadata", None)
+    if isinstance(own, str):  # Some versions export this JSON inside a string.
+        with suppress(ValueError, RecursionError):
+            own = json.loads(own)
+    if own not in (None, {}):
+        kept["metadata"] = own
+    omissions.metadata_fields.update(record.unasked().keys() - {"metadata"})
+    return dict(sorted(kept.items())) or None

@@ -1,0 +1,103 @@
+"""Task Orchestrator's rows as items and notes."""
+
+from typing import Any
+
+from workseal.importers.orchestrator_rows import ROLES, id_in, remark
+from workseal.importers.reading import Omissions
+from workseal.importers.records import Record
+from workseal.rules.imports.backlog import ImportedItem, ImportedNote
+from workseal.rules.work.roles import Outcome, Role
+
+_PRIORITIES = {"high": 1, "medium": 2, "low": 3}
+_BOOKKEEPING = (
+    *("root_id", "depth", "version", "claimed_at", "original_claimed_at", "claim_assignment_id"),
+    *("pinned_server_cfg", "pinned_root_cfg", "pinned_schema_layer", "pinned_at", "blocked_ref"),
+)
+
+
+def read(row: Record, traits: list[str], omissions: Omissions) -> ImportedItem:
+    """`traits` are those in their own table. Before 4.0 they were among the `properties`."""
+    item_id, title = id_in(row, "id"), row.text("title")
+    role, label = row.choice("role", ROLES), row.text("status_label")
+    if title is None:
+        raise row.wrong("title", "text")
+    if role is None and row.word("lifecycle") == "none":
+        # A page of reference. Only a finished item is never offered and holds nothing back.
+        role, label = Role.TERMINAL, "reference"
+    if role is None:
+        raise row.wrong("role", "a role")
+    # It has no outcomes, but no configuration can change the label that cancelling leaves.
+    outcome = Outcome.CANCELLED if label == "cancelled" else Outcome.DONE
+    moved_at, previous_role = row.time("role_changed_at"), row.choice("previous_role", ROLES)
+    properties = row.embedded("properties")
+    tags = (tag.strip() for tag in (row.text("tags") or "").split(","))
+    _report_claim(item_id, row, omissions)
+    return ImportedItem(
+        where=row.where,
+        id=item_id,
+        title=title,
+        summary=row.text("summary"),
+        description=row.text("description"),
+        type=row.text("type"),
+        priority=row.choice("priority", _PRIORITIES) or _PRIORITIES["medium"],
+        complexity=row.number("complexity"),
+        tags=tuple(dict.fromkeys(filter(None, tags))),
+        traits=tuple(dict.fromkeys([*traits, *properties.texts("traits")])),
+        role=role,
+        outcome=outcome if role is Role.TERMINAL else None,
+        status_label=label,
+        paused_from=previous_role if role is Role.BLOCKED else None,
+        parent_id=id_in(row, "parent_id") if row.value("parent_id") else None,
+        created_at=row.time("created_at"),
+        updated_at=row.time("modified_at"),
+        finished_at=moved_at if role is Role.TERMINAL else None,
+        metadata=_metadata(row, properties, omissions),  # Last, as it takes what nothing above did.
+    )
+
+
+def note(row: Record) -> ImportedNote:
+    """Writing a key again overwrote its body, so the text dates from `modified_at`."""
+    return ImportedNote(
+        body=row.text("body") or "",
+        key=row.text("key"),
+        claimed_name=row.text("actor_id"),
+        created_at=row.time("modified_at") or row.time("created_at"),
+        remark=remark(row),
+    )
+
+
+def decision(row: Record) -> ImportedNote:
+    """A request for a decision, with its answer if it has one, as a comment."""
+    parts = {
+        f"Decision request ({row.word('status')})": row.text("question"),
+        "Context": row.text("context"),
+        "Options": row.text("options"),
+        "Recommended": row.text("recommended"),
+        "Chosen": row.text("answer_option"),
+        "Answer": row.text("answer_text"),
+        "Because": row.text("answer_rationale"),
+        "Answered by": row.text("answered_by_id"),
+    }
+    return ImportedNote(
+        body="\n".join(f"{name}: {text}" for name, text in parts.items() if text),
+        claimed_name=row.text("raised_by_id") or "unknown",
+        created_at=row.time("answered_at") or row.time("raised_at"),
+    )
+
+
+def _report_claim(item_id: str, row: Record, omissions: Omissions) -> None:
+    holder, until = row.text("claimed_by"), row.time("claim_expires_at")
+    if holder:
+        claim = f"the claim of {holder} on {item_id}"
+        claim += f", until {until:%Y-%m-%dT%H:%M:%SZ}" if until else ""
+        omissions.skip(row.where, f"{claim}: the item comes in unclaimed")
+
+
+def _metadata(row: Record, properties: Record, omissions: Omissions) -> dict[str, Any] | None:
+    more = {
+        "requires_verification": row.flag("requires_verification"),
+        "properties": properties.unasked(),
+    }
+    kept = {name: value for name, value in row.unasked().items() if name not in _BOOKKEEPING}
+    omissions.metadata_fields.update(kept.keys() - {"metadata"})
+    return kept | {name: value for name, value in more.items() if value} or None

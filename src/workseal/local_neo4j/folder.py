@@ -1,0 +1,85 @@
+"""Neo4j's home inside a data folder: who may use it, its version and its password."""
+
+import os
+import re
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from workseal.local_neo4j.errors import LocalServerError
+
+
+class Folder:
+    def __init__(self, data: Path) -> None:
+        self.data = data.expanduser().resolve()
+        self.home = self.data / "neo4j"
+        self.conf = self.home / "conf" / "neo4j.conf"
+        self.console = self.home / "logs" / "console.log"
+        self.password = self.home / "password"
+        self.pid = self.home / "pid"
+        self._version = self.home / "version"
+        # The system frees this lock when its process dies. One thread may take it, another free it.
+        self._lock = FileLock(self.home / "lock", thread_local=False)
+
+    def claim(self) -> None:
+        """Make the folder if need be, and keep every other server out of it."""
+        if self._lock.is_locked:
+            return
+        self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        try:
+            self._lock.acquire(blocking=False)
+        except Timeout:
+            raise LocalServerError(
+                f"Another Workseal server is using the data folder {self.data}. "
+                "Stop that one, or give this one another folder with --data."
+            ) from None
+        self.conf.parent.mkdir(exist_ok=True)
+        self.console.parent.mkdir(exist_ok=True)
+
+    def release(self) -> None:
+        self._lock.release()
+
+    def refuse_downgrade(self, version: str) -> None:
+        """Neo4j upgrades a store in place, and has no way back."""
+        if not self._version.exists():
+            return
+        recorded = self._version.read_text("utf-8", errors="replace").strip()
+        if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,9})*", recorded):
+            raise LocalServerError(
+                f"{self._version} is damaged. It should hold the version of Neo4j that last "
+                f"opened this data, such as {version}."
+            )
+        if _numbers(recorded) > _numbers(version):
+            raise LocalServerError(
+                f"The data in {self.data} was written by Neo4j {recorded}, and this Workseal runs "
+                f"the older {version}. Upgrade Workseal, or use another folder with --data."
+            )
+
+    def record_version(self, version: str) -> None:
+        write_private(self._version, f"{version}\n")
+
+    def read_password(self) -> str | None:
+        """None until one has been set."""
+        if self.password.exists():
+            return self.password.read_text("utf-8", errors="replace").strip()
+        if (self.home / "data" / "databases" / "system").exists():
+            raise LocalServerError(
+                f"The password of the Neo4j in {self.data} is gone. Restore {self.password}."
+            )
+        return None
+
+
+def write_private(file: Path, text: str) -> None:
+    """Write a file that only its owner can read, and that is whole even after a power cut."""
+    partial = file.with_suffix(".part")
+    partial.unlink(missing_ok=True)
+    partial.touch(mode=0o600)
+    with partial.open("w", encoding="utf-8") as output:
+        output.write(text)
+        output.flush()
+        os.fsync(output.fileno())
+    partial.replace(file)
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(part) for part in version.split(".")]

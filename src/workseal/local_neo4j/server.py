@@ -1,0 +1,193 @@
+"""Start and stop the Neo4j that lives in a data folder."""
+
+import secrets
+import socket
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+from neo4j import Driver, GraphDatabase
+from neo4j.exceptions import AuthError, DatabaseUnavailable, DriverError, Neo4jError
+
+from workseal.graph.database import is_halt
+from workseal.local_neo4j import maven, release, settings
+from workseal.local_neo4j.errors import LocalServerError
+from workseal.local_neo4j.folder import Folder, write_private
+from workseal.local_neo4j.jvm import Jvm, end_orphan, set_initial_password
+
+__all__ = ["Address", "LocalNeo4j", "LocalServerError"]
+
+# Long enough to recover a large store on a busy machine. A JVM that fails is noticed at once.
+START_SECONDS = 600
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    uri: str
+    user: str
+    password: str = field(repr=False)
+
+
+class LocalNeo4j:
+    """A Neo4j that never outlives this process. Any thread may call any method.
+
+    `with LocalNeo4j(data, print) as neo4j:` starts it, and `neo4j.start()` then gives its address.
+    """
+
+    def __init__(self, data: Path, progress: maven.Progress) -> None:
+        self._folder = Folder(data)
+        self._progress = progress
+        self._jvm: Jvm | None = None
+        self._address: Address | None = None
+        self._port = 0
+        self._turn = threading.Lock()
+        self._stopping = threading.Event()
+
+    def __enter__(self) -> Self:
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def start(self) -> Address:
+        """Block until Bolt accepts the password. After a crash it keeps its address if it can."""
+        with self._turn:
+            if self._address and self.is_running():
+                return self._address
+            try:
+                return self._start(may_move=True)
+            except BaseException:
+                self._clean_up()
+                raise
+
+    def restart(self) -> None:
+        """At the same address or not at all. The folder stays ours even if it fails."""
+        with self._turn:
+            try:
+                self._start(may_move=False)
+            except BaseException:
+                self._stop_jvm()
+                raise
+
+    def is_running(self) -> bool:
+        jvm = self._jvm
+        return jvm is not None and jvm.is_running()
+
+    def has_halted(self) -> bool:
+        """After a failed write to its files the JVM lives on, and refuses every transaction."""
+        if (address := self._address) is None:
+            return False
+        try:
+            with _driver(address, 5) as driver, driver.session(database="neo4j") as session:
+                session.run("RETURN 1").consume()
+        except (DriverError, Neo4jError) as failure:
+            return is_halt(failure) or isinstance(failure, DatabaseUnavailable)
+        return False
+
+    def stop(self) -> None:
+        """Block until it has ended. A `start` in another thread gives up."""
+        self._stopping.set()
+        with self._turn:
+            self._stopping.clear()
+            self._clean_up()
+
+    def _start(self, *, may_move: bool) -> Address:
+        try:
+            self._address = self._launch(may_move)
+        except OSError as error:
+            raise LocalServerError(f"Can't run Neo4j in {self._folder.data}: {error}.") from error
+        return self._address
+
+    def _launch(self, may_move: bool) -> Address:
+        folder = self._folder
+        self._stop_jvm()
+        folder.claim()
+        folder.refuse_downgrade(release.VERSION)
+        end_orphan(folder)
+        jars = maven.fetch(release.JARS, release.NOTICE, self._report)
+        if may_move:
+            self._port = _free_port(preferred=self._port)
+        folder.conf.write_text(settings.neo4j_conf(self._port), "utf-8")
+        self._report(f"Starting Neo4j {release.VERSION} in {folder.data}")
+        password = folder.read_password() or self._make_password(jars)
+        folder.record_version(release.VERSION)
+        self._jvm = Jvm(folder, jars)
+        folder.pid.write_text(f"{self._jvm.pid}\n", "utf-8")
+        self._wait_until_listening(self._jvm)
+        address = Address(f"bolt://{settings.HOST}:{self._port}", "neo4j", password)
+        self._sign_in(address)
+        return address
+
+    def _make_password(self, jars: Sequence[Path]) -> str:
+        password = secrets.token_hex(24)
+        set_initial_password(self._folder, jars, password)
+        # Saved last, so that a start cut short here begins afresh.
+        write_private(self._folder.password, f"{password}\n")
+        return password
+
+    def _wait_until_listening(self, jvm: Jvm) -> None:
+        deadline = time.monotonic() + START_SECONDS
+        while not jvm.is_listening():
+            self._give_up_if_stopping()
+            if not jvm.is_running():
+                raise jvm.failure()
+            if time.monotonic() > deadline:
+                raise LocalServerError(
+                    f"Neo4j did not start in {START_SECONDS} s. See {self._folder.console.parent}."
+                )
+            time.sleep(0.05)
+
+    def _sign_in(self, address: Address) -> None:
+        try:
+            with _driver(address) as driver:
+                driver.verify_connectivity()
+        except AuthError as error:
+            raise LocalServerError(
+                f"Neo4j refused the password in {self._folder.password}. "
+                "Put back the one that it was last given."
+            ) from error
+        except (DriverError, Neo4jError) as error:
+            raise LocalServerError(
+                f"Neo4j started but can't serve: {error}. See {self._folder.console.parent}."
+            ) from error
+
+    def _report(self, message: str) -> None:
+        self._give_up_if_stopping()
+        self._progress(message)
+
+    def _give_up_if_stopping(self) -> None:
+        if self._stopping.is_set():
+            raise LocalServerError("Neo4j was stopped before it had started.")
+
+    def _stop_jvm(self) -> None:
+        if self._jvm:
+            # As it shuts down, a halted Neo4j writes again what it had half written, and can then
+            # no longer read its log. A log that merely ends too soon, it recovers from.
+            if self.is_running() and self.has_halted():
+                self._jvm.kill()
+            self._jvm.stop()
+            self._folder.pid.unlink(missing_ok=True)
+        self._jvm = self._address = None
+
+    def _clean_up(self) -> None:
+        self._stop_jvm()
+        self._folder.release()
+
+
+def _driver(address: Address, seconds: float = 60) -> Driver:
+    login = (address.user, address.password)
+    return GraphDatabase.driver(address.uri, auth=login, connection_acquisition_timeout=seconds)
+
+
+def _free_port(preferred: int) -> int:
+    """`preferred` if it is free. Otherwise, or for 0, the system chooses."""
+    try:
+        probe = socket.create_server((settings.HOST, preferred))
+    except OSError:
+        probe = socket.create_server((settings.HOST, 0))
+    with probe:
+        return int(probe.getsockname()[1])

@@ -1,0 +1,85 @@
+"""How the JVM and Neo4j are set up: small, quiet, and closed but for Bolt on loopback."""
+
+import os
+import re
+
+from workseal.local_neo4j.errors import LocalServerError
+
+HOST = "127.0.0.1"
+
+# With the JVM's own 300 MB and the service, these stay under 1.5 GB. The JVM fills whatever heap
+# it is allowed, so a larger one for the sake of a rare import would cost that memory always.
+HEAP = "704m"
+PAGE_CACHE = "192m"
+
+# What Neo4j's launcher would pass, if we didn't bypass it.
+_ACCESS_FLAGS = (
+    "--add-opens=java.base/java.nio=ALL-UNNAMED",
+    "--add-opens=java.base/java.io=ALL-UNNAMED",
+    "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
+    "--add-opens=java.base/java.util.concurrent=ALL-UNNAMED",
+    "--enable-native-access=ALL-UNNAMED",
+    "--sun-misc-unsafe-memory-access=allow",
+    "-Dio.netty.tryReflectionSetAccessible=true",
+)
+
+# A tool runs for a second or two, which is too short for the optimising compiler to pay.
+TOOL_FLAGS = (*_ACCESS_FLAGS, "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")
+
+_SETTINGS = {
+    # No other socket, and nothing that calls home or broadcasts on the LAN.
+    "server.http.enabled": "false",
+    "dbms.usage_report.enabled": "false",
+    "client.allow_telemetry": "false",
+    "dbms.fleet_manager.enabled": "false",
+    "server.fleet_discovery.enabled": "false",
+    # LOAD CSV may read neither files nor URLs.
+    "dbms.security.allow_csv_import_from_file_urls": "false",
+    "internal.dbms.cypher_ip_blocklist": "0.0.0.0/0,::/0",
+    # The log serves only recovery here. A short one saves disk and forgets redacted text sooner.
+    "db.tx_log.preallocate": "false",
+    "db.tx_log.rotation.size": "32m",
+    "db.tx_log.rotation.retention_policy": "2 files",
+    # Both default to for ever, so one stuck transaction would hold a workspace's lock for good.
+    "db.lock.acquisition.timeout": "2m",
+    "db.transaction.timeout": "10m",
+    # By default a young graph has each query planned again every 10 s, under the write lock.
+    "dbms.cypher.min_replan_interval": "5m",
+    # Keep-alive has the driver time every read from the socket, which doubles a query's cost in
+    # Python 3.11. Loopback needs none, and `Database` times each query as a whole.
+    "server.bolt.connection_keep_alive_for_requests": "OFF",
+    # Netty otherwise idles for 5 s, twice, at each stop.
+    "internal.dbms.bolt.netty_server_shutdown_quiet_period_duration": "0s",
+}
+
+
+def server_flags() -> list[str]:
+    return [
+        *_ACCESS_FLAGS,
+        f"-Xmx{_size('WORKSEAL_NEO4J_HEAP', HEAP)}",
+        "-XX:+UseParallelGC",
+        # A JVM that has run out of heap limps on. A dead one is noticed and started again.
+        "-XX:+ExitOnOutOfMemoryError",
+    ]
+
+
+def neo4j_conf(port: int) -> str:
+    settings = _SETTINGS | {
+        "server.bolt.listen_address": f"{HOST}:{port}",
+        "server.memory.pagecache.size": _size("WORKSEAL_NEO4J_PAGE_CACHE", PAGE_CACHE),
+        # So that an analyst's query leaves room for the agents' own.
+        "db.memory.transaction.max": _half(_size("WORKSEAL_NEO4J_HEAP", HEAP)),
+    }
+    lines = (f"{name}={value}\n" for name, value in settings.items())
+    return "# Workseal writes this file at every start, so edits are lost.\n" + "".join(lines)
+
+
+def _half(size: str) -> str:
+    return f"{int(size[:-1]) * 512}{'m' if size[-1] in 'gG' else 'k'}"
+
+
+def _size(variable: str, default: str) -> str:
+    size = os.environ.get(variable) or default
+    if not re.fullmatch(r"[1-9][0-9]*[mMgG]", size):
+        raise LocalServerError(f"{variable} is {size!r}. Give a size such as 512m or 2g.")
+    return size

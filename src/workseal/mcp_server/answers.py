@@ -1,0 +1,56 @@
+"""Keeping an answer small, and saying what was left out of it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from workseal.cli import views
+from workseal.client import Client, Item, Page, Refused
+from workseal.text.quoting import harmless, own_lines, quoted
+
+Lines = Iterator[str]
+
+MOST_ROWS = 50
+LONGEST_TEXT = 14_000
+_LONGEST_ROW = 180
+
+ONE_PARTY = (
+    "All sessions of {name} are one party. A review needs a session under another name, such as"
+    " `workseal mcp --as reviewer`."
+)
+
+
+def as_text(lines: Iterable[str]) -> str:
+    return "\n".join(map(harmless, lines))
+
+
+def row(line: str) -> str:
+    line = harmless(line)  # First, since an escape is longer than what it stands for.
+    return line if len(line) <= _LONGEST_ROW else f"{line[:_LONGEST_ROW]}… (cut)"
+
+
+def item_rows(items: Sequence[Item]) -> Lines:
+    return map(row, views.item_lines(items))
+
+
+def excerpt(text: str, length: int, for_more: str) -> Lines:
+    yield from quoted(text[:length])
+    if len(text) > length:
+        yield f"Cut: {len(text) - length:,} more characters. {for_more}"
+
+
+def tally(page: Page[Any], noun: str) -> Lines:
+    yield f"Showing {len(page.nodes)} of {views.counted(page.total_count or 0, noun)}."
+    if page.withheld_count:
+        yield f"{page.withheld_count:,} more withheld, as unverified."
+    if page.has_next_page:
+        yield f"More: after={page.end_cursor}"
+
+
+def briefing_lines(client: Client, item_id: str, max_tokens: int | None = None) -> list[str]:
+    """For where something has been done already, and a refusal mustn't hide that."""
+    try:
+        return own_lines(client.briefing(item_id, max_tokens=max_tokens).text)
+    except Refused as refused:
+        is_too_small = refused.code == "BUDGET_TOO_SMALL"
+        remedy = " Call get_context with a larger max_tokens." if is_too_small else ""
+        return [f"No briefing for {item_id}: {refused}{remedy}"]

@@ -1,0 +1,1 @@
+"""A workspace's configuration, and what it asks of each item."""

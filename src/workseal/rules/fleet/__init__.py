@@ -1,0 +1,1 @@
+"""Agents, their mail, their branches and what they are told."""

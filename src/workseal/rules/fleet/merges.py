@@ -1,0 +1,111 @@
+"""The way from finished work to merged work."""
+
+from workseal.refusals import Cause, Code, Obstacle
+from workseal.rules.config.workflows import Workflow
+from workseal.rules.fleet.orchestration import Orchestration
+from workseal.rules.trust.actors import Access, Actor
+from workseal.rules.work.items import Item, MergeStatus
+from workseal.rules.work.roles import Role
+from workseal.rules.work.situations import ItemFacts
+
+SETTLED = (MergeStatus.MERGED, MergeStatus.NOT_APPLICABLE)
+
+_NEXT: dict[MergeStatus | None, tuple[MergeStatus, ...]] = {
+    None: (MergeStatus.PENDING,),
+    MergeStatus.PENDING: (MergeStatus.TESTING, MergeStatus.MERGING, MergeStatus.NOT_APPLICABLE),
+    MergeStatus.TESTING: (
+        MergeStatus.TEST_FAILED,
+        MergeStatus.MERGING,
+        MergeStatus.AWAITING_APPROVAL,
+        MergeStatus.PENDING,
+    ),
+    MergeStatus.MERGING: (*SETTLED, MergeStatus.CONFLICT, MergeStatus.FAILED),
+    MergeStatus.AWAITING_APPROVAL: (MergeStatus.MERGED, MergeStatus.FAILED),
+    MergeStatus.TEST_FAILED: (MergeStatus.PENDING,),
+    MergeStatus.CONFLICT: (MergeStatus.PENDING,),
+    MergeStatus.FAILED: (MergeStatus.PENDING,),
+}
+
+
+def merge_status(item: Item, workflow: Workflow) -> MergeStatus | None:
+    """A schema that asks for a merge binds the items that were there before it, too."""
+    is_due = workflow.needs_merge and not item.is_merge_waived and item.role is not Role.TERMINAL
+    return item.merge_status or (MergeStatus.PENDING if is_due else None)
+
+
+def no_such_step(item_id: str, old: MergeStatus | None, new: MergeStatus) -> Obstacle | None:
+    if new in (steps := _NEXT.get(old, ())):
+        return None
+    return Obstacle(
+        Code.INVALID_TRANSITION,
+        message=f"The merge status of {item_id} is {old or 'not set'}, and can't become {new}.",
+        remedy=f"It can become: {', '.join(steps)}." if steps else "Reopen it to merge again.",
+        ids=(item_id,),
+    )
+
+
+def status_differs(
+    item_id: str, status: MergeStatus | None, expected: MergeStatus | None
+) -> Obstacle | None:
+    if expected in (None, status):
+        return None
+    return Obstacle(
+        Code.CONFLICT,
+        message=f"The merge status of {item_id} is {status or 'not set'}, not {expected}.",
+        remedy="Another steward may have it. Take other work.",
+        ids=(item_id,),
+    )
+
+
+UNDER_WAY = (MergeStatus.TESTING, MergeStatus.MERGING)
+
+
+def tests_failed(record: Orchestration) -> Obstacle | None:
+    if record.last_test_result is None or record.last_test_result.passed:
+        return None
+    return Obstacle(
+        Code.TESTS_FAILED,
+        message=f"The last run of the tests of {record.item_id} failed.",
+        remedy="RETURN it to be fixed. It can be merged once a run of its tests has passed.",
+        ids=(record.item_id,),
+    )
+
+
+def own_work(merger: Actor, facts: ItemFacts) -> Obstacle | None:
+    if merger.party not in facts.workers:
+        return None
+    return Obstacle(
+        Code.FORBIDDEN,
+        message=f"{merger.name} worked on {facts.item.id}, and so can't merge it.",
+        remedy="Leave it to a merge steward or a maintainer who didn't work on it.",
+        ids=(facts.item.id,),
+        cause=Cause.OWN_WORK,
+    )
+
+
+def taken_by_another(
+    record: Orchestration,
+    new: MergeStatus | None,
+    actor: Actor,
+    setter: Actor,
+    *,
+    setter_may_merge: bool,
+) -> Obstacle | None:
+    """`setter` set the present status, which is one of `UNDER_WAY`.
+
+    Nobody else can begin the same step. A merge is ended by the party that began it, or by a
+    maintainer; if a holder began it, who may not end it, then by any steward.
+    """
+    if new is record.merge_status:
+        is_taken = setter.id not in actor.acts_as
+    else:
+        is_merging = record.merge_status is MergeStatus.MERGING and setter_may_merge
+        is_taken = is_merging and setter.party != actor.party and not actor.has(Access.MAINTAIN)
+    if not is_taken:
+        return None
+    return Obstacle(
+        Code.CONFLICT,
+        message=f"{setter.name} has already set {record.item_id} to {record.merge_status}.",
+        remedy="Take other work. If that has stalled, a maintainer can record how it ended.",
+        ids=(record.item_id, setter.id),
+    )

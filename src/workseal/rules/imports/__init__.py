@@ -1,0 +1,1 @@
+"""What another tool's file may add or change."""

@@ -1,0 +1,63 @@
+"""Whether someone else approved a note. That is apart from who wrote it, and whether it holds."""
+
+import hashlib
+import unicodedata
+from dataclasses import replace
+
+from workseal.refusals import Code, Obstacle
+from workseal.rules.config.model import Approval, NoteRule
+from workseal.rules.events import Event
+from workseal.rules.trust.actors import Actor, ActorKind
+from workseal.rules.work.notes import Decision, Note, NoteHead
+
+
+def may_review(note: Note, reviewer: Actor) -> Obstacle | None:
+    if note.party != reviewer.party:
+        return None
+    return Obstacle(
+        Code.FORBIDDEN,
+        message=f"{note.id} is by {reviewer.name} or its party, who can't review it.",
+        remedy="Ask another maintainer. An actor and its delegates are one party.",
+        ids=(note.id,),
+    )
+
+
+def reviewed(note: Note, review: Event | None) -> Note:
+    """The note under this review, or under none."""
+    facts = review.detail if review else {}
+    decision = Decision(facts["decision"]) if review else None
+    is_rejected = decision is Decision.REJECT
+    return replace(
+        note,
+        decision=decision,
+        review_seq=review.seq if review else None,
+        reviewed_by_person=facts["reviewerKind"] == ActorKind.PERSON if review else None,
+        tombstone=tombstone(note.body) if is_rejected and not note.redacted else None,
+        attribution=note.attribution._replace(
+            trusted=note.attribution.is_vouched and not is_rejected
+        ),
+    )
+
+
+def tombstone(body: str) -> str:
+    """The same for the same text, whatever its case and spacing."""
+    folded = unicodedata.normalize("NFKC", body).casefold()
+    return hashlib.sha256("".join(folded.split()).encode()).hexdigest()
+
+
+def tombstoned(rejected: NoteHead, review: Event | None) -> Obstacle:
+    reason = review.detail.get("reason") if review else None
+    return Obstacle(
+        Code.TOMBSTONED,
+        message=f"This text was rejected on {rejected.item_id}"
+        + (f": {reason}" if reason else "."),
+        remedy=f"Answer the objection in new words, or have a maintainer approve {rejected.id}.",
+        ids=(rejected.id,),
+    )
+
+
+def awaits_review(rule: NoteRule | None, note: NoteHead) -> bool:
+    """An agent's approval leaves a note waiting where the schema wants a person's."""
+    if rule is None or rule.approval is Approval.NONE or note.decision is Decision.REJECT:
+        return False
+    return not note.is_approved_for(rule)

@@ -1,0 +1,1 @@
+"""Items, their order, their notes and the gates on their moves."""

@@ -1,0 +1,146 @@
+"""No item may wait for itself.
+
+Each item has two moments, its entry and its finish, and every rule of order is a "comes after"
+edge between moments. So inherited blockers and a parent's wait for its children need no rule of
+their own: the whole rule is that these edges form no cycle. Met dependencies count too, since
+items reopen.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Sequence
+from graphlib import CycleError, TopologicalSorter
+from itertools import chain, groupby
+from typing import NamedTuple
+
+from workseal.refusals import Code, Obstacle
+from workseal.rules.work import cycles
+from workseal.rules.work.items import Item
+
+
+class Moment(NamedTuple):
+    item_id: str
+    is_entry: bool
+
+
+Wait = tuple[Moment, Moment]  # The first comes after the second.
+
+
+def for_blocker(blocker_id: str, item_id: str) -> list[Wait]:
+    return [(Moment(item_id, True), Moment(blocker_id, False))]
+
+
+def for_parent(parent_id: str, child_id: str) -> list[Wait]:
+    return [
+        (Moment(child_id, True), Moment(parent_id, True)),
+        (Moment(parent_id, False), Moment(child_id, False)),
+    ]
+
+
+def find_cycle(waits: Sequence[Wait]) -> Obstacle | None:
+    sorter: TopologicalSorter[Moment] = TopologicalSorter()
+    for later, earlier in chain(waits, _finishes(waits)):
+        sorter.add(later, earlier)
+    try:
+        sorter.prepare()
+    except CycleError as error:
+        return _cycle(error.args[1][::-1])
+    return None
+
+
+def closing_links(known: Sequence[Wait], links: Sequence[Sequence[Wait]]) -> dict[int, Obstacle]:
+    """Take the links in order, leaving out each that would close a cycle. Gives those, by index."""
+    every = [*known, *chain.from_iterable(links)]
+    finishes = _finishes(every)
+    knot = _knot(every + finishes)
+    after: dict[Moment, list[Moment]] = defaultdict(list)
+    for later, earlier in chain(known, finishes):
+        if later in knot and earlier in knot:
+            after[later].append(earlier)
+
+    closing = {}
+    for index, link in enumerate(links):
+        waits = [(later, earlier) for later, earlier in link if later in knot and earlier in knot]
+        for later, earlier in waits:
+            after[later].append(earlier)
+        for later, earlier in waits:
+            if path := _path(after, earlier, later):
+                closing[index] = _cycle([later, *path])
+                for added, _ in waits:
+                    after[added].pop()
+                break
+    return closing
+
+
+def _finishes(waits: Iterable[Wait]) -> list[Wait]:
+    ids = dict.fromkeys(moment.item_id for wait in waits for moment in wait)
+    return [(Moment(item_id, False), Moment(item_id, True)) for item_id in ids]
+
+
+def _knot(waits: list[Wait]) -> set[Moment]:
+    """The moments that can lie on a cycle: what is left once all loose ends are peeled away."""
+    knot = set(chain.from_iterable(waits))
+    for edges in (waits, [(earlier, later) for later, earlier in waits]):
+        sorter: TopologicalSorter[Moment] = TopologicalSorter()
+        for node, predecessor in edges:
+            sorter.add(node, predecessor)
+        try:
+            sorter.prepare()
+        except CycleError:
+            while loose := sorter.get_ready():
+                sorter.done(*loose)
+                knot.difference_update(loose)
+        else:
+            return set()
+    return knot
+
+
+def _path(after: dict[Moment, list[Moment]], start: Moment, goal: Moment) -> list[Moment]:
+    came_from = {start: start}
+    frontier = deque([start])
+    while frontier and goal not in came_from:
+        here = frontier.popleft()
+        for step in after[here]:
+            if step not in came_from:
+                came_from[step] = here
+                frontier.append(step)
+    if goal not in came_from:
+        return []
+    path = [goal]
+    while path[-1] != start:
+        path.append(came_from[path[-1]])
+    return path[::-1]
+
+
+def _cycle(moments: Sequence[Moment]) -> Obstacle:
+    ids = [item_id for item_id, _ in groupby(moment.item_id for moment in moments)]
+    if len(ids) == 1:
+        ids *= 2
+    shown = ids if len(ids) <= 10 else [*ids[:5], "...", *ids[-4:]]
+    return Obstacle(
+        Code.CYCLE,
+        message=f"{ids[0]} would wait for itself: {' -> '.join(shown)}.",
+        remedy="Drop one link of that path. A parent waits for its children, "
+        "and they wait for its blockers.",
+        ids=tuple(ids),
+    )
+
+
+def finishing_order(tree: Sequence[Item]) -> list[str]:
+    """The unfinished, verified items: each after its children, and after all that it waits for."""
+    ids = {item.id for item in tree}
+    sorter: TopologicalSorter[Moment] = TopologicalSorter()
+    for item in sorted(tree, key=lambda item: item.number):
+        sorter.add(Moment(item.id, False), Moment(item.id, True))
+        parent_id = item.parent_id
+        waits = cycles.for_parent(parent_id, item.id) if parent_id and parent_id in ids else []
+        for blocker in ids.intersection(item.waiting_for):
+            waits += cycles.for_blocker(blocker, item.id)
+        for later, earlier in waits:
+            sorter.add(later, earlier)
+    wanted = {item.id for item in tree if item.keeps_parent_open}
+    return [i for i, is_entry in sorter.static_order() if not is_entry and i in wanted]
+
+
+def follows_from(obstacle: Obstacle, failed: set[str]) -> bool:
+    """Whether it would go away once the items that failed before it had passed."""
+    return obstacle.code in (Code.BLOCKED, Code.CHILDREN_OPEN) and failed.issuperset(obstacle.ids)

@@ -1,0 +1,114 @@
+"""Gates: a move held back until its keepers approve, or report that an outside condition holds."""
+
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from workseal.refusals import Cause, Code, Obstacle, invalid, listed, too_large
+from workseal.rules import values
+from workseal.rules.trust.actors import Access, Actor
+from workseal.rules.trust.attribution import Attribution
+from workseal.rules.work.items import Item
+from workseal.rules.work.roles import FORWARD, Trigger
+
+MOST_GATES = 100
+MOST_KEEPERS = 100
+
+
+class GateKind(StrEnum):
+    APPROVAL = "APPROVAL"
+    EXTERNAL = "EXTERNAL"
+
+
+@dataclass(frozen=True, slots=True)
+class Pass:
+    seq: int  # Its event, which has the attribution and the evidence.
+    party: str
+
+
+@dataclass(frozen=True, slots=True)
+class Gate:
+    id: str
+    item_id: str
+    kind: GateKind
+    label: str
+    before: Trigger
+    keeper_ids: tuple[str, ...]
+    needed: int
+    attribution: Attribution
+    passes: tuple[Pass, ...] = ()
+
+
+def given(gate: Gate, item: Item) -> list[Pass]:
+    """The passes that were given in the item's present round of work.
+
+    RETURN and REOPEN void the passes, so this matters only to a gate that missed that: one that was
+    restored later, or an external one that format 1 stored. A gate before START is taken as it is.
+    """
+    since = 0 if gate.before is Trigger.START else item.round_seq
+    return [each for each in gate.passes if each.seq > since]
+
+
+def counted(gate: Gate, item: Item, workers: Container[str]) -> list[Pass]:
+    """The passes that count. A worker's approval is ignored, except on a gate before START."""
+    if gate.kind is GateKind.EXTERNAL or gate.before is Trigger.START:
+        return given(gate, item)
+    return [each for each in given(gate, item) if each.party not in workers]
+
+
+def is_open(gate: Gate, item: Item, workers: Container[str]) -> bool:
+    return not gate.attribution.trusted or len(counted(gate, item, workers)) >= gate.needed
+
+
+def holds_back(gate: Gate, item: Item, workers: Container[str], trigger: Trigger) -> bool:
+    """A closed gate stops its own trigger and each later one, wherever the item has got to."""
+    is_due = FORWARD.index(gate.before) <= FORWARD.index(trigger)
+    return is_due and not is_open(gate, item, workers)
+
+
+def stops_start(gate: Gate, item: Item) -> bool:
+    return holds_back(gate, item, (), Trigger.START)
+
+
+def approves_the_work(gate: Gate) -> bool:
+    """Whether its keepers judge the work, rather than give leave to begin or report a fact."""
+    return gate.kind is GateKind.APPROVAL and gate.before is not Trigger.START
+
+
+def check_gate(label: str, before: Trigger, keepers: Sequence[str]) -> list[Obstacle | None]:
+    return [
+        values.short_text("input.label", label),
+        None if before in FORWARD else invalid("input.before", "must be START, SUBMIT or COMPLETE"),
+        None if keepers else invalid("input.keepers", "is empty"),
+        too_large("input.keepers", f"{MOST_KEEPERS} actors")
+        if len(keepers) > MOST_KEEPERS
+        else None,
+    ]
+
+
+def can_be_kept(item: Item, keepers: Sequence[Actor], needed: int) -> list[Obstacle | None]:
+    readers = [keeper.name for keeper in keepers if not keeper.has(Access.WORK)]
+    return [
+        values.within("input.needed", needed, 1, len({keeper.party for keeper in keepers})),
+        invalid("input.keepers", f"names {listed(readers)}, who can only read")
+        if readers
+        else None,
+        too_large(item.id, f"{MOST_GATES} gates", "Remove one.")
+        if item.gates >= MOST_GATES
+        else None,
+    ]
+
+
+def may_pass(gate: Gate, actor: Actor, evidence: str | None, *, is_worker: bool) -> Obstacle | None:
+    if actor.id not in gate.keeper_ids:
+        message = f"{actor.name} is not a keeper of the gate {gate.id}."
+        return Obstacle(Code.FORBIDDEN, message, "Ask one of its keepers.", (gate.id,))
+    if gate.kind is GateKind.EXTERNAL:
+        is_blank = not (evidence and evidence.strip())
+        remedy = "Say what shows that the condition holds, such as a build's address."
+        return invalid("evidence", "is needed for an EXTERNAL gate", remedy) if is_blank else None
+    if is_worker:
+        message = f"{actor.name} worked on {gate.item_id}, and so can't approve it."
+        remedy = "Ask another keeper, or have a maintainer replace the gate."
+        return Obstacle(Code.FORBIDDEN, message, remedy, (gate.id,), cause=Cause.OWN_WORK)
+    return None

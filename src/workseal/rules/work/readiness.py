@@ -1,0 +1,97 @@
+"""What holds an item back, and its place in the ready queue. The gates read the same `Hold`."""
+
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+
+from workseal.rules.work.items import Item, ItemFilter, Queue
+from workseal.rules.work.roles import Role
+
+DAWN = datetime.min.replace(tzinfo=UTC)
+DUSK = datetime.max.replace(tzinfo=UTC)
+
+_QUEUES = {Role.QUEUE: Queue.WORK, Role.WORK: Queue.WORK, Role.REVIEW: Queue.REVIEW}
+
+
+@dataclass(frozen=True, slots=True)
+class Hold:
+    """What holds an item back from outside, whether set on it or on an ancestor."""
+
+    blockers: tuple[str, ...] = ()
+    paused: tuple[str, ...] = ()
+    gates: tuple[str, ...] = ()
+    deferral: tuple[datetime, str] | None = None  # The latest notBefore, and whose it is.
+
+    @property
+    def needs_a_write(self) -> bool:
+        """Whether it can end only by a change. A deferral ends by the clock."""
+        return bool(self.blockers or self.paused or self.gates)
+
+
+FREE = Hold()
+
+
+def hold_on(item: Item, from_above: Hold) -> Hold:
+    if not (item.waiting_for or item.closed_gates or item.not_before):
+        return from_above
+    deferrals = (from_above.deferral, (item.not_before, item.id) if item.not_before else None)
+    return replace(
+        from_above,
+        blockers=item.waiting_for + from_above.blockers,
+        gates=item.closed_gates + from_above.gates,
+        deferral=max(filter(None, deferrals), default=None),
+    )
+
+
+def passed_down(item: Item, from_above: Hold) -> Hold:
+    """A finished item passes nothing to its children, and an unverified one adds nothing."""
+    if item.role is Role.TERMINAL:
+        return FREE
+    if not item.trusted:
+        return from_above
+    hold = hold_on(item, from_above)
+    return replace(hold, paused=(item.id, *hold.paused)) if item.role is Role.BLOCKED else hold
+
+
+def placed(item: Item, hold: Hold) -> Item:
+    """The item with its queue, the time from which it can be claimed, and until when it is held."""
+    held_until = _held_until(item, hold)
+    queue, available_from = _QUEUES.get(item.role), None
+    lapses_at = item.claim.expires_at if item.claim else DAWN
+    if queue is None or lapses_at is None or item.open_children or hold.needs_a_write:
+        queue = None
+    else:
+        available_from = max(lapses_at, held_until or DAWN)
+    if (queue, available_from, held_until) == (item.queue, item.available_from, item.held_until):
+        return item
+    return item._replace(queue=queue, available_from=available_from, held_until=held_until)
+
+
+def _held_until(item: Item, hold: Hold) -> datetime | None:
+    if item.role is Role.TERMINAL:
+        return None
+    if item.role is Role.BLOCKED or hold.needs_a_write:
+        return DUSK
+    return hold.deferral[0] if hold.deferral else None
+
+
+def is_available(item: Item, now: datetime) -> bool:
+    """Whether it can be claimed now, for work or for review."""
+    return item.available_from is not None and item.available_from <= now
+
+
+def is_ready(item: Item, now: datetime) -> bool:
+    return item.queue is Queue.WORK and is_available(item, now)
+
+
+def rank(item: Item) -> int | None:
+    """Priority, then the time it was created or last claimed, as one integer to index."""
+    if item.queue is None:
+        return None
+    return (item.priority << 59) + (item.queued_at - DAWN) // timedelta(microseconds=1)
+
+
+def queues_for(wanted: ItemFilter | None) -> list[Queue]:
+    """Items in REVIEW are offered only to a caller who asks for them."""
+    if wanted is None or wanted.roles is None:
+        return [Queue.WORK]
+    return sorted({_QUEUES[role] for role in wanted.roles if role in _QUEUES})

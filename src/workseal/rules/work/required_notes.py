@@ -1,0 +1,116 @@
+"""The notes that a workflow requires: which are due, whether each counts, and who may write it."""
+
+from workseal.refusals import Cause, Code, Obstacle
+from workseal.rules.config.model import Approval, NoteRule
+from workseal.rules.trust.actors import Access, Actor, needs
+from workseal.rules.work.items import Item
+from workseal.rules.work.notes import ExpectedNote, NoteHead
+from workseal.rules.work.roles import Role, Trigger, passed
+from workseal.rules.work.situations import ItemFacts
+
+NOT_APPROVED = "not yet approved"
+OWN_WORK = "written by someone who worked on the item"
+
+
+def due(facts: ItemFacts, trigger: Trigger) -> list[NoteRule]:
+    """The required notes of each role that a forward move leaves or skips.
+
+    Submitted work needs its work notes again to complete, since one may have been rewritten,
+    rejected or withdrawn during the review.
+    """
+    roles = set(passed(facts.item.role, trigger))
+    if Role.REVIEW in roles and facts.item.submitted_seq:
+        roles.add(Role.WORK)
+    return [rule for rule in facts.workflow.notes if rule.required and rule.role in roles]
+
+
+def shortfall(rule: NoteRule, facts: ItemFacts) -> str | None:
+    """Why the note under this key doesn't count; None if it does."""
+    if (note := facts.notes.get(rule.key)) is None:
+        return "missing"
+    if note.is_blank:
+        return "blank"
+    if not note.is_valid(facts.now):
+        return "outside its validity window"
+    if why := _why_outdated(rule, note, facts):
+        return why
+    if rule.independent and not facts.workers.isdisjoint((note.party, note.endorser_party)):
+        return OWN_WORK
+    if rule.approval is not Approval.NONE and not note.is_approved_for(rule):
+        return NOT_APPROVED + (" by a person" if rule.approval is Approval.PERSON else "")
+    return None
+
+
+def _why_outdated(rule: NoteRule, note: NoteHead, facts: ItemFacts) -> str | None:
+    """A work note counts for one round. A review is of one submission, with its work notes."""
+    item, seq = facts.item, note.attribution.seq
+    if rule.role is Role.WORK and seq < item.round_seq:
+        return "written before the item was last returned or reopened"
+    if rule.role is not Role.REVIEW:
+        return None
+    is_submitted = (item.paused_from or item.role) in (Role.REVIEW, Role.TERMINAL)
+    if not is_submitted or seq < item.submitted_seq:
+        return "written before the work was last submitted"
+    for work in facts.workflow.required_work_notes:
+        if work.key in facts.notes and _came_after(facts.notes[work.key], note):
+            return f"written before {work.key} was rewritten"
+    return None
+
+
+def _came_after(note: NoteHead, review: NoteHead) -> bool:
+    """Whether the note was written, was endorsed or came into force after the review."""
+    by, reviewed = note.attribution, review.attribution
+    is_endorsed_later = (by.endorsed_seq or 0) > (reviewed.endorsed_seq or reviewed.seq)
+    return by.seq > reviewed.seq or is_endorsed_later or not note.has_begun(reviewed.at)
+
+
+def expected(rule: NoteRule, facts: ItemFacts) -> ExpectedNote:
+    return ExpectedNote(
+        rule.key,
+        rule.role,
+        rule.required,
+        rule.description,
+        rule.guidance,
+        rule.skill,
+        rule.max_length,
+        needs_approval=rule.approval is not Approval.NONE,
+        is_met=shortfall(rule, facts) is None,
+    )
+
+
+def may_write(writer: Actor, rule: NoteRule, item: Item, holder: Actor) -> Obstacle | None:
+    """While an item is held in WORK, its required work notes are its holder's to write."""
+    is_holders = rule.required and rule.role is item.role is Role.WORK and not rule.independent
+    if not is_holders or writer.party == holder.party or writer.has(Access.MAINTAIN):
+        return None
+    return Obstacle(
+        Code.NOT_HOLDER,
+        message=f"{item.id} is held by {holder.name}, so its note {rule.key} is theirs to write.",
+        remedy="Write a note with no key, or send one to the item's inbox.",
+        ids=(item.id, holder.id),
+    )
+
+
+def may_supersede(
+    writer: Actor, note: NoteHead, author: Actor, facts: ItemFacts
+) -> Obstacle | None:
+    """Nobody supersedes an actor with more access, unless that note is outdated."""
+    rule, item = facts.workflow.rule_for(note.key), facts.item
+    if rule and _why_outdated(rule, note, facts):
+        return None
+    return needs(writer, author.access, f"Superseding this note by {author.name}", item.id)
+
+
+def may_overrule(actor: Actor, note: NoteHead, facts: ItemFacts) -> Obstacle | None:
+    """Whoever worked on an item can't supersede or reject another party's independent note."""
+    rule = facts.workflow.rule_for(note.key)
+    if not (rule and rule.independent) or note.party == actor.party or not facts.is_worker(actor):
+        return None
+    return Obstacle(
+        Code.FORBIDDEN,
+        message=f"{actor.name} worked on {facts.item.id}, "
+        f"and so can't set aside another's {rule.key}, which is an independent note.",
+        remedy="Answer it in a note with no key, or in the summary of your next move.",
+        ids=(note.id,),
+        cause=Cause.OWN_WORK,
+    )

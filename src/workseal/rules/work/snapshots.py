@@ -1,0 +1,79 @@
+"""An item as the log recorded it at some point: what an agent could see when it acted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from workseal.rules.events import Event
+from workseal.rules.trust.withdrawal import fields_from
+from workseal.rules.work.roles import Role
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    item_id: str
+    seq: int
+    at: datetime
+    title: str
+    description: str | None
+    role: Role
+    priority: int
+    holder_id: str | None
+    blocker_ids: tuple[str, ...]
+    superseded: tuple[str, ...]  # The notes that others had replaced by then.
+
+
+def snapshot(history: Sequence[Event], shown: Sequence[Event], seq: int, at: datetime) -> Snapshot:
+    """`history` is the item's events until then. Its text and blockers come from those `shown`."""
+    role, holder_id, expires_at = Role.QUEUE, None, None
+    blockers: dict[str, None] = {}
+    superseded: dict[str, None] = {}
+    writes, shown_seqs = list(shown), {event.seq for event in shown}
+    for event in history:
+        detail = event.detail
+        match event.kind:
+            case "item.created":
+                role = Role(detail.get("role", role))
+            case "item.advanced":
+                role = Role(detail["to"])
+            case "item.restored":
+                writes = [write for write in writes if not _had_fallen(write, event.seq)]
+            case "claim.taken" | "claim.renewed":
+                holder_id, expires_at = detail.get("holder", holder_id), detail["expiresAt"]
+            case "claim.ended":
+                holder_id = None
+            case "dependency.added" if detail["kind"] == "BLOCKS" and event.seq in shown_seqs:
+                blockers[detail["from"]] = None
+            case "dependency.restored" if (
+                detail["kind"] == "BLOCKS" and detail["added"] in shown_seqs
+            ):
+                blockers[detail["from"]] = None
+            case "dependency.removed" if detail["kind"] == "BLOCKS":
+                blockers.pop(detail["from"], None)
+            case "note.written" if detail["supersedes"]:
+                superseded[detail["supersedes"]] = None
+            case "note.superseded":
+                superseded[detail["noteId"]] = None
+            case "note.reinstated":
+                superseded.pop(detail["noteId"], None)
+    if expires_at and datetime.fromisoformat(expires_at) <= at:
+        holder_id = None
+    fields = fields_from(writes)
+    return Snapshot(
+        item_id=history[0].item_id or "",
+        seq=seq,
+        at=at,
+        title=fields["title"],
+        description=fields["description"],
+        role=role,
+        priority=fields["priority"],
+        holder_id=holder_id,
+        blocker_ids=tuple(blockers),
+        superseded=tuple(superseded),
+    )
+
+
+def _had_fallen(write: Event, seq: int) -> bool:
+    """Whether it had been withdrawn before that event, and not yet endorsed."""
+    by = write.attribution
+    return (by.withdrawn_seq or seq) < seq <= (by.endorsed_seq or seq)

@@ -1,0 +1,133 @@
+"""`/graphql`: who is calling, what they ask, and the answer."""
+
+from dataclasses import dataclass
+
+from graphql import ExecutionResult, OperationType
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+
+from workseal.graph import commands
+from workseal.graph.store import Store
+from workseal.graph.workspaces import Standing
+from workseal.refusals import Refusal
+from workseal.rules.trust.actors import Access
+from workseal.rules.trust.attribution import Verdict
+from workseal.rules.trust.callers import Caller, may_read, unverified
+from workseal.rules.workspaces import DEFAULT_WORKSPACE
+from workseal.schema.context import Context
+from workseal.server import messages, responses
+from workseal.server.addresses import Addresses
+from workseal.server.identities import Identities
+from workseal.server.operations import Operation
+from workseal.server.overload import Load
+from workseal.server.responses import BadDocument, HttpRefusal
+
+# These always ask the database, and so can check the caller's standing in the same round trip.
+_EVERYDAY_READS = ("ready", "item", "search")
+
+
+@dataclass(frozen=True, slots=True)
+class Endpoint:
+    store: Store
+    identities: Identities
+    addresses: Addresses
+    load: Load
+
+    async def respond(self, request: Request) -> Response:
+        media_type = responses.JSON
+        try:
+            self.addresses.check(request)
+            media_type = messages.media_type(request)
+            operation, context = await self._receive(request)
+            is_query = operation.kind is OperationType.QUERY
+            result = await (
+                self._read(operation, context) if is_query else operation.execute(context)
+            )
+            return responses.answered(result, media_type, context.has_written)
+        except BadDocument as bad:
+            return responses.bad_document(bad.errors, media_type)
+        except Refusal as refusal:
+            return responses.refused(refusal, media_type)
+        except ClientDisconnect:
+            return Response(status_code=400)
+        except Exception as error:
+            return responses.refused(responses.fault(error), media_type)
+
+    async def _receive(self, request: Request) -> tuple[Operation, Context]:
+        """Who is calling is settled before anything that it asks is parsed."""
+        workspace = request.path_params.get("workspace", DEFAULT_WORKSPACE)
+        authorization = request.headers.get("authorization")
+        audiences = self.addresses.audiences(request, workspace)
+
+        async def may_import() -> bool:
+            caller = await self.identities.peek(workspace, authorization, audiences)
+            actor = (await self.store.workspaces.standing(workspace, caller)).caller.actor
+            return actor is not None and actor.has(Access.OWN)
+
+        is_post = request.method == "POST"
+        # What a GET asks is in its query string, so that is what its proof must cover.
+        body = (
+            await messages.read_body(request, may_import)
+            if is_post
+            else request.scope["query_string"]
+        )
+        claimed_name = messages.claimed_name(request)
+        caller, proof = await self.identities.identify(
+            workspace, authorization, audiences, body, claimed_name
+        )
+        standing = await self._screen(workspace, caller)
+
+        message = messages.from_body(body) if is_post else messages.from_url(request)
+        operation = await Operation.of(message)
+        request.scope["operation"] = operation.kind.value
+        _check_carriage(operation, is_post, len(body))
+        is_mutation = operation.kind is OperationType.MUTATION
+        key = messages.idempotency_key(request) if is_mutation else None
+        idempotency = (key, message.fingerprint()) if key else None
+        shared = commands.Request(caller, proof=proof, idempotency=idempotency)
+        return operation, Context(self.store, self.identities, workspace, shared, standing)
+
+    async def _read(self, operation: Operation, context: Context) -> ExecutionResult:
+        workspaces, caller, known = self.store.workspaces, context.request.caller, context.standing
+        with self.load.reading(known.caller.actor_id if known else caller.subject):
+            if known is None and operation.only_selects(_EVERYDAY_READS):
+                assumed = workspaces.assumed(context.workspace, caller)
+                if assumed and assumed.assumption:
+                    result = await operation.execute(context.under(assumed))
+                    if assumed.assumption.holds:
+                        return result
+            standing = known or await workspaces.standing(context.workspace, caller)
+            return await operation.execute(context.under(standing.readable()))
+
+    async def _screen(self, workspace: str, caller: Caller) -> Standing | None:
+        """Turn away a stranger who could do nothing here, before its GraphQL costs anything."""
+        if self.store.workspaces.was_member(workspace, caller):
+            self.load.admit(caller.subject)
+            return None
+        standing = await self.admit(workspace, caller)
+        rules = standing.workspace.rules
+        if not (may_read(standing.caller, rules) or rules.quarantine):
+            raise unverified(standing.caller)
+        return standing
+
+    async def admit(self, workspace: str, caller: Caller) -> Standing:
+        """Count a request against its caller's rate, and where possible before it costs a query."""
+        is_member = self.store.workspaces.was_member(workspace, caller)
+        is_known = is_member or caller.verdict is not Verdict.VERIFIED
+        if is_known:
+            self.load.admit(caller.subject if is_member else None)
+        standing = await self.store.workspaces.standing(workspace, caller)
+        if not is_known:
+            self.load.admit(standing.caller.actor_id)
+        return standing
+
+
+def _check_carriage(operation: Operation, is_post: bool, size: int) -> None:
+    """Whether this kind of operation may come in this kind of request."""
+    if size > messages.LARGEST_REQUEST and not operation.only_selects(["importItems"]):
+        raise messages.request_too_large()
+    if operation.kind is OperationType.SUBSCRIPTION:
+        remedy = "Open a WebSocket to this URL, and speak graphql-transport-ws."
+        raise HttpRefusal(400, "A subscription can't be sent by plain HTTP.", remedy)
+    if operation.kind is OperationType.MUTATION and not is_post:
+        raise HttpRefusal(405, "A mutation can't be sent by GET.", "POST it.", Allow="POST")

@@ -1,0 +1,135 @@
+"""Bounds on what one GraphQL document may ask for, checked before any of it runs."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from graphql import (
+    DocumentNode,
+    ExecutableDefinitionNode,
+    FieldNode,
+    FragmentDefinitionNode,
+    FragmentSpreadNode,
+    InlineFragmentNode,
+    IntValueNode,
+    OperationDefinitionNode,
+    SelectionSetNode,
+    VariableNode,
+)
+
+from workseal.refusals import Refusal, too_large
+from workseal.schema.connections import LARGEST_PAGE, PAGE_SIZE
+
+DEEPEST = 20  # GraphiQL's introspection goes 15 deep.
+MOST_ALIASES = 200
+MOST_FIELDS = 2_000
+MOST_REPEATS = 50  # Validation compares every pair of fields that answer in one place.
+MOST_OBJECTS = 200_000
+
+# Fields that read many records and are not paged, with a guess at how many.
+_UNPAGED = {"claims": 10, "taskState": 20, "briefing": 300, "revocations": 100, "enrolments": 100}
+
+_REMEDY = "Ask for less at a time."
+
+Place = tuple[int | str, ...]  # A definition, and the path of a field in its answer.
+
+
+@dataclass(frozen=True, slots=True)
+class Selected:
+    """A field that has a selection of its own, and so gives objects."""
+
+    name: str
+    first: int | str | None  # A number, or the name of a variable.
+    below: tuple["Selected", ...]
+
+
+class Shape:
+    """Walks a document with its fragments spread. It stops at a limit, so a bomb costs nothing."""
+
+    def __init__(self, document: DocumentNode) -> None:
+        self._fields = self._aliases = 0
+        self._places: Counter[Place] = Counter()
+        definitions = [d for d in document.definitions if isinstance(d, ExecutableDefinitionNode)]
+        self._fragments = {
+            d.name.value: d for d in definitions if isinstance(d, FragmentDefinitionNode)
+        }
+        self._spread: set[str] = set()
+        self._operations = {
+            id(d): self._walk(d.selection_set, (id(d),), ())
+            for d in definitions
+            if isinstance(d, OperationDefinitionNode)
+        }
+        # Validation's time grows with the square of the fields, those of unused fragments too.
+        for fragment in definitions:
+            if isinstance(fragment, FragmentDefinitionNode):
+                is_used = self._fragments[fragment.name.value] is fragment
+                if not (is_used and fragment.name.value in self._spread):
+                    self._walk(fragment.selection_set, (id(fragment),), ())
+
+    def check_cost(self, operation: OperationDefinitionNode, variables: Mapping[str, Any]) -> None:
+        """The cost is how many objects the answer would hold if every page were full."""
+        defaults = {
+            definition.variable.name.value: int(definition.default_value.value[:10])
+            for definition in operation.variable_definitions or ()
+            if isinstance(definition.default_value, IntValueNode)
+        }
+        if _cost(self._operations[id(operation)], {**defaults, **variables}, 1) > MOST_OBJECTS:
+            limit = f"{MOST_OBJECTS:,} objects"
+            raise Refusal(too_large("The query's cost", limit, "Lower `first` in nested lists."))
+
+    def _walk(
+        self, selections: SelectionSetNode, place: Place, within: tuple[str, ...]
+    ) -> tuple[Selected, ...]:
+        if len(place) > DEEPEST or len(within) > DEEPEST:
+            raise Refusal(too_large("The query's depth", f"{DEEPEST} levels", _REMEDY))
+        return tuple(
+            found for node in selections.selections for found in self._of(node, place, within)
+        )
+
+    def _of(self, node: object, place: Place, within: tuple[str, ...]) -> Iterator[Selected]:
+        self._fields += 1
+        self._aliases += isinstance(node, FieldNode) and node.alias is not None
+        if self._fields > MOST_FIELDS:
+            raise Refusal(too_large("The query", f"{MOST_FIELDS:,} fields", _REMEDY))
+        if self._aliases > MOST_ALIASES:
+            raise Refusal(too_large("The query", f"{MOST_ALIASES} aliases", _REMEDY))
+        if isinstance(node, FieldNode):
+            place = (*place, (node.alias or node.name).value)
+            self._places[place] += 1
+            if self._places[place] > MOST_REPEATS:
+                raise Refusal(too_large("The query", f"{MOST_REPEATS} repeats of a field", _REMEDY))
+        if isinstance(node, FieldNode) and node.selection_set:
+            below = self._walk(node.selection_set, place, within)
+            yield Selected(node.name.value, _first(node), below)
+        elif isinstance(node, InlineFragmentNode):
+            yield from self._walk(node.selection_set, place, (*within, ""))
+        elif isinstance(node, FragmentSpreadNode):
+            # Validation names an unknown fragment, or one that spreads itself.
+            name = node.name.value
+            if name in self._fragments and name not in within:
+                self._spread.add(name)
+                yield from self._walk(self._fragments[name].selection_set, place, (*within, name))
+
+
+def _first(node: FieldNode) -> int | str | None:
+    for argument in node.arguments or ():
+        if argument.name.value == "first" and isinstance(argument.value, VariableNode):
+            return argument.value.name.value
+        if argument.name.value == "first" and isinstance(argument.value, IntValueNode):
+            return int(argument.value.value[:10])
+    return None
+
+
+def _cost(fields: tuple[Selected, ...], variables: Mapping[str, Any], page: int) -> int:
+    """`page` is the size that the field above asked for, in case it is a connection."""
+    total = 0
+    for field in fields:
+        first = variables.get(field.first) if isinstance(field.first, str) else field.first
+        size = (
+            int(min(max(first, 0), LARGEST_PAGE)) if isinstance(first, int | float) else PAGE_SIZE
+        )
+        is_paged = any(inner.name in ("nodes", "pageInfo") for inner in field.below)
+        repeats = page if field.name == "nodes" else 1 if is_paged else _UNPAGED.get(field.name, 1)
+        total += repeats * (1 + _cost(field.below, variables, size))
+    return total

@@ -1,0 +1,100 @@
+"""Keeps one runaway caller from starving the rest, and the server from taking on too much.
+
+Each actor has an allowance of its own. Anyone can mint a key, so all other callers share one.
+"""
+
+import math
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from workseal.refusals import Code, Obstacle, Refusal
+from workseal.server import logs, metrics
+from workseal.server.settings import Settings
+
+_MOST_ALLOWANCES = 20_000
+
+
+class Overloaded(Refusal):
+    """Nothing was run, so anyone may safely send the request again."""
+
+    def __init__(self, limit: str, cause: str, seconds: float = 1) -> None:
+        remedy = "Nothing was done. Slow down, and send it again after retryAfterMs."
+        wait = math.ceil(seconds * 1000)
+        super().__init__(Obstacle(Code.UNAVAILABLE, cause, remedy, (), wait), limit=limit)
+        metrics.OVERLOADS.labels(limit).inc()
+
+
+@dataclass(slots=True)
+class Allowance:
+    """A bucket of `burst` requests that refills at `rate` a second."""
+
+    rate: float
+    burst: float
+    spent: float = 0
+    spent_at: float = 0
+    reads: int = 0
+
+    def spend(self, now: float) -> float:
+        """Gives 0, or else the seconds until there is a request to spend."""
+        self.spent = max(0, self.spent - (now - self.spent_at) * self.rate)
+        self.spent_at = now
+        if (excess := self.spent + 1 - self.burst) > 0:
+            return excess / self.rate
+        self.spent += 1
+        return 0
+
+
+class Load:
+    """An `actor_id` of None stands for every unverified caller."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._actors: dict[str, Allowance] = {}
+        self._strangers = Allowance(settings.unverified_rate, settings.unverified_burst)
+        self.reads = 0
+        self.sockets = 0
+
+    def admit(self, actor_id: str | None) -> None:
+        allowance = self._allowance(actor_id)
+        if wait := allowance.spend(time.monotonic()):
+            logs.now_and_then("over the rate limit", actor=actor_id)
+            who = "This actor is" if actor_id else "Unverified callers are together"
+            cause = f"{who} over the limit on requests, which is {allowance.rate:g} a second."
+            raise Overloaded("RATE", cause, wait)
+
+    @contextmanager
+    def reading(self, actor_id: str | None) -> Iterator[None]:
+        """Slow reads could fill the server at a modest rate, so nobody gets over a quarter."""
+        allowance, most = self._allowance(actor_id), self._settings.max_reads
+        if self.reads >= most or allowance.reads >= most / 4:
+            logs.now_and_then("too many reads", actor=actor_id)
+            raise Overloaded("READS", "Too many reads are under way.")
+        self.reads += 1
+        allowance.reads += 1
+        try:
+            yield
+        finally:
+            self.reads -= 1
+            allowance.reads -= 1
+
+    @contextmanager
+    def listening(self) -> Iterator[None]:
+        if self.sockets >= self._settings.max_sockets:
+            logs.now_and_then("too many sockets")
+            raise Overloaded("SOCKETS", "Too many sockets are open.")
+        self.sockets += 1
+        try:
+            yield
+        finally:
+            self.sockets -= 1
+
+    def _allowance(self, actor_id: str | None) -> Allowance:
+        if actor_id is None:
+            return self._strangers
+        if actor_id not in self._actors:
+            if len(self._actors) >= _MOST_ALLOWANCES:
+                del self._actors[next(iter(self._actors))]
+            self._actors[actor_id] = Allowance(self._settings.actor_rate, self._settings.actor_rate)
+        return self._actors[actor_id]

@@ -1,0 +1,148 @@
+"""Runs the service: its Neo4j, if it has its own, the HTTP server, and their upkeep."""
+
+import asyncio
+import gc
+import signal
+import socket
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import uvicorn
+
+from workseal.graph.database import FAILURES
+from workseal.graph.store import Store
+from workseal.identity.keys import Key
+from workseal.identity.policies import WebPolicy
+from workseal.local_neo4j.folder import Folder
+from workseal.local_neo4j.server import Address, LocalNeo4j, LocalServerError
+from workseal.refusals import Refusal
+from workseal.resolvers.upkeep import Upkeep
+from workseal.server import logs, responses, startup
+from workseal.server.addresses import Addresses
+from workseal.server.app import create_app
+from workseal.server.endpoint import Endpoint
+from workseal.server.identities import Identities, name_operators
+from workseal.server.messages import LARGEST_REQUEST
+from workseal.server.monitoring import Monitor
+from workseal.server.overload import Load
+from workseal.server.settings import Settings
+from workseal.server.startup import StartupError
+from workseal.server.supervision import supervised, watch_disk
+
+__all__ = ["StartupError", "run"]
+
+SWEEP_SECONDS = 60
+
+
+def run(
+    *,
+    data: Path,
+    host: str,
+    port: int,
+    operator: Key,
+    progress: Callable[[str], None],
+    on_ready: Callable[[str], None],
+) -> None:
+    """Serve until SIGINT or SIGTERM.
+
+    `on_ready` gets the base URL, in a thread, once /graphql works and before /healthz says so.
+    """
+    settings = startup.read_settings()
+    policy = startup.read_web_policy(settings)
+    logs.set_up()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        listener = stack.enter_context(startup.listen(host, port))
+        if settings.neo4j_uri:
+            password = settings.neo4j_password.get_secret_value()
+            address = Address(settings.neo4j_uri, settings.neo4j_user, password)
+        else:
+            try:
+                neo4j = stack.enter_context(LocalNeo4j(data, progress))
+            except LocalServerError as error:
+                raise StartupError(str(error)) from error
+            address = neo4j.start()
+            stack.enter_context(supervised(neo4j))
+        with asyncio.Runner(loop_factory=uvicorn.Config("").get_loop_factory()) as runner:
+            runner.run(_serve(listener, host, address, settings, policy, operator, data, on_ready))
+
+
+async def _serve(
+    listener: socket.socket,
+    host: str,
+    address: Address,
+    settings: Settings,
+    policy: WebPolicy,
+    key: Key,
+    data: Path,
+    on_ready: Callable[[str], None],
+) -> None:
+    operators = name_operators(key.did, settings.operators)
+    store = await startup.open_store(address, settings, operators)
+    identities = Identities(operators, policy, store.workspaces)
+    addresses = Addresses([host, *settings.allowed_hosts], settings.public_url)
+    endpoint = Endpoint(store, identities, addresses, Load(settings))
+    monitor = Monitor(endpoint, settings)
+    config = uvicorn.Config(
+        create_app(endpoint, key, monitor),
+        lifespan="off",
+        access_log=False,
+        log_config=None,
+        log_level="error",
+        server_header=False,
+        proxy_headers=False,
+        ws_max_size=LARGEST_REQUEST,
+        ws_per_message_deflate=False,
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=30,
+    )
+    server = uvicorn.Server(config)
+    # What is loaded by now lasts, and scanning it again would stall every batch in turn.
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+    async def attend() -> None:
+        try:
+            await asyncio.to_thread(on_ready, _url(host, listener.getsockname()[1]))
+            monitor.is_ready = True
+            duties = [_sweep(store), _keep_up(Upkeep(store, operators))]
+            if not settings.neo4j_uri:
+                duties.append(watch_disk(Folder(data).data, store.writer))
+            await asyncio.gather(*duties)
+        finally:
+            server.should_exit = True
+
+    attendant = asyncio.create_task(attend())
+    # Uvicorn raises a signal again once it has stopped, and the writes in flight must outlive that.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, server.handle_exit)
+    try:
+        await server.serve([listener])
+    finally:
+        attendant.cancel()
+        await store.close()
+    with suppress(asyncio.CancelledError):
+        await attendant
+
+
+async def _sweep(store: Store) -> None:
+    while True:
+        await asyncio.sleep(SWEEP_SECONDS)
+        with suppress(Refusal, *FAILURES):  # The next round will do it.
+            await store.sweep()
+
+
+async def _keep_up(upkeep: Upkeep) -> None:
+    while True:
+        try:
+            with suppress(Refusal, *FAILURES):  # The next round will do it.
+                await upkeep.catch_up()
+        except Exception as error:  # Reads and the other workspaces can go on meanwhile.
+            responses.fault(error)
+        await asyncio.sleep(SWEEP_SECONDS)
+
+
+def _url(host: str, port: int) -> str:
+    reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{reachable}]:{port}" if ":" in reachable else f"http://{reachable}:{port}"

@@ -1,0 +1,1 @@
+"""Handling text: quoting it, cutting it into words, counting its tokens and reading YAML."""

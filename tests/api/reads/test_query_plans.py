@@ -1,0 +1,127 @@
+"""Speed that needs no clock to show: what Neo4j plans for each query."""
+
+import asyncio
+import re
+from contextlib import contextmanager
+
+import neo4j
+import pytest
+
+from workseal.client import Client
+from workseal.graph import queries
+from workseal.graph.database import Database
+from workseal.graph.migrations import migrate
+from workseal.local_neo4j.server import LocalNeo4j
+
+SORTS = {"Sort", "Top", "PartialSort", "PartialTop"}
+
+
+@pytest.fixture(scope="module")
+def plan(database, server, operator_key, new_workspace):
+    with Client(server.url, key=operator_key, workspace=new_workspace()) as owner:
+        items = [
+            {"where": "", "id": f"t{n}", "title": "Task", "notes": [{"key": "k", "body": "Text"}]}
+            | ({"parentId": f"t{n % 10}"} if n > 9 else {})
+            for n in range(600)
+        ]
+        edges = [{"where": "", "from": f"t{n}", "to": f"t{n + 10}"} for n in range(10, 500)]
+        owner.import_items({"origin": "test", "items": items, "dependencies": edges})
+
+    with planning(database) as explain:
+        yield explain
+
+
+@pytest.fixture
+def first_plan(tmp_path):
+    """A new server plans on an empty database, and keeps those plans for minutes while it fills."""
+
+    async def prepare(address):
+        empty = Database(address.uri, address.user, address.password, "neo4j")
+        await migrate(empty)
+        await empty.close()
+
+    with LocalNeo4j(tmp_path / "data", lambda _: None) as local:
+        address = local.start()
+        asyncio.run(prepare(address))
+        with planning(address) as explain:
+            yield explain
+
+
+@contextmanager
+def planning(database):
+    auth = (database.user, database.password)
+    with neo4j.GraphDatabase.driver(
+        database.uri, auth=auth, notifications_min_severity="OFF"
+    ) as bolt:
+        bolt.execute_query("CALL db.prepareForReplanning()")
+        yield lambda name: bolt.execute_query(f"EXPLAIN {queries.query(name)}", p={}).summary.plan
+
+
+def steps(plan):
+    return [plan, *(step for child in plan.get("children", []) for step in steps(child))]
+
+
+def operators(plan):
+    return [step["operatorType"].partition("@")[0] for step in steps(plan)]
+
+
+def test_no_query_names_what_the_migration_has_not_made():
+    """Neo4j would plan it again when that name is first used."""
+    migration = " ".join(" ".join(statements) for statements in queries.migrations().values())
+    text = " ".join(map(queries.query, queries.names()))
+    projected = set(re.findall(r"[{,]\s+\.(\w+)|\{\.(\w+)", text))
+    names = {name for pair in projected for name in pair} | set(re.findall(r"\w:([A-Z]\w+)", text))
+    assert len(names) > 100
+    assert [name for name in names if not re.search(rf"\b{name}\b", migration)] == []
+
+
+@pytest.mark.parametrize("planner", ["plan", "first_plan"])
+def test_no_query_goes_through_the_whole_database_or_workspace(planner, request):
+    """Where a hint isn't enough to stop that, name the key in a WITH before the MATCH."""
+    plan = request.getfixturevalue(planner)
+    whole = re.compile(r"workspace = \$p\.workspace AND \w+ IS NOT NULL")
+    found = {name: steps(plan(name)) for name in queries.names()}
+    assert [name for name in found if any("Scan" in s["operatorType"] for s in found[name])] == []
+    assert {
+        name
+        for name in found
+        if any(whole.search(s["args"].get("Details", "")) for s in found[name])
+    } <= {"items/count", "stalls/gated", "stalls/gated_count"}  # These mean to.
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "items/oldest",
+        "items/newest",
+        "items/priority",
+        "items/recently_updated",
+        "notes/page",
+        "events/page",
+        "events/of_item",
+        "events/of_actor",
+        "mail/inbox",
+        "mail/messages",
+    ],
+)
+def test_a_page_comes_in_order_from_its_index(plan, name):
+    assert SORTS.isdisjoint(operators(plan(name)))
+
+
+def test_the_ready_queue_is_cut_to_a_page_before_anything_is_sorted(plan):
+    [limit] = [s for s in steps(plan("ready/page")) if s["operatorType"].startswith("Limit")]
+    assert "NodeIndexSeek" in operators(limit)
+    assert SORTS.isdisjoint(operators(limit))
+
+
+@pytest.mark.parametrize(
+    ("name", "walks"),
+    [
+        ("traversal/page", 2),
+        ("traversal/count", 2),
+        ("traversal/waits", 2),
+        ("cycles/reachable", 1),
+    ],
+)
+def test_a_walk_visits_each_item_once_rather_than_each_path(plan, name, walks):
+    assert sum("Pruning" in operator for operator in operators(plan(name))) >= walks

@@ -1,0 +1,171 @@
+"""32 agents work through two replicas while one is killed, Neo4j is killed, and commits are cut.
+
+The first replica runs its own Neo4j, and the second reaches that through a proxy. By default each
+kind of fault happens once, and `FAULTS=100` draws that many. `FAULT_SEED` sets their order, and no
+fault begins after `FAULT_SECONDS`. A short run on an external Neo4j spares it.
+"""
+
+import io
+import json
+import os
+import random
+import re
+import secrets
+import signal
+import statistics
+import sys
+import time
+from collections import defaultdict
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+from itertools import cycle
+
+import httpx
+import pytest
+from support.crew import Crew
+from support.proxy import STATEMENT, TRANSACTION, proxying
+from support.servers import free_port, serving, using
+from support.stories import eventually
+
+from workseal.audit.verification import verify
+from workseal.client import Client, Home
+from workseal.local_neo4j.folder import Folder
+from workseal.local_neo4j.server import Address
+
+AGENTS = 32
+NEO4J_KILLED = "Neo4j killed"
+FAULTS = int(os.environ.get("FAULTS", "0"))
+SECONDS = float(os.environ.get("FAULT_SECONDS", "1800"))
+IS_EXTERNAL = bool(os.environ.get("WORKSEAL_NEO4J_URI")) and not FAULTS
+
+# A server takes deaths this close together for a loop, and would wait longer after each.
+UNWARY = """
+from workseal.cli.main import main
+from workseal.server import supervision
+supervision._STEADY_SECONDS = 0
+main()
+"""
+
+
+class Site:
+    def __init__(self, home, stack, database=None):
+        options = using(database) if database else {"program": (sys.executable, "-c", UNWARY)}
+        self.first = stack.enter_context(serving(home, **options))
+        self._folder = Folder(home / "data")
+        if database is None:
+            [listening] = re.findall(r"listen_address=(.+)", self._folder.conf.read_text())
+            database = Address(f"bolt://{listening}", "neo4j", self._folder.read_password())
+        self._proxy = stack.enter_context(proxying(database.uri))
+        database = replace(database, uri=self._proxy.uri)
+        self._serve = partial(serving, home, port=free_port(), **using(database))
+        self._stack = stack
+        self.second = stack.enter_context(self._serve())
+        self.crew = Crew([self.first.url, self.second.url])
+        self.logs = ""
+
+    def kill_replica(self):
+        self.second.process.kill()
+        self.second.process.wait()
+        self.logs += self.second.log.read_text()
+        self.second = self._stack.enter_context(self._serve())
+
+    def kill_neo4j(self):
+        restarts = self.restarts()
+        os.kill(int(self._folder.pid.read_text()), signal.SIGKILL)
+        self._wait_for(lambda: self.restarts() > restarts)
+
+    def restarts(self):
+        return self.first.log.read_text().count("Neo4j has restarted")
+
+    def counted_restarts(self):
+        metrics = httpx.get(f"{self.first.url}/metrics", trust_env=False, timeout=60).text
+        return float(re.search(r"^workseal_neo4j_restarts_total (.+)", metrics, re.MULTILINE)[1])
+
+    def cut_commit(self, kind, lands):
+        # Only a replica that is writing alone commits in one statement.
+        self.crew.preferred = 1 if kind == STATEMENT else None
+        self._proxy.cut_next_commit(kind, lands=lands)
+        self._wait_for(lambda: self._proxy.cue is None)
+        self.crew.preferred = None
+
+    def recover(self):
+        """Waits until both replicas are acknowledging writes."""
+        before = list(self.crew.answers)
+        self._wait_for(lambda: all(self.crew.answers[n] > before[n] + 4 for n in (0, 1)))
+
+    def _wait_for(self, condition):
+        eventually(lambda: self.crew.check() or condition(), seconds=300)
+
+
+@pytest.fixture
+def site(tmp_path, request, monkeypatch):
+    database = request.getfixturevalue("database") if IS_EXTERNAL else None
+    # A JVM that is soon killed never repays its optimising compiler.
+    monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+    with ExitStack() as stack:
+        yield Site(tmp_path, stack, database)
+
+
+def schedule(site):
+    """In each twenty faults of a long run, three kill Neo4j and three kill a replica."""
+    cuts = [
+        (f"A {kind}'s commit cut", partial(site.cut_commit, kind, lands))
+        for lands in (True, False, None)
+        for kind in (TRANSACTION, STATEMENT)
+    ]
+    kills = [("A replica killed", site.kill_replica), (NEO4J_KILLED, site.kill_neo4j)]
+    if not FAULTS:
+        # Neo4j last, so that nothing else waits for it to plan its queries again.
+        return cuts + kills[: 1 if IS_EXTERNAL else 2]
+    cuts, kills = cycle(cuts), cycle(kills)
+    faults = [next(kills if n % 10 < 3 else cuts) for n in range(FAULTS)]
+    return random.Random(os.environ.get("FAULT_SEED", "1")).sample(faults, FAULTS)
+
+
+def test_every_acknowledged_write_is_there_exactly_once(site):
+    crew, took, archive = site.crew, defaultdict(list), io.BytesIO()
+    key, name = Home(site.first.home).key("operator"), f"faults-{secrets.token_hex(6)}"
+    with Client(site.first.url, key=key) as operator:
+        operator.create_workspace(name)
+
+    with Client(site.first.url, key=key, workspace=name) as owner:
+        with crew.working(owner, AGENTS):
+            site.recover()
+            deadline = time.monotonic() + SECONDS
+            for name, inflict in schedule(site):
+                if (began := time.monotonic()) > deadline:
+                    break
+                inflict()
+                site.recover()
+                took[name].append(time.monotonic() - began)
+                print(f"{took[name][-1]:5.1f} s  {name}")
+        owner.export(archive)
+
+    stored = defaultdict(list)
+    for record in map(json.loads, archive.getvalue().splitlines()):
+        stored[record["type"]].append(record["data"])
+    items = [(item["text"]["id"], item["title"]) for item in stored["item"]]
+    claims = [(claim["item_id"], claim["actor_id"]) for claim in stored["claim"]]
+    notes = [(note["id"], note["item_id"], note["body"]) for note in stored["note"]]
+    completions = [
+        (event["attribution"]["seq"], event["item_id"])
+        for event in stored["event"]
+        if event["kind"] == "item.advanced" and '"COMPLETE"' in event["facts"]
+    ]
+    assert sorted(items) == sorted(crew.items)
+    assert sorted(claims) == sorted(crew.claims)
+    assert sorted(notes) == sorted(crew.notes)
+    assert sorted(completions) == sorted(crew.completions)
+    assert len(dict(claims)) == len(claims) == len(items)
+    archive.seek(0)
+    summary = verify(archive)
+    assert site.restarts() == site.counted_restarts() == len(took.get(NEO4J_KILLED, ()))
+    logs = site.logs + site.first.log.read_text() + site.second.log.read_text()
+    assert [line for line in logs.splitlines() if '"fault"' in line] == []
+
+    print(f"\n{sum(crew.answers)} writes, {crew.retries} retries, {summary.seq} events")
+    print("| Fault | Times | Median | Longest |\n|-|-|-|-|")
+    for name, seconds in sorted(took.items(), key=lambda row: statistics.median(row[1])):
+        middle = statistics.median(seconds)
+        print(f"| {name} | {len(seconds)} | {middle:.1f} s | {max(seconds):.1f} s |")

@@ -1,0 +1,187 @@
+"""The examples in the README and the docs run, each page's in order, on the demo project."""
+
+import io
+import os
+import re
+import shlex
+import subprocess
+import sys
+from contextlib import chdir
+from pathlib import Path
+from unittest.mock import patch
+
+import pytest
+from support import team
+from support.fields import ask
+from support.folders import ROOT
+from support.servers import WORKSEAL, environment
+from support.stories import FAR_OFF, LONG_AGO
+
+from workseal.cli import demo, demo_team
+from workseal.cli.main import main
+from workseal.cli.main import workseal as command_line
+from workseal.client import Client, Home, Key
+from workseal.refusals import Code
+from workseal.rules.events import KINDS
+from workseal.server.identity_file import read_identity_file
+from workseal.server.settings import Settings
+
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+RUNNABLE = ("console", "graphql", "python", "yaml", "cypher")
+
+
+def examples(page):
+    blocks = re.findall(r"^```(\w*)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+    return [(language, text) for language, text in blocks if language in RUNNABLE]
+
+
+def run(command, settings):
+    path = f"{Path(WORKSEAL).parent}{os.pathsep}{os.environ['PATH']}"
+    return subprocess.run(
+        command,
+        env=environment(**settings) | {"PATH": path},
+        cwd=ROOT,
+        text=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    )
+
+
+def run_here(command, settings):
+    """A plain command needs no shell, and starting a process would be most of its time."""
+    printed = io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True)
+    with (
+        patch.dict(os.environ, environment(**settings), clear=True),
+        patch.multiple(sys, argv=shlex.split(command), stdout=printed, stderr=printed),
+        chdir(ROOT),
+        pytest.raises(SystemExit) as exited,
+    ):
+        main()
+    printed.seek(0)
+    return subprocess.CompletedProcess(command, exited.value.code, printed.read())
+
+
+def check_transcript(text, settings, is_readme):
+    """What a transcript shows must appear in that order. Only a shown refusal may fail."""
+    for step in text.removeprefix("$ ").split("\n$ "):
+        command, *shown = step.strip().splitlines()
+        is_plain = re.fullmatch(r"workseal [^$|<>;&*#`]*", command) and not is_readme
+        done = run_here(command, settings) if is_plain else run(["sh", "-c", command], settings)
+        printed = iter(done.stdout.splitlines())
+        assert all(line in printed for line in shown), f"{command}\n{done.stdout}"
+        is_refusal = bool(shown) and shown[0].partition(":")[0] in Code.__members__
+        assert done.returncode == is_refusal, f"{command}\n{done.stdout}"
+
+
+@pytest.fixture(scope="module")
+def demo_export(server, operator_key, new_workspace):
+    """Restoring it is one request, and loading the demo some fifty."""
+    with Client(server.url, key=operator_key, workspace=new_workspace()) as operator:
+        demo.load(operator, Home(server.home))
+        demo_team.load(operator, Home(server.home))
+        operator.export(file := io.BytesIO())
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda p: p.name)
+def test_a_pages_examples_run(page, server, demo_export, owner, workspace, bolt):
+    owner.restore(io.BytesIO(demo_export))
+    settings = {"home": server.home, "url": owner.address.url, "workspace": workspace}
+    for language, text in examples(page):
+        match language:
+            case "console":
+                check_transcript(text, settings, is_readme=page.name == "README.md")
+            case "graphql":
+                assert all(owner.execute(text).values())
+            case "yaml":
+                assert owner.configure(text, drop=["change", "story"]).config == text
+            case "cypher":
+                assert bolt(text, workspace=workspace)
+            case "python":
+                done = run([sys.executable, "-c", text], settings)
+                assert done.returncode == 0, done.stdout
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+
+
+def test_the_readme_leads_to_every_page():
+    readme, *manual = PAGES
+    assert [page.name for page in manual if f"{page.name})" not in readme.read_text()] == []
+
+
+def test_every_method_of_the_client_is_documented():
+    page = (ROOT / "docs/client.md").read_text()
+    methods = [name for name in dir(Client) if not name.startswith("_")]
+    assert [name for name in methods if not re.search(rf"`{name}[`(]", page)] == []
+
+
+def test_the_example_of_an_identity_file_is_valid(tmp_path):
+    page = (ROOT / "docs/configuration.md").read_text()
+    [example] = re.findall(r"^```yml\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
+    (tmp_path / "identity.yaml").write_text(example)
+
+    assert read_identity_file(tmp_path / "identity.yaml").issuers
+
+
+def test_every_code_setting_and_command_is_documented():
+    manual = "".join(page.read_text() for page in PAGES)
+    names = [f"`{code}`" for code in Code]
+    names += [f"`WORKSEAL_{name.upper()}`" for name in Settings.model_fields]
+    names += [f"`{name}" for name in command_line.list_commands(None)]
+    assert [name for name in names if name not in manual] == []
+
+
+def test_the_documented_graph_model_is_what_is_stored(
+    server, demo_export, owner, connect, workspace, bolt
+):
+    owner.restore(io.BytesIO(demo_export))
+    owner.configure(owner.workspace().config + "traits: {staged: {resources: [staging]}}")
+    owner.update_item("cart", metadata={"size": 3}, not_before="2020-01-01T00:00:00Z")
+    owner.update_item("cart", summary="In short", complexity=2, traits=["staged"])
+    owner.pass_gate(owner.add_gate("launch", "Go ahead", keepers=["operator"]).id)
+    owner.stash_plan("idea", "# Aims\nSell more.")
+    owner.create_item("Planned", notes=[{"key": "aims", "plan": "idea", "heading": "Aims"}])
+    owner.claim_item("cart", ttl_seconds=60)
+    for body in ("Three tests pass.", "Four tests pass."):
+        owner.write_note("cart", body, key="evidence")
+    owner.advance("cart", "COMPLETE")
+    owner.add_dependency("cart", "returns", kind="RELATES_TO")
+    owner.pass_gate(owner.add_gate("returns", "Sent", keepers=["operator"]).id)
+    owner.advance("returns", "COMPLETE")
+    owner.revoke_actor(owner.delegate(Key.generate().did, "sub", scope="cart").id, reason="Done")
+    builder = connect(key=Home(server.home).key(demo.AGENT))
+    note = builder.write_note("cart", "For now.", valid_from=LONG_AGO, valid_until=FAR_OFF)
+    owner.review_note(note.id, "APPROVE")
+    imported = {"where": "line 1", "id": "old", "title": "From a file"}
+    owner.import_items({"origin": "test", "items": [imported]})
+    lead = connect(key=Home(server.home).key("lead"))
+    profile = {"id": Key.generate().did, "name": "docs", "provider": "p", "model": "m"}
+    ask(lead, "registerSteward", agent=profile, focus="DOCS", playbook="Tidy up.")
+    lead.update_agent_session("back", "RUNNING", session_id="s-1")
+    lead.update_orchestration("index", session_id="s-1", merge_failure_reason="A conflict")
+    back = connect(key=Home(server.home).key("back"))
+    team.acknowledge(back, "index", team.inbox(back, "index", "id")[0]["id"])
+    [told, *_] = team.messages(back, "back", "id")
+    ask(back, "acknowledgeMessages", channelId=team.channel_of(back, "back"), messageIds=told)
+
+    page = (ROOT / "docs/graph-model.md").read_text()
+    nodes = re.findall(r"^\| `([A-Z]\w+)` \| (.*) \|$", page, re.MULTILINE)
+    edges = re.findall(r"^\| `(\(:.*?\))` \|", page, re.MULTILINE)
+    assert nodes
+    assert edges
+    for label, cell in nodes:
+        query = f"MATCH (n:{label}) WHERE $name IN [n.workspace, n.name] RETURN keys(n)"
+        stored = {key for [keys] in bolt(query, name=workspace) for key in keys}
+        assert set(re.findall(r"`(\w+)`", cell)) <= stored, label
+    assert [kind for kind in KINDS if f"`{kind}`" not in page] == []
+    for pattern in edges:
+        query = f"MATCH p = {pattern} WHERE head(nodes(p)).workspace = $name RETURN 1"
+        assert bolt(query, name=workspace), pattern

@@ -1,0 +1,158 @@
+"""Two promises: the public surface only grows, and what a release stored opens in every later one.
+
+`scripts/record-release` writes tests/released/. test_schema.py holds the schema to it.
+"""
+
+import asyncio
+import io
+import json
+import secrets
+from pathlib import Path
+
+import pytest
+from support import stored
+from support.refusals import refused
+from support.stories import move, plan
+from support.surface import broken, surface
+from support.team import verified
+
+from workseal.audit import export_format
+from workseal.audit.verification import verify
+from workseal.graph import queries
+from workseal.graph.database import Database
+from workseal.graph.migrations import migrate
+
+RELEASED = Path(__file__).parent / "released"
+
+
+def test_no_command_flag_setting_code_client_name_or_tool_is_lost():
+    released = set((RELEASED / "surface.txt").read_text("utf-8").splitlines())
+
+    assert {line.split()[0] for line in released} == {
+        "command",
+        "setting",
+        "code",
+        "client",
+        "tool",
+    }
+    assert broken(released, surface()) == []
+
+
+def test_a_loss_or_a_new_demand_is_a_break_and_growth_is_not():
+    old = {"tool a", "tool a takes x", "tool a requires x"}
+
+    assert broken(old, {"tool a", "tool a takes x", "tool b", "tool b requires y"}) == []
+    assert broken(old, {"tool a", "tool a requires y"}) == ["tool a requires y", "tool a takes x"]
+
+
+def test_the_present_format_is_recorded():
+    assert (RELEASED / f"format-{max(queries.migrations())}").exists(), (
+        "Run scripts/record-release."
+    )
+
+
+@pytest.fixture(params=sorted(RELEASED.glob("format-*")), ids=lambda folder: folder.name)
+def folder(request):
+    return request.param
+
+
+@pytest.fixture
+def expected(folder):
+    return json.loads((folder / "expected.json").read_text("utf-8"))
+
+
+def check_that_work_goes_on(client, expected):
+    assert client.execute(expected["question"]) == expected["answer"]
+    item = client.create_item("After the upgrade", blocked_by=["old"])
+    client.claim_item(item.id)
+    client.write_note(item.id, "Still signed")
+    client.advance(item.id, "COMPLETE")
+
+    export = io.BytesIO()
+    client.export(export)
+    export.seek(0)
+    records = verify(export, expected["head"]).records
+    assert all(records[kind] >= count for kind, count in expected["records"].items())
+
+
+def test_an_old_export_verifies_and_restores(folder, expected, connect, operator_key):
+    client = connect(key=operator_key, workspace=f"copy-{secrets.token_hex(6)}")
+
+    with (folder / "export.jsonl").open("rb") as export:
+        assert verify(export, expected["head"]).records == expected["records"]
+        export.seek(0)
+        client.restore(export)
+
+    check_that_work_goes_on(client, expected)
+
+
+def upgrade(database, bolt, version):
+    async def run():
+        connection = Database(database.uri, database.user, database.password, "neo4j")
+        await migrate(connection)
+        await connection.close()
+
+    bolt("MATCH (f:Format) SET f.version = $version", version=version)
+    asyncio.run(run())
+
+
+def test_an_old_database_opens(folder, expected, connect, operator_key, database, bolt):
+    stored.remove(bolt, expected["workspace"])
+    stored.load(bolt, (folder / "stored.jsonl").read_text("utf-8"))
+
+    upgrade(database, bolt, expected["format"])
+
+    check_that_work_goes_on(connect(key=operator_key, workspace=expected["workspace"]), expected)
+
+
+def test_what_format_1_deleted_stays_gone(connect, operator_key):
+    client = connect(key=operator_key, workspace=f"copy-{secrets.token_hex(6)}")
+    with (RELEASED / "format-1" / "export.jsonl").open("rb") as export:
+        client.restore(export)
+    deleted, *_ = client.events(kinds=["item.deleted"])
+
+    with refused("NOT_FOUND", saying="kept no way back"):
+        client.undelete_item(deleted.item_id)
+
+
+@pytest.fixture
+def reopened(owner, stranger):
+    """What format 1's recording lacks: a reopened item, and a verified note on a withheld one."""
+    plan(owner, a={"type": "evidenced", "notes": [{"key": "evidence", "body": "The first round"}]})
+    move(owner, "a", "COMPLETE", "REOPEN")
+    owner.write_note(stranger.create_item("Withheld").id, "Verified")
+
+
+def check_that_it_is_migrated(client, bolt):
+    with refused("NOTES_MISSING", saying="returned or reopened"):
+        client.advance("a", "COMPLETE")
+    trusted = "MATCH (n:Note {workspace: $name}) WHERE n.trusted RETURN n.body"
+    assert bolt(trusted, name=client.address.workspace) == [["The first round"]]
+    verified(client)
+
+
+def test_a_database_of_format_1_learns_its_rounds(reopened, owner, workspace, database, bolt):
+    bolt("MATCH (i:Item {workspace: $name}) REMOVE i.round_seq", name=workspace)
+    bolt(
+        "MATCH (n:Note {workspace: $name}) SET n.trusted = true, n.shadowed = null", name=workspace
+    )
+
+    upgrade(database, bolt, 1)
+
+    check_that_it_is_migrated(owner, bolt)
+
+
+def test_so_does_an_export_of_format_1(reopened, owner, connect, bolt, monkeypatch):
+    owner.export(new := io.BytesIO())
+    monkeypatch.setattr(export_format, "VERSION", 1)
+    writer = export_format.ArchiveWriter(old := io.BytesIO())
+    monkeypatch.undo()
+    reader = export_format.ArchiveReader(io.BytesIO(new.getvalue()))
+    for record in reader:
+        writer.write(record.kind, {k: v for k, v in record.data.items() if k != "round_seq"})
+    writer.close(owner.key, *reader.head)
+    copy = connect(key=owner.key, workspace=f"copy-{secrets.token_hex(6)}")
+
+    copy.restore(io.BytesIO(old.getvalue()))
+
+    check_that_it_is_migrated(copy, bolt)
