@@ -18,7 +18,7 @@ from benchmarks.ours import Workseal
 from benchmarks.service import Service
 from benchmarks.workload import Graph
 from workseal.client import Key
-from workseal.graph import commands
+from workseal.engine import jobs
 from workseal.graph.database import Database, Row, Transaction
 from workseal.graph.queries import query
 from workseal.graph.store import Store
@@ -76,7 +76,7 @@ class _Inside(GraphQL):
         header = f"Proof {sign_request(self._key, self.url, b'')}"
         caller, proof = await self._identities.identify(name, header, [self.url], b"", None)
         assert proof is not None
-        request = commands.Request(caller, proof[0][:16], proof, (proof[0], proof[0]))
+        request = jobs.Request(caller, proof[0][:16], proof, (proof[0], proof[0]))
         standing = workspaces.assumed(name, caller)
         if not (standing or query.startswith("mutation")):
             standing = await workspaces.standing(name, caller)

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
-from typing import Any, Protocol
+from typing import Any
 
 import neo4j
 from neo4j.exceptions import (
@@ -12,11 +12,11 @@ from neo4j.exceptions import (
     Neo4jError,
     TransientError,
 )
+from tenacity import retry, retry_if_exception, stop_after_attempt
 
 from workseal.graph.queries import query
+from workseal.records.rows import Row
 from workseal.refusals import Refusal, too_large, unavailable
-
-Row = dict[str, Any]
 
 FAILURES = (DriverError, Neo4jError, OSError)
 PATIENCE_SECONDS = 600  # For any one statement, the largest import's too.
@@ -25,12 +25,6 @@ _HALTS = (
     "Neo.DatabaseError.Transaction.TransactionStartFailed",
     "Neo.DatabaseError.Transaction.TransactionLogError",
 )
-
-
-class Source(Protocol):
-    """Somewhere to run a named query: the database, or one transaction."""
-
-    async def rows(self, name: str, /, **parameters: Any) -> list[Row]: ...
 
 
 class Transaction:
@@ -68,15 +62,21 @@ class Database:
 
     async def read(self, statement: str, parameters: Row) -> list[Row]:
         """Run one query that is safe to repeat. An outage is a refusal, never an empty list."""
-        tries = 2  # A pooled connection may have died with an earlier server.
-        while True:
-            try:
-                return await self.run(statement, parameters)
-            except FAILURES as failure:
-                if not is_passing(failure):
-                    raise
-                if not (tries := tries - 1):
-                    raise outage(failure) from failure
+        try:
+            return await self._run_twice_if_need_be(statement, parameters)
+        except FAILURES as failure:
+            if refusal := refusal_for(failure):
+                raise refusal from failure
+            raise
+
+    @retry(
+        retry=retry_if_exception(lambda error: isinstance(error, FAILURES) and is_transient(error)),
+        stop=stop_after_attempt(2),
+        reraise=True,
+    )
+    async def _run_twice_if_need_be(self, statement: str, parameters: Row) -> list[Row]:
+        """A pooled connection may have died with an earlier server."""
+        return await self.run(statement, parameters)
 
     async def once(self, name: str, /, **parameters: Any) -> list[Row]:
         """Run one query as a transaction of its own. If that fails, it may still have committed."""
@@ -116,8 +116,10 @@ def connect(uri: str, user: str, password: str, *, connections: int) -> neo4j.As
     )
 
 
-def is_passing(failure: Exception) -> bool:
-    """Whether the fault lies with the database's state, and not with what was asked of it."""
+def is_transient(failure: Exception) -> bool:
+    """Whether the same request might succeed later, since the fault is in the database's state."""
+    if is_oversized(failure):
+        return False
     if isinstance(failure, Neo4jError) and not is_halt(failure):
         ended = "Terminated" in (failure.code or "") or "TimedOut" in (failure.code or "")
         return isinstance(failure, TransientError | AuthError) or failure.is_retryable() or ended
@@ -138,9 +140,14 @@ def is_oversized(failure: Exception) -> bool:
     return isinstance(failure, Neo4jError) and "db.memory.transaction.max" in str(failure.message)
 
 
-def oversized() -> Refusal:
-    remedy = "Send it in parts, or give Neo4j more: WORKSEAL_NEO4J_HEAP, if it is the server's own."
-    return Refusal(too_large("The write", "Neo4j's memory for one transaction", remedy))
+def refusal_for(failure: Exception) -> Refusal | None:
+    """What to tell the caller. None if the failure is a fault of ours."""
+    if is_oversized(failure):
+        remedy = (
+            "Send it in parts, or give Neo4j more: WORKSEAL_NEO4J_HEAP, if it is the server's own."
+        )
+        return Refusal(too_large("The request", "Neo4j's memory for one transaction", remedy))
+    return outage(failure) if isinstance(failure, FAILURES) and is_transient(failure) else None
 
 
 def outage(failure: Exception | None = None) -> Refusal:

@@ -1,11 +1,11 @@
 """Brings stored data up to this version's format, and refuses data from a newer one."""
 
-import asyncio
-
 from neo4j.exceptions import Neo4jError
+from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_fixed
 
 from workseal.graph import queries
 from workseal.graph.database import Database
+from workseal.records.kinds import KINDS
 
 
 class NewerFormatError(Exception):
@@ -25,7 +25,18 @@ async def migrate(database: Database) -> None:
             for statement in statements:
                 await _run(database, statement)
             await database.rows("format/raise", version=version)
+    await _index_declared_kinds(database)
     await database.rows("format/await_indexes")
+
+
+async def _index_declared_kinds(database: Database) -> None:
+    """Make the indexes that the declarations ask for, and that the database lacks."""
+    there = {(row["label"], *row["properties"]) for row in await database.rows("format/indexes")}
+    for kind in KINDS:
+        for field in dict.fromkeys((*kind.indexed, kind.order)):
+            if (kind.label, "workspace", field) not in there:
+                file = "fragments/record_key" if field == kind.key else "fragments/record_index"
+                await _run(database, queries.query(queries.for_kind(file, kind, field)))
 
 
 async def migrate_workspace(database: Database, name: str, stored: int) -> None:
@@ -43,14 +54,12 @@ async def stored_format(database: Database) -> int:
     return stored
 
 
-async def _run(
-    database: Database, statement: str, workspace: str | None = None, tries: int = 5
-) -> None:
-    try:
-        await database.run(statement, {"workspace": workspace})
-    except Neo4jError:
-        # Two replicas that make one index at once can deadlock, or each find it half made.
-        if tries == 1:
-            raise
-        await asyncio.sleep(0.5)
-        await _run(database, statement, workspace, tries - 1)
+# Two replicas that make one index at once can deadlock, or each find it half made.
+@retry(
+    retry=retry_if_exception_type(Neo4jError),
+    stop=stop_after_attempt(5),
+    wait=wait_fixed(0.5),
+    reraise=True,
+)
+async def _run(database: Database, statement: str, workspace: str | None = None) -> None:
+    await database.run(statement, {"workspace": workspace})

@@ -1,25 +1,35 @@
 """Loads the `.cypher` files. No value ever enters a query's text.
 
-Two things happen to a file on the way:
+Three things happen to a file on the way:
 - `{{ name(x) }}` becomes `cypher/fragments/name.cypher`, with `x` for its `this`. That is how
-  every read shares one trust filter.
+  every read shares one trust filter. If `name` is a declared kind of record, it becomes the map of
+  that kind's columns.
+- The files in `cypher/records/` serve every declared kind. Cypher takes no label or indexed
+  property as a parameter, so `<label>` and the like are filled in from the declaration.
 - `$name` becomes `$p.name`. Neo4j plans a query again for each mix of its parameters' types and
   list sizes, at up to a second a time. With one map for a parameter, it plans once.
 """
 
 import re
+from datetime import datetime
 from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
+from typing import Any
+
+from workseal.records.declaration import RecordKind
+from workseal.records.kinds import KINDS, kind_called
+from workseal.rules.trust.attribution import Attribution
 
 _FRAGMENT = re.compile(r"\{\{ (\w+)\((\w+)\) \}\}")
 _COMMENT = re.compile(r"^\s*//.*\n", re.MULTILINE)
-_NOT_QUERIES = ("analytics", "fragments", "migrations")
+_BLANK = re.compile(r"<(\w+)>")
+_NOT_QUERIES = ("analytics", "fragments", "migrations", "records")
 
 
 @cache
 def query(name: str) -> str:
-    """The query in `cypher/NAME.cypher`, ready to send."""
+    """The query in `cypher/NAME.cypher`, or one that `for_kind` names, ready to send."""
     return _ready(_expanded(name))
 
 
@@ -30,18 +40,31 @@ def assuming(name: str) -> str:
     return _ready(f"{check}\nOPTIONAL CALL () {{\n{_expanded(name)}\n}}\nRETURN *")
 
 
+def for_kind(file: str, kind: RecordKind[Any], field: str = "") -> str:
+    """The name of the query that this file becomes for one kind of record and one of its fields."""
+    return f"{file}:{kind.name}:{field}"
+
+
 def _ready(text: str) -> str:
     return "CYPHER 5 " + re.sub(r"\$(\w+)", r"$p.\1", text)
 
 
 def names() -> list[str]:
+    """Every query that the server runs."""
     folders = (folder for folder in _root().iterdir() if folder.is_dir())
-    return sorted(
+    written = [
         f"{folder.name}/{name}"
         for folder in folders
         if folder.name not in _NOT_QUERIES
         for name in _names_in(folder)
-    )
+    ]
+    declared = [
+        for_kind(f"records/{name}", kind, field)
+        for kind in KINDS
+        for name in _names_in(_root() / "records")
+        for field in (kind.indexed if name == "load" else [""])
+    ]
+    return sorted(written + declared)
 
 
 def migrations() -> dict[int, list[str]]:
@@ -66,8 +89,38 @@ def _names_in(folder: Traversable) -> list[str]:
 
 
 def _expanded(name: str) -> str:
-    text = _root().joinpath(*f"{name}.cypher".split("/")).read_text(encoding="utf-8")
-    return _FRAGMENT.sub(
-        lambda use: re.sub(r"\bthis\b", use[2], _expanded(f"fragments/{use[1]}")),
-        _COMMENT.sub("", text).strip(),
+    file, *for_whom = name.split(":")
+    text = _filled(_read(file), *for_whom) if for_whom else _read(file)
+    return _FRAGMENT.sub(lambda use: re.sub(r"\bthis\b", use[2], _fragment(use[1])), text)
+
+
+def _read(file: str) -> str:
+    text = _root().joinpath(*f"{file}.cypher".split("/")).read_text(encoding="utf-8")
+    return _COMMENT.sub("", text).strip()
+
+
+def _filled(text: str, kind_name: str, field: str) -> str:
+    kind = kind_called(kind_name)
+    assert kind is not None
+    edges = (
+        _fill(_read("fragments/record_edge"), type=edge.type, target=edge.label, field=edge.field)
+        for edge in kind.all_edges
     )
+    names = {"name": kind.name, "label": kind.label, "key": kind.key, "order": kind.order}
+    return _fill(text, **names, field=field, edges="\n".join(edges))
+
+
+def _fill(text: str, **blanks: str) -> str:
+    return _BLANK.sub(lambda blank: blanks[blank[1]], text)
+
+
+def _fragment(name: str) -> str:
+    if (kind := kind_called(name)) is None:
+        return _expanded(f"fragments/{name}")
+    return f"this {{{', '.join(_column(*column) for column in kind.codec.columns.items())}}}"
+
+
+def _column(name: str, hint: object) -> str:
+    if hint is Attribution:
+        return f"{name}: {_fragment('attribution')}"
+    return f"{name}: toString(this.{name})" if hint is datetime else f".{name}"

@@ -3,7 +3,7 @@
 They are no part of a workspace's records or its log, and so don't pass through the writer.
 """
 
-from workseal.graph.database import FAILURES, Database, is_passing, outage
+from workseal.graph.database import FAILURES, Database, refusal_for
 
 
 async def save(db: Database, workspace: str, code_id: str, encrypted: str, seconds: int) -> None:
@@ -17,7 +17,7 @@ async def take(db: Database, workspace: str, code_id: str) -> str | None:
     try:
         rows = await db.once("sign_ins/take", workspace=workspace, id=code_id)
     except FAILURES as failure:
-        if is_passing(failure):
-            raise outage(failure) from failure
+        if refusal := refusal_for(failure):
+            raise refusal from failure
         raise
     return str(rows[0]["encrypted"]) if rows else None

@@ -1,38 +1,45 @@
 """Everything that one server process keeps for its database."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
-from typing import Any
+from collections.abc import Sequence
 
+from workseal.engine.trust.upkeep import Upkeep
 from workseal.graph.database import Database
 from workseal.graph.migrations import migrate
 from workseal.graph.queries import assuming, query
 from workseal.graph.read.analytics import Analytics
 from workseal.graph.read.feeds import Feeds
 from workseal.graph.workspaces import Workspaces
-from workseal.graph.write.writer import Writer
+from workseal.graph.write.writer import Observer, Writer
+from workseal.rules.trust.actors import Actor
 
 # The queries of an agent's loop. Planning all the rest too would take a cold JVM a minute of CPU.
 _READS = ("ready/page", "items/by_id")
 _UNLOCKED = (
-    "workspaces/standing",
+    "workspaces/caller_access",
     "workspaces/lock",
     "write/load",
     "write/load_more",
     "write/save",
 )
-_LOCKED = ("workspaces/found", "items/create", "items/move", "dependencies/create")
+_LOCKED = ("workspaces/create", "items/create", "items/move", "dependencies/create")
 
 
 class Store:
-    def __init__(self, database: Database, analytics: Analytics) -> None:
+    def __init__(
+        self,
+        database: Database,
+        analytics: Analytics,
+        operators: Sequence[Actor],
+        observer: Observer,
+    ) -> None:
         self.database = database
         self.analytics = analytics
         self.whole_reads = asyncio.Semaphore(2)  # Each holds a workspace's open items in memory.
         self.workspaces = Workspaces(database)
         self.feeds = Feeds(database, self.workspaces)
-        self.writer = Writer(database, self.workspaces)
-        self._chores: dict[str, asyncio.Task[None]] = {}
+        self.writer = Writer(database, self.workspaces, operators, observer)
+        self.upkeep = Upkeep(self.writer.write, database, operators)
 
     async def open(self) -> None:
         await migrate(self.database)
@@ -45,15 +52,8 @@ class Store:
         while (await self.database.rows("receipts/sweep"))[0]["swept"]:
             pass
 
-    def chore(self, name: str, work: Callable[[], Coroutine[Any, Any, None]]) -> asyncio.Task[None]:
-        """Start work that outlasts its request, unless work of this name is still running."""
-        if name not in self._chores or self._chores[name].done():
-            self._chores[name] = asyncio.create_task(work())
-        return self._chores[name]
-
     async def close(self) -> None:
-        for chore in self._chores.values():
-            chore.cancel()
+        self.upkeep.stop()
         await self.writer.finish()
         await self.analytics.close()
         await self.database.close()

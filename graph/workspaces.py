@@ -1,11 +1,14 @@
-"""Looks up a workspace, and the caller's standing in it, for a read."""
+"""Looks up a workspace, and the caller's access to it, for a read."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Self
 
+from cachetools import LRUCache
+
 from workseal.graph.database import Database
 from workseal.records import decoding
+from workseal.records.rows import maybe
 from workseal.refusals import Refusal, not_found, require
 from workseal.rules.trust.actors import Actor
 from workseal.rules.trust.attribution import Verdict
@@ -14,35 +17,37 @@ from workseal.rules.workspaces import Workspace, not_open
 
 _MOST_MEMBERS = 20_000
 
+_Member = tuple[Workspace, Actor | None, list[Any]]  # With the terms of its `Assumption`.
+
 
 @dataclass(slots=True)
 class Assumption:
-    """That a caller's standing is as it was. A request's first read checks it along the way."""
+    """That a caller's access has not changed. A request's first query also checks this."""
 
     terms: list[Any]
     holds: bool | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class CallerAccess:
     workspace: Workspace
     caller: Caller
-    assumption: Assumption | None = None  # Until it holds, nothing read under it may be told.
+    assumption: Assumption | None = None  # Until it is confirmed, no answer may be sent.
 
     def readable(self) -> Self:
         """Refuses a caller who may not read here."""
-        if not may_read(self.caller, self.workspace.rules):
+        if not may_read(self.caller, self.workspace.config):
             raise unverified(self.caller)
         return self
 
 
 class Workspaces:
-    """What it remembers saves work. No answer depends on it."""
+    """It remembers what it has read, to save work. No answer depends on that."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
         self._last_seen: dict[str, Workspace] = {}
-        self._members: dict[tuple[str, str | None], tuple[Workspace, Actor | None, list[Any]]] = {}
+        self._members: LRUCache[tuple[str, str | None], _Member] = LRUCache(_MOST_MEMBERS)
 
     def last_seen(self, name: str) -> Workspace | None:
         """Its fingerprint spares the database sending an unchanged configuration."""
@@ -55,20 +60,20 @@ class Workspaces:
         """Such a caller's writes may go straight to the writer, which checks under the lock."""
         return caller.verdict is Verdict.VERIFIED and (name, caller.subject) in self._members
 
-    def assumed(self, name: str, caller: Caller) -> Standing | None:
-        """A member's standing as last read, which saves a round trip if it still holds."""
+    def assumed(self, name: str, caller: Caller) -> CallerAccess | None:
+        """A member's access as it was last read, which saves a round trip if it still holds."""
         if not self.was_member(name, caller):
             return None
         workspace, enrolled, terms = self._members[name, caller.subject]
         caller = admit(caller, enrolled, datetime.now(UTC))
         if caller.actor is None or caller.actor.outer_scope_ids:  # Any move may end such a scope.
             return None
-        return Standing(workspace, caller, Assumption(terms))
+        return CallerAccess(workspace, caller, Assumption(terms))
 
-    async def standing(self, name: str, caller: Caller) -> Standing:
+    async def access_of(self, name: str, caller: Caller) -> CallerAccess:
         known = self.last_seen(name)
         rows = await self._database.rows(
-            "workspaces/standing",
+            "workspaces/caller_access",
             workspace=name,
             known=known.config_fingerprint if known else None,
             caller_id=caller.subject,
@@ -77,13 +82,11 @@ class Workspaces:
             raise Refusal(not_found("workspace", name))
         workspace = decoding.workspace(rows[0]["workspace"], known)
         require(not_open(workspace))
-        enrolled = decoding.maybe(decoding.actor, rows[0]["actor"])
+        enrolled = maybe(decoding.actor, rows[0]["actor"])
         caller = admit(caller, enrolled, datetime.now(UTC))
         self.remember(workspace)
         if caller.actor:
-            if len(self._members) >= _MOST_MEMBERS:
-                del self._members[next(iter(self._members))]
             self._members[name, caller.subject] = workspace, enrolled, rows[0]["terms"]
         elif caller.verdict is Verdict.REJECTED:
             self._members.pop((name, caller.subject), None)
-        return Standing(workspace, caller)
+        return CallerAccess(workspace, caller)

@@ -4,16 +4,11 @@ from datetime import datetime
 
 from strawberry import ID
 
-from workseal.graph.change import Change
-from workseal.graph.facts import Fact, want
+from workseal.engine.work.leases import ForceReleaseLease
 from workseal.graph.read import listings, lookups
-from workseal.refusals import Refusal, not_found, require
-from workseal.resolvers.roots import mutation, query, write
-from workseal.resolvers.steps.leases import end_lease
-from workseal.rules import values
-from workseal.rules.trust.actors import Access
+from workseal.resolvers.roots import mutation, query
+from workseal.resolvers.sending import send
 from workseal.rules.work import leases as rules
-from workseal.rules.work.claims import HoldEnd
 from workseal.schema import names
 from workseal.schema.connections import PAGE_SIZE, Connection
 from workseal.schema.context import Info, open_reader
@@ -49,20 +44,8 @@ async def lease_history(
     return Connection(reader, listings.lease_history(resource, item_id), None, first, after)
 
 
-@mutation(Lease, Access.MAINTAIN)
+@mutation(Lease, ForceReleaseLease)
 async def force_release_lease(info: Info, resource: str, reason: str) -> rules.Lease:
     """Free a resource from its holder, and from any that borrow it. Gives the holder's lease."""
-    require(values.reason(reason))
-
-    async def apply(change: Change) -> int:
-        graph = change.graph
-        held = [lease for lease in graph.leases.where("open", resource) if lease.is_live(graph.now)]
-        held = [lease for lease in held if await change.find(lease.item_id)]
-        if not held:
-            raise Refusal(not_found("lease on", resource))
-        for lease in held:
-            end_lease(change, lease, HoldEnd.FORCED, reason)
-        return min(lease.seq for lease in held)
-
-    done = await write(info, apply, want(Fact.LEASES, resource))
+    done = await send(info, ForceReleaseLease(resource, reason))
     return await done.record(lookups.LEASE, done.result)

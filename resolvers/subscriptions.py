@@ -13,7 +13,7 @@ from workseal.graph.read.views import View
 from workseal.refusals import Refusal, not_found, require
 from workseal.resolvers.roots import subscription
 from workseal.rules import events as rules
-from workseal.rules.fleet import channels, inboxes
+from workseal.rules.events import EventKind
 from workseal.rules.fleet.agents import may_use_channel
 from workseal.rules.trust.attribution import Trust
 from workseal.schema import names
@@ -55,7 +55,7 @@ async def inbox(info: Info, item_id: ID, trust: Trust | None = None) -> Stream:
     reader = open_reader(info, trust)
     await names.require_item(reader, item_id)
     await reader.item(item_id)
-    interest = Interest([inboxes.SENT], item_id=item_id)
+    interest = Interest([EventKind.INBOX_SENT], item_id=item_id)
     async with aclosing(_mail(info, trust, listings.inbox(True), item_id, interest)) as mail:
         async for event in mail:
             yield event
@@ -72,7 +72,7 @@ async def messages(info: Info, channel_id: ID, trust: Trust | None = None) -> St
         require(may_use_channel(view.caller.actor, agent))
 
     unread = messages_for(reader, agent, unread=True)
-    interest = Interest([channels.SENT], channel_id=channel_id)
+    interest = Interest([EventKind.MESSAGE_SENT], channel_id=channel_id)
     async with aclosing(_mail(info, trust, unread, channel_id, interest, check)) as mail:
         async for event in mail:
             yield event

@@ -26,7 +26,7 @@ class Actor:
     access: Access = doc("What it may do.")
     max_concurrent_tasks: int | None = doc("How many claims it may hold at once. Null: no limit.")
 
-    @field(list[refs.Claim])
+    @field(list[refs.Claim], cost=10)
     @staticmethod
     async def claims(root: actors.Actor, info: Info) -> list[claims.Claim]:
         """Its live claims, oldest first."""
@@ -47,7 +47,7 @@ class Actor:
     expires_at: datetime | None = doc("When its access ends by itself.")
     revoked_at: datetime | None = doc("When it was revoked.")
 
-    @field(list[Revocation])
+    @field(list[Revocation], cost=100)
     @staticmethod
     async def revocations(root: actors.Actor, info: Info) -> list[enrolments.Revocation]:
         """If it is revoked: here, and then in each other workspace that the caller owns."""

@@ -6,22 +6,28 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 
-from workseal.graph import advice
 from workseal.graph.read import briefings as reads
 from workseal.graph.read import lookups
 from workseal.refusals import require
 from workseal.rules import values
 from workseal.rules.fleet import briefings
-from workseal.rules.fleet.briefing_content import Advice, Dossier, Owed, Sheet, Writer
+from workseal.rules.fleet.briefing_content import (
+    Advice,
+    BriefingBuilder,
+    BriefingContent,
+    ItemRecords,
+    Owed,
+)
 from workseal.rules.fleet.briefings import DEFAULT_TOKENS, MOST_OF_A_KIND, MOST_TOKENS, Unread
 from workseal.rules.work import items, required_notes
 from workseal.rules.work.items import ItemText
 from workseal.rules.work.roles import Role, triggers_from
-from workseal.rules.work.situations import ItemFacts
+from workseal.rules.work.situations import Situation
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, output
 from workseal.schema.inboxes import sender_of
 from workseal.schema.moves import read_obstacles
+from workseal.schema.notes import read_situation
 from workseal.schema.orchestration import read_orchestration
 from workseal.schema.readers import Reader
 
@@ -38,7 +44,7 @@ class Briefing:
     withheld_count: int = doc("How many records the trust level hid.")
 
 
-@field(Briefing)
+@field(Briefing, cost=300)
 async def briefing(
     root: items.Item, info: Info, max_tokens: int | None = DEFAULT_TOKENS
 ) -> briefings.Briefing:
@@ -46,24 +52,26 @@ async def briefing(
     the field fails as BUDGET_TOO_SMALL."""
     budget = DEFAULT_TOKENS if max_tokens is None else max_tokens
     require(values.within("maxTokens", budget, 1, MOST_TOKENS))
-    files = _Files(reader(info), briefings.most_that_fit(budget))
-    dossier = replace(await files.dossier(root), orchestration=await read_orchestration(root, info))
-    ids = {by.actor_id for by in dossier.attributions()}
-    actors = {actor.id: actor for actor in await files.by.all_shown(lookups.ACTOR, ids)}
-    entries = Writer(dossier, actors).entries()
-    unread = Unread(files.over_budget, files.over_limit)
-    return briefings.fitted(root.id, entries, budget, unread, files.withheld)
+    gatherer = _Gatherer(reader(info), briefings.most_that_fit(budget))
+    content = replace(
+        await gatherer.content(root), orchestration=await read_orchestration(root, info)
+    )
+    ids = {by.actor_id for by in content.attributions()}
+    actors = {actor.id: actor for actor in await gatherer.by.all_shown(lookups.ACTOR, ids)}
+    entries = BriefingBuilder(content, actors).entries()
+    unread = Unread(gatherer.over_budget, gatherer.over_limit)
+    return briefings.fitted(root.id, entries, budget, unread, gatherer.withheld)
 
 
 @dataclass(slots=True)
-class _Files:
+class _Gatherer:
     by: Reader
     most: int  # Of each kind of record.
     over_budget: int = 0
     over_limit: int = 0
     withheld: int = 0
 
-    async def dossier(self, item: items.Item) -> Dossier:
+    async def content(self, item: items.Item) -> BriefingContent:
         by, triggers = self.by, triggers_from(item.role)
         own, ancestors, state, inherited, inbox = await asyncio.gather(
             self._own(item),
@@ -72,8 +80,9 @@ class _Files:
             by.shown(reads.INHERITED, item.id if item.parent_id else None),
             self._inbox(item),
         )
-        blockers = await self._blockers([item, *(sheet.item for sheet in ancestors)])
-        owed = await by.batched("owed notes", partial(_owed_notes, by), item.id)
+        blockers = await self._blockers([item, *(records.item for records in ancestors)])
+        situation = await read_situation(by, item.id)
+        owed = _owed_by(situation) if situation else []
         found = await asyncio.gather(*(read_obstacles(by, item.id, each) for each in triggers))
         moves = dict(zip(triggers, found, strict=True))
         inherited = inherited or []
@@ -82,34 +91,34 @@ class _Files:
             seqs |= {note.seq for note in state.notes}
             seqs |= {action.status_seq for action in state.actions if action.status}
         authors = {e.seq: e.attribution for e in await by.all_shown(lookups.EVENT, seqs)}
-        return Dossier(
+        return BriefingContent(
             own, ancestors, blockers, None, state, inherited, owed, inbox, moves, authors
         )
 
-    async def _own(self, item: items.Item) -> Sheet:
-        sheet, notes, turns = await asyncio.gather(
-            self._sheet(item),
+    async def _own(self, item: items.Item) -> ItemRecords:
+        records, notes, recent_moves = await asyncio.gather(
+            self._with_text(item),
             self._select(reads.NOTES, [item]),
-            self._select(reads.TURNS, [] if item.role is Role.TERMINAL else [item]),
+            self._select(reads.RECENT_MOVES, [] if item.role is Role.TERMINAL else [item]),
         )
-        handed = {turn.detail.get("noteId") for turn in turns} - {note.id for note in notes}
+        handed = {move.detail.get("noteId") for move in recent_moves} - {note.id for note in notes}
         notes = notes + await self.by.all_shown(lookups.NOTE, handed)
-        return replace(sheet, notes=notes, turns=turns)
+        return replace(records, notes=notes, recent_moves=recent_moves)
 
-    async def _ancestors(self, item: items.Item) -> list[Sheet]:
+    async def _ancestors(self, item: items.Item) -> list[ItemRecords]:
         line = await self.by.shown(lookups.ANCESTORS, item.id if item.parent_id else None) or []
         self.withheld += line.count(None)
-        return await asyncio.gather(*map(self._sheet, filter(None, line)))
+        return await asyncio.gather(*map(self._with_text, filter(None, line)))
 
-    async def _sheet(self, item: items.Item) -> Sheet:
-        return Sheet(item, await self.by.shown(lookups.ITEM_TEXT, item.id) or ItemText())
+    async def _with_text(self, item: items.Item) -> ItemRecords:
+        return ItemRecords(item, await self.by.shown(lookups.ITEM_TEXT, item.id) or ItemText())
 
     async def _inbox(self, item: items.Item) -> list[Advice]:
         notes = await self._select(reads.ADVICE, [item])
         senders = await asyncio.gather(*(sender_of(self.by, sent) for sent, _ in notes))
         return [Advice(sender, *note) for sender, note in zip(senders, notes, strict=True)]
 
-    async def _blockers(self, line: Sequence[items.Item]) -> list[Sheet]:
+    async def _blockers(self, line: Sequence[items.Item]) -> list[ItemRecords]:
         """The item's own finished blockers, and those that it inherited."""
         blockers = await self._select(reads.BLOCKERS, line)
         notes, summaries = await asyncio.gather(
@@ -117,7 +126,7 @@ class _Files:
             self.by.all_shown(reads.SUMMARIES, (blocker.id for blocker in blockers)),
         )
         return [
-            Sheet(blocker, ItemText(), [n for n in notes if n.item_id == blocker.id], moves)
+            ItemRecords(blocker, ItemText(), [n for n in notes if n.item_id == blocker.id], moves)
             for blocker, moves in zip(blockers, summaries, strict=True)
         ]
 
@@ -133,16 +142,11 @@ class _Files:
         return found.records
 
 
-async def _owed_notes(by: Reader, ids: list[str]) -> list[list[Owed]]:
-    found = await advice.item_facts(by.view, ids)
-    return [_owed_by(found[item_id]) if item_id in found else [] for item_id in ids]
-
-
-def _owed_by(facts: ItemFacts) -> list[Owed]:
+def _owed_by(situation: Situation) -> list[Owed]:
     return [
         Owed(
-            required_notes.expected(rule, facts),
-            required_notes.shortfall(rule, facts) if rule.key in facts.notes else None,
+            required_notes.expected(rule, situation),
+            required_notes.shortfall(rule, situation) if rule.key in situation.notes else None,
         )
-        for rule in facts.workflow.notes
+        for rule in situation.workflow.notes
     ]

@@ -7,7 +7,7 @@ from strawberry import ID
 from workseal.graph.read import listings, lookups
 from workseal.rules.trust import actors
 from workseal.rules.work import claims, items
-from workseal.schema import refs, tenures
+from workseal.schema import refs, reservations
 from workseal.schema.connections import PAGE_SIZE, Connection, connection_type
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, output
@@ -33,8 +33,8 @@ class Claim:
 
     claimed_at: datetime = doc("When it was taken. Renewing doesn't change this.")
     expires_at: datetime | None = doc("When it lapses unless renewed. Null: never.")
-    ended_at = tenures.ended_at()
-    end = tenures.end()
+    ended_at = reservations.ended_at()
+    end = reservations.end()
 
 
 ClaimConnection = connection_type("ClaimConnection", Claim, "A page of claims.")

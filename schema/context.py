@@ -7,10 +7,10 @@ from typing import Protocol
 import strawberry
 from graphql import FieldNode
 
-from workseal.graph.commands import Request
+from workseal.engine.jobs import Request
 from workseal.graph.read.views import View
 from workseal.graph.store import Store
-from workseal.graph.workspaces import Standing
+from workseal.graph.workspaces import CallerAccess
 from workseal.rules.trust.actors import Actor
 from workseal.rules.trust.attribution import Trust
 from workseal.schema.readers import Reader
@@ -36,13 +36,13 @@ class Context:
     identities: Identities
     workspace: str
     request: Request
-    standing: Standing | None  # A mutation may do without: the writer checks under the lock.
+    access: CallerAccess | None  # A mutation may do without: the writer checks under the lock.
     readers: dict[str | int, Reader] = field(default_factory=dict)  # By root field.
     has_written: bool = False
 
-    def under(self, standing: Standing) -> "Context":
-        """For a run of its own, which knows nothing that another has read."""
-        return Context(self.store, self.identities, self.workspace, self.request, standing)
+    def with_access(self, access: CallerAccess) -> "Context":
+        """A fresh context, so that a second run of a query reuses nothing from the first."""
+        return Context(self.store, self.identities, self.workspace, self.request, access)
 
     @property
     def operator_ids(self) -> set[str]:
@@ -54,17 +54,17 @@ Info = strawberry.Info[Context, None]
 
 def open_reader(info: Info, trust: Trust | None = None) -> Reader:
     """Make the view of a query's root field."""
-    context, standing = info.context, info.context.standing
-    assert standing is not None
-    workspace = standing.workspace
+    context, access = info.context, info.context.access
+    assert access is not None
+    workspace = access.workspace
     trust = trust or workspace.default_trust
     view = View(
         context.store.database,
         workspace,
-        standing.caller,
+        access.caller,
         trust,
         datetime.now(UTC),
-        assumption=standing.assumption,
+        assumption=access.assumption,
     )
     reader = context.readers[info.path.key] = Reader(view)
     return reader

@@ -25,10 +25,12 @@ def doc(description: str, **options: Any) -> Any:
     return strawberry.field(description=description, **options)
 
 
-def field(graphql_type: Any, **options: Any) -> Callable[[Any], Any]:
+def field(graphql_type: Any, *, cost: int = 1, **options: Any) -> Callable[[Any], Any]:
+    """`cost` is for a field that reads many records and is not paged: a guess at how many."""
+
     def declare(resolver: Any) -> Any:
         settings = {"description": described(resolver), "graphql_type": graphql_type} | options
-        return strawberry.field(resolver=resolver, **settings)
+        return strawberry.field(resolver=resolver, metadata={"cost": cost}, **settings)
 
     return declare
 

@@ -7,6 +7,7 @@ from strawberry.scalars import JSON
 
 from workseal.graph.read import listings, lookups
 from workseal.rules import events
+from workseal.rules.events import EventKind
 from workseal.rules.work import items, notes
 from workseal.schema import refs
 from workseal.schema.connections import PAGE_SIZE, Connection, connection_type
@@ -15,14 +16,14 @@ from workseal.schema.declare import doc, field, output
 from workseal.schema.scalars import Seq
 
 # The keys of an event's detail that name an item other than its own.
-_OTHER_ITEMS = {
-    "item.created": ("parentId",),
-    "item.updated": ("parentId",),
-    "item.advanced": ("causedBy",),
-    "dependency.added": ("from",),
-    "dependency.removed": ("from",),
-    "dependency.restored": ("from",),
-    "inbox.sent": ("from",),
+_OTHER_ITEMS: dict[str, tuple[str, ...]] = {
+    EventKind.ITEM_CREATED: ("parentId",),
+    EventKind.ITEM_UPDATED: ("parentId",),
+    EventKind.ITEM_ADVANCED: ("causedBy",),
+    EventKind.DEPENDENCY_ADDED: ("from",),
+    EventKind.DEPENDENCY_REMOVED: ("from",),
+    EventKind.DEPENDENCY_RESTORED: ("from",),
+    EventKind.INBOX_SENT: ("from",),
 }
 
 
@@ -40,14 +41,14 @@ class Event:
         """What changed. Its keys depend on the kind. An id outside the caller's scope is null,
         and so is the key of a note that is withheld. A message's body shows only in its channel."""
         detail = root.detail
-        if root.kind == "message.sent":
+        if root.kind == EventKind.MESSAGE_SENT:
             del detail["body"]
-        if root.kind == "item.deleted" and reader(info).view.caller.scope is not None:
+        if root.kind == EventKind.ITEM_DELETED and reader(info).view.caller.scope is not None:
             detail.pop("below", None)
         for key in _OTHER_ITEMS.get(root.kind, ()):
             if key in detail:
                 detail[key] = await reader(info).in_scope(detail[key])
-        if root.kind == "note.written" and detail["key"] is not None:
+        if root.kind == EventKind.NOTE_WRITTEN and detail["key"] is not None:
             note = await reader(info).find(lookups.NOTE, detail["noteId"])
             detail["key"] = None if isinstance(note, lookups.Withheld) else detail["key"]
         return detail
@@ -56,7 +57,7 @@ class Event:
     @staticmethod
     async def relied_on(root: events.Event, info: Info) -> list[notes.Note]:
         """The notes that let this move through its gates."""
-        ids = root.detail["reliedOn"] if root.kind == "item.advanced" else ()
+        ids = root.detail["reliedOn"] if root.kind == EventKind.ITEM_ADVANCED else ()
         return await reader(info).all_shown(lookups.NOTE, ids)
 
     attribution: refs.Attribution = doc("Who made the change.")

@@ -2,26 +2,23 @@
 
 from strawberry import ID
 
-from workseal.graph import advice
 from workseal.graph.read import lookups
 from workseal.refusals import Refusal, not_found
 from workseal.rules.trust import actors, attribution
 from workseal.rules.work import gates, items
 from workseal.rules.work.gates import GateKind
 from workseal.rules.work.roles import Trigger
-from workseal.rules.work.situations import ItemFacts
+from workseal.rules.work.situations import Situation
 from workseal.schema import refs
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, given, output
+from workseal.schema.notes import read_situation
 from workseal.schema.readers import Reader
 
 
-async def _facts(by: Reader, item_id: str) -> ItemFacts:
-    async def read(ids: list[str]) -> list[ItemFacts | None]:
-        return list(map((await advice.item_facts(by.view, ids)).get, ids))
-
-    if facts := await by.batched(advice.item_facts, read, item_id):
-        return facts
+async def _situation(by: Reader, item_id: str) -> Situation:
+    if situation := await read_situation(by, item_id):
+        return situation
     raise Refusal(not_found("item", item_id))
 
 
@@ -54,8 +51,8 @@ class Gate:
     @staticmethod
     async def passes(root: gates.Gate, info: Info) -> list[attribution.Attribution]:
         """Who has passed it, and still counts. Each one's gate.passed event has its evidence."""
-        facts = await _facts(reader(info), root.item_id)
-        counted = gates.counted(root, facts.item, facts.workers)
+        situation = await _situation(reader(info), root.item_id)
+        counted = gates.counted(root, situation.item, situation.workers)
         events = await reader(info).all_shown(lookups.EVENT, [given.seq for given in counted])
         return [event.attribution for event in events]
 
@@ -63,8 +60,8 @@ class Gate:
     @staticmethod
     async def is_open(root: gates.Gate, info: Info) -> bool:
         """Whether enough keepers have passed it."""
-        facts = await _facts(reader(info), root.item_id)
-        return gates.is_open(root, facts.item, facts.workers)
+        situation = await _situation(reader(info), root.item_id)
+        return gates.is_open(root, situation.item, situation.workers)
 
 
 @given

@@ -13,7 +13,6 @@ from workseal.rules.work.items import ItemText
 from workseal.rules.work.roles import Outcome, Role
 from workseal.schema import refs
 from workseal.schema.briefings import briefing
-from workseal.schema.causes import root_causes
 from workseal.schema.claims import claim_history, live_claim
 from workseal.schema.connections import PAGE_SIZE, Connection, connection_type
 from workseal.schema.context import Info, reader
@@ -26,6 +25,7 @@ from workseal.schema.leases import live_leases
 from workseal.schema.moves import obstacles
 from workseal.schema.notes import expected_notes, notes_on
 from workseal.schema.orchestration import orchestration_of
+from workseal.schema.root_causes import root_causes
 from workseal.schema.snapshots import as_of
 from workseal.schema.task_states import task_state
 

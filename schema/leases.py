@@ -7,7 +7,7 @@ from strawberry import ID
 from workseal.graph.read import lookups
 from workseal.rules.trust import actors
 from workseal.rules.work import items, leases
-from workseal.schema import refs, tenures
+from workseal.schema import refs, reservations
 from workseal.schema.connections import connection_type
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, output
@@ -31,8 +31,8 @@ class Lease:
         "When it lapses, unless its item's claim is renewed. It lasts at least as long as that "
         "claim, so under a claim with no end this is the end of the year 9999."
     )
-    ended_at = tenures.ended_at()
-    end = tenures.end()
+    ended_at = reservations.ended_at()
+    end = reservations.end()
 
 
 LeaseConnection = connection_type("LeaseConnection", Lease, "A page of leases.")

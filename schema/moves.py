@@ -6,8 +6,9 @@ from functools import partial
 from strawberry import ID
 
 from workseal import refusals
-from workseal.graph import advice
+from workseal.engine import preview
 from workseal.graph.read import lookups
+from workseal.graph.read.views import View
 from workseal.rules import events
 from workseal.rules.work import cascades, dependencies, items
 from workseal.rules.work.roles import Trigger
@@ -97,4 +98,8 @@ async def obstacles(
 
 
 async def read_obstacles(by: Reader, item_id: str, trigger: Trigger) -> list[refusals.Obstacle]:
-    return await by.batched(trigger, partial(advice.obstacles, by.view, trigger), item_id)
+    return await by.batched(trigger, partial(_obstacles, by.view, trigger), item_id)
+
+
+async def _obstacles(view: View, trigger: Trigger, ids: list[str]) -> list[list[refusals.Obstacle]]:
+    return await preview.obstacles(view.working_set(), view.caller, trigger, ids)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from workseal.graph.read import lookups
 from workseal.refusals import Obstacle, Refusal, invalid, not_found
 from workseal.rules import events
+from workseal.rules.events import EventKind
 from workseal.rules.work import deletion
 from workseal.schema.readers import Reader
 
@@ -24,9 +25,8 @@ async def require_logged_item(reader: Reader, item_id: str | None) -> None:
 
 
 async def why_missing(reader: Reader, item_id: str) -> Obstacle:
-    """As for a write, a caller with a scope is told of a deletion only if it held the item."""
     actor, deleted = reader.view.caller.actor, await reader.shown(lookups.DELETION, item_id)
-    if actor and deleted and (not actor.scope_id or deleted.detail.get("heldBy") in actor.acts_as):
+    if deleted and deletion.may_learn_of(actor, deleted):
         by = await reader.shown(lookups.ACTOR, deleted.attribution.actor_id)
         return deletion.was_deleted(item_id, deleted, by)
     return not_found("item", item_id)
@@ -42,10 +42,9 @@ async def actor_id_of(reader: Reader, id_or_name: str | None) -> str | None:
 
 def require_kinds(kinds: Sequence[str] | None) -> None:
     for kind in kinds or ():
-        if kind not in events.KINDS and not kind.startswith("imported."):
-            family = kind.partition(".")[0]
-            near = [known for known in events.KINDS if known.startswith(f"{family}.")]
-            remedy = f"Use one of {', '.join(near or events.KINDS)}."
+        if kind not in tuple(EventKind) and not kind.startswith(events.IMPORTED):
+            near = events.kinds_about(kind.partition(".")[0])
+            remedy = f"Use one of {', '.join(near or EventKind)}."
             raise Refusal(
                 invalid("kinds", f"has {kind[:100]!r}, which is no kind of event", remedy)
             )

@@ -5,13 +5,15 @@ from functools import partial
 
 from strawberry import ID
 
-from workseal.graph import advice
+from workseal.engine import preview
 from workseal.graph.read import listings, lookups
+from workseal.graph.read.views import View
 from workseal.rules import events
 from workseal.rules.config.workflows import workflow_of
-from workseal.rules.work import items, notes
+from workseal.rules.work import items, notes, required_notes
 from workseal.rules.work.notes import Decision
 from workseal.rules.work.roles import Role
+from workseal.rules.work.situations import Situation
 from workseal.schema import refs
 from workseal.schema.connections import PAGE_SIZE, Connection, connection_type
 from workseal.schema.context import Info, reader
@@ -74,7 +76,7 @@ class Note:
         # A stranger is shown the note that it has just written, and may have no right to its item.
         has_rule = root.key is not None and reader(info).view.may_read
         item = await reader(info).shown(lookups.ITEM, root.item_id if has_rule else None)
-        config = reader(info).view.workspace.rules
+        config = reader(info).view.workspace.config
         rule = workflow_of(item, config).rule_for(root.key) if item else None
         return [fault.message] if (fault := notes.too_long(rule, root.body)) else []
 
@@ -139,8 +141,13 @@ def notes_on(
 @field(list[ExpectedNote])
 async def expected_notes(root: items.Item, info: Info) -> list[notes.ExpectedNote]:
     """The notes that its schema asks for, in every role."""
-    return await read_expected_notes(reader(info), root.id)
+    situation = await read_situation(reader(info), root.id)
+    return required_notes.expected_in(situation) if situation else []
 
 
-async def read_expected_notes(by: Reader, item_id: str) -> list[notes.ExpectedNote]:
-    return await by.batched("expected notes", partial(advice.expected_notes, by.view), item_id)
+async def read_situation(by: Reader, item_id: str) -> Situation | None:
+    return await by.batched("situations", partial(_situations, by.view), item_id)
+
+
+async def _situations(view: View, ids: list[str]) -> list[Situation | None]:
+    return await preview.situations(view.working_set(), ids)

@@ -87,7 +87,7 @@ async def read_orchestration(item: items.Item, info: Info) -> orchestration.Orch
     stored = await reader(info).shown(
         lookups.ORCHESTRATION, item.id if item.is_orchestrated else None
     )
-    status = merges.merge_status(item, workflow_of(item, reader(info).view.workspace.rules))
+    status = merges.merge_status(item, workflow_of(item, reader(info).view.workspace.config))
     if (stored and stored.merge_status) or status is None:
         return stored
     return replace(stored or orchestration.Orchestration(item.id), merge_status=status)

@@ -13,7 +13,7 @@ from workseal.schema.notes import NoteConnection
 
 
 @dataclass(frozen=True, slots=True)
-class Doubt:
+class Suspects:
     actors: list[actors.Actor]
     since: int
 
@@ -31,7 +31,7 @@ class Impact:
     @field(NoteConnection)
     @staticmethod
     def notes(
-        root: Doubt, info: Info, first: int | None = PAGE_SIZE, after: str | None = None
+        root: Suspects, info: Info, first: int | None = PAGE_SIZE, after: str | None = None
     ) -> Connection[notes.Note]:
         """The notes that they wrote. Once withdrawn, these show only under `trust: ANY`."""
         return Connection(
@@ -41,7 +41,7 @@ class Impact:
     @field(refs.ItemConnection)
     @staticmethod
     def affected(
-        root: Doubt, info: Info, first: int | None = PAGE_SIZE, after: str | None = None
+        root: Suspects, info: Info, first: int | None = PAGE_SIZE, after: str | None = None
     ) -> Connection[items.Item]:
         """Items that they moved, or that passed a gate on their notes or their say-so."""
         listing = listings.doubted_items(root.ids, root.since, "affected")
@@ -50,7 +50,7 @@ class Impact:
     @field(refs.ItemConnection)
     @staticmethod
     def downstream(
-        root: Doubt, info: Info, first: int | None = PAGE_SIZE, after: str | None = None
+        root: Suspects, info: Info, first: int | None = PAGE_SIZE, after: str | None = None
     ) -> Connection[items.Item]:
         """Other items that have since moved on and that depend, however indirectly, on those: by a
         dependency, by an ancestor's, or as a parent that was submitted or completed."""
@@ -60,7 +60,7 @@ class Impact:
     @field(refs.ItemConnection)
     @staticmethod
     def altered(
-        root: Doubt, info: Info, first: int | None = PAGE_SIZE, after: str | None = None
+        root: Suspects, info: Info, first: int | None = PAGE_SIZE, after: str | None = None
     ) -> Connection[items.Item]:
         """Items that they created or edited, or whose dependencies or gates they added or removed.
         One that others then moved may have passed a gate that should have stopped it."""

@@ -99,7 +99,7 @@ class TaskState:
         return state_snapshots.snapshot(root, info.context.workspace)
 
 
-@field(TaskState | None)
+@field(TaskState | None, cost=20)
 async def task_state(root: items.Item, info: Info) -> task_states.TaskState | None:
     """Its protected state. Null until the first write, which names revision 0."""
     return await reader(info).shown(lookups.TASK_STATE, root.id)

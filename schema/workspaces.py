@@ -12,5 +12,5 @@ class Workspace:
     name: str = doc("It is served at /graphql/NAME.")
     seq: Seq = doc("The newest event.")
     default_trust: Trust = doc("The trust level of a read that names none.")
-    config: str | None = doc("The YAML last given to `configure`.")
+    config_text: str | None = doc("The YAML last given to `configure`.", name="config")
     config_fingerprint: str | None = doc("Its SHA-256, for `configure(ifFingerprint:)`.")

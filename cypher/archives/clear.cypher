@@ -1,4 +1,4 @@
-// Deletes some of what a closed workspace holds. Takes $workspace. Gives a row if it found any.
+// Deletes some of a closed workspace's core records. Takes $workspace. Gives a row if it found any.
 CALL () {
   MATCH (x:Event {workspace: $workspace}) USING INDEX SEEK x:Event(workspace, seq)
   WHERE x.seq >= 0 RETURN x
@@ -6,22 +6,7 @@ CALL () {
   MATCH (x:Note {workspace: $workspace}) USING INDEX SEEK x:Note(workspace, id)
   WHERE x.id >= '' RETURN x
   UNION ALL
-  MATCH (x:Claim {workspace: $workspace}) USING INDEX SEEK x:Claim(workspace, seq)
-  WHERE x.seq >= 0 RETURN x
-  UNION ALL
-  MATCH (x:Lease {workspace: $workspace}) USING INDEX SEEK x:Lease(workspace, seq)
-  WHERE x.seq >= 0 RETURN x
-  UNION ALL
-  MATCH (x:Gate {workspace: $workspace}) USING INDEX SEEK x:Gate(workspace, id)
-  WHERE x.id >= '' RETURN x
-  UNION ALL
-  MATCH (x:Plan {workspace: $workspace}) USING INDEX SEEK x:Plan(workspace, slug)
-  WHERE x.slug >= '' RETURN x
-  UNION ALL
   MATCH (x:Item {workspace: $workspace}) USING INDEX SEEK x:Item(workspace, id)
-  WHERE x.id >= '' RETURN x
-  UNION ALL
-  MATCH (x:Agent {workspace: $workspace}) USING INDEX SEEK x:Agent(workspace, id)
   WHERE x.id >= '' RETURN x
   UNION ALL
   MATCH (x:Actor {workspace: $workspace}) USING INDEX SEEK x:Actor(workspace, id)
@@ -31,7 +16,7 @@ CALL () {
   WHERE x.id >= '' RETURN x
 }
 WITH x LIMIT 2000
-OPTIONAL MATCH (x)-[:ENTRY|OF]-(part)
-DETACH DELETE x, part
+OPTIONAL MATCH (x)-[:ENTRY]-(entry)
+DETACH DELETE x, entry
 WITH count(*) AS deleted WHERE deleted > 0
 RETURN deleted

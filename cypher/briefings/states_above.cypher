@@ -8,5 +8,5 @@ RETURN key, COLLECT {
   WITH above, min(length(path)) AS depth
   MATCH (above)<-[:OF]-(x:TaskState)
   WITH above, x ORDER BY depth
-  RETURN [{{ task_state(x) }}, {{ within(above) }}]
+  RETURN [{{ state(x) }}, {{ within(above) }}]
 } AS record

@@ -1,3 +1,3 @@
-// Goes before a read that assumes the caller's standing, and says whether it still holds.
+// Goes before a read that assumes the caller's access, and says whether it still holds.
 {{ terms(terms) }}
 WITH terms = $terms AS holds

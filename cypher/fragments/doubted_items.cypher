@@ -2,7 +2,7 @@
 // 'downstream': those that have moved on since and come after these, by the cycle check's edges.
 // 'altered': those whose fields, dependencies or gates the events set or took away.
 WITH COLLECT {
-  {{ deeds(e) }}
+  {{ events_since(e) }}
   CALL (e) {
     WITH e WHERE e.kind = 'item.advanced' RETURN e AS move
     UNION
@@ -31,7 +31,7 @@ CALL (affected) {
   RETURN this
   UNION
   WITH affected WHERE $list = 'altered'
-  {{ deeds(e) }} AND e.kind IN ['item.created', 'item.updated', 'dependency.added',
+  {{ events_since(e) }} AND e.kind IN ['item.created', 'item.updated', 'dependency.added',
                                 'dependency.removed', 'gate.added', 'gate.removed']
   WITH DISTINCT e.item_id AS id
   MATCH (this:Item {workspace: $workspace, id: id}) USING INDEX SEEK this:Item(workspace, id)

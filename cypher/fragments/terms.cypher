@@ -1,4 +1,4 @@
-// Finds the workspace `w` and the actor `a`, and binds all that the caller's standing depends on.
+// Finds the workspace `w` and the actor `a`, and binds all that the caller's access depends on.
 MATCH (w:Workspace {name: $workspace})
 OPTIONAL MATCH (a:Actor {workspace: $workspace, id: $caller_id})
 WITH w, a, [

@@ -2,8 +2,4 @@
 // needs. Takes $workspace, $rows of ids.
 UNWIND $rows AS id
 MATCH (i:Item {workspace: $workspace, id: id})-[:ENTRY]->(entry)
-CALL (i) {
-  MATCH (i)<-[:OF]-(part)
-  DETACH DELETE part
-}
 DETACH DELETE i, entry

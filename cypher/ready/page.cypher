@@ -1,4 +1,4 @@
-// A page of the ready queue. Takes $queues, $filter, $after, $limit and $sieved.
+// A page of the ready queue. Takes $queues, $filter, $after, $limit and $filtered.
 // Gives id, cursor, and record, which is null for a withheld item.
 WITH datetime($now) AS now
 {{ queued(i) }}

@@ -3,4 +3,4 @@
 UNWIND $keys AS key
 MATCH (i:Item {workspace: $workspace, id: key}) USING INDEX SEEK i:Item(workspace, id)
 MATCH (i)<-[:OF]-(x:TaskState) WHERE {{ within(i) }}
-RETURN key, {{ task_state(x) }} AS record
+RETURN key, {{ state(x) }} AS record

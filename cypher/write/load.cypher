@@ -1,5 +1,5 @@
-// The facts that a whole batch of commands names, in one round trip. Each parameter is a list of
-// keys for one kind of fact (engine/prefetch.py). Every item comes with its ancestors.
+// What a whole batch of commands prefetches, in one round trip. Each parameter is a list of keys for
+// one `Load` (engine/prefetch.py). Every item comes with its ancestors.
 // Keys are unwound and never tested with IN, where the planner can lose a DISTINCT.
 // An index that is nearly empty needs a hint, or the planner scans it, and goes on doing so.
 // It also reads the clock, and the front of the ready queue with what claiming those items needs.
@@ -23,7 +23,7 @@ CALL (front) {
 }
 // A minute's margin, since a batch that loads more has read its clock before.
 CALL (now) {
-  UNWIND $holdings AS id
+  UNWIND $live_claims AS id
   MATCH (a:Actor {workspace: $workspace, id: id}) WHERE a.max_concurrent_tasks IS NOT NULL
   MATCH (i:Item {workspace: $workspace, holder_id: id})
   USING INDEX SEEK i:Item(workspace, holder_id)

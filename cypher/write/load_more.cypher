@@ -1,4 +1,4 @@
-// The facts that only some commands need, kept apart so that the common batch stays light.
+// What only some commands load, kept apart so that the common batch stays light.
 // The items here lie below one that write/load gave, so their ancestors are known.
 RETURN
   COLLECT {

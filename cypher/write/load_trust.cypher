@@ -1,4 +1,4 @@
-// The facts of delegation, review, withdrawal and undeleting.
+// What commands load for delegation, review, withdrawal and undeleting.
 RETURN
   COLLECT {
     UNWIND $workers_below AS id
@@ -17,7 +17,7 @@ RETURN
     RETURN {{ actor(a) }} ORDER BY a.seq
   } AS actors,
   COLLECT {
-    UNWIND $claimed AS id
+    UNWIND $open_claims AS id
     MATCH (held:Item {workspace: $workspace, holder_id: id})
     USING INDEX SEEK held:Item(workspace, holder_id)
     MATCH (held)-[:CHILD_OF*0..]->(i)
@@ -48,9 +48,7 @@ RETURN
     UNWIND $history AS id
     MATCH (e:Event {workspace: $workspace, item_id: id})
     USING INDEX SEEK e:Event(workspace, item_id, seq)
-    WHERE e.seq > 0 AND (
-      e.kind IN ['item.created', 'item.updated', 'item.deleted', 'item.undeleted', 'note.reviewed']
-      OR split(e.kind, '.')[0] IN ['dependency', 'gate', 'orchestration', 'state'])
+    WHERE e.seq > 0 AND e.kind IN $history_kinds
     RETURN {{ event(e) }}
   } + COLLECT {
     UNWIND $removals AS id

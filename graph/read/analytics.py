@@ -13,8 +13,9 @@ import neo4j
 import orjson
 from neo4j.exceptions import BrokenRecordError, Neo4jError
 
-from workseal.graph.database import FAILURES, Row, is_passing, outage
+from workseal.graph.database import FAILURES, is_transient, outage
 from workseal.graph.read.cypher_values import NO_JSON_FORM, as_json
+from workseal.records.rows import Row
 from workseal.refusals import Refusal, invalid, require, too_large, unavailable
 from workseal.rules.trust import cypher_guard as rules
 
@@ -87,7 +88,7 @@ class Analytics:
             return Refusal(too_large("The query's time", f"{self._seconds:g} s", _NARROW))
         if "Memory" in code:
             return Refusal(too_large("The query's memory", "one transaction", _NARROW))
-        if is_passing(failure):
+        if is_transient(failure):
             return outage()
         return Refusal(invalid("The query", f"failed: {_as_typed(failure.message or code)}"))
 

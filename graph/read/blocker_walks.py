@@ -9,28 +9,28 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
-from workseal.graph.database import Row
 from workseal.graph.read.cursors import Place
 from workseal.graph.read.pages import Counts, Listing, Owner, Page
 from workseal.graph.read.views import View
-from workseal.rules.work.blocker_walks import Link, levels
+from workseal.records.rows import Row
+from workseal.rules.work.blocker_walks import Junction, levels
 from workseal.rules.work.items import Item
 
 _NEAR = 3  # A walk of up to this many steps reads a step at a time. A longer one reads ahead.
 
 
 @dataclass(frozen=True)
-class WaitListing(Listing[Item]):
+class BlockerListing(Listing[Item]):
     to_blockers: bool = field(kw_only=True)
     depth: int | None = field(kw_only=True)
 
     async def pages(
         self, view: View, owners: Sequence[Owner], first: int, after: Place
     ) -> list[Page[Item]]:
-        links = await self._links(view, owners, everything=False)
+        junctions = await self._junctions(view, owners, everything=False)
 
         def chosen(owner: Owner) -> list[tuple[Place, str]]:
-            later = (each for each in self._reached(links, owner) if each[0] > after)
+            later = (each for each in self._reached(junctions, owner) if each[0] > after)
             return list(islice(later, first + 1))
 
         pages = await asyncio.to_thread(list, map(chosen, owners))
@@ -56,30 +56,32 @@ class WaitListing(Listing[Item]):
         return Page(page.nodes, len(rows) > first, end, [])
 
     async def _totals(self, view: View, owners: Sequence[Owner], *, everything: bool) -> list[int]:
-        links = await self._links(view, owners, everything=everything)
-        totals = (sum(1 for _ in self._reached(links, owner)) for owner in owners)
+        junctions = await self._junctions(view, owners, everything=everything)
+        totals = (sum(1 for _ in self._reached(junctions, owner)) for owner in owners)
         return await asyncio.to_thread(list, totals)
 
-    def _reached(self, links: dict[str, Link], owner: Owner) -> Iterator[tuple[Place, str]]:
-        walk = levels(links, owner or "", to_blockers=self.to_blockers)
+    def _reached(self, junctions: dict[str, Junction], owner: Owner) -> Iterator[tuple[Place, str]]:
+        walk = levels(junctions, owner or "", to_blockers=self.to_blockers)
         for depth, level in enumerate(islice(walk, self.depth), 1):
-            yield from sorted(((depth, link.number), link.id) for link in level if link.is_wanted)
+            yield from sorted(
+                ((depth, junction.number), junction.id) for junction in level if junction.is_wanted
+            )
 
-    async def _links(
+    async def _junctions(
         self, view: View, owners: Sequence[Owner], *, everything: bool
-    ) -> dict[str, Link]:
+    ) -> dict[str, Junction]:
         """Reading ahead misses only unverified dependencies, so one query is usually enough."""
-        links, asked = dict[str, Link](), set[Owner]()
+        junctions, asked = dict[str, Junction](), set[Owner]()
         far = self.depth is None or self.depth > _NEAR
         missing, steps = set(owners), 0
         while missing and (self.depth is None or steps <= self.depth):
             rows = await self._rows(
                 view, self.page_query, (), ids=list(missing), far=far, everything=everything
             )
-            new = [Link(*row["record"]) for row in rows]
-            links |= {link.id: link for link in new}
+            new = [Junction(*row["record"]) for row in rows]
+            junctions |= {junction.id: junction for junction in new}
             asked |= missing
-            ends = {end for link in new if link.is_shown for end in link.ends}
-            missing = {end for end in ends if end not in links and end not in asked}
+            ends = {end for junction in new if junction.is_shown for end in junction.ends}
+            missing = {end for end in ends if end not in junctions and end not in asked}
             steps += 1
-        return links
+        return junctions

@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 from workseal.graph.read.lookups import Lookup
 from workseal.graph.read.views import View
 from workseal.records import decoding
+from workseal.records.kinds import TASK_STATES
 from workseal.rules.fleet.briefing_content import Inherited, host_notes
 
 T = TypeVar("T")
@@ -37,7 +38,7 @@ class Kind(Generic[T]):
 
 
 def _inherited(rows: list[Any]) -> list[Inherited]:
-    states = ((decoding.task_state(row), is_in_scope) for row, is_in_scope in rows)
+    states = ((TASK_STATES.codec.decode(row), is_in_scope) for row, is_in_scope in rows)
     return [
         Inherited(state.item_id if is_in_scope else None, note)
         for state, is_in_scope in states
@@ -47,7 +48,7 @@ def _inherited(rows: list[Any]) -> list[Inherited]:
 
 NOTES = Kind("briefings/notes", decoding.note)
 ADVICE = Kind("briefings/advice", lambda pair: (decoding.event(pair[0]), bool(pair[1])))
-TURNS = Kind("briefings/turns", decoding.event)
+RECENT_MOVES = Kind("briefings/recent_moves", decoding.event)
 BLOCKERS = Kind("briefings/blockers", decoding.item)
 SUMMARIES = Lookup("briefings/summaries", lambda rows: [decoding.event(row) for row in rows])
 INHERITED = Lookup("briefings/states_above", _inherited)

@@ -6,9 +6,9 @@ from datetime import datetime
 
 import orjson
 
-from workseal.graph.database import Row
 from workseal.graph.read.views import View
 from workseal.records import decoding
+from workseal.records.rows import Row, maybe
 from workseal.rules.trust.actors import Access, Actor
 from workseal.rules.trust.callers import admit
 
@@ -25,7 +25,7 @@ async def enrolments(view: View, actor_id: str) -> list[Enrolment]:
         return []
     found = []
     for row in await view.rows("actors/everywhere", id=actor_id, caller_id=view.caller.subject):
-        caller = admit(view.caller, decoding.maybe(decoding.actor, row["caller"]), view.now).actor
+        caller = admit(view.caller, maybe(decoding.actor, row["caller"]), view.now).actor
         if caller and caller.has(Access.OWN) and caller.scope_id is None:
             found.append(Enrolment(row["workspace"], decoding.actor(row["actor"])))
     return found

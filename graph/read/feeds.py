@@ -10,7 +10,8 @@ from workseal.graph.database import FAILURES, Database
 from workseal.graph.read.history import placements
 from workseal.graph.read.views import View
 from workseal.graph.workspaces import Workspaces
-from workseal.records import decoding, encoding
+from workseal.records import decoding
+from workseal.records.rows import plain
 from workseal.refusals import Refusal
 from workseal.rules.events import Event
 from workseal.rules.trust.attribution import Trust
@@ -68,15 +69,15 @@ class Feeds:
     async def follow(
         self, name: str, caller: Caller, trust: Trust | None, after: int, interest: Interest
     ) -> AsyncGenerator[tuple[View, list[Event]], None]:
-        """Each stretch is read only when the last has been taken, and under the caller's standing
+        """Each stretch is read only when the last has been taken, and under the caller's access
         at that time. So nothing piles up behind a slow reader, and a revoked one gets no more."""
         with self.watching(name) as head:
             while True:
                 await head.beyond(after)
-                standing = await self._workspaces.standing(name, caller)
-                level = trust or standing.workspace.default_trust
+                access = await self._workspaces.access_of(name, caller)
+                level = trust or access.workspace.default_trust
                 view = View(
-                    self._database, standing.workspace, standing.caller, level, datetime.now(UTC)
+                    self._database, access.workspace, access.caller, level, datetime.now(UTC)
                 )
                 last, events = await _stretch(view, after, _STRETCH, interest)
                 if last <= after:  # The last commit doesn't yet show whole.
@@ -102,7 +103,7 @@ async def last_whole(view: View) -> int:
 async def _stretch(
     view: View, after: int, limit: int, interest: Interest
 ) -> tuple[int, list[Event]]:
-    [row] = await view.rows("events/feed", after=after, limit=limit, **encoding.plain(interest))
+    [row] = await view.rows("events/feed", after=after, limit=limit, **plain(interest))
     events = [decoding.event(event) for event in row["events"]]
     return row["last"], await _within(view, events, interest)
 

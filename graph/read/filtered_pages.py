@@ -1,15 +1,15 @@
-"""Lists whose members only the rules can tell. The database gives candidates, and they sieve."""
+"""Lists that need a rule to filter them: fetch candidates in chunks, and keep those that pass."""
 
 from collections.abc import AsyncIterator, Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Self, TypeVar
 
-from workseal.graph import advice
-from workseal.graph.database import Row
+from workseal.engine import preview
 from workseal.graph.read.cursors import Place
 from workseal.graph.read.pages import Counts, Listing, Owner, Page
 from workseal.graph.read.views import View
-from workseal.rules.work.situations import ItemFacts
+from workseal.records.rows import Row
+from workseal.rules.work.situations import Situation
 
 T = TypeVar("T")
 
@@ -17,10 +17,10 @@ _AT_ONCE = 200
 
 
 @dataclass(frozen=True)
-class SievedListing(Listing[T]):
+class FilteredListing(Listing[T]):
     """Its query gives an item's id, cursor, and record, which is null if withheld."""
 
-    keeps: Callable[[ItemFacts, Row], bool] = field(kw_only=True, compare=False)
+    keeps: Callable[[Situation, Row], bool] = field(kw_only=True, compare=False)
 
     @classmethod
     def of(
@@ -29,9 +29,9 @@ class SievedListing(Listing[T]):
         decode: Callable[[Row], T],
         start: Place,
         arguments: tuple[tuple[str, Hashable], ...],
-        keeps: Callable[[ItemFacts, Row], bool],
+        keeps: Callable[[Situation, Row], bool],
     ) -> Self:
-        return cls(query, query, decode, start, (*arguments, ("sieved", True)), keeps=keeps)
+        return cls(query, query, decode, start, (*arguments, ("filtered", True)), keeps=keeps)
 
     async def pages(
         self, view: View, owners: Sequence[Owner], first: int, after: Place
@@ -49,6 +49,7 @@ class SievedListing(Listing[T]):
 
     async def _kept(self, view: View, after: Place) -> AsyncIterator[list[Row]]:
         while rows := await self._rows(view, self.page_query, (), after=after, limit=_AT_ONCE):
-            facts = await advice.item_facts(view, [row["id"] for row in rows])
-            yield [row for row in rows if row["id"] in facts and self.keeps(facts[row["id"]], row)]
+            found = await preview.situations(view.working_set(), [row["id"] for row in rows])
+            pairs = zip(found, rows, strict=True)
+            yield [row for situation, row in pairs if situation and self.keeps(situation, row)]
             after = tuple(rows[-1]["cursor"])

@@ -7,7 +7,9 @@ import orjson
 
 from workseal.graph.read.views import View
 from workseal.records import decoding
+from workseal.records.rows import maybe
 from workseal.refusals import Code, Obstacle, Refusal
+from workseal.rules.events import EventKind
 from workseal.rules.work.placements import Placement, Placements
 from workseal.rules.work.snapshots import Snapshot, snapshot
 
@@ -24,11 +26,11 @@ async def snapshots(
             )
             raise Refusal(Obstacle(Code.NOT_FOUND, f"There is no event {seq} yet.", remedy))
         history = [decoding.event(event) for event in row["events"]]
-        if any(event.kind == "item.created" for event in history):
+        if any(event.kind == EventKind.ITEM_CREATED for event in history):
             shown = [
                 event for event, is_shown in zip(history, row["shown"], strict=True) if is_shown
             ]
-            at = decoding.maybe(decoding.time, row["at"]) or time or view.now
+            at = maybe(datetime.fromisoformat, row["at"]) or time or view.now
             last = seq or history[-1].seq
             found[row["id"]] = snapshot(history, shown, last, at)
     return [found.get(item_id) for item_id in ids]

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from workseal.graph.database import Row
-from workseal.graph.read.blocker_walks import WaitListing
-from workseal.graph.read.filtered_pages import SievedListing
+from workseal.graph.read.blocker_walks import BlockerListing
+from workseal.graph.read.filtered_pages import FilteredListing
 from workseal.graph.read.pages import Listing, LogListing, RankedListing, WalkListing
 from workseal.records import decoding, encoding
+from workseal.records.kinds import AGENTS, CLAIMS, LEASES
+from workseal.records.rows import Row, maybe
 from workseal.rules.config.model import Config
 from workseal.rules.config.workflows import approval_keys
 from workseal.rules.events import Event
@@ -23,19 +24,19 @@ from workseal.rules.work.items import Item, ItemFilter, ItemOrder, Queue
 from workseal.rules.work.leases import Lease
 from workseal.rules.work.notes import Note
 from workseal.rules.work.obstacles import not_independent
-from workseal.rules.work.readiness import DAWN, DUSK, queues_for
+from workseal.rules.work.readiness import EARLIEST, LATEST, queues_for
 from workseal.rules.work.roles import Role
-from workseal.rules.work.situations import ItemFacts
+from workseal.rules.work.situations import Situation
 from workseal.rules.work.snapshots import Snapshot
 from workseal.rules.work.stalls import is_stalled
 from workseal.text import search as words
 
 # The property that each order sorts by, and a value before the first row's.
 _ORDERS: dict[ItemOrder, tuple[str, int | datetime]] = {
-    ItemOrder.OLDEST: ("created_at", DAWN),
-    ItemOrder.NEWEST: ("created_at", DUSK),
+    ItemOrder.OLDEST: ("created_at", EARLIEST),
+    ItemOrder.NEWEST: ("created_at", LATEST),
     ItemOrder.PRIORITY: ("priority", -1),
-    ItemOrder.RECENTLY_UPDATED: ("updated_at", DUSK),
+    ItemOrder.RECENTLY_UPDATED: ("updated_at", LATEST),
 }
 
 _UNDER_WAY = {Role.WORK, Role.REVIEW, Role.BLOCKED}  # Few items are in these, at any size.
@@ -76,22 +77,24 @@ def items(wanted: ItemFilter | None, order: ItemOrder) -> Listing[Item]:
     )
     if few_roles or any(names):
         queries = ("items/narrowed", "items/narrowed_count")
-    arguments = _given(filter=wanted, by=by, descending=first is DUSK, few_roles=few_roles)
+    arguments = _given(filter=wanted, by=by, descending=first is LATEST, few_roles=few_roles)
     return Listing(*queries, decoding.item, (first, 0), arguments, order)
 
 
 def ready(wanted: ItemFilter | None, caller: Actor | None) -> Listing[Item]:
-    """Whether the caller could give a review is for the rules to say, so reviews are sieved."""
+    """Only a rule can tell whether the caller could give a review, so those are filtered here."""
     queues = tuple(queues_for(wanted))
     arguments = _given(filter=wanted, queues=queues)
     if Queue.REVIEW not in queues:
         return Listing("ready/page", "ready/count", decoding.item, (-1, 0), arguments)
-    return SievedListing.of(
+    return FilteredListing.of(
         "ready/page",
         decoding.item,
         (-1, 0),
         arguments,
-        lambda facts, _: not (awaits_merge(facts) or (caller and not_independent(facts, caller))),
+        lambda situation, _: (
+            not (awaits_merge(situation) or (caller and not_independent(situation, caller)))
+        ),
     )
 
 
@@ -105,12 +108,12 @@ def gated() -> Listing[Item]:
 
 
 def stalled(wanted: ItemFilter | None) -> Listing[Item]:
-    return SievedListing.of(
+    return FilteredListing.of(
         "stalls/begun",
         decoding.item,
         (0,),
         _given(filter=wanted),
-        lambda facts, _: is_stalled(facts),
+        lambda situation, _: is_stalled(situation),
     )
 
 
@@ -122,7 +125,7 @@ def traversal(way: Way, depth: int | None, wanted: ItemFilter | None) -> Listing
     arguments = _given(way=way, depth=depth, filter=wanted, everything=False)
     if way in (Way.BLOCKERS, Way.DEPENDENTS):
         query, to_blockers = "traversal/waits", way is Way.BLOCKERS
-        return WaitListing(
+        return BlockerListing(
             query, query, decoding.item, (0, 0), arguments, to_blockers=to_blockers, depth=depth
         )
     return WalkListing("traversal/page", "traversal/count", decoding.item, (0, 0), arguments)
@@ -146,12 +149,12 @@ def notes_then(then: Snapshot, valid_at: datetime) -> Listing[Note]:
 
 
 def review_queue(config: Config) -> Listing[Note]:
-    def awaits(facts: ItemFacts, row: Row) -> bool:
-        note = facts.notes.get(row["key"])
-        return note is not None and awaits_review(facts.workflow.rule_for(note.key), note)
+    def awaits(situation: Situation, row: Row) -> bool:
+        note = situation.notes.get(row["key"])
+        return note is not None and awaits_review(situation.workflow.rule_for(note.key), note)
 
     arguments = _given(keys=approval_keys(config))
-    return SievedListing.of("reviews/candidates", decoding.note, (0,), arguments, awaits)
+    return FilteredListing.of("reviews/candidates", decoding.note, (0,), arguments, awaits)
 
 
 def doubted_notes(actor_ids: tuple[str, ...], since: int) -> Listing[Note]:
@@ -165,17 +168,17 @@ def doubted_items(actor_ids: tuple[str, ...], since: int, which: str) -> Listing
 
 
 def claims() -> Listing[Claim]:
-    return Listing("claims/page", "claims/count", decoding.claim)
+    return Listing("claims/page", "claims/count", CLAIMS.codec.decode)
 
 
 def leases_at(at: datetime, resource: str | None) -> Listing[Lease]:
     arguments = _given(at=at, resource=resource)
-    return Listing("leases/at", "leases/at_count", decoding.lease, (0,), arguments)
+    return Listing("leases/at", "leases/at_count", LEASES.codec.decode, (0,), arguments)
 
 
 def lease_history(resource: str | None, item_id: str | None) -> Listing[Lease]:
     arguments = _given(resource=resource, item_id=item_id)
-    return Listing("leases/history", "leases/history_count", decoding.lease, (0,), arguments)
+    return Listing("leases/history", "leases/history_count", LEASES.codec.decode, (0,), arguments)
 
 
 def actors() -> Listing[Actor]:
@@ -184,7 +187,7 @@ def actors() -> Listing[Actor]:
 
 def agents(wanted: AgentFilter, *, available: bool = False) -> Listing[Agent]:
     arguments = _given(filter=wanted, available=available)
-    return Listing("agents/page", "agents/count", decoding.agent, (0,), arguments)
+    return Listing("agents/page", "agents/count", AGENTS.codec.decode, (0,), arguments)
 
 
 def inbox(unread: bool) -> Listing[Event]:
@@ -214,7 +217,7 @@ def events(
 
 def search(workspace: str, text: str, wanted: ItemFilter | None) -> Listing[Hit]:
     def hit(row: Row) -> Hit:
-        note = decoding.maybe(decoding.note, row["note"])
+        note = maybe(decoding.note, row["note"])
         return Hit(row["item_id"], note, row["score"], row["texts"], text)
 
     query = f"+realm:{encoding.realm(workspace)}^0 {words.query(text)}"

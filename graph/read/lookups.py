@@ -6,6 +6,14 @@ from typing import Any, Generic, TypeVar
 
 from workseal.graph.read.views import View
 from workseal.records import decoding
+from workseal.records.declaration import RecordKind
+from workseal.records.kinds import AGENTS, CLAIMS, GATES, LEASES, ORCHESTRATIONS, PLANS, TASK_STATES
+from workseal.records.rows import maybe
+from workseal.rules.events import Event
+from workseal.rules.trust.actors import Actor
+from workseal.rules.work.dependencies import Dependency
+from workseal.rules.work.items import Item, ItemText
+from workseal.rules.work.notes import Note
 
 T = TypeVar("T")
 
@@ -21,6 +29,7 @@ WITHHELD = Withheld()
 class Lookup(Generic[T]):
     query: str
     decode: Callable[[Any], T]
+    record_type: type | None = None  # Set if a command's answer can be taken from what it wrote.
 
     async def read(self, view: View, keys: Sequence[Hashable]) -> list[T | Withheld | None]:
         found = {
@@ -30,29 +39,33 @@ class Lookup(Generic[T]):
         return [found.get(key) for key in keys]
 
 
+def of_kind(kind: RecordKind[T], query: str) -> Lookup[T]:
+    return Lookup(query, kind.codec.decode, kind.type)
+
+
 def _hashable(key: Any) -> Any:
     return tuple(key) if isinstance(key, list) else key
 
 
-ITEM = Lookup("items/by_id", decoding.item)
-ITEM_TEXT = Lookup("items/text", decoding.item_text)
-NOTE = Lookup("notes/by_id", decoding.note)
-DEPENDENCY = Lookup("dependencies/by_key", decoding.dependency)
-CLAIM = Lookup("claims/by_seq", decoding.claim)
-LIVE_CLAIMS = Lookup("claims/live", lambda rows: [decoding.claim(row) for row in rows])
-EVENT = Lookup("events/by_seq", decoding.event)
-ACTOR = Lookup("actors/by_id", decoding.actor)
-GATE = Lookup("gates/by_id", decoding.gate)
-GATES_ON = Lookup("gates/on_item", lambda rows: [decoding.gate(row) for row in rows])
-LEASE = Lookup("leases/by_seq", decoding.lease)
-LIVE_LEASES = Lookup("leases/live", lambda rows: [decoding.lease(row) for row in rows])
-PLAN = Lookup("plans/by_slug", decoding.plan)
+ITEM = Lookup("items/by_id", decoding.item, Item)
+ITEM_TEXT = Lookup("items/text", decoding.item_text, ItemText)
+NOTE = Lookup("notes/by_id", decoding.note, Note)
+DEPENDENCY = Lookup("dependencies/by_key", decoding.dependency, Dependency)
+CLAIM = of_kind(CLAIMS, "claims/by_seq")
+LIVE_CLAIMS = Lookup("claims/live", lambda rows: [CLAIMS.codec.decode(row) for row in rows])
+EVENT = Lookup("events/by_seq", decoding.event, Event)
+ACTOR = Lookup("actors/by_id", decoding.actor, Actor)
+GATE = of_kind(GATES, "gates/by_id")
+GATES_ON = Lookup("gates/on_item", lambda rows: [GATES.codec.decode(row) for row in rows])
+LEASE = of_kind(LEASES, "leases/by_seq")
+LIVE_LEASES = Lookup("leases/live", lambda rows: [LEASES.codec.decode(row) for row in rows])
+PLAN = of_kind(PLANS, "plans/by_slug")
 PROGRESS: Lookup[dict[str, int]] = Lookup("items/progress", dict)
-AGENT = Lookup("agents/by_id", decoding.agent)
-CHANNEL = Lookup("agents/by_channel", decoding.agent)
-ORCHESTRATION = Lookup("orchestration/of_item", decoding.orchestration)
-TASK_STATE = Lookup("task_states/of_item", decoding.task_state)
+AGENT = of_kind(AGENTS, "agents/by_id")
+CHANNEL = of_kind(AGENTS, "agents/by_channel")
+ORCHESTRATION = of_kind(ORCHESTRATIONS, "orchestration/of_item")
+TASK_STATE = of_kind(TASK_STATES, "task_states/of_item")
 ACKNOWLEDGEMENT = Lookup("mail/acknowledgement", decoding.event)
 DELETION = Lookup("events/deletion", decoding.event)
 IS_LOGGED = Lookup("events/any_of_item", bool)
-ANCESTORS = Lookup("items/ancestors", lambda rows: [decoding.maybe(decoding.item, r) for r in rows])
+ANCESTORS = Lookup("items/ancestors", lambda rows: [maybe(decoding.item, r) for r in rows])

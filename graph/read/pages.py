@@ -5,11 +5,11 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, is_dataclass
 from typing import Any, Generic, TypeVar
 
-from workseal.graph.database import Row
 from workseal.graph.read import cursors
 from workseal.graph.read.cursors import Place
 from workseal.graph.read.views import View
-from workseal.records import decoding, encoding
+from workseal.records import decoding
+from workseal.records.rows import Row, plain
 from workseal.rules.work.items import Item
 
 T = TypeVar("T")
@@ -75,8 +75,7 @@ class Listing(Generic[T]):
 
     async def _rows(self, view: View, name: str, owners: Sequence[Owner], **more: Any) -> list[Row]:
         given = {
-            key: encoding.plain(value) if is_dataclass(value) else value
-            for key, value in self.arguments
+            key: plain(value) if is_dataclass(value) else value for key, value in self.arguments
         }
         return await view.rows(name, owners=owners, **(given | more))
 

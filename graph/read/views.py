@@ -1,12 +1,16 @@
-"""The one read path. There is no reader without a view, and a view binds every query it runs."""
+"""The one read path. Every read goes through a view, which gives its query the caller's limits."""
 
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from workseal.engine.prefetch import Keys
+from workseal.engine.working_set import WorkingSet
 from workseal.graph import queries
-from workseal.graph.database import Database, Row
+from workseal.graph.database import Database
 from workseal.graph.workspaces import Assumption
+from workseal.graph.write import loading
+from workseal.records.rows import Row
 from workseal.refusals import Refusal, unavailable
 from workseal.rules.trust.attribution import Trust
 from workseal.rules.trust.callers import Caller, may_read, unverified
@@ -27,7 +31,17 @@ class View:
 
     @property
     def may_read(self) -> bool:
-        return may_read(self.caller, self.workspace.rules)
+        return may_read(self.caller, self.workspace.config)
+
+    def working_set(self) -> WorkingSet:
+        """For a read that asks the engine. It takes no lock, and is never saved."""
+        return WorkingSet(self, self.workspace, self.now)
+
+    async def load(self, keys: Keys) -> list[Row]:
+        return await loading.load(self, keys)
+
+    async def flush(self) -> None:
+        """A read has nothing to save."""
 
     async def rows(self, name: str, /, **parameters: Any) -> list[Row]:
         if not self.may_read:
@@ -51,5 +65,5 @@ class View:
         verdicts = {row.pop("holds") for row in rows}
         assumption.holds = assumption.holds is not False and verdicts == {True}
         if not assumption.holds:
-            raise Refusal(unavailable("The caller's standing has changed"))
+            raise Refusal(unavailable("The caller's access has changed"))
         return [row for row in rows if any(value is not None for value in row.values())]

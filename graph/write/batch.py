@@ -1,138 +1,62 @@
-"""One write transaction: a working set that can be saved, and the front of the ready queue."""
+"""One batch: the engine's working set, joined to the transaction that loads and saves it."""
 
 from collections import Counter
-from collections.abc import AsyncIterator, Sequence
-from dataclasses import dataclass, field
-from itertools import pairwise, product
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
 
-from workseal.graph.database import Row
-from workseal.graph.facts import Fact, Wanted, want_all
-from workseal.graph.working_set import WorkingSet
+from workseal.engine.jobs import Job
+from workseal.engine.prefetch import Keys
+from workseal.engine.ready_queue import ClaimFilter, ReadyQueue
+from workseal.engine.working_set import WorkingSet
+from workseal.graph.write import loading
 from workseal.graph.write.saving import Overtaken, take_statements
-from workseal.graph.write.transaction import Turn
-from workseal.records import decoding, encoding
+from workseal.graph.write.transaction import BatchTransaction
+from workseal.records.rows import Row
 from workseal.rules.config.workflows import note_keys
-from workseal.rules.trust.attribution import Trust
-from workseal.rules.work import readiness
-from workseal.rules.work.cycles import Moment, Wait
-from workseal.rules.work.items import Item, ItemFilter
+from workseal.rules.work.readiness import EARLIEST
 from workseal.rules.workspaces import Workspace
 
-# Up to this many pairs of moments, a search for each pair is cheaper than fetching all in reach.
-_FEW_PAIRS = 16
 
+class Batch:
+    """It is the `Storage` of its working set."""
 
-@dataclass(frozen=True, slots=True)
-class Offer:
-    """Which ready items a claim may pick from."""
+    def __init__(self, transaction: BatchTransaction, workspace: Workspace) -> None:
+        self._transaction = transaction
+        self.state = WorkingSet(self, workspace, EARLIEST)  # `open` reads the clock.
+        self.ready_queue = ReadyQueue(self.state)
 
-    filter: ItemFilter | None
-    scope: str | None = None
-
-
-@dataclass(slots=True)
-class _Window:
-    """The front of the ready queue, as far as it has been read."""
-
-    ids: list[str] = field(default_factory=list)
-    after: list[int] = field(default_factory=lambda: [-1, 0])
-    is_all: bool = False
-
-
-class Batch(WorkingSet):
-    def __init__(self, turn: Turn, workspace: Workspace) -> None:
-        super().__init__(turn, workspace, readiness.DAWN)  # `open` reads the clock.
-        self._turn = turn
-        self._windows: dict[Offer, _Window] = {}
-        self._queue_has_grown = False
-
-    async def open(self, wanted: Wanted, claims: Counter[Offer]) -> None:
-        """Read the clock, the facts named and the commonest claim's candidates, all at once."""
-        offer, count = claims.most_common(1)[0] if claims else (Offer(None), 0)
-        keys = {"note_keys": list(note_keys(self.workspace.rules))}
-        row = await self.load_with(wanted, self._ahead(offer, count) | keys)
-        if row["stamps"] != [self.stored.stamp]:  # Or a cluster's new leader has yet to catch up.
+    async def open(self, jobs: Sequence[Job[Any]]) -> None:
+        """Read the clock, what the jobs prefetch and the front of the ready queue, all at once."""
+        state = self.state
+        keys = state.take_unloaded(set().union(*(job.prefetch() for job in jobs)))
+        claims = Counter(filter(None, (job.command.claim_filter for job in jobs)))
+        commonest, count = claims.most_common(1)[0] if claims else (ClaimFilter(None), 0)
+        [row] = await self.rows(
+            loading.FIRST,
+            note_keys=list(note_keys(state.workspace.config)),
+            **loading.take_parameters(loading.FIRST, keys),
+            **self.ready_queue.parameters(commonest, count),
+        )
+        if row["stamps"] != [state.stored.stamp]:  # Or a cluster's new leader has yet to catch up.
             raise Overtaken
-        self.now = decoding.time(row["now"])
+        state.now = datetime.fromisoformat(row["now"])
+        for each in (row, *(await self.load(keys) if keys else ())):
+            state.fill(each)
         if count:
-            self.count_as_loaded(self._extend(offer, row["offered"], count))
+            state.count_as_loaded(self.ready_queue.extend(commonest, row["offered"], count))
+
+    async def rows(self, query: str, /, **parameters: Any) -> list[Row]:
+        return await self._transaction.rows(query, workspace=self.state.name, **parameters)
+
+    async def load(self, keys: Keys) -> list[Row]:
+        return await loading.load(self, keys)
 
     async def flush(self) -> None:
-        """Let queries see the finished commands' changes, though never the running one's."""
-        found = self.stored
-        if statements := take_statements(self):
-            await self._turn.write(statements, found)
+        found = self.state.stored
+        if statements := take_statements(self.state):
+            await self._transaction.write(statements, found)
 
-    async def finish(self) -> None:
-        found = self.stored
-        await self._turn.finish(take_statements(self), found)
-
-    def accept(self) -> None:
-        self._queue_has_grown |= any(
-            readiness.is_available(item, self.now) for item in self.items.drafted().values()
-        )
-        super().accept()
-
-    def _ahead(self, offer: Offer, count: int) -> Row:
-        """The parameters for reading more of the ready queue."""
-        return {
-            "workspace": self.name,
-            "trust": Trust.VERIFIED,
-            "scope": offer.scope,
-            "queues": readiness.queues_for(offer.filter) if count else [],
-            "filter": offer.filter and encoding.plain(offer.filter),
-            "after": self._windows.setdefault(offer, _Window()).after,
-            "limit": count,
-        }
-
-    def _extend(self, offer: Offer, rows: list[Row], count: int) -> Wanted:
-        """Gives the facts that claiming these items will need."""
-        window, ids = self._windows[offer], [row["id"] for row in rows]
-        window.ids += ids
-        window.is_all = len(rows) < count
-        window.after = rows[-1]["cursor"] if rows else window.after
-        return want_all(Fact.CHECKS, ids) | want_all(Fact.EARLY_OUTGOING, ids)
-
-    async def offered(self, offer: Offer) -> AsyncIterator[Item]:
-        """The verified items that can be claimed now, best first, however many are skipped."""
-        if self._queue_has_grown:
-            await self.flush()
-            self._windows, self._queue_has_grown = {}, False
-        window = self._windows.setdefault(offer, _Window())
-        place = 0
-        while place < len(window.ids) or not window.is_all:
-            if place == len(window.ids):
-                count = max(4, place)
-                rows = await self.source.rows(
-                    "ready/page", now=self.now.isoformat(), **self._ahead(offer, count)
-                )
-                await self.load(self._extend(offer, rows, count))
-                continue
-            item = self.items.get(window.ids[place])
-            place += 1
-            if item and readiness.is_available(item, self.now):
-                yield item
-
-    async def stored_waits(
-        self, waits: Sequence[Wait], new_ids: set[str], moving: str = ""
-    ) -> list[Wait]:
-        """Enough of the stored graph to tell whether `waits` would close a cycle.
-
-        Such a cycle enters the stored graph where a new wait ends, and leaves it where one begins.
-        """
-        starts = {earlier for _, earlier in waits if earlier.item_id not in new_ids}
-        goals = {later for later, _ in waits if later.item_id not in new_ids}
-        given: Row
-        if len(starts) * len(goals) > _FEW_PAIRS:
-            name, given = "cycles/reachable", {"starts": [list(start) for start in starts]}
-        else:
-            pairs = [
-                [list(a), list(b)] for a, b in product(starts, goals) if a.item_id != b.item_id
-            ]
-            if not pairs:
-                return []
-            name, given = "cycles/paths", {"pairs": pairs}
-        await self.flush()
-        rows = await self.source.rows(name, workspace=self.name, moving=moving, **given)
-        paths = ([Moment(*moment) for moment in row["moments"]] for row in rows)
-        return [wait for path in paths for wait in pairwise(path)]
+    async def commit(self) -> None:
+        found = self.state.stored
+        await self._transaction.commit(take_statements(self.state), found)

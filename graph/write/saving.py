@@ -6,11 +6,15 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Generic, TypeVar
 
-from workseal.graph.database import Row, Source
-from workseal.graph.records import Records
-from workseal.graph.tables import Table
+from workseal.engine.storage import Queries
+from workseal.engine.table import Table
+from workseal.engine.tables import Tables
+from workseal.graph import queries
 from workseal.records import encoding
-from workseal.records.encoding import new, timed
+from workseal.records.declaration import RecordKind
+from workseal.records.kinds import CLAIMS, KINDS
+from workseal.records.rows import Row, changes, new, plain, timed
+from workseal.rules.events import EventKind
 from workseal.rules.work.items import Item
 from workseal.rules.work.notes import Note
 
@@ -39,8 +43,9 @@ class _Unsaved(Generic[V]):
         return [timed(encode(record)) for record in records]
 
     def differences(self, encode: Callable[[V], Row]) -> list[Row]:
-        rows = ((key, encoding.changes(encode(a), encode(b))) for key, a, b in self.changed)
-        return [{"key": key} | timed(changes) for key, changes in rows if changes]
+        """For a query that sets only the properties that have changed."""
+        rows = ((key, changes(encode(a), encode(b))) for key, a, b in self.changed)
+        return [{"key": key} | timed(row) for key, row in rows if row]
 
 
 def _take(table: Table[Any, V]) -> _Unsaved[V]:
@@ -55,59 +60,60 @@ def _take(table: Table[Any, V]) -> _Unsaved[V]:
     return unsaved
 
 
-def take_statements(records: Records) -> list[Statement]:
-    """What would save the accepted changes, which then count as saved."""
-    statements = [(name, given) for name, given in _statements(records) if any(given.values())]
+def take_statements(tables: Tables) -> list[Statement]:
+    """The statements that save the accepted changes. From now on those count as saved."""
+    statements = [(name, given) for name, given in _statements(tables) if any(given.values())]
     if not statements:
         return []
-    found, left = records.stored, records.workspaces.accepted(records.name)
+    found, left = tables.stored, tables.workspaces.before_draft(tables.name)
     assert left is not None
     left = replace(left, stamp=secrets.token_hex(8))
     if SAVE not in dict(statements):
         statements.append((SAVE, {}))
-    changes = encoding.changes(encoding.workspace(found), encoding.workspace(left))
+    changed = changes(encoding.workspace(found), encoding.workspace(left))
     dict(statements)[SAVE].update(
         found={"seq": found.seq, "stamp": found.stamp},
-        left=changes | ({"settled": records.first_seq} if left.seq != found.seq else {}),
+        left=changed | ({"settled": tables.first_seq} if left.seq != found.seq else {}),
     )
-    records.stored = left
+    tables.stored = left
     return statements
 
 
-async def run(statements: Iterable[Statement], workspace: str, source: Source) -> None:
+async def run(statements: Iterable[Statement], workspace: str, source: Queries) -> None:
     for name, given in statements:
         rows = await source.rows(name, workspace=workspace, **given)
         if name == SAVE and not rows:
             raise Overtaken
 
 
-def _statements(records: Records) -> Iterator[Statement]:
+def _statements(tables: Tables) -> Iterator[Statement]:
     """In an order that makes each node before anything points to it."""
-    items, notes, events = _take(records.items), _take(records.notes), _take(records.events)
-    edges, claims, gates = _take(records.dependencies), _take(records.claims), _take(records.gates)
+    items, notes, events = _take(tables.items), _take(tables.notes), _take(tables.events)
+    # Claims are a declared kind. But nearly every batch has some, so they join the one statement.
+    edges, claims = _take(tables.dependencies), _take(tables.table(CLAIMS))
     texts = {
-        item_id: encoding.item_text(records.name, item, text)
-        for item_id, _, text in records.texts.take_unsaved()
-        if text and (item := records.items.accepted(item_id))
+        item_id: encoding.item_text(tables.name, item, text)
+        for item_id, _, text in tables.texts.take_unsaved()
+        if text and (item := tables.items.before_draft(item_id))
     }
-    note = partial(encoding.note, records.name)
+    note = partial(encoding.note, tables.name)
     moved = [item for item in items.added if item.parent_id]
     moved += [after for _, before, after in items.changed if after.parent_id != before.parent_id]
     old_edges = [*edges.removed, *(before for _, before, _ in edges.changed)]
     new_edges = [*edges.added, *(after for _, _, after in edges.changed)]
 
-    yield _rows("actors/save", _take(records.actors).whole(encoding.actor))
+    yield _rows("actors/save", _take(tables.actors).whole(encoding.actor))
     yield _rows("items/create", [new(encoding.item(i) | texts.pop(i.id)) for i in items.added])
     yield _rows("items/move", [{"id": item.id, "parent_id": item.parent_id} for item in moved])
     yield _rows("dependencies/delete", [encoding.dependency(edge) for edge in old_edges])
     yield _rows("dependencies/create", [encoding.dependency(edge) for edge in new_edges])
-    receipts = _take(records.receipts)
+    receipts = _take(tables.receipts)
     hot = {
         "items": items.differences(encoding.item)
         + [{"key": i} | timed(t) for i, t in texts.items()],
         "notes": [new(note(added)) for added in notes.added],
-        "new_claims": [new(encoding.plain(claim)) for claim in claims.added],
-        "claims": claims.differences(encoding.plain),
+        "new_claims": [new(plain(claim)) for claim in claims.added],
+        "claims": claims.differences(plain),
         "events": [new(encoding.event(event)) for event in events.added],
         "reliances": list(filter(None, map(encoding.reliance, events.added))),
         "new_receipts": [new(encoding.receipt(receipt)) for receipt in receipts.added],
@@ -120,29 +126,30 @@ def _statements(records: Records) -> Iterator[Statement]:
     )
     yield _rows("notes/update", notes.differences(note))
     yield _rows("events/update", events.differences(encoding.event))
-    yield _rows("gates/save", gates.whole(encoding.gate))
-    yield _rows("gates/delete", [gate.id for gate in gates.removed])
-    yield _rows("leases/save", _take(records.leases).whole(encoding.lease))
-    yield _rows("plans/save", _take(records.plans).whole(encoding.plain))
-    yield _rows("agents/save", _take(records.agents).whole(encoding.plain))
-    yield _rows("orchestration/save", _take(records.orchestrations).whole(encoding.orchestration))
-    yield _rows("task_states/save", _take(records.task_states).whole(encoding.task_state))
+    for kind in KINDS:
+        if kind in tables.declared:
+            yield from _declared_statements(kind, _take(tables.declared[kind]))
     yield _rows("mail/file", list(filter(None, map(encoding.mail, events.added))))
     yield _rows("items/delete", [item.id for item in items.removed])
-    undeleted = [event.item_id for event in events.added if event.kind == "item.undeleted"]
+    undeleted = [event.item_id for event in events.added if event.kind == EventKind.ITEM_UNDELETED]
     yield _rows("items/reattach", undeleted)
-    yield _rows("notes/follow_items", [*{*undeleted, *_with_notes_to_hide(records, items, notes)}])
+    yield _rows("notes/follow_items", [*{*undeleted, *_with_notes_to_hide(tables, items, notes)}])
     yield _rows("actors/leaked", list(filter(None, map(encoding.leaked_key, events.added))))
 
 
+def _declared_statements(kind: RecordKind[V], unsaved: _Unsaved[V]) -> Iterator[Statement]:
+    yield _rows(queries.for_kind("records/save", kind), unsaved.whole(kind.codec.encode))
+    yield _rows(queries.for_kind("records/delete", kind), [*map(kind.key_of, unsaved.removed)])
+
+
 def _with_notes_to_hide(
-    records: Records, items: _Unsaved[Item], notes: _Unsaved[Note]
+    tables: Tables, items: _Unsaved[Item], notes: _Unsaved[Note]
 ) -> Iterator[str]:
     """The items whose notes may have to be hidden with them, or shown again."""
     yield from (item.id for item in items.removed)
     yield from (after.id for _, before, after in items.changed if before.trusted != after.trusted)
     for note in (*notes.added, *(after for _, _, after in notes.changed)):
-        item = records.items.accepted(note.item_id)
+        item = tables.items.before_draft(note.item_id)
         if item is None or not item.trusted:
             yield note.item_id
 

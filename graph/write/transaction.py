@@ -1,23 +1,25 @@
-"""One batch's turn at the database.
+"""The transaction of one batch, which takes the workspace's lock in one of two ways.
 
-A process that made a workspace's last write knows how it stands. It reads without the lock, and
-saves in one statement that locks, and writes only if nobody has written since. Then nothing that it
-read can have changed, so the outcome is that of holding the lock throughout, in two round trips
-rather than five. If it was overtaken, nothing is written, and the batch runs again under the lock.
+A process that made a workspace's last write knows the workspace's stamp. It reads without the lock,
+and saves in one statement that locks, and writes only if the stamp is unchanged. Then nothing that
+it read can have changed, so the outcome is that of holding the lock throughout, in two round trips
+rather than five. If it was overtaken, nothing is written, and the batch runs again, locking first.
 """
 
 from contextlib import AsyncExitStack
 from typing import Any
 
-from workseal.graph.database import Database, Row, Source, Transaction
+from workseal.engine.storage import Queries
+from workseal.graph.database import Database, Transaction
 from workseal.graph.write import saving
 from workseal.graph.write.saving import Overtaken, Statement
 from workseal.records import decoding
+from workseal.records.rows import Row
 from workseal.rules.workspaces import Workspace
 
 
-class Turn:
-    """Whatever it has written is rolled back when `stack` closes, unless it was finished."""
+class BatchTransaction:
+    """Whatever it has written is rolled back when `stack` closes, unless it has committed."""
 
     def __init__(self, database: Database, name: str, stack: AsyncExitStack) -> None:
         self._database = database
@@ -32,10 +34,10 @@ class Turn:
             return await self._database.once(name, **parameters)
         return await self._transaction.rows(name, **parameters)
 
-    async def lock(self, known: Workspace | None, *, founding: bool = False) -> Workspace | None:
+    async def lock(self, known: Workspace | None, *, creating: bool = False) -> Workspace | None:
         self._transaction = await self._stack.enter_async_context(self._database.transaction())
-        if founding:
-            await self.rows("workspaces/found", workspace=self._name)
+        if creating:
+            await self.rows("workspaces/create", workspace=self._name)
         return await lock(self, self._name, known)
 
     async def write(self, statements: list[Statement], found: Workspace) -> None:
@@ -47,8 +49,8 @@ class Turn:
         await saving.run(statements, self._name, self)
         self._has_written |= bool(statements)
 
-    async def finish(self, statements: list[Statement], found: Workspace) -> None:
-        """Even with nothing to write, what was read must be shown to have been current."""
+    async def commit(self, statements: list[Statement], found: Workspace) -> None:
+        """Even a batch with nothing to write checks the stamp, since its refusals rest on reads."""
         if self._transaction is None and len(statements) == 1:
             self.may_have_committed = True
             await saving.run(statements, self._name, self)
@@ -59,8 +61,8 @@ class Turn:
             await self._transaction.commit()
 
 
-async def lock(transaction: Source, name: str, known: Workspace | None) -> Workspace | None:
-    """Wait for the workspace's write lock. Facts and the clock are to be read only afterwards."""
+async def lock(transaction: Queries, name: str, known: Workspace | None) -> Workspace | None:
+    """Wait for the workspace's write lock. Read the records and the clock only afterwards."""
     fingerprint = known.config_fingerprint if known else None
     for row in await transaction.rows("workspaces/lock", workspace=name, known=fingerprint):
         return decoding.workspace(row["workspace"], known)

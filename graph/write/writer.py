@@ -1,28 +1,42 @@
 """The one write path. Each workspace is serial, and fast because its writes are batched.
 
-A batch takes all the waiting commands, loads what they name, runs them in turn against that working
-set, saves, commits, and only then answers. `turns` says when it takes the workspace's lock.
+A batch takes all the waiting commands, loads what they prefetch, runs them in turn against that
+working set, saves, commits, and only then answers. `transaction` says when it takes the lock.
 """
 
 import asyncio
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol, TypeVar
 
+from workseal.engine.jobs import Applied, Job, JobRunner
 from workseal.graph import database
-from workseal.graph.commands import Job, Outcome
 from workseal.graph.database import FAILURES, Database
 from workseal.graph.workspaces import Workspaces
 from workseal.graph.write.batch import Batch
-from workseal.graph.write.transaction import Turn
+from workseal.graph.write.saving import Overtaken
+from workseal.graph.write.transaction import BatchTransaction
 from workseal.refusals import Refusal, not_found, unavailable
+from workseal.rules.trust.actors import Actor
 from workseal.rules.workspaces import Workspace
+
+R = TypeVar("R")
 
 MOST_WAITING = 4096
 LARGEST_BATCH = 256
 
-Answer = Outcome | Exception
+Answer = Applied[Any] | Exception
+
+
+class Observer(Protocol):
+    """What the writer reports to the server's metrics and log."""
+
+    def command_ran(self, name: str, seconds: float) -> None: ...
+
+    def unlocked_batch_failed(self, error: Exception) -> None:
+        """A batch that read without the lock failed, and will run again under it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,20 +47,28 @@ class _Unconfirmed:
     workspace: Workspace  # As the batch left it.
 
 
+class _LastBatch(NamedTuple):
+    workspace: Workspace | None = None  # As it left it.
+    was_alone: bool = False  # Whether no other process had written since the batch before it.
+
+
 class Writer:
-    def __init__(self, db: Database, workspaces: Workspaces) -> None:
+    def __init__(
+        self, db: Database, workspaces: Workspaces, operators: Sequence[Actor], observer: Observer
+    ) -> None:
         self._database = db
         self._workspaces = workspaces
-        self._waiting: dict[str, deque[tuple[Job, asyncio.Future[Answer]]]] = {}
-        # How each workspace was left, and whether that turn found it as the one before had left it.
-        self._left: dict[str, tuple[Workspace, bool]] = {}
+        self._operators = operators
+        self._observer = observer
+        self._waiting: dict[str, deque[tuple[Job[Any], asyncio.Future[Answer]]]] = {}
+        self._last: dict[str, _LastBatch] = {}
         self._tasks: set[asyncio.Task[None]] = set()
-        self.hindrance: str | None = None  # While it is set, every write is refused for it.
+        self.refusal_cause: str | None = None  # While it is set, every write is refused for it.
 
-    async def write(self, workspace: str, job: Job) -> Outcome:
+    async def write(self, workspace: str, job: Job[R]) -> Applied[R]:
         """Returns once Neo4j has committed. A caller who leaves doesn't stop the write."""
-        if self.hindrance:
-            raise Refusal(unavailable(self.hindrance))
+        if self.refusal_cause:
+            raise Refusal(unavailable(self.refusal_cause))
         if workspace not in self._waiting:
             self._waiting[workspace] = deque()
             task = asyncio.create_task(self._drain(workspace))
@@ -77,85 +99,79 @@ class Writer:
                 taken.append(waiting.popleft())
             # Any order of concurrent commands is valid. With claims first, one look at the ready
             # queue serves them all.
-            taken.sort(key=lambda pair: pair[0].command.offer is None)
+            taken.sort(key=lambda pair: pair[0].command.claim_filter is None)
             answers = await self._answers(workspace, [job for job, _ in taken])
             for (_, future), answer in zip(taken, answers, strict=True):
                 if not future.cancelled():
                     future.set_result(answer)
         del self._waiting[workspace]
 
-    async def _answers(self, workspace: str, jobs: Sequence[Job]) -> list[Answer]:
+    async def _answers(self, workspace: str, jobs: Sequence[Job[Any]]) -> list[Answer]:
         try:
             return await self._with_retries(workspace, jobs)
         except Exception as failure:
             if isinstance(failure, FAILURES) and database.is_disconnection(failure):
                 return [database.outage() for _ in jobs]
-            if len(jobs) > 1:  # Singly, so that one can't fail its neighbours.
+            if len(jobs) > 1:  # Singly, so that one can't fail the others.
                 return [answer for job in jobs for answer in await self._answers(workspace, [job])]
-            if database.is_oversized(failure):
-                return [database.oversized()]
-            is_passing = isinstance(failure, FAILURES) and database.is_passing(failure)
-            return [database.outage(failure) if is_passing else failure]
+            return [database.refusal_for(failure) or failure]
 
-    async def _with_retries(self, name: str, jobs: Sequence[Job]) -> list[Answer]:
+    async def _with_retries(self, name: str, jobs: Sequence[Job[Any]]) -> list[Answer]:
         unconfirmed: _Unconfirmed | None = None
         tries = 3
         while True:
-            # Taken, so that after any mishap the next turn is under the lock.
-            left, is_alone = self._left.pop(name, (None, False))
+            # It is removed, so that after any failure the next try locks first.
+            left, is_unlocked = self._last.pop(name, _LastBatch())
             try:
                 async with AsyncExitStack() as stack:
-                    turn = Turn(self._database, name, stack)
-                    found = left if is_alone else await self._lock(turn, name, jobs)
+                    transaction = BatchTransaction(self._database, name, stack)
+                    found = left if is_unlocked else await self._lock(transaction, name, jobs)
                     if found is None:
                         return [Refusal(not_found("workspace", name)) for _ in jobs]
-                    if unconfirmed and await _has_landed(turn, unconfirmed.workspace):
+                    if unconfirmed and await _has_landed(transaction, unconfirmed.workspace):
                         return unconfirmed.answers
-                    unconfirmed, batch = None, Batch(turn, found)
-                    answers = await _run(batch, jobs)
+                    unconfirmed, batch = None, Batch(transaction, found)
+                    answers = await self._run(batch, jobs)
                     try:
-                        await batch.finish()
+                        await batch.commit()
                     except FAILURES:
                         # A batch with no event changed only receipts, and is safe to run again.
-                        if turn.may_have_committed and batch.stored.seq > found.seq:
-                            unconfirmed = _Unconfirmed(answers, batch.stored)
+                        if transaction.may_have_committed and batch.state.stored.seq > found.seq:
+                            unconfirmed = _Unconfirmed(answers, batch.state.stored)
                         raise
-            except FAILURES as failure:
+            except Exception as failure:
                 if database.is_oversized(failure):
                     raise
-                if (tries := tries - 1) and (is_alone or database.is_passing(failure)):
+                is_neo4js = isinstance(failure, FAILURES)
+                tries -= is_neo4js
+                if is_unlocked:  # It was overtaken, or may have seen half of another's commit.
+                    if not isinstance(failure, Overtaken):
+                        self._observer.unlocked_batch_failed(failure)
+                    continue
+                if is_neo4js and tries and database.is_transient(failure):
                     continue
                 if unconfirmed:  # Running them again without having looked might do them twice.
                     return [database.outage(failure) for _ in jobs]
                 raise
-            except Exception:
-                if is_alone:  # It was overtaken, or tripped on half of another's commit.
-                    continue
-                raise
-            self._workspaces.remember(batch.stored)
-            if batch.stored.seq > 0:
-                self._left[name] = batch.stored, left is not None and left.stamp == found.stamp
+            self._workspaces.remember(batch.state.stored)
+            if batch.state.stored.seq > 0:
+                was_alone = left is not None and left.stamp == found.stamp
+                self._last[name] = _LastBatch(batch.state.stored, was_alone)
             return answers
 
-    async def _lock(self, turn: Turn, name: str, jobs: Sequence[Job]) -> Workspace | None:
-        founding = any(job.command.founds_workspace for job in jobs)
-        return await turn.lock(self._workspaces.last_seen(name), founding=founding)
+    async def _lock(
+        self, transaction: BatchTransaction, name: str, jobs: Sequence[Job[Any]]
+    ) -> Workspace | None:
+        creating = any(job.command.creates_workspace for job in jobs)
+        return await transaction.lock(self._workspaces.last_seen(name), creating=creating)
+
+    async def _run(self, batch: Batch, jobs: Sequence[Job[Any]]) -> list[Answer]:
+        await batch.open(jobs)
+        on_timed = self._observer.command_ran
+        runner = JobRunner(batch.state, batch.ready_queue, self._operators, on_timed)
+        return [await runner.run(job) for job in jobs]
 
 
-async def _run(batch: Batch, jobs: Sequence[Job]) -> list[Answer]:
-    claims = Counter(job.command.offer for job in jobs if job.command.offer)
-    await batch.open(set().union(*(job.wants for job in jobs)), claims)
-    answers: list[Answer] = []
-    for job in jobs:
-        try:
-            answers.append(await job.run(batch))
-        except Refusal as refusal:
-            answers.append(refusal)
-            batch.discard()
-        else:
-            batch.discard() if job.command.is_dry_run else batch.accept()
-    return answers
-
-
-async def _has_landed(turn: Turn, left: Workspace) -> bool:
-    return bool(await turn.rows("write/landed", workspace=left.name, seq=left.seq, hash=left.head))
+async def _has_landed(transaction: BatchTransaction, left: Workspace) -> bool:
+    given = {"workspace": left.name, "seq": left.seq, "hash": left.head}
+    return bool(await transaction.rows("write/landed", **given))

@@ -59,6 +59,9 @@ class Obstacle:
     cause: Cause | None = None
 
 
+Checks = Iterable[Obstacle | None]  # None is a check that passed.
+
+
 class Refusal(Exception):
     """Every reason why a request can't be granted. `extra` joins the error's extensions."""
 
@@ -68,7 +71,7 @@ class Refusal(Exception):
         self.extra = extra
 
 
-def found(checks: Iterable[Obstacle | None]) -> list[Obstacle]:
+def found(checks: Checks) -> list[Obstacle]:
     return [obstacle for obstacle in checks if obstacle]
 
 

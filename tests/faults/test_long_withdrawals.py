@@ -11,7 +11,7 @@ from support.team import verified
 from support.trust import bodies, next_event, revoke
 
 from workseal.client import Client, Home, Key, Unreachable
-from workseal.resolvers.steps.revocation import STEP
+from workseal.engine.trust.revocation import STEP
 
 ITEMS = 40_000
 

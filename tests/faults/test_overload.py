@@ -166,7 +166,7 @@ def test_with_a_token_set_the_metrics_need_it(small, http):
 
 def test_a_queue_of_4096_writes_refuses_the_next():
     async def story():
-        writer = Writer(None, None)
+        writer = Writer(None, None, (), None)
         writes = [writer.write("shop", None) for _ in range(4096)]
         for write in writes:
             write.send(None)  # As far as its place in the queue, before the first batch is taken.
@@ -181,14 +181,14 @@ def test_a_queue_of_4096_writes_refuses_the_next():
 
 def test_writes_are_refused_while_the_disk_is_nearly_full(tmp_path, monkeypatch):
     async def story():
-        writer = Writer(None, None)
+        writer = Writer(None, None, (), None)
         monkeypatch.setattr(supervision, "LEAST_FREE_MIB", 2**40)
         watcher = asyncio.create_task(supervision.watch_disk(tmp_path, writer))
         await asyncio.sleep(0)
         with pytest.raises(Refusal, match="disk is full"):
             await writer.write("shop", None)
         monkeypatch.setattr(supervision, "LEAST_FREE_MIB", 0)
-        await asyncio.to_thread(eventually, lambda: writer.hindrance is None)
+        await asyncio.to_thread(eventually, lambda: writer.refusal_cause is None)
         watcher.cancel()
 
     asyncio.run(story())

@@ -22,7 +22,7 @@ from workseal.cli.main import main
 from workseal.cli.main import workseal as command_line
 from workseal.client import Client, Home, Key
 from workseal.refusals import Code
-from workseal.rules.events import KINDS
+from workseal.rules.events import EventKind
 from workseal.server.identity_file import read_identity_file
 from workseal.server.settings import Settings
 
@@ -181,7 +181,7 @@ def test_the_documented_graph_model_is_what_is_stored(
         query = f"MATCH (n:{label}) WHERE $name IN [n.workspace, n.name] RETURN keys(n)"
         stored = {key for [keys] in bolt(query, name=workspace) for key in keys}
         assert set(re.findall(r"`(\w+)`", cell)) <= stored, label
-    assert [kind for kind in KINDS if f"`{kind}`" not in page] == []
+    assert [kind for kind in EventKind if f"`{kind}`" not in page] == []
     for pattern in edges:
         query = f"MATCH p = {pattern} WHERE head(nodes(p)).workspace = $name RETURN 1"
         assert bolt(query, name=workspace), pattern

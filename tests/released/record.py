@@ -11,7 +11,8 @@ from support.surface import surface
 
 from workseal.audit.verification import verify
 from workseal.client import Client
-from workseal.graph import archives, queries
+from workseal.graph import queries
+from workseal.records.kinds import export_order
 from workseal.resolvers.api import SCHEMA
 
 HERE = Path(__file__).parent
@@ -40,7 +41,7 @@ def test_record_the_format(owner, enrol, connect, workspace, bolt):
         owner.export(export)
         export.seek(0)
         summary = verify(export)
-    assert set(summary.records) == set(archives.KINDS), "The history lacks a kind of record."
+    assert set(summary.records) == set(export_order()), "The history lacks a kind of record."
     (folder / "stored.jsonl").write_text(stored.dumped(bolt, workspace), "utf-8")
     expected = {
         "format": version,

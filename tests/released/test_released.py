@@ -22,7 +22,7 @@ from workseal.graph import queries
 from workseal.graph.database import Database
 from workseal.graph.migrations import migrate
 
-RELEASED = Path(__file__).parent / "released"
+RELEASED = Path(__file__).parent
 
 
 def test_no_command_flag_setting_code_client_name_or_tool_is_lost():

@@ -1,4 +1,4 @@
-"""Checks what each item says holds it back against the other records that say so.
+"""Checks each item's derived fields against the records that they are derived from.
 
 The gates read these fields, so an edit to one would let a move through.
 """
@@ -16,7 +16,7 @@ from workseal.rules.work.notes import Decision, Note
 _UNBALANCED = "SELECT item, field FROM entry GROUP BY item, field, other HAVING sum(n) <> 0"
 
 
-class Holds:
+class DerivedFields:
     def __init__(self) -> None:
         self._db = sqlite3.connect("", check_same_thread=False)
         self._db.executescript("""

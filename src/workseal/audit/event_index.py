@@ -12,7 +12,9 @@ from typing import Any
 import orjson
 
 from workseal.records import decoding
-from workseal.rules.events import Event
+from workseal.records.kinds import KINDS
+from workseal.records.rows import attribution
+from workseal.rules.events import Event, EventKind
 from workseal.rules.trust import withdrawal
 from workseal.rules.trust.attribution import Attribution, Verdict
 from workseal.rules.trust.withdrawal import Withdrawal
@@ -20,7 +22,7 @@ from workseal.rules.trust.withdrawal import Withdrawal
 Subject = tuple[str, str]  # A kind of record, and its key.
 
 
-class Ledger:
+class EventIndex:
     def __init__(self) -> None:
         self._db = sqlite3.connect("", check_same_thread=False)
         self._db.executescript("""
@@ -39,7 +41,7 @@ class Ledger:
         self._db.execute("INSERT INTO event VALUES (?, ?, ?)", (event.seq, line, data))
         filed = [(*subject, event.seq) for subject in _subjects(event, facts)]
         self._db.executemany("INSERT OR IGNORE INTO filed VALUES (?, ?, ?)", filed)
-        if event.kind == "actor.revoked" and facts["compromisedSince"] is not None:
+        if event.kind == EventKind.ACTOR_REVOKED and facts["compromisedSince"] is not None:
             withdrawal = Withdrawal(set(facts["actors"]), facts["compromisedSince"], event.seq)
             for actor_id in facts["actors"]:
                 self._withdrawals[actor_id].append(withdrawal)
@@ -69,13 +71,13 @@ class Ledger:
         return (key for (key,) in rows)
 
     def misjudged(self) -> Iterator[tuple[int, int]]:
-        """The line and number of each event whose standing isn't what later events made it."""
+        """The line and number of each event whose trust is not what later events made it."""
         rows = self._db.execute(
             "SELECT line, data, EXISTS (SELECT 1 FROM filed WHERE kind = 'endorsed' "
             "AND key = CAST(event.seq AS TEXT)) FROM event ORDER BY seq"
         )
         for line, data, is_endorsed in rows:
-            by = decoding.attribution(orjson.loads(data)["attribution"])
+            by = attribution(orjson.loads(data)["attribution"])
             if by != self._judged(by, self.about("endorsed", by.seq) if is_endorsed else []):
                 yield line, by.seq
 
@@ -102,34 +104,25 @@ def dependency_key(from_id: object, to_id: object, kind: object) -> str:
 
 
 def _subjects(event: Event, facts: dict[str, Any]) -> list[Subject]:
-    family, _, verb = event.kind.partition(".")
-    keys: list[Any]
-    match family:
+    declared = [(kind.name, kind.key_in(event)) for kind in KINDS if event.kind in kind.events]
+    subjects = [*declared, *_core_subjects(event, facts)]
+    return [(name, str(key)) for name, key in subjects if key is not None]
+
+
+def _core_subjects(event: Event, facts: dict[str, Any]) -> list[tuple[str, object]]:
+    match event.kind.partition(".")[0]:
         case "workspace":
-            keys = [""]
+            return [("workspace", "")]
+        case "agent" if event.kind == EventKind.AGENT_REGISTERED:  # It may add triggers.
+            return [("workspace", "")]
         case "actor":
-            keys = facts.get("actors") or [facts["id"]]
-        case "agent" if verb == "registered":
-            return [("agent", facts["id"]), ("workspace", "")]
-        case "agent":
-            keys = [facts["id"]]
-        case "item" | "orchestration" | "state":
-            keys = [event.item_id]
+            return [("actor", actor_id) for actor_id in facts.get("actors") or [facts["id"]]]
+        case "item" | "claim":
+            return [("item", event.item_id)]
         case "dependency":
-            keys = [dependency_key(facts["from"], facts["to"], facts["kind"])]
+            return [("dependency", dependency_key(facts["from"], facts["to"], facts["kind"]))]
         case "note":
-            keys = [facts["noteId"], facts.get("supersedes")]
-        case "gate":
-            keys = [facts["gateId"]]
-        case "plan":
-            keys = [facts["slug"]]
-        case "lease":
-            keys = [event.seq if verb == "taken" else facts["lease"]]
-        case "claim":
-            seq = event.seq if verb == "taken" else facts["claim"]
-            return [("claim", str(seq)), ("item", str(event.item_id))]
+            return [("note", facts["noteId"]), ("note", facts.get("supersedes"))]
         case "records":
-            return [("endorsed", str(seq)) for seq in facts["events"]]
-        case _:
-            keys = []
-    return [(family, str(key)) for key in keys if key is not None]
+            return [("endorsed", seq) for seq in facts["events"]]
+    return []

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from workseal.rules.events import Event
-from workseal.rules.work.readiness import DAWN, DUSK
+from workseal.rules.events import Event, EventKind
+from workseal.rules.work.readiness import EARLIEST, LATEST
 
 
 class Parties:
@@ -13,7 +13,7 @@ class Parties:
         self._party_of: dict[str | None, str] = {}
 
     def learn(self, event: Event) -> None:
-        if event.kind in ("actor.enrolled", "actor.updated"):
+        if event.kind in (EventKind.ACTOR_ENROLLED, EventKind.ACTOR_UPDATED):
             detail = event.detail
             self._party_of[detail["id"]] = self._party_of.get(detail.get("actsFor"), detail["id"])
 
@@ -25,24 +25,23 @@ class Parties:
                 return {"party": self._party_of[events[0].detail["id"]]}
             case "item":
                 return self._item(events)
-            case "gate":
-                return {"passed_by": [self._of(by_seq[seq]) for seq in known["pass_seqs"]]}
             case "note":
                 review = by_seq.get(known["review_seq"])
                 return {
-                    "party": self._of(events[0]),
+                    "party": self.of(events[0]),
                     "endorser_party": self._party_of.get(known["attribution"].endorsed_by),
                     "reviewed_by_person": review and review.detail["reviewerKind"] == "PERSON",
                 }
         return {}
 
-    def _of(self, event: Event) -> str | None:
+    def of(self, event: Event) -> str | None:
+        """The party of the event's author, if that is an actor."""
         return self._party_of.get(event.attribution.actor_id)
 
     def _item(self, events: Sequence[Event]) -> dict[str, Any]:
         found: dict[str, Any] = {"submitted_seq": 0, "paused_by": None, "placed_by": None}
         workers: dict[str | None, None] = {}
-        role, held_until, holder_id = "QUEUE", DAWN, None
+        role, held_until, holder_id = "QUEUE", EARLIEST, None
         for event in events:
             detail, by = event.detail, event.attribution
             role = detail.get("to", detail.get("role", role))
@@ -51,15 +50,15 @@ class Parties:
             if event.kind.startswith("claim."):
                 holder_id = detail.get("holder", holder_id)
                 until = detail.get("expiresAt") and datetime.fromisoformat(detail["expiresAt"])
-                held_until = DAWN if event.kind == "claim.ended" else until or DUSK
-            if event.kind == "item.advanced":
+                held_until = EARLIEST if event.kind == EventKind.CLAIM_ENDED else until or LATEST
+            if event.kind == EventKind.ITEM_ADVANCED:
                 found["paused_by"] = by.actor_id if role == "BLOCKED" else None
             if detail.get("trigger") == "SUBMIT":
                 found["submitted_seq"] = event.seq
-                workers[self._of(event)] = None
-            is_edit = event.kind in ("item.updated", "item.restored")
+                workers[self.of(event)] = None
+            is_edit = event.kind in (EventKind.ITEM_UPDATED, EventKind.ITEM_RESTORED)
             holder = self._party_of.get(holder_id)
-            is_assigned = role == "QUEUE" and "expiresAt" in detail and holder != self._of(event)
+            is_assigned = role == "QUEUE" and "expiresAt" in detail and holder != self.of(event)
             if is_assigned or (role == "WORK" and held_until > by.at and not is_edit):
                 workers[holder] = None
         return found | {"workers": tuple(workers)}

@@ -1,8 +1,7 @@
 """Checks each event's text against its digest, or against that of its last redaction."""
 
 from workseal.rules import events
-from workseal.rules.events import Event
-from workseal.rules.trust.redaction import REDACTED
+from workseal.rules.events import Event, EventKind
 
 
 class Seals:
@@ -14,11 +13,11 @@ class Seals:
 
     def add(self, event: Event, where: str) -> bool:
         """False if its text can't be right, whatever follows."""
-        if event.kind == REDACTED:
+        if event.kind == EventKind.EVENT_REDACTED:
             self._vouched[event.detail["event"]] = event.detail["digest"]
         if (seal := event.seal) is None:
             return True
-        if event.kind == "note.written":  # A note's text is kept on the note alone.
+        if event.kind == EventKind.NOTE_WRITTEN:  # A note's text is kept on the note alone.
             return seal.text is None
         if seal.salt is None or seal.text is None:
             return False

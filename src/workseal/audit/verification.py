@@ -2,23 +2,26 @@
 
 from collections import Counter
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from datetime import datetime
 from typing import IO, Any
 
 import orjson
 
 from workseal.audit import replay
-from workseal.audit.derived_fields import Holds
-from workseal.audit.event_index import Ledger, dependency_key
+from workseal.audit.derived_fields import DerivedFields
+from workseal.audit.event_index import EventIndex, dependency_key
 from workseal.audit.export_format import ArchiveReader, Fault, Record
 from workseal.audit.mail import Mail
 from workseal.audit.parties import Parties
 from workseal.audit.seals import Seals
-from workseal.graph import archives
 from workseal.identity import proofs
 from workseal.identity.errors import IdentityError
 from workseal.identity.evidence import signed_claims
-from workseal.records import decoding
+from workseal.records import decoding, exported
+from workseal.records.declaration import RecordKind
+from workseal.records.kinds import export_order, kind_called
+from workseal.records.rows import maybe
 from workseal.refusals import Refusal
 from workseal.rules import events
 from workseal.rules.events import Event
@@ -42,8 +45,12 @@ class Summary:
 def verify(file: IO[bytes], kept_head: str | None = None) -> Summary:
     """Raises the first `Fault`. `kept_head` is the hash of any event that the log must hold."""
     reader = ArchiveReader(file)
-    with closing(Ledger()) as ledger, closing(Holds()) as holds, closing(Mail()) as mail:
-        check = _Check(ledger, holds, mail, kept_head)
+    with (
+        closing(EventIndex()) as index,
+        closing(DerivedFields()) as derived,
+        closing(Mail()) as mail,
+    ):
+        check = _Check(index, derived, mail, kept_head)
         for record in reader:
             check.summary.version = reader.version
             try:
@@ -56,10 +63,12 @@ def verify(file: IO[bytes], kept_head: str | None = None) -> Summary:
 
 
 class _Check:
-    def __init__(self, ledger: Ledger, holds: Holds, mail: Mail, kept_head: str | None) -> None:
+    def __init__(
+        self, index: EventIndex, derived: DerivedFields, mail: Mail, kept_head: str | None
+    ) -> None:
         self.summary = Summary()
-        self._ledger = ledger
-        self._holds = holds
+        self._index = index
+        self._derived = derived
         self._mail = mail
         self._seals = Seals()
         self._parties = Parties()
@@ -68,13 +77,13 @@ class _Check:
         self._place = 0
 
     def take(self, record: Record) -> None:
-        place = archives.KINDS.index(record.kind)
+        place = export_order().index(record.kind)
         if place < self._place:
             raise Fault(f"{record} is out of order.")
         if place and not self._place:
             if where := self._seals.first_wrong():
                 raise Fault(f"{where} was changed: it doesn't match its hash.")
-            for line, seq in self._ledger.misjudged():
+            for line, seq in self._index.misjudged():
                 raise Fault(f"line {line} (event {seq}) is trusted, or not, against the log.")
         self._place = place
         self.summary.records[record.kind] += 1
@@ -88,13 +97,13 @@ class _Check:
             raise Fault(f"The log ends at event {self.summary.seq}, which is not its head.")
         if self._wanted_head:
             raise Fault("The log has no event with the kept head: it was rewritten, or cut back.")
-        for kind in replay.EXPECTED:
-            for key in self._ledger.unseen(kind):
+        for kind in export_order()[1:]:
+            for key in self._index.unseen(kind):
                 if self._expected(kind, key) is not None:
                     raise Fault(
                         f"The {kind} {key or 'record'} was removed: the log says that it exists."
                     )
-        if wrong := self._holds.first_wrong():
+        if wrong := self._derived.first_wrong():
             raise Fault(f"The item {wrong[0]} was changed: its {wrong[1]} doesn't fit the graph.")
         if self.summary.version >= 2 and (misfiled := self._mail.first_wrong()):
             seq, part = misfiled
@@ -112,52 +121,59 @@ class _Check:
             self._wanted_head = None
         self._parties.learn(event)
         self._mail.add_event(event, record.data.get("mail"))
-        self._ledger.add(event, record.line, data)
+        self._index.add(event, record.line, data)
 
     def _take_record(self, record: Record) -> None:
         kind, key = record.kind, _key(record)
         expected = self._expected(kind, key)
-        if expected is None or not self._ledger.see(kind, key):
+        if expected is None or not self._index.see(kind, key):
             raise Fault(f"{record} was added: the log doesn't account for it.")
         if kind == "workspace":
             expected |= {"seq": self.summary.seq, "head": self.summary.head}
             self.summary.workspace = record.data["name"]
             self._names = [record.data["name"], *(record.data["former_names"] or ())]
-        parts = archives.decode(kind, orjson.loads(orjson.dumps(record.data)))
-        derived = _derived(record.data)
+        parts = exported.decode(kind, orjson.loads(orjson.dumps(record.data)))
+        computed = _computed(record.data)
         for name, value in expected.items():
             held = (getattr(part, name) for part in parts if hasattr(part, name))
-            if next(held, derived.get(name)) != value:
+            if next(held, computed.get(name)) != value:
                 raise Fault(f"{record} was changed: its {name} is not what the log says.")
-        self._holds.add(parts[0])
+        self._derived.add(parts[0])
         if kind == "item":
             self._mail.add_item(key)
         if isinstance(parts[0], Note):
             self._check_text(record, parts[0])
 
-    def _expected(self, kind: str, key: str) -> replay.Expected:
-        about = self._ledger.about(kind, key)
-        expected = replay.EXPECTED[kind](about)
-        if expected:
-            expected |= self._parties.expected(kind, about, expected)
-            if self.summary.version < 2:
-                expected.pop("round_seq", None)  # A restore works it out.
-        if expected and kind == "note":
+    def _expected(self, name: str, key: str) -> replay.Expected:
+        """The values that the record's attributes must have, or None if it must not exist."""
+        events = self._index.about(name, key)
+        if kind := kind_called(name):
+            return self._expected_of_declared(kind, events)
+        if (expected := replay.EXPECTED[name](events)) is None:
+            return None
+        expected |= self._parties.expected(name, events, expected)
+        if self.summary.version < 2:
+            expected.pop("round_seq", None)  # A restore works it out.
+        if name == "note":
             return expected if self._keeps_notes(expected["item_id"]) else None
-        # These go with their items, which come before them, and no event need say so.
-        owners = key.split(" ")[::2] if kind == "dependency" else []
-        if expected and kind in ("gate", "orchestration", "state"):
-            owners = [expected["item_id"]]
-        return expected if all(self._ledger.has_seen("item", owner) for owner in owners) else None
+        # Format 1 logged nothing when a dependency went with a deleted item.
+        ends = key.split(" ")[::2] if name == "dependency" else []
+        return expected if all(self._index.has_seen("item", end) for end in ends) else None
+
+    def _expected_of_declared(self, kind: RecordKind[Any], events: list[Event]) -> replay.Expected:
+        record = kind.fold(events, lambda event: self._parties.of(event) or "")
+        if record is None or (kind.item_edge and not self._index.has_seen("item", record.item_id)):
+            return None  # A record goes with its deleted item, and no event says so.
+        return {each.name: getattr(record, each.name) for each in fields(record)}
 
     def _keeps_notes(self, item_id: str) -> bool:
-        if self._ledger.has_seen("item", item_id):
+        if self._index.has_seen("item", item_id):
             return True
-        deleted = deletion.deletion_in(self._ledger.about("item", item_id))
+        deleted = deletion.deletion_in(self._index.about("item", item_id))
         return deleted is not None and deletion.can_come_back(deleted)
 
     def _check_text(self, record: Record, note: Note) -> None:
-        written = self._ledger.about("note", note.id)[0]
+        written = self._index.about("note", note.id)[0]
         if note.salt is None:
             is_intact = (note.body, note.signature) == ("", None)
         else:
@@ -193,24 +209,18 @@ def _matches_hash(event: Event) -> bool:
 
 
 def _key(record: Record) -> str:
-    data = record.data
-    match record.kind:
-        case "workspace":
-            return ""
-        case "dependency":
-            return dependency_key(data["from_id"], data["to_id"], data["kind"])
-        case "claim" | "lease":
-            return str(data["seq"])
-        case "orchestration" | "state":
-            return str(data["item_id"])
-        case kind:
-            return str(data["slug" if kind == "plan" else "id"])
+    data, kind = record.data, kind_called(record.kind)
+    if record.kind == "workspace":
+        return ""
+    if record.kind == "dependency":
+        return dependency_key(data["from_id"], data["to_id"], data["kind"])
+    return str(data[kind.key if kind else "id"])
 
 
-def _derived(data: dict[str, Any]) -> dict[str, Any]:
-    """What the log can vouch for, where that is not an attribute of the record."""
+def _computed(data: dict[str, Any]) -> dict[str, Any]:
+    """The values that `replay` speaks of, and that are not attributes of the record."""
     return data | {
-        "claim_expires_at": decoding.maybe(decoding.time, data.get("claim_expires_at")),
+        "claim_expires_at": maybe(datetime.fromisoformat, data.get("claim_expires_at")),
         "is_revoked": data.get("revoked_at") is not None,
         "is_superseded": data.get("superseded_by_id") is not None,
     }

@@ -1,6 +1,6 @@
 """Task Orchestrator's plans, and since 4.0 its other documents, as stashed plans."""
 
-from workseal.importers.checks import check_plan
+from workseal.importers.checks import check_items
 from workseal.importers.orchestrator_rows import id_in
 from workseal.importers.orchestrator_tables import Tables
 from workseal.importers.records import Record
@@ -28,7 +28,7 @@ def read(tables: Tables) -> list[ImportedPlan]:
             tables.omissions.warn(row.where, "a plan whose adopter is gone can be rewritten again")
         if row.value("title") or row.value("archived_at"):
             tables.omissions.warn(row.where, "a document's title and archiving are not kept")
-        return check_plan(ImportedPlan(row.where, slug, row.text("body") or "", adopter))
+        return check_items(ImportedPlan(row.where, slug, row.text("body") or "", adopter))
 
     return tables.read("plan_documents", plan) + tables.read("documents", plan)
 

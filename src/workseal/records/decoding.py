@@ -1,60 +1,31 @@
-"""From the maps that `cypher/fragments/` project to the domain's values."""
+"""From the rows that queries give, and that an export holds, to the core records."""
 
 from collections.abc import Callable
-from datetime import datetime
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any
 
 import orjson
 
-from workseal.records.rows import Row
+from workseal.records.rows import Row, attribution, maybe, time
 from workseal.rules.config.model import Config
 from workseal.rules.config.reader import read_config
 from workseal.rules.documents import parsed
 from workseal.rules.events import Event, Seal
-from workseal.rules.fleet.agents import Agent, AgentRole, SessionStatus, StewardFocus, WorkerMode
-from workseal.rules.fleet.orchestration import Orchestration, TestResult
-from workseal.rules.fleet.task_states import TaskState
 from workseal.rules.receipts import Receipt
 from workseal.rules.trust.actors import Access, Actor, ActorKind
-from workseal.rules.trust.attribution import Attribution, Binding, Verdict
-from workseal.rules.work.claims import Claim, HoldEnd
+from workseal.rules.work.claims import Claim
 from workseal.rules.work.dependencies import Dependency, DependencyKind
-from workseal.rules.work.gates import Gate, GateKind, Pass
 from workseal.rules.work.items import Item, ItemText, MergeStatus, Queue
-from workseal.rules.work.leases import Lease
 from workseal.rules.work.notes import Decision, Note, NoteHead
-from workseal.rules.work.plans import Plan
-from workseal.rules.work.roles import Outcome, Role, Trigger
-from workseal.rules.workspaces import Remainder, Workspace
-
-T = TypeVar("T")
-
-time = datetime.fromisoformat
-
-
-def maybe(decode: Callable[[Any], T], value: Any) -> T | None:
-    return None if value is None else decode(value)
-
-
-def attribution(row: Row) -> Attribution:
-    """`row` may be that of the record that it is on."""
-    by = Attribution._make(map(row.get, Attribution._fields))
-    binding = maybe(Binding, by.binding)
-    return by._replace(at=time(row["at"]), verdict=Verdict(by.verdict), binding=binding)
-
-
-def _typed(row: Row, decoders: dict[str, Callable[[Any], Any]]) -> Row:
-    """The fields that are set, each of its own type."""
-    row = {name: value for name, value in row.items() if value is not None}
-    for name in row.keys() & decoders.keys():
-        row[name] = decoders[name](row[name])
-    return row
+from workseal.rules.work.roles import Outcome, Role
+from workseal.rules.workspaces import PendingWithdrawal, Workspace
 
 
 def item(row: Row) -> Item:
     """`row` has whatever the node has, and the fields of its attribution and claim among them."""
-    fields = _typed({name: row[name] for name in _ITEM_NAMES.intersection(row)}, _ITEM_FIELDS)
+    fields = {name: row[name] for name in _ITEM_NAMES.intersection(row) if row[name] is not None}
+    for name in fields.keys() & _ITEM_FIELDS.keys():
+        fields[name] = _ITEM_FIELDS[name](fields[name])
     fields["attribution"], fields["claim"] = attribution(row), _claim_on(row)
     return Item(**fields)
 
@@ -113,66 +84,6 @@ def _note(row: Row) -> Row:
     return row | window | {"attribution": attribution(row["attribution"]), "decision": decision}
 
 
-def claim(row: Row) -> Claim:
-    return Claim(**_tenure(row, "claimed_at"))
-
-
-def lease(row: Row) -> Lease:
-    return Lease(**_tenure(row, "acquired_at"))
-
-
-def _tenure(row: Row, start: str) -> Row:
-    times = {name: maybe(time, row[name]) for name in (start, "expires_at", "ended_at")}
-    return row | times | {"end": maybe(HoldEnd, row["end"])}
-
-
-def gate(row: Row) -> Gate:
-    row["passes"] = tuple(map(Pass, row.pop("pass_seqs"), row.pop("passed_by")))
-    row["kind"], row["before"] = GateKind(row["kind"]), Trigger(row["before"])
-    row["keeper_ids"], row["attribution"] = (
-        tuple(row["keeper_ids"]),
-        attribution(row["attribution"]),
-    )
-    return Gate(**row)
-
-
-def plan(row: Row) -> Plan:
-    row["attribution"] = attribution(row["attribution"])
-    return Plan(**row)
-
-
-def agent(row: Row) -> Agent:
-    return Agent(**_typed(row, _AGENT_FIELDS))
-
-
-_AGENT_FIELDS: dict[str, Callable[[Any], Any]] = {
-    "attribution": attribution,
-    "agent_role": AgentRole,
-    "worker_mode": WorkerMode,
-    "steward_focus": StewardFocus,
-    "session_status": SessionStatus,
-    "triggers": tuple,
-    "tags": tuple,
-    "last_activity_at": time,
-}
-
-
-def orchestration(row: Row) -> Orchestration:
-    return Orchestration(**_typed(row, _ORCHESTRATION_FIELDS))
-
-
-_ORCHESTRATION_FIELDS: dict[str, Callable[[Any], Any]] = {
-    "merge_status": MergeStatus,
-    "last_test_result": lambda text: parsed(TestResult, orjson.loads(text)),
-    **dict.fromkeys(("started_at", "completed_at", "merged_at"), time),
-}
-
-
-def task_state(row: Row) -> TaskState:
-    keys = {"itemId": row["item_id"], "revision": row["revision"]}
-    return parsed(TaskState, orjson.loads(row["content"]) | keys)
-
-
 def event(row: Row) -> Event:
     seal = Seal(row["digest"], row["salt"], row["text"]) if row["digest"] else None
     by = attribution(row["attribution"])
@@ -196,15 +107,16 @@ def receipt(row: Row) -> Receipt:
 
 def workspace(row: Row, known: Workspace | None) -> Workspace:
     """`known` is the workspace whose fingerprint the query was given."""
+    text = row.pop("config")
     if known and known.config_fingerprint == row["config_fingerprint"]:
-        row["config"] = known.config
+        text = known.config_text
     row["triggers"] = tuple(row["triggers"] or ())
     under_way = orjson.loads(row.get("withdrawals") or "[]")
-    row["withdrawals"] = tuple(parsed(Remainder, each) for each in under_way)
+    row["withdrawals"] = tuple(parsed(PendingWithdrawal, each) for each in under_way)
     row["stamp"] = row.get("stamp") or ""
-    return Workspace(**row, rules=_rules(row["config"]))
+    return Workspace(**row, config_text=text, config=_config(text))
 
 
 @lru_cache(maxsize=256)
-def _rules(config: str | None) -> Config:
-    return Config() if config is None else read_config(config)
+def _config(text: str | None) -> Config:
+    return Config() if text is None else read_config(text)

@@ -1,28 +1,17 @@
-"""From the domain's values to the properties of nodes and edges. docs/graph-model.md lists them."""
+"""From the core records to the properties of nodes and edges. docs/graph-model.md lists them."""
 
 import hashlib
-from collections.abc import Callable
-from dataclasses import fields
-from datetime import datetime
-from functools import cache
-from operator import attrgetter
-from typing import Any
 
 import orjson
 
-from workseal.records.rows import Row
+from workseal.records.rows import Row, new, plain
 from workseal.rules.documents import dumped
-from workseal.rules.events import Event
-from workseal.rules.fleet import channels, inboxes
-from workseal.rules.fleet.orchestration import Orchestration
-from workseal.rules.fleet.task_states import TaskState
+from workseal.rules.events import Event, EventKind
 from workseal.rules.receipts import Receipt
 from workseal.rules.trust.actors import Actor
 from workseal.rules.work import readiness
 from workseal.rules.work.dependencies import Dependency
-from workseal.rules.work.gates import Gate
 from workseal.rules.work.items import Item, ItemText
-from workseal.rules.work.leases import Lease
 from workseal.rules.work.notes import Note
 from workseal.rules.workspaces import Workspace
 from workseal.text import search
@@ -42,48 +31,6 @@ _SPARSE = (
     "done_children",
     "gates",
 )
-_SIMPLE = frozenset({str, int, bool})
-
-
-def plain(record: Any, *without: str) -> Row:
-    """A record's fields, with those of its attribution among them."""
-    kind: type = type(record)
-    names, values = _getter(kind, without)
-    row = dict(zip(names, values(record), strict=True))
-    if by := row.pop("attribution", None):
-        row |= by._asdict()
-    return row
-
-
-@cache
-def _getter(kind: type, without: tuple[str, ...]) -> tuple[list[str], Callable[[Any], Any]]:
-    names = [field.name for field in fields(kind) if field.name not in without]
-    return names, attrgetter(*names)
-
-
-def timed(row: Row, *, with_nulls: bool = True) -> Row:
-    """A row for the `set` fragment. The driver is slow with times and enums, so they go as text."""
-    values, times = {}, {}
-    for name, value in row.items():
-        if type(value) in _SIMPLE:
-            values[name] = value
-        elif value is None:
-            if with_nulls:
-                values[name] = None
-        elif type(value) is datetime:
-            times[name] = value.isoformat()
-        else:
-            values[name] = str(value) if isinstance(value, str) else value
-    return {"plain": values, "times": times}
-
-
-def new(row: Row) -> Row:
-    """A new node has no use for nulls, and each costs the database a step."""
-    return timed(row, with_nulls=False)
-
-
-def changes(before: Row, after: Row) -> Row:
-    return {name: value for name, value in after.items() if before[name] != value}
 
 
 def item(record: Item) -> Row:
@@ -128,35 +75,24 @@ def dependency(record: Dependency) -> Row:
     return ends | new(plain(record, *ends))
 
 
-def gate(record: Gate) -> Row:
-    seqs, parties = [p.seq for p in record.passes], [p.party for p in record.passes]
-    return plain(record, "passes") | {"pass_seqs": seqs, "passed_by": parties}
-
-
-def lease(record: Lease) -> Row:
-    open_resource = None if record.end else record.resource
-    until = record.ended_at or record.expires_at
-    return plain(record) | {"open_resource": open_resource, "until": until}
-
-
 def event(record: Event) -> Row:
     row = plain(record, "seal") | (plain(record.seal) if record.seal else {})
-    if record.kind == "dependency.removed":  # Undeleting looks for these from either end.
+    if record.kind == EventKind.DEPENDENCY_REMOVED:  # Undeleting looks for these from either end.
         row["from_id"] = record.detail["from"]
-    elif record.kind == "withdrawal.restored":
+    elif record.kind == EventKind.WITHDRAWAL_RESTORED:
         row["withdrawal_seq"] = record.detail["revocation"]
     return row
 
 
 def leaked_key(record: Event) -> Row | None:
     """The key that this event bars from every workspace, if it does."""
-    detail = record.detail if record.kind == "actor.revoked" else {}
+    detail = record.detail if record.kind == EventKind.ACTOR_REVOKED else {}
     return {"id": detail["id"], "at": detail["compromisedAt"]} if detail.get("everywhere") else None
 
 
 def reliance(record: Event) -> Row | None:
     """What a move relied on, for its RELIED_ON edges."""
-    detail = record.detail if record.kind == "item.advanced" else {}
+    detail = record.detail if record.kind == EventKind.ITEM_ADVANCED else {}
     words = {"note_ids": detail.get("reliedOn"), "event_seqs": detail.get("reliedOnEvents")}
     return {"seq": record.seq, **words} if any(words.values()) else None
 
@@ -164,28 +100,16 @@ def reliance(record: Event) -> Row | None:
 def mail(record: Event) -> Row | None:
     """Where an inbox note, a message or an acknowledgement is filed."""
     match record.kind:
-        case inboxes.SENT:
+        case EventKind.INBOX_SENT:
             return {"seq": record.seq, "to_id": record.item_id}
-        case channels.SENT:
+        case EventKind.MESSAGE_SENT:
             detail = record.detail
             channel_id, speaker = detail["channelId"], detail.get("speaker")
             return {"seq": record.seq, "channel_id": channel_id, "speaker": speaker}
-        case inboxes.ACKNOWLEDGED | channels.ACKNOWLEDGED:
+        case EventKind.INBOX_ACKNOWLEDGED | EventKind.MESSAGE_ACKNOWLEDGED:
             detail = record.detail
             return {"seq": record.seq, "seqs": detail["events"], "party": detail.get("party")}
     return None
-
-
-def orchestration(record: Orchestration) -> Row:
-    result = record.last_test_result
-    return plain(record) | {"last_test_result": result and orjson.dumps(dumped(result)).decode()}
-
-
-def task_state(record: TaskState) -> Row:
-    fields = dumped(record, sparse=True)
-    content = {key: fields[key] for key in ("association", "notes", "actions") if key in fields}
-    keys = {"item_id": record.item_id, "revision": record.revision}
-    return keys | {"content": orjson.dumps(content).decode()}
 
 
 def actor(record: Actor) -> Row:
@@ -199,4 +123,4 @@ def receipt(record: Receipt) -> Row:
 def workspace(record: Workspace) -> Row:
     under_way = [dumped(each) for each in record.withdrawals]
     withdrawals = orjson.dumps(under_way).decode() if under_way else None
-    return plain(record, "rules") | {"withdrawals": withdrawals}
+    return plain(record, "config_text") | {"config": record.config_text, "withdrawals": withdrawals}

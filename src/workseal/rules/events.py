@@ -2,35 +2,80 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from datetime import datetime
+from enum import StrEnum
+from typing import Any, NamedTuple, NewType
 
 import orjson
 
 from workseal.rules.trust.attribution import Attribution
 
-# docs/graph-model.md says what each holds. An import adds kinds that begin with `imported.`.
-_VERBS = {
-    "workspace": "created configured",
-    "actor": "enrolled updated revoked",
-    "item": "created updated advanced handed_off deleted undeleted restored",
-    "dependency": "added removed restored",
-    "note": "written reviewed superseded reinstated redacted",
-    "records": "endorsed",
-    "withdrawal": "restored finished",
-    "event": "redacted",
-    "claim": "taken renewed ended",
-    "lease": "taken renewed ended",
-    "gate": "added passed voided removed restored",
-    "plan": "stashed adopted",
-    "inbox": "sent acknowledged",
-    "agent": "registered session",
-    "message": "sent acknowledged",
-    "orchestration": "updated tested restored",
-    "state": "updated proposed recorded restored recomputed",
-}
-KINDS = tuple(f"{family}.{verb}" for family, verbs in _VERBS.items() for verb in verbs.split())
+
+class EventKind(StrEnum):
+    """docs/graph-model.md says what each holds. An import adds kinds that begin with IMPORTED."""
+
+    WORKSPACE_CREATED = "workspace.created"
+    WORKSPACE_CONFIGURED = "workspace.configured"
+    ACTOR_ENROLLED = "actor.enrolled"
+    ACTOR_UPDATED = "actor.updated"
+    ACTOR_REVOKED = "actor.revoked"
+    ITEM_CREATED = "item.created"
+    ITEM_UPDATED = "item.updated"
+    ITEM_ADVANCED = "item.advanced"
+    ITEM_HANDED_OFF = "item.handed_off"
+    ITEM_DELETED = "item.deleted"
+    ITEM_UNDELETED = "item.undeleted"
+    ITEM_RESTORED = "item.restored"
+    DEPENDENCY_ADDED = "dependency.added"
+    DEPENDENCY_REMOVED = "dependency.removed"
+    DEPENDENCY_RESTORED = "dependency.restored"
+    NOTE_WRITTEN = "note.written"
+    NOTE_REVIEWED = "note.reviewed"
+    NOTE_SUPERSEDED = "note.superseded"
+    NOTE_REINSTATED = "note.reinstated"
+    NOTE_REDACTED = "note.redacted"
+    RECORDS_ENDORSED = "records.endorsed"
+    WITHDRAWAL_RESTORED = "withdrawal.restored"
+    WITHDRAWAL_FINISHED = "withdrawal.finished"
+    EVENT_REDACTED = "event.redacted"
+    CLAIM_TAKEN = "claim.taken"
+    CLAIM_RENEWED = "claim.renewed"
+    CLAIM_ENDED = "claim.ended"
+    LEASE_TAKEN = "lease.taken"
+    LEASE_RENEWED = "lease.renewed"
+    LEASE_ENDED = "lease.ended"
+    GATE_ADDED = "gate.added"
+    GATE_PASSED = "gate.passed"
+    GATE_VOIDED = "gate.voided"
+    GATE_REMOVED = "gate.removed"
+    GATE_RESTORED = "gate.restored"
+    PLAN_STASHED = "plan.stashed"
+    PLAN_ADOPTED = "plan.adopted"
+    INBOX_SENT = "inbox.sent"
+    INBOX_ACKNOWLEDGED = "inbox.acknowledged"
+    AGENT_REGISTERED = "agent.registered"
+    AGENT_SESSION = "agent.session"
+    MESSAGE_SENT = "message.sent"
+    MESSAGE_ACKNOWLEDGED = "message.acknowledged"
+    ORCHESTRATION_UPDATED = "orchestration.updated"
+    ORCHESTRATION_TESTED = "orchestration.tested"
+    ORCHESTRATION_RESTORED = "orchestration.restored"
+    STATE_UPDATED = "state.updated"
+    STATE_PROPOSED = "state.proposed"
+    STATE_RECORDED = "state.recorded"
+    STATE_RESTORED = "state.restored"
+    STATE_RECOMPUTED = "state.recomputed"
+
+
+IMPORTED = "imported."
+ImportedKind = NewType("ImportedKind", str)  # IMPORTED, and then the other tool's own word.
+
+
+def kinds_about(subject: str) -> tuple[EventKind, ...]:
+    """The kinds whose name begins with this word, such as `gate`."""
+    return tuple(kind for kind in EventKind if kind.partition(".")[0] == subject)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +105,30 @@ class Event:
     def detail(self) -> dict[str, Any]:
         detail: dict[str, Any] = orjson.loads(self.facts)
         return detail | orjson.loads(self.seal.text) if self.seal and self.seal.text else detail
+
+
+class NewEvent(NamedTuple):
+    """An event that is yet to be logged."""
+
+    kind: EventKind
+    facts: Mapping[str, Any] | None = None
+    text: Mapping[str, Any] | None = None
+
+
+PartyOf = Callable[[Event], str]  # Gives the party of an event's author.
+
+
+def last_of(events: Sequence[Event], *kinds: str) -> Event | None:
+    return next((event for event in reversed(events) if event.kind in kinds), None)
+
+
+def merged_detail(events: Iterable[Event], *kinds: str) -> dict[str, Any]:
+    """The details of the events of these kinds, with a later value replacing an earlier one."""
+    return {key: value for e in events if e.kind in kinds for key, value in e.detail.items()}
+
+
+def time_in(detail: Mapping[str, Any], key: str) -> datetime | None:
+    return datetime.fromisoformat(detail[key]) if detail.get(key) else None
 
 
 def digest(salt: str, text: str) -> str:

@@ -23,7 +23,7 @@ _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
 
 @document
 @dataclass(frozen=True, slots=True)
-class Remainder:
+class PendingWithdrawal:
     """What is left to do of a revocation that is too large for one transaction."""
 
     seq: int  # The revocation's event.
@@ -38,16 +38,16 @@ class Workspace:
     seq: int  # The newest event; 0 only while the workspace is being made.
     head: str | None  # That event's hash.
     next_item: int  # Where the search for a free `w-N` starts.
-    config: str | None
+    config_text: str | None  # The YAML, as it was given.
     config_fingerprint: str | None
-    rules: Config
+    config: Config
     triggers: tuple[str, ...] = ()  # Its stewards', so that most writes need not load those.
-    withdrawals: tuple[Remainder, ...] = ()  # Those under way, oldest first.
+    withdrawals: tuple[PendingWithdrawal, ...] = ()  # Those under way, oldest first.
     stamp: str = ""  # New with every write, so a batch can tell that nobody has written since.
 
     @property
     def default_trust(self) -> Trust:
-        return self.rules.default_trust
+        return self.config.default_trust
 
 
 def fingerprint(config: str) -> str:
@@ -105,5 +105,5 @@ def config_changed(workspace: Workspace, expected: str | None) -> Obstacle | Non
     return Obstacle(
         Code.CONFLICT,
         message=f"The configuration has changed, to fingerprint {workspace.config_fingerprint}.",
-        remedy="Read `workspace.config` again, and make your change to that.",
+        remedy="Read `workspace.config_text` again, and make your change to that.",
     )

@@ -17,10 +17,10 @@ from starlette.responses import JSONResponse, Response, StreamingResponse
 
 from workseal.audit.export_format import ArchiveReader, ArchiveWriter, Fault
 from workseal.audit.verification import verify
-from workseal.graph import archives, database
+from workseal.graph import database
+from workseal.graph.records import exporting, restoring
 from workseal.identity.keys import Key
 from workseal.refusals import Code, Obstacle, Refusal, invalid, require, unavailable
-from workseal.resolvers.upkeep import Upkeep
 from workseal.rules import workspaces
 from workseal.rules.trust.actors import Access, confined, needs
 from workseal.rules.trust.callers import Caller, admit, unverified
@@ -71,7 +71,7 @@ class Archives:
         file = TemporaryFile()  # noqa: SIM115
         try:
             writer = ArchiveWriter(file)
-            workspace = await archives.dump(store.database, name, writer.write)
+            workspace = await exporting.export(store.database, name, writer.write)
             writer.close(self.key, workspace.seq, workspace.head or "")
         except BaseException:
             file.close()
@@ -97,14 +97,14 @@ class Archives:
                 remedy = "Nothing was written. Restore an export that `workseal verify` passes."
                 raise Refusal(Obstacle(Code.INVALID, str(fault), remedy)) from None
 
-            def entries() -> Iterator[archives.Entry]:
+            def entries() -> Iterator[restoring.Entry]:
                 file.seek(0)
                 return ((record.kind, record.data) for record in ArchiveReader(file))
 
             store, operators = self.endpoint.store, self.endpoint.identities.operators
-            restoration = archives.Restoration(store.database, name, (o.id for o in operators))
+            restoration = restoring.Restoration(store.database, name, (o.id for o in operators))
             await restoration.run(entries, summary.version)
-        revoked = await Upkeep(store, operators).revoke_leaked_keys(name)
+        revoked = await store.upkeep.revoke_leaked_keys(name)
         restored = {"workspace": name, "seq": summary.seq, "head": summary.head}
         return JSONResponse({"data": restored, "extensions": {"revoked": revoked}})
 
@@ -119,6 +119,4 @@ def _chunks(file: IO[bytes]) -> Iterator[bytes]:
 def _refusal_for(error: Exception) -> Refusal:
     if isinstance(error, OSError):
         return Refusal(unavailable(f"The server's temporary file failed: {error.strerror}"))
-    if isinstance(error, database.FAILURES) and database.is_passing(error):
-        return database.outage()
-    return responses.fault(error)
+    return database.refusal_for(error) or responses.fault(error)

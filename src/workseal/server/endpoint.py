@@ -6,9 +6,9 @@ from graphql import ExecutionResult, OperationType
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
-from workseal.graph import commands
+from workseal.engine import jobs
 from workseal.graph.store import Store
-from workseal.graph.workspaces import Standing
+from workseal.graph.workspaces import CallerAccess
 from workseal.refusals import Refusal
 from workseal.rules.trust.actors import Access
 from workseal.rules.trust.attribution import Verdict
@@ -22,7 +22,7 @@ from workseal.server.operations import Operation
 from workseal.server.overload import Load
 from workseal.server.responses import BadDocument, HttpRefusal
 
-# These always ask the database, and so can check the caller's standing in the same round trip.
+# These always ask the database, and so can check the caller's access in the same round trip.
 _EVERYDAY_READS = ("ready", "item", "search")
 
 
@@ -61,7 +61,7 @@ class Endpoint:
 
         async def may_import() -> bool:
             caller = await self.identities.peek(workspace, authorization, audiences)
-            actor = (await self.store.workspaces.standing(workspace, caller)).caller.actor
+            actor = (await self.store.workspaces.access_of(workspace, caller)).caller.actor
             return actor is not None and actor.has(Access.OWN)
 
         is_post = request.method == "POST"
@@ -75,7 +75,7 @@ class Endpoint:
         caller, proof = await self.identities.identify(
             workspace, authorization, audiences, body, claimed_name
         )
-        standing = await self._screen(workspace, caller)
+        access = await self._screen(workspace, caller)
 
         message = messages.from_body(body) if is_post else messages.from_url(request)
         operation = await Operation.of(message)
@@ -84,42 +84,42 @@ class Endpoint:
         is_mutation = operation.kind is OperationType.MUTATION
         key = messages.idempotency_key(request) if is_mutation else None
         idempotency = (key, message.fingerprint()) if key else None
-        shared = commands.Request(caller, proof=proof, idempotency=idempotency)
-        return operation, Context(self.store, self.identities, workspace, shared, standing)
+        shared = jobs.Request(caller, proof=proof, idempotency=idempotency)
+        return operation, Context(self.store, self.identities, workspace, shared, access)
 
     async def _read(self, operation: Operation, context: Context) -> ExecutionResult:
-        workspaces, caller, known = self.store.workspaces, context.request.caller, context.standing
+        workspaces, caller, known = self.store.workspaces, context.request.caller, context.access
         with self.load.reading(known.caller.actor_id if known else caller.subject):
             if known is None and operation.only_selects(_EVERYDAY_READS):
                 assumed = workspaces.assumed(context.workspace, caller)
                 if assumed and assumed.assumption:
-                    result = await operation.execute(context.under(assumed))
+                    result = await operation.execute(context.with_access(assumed))
                     if assumed.assumption.holds:
                         return result
-            standing = known or await workspaces.standing(context.workspace, caller)
-            return await operation.execute(context.under(standing.readable()))
+            access = known or await workspaces.access_of(context.workspace, caller)
+            return await operation.execute(context.with_access(access.readable()))
 
-    async def _screen(self, workspace: str, caller: Caller) -> Standing | None:
+    async def _screen(self, workspace: str, caller: Caller) -> CallerAccess | None:
         """Turn away a stranger who could do nothing here, before its GraphQL costs anything."""
         if self.store.workspaces.was_member(workspace, caller):
             self.load.admit(caller.subject)
             return None
-        standing = await self.admit(workspace, caller)
-        rules = standing.workspace.rules
-        if not (may_read(standing.caller, rules) or rules.quarantine):
-            raise unverified(standing.caller)
-        return standing
+        access = await self.admit(workspace, caller)
+        rules = access.workspace.config
+        if not (may_read(access.caller, rules) or rules.quarantine):
+            raise unverified(access.caller)
+        return access
 
-    async def admit(self, workspace: str, caller: Caller) -> Standing:
+    async def admit(self, workspace: str, caller: Caller) -> CallerAccess:
         """Count a request against its caller's rate, and where possible before it costs a query."""
         is_member = self.store.workspaces.was_member(workspace, caller)
         is_known = is_member or caller.verdict is not Verdict.VERIFIED
         if is_known:
             self.load.admit(caller.subject if is_member else None)
-        standing = await self.store.workspaces.standing(workspace, caller)
+        access = await self.store.workspaces.access_of(workspace, caller)
         if not is_known:
-            self.load.admit(standing.caller.actor_id)
-        return standing
+            self.load.admit(access.caller.actor_id)
+        return access
 
 
 def _check_carriage(operation: Operation, is_post: bool, size: int) -> None:

@@ -100,8 +100,8 @@ class Identities:
         """Whether it would be admitted, were its signature good. A revoked actor would not."""
         if did in self._operator_names:
             return True
-        standing = await self._workspaces.standing(workspace, Caller(Verdict.VERIFIED, did))
-        return standing.caller.actor is not None
+        access = await self._workspaces.access_of(workspace, Caller(Verdict.VERIFIED, did))
+        return access.caller.actor is not None
 
     def _caller(self, credential: Credential, claimed_name: str | None) -> Caller:
         ends = credential.token_expires_at

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from graphql import (
@@ -19,6 +20,7 @@ from graphql import (
 )
 
 from workseal.refusals import Refusal, too_large
+from workseal.resolvers.api import SCHEMA
 from workseal.schema.connections import LARGEST_PAGE, PAGE_SIZE
 
 DEEPEST = 20  # GraphiQL's introspection goes 15 deep.
@@ -27,8 +29,6 @@ MOST_FIELDS = 2_000
 MOST_REPEATS = 50  # Validation compares every pair of fields that answer in one place.
 MOST_OBJECTS = 200_000
 
-# Fields that read many records and are not paged, with a guess at how many.
-_UNPAGED = {"claims": 10, "taskState": 20, "briefing": 300, "revocations": 100, "enrolments": 100}
 
 _REMEDY = "Ask for less at a time."
 
@@ -130,6 +130,23 @@ def _cost(fields: tuple[Selected, ...], variables: Mapping[str, Any], page: int)
             int(min(max(first, 0), LARGEST_PAGE)) if isinstance(first, int | float) else PAGE_SIZE
         )
         is_paged = any(inner.name in ("nodes", "pageInfo") for inner in field.below)
-        repeats = page if field.name == "nodes" else 1 if is_paged else _UNPAGED.get(field.name, 1)
+        repeats = (
+            page
+            if field.name == "nodes"
+            else 1
+            if is_paged
+            else _declared_costs().get(field.name, 1)
+        )
         total += repeats * (1 + _cost(field.below, variables, size))
     return total
+
+
+@cache
+def _declared_costs() -> dict[str, int]:
+    """The costs that fields declare, by name. If two fields share a name, the higher counts."""
+    costs: dict[str, int] = {}
+    for kind in SCHEMA.schema_converter.type_map.values():
+        for field in getattr(kind.definition, "fields", ()):
+            name = SCHEMA.config.name_converter.get_graphql_name(field)
+            costs[name] = max(costs.get(name, 1), field.metadata.get("cost", 1))
+    return costs

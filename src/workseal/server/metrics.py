@@ -18,6 +18,18 @@ REQUESTS = Histogram(
     buckets=(0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60),
     registry=REGISTRY,
 )
+COMMANDS = Histogram(
+    "workseal_command_seconds",
+    "The time that a command took in the writer, without its batch's first read and its commit.",
+    ["command"],
+    buckets=(0.0005, 0.002, 0.01, 0.05, 0.25, 1, 10),
+    registry=REGISTRY,
+)
+UNLOCKED_FAILURES = Counter(
+    "workseal_unlocked_batch_failures",
+    "Batches that failed without the lock, other than by being overtaken, and were run again.",
+    registry=REGISTRY,
+)
 OVERLOADS = Counter(
     "workseal_overloads", "Requests turned away by a limit.", ["limit"], registry=REGISTRY
 )

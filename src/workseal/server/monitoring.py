@@ -60,8 +60,8 @@ class Monitor:
 
     async def _ailment(self) -> str | None:
         store = self._endpoint.store
-        if store.writer.hindrance:
-            return f"{store.writer.hindrance}."
+        if store.writer.refusal_cause:
+            return f"{store.writer.refusal_cause}."
         try:
             async with asyncio.timeout(HEALTH_SECONDS):
                 await store.database.rows("format/read")

@@ -1,7 +1,7 @@
 """Tells what became of each mutation of a request that had an error.
 
 Each mutation commits by itself, but in GraphQL one error can null the whole of `data`. So the root
-fields note their outcomes in a `Ledger`, and the answer's `extensions.mutations` lists them.
+fields record what became of them in `Outcomes`, and the answer's `extensions.mutations` lists them.
 """
 
 from collections.abc import Awaitable, Callable
@@ -32,7 +32,7 @@ class Status(StrEnum):
 
 
 @dataclass(slots=True)
-class Ledger:
+class Outcomes:
     """The root value of a mutation. Both mappings are by the field's name in the answer."""
 
     statuses: dict[str, Status] = field(default_factory=dict)
@@ -47,16 +47,16 @@ class Ledger:
 
 
 def recorded(resolve: Resolver) -> Resolver:
-    """A mutation's resolver, made to keep the ledger. Mutations run one at a time."""
+    """A mutation's resolver, made to record its outcome. Mutations run one at a time."""
 
-    async def run(ledger: Ledger, info: GraphQLResolveInfo[Any], /, **arguments: Any) -> Any:
+    async def run(outcomes: Outcomes, info: GraphQLResolveInfo[Any], /, **arguments: Any) -> Any:
         name, context = str(info.path.key), info.context
-        if ledger.is_closed:
-            return ledger.values.get(name)
+        if outcomes.is_closed:
+            return outcomes.values.get(name)
         had_written, context.has_written = context.has_written, False
         unless_written = Status.UNKNOWN
         try:
-            ledger.values[name] = await resolve(None, info, **arguments)
+            outcomes.values[name] = await resolve(None, info, **arguments)
         except Refusal as refusal:
             if refusal.obstacles[0].code not in (Code.UNAVAILABLE, Code.INTERNAL):
                 unless_written = Status.REFUSED
@@ -64,9 +64,9 @@ def recorded(resolve: Resolver) -> Resolver:
         else:
             unless_written = Status.DRY_RUN
         finally:
-            ledger.statuses[name] = Status.COMMITTED if context.has_written else unless_written
+            outcomes.statuses[name] = Status.COMMITTED if context.has_written else unless_written
             context.has_written |= had_written
-        return ledger.values[name]
+        return outcomes.values[name]
 
     return run
 

@@ -18,7 +18,7 @@ from graphql import (
 from workseal.schema.context import Context
 from workseal.server import documents
 from workseal.server.messages import Message
-from workseal.server.mutations import Ledger, with_errors_contained
+from workseal.server.mutations import Outcomes, with_errors_contained
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,13 +43,13 @@ class Operation:
         return all(isinstance(node, FieldNode) and node.name.value in names for node in fields)
 
     async def execute(self, context: Context) -> ExecutionResult:
-        ledger = Ledger() if self.kind is OperationType.MUTATION else None
-        result: ExecutionResult = await self._run(execute, self.tree, context, ledger)
-        if ledger and any(error.path for error in result.errors or ()):
+        outcomes = Outcomes() if self.kind is OperationType.MUTATION else None
+        result: ExecutionResult = await self._run(execute, self.tree, context, outcomes)
+        if outcomes and any(error.path for error in result.errors or ()):
             # The errors may have wiped out results. This reads them again, and writes nothing.
-            ledger.is_closed = True
-            again = await self._run(execute, with_errors_contained(self.tree), context, ledger)
-            result.extensions = {"mutations": ledger.report(again.data)}
+            outcomes.is_closed = True
+            again = await self._run(execute, with_errors_contained(self.tree), context, outcomes)
+            result.extensions = {"mutations": outcomes.report(again.data)}
         return result
 
     async def subscribe(self, context: Context) -> AsyncIterator[ExecutionResult] | ExecutionResult:

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from cachetools import LRUCache
+
 from workseal.refusals import Code, Obstacle, Refusal
 from workseal.server import logs, metrics
 from workseal.server.settings import Settings
@@ -51,7 +53,7 @@ class Load:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._actors: dict[str, Allowance] = {}
+        self._actors: LRUCache[str, Allowance] = LRUCache(_MOST_ALLOWANCES)
         self._strangers = Allowance(settings.unverified_rate, settings.unverified_burst)
         self.reads = 0
         self.sockets = 0
@@ -94,7 +96,5 @@ class Load:
         if actor_id is None:
             return self._strangers
         if actor_id not in self._actors:
-            if len(self._actors) >= _MOST_ALLOWANCES:
-                del self._actors[next(iter(self._actors))]
             self._actors[actor_id] = Allowance(self._settings.actor_rate, self._settings.actor_rate)
         return self._actors[actor_id]

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import uvicorn
 
+from workseal.engine.trust.upkeep import Upkeep
 from workseal.graph.database import FAILURES
 from workseal.graph.store import Store
 from workseal.identity.keys import Key
@@ -17,7 +18,6 @@ from workseal.identity.policies import WebPolicy
 from workseal.local_neo4j.folder import Folder
 from workseal.local_neo4j.server import Address, LocalNeo4j, LocalServerError
 from workseal.refusals import Refusal
-from workseal.resolvers.upkeep import Upkeep
 from workseal.server import logs, responses, startup
 from workseal.server.addresses import Addresses
 from workseal.server.app import create_app
@@ -106,7 +106,7 @@ async def _serve(
         try:
             await asyncio.to_thread(on_ready, _url(host, listener.getsockname()[1]))
             monitor.is_ready = True
-            duties = [_sweep(store), _keep_up(Upkeep(store, operators))]
+            duties = [_sweep(store), _keep_up(store.upkeep)]
             if not settings.neo4j_uri:
                 duties.append(watch_disk(Folder(data).data, store.writer))
             await asyncio.gather(*duties)

@@ -11,8 +11,8 @@ import orjson
 from graphql import ExecutionResult, OperationType
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from workseal.graph import commands
-from workseal.graph.workspaces import Standing
+from workseal.engine import jobs
+from workseal.graph.workspaces import CallerAccess
 from workseal.refusals import Code, Refusal, too_large
 from workseal.rules.trust.callers import Caller, unverified
 from workseal.rules.workspaces import DEFAULT_WORKSPACE
@@ -98,24 +98,24 @@ class Socket:
         caller, expires_at = await self._endpoint.identities.bearer(
             self._workspace, _token(frame.get("payload") or {}), audiences
         )
-        standing = (await self._endpoint.admit(self._workspace, caller)).readable()
-        self._tasks.create_task(self._guard(caller, standing, expires_at))
+        access = (await self._endpoint.admit(self._workspace, caller)).readable()
+        self._tasks.create_task(self._guard(caller, access, expires_at))
         await self._send({"type": "connection_ack"})
         return caller
 
-    async def _guard(self, caller: Caller, standing: Standing, expires_at: float | None) -> None:
+    async def _guard(self, caller: Caller, access: CallerAccess, expires_at: float | None) -> None:
         """Access ends by an event or by the clock, and the socket with it."""
         with self._endpoint.store.feeds.watching(self._workspace) as head:
             while expires_at is None or time.time() < expires_at:
-                actor = standing.caller.actor
+                actor = access.caller.actor
                 ends = (expires_at, actor and actor.expires_at and actor.expires_at.timestamp())
                 left = min((end - time.time() for end in ends if end), default=None)
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(head.beyond(standing.workspace.seq), left)
+                    await asyncio.wait_for(head.beyond(access.workspace.seq), left)
                 workspaces = self._endpoint.store.workspaces
-                standing = (await workspaces.standing(self._workspace, caller)).readable()
-                if actor and not standing.caller.actor:  # Not even where reads are public.
-                    raise unverified(standing.caller)
+                access = (await workspaces.access_of(self._workspace, caller)).readable()
+                if actor and not access.caller.actor:  # Not even where reads are public.
+                    raise unverified(access.caller)
                 await asyncio.sleep(0.5)
         raise Close(UNAUTHORIZED, "The token has expired. Connect again with a new one.")
 
@@ -143,10 +143,10 @@ class Socket:
 
     async def _answer(self, name: str, caller: Caller, message: messages.Message) -> None:
         endpoint = self._endpoint
-        standing = (await endpoint.admit(self._workspace, caller)).readable()
+        access = (await endpoint.admit(self._workspace, caller)).readable()
         operation = await Operation.of(message)
-        request = commands.Request(caller)
-        context = Context(endpoint.store, endpoint.identities, self._workspace, request, standing)
+        request = jobs.Request(caller)
+        context = Context(endpoint.store, endpoint.identities, self._workspace, request, access)
         if operation.kind is OperationType.SUBSCRIPTION:
             results = await operation.subscribe(context)
             if isinstance(results, ExecutionResult):
@@ -154,7 +154,7 @@ class Socket:
             await self._stream(name, results)
             return
         is_query = operation.kind is OperationType.QUERY
-        with endpoint.load.reading(standing.caller.actor_id) if is_query else nullcontext():
+        with endpoint.load.reading(access.caller.actor_id) if is_query else nullcontext():
             result = await operation.execute(context)
         if result.errors and not any(error.path for error in result.errors):
             raise BadDocument(result.errors)

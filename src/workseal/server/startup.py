@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from neo4j.exceptions import AuthError, ConfigurationError
 from pydantic import ValidationError
 
-from workseal.graph.change import Change
+from workseal.engine.config.workspaces import EnsureWorkspace
 from workseal.graph.database import FAILURES, Database, connect
 from workseal.graph.migrations import NewerFormatError
 from workseal.graph.read.analytics import Analytics
@@ -15,11 +15,10 @@ from workseal.graph.store import Store
 from workseal.identity.policies import WebPolicy
 from workseal.local_neo4j.server import Address
 from workseal.refusals import Refusal
-from workseal.resolvers.steps.workspaces import found
-from workseal.resolvers.upkeep import Upkeep
 from workseal.rules.trust.actors import Actor
 from workseal.rules.workspaces import DEFAULT_WORKSPACE
 from workseal.server.identity_file import read_identity_file
+from workseal.server.observer import WriterObserver
 from workseal.server.settings import Settings
 
 
@@ -61,24 +60,21 @@ async def open_store(address: Address, settings: Settings, operators: Sequence[A
     try:
         spare = connect(*login, connections=2)
         analytics = Analytics(spare, name, settings.analysts, settings.cypher_seconds)
-        store = Store(Database(*login, name), analytics)
+        store = Store(Database(*login, name), analytics, operators, WriterObserver())
     except (ConfigurationError, ValueError) as error:
         raise StartupError(f"WORKSEAL_NEO4J_URI is not a Neo4j address: {error}") from error
     try:
         await store.open()
-        await _found_default(store, operators)
+        await _ensure_default_workspace(store)
     except (*FAILURES, NewerFormatError, Refusal, ValueError) as error:
         await store.close()
         raise StartupError(explained(error, address)) from error
     return store
 
 
-async def _found_default(store: Store, operators: Sequence[Actor]) -> None:
-    async def apply(change: Change) -> None:
-        await found(change, operators)
-
+async def _ensure_default_workspace(store: Store) -> None:
     try:
-        await Upkeep(store, operators).write(DEFAULT_WORKSPACE, apply, founds_workspace=True)
+        await store.upkeep.send(DEFAULT_WORKSPACE, EnsureWorkspace())
     except Refusal as refusal:
         # A restore or a withdrawal was cut short, and only a running server can finish that.
         if refusal.obstacles[0].ids != (DEFAULT_WORKSPACE,):

@@ -79,8 +79,8 @@ async def watch_disk(data: Path, writer: Writer) -> None:
         is_full = False
         with suppress(OSError):
             is_full = free_mib(data) < LEAST_FREE_MIB
-        if is_full != (writer.hindrance is not None):
+        if is_full != (writer.refusal_cause is not None):
             log.warning("the disk is full" if is_full else "the disk has room again")
         cause = f"The server's disk is full: it has under {LEAST_FREE_MIB} MiB free"
-        writer.hindrance = cause if is_full else None
+        writer.refusal_cause = cause if is_full else None
         await asyncio.sleep(_LOOK_SECONDS)

@@ -135,7 +135,7 @@ class TestWhileRunning:
         database = Mock(**{"transaction.side_effect": hoarding.__cause__})
 
         with pytest.raises(Refusal, match="memory for one transaction") as refusal:
-            asyncio.run(Writer(database, Mock()).write("shop", Mock()))
+            asyncio.run(Writer(database, Mock(), (), Mock()).write("shop", Mock()))
 
         assert refusal.value.obstacles[0].code == "TOO_LARGE"
         assert database.transaction.call_count == 1

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
+from typing import Any
 
 from workseal.refusals import Code, Obstacle, invalid
-from workseal.rules import events, values
+from workseal.rules import values
 from workseal.rules.documents import document, parsed
-from workseal.rules.events import Event
-from workseal.rules.trust.actors import Access, Actor, ActorKind
+from workseal.rules.events import Event, EventKind, PartyOf, last_of
+from workseal.rules.trust.actors import Access, Actor, ActorKind, confined, needs
 from workseal.rules.trust.attribution import Attribution
 from workseal.rules.work.items import check_names
 
@@ -94,9 +95,7 @@ class AgentFilter:
 
 
 def registered(event: Event) -> Agent:
-    profile = parsed(Profile, event.detail)
-    fields = {name: getattr(profile, name) for name in Profile.__dataclass_fields__}
-    return Agent(**fields, attribution=event.attribution, channel_id=f"c-{event.seq}")
+    return Agent(**_profile_in(event), attribution=event.attribution, channel_id=f"c-{event.seq}")
 
 
 def in_session(agent: Agent, last: Event | None) -> Agent:
@@ -110,6 +109,24 @@ def in_session(agent: Agent, last: Event | None) -> Agent:
         session_seq=event.seq if event else None,
         last_activity_at=event.attribution.at if event else None,
     )
+
+
+def folded(events: Sequence[Event], _: PartyOf) -> Agent | None:
+    if (registration := last_of(events, EventKind.AGENT_REGISTERED)) is None:
+        return None
+    return in_session(registered(registration), last_of(events, EventKind.AGENT_SESSION))
+
+
+def amended(agent: Agent, changed: Event) -> Agent:
+    """Only its registration and its last session event matter."""
+    if changed.kind == EventKind.AGENT_REGISTERED:
+        return replace(agent, **_profile_in(changed), attribution=changed.attribution)
+    return in_session(agent, changed) if changed.seq == agent.session_seq else agent
+
+
+def _profile_in(registration: Event) -> dict[str, Any]:
+    profile = parsed(Profile, registration.detail)
+    return {name: getattr(profile, name) for name in Profile.__dataclass_fields__}
 
 
 def check_profile(profile: Profile) -> list[Obstacle | None]:
@@ -133,7 +150,7 @@ def check_profile(profile: Profile) -> list[Obstacle | None]:
 
 def _check_triggers(triggers: Sequence[str]) -> Obstacle | None:
     """A misspelt one would never fire, and nobody would be told."""
-    known = (TASK_COMPLETED, TESTS_PASSED, *events.KINDS)
+    known = (TASK_COMPLETED, TESTS_PASSED, *EventKind)
     for trigger in triggers:
         if trigger not in known:
             problem = f"names {trigger[:80]!r}, which never happens"
@@ -166,6 +183,15 @@ def second_director(directors: Sequence[Agent]) -> Obstacle | None:
         return None
     message = f"This workspace has a director: {directors[0].name}."
     return Obstacle(Code.CONFLICT, message, "Revoke that one first.", (directors[0].id,))
+
+
+def may_set_session(actor: Actor, agent: Agent, status: SessionStatus) -> list[Obstacle | None]:
+    """TERMINATED ends claims anywhere, so a delegate with a scope can't set it for its parent."""
+    if agent.id != actor.party:
+        doing = "Setting another's session"
+        return [needs(actor, Access.MAINTAIN, doing, agent.id), confined(actor, doing)]
+    ends_parents_claims = status is SessionStatus.TERMINATED and actor.lineage
+    return [confined(actor, "Ending every claim") if ends_parents_claims else None]
 
 
 def may_use_channel(actor: Actor | None, agent: Agent) -> Obstacle | None:

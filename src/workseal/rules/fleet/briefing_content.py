@@ -42,20 +42,20 @@ def host_notes(state: TaskState) -> list[StateNote]:
 
 
 @dataclass(frozen=True, slots=True)
-class Sheet:
+class ItemRecords:
     """What has been read about one item."""
 
     item: Item
     text: ItemText
     notes: Sequence[Note] = ()  # The keyed first, and then the newest.
-    turns: Sequence[Event] = ()  # The moves and handoffs that are worth telling.
+    recent_moves: Sequence[Event] = ()  # The moves and handoffs that are worth telling.
 
 
 @dataclass(frozen=True, slots=True)
-class Dossier:
-    own: Sheet
-    ancestors: Sequence[Sheet]  # Nearest first.
-    blockers: Sequence[Sheet]
+class BriefingContent:
+    own: ItemRecords
+    ancestors: Sequence[ItemRecords]  # Nearest first.
+    blockers: Sequence[ItemRecords]
     orchestration: Orchestration | None
     state: TaskState | None
     inherited: Sequence[Inherited]
@@ -65,26 +65,26 @@ class Dossier:
     authors: Mapping[int, Attribution]  # Of the events that wrote protected state.
 
     def attributions(self) -> list[Attribution]:
-        sheets = (self.own, *self.ancestors, *self.blockers)
-        records: list[Item | Note | Event] = [advice.sent for advice in self.inbox]
-        for sheet in sheets:
-            records += [sheet.item, *sheet.notes, *sheet.turns]
-        return [*(record.attribution for record in records), *self.authors.values()]
+        items = (self.own, *self.ancestors, *self.blockers)
+        written: list[Item | Note | Event] = [advice.sent for advice in self.inbox]
+        for records in items:
+            written += [records.item, *records.notes, *records.recent_moves]
+        return [*(record.attribution for record in written), *self.authors.values()]
 
 
 @dataclass(frozen=True, slots=True)
-class Writer:
-    dossier: Dossier
+class BriefingBuilder:
+    content: BriefingContent
     actors: Mapping[str, Actor]
 
     def entries(self) -> list[Entry]:
         """Within a rank, those that matter most come first."""
-        dossier, own = self.dossier, self.dossier.own
+        content, own = self.content, self.content.own
         ancestors = [
-            self._item(Section.ANCESTORS, sheet, Rank.CONTEXT if distance else Rank.CORE)
-            for distance, sheet in enumerate(dossier.ancestors)
+            self._item(Section.ANCESTORS, records, Rank.CONTEXT if distance else Rank.CORE)
+            for distance, records in enumerate(content.ancestors)
         ]
-        handed = {turn.detail.get("noteId") for turn in own.turns}
+        handed = {move.detail.get("noteId") for move in own.recent_moves}
         notes = [note for note in own.notes if note.id not in handed]
         plan, other_keyed = self._keyed(notes)
         return [
@@ -92,13 +92,13 @@ class Writer:
             *self._workplace(),
             *self._history(),
             *(self._note(Section.NOTES, note, Rank.CORE) for note in plan),
-            *(_move(trigger, obstacles) for trigger, obstacles in dossier.moves.items()),
-            *(_owed(*owed) for owed in dossier.expected if not owed.rule.is_met),
+            *(_move(trigger, obstacles) for trigger, obstacles in content.moves.items()),
+            *(_owed(*owed) for owed in content.expected if not owed.rule.is_met),
             *self._inbox(),
             *self._unkeyed(Section.NOTES, notes),
             *self._state(),
-            *(self._state_note(*inherited) for inherited in dossier.inherited),
-            *(entry for sheet in dossier.blockers for entry in self._conclusions(sheet)),
+            *(self._state_note(*inherited) for inherited in content.inherited),
+            *(entry for records in content.blockers for entry in self._conclusions(records)),
             *ancestors,
             *(self._note(Section.NOTES, note, Rank.CONTEXT) for note in other_keyed),
         ]
@@ -112,14 +112,14 @@ class Writer:
         )
         return f"{by.verdict}{standing} · by {author}{claim}"
 
-    def _item(self, section: Section, sheet: Sheet, rank: Rank) -> Entry:
-        item = sheet.item
+    def _item(self, section: Section, records: ItemRecords, rank: Rank) -> Entry:
+        item = records.item
         header = f"{item.id} · {item.outcome or item.role} · priority {item.priority}"
-        text = "\n".join(filter(None, (item.title, sheet.text.summary, sheet.text.description)))
+        text = "\n".join(filter(None, (item.title, records.text.summary, records.text.description)))
         return Entry(section, f"{header} · {self._by(item.attribution)}", text, rank)
 
     def _workplace(self) -> Iterator[Entry]:
-        if (record := self.dossier.orchestration) is None:
+        if (record := self.content.orchestration) is None:
             return
         places = {"branch": record.branch, "worktree": record.worktree}
         facts = [f"{what} {named(name)}" for what, name in places.items() if name]
@@ -131,7 +131,7 @@ class Writer:
         yield Entry(Section.ITEM, " · ".join(["Orchestration", *facts]), text)
 
     def _state(self) -> Iterator[Entry]:
-        if state := self.dossier.state:
+        if state := self.content.state:
             yield from (self._state_note(state.item_id, n) for n in state.notes if n.is_active)
             yield from map(self._action, state.actions)
 
@@ -156,25 +156,25 @@ class Writer:
 
     def _author_of(self, seq: int) -> str:
         """A withdrawal hides an event a moment before it takes that write out of the state."""
-        by = self.dossier.authors.get(seq)
+        by = self.content.authors.get(seq)
         return self._by(by) if by else "being withdrawn"
 
     def _history(self) -> Iterator[Entry]:
         """Why it came back since it was last submitted."""
-        own, section = self.dossier.own, Section.WHY_IT_CAME_BACK
+        own, section = self.content.own, Section.WHY_IT_CAME_BACK
         notes = {note.id: note for note in own.notes}
-        for place, turn in enumerate(own.turns):
-            detail, by = turn.detail, self._by(turn.attribution)
+        for place, move in enumerate(own.recent_moves):
+            detail, by = move.detail, self._by(move.attribution)
             rank = Rank.CORE if place < _NEWEST else Rank.OLD
             if note := notes.get(detail.get("noteId", "")):
-                yield Entry(section, f"Handed off · {by}", note.body, rank, turn.seq)
+                yield Entry(section, f"Handed off · {by}", note.body, rank, move.seq)
             elif trigger := detail.get("trigger"):
-                yield Entry(section, f"{trigger} · {by}", detail.get("summary", ""), rank, turn.seq)
+                yield Entry(section, f"{trigger} · {by}", detail.get("summary", ""), rank, move.seq)
 
     def _keyed(self, notes: Sequence[Note]) -> tuple[list[Note], list[Note]]:
         """Those that belong to the core, and the others."""
         keyed = [note for note in notes if note.key]
-        core = {owed.rule.key for owed in self.dossier.expected}
+        core = {owed.rule.key for owed in self.content.expected}
         core.update(note.key or "" for note in keyed[:_KEYED_IN_CORE])
         return [n for n in keyed if n.key in core], [n for n in keyed if n.key not in core]
 
@@ -190,7 +190,7 @@ class Writer:
 
     def _inbox(self) -> Iterator[Entry]:
         for was_read in (False, True):
-            alike = (advice for advice in self.dossier.inbox if advice.was_read is was_read)
+            alike = (advice for advice in self.content.inbox if advice.was_read is was_read)
             yield from (self._advice(advice, _rank_at(n)) for n, advice in enumerate(alike))
 
     def _advice(self, advice: Advice, rank: Rank) -> Entry:
@@ -204,14 +204,14 @@ class Writer:
         section = Section.ADVICE_READ_EARLIER if advice.was_read else Section.UNREAD_INBOX
         return Entry(section, header, detail["body"], rank, sent.seq)
 
-    def _conclusions(self, sheet: Sheet) -> Iterator[Entry]:
-        item, section = sheet.item, Section.FINISHED_BLOCKERS
-        yield self._item(section, sheet, Rank.CONTEXT)
-        for turn in sheet.turns:
-            header = f"{turn.detail['trigger']} of {item.id} · {self._by(turn.attribution)}"
-            yield Entry(section, header, turn.detail["summary"], Rank.CONTEXT)
-        yield from (self._note(section, note, Rank.CONTEXT) for note in sheet.notes if note.key)
-        yield from self._unkeyed(section, sheet.notes)
+    def _conclusions(self, records: ItemRecords) -> Iterator[Entry]:
+        item, section = records.item, Section.FINISHED_BLOCKERS
+        yield self._item(section, records, Rank.CONTEXT)
+        for move in records.recent_moves:
+            header = f"{move.detail['trigger']} of {item.id} · {self._by(move.attribution)}"
+            yield Entry(section, header, move.detail["summary"], Rank.CONTEXT)
+        yield from (self._note(section, note, Rank.CONTEXT) for note in records.notes if note.key)
+        yield from self._unkeyed(section, records.notes)
 
 
 def _rank_at(place: int) -> Rank:

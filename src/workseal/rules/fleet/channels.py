@@ -2,12 +2,9 @@
 
 from workseal.refusals import Obstacle
 from workseal.rules import values
-from workseal.rules.events import Event
+from workseal.rules.events import Event, EventKind
 from workseal.rules.fleet.agents import TESTS_PASSED
-from workseal.rules.fleet.orchestration import TESTED
 
-SENT = "message.sent"
-ACKNOWLEDGED = "message.acknowledged"
 BODY_LENGTH = 16_000
 
 # The kinds of message, besides a steward's triggers.
@@ -25,5 +22,7 @@ def triggers_of(event: Event) -> tuple[str, ...]:
     """A stranger's write wakes nobody."""
     if not event.attribution.trusted:
         return ()
-    has_passed = event.kind == TESTED and event.detail["lastTestResult"]["passed"]
+    has_passed = (
+        event.kind == EventKind.ORCHESTRATION_TESTED and event.detail["lastTestResult"]["passed"]
+    )
     return (event.kind, TESTS_PASSED) if has_passed else (event.kind,)

@@ -8,12 +8,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from workseal.refusals import Obstacle, invalid, too_large
+from workseal.refusals import Code, Obstacle, invalid, too_large
 from workseal.rules import values
 from workseal.rules.documents import document
 
-SENT = "inbox.sent"
-ACKNOWLEDGED = "inbox.acknowledged"
 BODY_BYTES = 8 * 1024
 
 _COMMIT = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
@@ -83,3 +81,8 @@ def _measured(given: Provenance) -> dict[str, bool]:
         or is_unknown != (given.base == "none"),
         "host is needed, with no white space": not re.fullmatch(r"\S+", given.host or ""),
     }
+
+
+def not_enrolled_there(workspace: str) -> Obstacle:
+    message = f"The caller is not enrolled in the sender's workspace, {workspace}."
+    return Obstacle(Code.FORBIDDEN, message, "Enrol it in both.", (workspace,))

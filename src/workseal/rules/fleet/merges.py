@@ -6,7 +6,7 @@ from workseal.rules.fleet.orchestration import Orchestration
 from workseal.rules.trust.actors import Access, Actor
 from workseal.rules.work.items import Item, MergeStatus
 from workseal.rules.work.roles import Role
-from workseal.rules.work.situations import ItemFacts
+from workseal.rules.work.situations import Situation
 
 SETTLED = (MergeStatus.MERGED, MergeStatus.NOT_APPLICABLE)
 
@@ -71,14 +71,14 @@ def tests_failed(record: Orchestration) -> Obstacle | None:
     )
 
 
-def own_work(merger: Actor, facts: ItemFacts) -> Obstacle | None:
-    if merger.party not in facts.workers:
+def own_work(merger: Actor, situation: Situation) -> Obstacle | None:
+    if merger.party not in situation.workers:
         return None
     return Obstacle(
         Code.FORBIDDEN,
-        message=f"{merger.name} worked on {facts.item.id}, and so can't merge it.",
+        message=f"{merger.name} worked on {situation.item.id}, and so can't merge it.",
         remedy="Leave it to a merge steward or a maintainer who didn't work on it.",
-        ids=(facts.item.id,),
+        ids=(situation.item.id,),
         cause=Cause.OWN_WORK,
     )
 

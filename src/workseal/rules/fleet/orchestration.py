@@ -4,7 +4,7 @@ Each of its events holds the fields that changed, so the record is those laid on
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
@@ -12,13 +12,12 @@ from typing import Any
 from workseal.refusals import Code, Obstacle, invalid
 from workseal.rules import values
 from workseal.rules.documents import document, dumped, parsed
-from workseal.rules.events import Event
+from workseal.rules.events import Event, EventKind, NewEvent, PartyOf
 from workseal.rules.fleet.agents import Agent, AgentRole, StewardFocus
 from workseal.rules.trust.actors import Access, Actor
 from workseal.rules.work.items import Item, MergeStatus, holds
 from workseal.rules.work.roles import Role
 
-UPDATED, TESTED, RESTORED = (f"orchestration.{verb}" for verb in ("updated", "tested", "restored"))
 TEXT_LENGTH = 4_000
 
 # What git-check-ref-format refuses, and a leading hyphen, which a command would take for a flag.
@@ -63,25 +62,40 @@ def difference(before: Orchestration, after: Orchestration) -> dict[str, Any]:
     return {name: value for name, value in dumped(after).items() if old[name] != value}
 
 
-def replayed(item_id: str, events: Iterable[Event]) -> Orchestration:
+def folded(events: Sequence[Event], _: PartyOf) -> Orchestration | None:
+    return _replayed(events[0].item_id or "", events) if events else None
+
+
+def _replayed(item_id: str, events: Iterable[Event]) -> Orchestration:
     fields = {name: value for event in events for name, value in event.detail.items()}
     return parsed(Orchestration, fields | {"itemId": item_id})
 
 
-def without_withdrawn(now: Orchestration, item: Item, history: Iterable[Event]) -> Orchestration:
-    """Moves stay, so a finished item keeps its merge. Any other must be merged anew."""
-    events = [event for event in history if event.kind in (UPDATED, TESTED)]
-    standing = [event for event in events if event.attribution.trusted]
-    runs = sum(event.kind == TESTED for event in standing)
-    rest = replace(replayed(item.id, standing), test_run_count=runs)
-    merges = [event for event in events if "mergeStatus" in event.detail]
+def correction(record: Orchestration, item: Item, events: Sequence[Event]) -> NewEvent | None:
+    """The event that undoes what the withdrawn events set, if they set anything."""
+    changes = difference(record, without_withdrawn(record, item, events))
+    return NewEvent(EventKind.ORCHESTRATION_RESTORED, text=changes) if changes else None
+
+
+def without_withdrawn(record: Orchestration, item: Item, events: Iterable[Event]) -> Orchestration:
+    """The record as the events that weren't withdrawn leave it.
+
+    A finished item keeps its merge status, because a withdrawal undoes no move. Any other item
+    whose status was withdrawn must be merged again.
+    """
+    writes = [event for event in events if event.kind != EventKind.ORCHESTRATION_RESTORED]
+    trusted = [event for event in writes if event.attribution.trusted]
+    runs = sum(event.kind == EventKind.ORCHESTRATION_TESTED for event in trusted)
+    rest = replace(_replayed(item.id, trusted), test_run_count=runs)
+    merges = [event for event in writes if "mergeStatus" in event.detail]
     if item.role is Role.TERMINAL or not merges or merges[-1].attribution.trusted:
-        status, waived, at = now.merge_status, now.is_merge_waived, now.merged_at
+        status, waived, at = record.merge_status, record.is_merge_waived, record.merged_at
         return replace(rest, merge_status=status, is_merge_waived=waived, merged_at=at)
     return with_status(rest, MergeStatus.PENDING, None) if rest.merge_status else rest
 
 
 def copied_to(item: Item, record: Orchestration) -> Item:
+    """The item, with its own copy of the fields that the gates and the filter read."""
     waived = record.is_merge_waived or None
     return item._replace(
         is_orchestrated=True, merge_status=record.merge_status, is_merge_waived=waived
@@ -118,7 +132,7 @@ def slug(title: str) -> str:
     return re.sub(r"[\s-]+", "-", kept)[:30].strip("-")
 
 
-def after_claims(record: Orchestration, item: Item, claimant: Agent | None) -> Orchestration:
+def with_claimant(record: Orchestration, item: Item, claimant: Agent | None) -> Orchestration:
     """The claim on an item that is being worked on has ended, or has gone to another."""
     free = replace(record, assigned_agent_id=None, session_id=None)
     return given_to(free, item, claimant) if claimant else free

@@ -1,12 +1,12 @@
 """Who may write protected state, which writes make sense, and how large it may grow."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 
 import orjson
 
-from workseal.refusals import Code, Obstacle, invalid, listed, not_found, too_large
+from workseal.refusals import Checks, Code, Obstacle, invalid, listed, not_found, too_large
 from workseal.rules import values
 from workseal.rules.config.model import StateLimits
 from workseal.rules.documents import dumped
@@ -26,11 +26,10 @@ from workseal.rules.work.items import Item, only_holder
 from workseal.text.tokens import tokens_in
 
 MOST_CONFLICTS = 20
+MOST_PARTS = 2_000
 
 _ENDED = (ActionStatus.COMPLETED, ActionStatus.FAILED, ActionStatus.SKIPPED, ActionStatus.CANCELLED)
 _FIXED = ("tool_name", "call_id", "run_id", "started_at", "timeout_ms")
-
-Checks = Iterator[Obstacle | None]
 
 
 def is_host(actor: Actor) -> bool:
@@ -116,6 +115,18 @@ def check_action(action: Action) -> Checks:
         yield invalid(f"{at}status", "and statusSource go together")
     if action.status_source:
         yield from check_source(at, action.status_source)
+
+
+def too_many_parts(delta: Delta) -> Obstacle | None:
+    lists = (
+        delta.notes,
+        delta.resolve,
+        delta.confirm_actions,
+        delta.prune_notes,
+        delta.prune_actions,
+    )
+    is_over = any(len(parts) > MOST_PARTS for parts in lists)
+    return too_large("A list of the change", f"{MOST_PARTS:,} entries") if is_over else None
 
 
 def check_delta(delta: Delta) -> Checks:

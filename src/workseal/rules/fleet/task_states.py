@@ -3,14 +3,15 @@
 Each of its events holds a `Delta`, and the state is those that stand, applied in order.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
 from workseal.rules.documents import document, parsed
-from workseal.rules.events import Event
+from workseal.rules.events import Event, EventKind, NewEvent, PartyOf
+from workseal.rules.work.items import Item
 
 
 class StateCategory(StrEnum):
@@ -167,9 +168,16 @@ def applied(state: TaskState, delta: Delta, seq: int) -> TaskState:
     )
 
 
-def replayed(item_id: str, events: Iterable[Event]) -> TaskState:
-    """What was withdrawn is left out, but for its revision, which never falls."""
-    state = TaskState(item_id)
+def correction(state: TaskState, _item: Item, _events: Sequence[Event]) -> NewEvent:
+    """A withdrawal raises the revision, so that a write based on the old state is refused."""
+    return NewEvent(EventKind.STATE_RECOMPUTED, {"revision": state.revision + 1})
+
+
+def folded(events: Sequence[Event], _: PartyOf) -> TaskState | None:
+    """A withdrawn event's change is left out. Its revision still counts, so that none repeats."""
+    if not events:
+        return None
+    state = TaskState(events[0].item_id or "")
     for event in events:
         detail = event.detail
         state = replace(state, revision=detail.pop("revision"))

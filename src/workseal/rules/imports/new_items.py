@@ -22,21 +22,9 @@ from workseal.rules.imports.backlog import (
 )
 from workseal.rules.work import items, notes, plans
 from workseal.rules.work.dependencies import DependencyKind, Link, check_link
+from workseal.rules.work.items import EDITABLE
 from workseal.rules.work.notes import Note
 from workseal.rules.work.roles import ACTIVE, Outcome, Role
-
-_FIELDS = (
-    "title",
-    "description",
-    "type",
-    "priority",
-    "tags",
-    "metadata",
-    "not_before",
-    "summary",
-    "complexity",
-    "traits",
-)
 
 
 @dataclass(slots=True)
@@ -55,7 +43,7 @@ class Report:
 
 
 def fields_of(item: ImportedItem) -> dict[str, Any]:
-    return {name: value for name in _FIELDS if (value := getattr(item, name)) not in (None, ())}
+    return {name: value for name in EDITABLE if (value := getattr(item, name)) not in (None, ())}
 
 
 def without_traits(item: ImportedItem, unknown: list[str]) -> ImportedItem:

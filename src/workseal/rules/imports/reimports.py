@@ -8,11 +8,11 @@ from typing import Any
 import orjson
 
 from workseal.refusals import Code, Obstacle, listed
-from workseal.rules.events import Event
+from workseal.rules.events import Event, EventKind
 from workseal.rules.imports import new_items
 from workseal.rules.imports.backlog import ImportedItem, ImportedNote
-from workseal.rules.trust import withdrawal
-from workseal.rules.work.items import Item
+from workseal.rules.work.item_history import fields_from, writes_that_count
+from workseal.rules.work.items import EDITABLE, Item
 from workseal.rules.work.roles import Outcome, Role, Trigger
 
 State = tuple[Role, Outcome | None]
@@ -36,16 +36,16 @@ def replayed(
     events: Sequence[Event], notes: Sequence[tuple[str, str | None, str]], is_touched: bool
 ) -> Imported:
     """`events` are those that imports logged, and `notes` theirs: import key, key and body."""
-    writes = withdrawal.that_stand([e for e in events if e.kind in withdrawal.WRITES_FIELDS])
+    writes = writes_that_count(events)
     detail = {name: value for write in writes for name, value in write.detail.items()}
-    for move in (event.detail for event in events if event.kind == "item.advanced"):
+    for move in (event.detail for event in events if event.kind == EventKind.ITEM_ADVANCED):
         detail |= {"role": move["to"], "outcome": move["outcome"]}
     outcome = detail.get("outcome")
     return Imported(
-        fields=withdrawal.fields_from(writes),
+        fields=fields_from(writes),
         parent_id=detail.get("parentId"),
         state=(Role(detail.get("role", Role.QUEUE)), Outcome(outcome) if outcome else None),
-        link_seqs=frozenset(e.seq for e in events if e.kind == "dependency.added"),
+        link_seqs=frozenset(e.seq for e in events if e.kind == EventKind.DEPENDENCY_ADDED),
         is_touched=is_touched or not writes[0].attribution.trusted,
         note_keys=[import_key for import_key, _, _ in notes],
         bodies={key: body for _, key, body in notes if key is not None},
@@ -76,7 +76,7 @@ def is_of_format(stored: Item, origin: str) -> bool:
 
 def changed_fields(before: Imported, item: ImportedItem) -> dict[str, Any]:
     """With their new values. A field that the file no longer has goes back to its default."""
-    fields = dict(withdrawal.FIELDS.values()) | new_items.fields_of(item)
+    fields = dict(EDITABLE) | new_items.fields_of(item)
     return {name: new for name, new in fields.items() if _json(new) != _json(before.fields[name])}
 
 

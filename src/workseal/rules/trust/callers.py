@@ -34,7 +34,7 @@ class Caller:
         return self.actor.id if self.actor else None
 
     @property
-    def borrowed_until(self) -> datetime | None:
+    def authority_ends_at(self) -> datetime | None:
         """When its token ends, or its own delegation. It can give no delegate longer than that."""
         delegated_until = self.actor.expires_at if self.actor and self.actor.lineage else None
         return min(filter(None, (self.token_expires_at, delegated_until)), default=None)

@@ -4,11 +4,12 @@ What is stored on a delegate is already within its parent's limits, and is narro
 those are, so admitting a caller needs no other actor.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 
 from workseal.refusals import Code, Obstacle, too_large
-from workseal.rules.trust.actors import Access, Actor, ActorKind, needs
+from workseal.rules.trust.actors import Access, Actor, ActorKind, already_enrolled, needs
 
 DEEPEST = 5
 DEFAULT_TTL_SECONDS = 3_600
@@ -72,3 +73,8 @@ def may_renew(parent: Actor, enrolled: Actor | None) -> Obstacle | None:
         return None
     why = "was revoked" if enrolled.revoked_at else "is already enrolled, and not as your delegate"
     return Obstacle(Code.CONFLICT, f"{enrolled.id} {why}.", "Make a new key.", (enrolled.id,))
+
+
+def name_was_anothers(parent: Actor, owners: Iterable[Actor]) -> Obstacle | None:
+    """A delegate can't take a name that another party had, since others may still use it."""
+    return already_enrolled("name", next((a for a in owners if a.party != parent.party), None))

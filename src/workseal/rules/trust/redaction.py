@@ -10,9 +10,8 @@ from typing import Any, NamedTuple
 import orjson
 
 from workseal.refusals import Code, Obstacle, invalid
-from workseal.rules.events import Event
+from workseal.rules.events import Event, EventKind
 
-REDACTED = "event.redacted"
 PLACEHOLDER = "[redacted]"
 
 # Where an event's text also holds what the rules read, only these fields of it can go.
@@ -127,7 +126,7 @@ def check_fields(event: Event, fields: Collection[str] | None) -> Obstacle | Non
 
 
 def configuration_in_force(event: Event, config: str | None) -> Obstacle | None:
-    if event.kind != "workspace.configured" or text_of(event)["yaml"] != config:
+    if event.kind != EventKind.WORKSPACE_CONFIGURED or text_of(event)["yaml"] != config:
         return None
     return Obstacle(
         Code.CONFLICT,

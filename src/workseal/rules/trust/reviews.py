@@ -2,11 +2,12 @@
 
 import hashlib
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import replace
 
 from workseal.refusals import Code, Obstacle
 from workseal.rules.config.model import Approval, NoteRule
-from workseal.rules.events import Event
+from workseal.rules.events import Event, EventKind
 from workseal.rules.trust.actors import Actor, ActorKind
 from workseal.rules.work.notes import Decision, Note, NoteHead
 
@@ -37,6 +38,12 @@ def reviewed(note: Note, review: Event | None) -> Note:
             trusted=note.attribution.is_vouched and not is_rejected
         ),
     )
+
+
+def last_trusted(note: Note, history: Sequence[Event]) -> Event | None:
+    """The note's latest review that has not been withdrawn."""
+    reviews = (e for e in history if e.kind == EventKind.NOTE_REVIEWED and e.attribution.trusted)
+    return next((e for e in reversed(list(reviews)) if e.detail["noteId"] == note.id), None)
 
 
 def tombstone(body: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 
-class Link(NamedTuple):
+class Junction(NamedTuple):
     """An item, with where a walk in one direction can go from it."""
 
     id: str
@@ -15,31 +15,33 @@ class Link(NamedTuple):
     ends: Sequence[str]  # The far ends of its BLOCKS dependencies.
 
 
-def levels(links: Mapping[str, Link], start: str, *, to_blockers: bool) -> Iterator[list[Link]]:
+def levels(
+    junctions: Mapping[str, Junction], start: str, *, to_blockers: bool
+) -> Iterator[list[Junction]]:
     """The items one step from `start`, then those two steps away, and so on. Each comes once.
 
     A walk stops at an item that isn't shown. Blockers are still inherited through such an item.
     """
     reached, passed = {start}, set[str]()
 
-    def with_family(ids: Iterable[str]) -> Iterator[Link]:
+    def with_family(ids: Iterable[str]) -> Iterator[Junction]:
         waiting = list(ids)
         while waiting:
-            if (link := links.get(waiting.pop())) and link.id not in passed:
-                passed.add(link.id)
-                waiting += link.family
-                yield link
+            if (junction := junctions.get(waiting.pop())) and junction.id not in passed:
+                passed.add(junction.id)
+                waiting += junction.family
+                yield junction
 
-    def step(items: Iterable[Link]) -> list[str]:
+    def step(items: Iterable[Junction]) -> list[str]:
         ends = (end for item in items if item.is_shown for end in item.ends)
-        return [end for end in ends if end in links and links[end].is_shown]
+        return [end for end in ends if end in junctions and junctions[end].is_shown]
 
-    level = [links[start]] if start in links else []
+    level = [junctions[start]] if start in junctions else []
     while level:
         if to_blockers:
             ids = step(with_family(item.id for item in level))
         else:
-            ids = [link.id for link in with_family(step(level)) if link.is_shown]
-        level = [links[item_id] for item_id in dict.fromkeys(ids) if item_id not in reached]
+            ids = [junction.id for junction in with_family(step(level)) if junction.is_shown]
+        level = [junctions[item_id] for item_id in dict.fromkeys(ids) if item_id not in reached]
         reached.update(ids)
         yield level

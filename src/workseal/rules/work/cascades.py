@@ -11,7 +11,7 @@ from workseal.rules.work import obstacles
 from workseal.rules.work.evaluator import as_moved_by, gate_obstacles
 from workseal.rules.work.items import Item
 from workseal.rules.work.roles import SOURCES, Outcome, Role, Trigger
-from workseal.rules.work.situations import ItemFacts
+from workseal.rules.work.situations import Situation
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +20,7 @@ class Cascade:
     obstacles: Sequence[Obstacle] = ()  # None of them: it was applied.
 
 
-def start_obstacles(ancestor: ItemFacts, mover: Actor) -> list[Obstacle]:
+def start_obstacles(ancestor: Situation, mover: Actor) -> list[Obstacle]:
     """A child enters WORK, and so does each queued ancestor."""
     gates = gate_obstacles(ancestor, Trigger.START, takes_claim=False)
     # A cascade takes no lease, so it must not put a holder to work where a claim would be refused.
@@ -34,14 +34,14 @@ def follows_children(parent: Item, workflow: Workflow) -> bool:
     return is_automatic and parent.role is not Role.TERMINAL and not parent.open_children
 
 
-def finishing_moves(parent: ItemFacts) -> list[Trigger]:
+def finishing_moves(parent: Situation) -> list[Trigger]:
     """It completes, or goes to REVIEW if its schema has review notes."""
     if not parent.workflow.review_notes or parent.item.role not in (Role.QUEUE, Role.WORK):
         return [Trigger.COMPLETE]
     return [Trigger.START, Trigger.SUBMIT] if parent.item.role is Role.QUEUE else [Trigger.SUBMIT]
 
 
-def finish_obstacles(parent: ItemFacts, mover: Actor) -> list[Obstacle]:
+def finish_obstacles(parent: Situation, mover: Actor) -> list[Obstacle]:
     """A parent that somebody holds, or whose children were all cancelled, is left as it is."""
     item, triggers = parent.item, finishing_moves(parent)
     if item.role not in SOURCES[triggers[0]]:

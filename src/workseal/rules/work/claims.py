@@ -1,13 +1,18 @@
-"""What a claim and a lease have in common: each lasts until it is ended, or lapses by the clock."""
+"""A claim gives one actor an item, until the claim is ended or its time runs out."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
-from typing import Self
+from typing import Any, Self
 
 from workseal.refusals import Obstacle
 from workseal.rules import values
+from workseal.rules.events import Event, EventKind, PartyOf, merged_detail, time_in
 from workseal.rules.trust.actors import Actor, ActorKind
+
+DEFAULT_TTL_SECONDS = 900
+LONGEST_TTL_SECONDS = 86_400
 
 
 class HoldEnd(StrEnum):
@@ -18,7 +23,9 @@ class HoldEnd(StrEnum):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Tenure:
+class Reservation:
+    """What a claim and a lease have in common."""
+
     seq: int  # The event that took it.
     item_id: str
     actor_id: str
@@ -30,7 +37,7 @@ class Tenure:
         return self.end is None and (self.expires_at is None or self.expires_at > now)
 
     def as_of(self, now: datetime) -> Self:
-        """A lapse needs no write."""
+        """The same, but marked as EXPIRED if its time has run out, which no write records."""
         if self.end or self.is_live(now):
             return self
         return replace(self, ended_at=self.expires_at, end=HoldEnd.EXPIRED)
@@ -40,13 +47,14 @@ class Tenure:
         return replace(self, ended_at=now, end=how) if self.is_live(now) else self.as_of(now)
 
 
-DEFAULT_TTL_SECONDS = 900
-LONGEST_TTL_SECONDS = 86_400
-
-
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Claim(Tenure):
+class Claim(Reservation):
     claimed_at: datetime
+
+
+def let_go(*, is_own: bool) -> HoldEnd:
+    """How a claim ends when it is given up by its holder, or taken away by another."""
+    return HoldEnd.RELEASED if is_own else HoldEnd.FORCED
 
 
 def check_ttl(ttl_seconds: int | None) -> Obstacle | None:
@@ -58,3 +66,22 @@ def expiry(actor: Actor, ttl_seconds: int | None, now: datetime) -> datetime | N
     if ttl_seconds is None and actor.kind is ActorKind.PERSON:
         return None
     return now + timedelta(seconds=ttl_seconds or DEFAULT_TTL_SECONDS)
+
+
+def folded(events: Sequence[Event], _: PartyOf) -> Claim | None:
+    if not events or events[0].kind != EventKind.CLAIM_TAKEN:
+        return None
+    return Claim(**reservation_fields(events), claimed_at=events[0].attribution.at)
+
+
+def reservation_fields(events: Sequence[Event]) -> dict[str, Any]:
+    """The fields of a `Reservation`, from its events. The first of them took it."""
+    taken, detail = events[0], merged_detail(events, *(event.kind for event in events))
+    return {
+        "seq": taken.seq,
+        "item_id": taken.item_id,
+        "actor_id": detail.get("holder", taken.attribution.actor_id),
+        "expires_at": time_in(detail, "expiresAt"),
+        "ended_at": time_in(detail, "endedAt"),
+        "end": HoldEnd(detail["end"]) if "end" in detail else None,
+    }

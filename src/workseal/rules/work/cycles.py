@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from workseal.refusals import Code, Obstacle
 from workseal.rules.work import cycles
+from workseal.rules.work.dependencies import Link
 from workseal.rules.work.items import Item
 
 
@@ -27,6 +28,10 @@ Wait = tuple[Moment, Moment]  # The first comes after the second.
 
 def for_blocker(blocker_id: str, item_id: str) -> list[Wait]:
     return [(Moment(item_id, True), Moment(blocker_id, False))]
+
+
+def for_link(link: Link) -> list[Wait]:
+    return for_blocker(link.from_id, link.to_id) if link.blocks else []
 
 
 def for_parent(parent_id: str, child_id: str) -> list[Wait]:

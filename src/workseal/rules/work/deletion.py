@@ -12,13 +12,10 @@ from typing import Any
 
 from workseal.refusals import Code, Obstacle
 from workseal.rules.documents import document, dumped, parsed
-from workseal.rules.events import Event
+from workseal.rules.events import Event, EventKind
 from workseal.rules.trust.actors import Actor
-from workseal.rules.work.gates import Gate, GateKind, Pass
 from workseal.rules.work.items import Item
-from workseal.rules.work.roles import Outcome, Role, Trigger
-
-DELETED, UNDELETED = "item.deleted", "item.undeleted"
+from workseal.rules.work.roles import Outcome, Role
 
 
 @document
@@ -61,8 +58,12 @@ def progress_in(deletion: Event) -> dict[str, Any]:
 
 def deletion_in(history: Sequence[Event]) -> Event | None:
     """The event that deleted the item, unless it has been undeleted since."""
-    events = [event for event in history if event.kind in (DELETED, UNDELETED)]
-    return events[-1] if events and events[-1].kind == DELETED else None
+    events = [
+        event
+        for event in history
+        if event.kind in (EventKind.ITEM_DELETED, EventKind.ITEM_UNDELETED)
+    ]
+    return events[-1] if events and events[-1].kind == EventKind.ITEM_DELETED else None
 
 
 def can_come_back(deletion: Event) -> bool:
@@ -70,13 +71,7 @@ def can_come_back(deletion: Event) -> bool:
     return "progress" in deletion.detail
 
 
-def parent_in(history: Sequence[Event]) -> str | None:
-    writes = (e.detail for e in history if e.kind in ("item.created", "item.updated"))
-    parents = [detail["parentId"] for detail in writes if "parentId" in detail]
-    return parents[-1] if parents else None
-
-
-def standing_addition(events: Sequence[Event]) -> Event | None:
+def addition_that_counts(events: Sequence[Event]) -> Event | None:
     """Of one dependency's events, the addition that stands, if one does.
 
     A removal is ignored if it was withdrawn, or was part of deleting an item.
@@ -84,34 +79,15 @@ def standing_addition(events: Sequence[Event]) -> Event | None:
     addition = None
     for event in events:
         is_trusted = event.attribution.trusted
-        if event.kind == "dependency.added":
+        if event.kind == EventKind.DEPENDENCY_ADDED:
             addition = event if is_trusted or addition is None else addition
-        elif event.kind == "dependency.removed" and is_trusted and "withItem" not in event.detail:
+        elif (
+            event.kind == EventKind.DEPENDENCY_REMOVED
+            and is_trusted
+            and "withItem" not in event.detail
+        ):
             addition = None
     return addition
-
-
-def standing_passes(events: Sequence[Event]) -> list[Event]:
-    """Of one gate's events, the passes that were neither withdrawn nor voided."""
-    voided = max((event.seq for event in events if event.kind == "gate.voided"), default=0)
-    return [
-        e for e in events if e.kind == "gate.passed" and e.attribution.trusted and e.seq > voided
-    ]
-
-
-def gate_from(added: Event, passes: Sequence[Pass]) -> Gate:
-    detail = added.detail
-    return Gate(
-        id=detail["gateId"],
-        item_id=added.item_id or "",
-        kind=GateKind(detail["kind"]),
-        label=detail["label"],
-        before=Trigger(detail["before"]),
-        keeper_ids=tuple(detail["keepers"]),
-        needed=detail["needed"],
-        attribution=added.attribution,
-        passes=tuple(passes),
-    )
 
 
 def has_children(item: Item, recursive: bool) -> Obstacle | None:
@@ -123,6 +99,11 @@ def has_children(item: Item, recursive: bool) -> Obstacle | None:
         remedy="Set `recursive` to delete them too, or move them first.",
         ids=(item.id,),
     )
+
+
+def may_learn_of(actor: Actor | None, deletion: Event) -> bool:
+    """An actor with a scope is told of a deletion only if it held the item."""
+    return bool(actor and (not actor.scope_id or deletion.detail.get("heldBy") in actor.acts_as))
 
 
 def was_deleted(item_id: str, deletion: Event, by: Actor | None) -> Obstacle:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 from workseal.refusals import Code, Obstacle, invalid
 from workseal.rules.events import Event
@@ -50,6 +51,11 @@ class Link:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Dependency(Link):
     attribution: Attribution
+
+
+def as_facts(link: Link) -> dict[str, Any]:
+    """How an event names a dependency."""
+    return {"from": link.from_id, "to": link.to_id, "kind": link.kind}
 
 
 def key_in(event: Event) -> DependencyKey:

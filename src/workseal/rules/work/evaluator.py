@@ -7,112 +7,116 @@ from workseal.rules.trust.actors import Access, Actor, needs
 from workseal.rules.work import obstacles as check
 from workseal.rules.work.moves import target
 from workseal.rules.work.roles import ACTIVE, FORWARD, SOURCES, Role, Trigger
-from workseal.rules.work.situations import ActorFacts, ItemFacts
+from workseal.rules.work.situations import ActorSituation, Situation
 
 
-def move_obstacles(facts: ItemFacts, mover: ActorFacts, trigger: Trigger) -> list[Obstacle]:
+def move_obstacles(situation: Situation, mover: ActorSituation, trigger: Trigger) -> list[Obstacle]:
     """Every reason why this actor can't make this move now."""
-    item = facts.item
+    item = situation.item
     if item.role not in SOURCES[trigger]:
         return found(
-            [_lacks_access(facts, mover, trigger), check.invalid_transition(item, trigger)]
+            [_lacks_access(situation, mover, trigger), check.invalid_transition(item, trigger)]
         )
-    takes_claim = trigger is Trigger.START and not check.is_holder(facts, mover.actor)
+    takes_claim = trigger is Trigger.START and not check.is_holder(situation, mover.actor)
     overrules = trigger in (Trigger.BLOCK, Trigger.CANCEL) and mover.actor.has(Access.MAINTAIN)
     return found(
         [
-            _lacks_access(facts, mover, trigger),
+            _lacks_access(situation, mover, trigger),
             *gate_obstacles(
-                as_moved_by(facts, mover.actor, trigger), trigger, takes_claim=takes_claim
+                as_moved_by(situation, mover.actor, trigger), trigger, takes_claim=takes_claim
             ),
-            None if overrules else check.not_holder(facts, mover.actor),
-            check.at_capacity(facts, mover) if takes_claim else None,
-            check.resource_busy(facts) if target(item, trigger) is Role.WORK else None,
+            None if overrules else check.not_holder(situation, mover.actor),
+            check.at_capacity(situation, mover) if takes_claim else None,
+            check.resource_busy(situation) if target(item, trigger) is Role.WORK else None,
         ]
     )
 
 
-def as_moved_by(facts: ItemFacts, mover: Actor, trigger: Trigger) -> ItemFacts:
+def as_moved_by(situation: Situation, mover: Actor, trigger: Trigger) -> Situation:
     """Starting or submitting an item is working on it, so the mover's own word can't let it.
 
     So is completing one that nobody has worked on, or never claiming would be a way round.
     """
-    item = facts.item
+    item = situation.item
     is_sole_work = trigger is Trigger.COMPLETE and not (item.workers or item.done_children)
     if trigger in (Trigger.START, Trigger.SUBMIT) or (
         is_sole_work and item.role is not Role.REVIEW
     ):
-        return replace(facts, workers=facts.workers | {mover.party})
-    return facts
+        return replace(situation, workers=situation.workers | {mover.party})
+    return situation
 
 
-def gate_obstacles(facts: ItemFacts, trigger: Trigger, *, takes_claim: bool) -> list[Obstacle]:
+def gate_obstacles(situation: Situation, trigger: Trigger, *, takes_claim: bool) -> list[Obstacle]:
     """The obstacles to a move that hold whoever makes it."""
     if trigger not in FORWARD:
-        return found([check.children_open(facts)]) if trigger is Trigger.CANCEL else []
+        return found([check.children_open(situation)]) if trigger is Trigger.CANCEL else []
     return found(
         [
-            *_held_back(facts),
-            check.children_open(facts) if takes_claim or trigger is not Trigger.START else None,
-            check.notes_missing(facts, trigger),
-            check.review_required(facts, trigger),
-            check.gate_closed(facts, trigger),
-            check.not_merged(facts, trigger),
+            *_held_back(situation),
+            check.children_open(situation) if takes_claim or trigger is not Trigger.START else None,
+            check.notes_missing(situation, trigger),
+            check.review_required(situation, trigger),
+            check.gate_closed(situation, trigger),
+            check.not_merged(situation, trigger),
         ]
     )
 
 
-def review_obstacles(facts: ItemFacts) -> list[Obstacle]:
+def review_obstacles(situation: Situation) -> list[Obstacle]:
     """Why the item's review is not yet met, so that its work can't be merged."""
-    is_submitted = facts.item.role is Role.REVIEW
+    is_submitted = situation.item.role is Role.REVIEW
     return found(
         [
-            check.review_required(facts, Trigger.COMPLETE),
-            check.notes_missing(facts, Trigger.COMPLETE) if is_submitted else None,
-            check.gate_closed(facts, Trigger.COMPLETE),
+            check.review_required(situation, Trigger.COMPLETE),
+            check.notes_missing(situation, Trigger.COMPLETE) if is_submitted else None,
+            check.gate_closed(situation, Trigger.COMPLETE),
         ]
     )
 
 
-def is_reviewed(facts: ItemFacts) -> bool:
-    return facts.item.role is Role.REVIEW and not review_obstacles(facts)
+def is_reviewed(situation: Situation) -> bool:
+    return situation.item.role is Role.REVIEW and not review_obstacles(situation)
 
 
-def awaits_merge(facts: ItemFacts) -> bool:
+def awaits_merge(situation: Situation) -> bool:
     """Nothing is left for a reviewer to do."""
-    return bool(check.not_merged(facts, Trigger.COMPLETE)) and is_reviewed(facts)
+    return bool(check.not_merged(situation, Trigger.COMPLETE)) and is_reviewed(situation)
 
 
-def claim_obstacles(facts: ItemFacts, claimant: ActorFacts, *, starts: bool) -> list[Obstacle]:
+def claim_obstacles(
+    situation: Situation, claimant: ActorSituation, *, starts: bool
+) -> list[Obstacle]:
     """Every reason why this actor can't claim the item now, and with `starts` get to work on it."""
-    role = facts.item.role
+    role = situation.item.role
     busy = (
-        check.resource_busy(facts) if role is Role.WORK or (starts and role is Role.QUEUE) else None
+        check.resource_busy(situation)
+        if role is Role.WORK or (starts and role is Role.QUEUE)
+        else None
     )
-    if check.is_holder(facts, claimant.actor):  # Renewing renews its leases, and meets no gate.
+    if check.is_holder(situation, claimant.actor):  # Renewing renews its leases, and meets no gate.
         return found([busy])
     if role not in ACTIVE:
-        return [check.not_claimable(facts.item)]
+        return [check.not_claimable(situation.item)]
     return found(
         [
-            check.already_claimed(facts),
-            *_held_back(facts),
-            check.children_open(facts),
-            check.gate_closed(facts, Trigger.START),
-            check.not_independent(facts, claimant.actor),
-            check.at_capacity(facts, claimant),
+            check.already_claimed(situation),
+            *_held_back(situation),
+            check.children_open(situation),
+            check.gate_closed(situation, Trigger.START),
+            check.not_independent(situation, claimant.actor),
+            check.at_capacity(situation, claimant),
             busy,
         ]
     )
 
 
-def _held_back(facts: ItemFacts) -> list[Obstacle | None]:
-    return [check.blocked(facts), check.paused(facts), check.deferred(facts)]
+def _held_back(situation: Situation) -> list[Obstacle | None]:
+    return [check.blocked(situation), check.paused(situation), check.deferred(situation)]
 
 
-def _lacks_access(facts: ItemFacts, mover: ActorFacts, trigger: Trigger) -> Obstacle | None:
+def _lacks_access(situation: Situation, mover: ActorSituation, trigger: Trigger) -> Obstacle | None:
     """Loosening a gate needs MAINTAIN, unless an actor is undoing its own mistake."""
-    item, actor = facts.item, mover.actor
+    item, actor = situation.item, mover.actor
     match trigger:
         case Trigger.REOPEN:
             doing = "Reopening an item"
@@ -122,7 +126,7 @@ def _lacks_access(facts: ItemFacts, mover: ActorFacts, trigger: Trigger) -> Obst
             doing = "Cancelling another's item"
         case Trigger.CANCEL if mover.others_wait:
             doing = "Cancelling an item that another made something wait for"
-        case Trigger.CANCEL if check.gate_closed(facts, Trigger.COMPLETE):
+        case Trigger.CANCEL if check.gate_closed(situation, Trigger.COMPLETE):
             doing = "Cancelling an item that is behind a closed gate"
         case _:
             return None

@@ -3,9 +3,11 @@
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from workseal.refusals import Cause, Code, Obstacle, invalid, listed, too_large
 from workseal.rules import values
+from workseal.rules.events import Event, EventKind, PartyOf, last_of
 from workseal.rules.trust.actors import Access, Actor
 from workseal.rules.trust.attribution import Attribution
 from workseal.rules.work.items import Item
@@ -18,6 +20,19 @@ MOST_KEEPERS = 100
 class GateKind(StrEnum):
     APPROVAL = "APPROVAL"
     EXTERNAL = "EXTERNAL"
+
+
+class _Demands(NamedTuple):
+    """What a kind of gate asks of a pass."""
+
+    independence: bool  # Its keeper must not have worked on the item.
+    evidence: bool
+
+
+_DEMANDS = {
+    GateKind.APPROVAL: _Demands(independence=True, evidence=False),
+    GateKind.EXTERNAL: _Demands(independence=False, evidence=True),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +54,43 @@ class Gate:
     passes: tuple[Pass, ...] = ()
 
 
+def folded(events: Sequence[Event], party_of: PartyOf) -> Gate | None:
+    """The gate that these events leave, without the passes that were withdrawn or voided."""
+    added = last_of(events, EventKind.GATE_ADDED)
+    if added is None or is_removed(events):
+        return None
+    voided = last_of(events, EventKind.GATE_VOIDED)
+    passes = (
+        Pass(event.seq, party_of(event))
+        for event in events
+        if event.kind == EventKind.GATE_PASSED and event.attribution.trusted
+        if voided is None or event.seq > voided.seq
+    )
+    detail = added.detail
+    return Gate(
+        id=detail["gateId"],
+        item_id=added.item_id or "",
+        kind=GateKind(detail["kind"]),
+        label=detail["label"],
+        before=Trigger(detail["before"]),
+        keeper_ids=tuple(detail["keepers"]),
+        needed=detail["needed"],
+        attribution=added.attribution,
+        passes=tuple(passes),
+    )
+
+
+def is_removed(events: Sequence[Event]) -> bool:
+    last = last_of(events, EventKind.GATE_REMOVED, EventKind.GATE_RESTORED)
+    return last is not None and last.kind == EventKind.GATE_REMOVED
+
+
+def should_come_back(events: Sequence[Event]) -> bool:
+    """Whether the gate is removed, though every removal of it has been withdrawn."""
+    removals = (event for event in events if event.kind == EventKind.GATE_REMOVED)
+    return is_removed(events) and not any(event.attribution.trusted for event in removals)
+
+
 def given(gate: Gate, item: Item) -> list[Pass]:
     """The passes that were given in the item's present round of work.
 
@@ -51,7 +103,7 @@ def given(gate: Gate, item: Item) -> list[Pass]:
 
 def counted(gate: Gate, item: Item, workers: Container[str]) -> list[Pass]:
     """The passes that count. A worker's approval is ignored, except on a gate before START."""
-    if gate.kind is GateKind.EXTERNAL or gate.before is Trigger.START:
+    if not approves_the_work(gate):
         return given(gate, item)
     return [each for each in given(gate, item) if each.party not in workers]
 
@@ -72,7 +124,7 @@ def stops_start(gate: Gate, item: Item) -> bool:
 
 def approves_the_work(gate: Gate) -> bool:
     """Whether its keepers judge the work, rather than give leave to begin or report a fact."""
-    return gate.kind is GateKind.APPROVAL and gate.before is not Trigger.START
+    return _DEMANDS[gate.kind].independence and gate.before is not Trigger.START
 
 
 def check_gate(label: str, before: Trigger, keepers: Sequence[str]) -> list[Obstacle | None]:
@@ -103,11 +155,11 @@ def may_pass(gate: Gate, actor: Actor, evidence: str | None, *, is_worker: bool)
     if actor.id not in gate.keeper_ids:
         message = f"{actor.name} is not a keeper of the gate {gate.id}."
         return Obstacle(Code.FORBIDDEN, message, "Ask one of its keepers.", (gate.id,))
-    if gate.kind is GateKind.EXTERNAL:
-        is_blank = not (evidence and evidence.strip())
+    demands = _DEMANDS[gate.kind]
+    if demands.evidence and not (evidence and evidence.strip()):
         remedy = "Say what shows that the condition holds, such as a build's address."
-        return invalid("evidence", "is needed for an EXTERNAL gate", remedy) if is_blank else None
-    if is_worker:
+        return invalid("evidence", f"is needed for an {gate.kind} gate", remedy)
+    if demands.independence and is_worker:
         message = f"{actor.name} worked on {gate.item_id}, and so can't approve it."
         remedy = "Ask another keeper, or have a maintainer replace the gate."
         return Obstacle(Code.FORBIDDEN, message, remedy, (gate.id,), cause=Cause.OWN_WORK)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from workseal.refusals import Obstacle, invalid, too_large
+from workseal.refusals import Obstacle, invalid
 from workseal.rules import values
 from workseal.rules.work import items, notes
 from workseal.rules.work.dependencies import Link, check_link
@@ -47,9 +47,9 @@ def _check(at: str, note: InitialNote) -> list[Obstacle | None]:
     return [shape, *notes.check_note(f"{at}.", note.key, note.body or "")]
 
 
-def check_plan(new_items: Sequence[NewItem], links: Sequence[Link]) -> list[Obstacle | None]:
-    if len(new_items) > items.MOST_AT_ONCE:
-        return [too_large("items", f"{items.MOST_AT_ONCE:,} items", "Send it in parts.")]
+def check_items(new_items: Sequence[NewItem], links: Sequence[Link]) -> list[Obstacle | None]:
+    if fault := items.too_many("items", len(new_items)):
+        return [fault]
     uses = Counter(name for new in new_items for name in {new.id, new.ref} if name is not None)
     return [
         *(fault for n, new in enumerate(new_items) for fault in check_item(f"items[{n}].", new)),
@@ -62,7 +62,7 @@ def check_plan(new_items: Sequence[NewItem], links: Sequence[Link]) -> list[Obst
     ]
 
 
-def stored_names(new_items: Sequence[NewItem], links: Sequence[Link]) -> list[str]:
+def existing_ids(new_items: Sequence[NewItem], links: Sequence[Link]) -> list[str]:
     """The names that a plan uses but doesn't define. They must be items in the workspace."""
     defined = {name for new in new_items for name in (new.id, new.ref)} | {None}
     used = [name for new in new_items for name in (new.parent_id, *new.blocked_by)]

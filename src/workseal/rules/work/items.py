@@ -19,6 +19,21 @@ SUMMARY_LENGTH = 2_000
 MOST_TAGS = 100
 MOST_AT_ONCE = 5_000
 
+# The fields that an edit can set, with their values on a new item. An edit may set no other but
+# `parent_id`, so a withdrawal, `verify` and an import know every field that an edit can change.
+EDITABLE: Mapping[str, Any] = {
+    "title": "",
+    "summary": None,
+    "description": None,
+    "metadata": None,
+    "type": None,
+    "priority": 2,
+    "complexity": None,
+    "tags": (),
+    "traits": (),
+    "not_before": None,
+}
+
 _ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._:/-]{0,127}")
 
 
@@ -181,6 +196,11 @@ def check_names(field: str, names: Sequence[str]) -> Obstacle | None:
     if len(names) > MOST_TAGS:
         return too_large(field, f"{MOST_TAGS} names", "Use fewer.")
     return next(filter(None, (values.short_text(field, name) for name in names)), None)
+
+
+def too_many(field: str, count: int, unit: str = "items") -> Obstacle | None:
+    is_over = count > MOST_AT_ONCE
+    return too_large(field, f"{MOST_AT_ONCE:,} {unit}", "Send it in parts.") if is_over else None
 
 
 def id_taken(item_id: str) -> Obstacle:

@@ -8,7 +8,7 @@ from workseal.rules.work.gates import counted
 from workseal.rules.work.items import Item
 from workseal.rules.work.required_notes import due, shortfall
 from workseal.rules.work.roles import BACKWARD, FORWARD, TARGETS, Outcome, Role, Trigger
-from workseal.rules.work.situations import ItemFacts
+from workseal.rules.work.situations import Situation
 
 _OUTCOMES = {Trigger.COMPLETE: Outcome.DONE, Trigger.CANCEL: Outcome.CANCELLED}
 
@@ -56,18 +56,20 @@ def lease_end(trigger: Trigger) -> HoldEnd:
     return HoldEnd.RELEASED if trigger is Trigger.BLOCK else HoldEnd.FINISHED
 
 
-def relied_on(facts: ItemFacts, trigger: Trigger) -> tuple[list[str], list[int]]:
+def relied_on(situation: Situation, trigger: Trigger) -> tuple[list[str], list[int]]:
     """The notes that let this move through, and the events: approvals, passes and endorsements."""
     if trigger not in FORWARD:
         return [], []
     used = [
-        (rule, facts.notes[rule.key]) for rule in due(facts, trigger) if not shortfall(rule, facts)
+        (rule, situation.notes[rule.key])
+        for rule in due(situation, trigger)
+        if not shortfall(rule, situation)
     ]
     seqs = [note.review_seq for rule, note in used if rule.approval is not Approval.NONE]
     seqs += [note.attribution.endorsed_seq for _, note in used]
-    for gate in facts.gates:
+    for gate in situation.gates:
         if FORWARD.index(gate.before) <= FORWARD.index(trigger):
-            seqs += [given.seq for given in counted(gate, facts.item, facts.workers)]
+            seqs += [given.seq for given in counted(gate, situation.item, situation.workers)]
     return [note.id for _, note in used], [seq for seq in seqs if seq]
 
 

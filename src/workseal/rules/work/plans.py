@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
@@ -10,6 +11,7 @@ from markdown_it import MarkdownIt
 
 from workseal.refusals import Code, Obstacle, Refusal, invalid, listed
 from workseal.rules import values
+from workseal.rules.events import Event, EventKind, PartyOf, last_of
 from workseal.rules.trust.actors import Actor
 from workseal.rules.trust.attribution import Attribution
 from workseal.rules.work.items import check_id
@@ -24,6 +26,21 @@ class Plan:
     markdown: str
     attribution: Attribution
     adopted_by_id: str | None = None
+
+
+def folded(events: Sequence[Event], _: PartyOf) -> Plan | None:
+    if (stashed := last_of(events, EventKind.PLAN_STASHED)) is None:
+        return None
+    adopted, detail = last_of(events, EventKind.PLAN_ADOPTED), stashed.detail
+    adopter_id = adopted.item_id if adopted else None
+    return Plan(detail["slug"], detail["markdown"], stashed.attribution, adopter_id)
+
+
+def amended(plan: Plan, changed: Event) -> Plan:
+    """Only the event that stashed its present text matters."""
+    if changed.seq != plan.attribution.seq:
+        return plan
+    return replace(plan, markdown=changed.detail["markdown"], attribution=changed.attribution)
 
 
 def check_stash(at: str, slug: str, markdown: str) -> list[Obstacle | None]:

@@ -1,4 +1,4 @@
-"""What holds an item back, and its place in the ready queue. The gates read the same `Hold`."""
+"""What holds an item back, and its place in the ready queue. The gates read the same `Blockage`."""
 
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
@@ -6,14 +6,14 @@ from datetime import UTC, datetime, timedelta
 from workseal.rules.work.items import Item, ItemFilter, Queue
 from workseal.rules.work.roles import Role
 
-DAWN = datetime.min.replace(tzinfo=UTC)
-DUSK = datetime.max.replace(tzinfo=UTC)
+EARLIEST = datetime.min.replace(tzinfo=UTC)
+LATEST = datetime.max.replace(tzinfo=UTC)
 
 _QUEUES = {Role.QUEUE: Queue.WORK, Role.WORK: Queue.WORK, Role.REVIEW: Queue.REVIEW}
 
 
 @dataclass(frozen=True, slots=True)
-class Hold:
+class Blockage:
     """What holds an item back from outside, whether set on it or on an ancestor."""
 
     blockers: tuple[str, ...] = ()
@@ -27,10 +27,10 @@ class Hold:
         return bool(self.blockers or self.paused or self.gates)
 
 
-FREE = Hold()
+NO_BLOCKAGE = Blockage()
 
 
-def hold_on(item: Item, from_above: Hold) -> Hold:
+def blockage_of(item: Item, from_above: Blockage) -> Blockage:
     if not (item.waiting_for or item.closed_gates or item.not_before):
         return from_above
     deferrals = (from_above.deferral, (item.not_before, item.id) if item.not_before else None)
@@ -42,36 +42,40 @@ def hold_on(item: Item, from_above: Hold) -> Hold:
     )
 
 
-def passed_down(item: Item, from_above: Hold) -> Hold:
+def passed_down(item: Item, from_above: Blockage) -> Blockage:
     """A finished item passes nothing to its children, and an unverified one adds nothing."""
     if item.role is Role.TERMINAL:
-        return FREE
+        return NO_BLOCKAGE
     if not item.trusted:
         return from_above
-    hold = hold_on(item, from_above)
-    return replace(hold, paused=(item.id, *hold.paused)) if item.role is Role.BLOCKED else hold
+    blockage = blockage_of(item, from_above)
+    return (
+        replace(blockage, paused=(item.id, *blockage.paused))
+        if item.role is Role.BLOCKED
+        else blockage
+    )
 
 
-def placed(item: Item, hold: Hold) -> Item:
+def placed(item: Item, blockage: Blockage) -> Item:
     """The item with its queue, the time from which it can be claimed, and until when it is held."""
-    held_until = _held_until(item, hold)
+    held_until = _held_until(item, blockage)
     queue, available_from = _QUEUES.get(item.role), None
-    lapses_at = item.claim.expires_at if item.claim else DAWN
-    if queue is None or lapses_at is None or item.open_children or hold.needs_a_write:
+    lapses_at = item.claim.expires_at if item.claim else EARLIEST
+    if queue is None or lapses_at is None or item.open_children or blockage.needs_a_write:
         queue = None
     else:
-        available_from = max(lapses_at, held_until or DAWN)
+        available_from = max(lapses_at, held_until or EARLIEST)
     if (queue, available_from, held_until) == (item.queue, item.available_from, item.held_until):
         return item
     return item._replace(queue=queue, available_from=available_from, held_until=held_until)
 
 
-def _held_until(item: Item, hold: Hold) -> datetime | None:
+def _held_until(item: Item, blockage: Blockage) -> datetime | None:
     if item.role is Role.TERMINAL:
         return None
-    if item.role is Role.BLOCKED or hold.needs_a_write:
-        return DUSK
-    return hold.deferral[0] if hold.deferral else None
+    if item.role is Role.BLOCKED or blockage.needs_a_write:
+        return LATEST
+    return blockage.deferral[0] if blockage.deferral else None
 
 
 def is_available(item: Item, now: datetime) -> bool:
@@ -87,7 +91,7 @@ def rank(item: Item) -> int | None:
     """Priority, then the time it was created or last claimed, as one integer to index."""
     if item.queue is None:
         return None
-    return (item.priority << 59) + (item.queued_at - DAWN) // timedelta(microseconds=1)
+    return (item.priority << 59) + (item.queued_at - EARLIEST) // timedelta(microseconds=1)
 
 
 def queues_for(wanted: ItemFilter | None) -> list[Queue]:

@@ -6,44 +6,44 @@ from workseal.rules.trust.actors import Access, Actor, needs
 from workseal.rules.work.items import Item
 from workseal.rules.work.notes import ExpectedNote, NoteHead
 from workseal.rules.work.roles import Role, Trigger, passed
-from workseal.rules.work.situations import ItemFacts
+from workseal.rules.work.situations import Situation
 
 NOT_APPROVED = "not yet approved"
 OWN_WORK = "written by someone who worked on the item"
 
 
-def due(facts: ItemFacts, trigger: Trigger) -> list[NoteRule]:
+def due(situation: Situation, trigger: Trigger) -> list[NoteRule]:
     """The required notes of each role that a forward move leaves or skips.
 
     Submitted work needs its work notes again to complete, since one may have been rewritten,
     rejected or withdrawn during the review.
     """
-    roles = set(passed(facts.item.role, trigger))
-    if Role.REVIEW in roles and facts.item.submitted_seq:
+    roles = set(passed(situation.item.role, trigger))
+    if Role.REVIEW in roles and situation.item.submitted_seq:
         roles.add(Role.WORK)
-    return [rule for rule in facts.workflow.notes if rule.required and rule.role in roles]
+    return [rule for rule in situation.workflow.notes if rule.required and rule.role in roles]
 
 
-def shortfall(rule: NoteRule, facts: ItemFacts) -> str | None:
+def shortfall(rule: NoteRule, situation: Situation) -> str | None:
     """Why the note under this key doesn't count; None if it does."""
-    if (note := facts.notes.get(rule.key)) is None:
+    if (note := situation.notes.get(rule.key)) is None:
         return "missing"
     if note.is_blank:
         return "blank"
-    if not note.is_valid(facts.now):
+    if not note.is_valid(situation.now):
         return "outside its validity window"
-    if why := _why_outdated(rule, note, facts):
+    if why := _why_outdated(rule, note, situation):
         return why
-    if rule.independent and not facts.workers.isdisjoint((note.party, note.endorser_party)):
+    if rule.independent and not situation.workers.isdisjoint((note.party, note.endorser_party)):
         return OWN_WORK
     if rule.approval is not Approval.NONE and not note.is_approved_for(rule):
         return NOT_APPROVED + (" by a person" if rule.approval is Approval.PERSON else "")
     return None
 
 
-def _why_outdated(rule: NoteRule, note: NoteHead, facts: ItemFacts) -> str | None:
+def _why_outdated(rule: NoteRule, note: NoteHead, situation: Situation) -> str | None:
     """A work note counts for one round. A review is of one submission, with its work notes."""
-    item, seq = facts.item, note.attribution.seq
+    item, seq = situation.item, note.attribution.seq
     if rule.role is Role.WORK and seq < item.round_seq:
         return "written before the item was last returned or reopened"
     if rule.role is not Role.REVIEW:
@@ -51,8 +51,8 @@ def _why_outdated(rule: NoteRule, note: NoteHead, facts: ItemFacts) -> str | Non
     is_submitted = (item.paused_from or item.role) in (Role.REVIEW, Role.TERMINAL)
     if not is_submitted or seq < item.submitted_seq:
         return "written before the work was last submitted"
-    for work in facts.workflow.required_work_notes:
-        if work.key in facts.notes and _came_after(facts.notes[work.key], note):
+    for work in situation.workflow.required_work_notes:
+        if work.key in situation.notes and _came_after(situation.notes[work.key], note):
             return f"written before {work.key} was rewritten"
     return None
 
@@ -64,7 +64,11 @@ def _came_after(note: NoteHead, review: NoteHead) -> bool:
     return by.seq > reviewed.seq or is_endorsed_later or not note.has_begun(reviewed.at)
 
 
-def expected(rule: NoteRule, facts: ItemFacts) -> ExpectedNote:
+def expected_in(situation: Situation) -> list[ExpectedNote]:
+    return [expected(rule, situation) for rule in situation.workflow.notes]
+
+
+def expected(rule: NoteRule, situation: Situation) -> ExpectedNote:
     return ExpectedNote(
         rule.key,
         rule.role,
@@ -74,7 +78,7 @@ def expected(rule: NoteRule, facts: ItemFacts) -> ExpectedNote:
         rule.skill,
         rule.max_length,
         needs_approval=rule.approval is not Approval.NONE,
-        is_met=shortfall(rule, facts) is None,
+        is_met=shortfall(rule, situation) is None,
     )
 
 
@@ -92,23 +96,27 @@ def may_write(writer: Actor, rule: NoteRule, item: Item, holder: Actor) -> Obsta
 
 
 def may_supersede(
-    writer: Actor, note: NoteHead, author: Actor, facts: ItemFacts
+    writer: Actor, note: NoteHead, author: Actor, situation: Situation
 ) -> Obstacle | None:
     """Nobody supersedes an actor with more access, unless that note is outdated."""
-    rule, item = facts.workflow.rule_for(note.key), facts.item
-    if rule and _why_outdated(rule, note, facts):
+    rule, item = situation.workflow.rule_for(note.key), situation.item
+    if rule and _why_outdated(rule, note, situation):
         return None
     return needs(writer, author.access, f"Superseding this note by {author.name}", item.id)
 
 
-def may_overrule(actor: Actor, note: NoteHead, facts: ItemFacts) -> Obstacle | None:
+def may_overrule(actor: Actor, note: NoteHead, situation: Situation) -> Obstacle | None:
     """Whoever worked on an item can't supersede or reject another party's independent note."""
-    rule = facts.workflow.rule_for(note.key)
-    if not (rule and rule.independent) or note.party == actor.party or not facts.is_worker(actor):
+    rule = situation.workflow.rule_for(note.key)
+    if (
+        not (rule and rule.independent)
+        or note.party == actor.party
+        or not situation.is_worker(actor)
+    ):
         return None
     return Obstacle(
         Code.FORBIDDEN,
-        message=f"{actor.name} worked on {facts.item.id}, "
+        message=f"{actor.name} worked on {situation.item.id}, "
         f"and so can't set aside another's {rule.key}, which is an independent note.",
         remedy="Answer it in a note with no key, or in the summary of your next move.",
         ids=(note.id,),

@@ -10,15 +10,15 @@ from workseal.rules.work.gates import Gate
 from workseal.rules.work.items import Item
 from workseal.rules.work.leases import Lease
 from workseal.rules.work.notes import NoteHead
-from workseal.rules.work.readiness import Hold
+from workseal.rules.work.readiness import Blockage
 from workseal.rules.work.roles import Role
 
 
 @dataclass(frozen=True, slots=True)
-class ItemFacts:
+class Situation:
     item: Item
     ancestors: Callable[[], Sequence[Item]]  # Nearest first. Few gates need the walk.
-    hold: Hold
+    blockage: Blockage
     open_children: tuple[str, ...]  # Some of them, to name; the item has their number.
     holder: Actor | None
     workflow: Workflow
@@ -35,7 +35,7 @@ class ItemFacts:
 
 
 @dataclass(frozen=True, slots=True)
-class ActorFacts:
+class ActorSituation:
     actor: Actor
     # The items that it holds, less those below another that it holds. Empty if it has no limit.
     tasks: tuple[str, ...] = ()

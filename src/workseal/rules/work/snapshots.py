@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from workseal.rules.events import Event
-from workseal.rules.trust.withdrawal import fields_from
+from workseal.rules.events import Event, EventKind
+from workseal.rules.work.item_history import fields_from
 from workseal.rules.work.roles import Role
 
 
@@ -32,29 +32,31 @@ def snapshot(history: Sequence[Event], shown: Sequence[Event], seq: int, at: dat
     for event in history:
         detail = event.detail
         match event.kind:
-            case "item.created":
+            case EventKind.ITEM_CREATED:
                 role = Role(detail.get("role", role))
-            case "item.advanced":
+            case EventKind.ITEM_ADVANCED:
                 role = Role(detail["to"])
-            case "item.restored":
+            case EventKind.ITEM_RESTORED:
                 writes = [write for write in writes if not _had_fallen(write, event.seq)]
-            case "claim.taken" | "claim.renewed":
+            case EventKind.CLAIM_TAKEN | EventKind.CLAIM_RENEWED:
                 holder_id, expires_at = detail.get("holder", holder_id), detail["expiresAt"]
-            case "claim.ended":
+            case EventKind.CLAIM_ENDED:
                 holder_id = None
-            case "dependency.added" if detail["kind"] == "BLOCKS" and event.seq in shown_seqs:
+            case EventKind.DEPENDENCY_ADDED if (
+                detail["kind"] == "BLOCKS" and event.seq in shown_seqs
+            ):
                 blockers[detail["from"]] = None
-            case "dependency.restored" if (
+            case EventKind.DEPENDENCY_RESTORED if (
                 detail["kind"] == "BLOCKS" and detail["added"] in shown_seqs
             ):
                 blockers[detail["from"]] = None
-            case "dependency.removed" if detail["kind"] == "BLOCKS":
+            case EventKind.DEPENDENCY_REMOVED if detail["kind"] == "BLOCKS":
                 blockers.pop(detail["from"], None)
-            case "note.written" if detail["supersedes"]:
+            case EventKind.NOTE_WRITTEN if detail["supersedes"]:
                 superseded[detail["supersedes"]] = None
-            case "note.superseded":
+            case EventKind.NOTE_SUPERSEDED:
                 superseded[detail["noteId"]] = None
-            case "note.reinstated":
+            case EventKind.NOTE_REINSTATED:
                 superseded.pop(detail["noteId"], None)
     if expires_at and datetime.fromisoformat(expires_at) <= at:
         holder_id = None

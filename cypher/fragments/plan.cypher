@@ -1,1 +1,0 @@
-this {.slug, .markdown, .adopted_by_id, attribution: {{ attribution(this) }}}

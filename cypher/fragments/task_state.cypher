@@ -1,1 +1,0 @@
-this {.item_id, .revision, .content}

@@ -1,1 +1,0 @@
-"""The changes that several mutations make in common. Each logs what it does."""

@@ -1,1 +1,0 @@
-"""Adds a backlog to the graph, one kind of record at a time."""

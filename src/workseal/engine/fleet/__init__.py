@@ -1,0 +1,1 @@
+"""Commands on agents, their mail, and their branches."""

@@ -1,0 +1,1 @@
+"""The command that imports another tool's file, and its steps."""

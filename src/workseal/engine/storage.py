@@ -1,0 +1,21 @@
+"""All that the engine knows of the database. `graph/` implements it."""
+
+from typing import Any, Protocol
+
+from workseal.engine.prefetch import Keys
+from workseal.records.rows import Row
+
+
+class Queries(Protocol):
+    async def rows(self, query: str, /, **parameters: Any) -> list[Row]:
+        """Run the query in `cypher/QUERY.cypher`."""
+
+
+class Storage(Queries, Protocol):
+    """One workspace's stored records. Its queries are given `$workspace`."""
+
+    async def load(self, keys: Keys) -> list[Row]:
+        """Read these records. Each row has lists of them, for `Tables.fill`."""
+
+    async def flush(self) -> None:
+        """Let later queries see the changes of the commands that have finished."""

@@ -1,0 +1,1 @@
+"""Commands on who may act and whose word counts."""

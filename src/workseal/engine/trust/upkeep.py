@@ -1,0 +1,87 @@
+"""The commands that the server sends by itself, as its operator. Most finish a revocation."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from datetime import datetime
+from typing import Any, TypeVar
+
+from workseal.engine.command import Command
+from workseal.engine.jobs import Applied, Job, Request
+from workseal.engine.storage import Queries
+from workseal.engine.trust.revocation import STEP, ContinueWithdrawal, RevokeLeakedKey
+from workseal.refusals import Code, Refusal
+from workseal.rules.trust.actors import Actor
+from workseal.rules.trust.attribution import Verdict
+from workseal.rules.trust.callers import Caller
+
+R = TypeVar("R")
+
+_REASON = "An operator revoked this key as stolen."
+_PAUSE_SECONDS = 1
+
+
+class Upkeep:
+    """The first of `operators` is the server's own."""
+
+    def __init__(
+        self,
+        write: Callable[[str, Job[Any]], Awaitable[Applied[Any]]],
+        queries: Queries,
+        operators: Sequence[Actor],
+    ) -> None:
+        self._write = write
+        self._queries = queries
+        self._operators = operators
+        self._finishing: dict[str, asyncio.Task[None]] = {}  # By workspace.
+
+    async def send(self, workspace: str, command: Command[R]) -> Applied[R]:
+        own = self._operators[0]
+        caller = Caller(Verdict.VERIFIED, own.id, verifier="server", operator_name=own.name)
+        return await self._write(workspace, Job(command, Request(caller)))
+
+    async def catch_up(self) -> None:
+        """Do whatever a crash, here or in another server, has left undone."""
+        await self.revoke_leaked_keys()
+        rows = await self._queries.rows("withdrawals/unfinished")
+        await asyncio.gather(*(self.finish(row["name"]) for row in rows))
+
+    async def revoke_leaked_keys(self, only_in: str | None = None) -> list[str]:
+        """Revoke each leaked key wherever it is still enrolled. Returns their ids."""
+        operator_ids, revoked = {operator.id for operator in self._operators}, []
+        for row in await self._queries.rows("withdrawals/overdue"):
+            if only_in in (None, row["workspace"]) and row["id"] not in operator_ids:
+                at = datetime.fromisoformat(row["at"])
+                await self.send(row["workspace"], RevokeLeakedKey(row["id"], _REASON, at, step=0))
+                revoked.append(row["id"])
+        if only_in and revoked:
+            await asyncio.shield(self.finish(only_in))
+        return revoked
+
+    def finish(self, workspace: str) -> asyncio.Task[None]:
+        """Start on the workspace's unfinished withdrawals, unless this server has already."""
+        if workspace not in self._finishing or self._finishing[workspace].done():
+            self._finishing[workspace] = asyncio.create_task(self._finish(workspace))
+        return self._finishing[workspace]
+
+    def stop(self) -> None:
+        for task in self._finishing.values():
+            task.cancel()
+
+    async def _finish(self, workspace: str) -> None:
+        """A step that is too large is tried smaller, and at last without undeleting."""
+        step, with_items = STEP, True
+        while True:
+            try:
+                applied = await self.send(workspace, ContinueWithdrawal(step, with_items))
+            except Refusal as refusal:
+                code = refusal.obstacles[0].code
+                if code is Code.UNAVAILABLE:
+                    await asyncio.sleep(_PAUSE_SECONDS)
+                elif code is Code.TOO_LARGE and with_items:
+                    step, with_items = max(1, step // 8), step > 1
+                else:
+                    raise
+            else:
+                if not applied.workspace.withdrawals:
+                    return
+                step, with_items = min(2 * step, STEP), True

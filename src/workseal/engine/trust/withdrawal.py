@@ -1,0 +1,123 @@
+"""Withdraws a thief's events, and undoes what they did to each kind of record."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from workseal.engine.change import Change
+from workseal.engine.folding import follow_withdrawal
+from workseal.engine.prefetch import Load, want_all, want_each
+from workseal.engine.trust.rebuilding import rebuild_item, store_notes
+from workseal.engine.work.restoring import Restoring
+from workseal.engine.working_set import WorkingSet
+from workseal.rules.events import Event, EventKind
+from workseal.rules.trust import reviews
+from workseal.rules.trust.withdrawal import Withdrawal, with_attribution
+from workseal.rules.work import deletion, item_history
+from workseal.rules.work.dependencies import key_in
+
+
+async def withdraw(change: Change, events: Sequence[Event], withdrawal: Withdrawal) -> None:
+    """Withdraw these events, and the records that they wrote or endorsed."""
+    state = change.state
+    endorsements = _of_kind(events, EventKind.RECORDS_ENDORSED)
+    endorsed = [seq for event in endorsements for seq in event.detail["events"]]
+    await state.load(want_all(Load.EVENT, endorsed))
+    withdrawn = [
+        replace(event, attribution=withdrawal.of(event.attribution))
+        for event in (*events, *(state.events[seq] for seq in endorsed))
+    ]
+    for event in withdrawn:
+        state.events.put(event.seq, event)
+
+    await _withdraw_notes(change, withdrawn, withdrawal)
+    await _withdraw_edits(change, _of_kind(withdrawn, *item_history.FIELD_WRITES))
+    await _withdraw_dependencies(state, _of_kind(withdrawn, EventKind.DEPENDENCY_ADDED), withdrawal)
+    await follow_withdrawal(change, withdrawn)
+
+
+async def bring_back(change: Change, events: Sequence[Event], *, with_items: bool) -> Restoring:
+    """Bring back what these withdrawn events took away. They come newest first.
+
+    Without `with_items`, a deleted tree is only named, because it is too large to bring back.
+    """
+    state, restoring = change.state, Restoring(change)
+    # Only the root's event of a deleted tree matters. Format 1 didn't say which that was.
+    deletions = _of_kind(events, EventKind.ITEM_DELETED)
+    roots = [e for e in deletions if "below" in e.detail or not deletion.can_come_back(e)]
+    gates = _of_kind(events, EventKind.GATE_REMOVED)
+    item_ids = [event.item_id for event in (*roots, *gates)]
+    await state.load(want_each((Load.ITEM, Load.HISTORY), item_ids))
+    for deleted in roots:
+        await _undelete(restoring, deleted, is_too_large=not with_items)
+    for removed in gates:
+        if state.items.get(item_id := removed.item_id or ""):
+            await restoring.gates(item_id)
+        else:
+            restoring.left_out.append(f"the gate {removed.detail['gateId']}: {item_id} is deleted")
+    for edit in _of_kind(events, EventKind.ITEM_UPDATED):
+        restoring.left_out += await _lost_parent(state, edit) if "parentId" in edit.detail else []
+    removals = _of_kind(events, EventKind.DEPENDENCY_REMOVED)
+    await restoring.dependencies(key_in(e) for e in removals if "withItem" not in e.detail)
+    return restoring
+
+
+def _of_kind(events: Iterable[Event], *kinds: EventKind) -> list[Event]:
+    return [event for event in events if event.kind in kinds]
+
+
+async def _withdraw_notes(change: Change, events: list[Event], withdrawal: Withdrawal) -> None:
+    state, reviewed = change.state, _of_kind(events, EventKind.NOTE_REVIEWED)
+    written = _of_kind(events, EventKind.NOTE_WRITTEN)
+    ids = dict.fromkeys(event.detail["noteId"] for event in written + reviewed)
+    histories = want_all(Load.HISTORY, (event.item_id for event in reviewed))
+    await state.load(want_all(Load.NOTE_BY_ID, ids) | histories)
+    reviewed_ids = {event.detail["noteId"] for event in reviewed}
+    notes = []
+    for note in filter(None, map(state.notes.get, ids)):
+        note = with_attribution(note, withdrawal.of(note.attribution))
+        if note.id in reviewed_ids:
+            note = reviews.reviewed(
+                note, reviews.last_trusted(note, await state.history(note.item_id))
+            )
+        notes.append(note)
+    await store_notes(change, notes)
+
+
+async def _withdraw_edits(change: Change, events: list[Event]) -> None:
+    ids = dict.fromkeys(event.item_id for event in events if event.item_id)
+    await change.state.load(want_each((Load.ITEM, Load.HISTORY, Load.TEXT), ids))
+    for item in filter(None, map(change.state.items.get, ids)):
+        await rebuild_item(change, item.id)
+
+
+async def _withdraw_dependencies(
+    state: WorkingSet, events: list[Event], withdrawal: Withdrawal
+) -> None:
+    keys = set(map(key_in, events))
+    await state.load(want_all(Load.BETWEEN, (key[:2] for key in keys)))
+    for edge in filter(None, map(state.dependencies.get, keys)):
+        state.dependencies.put(edge.key, replace(edge, attribution=withdrawal.of(edge.attribution)))
+
+
+async def _undelete(restoring: Restoring, deleted: Event, *, is_too_large: bool) -> None:
+    latest = deletion.deletion_in(await restoring.change.state.history(deleted.item_id or ""))
+    if latest is None or latest.seq != deleted.seq:
+        return
+    if obstacle := await restoring.why_not(deleted):
+        restoring.left_out.append(f"{obstacle.message} {obstacle.remedy}")
+    elif is_too_large:
+        restoring.left_out.append(f"{deleted.item_id} is too large for Neo4j's memory.")
+    else:
+        await restoring.tree(deleted)
+
+
+async def _lost_parent(state: WorkingSet, edit: Event) -> list[str]:
+    """A change of parent is not undone. It is named, since it lifted the old parent's gates."""
+    item_id = edit.item_id or ""
+    history = await state.history(item_id)
+    placings = [e for e in _of_kind(history, *item_history.FIELD_WRITES) if "parentId" in e.detail]
+    parent_id = item_history.parent_in([event for event in history if event.attribution.trusted])
+    item = await state.item_or_none(item_id)
+    if item and parent_id not in (None, item.parent_id) and placings[-1].seq == edit.seq:
+        return [f"{item_id} was moved from under {parent_id}. Move it back."]
+    return []

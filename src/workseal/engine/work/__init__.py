@@ -1,0 +1,1 @@
+"""Commands on items: creating, ordering, claiming and moving them, and their notes and gates."""

@@ -1,0 +1,142 @@
+"""Claiming an item, by name or from the ready queue, and releasing it."""
+
+from dataclasses import dataclass, replace
+
+from workseal.engine.change import Change
+from workseal.engine.command import Command
+from workseal.engine.prefetch import Load, Wanted, want, want_actors
+from workseal.engine.ready_queue import ClaimFilter
+from workseal.engine.situations import claimant_situation, situation_of
+from workseal.engine.work.holders import end_claim, take_claim
+from workseal.engine.work.moves import advance, obstacles_to
+from workseal.refusals import Checks, Refusal, not_found, require
+from workseal.rules.trust.actors import Access, needs
+from workseal.rules.work import claims
+from workseal.rules.work.evaluator import awaits_merge, claim_obstacles
+from workseal.rules.work.items import Item, ItemFilter
+from workseal.rules.work.obstacles import has_no_room
+from workseal.rules.work.readiness import rank
+from workseal.rules.work.roles import Trigger
+from workseal.rules.work.situations import ActorSituation
+
+
+@dataclass(frozen=True)
+class ClaimNext(Command[int | None]):
+    """Returns the number of the claim's event, or None if nothing can be claimed."""
+
+    filter: ItemFilter | None = None
+    ttl_seconds: int | None = None
+    start: bool = True
+
+    access = Access.WORK
+    may_claim = True
+
+    @property
+    def claim_filter(self) -> ClaimFilter:
+        return ClaimFilter(self.filter)
+
+    def check(self) -> Checks:
+        return [claims.check_ttl(self.ttl_seconds)]
+
+    def prefetch(self) -> Wanted:
+        return want_names_in(self.filter)
+
+    async def apply(self, change: Change) -> int | None:
+        await require_names_in(change, self.filter)
+        claimant = await claimant_situation(change.state, change.actor)
+        is_full, searches = has_no_room(claimant), [self.filter]
+        if is_full:  # It may still claim below what it holds.
+            split = [task for task in claimant.tasks if change.state.items[task].open_children]
+            base = self.filter or ItemFilter()
+            searches = [replace(base, under=base.under or task) for task in split]
+        firsts = [await first_claimable(change, claimant, search) for search in searches]
+        if found := [item for item in firsts if item]:
+            best = min(found, key=lambda item: (rank(item), item.number))
+            return await _claim_and_start(change, best.id, self.ttl_seconds, self.start)
+        require(is_full)
+        return None
+
+
+@dataclass(frozen=True)
+class ClaimItem(Command[int]):
+    """Returns the number of the claim's event."""
+
+    id: str
+    ttl_seconds: int | None = None
+    start: bool = True
+
+    access = Access.WORK
+    may_claim = True
+
+    def check(self) -> Checks:
+        return [claims.check_ttl(self.ttl_seconds)]
+
+    def prefetch(self) -> Wanted:
+        return want(Load.ITEM_AND_NOTES, self.id) | want(Load.EARLY_OUTGOING, self.id)
+
+    async def apply(self, change: Change) -> int:
+        situation = await situation_of(change.state, (await change.item(self.id)).id)
+        claimant = await claimant_situation(change.state, change.worker)
+        require(*claim_obstacles(situation, claimant, starts=self.start))
+        return await _claim_and_start(change, self.id, self.ttl_seconds, self.start)
+
+
+@dataclass(frozen=True)
+class ReleaseClaim(Command[int]):
+    """Returns the number of the claim's event."""
+
+    item_id: str
+
+    access = Access.WORK
+
+    def prefetch(self) -> Wanted:
+        return want(Load.ITEM, self.item_id)
+
+    async def apply(self, change: Change) -> int:
+        claim = (await change.item(self.item_id)).claim
+        if claim is None:
+            raise Refusal(not_found("claim on", self.item_id))
+        is_own = claim.actor_id in change.actor.acts_as
+        if not is_own:
+            require(needs(change.actor, Access.MAINTAIN, "Ending another's claim", self.item_id))
+        end_claim(change, self.item_id, claims.let_go(is_own=is_own), is_drop=True)
+        return claim.seq
+
+
+async def first_claimable(
+    change: Change, claimant: ActorSituation, wanted: ItemFilter | None
+) -> Item | None:
+    candidates = change.ready_queue.candidates(ClaimFilter(wanted, claimant.actor.confined_to))
+    async for item in candidates:
+        situation = await situation_of(change.state, item.id)
+        is_free = not (claim_obstacles(situation, claimant, starts=True) or awaits_merge(situation))
+        if is_free and change.sees(item):
+            return item
+    return None
+
+
+def want_names_in(wanted: ItemFilter | None) -> Wanted:
+    if wanted is None:
+        return set()
+    return want(Load.ITEM, wanted.under, wanted.parent_id) | want_actors(wanted.claimed_by)
+
+
+async def require_names_in(change: Change, wanted: ItemFilter | None) -> None:
+    """Refuse a filter that names an unknown item or actor, rather than find no work."""
+    if wanted is None:
+        return
+    for item_id in (wanted.under, wanted.parent_id):
+        if item_id is not None:
+            await change.item(item_id)
+    if wanted.claimed_by is not None:
+        await change.actor_called(wanted.claimed_by)
+
+
+async def _claim_and_start(
+    change: Change, item_id: str, ttl_seconds: int | None, start: bool
+) -> int:
+    """The claim stays even if the item can't start yet."""
+    taken = await take_claim(change, item_id, ttl_seconds)
+    if start and not await obstacles_to(change, item_id, Trigger.START):
+        await advance(change, item_id, Trigger.START)
+    return taken.seq

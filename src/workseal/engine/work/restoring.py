@@ -1,0 +1,156 @@
+"""Brings back items, gates and dependencies from their events.
+
+Undeleting does this for what a deletion took, and a withdrawal for what a thief took.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from operator import attrgetter
+
+from workseal.engine.change import Change
+from workseal.engine.derived.orchestration import orchestration_of, store_orchestration
+from workseal.engine.folding import put_back_records, refold
+from workseal.engine.prefetch import Load, want_all
+from workseal.engine.work.cascades import reopen_above
+from workseal.engine.work.cycle_checks import closing_cycles
+from workseal.engine.work.items import put_back
+from workseal.engine.work.links import want_links
+from workseal.records.kinds import GATES, ORCHESTRATIONS
+from workseal.refusals import Obstacle
+from workseal.rules.events import Event, EventKind, kinds_about
+from workseal.rules.fleet import orchestration
+from workseal.rules.work import deletion, dependencies, gates, item_history
+from workseal.rules.work.cascades import takes_no_child
+from workseal.rules.work.dependencies import Dependency, DependencyKey, key_in
+from workseal.rules.work.roles import Role
+
+
+@dataclass(slots=True)
+class Restoring:
+    """What one command brings back. Call `dependencies` last, once their ends are there."""
+
+    change: Change
+    item_ids: list[str] = field(default_factory=list)
+    others: list[str] = field(default_factory=list)  # The gates and dependencies, in words.
+    left_out: list[str] = field(default_factory=list)  # What can't come back, and why.
+
+    async def why_not(self, deleted: Event) -> Obstacle | None:
+        """Why the item of this event can't be undeleted."""
+        state, item_id = self.change.state, deleted.item_id or ""
+        if not deletion.can_come_back(deleted):
+            return deletion.gone_for_good(item_id)
+        if (parent_id := item_history.parent_in(await state.history(item_id))) is None:
+            return None
+        if (parent := await state.item_or_none(parent_id)) is None:
+            return deletion.parent_is_deleted(item_id, parent_id)
+        is_unfinished = deletion.progress_in(deleted)["role"] is not Role.TERMINAL
+        line, workflow = state.ancestors(parent), state.workflow(parent)
+        if is_unfinished and takes_no_child(parent, line, workflow, may_reopen=True):
+            return deletion.parent_is_finished(item_id, parent_id)
+        return None
+
+    async def tree(self, deleted: Event) -> None:
+        """Undelete the item of this event, and those that were deleted with it."""
+        state, root_id = self.change.state, deleted.item_id or ""
+        ids = [root_id, *deleted.detail.get("below", ())]
+        await state.load(want_all(Load.HISTORY, ids))
+        for item_id in ids:
+            await self._item(item_id)
+        if state.items[root_id].keeps_parent_open:
+            await reopen_above(self.change, [root_id])
+
+    async def gates(self, item_id: str) -> None:
+        """Put back each gate of this item whose removal has been withdrawn."""
+        history = await self.change.state.history(item_id)
+        for gate_id, events in GATES.events_by_key(history).items():
+            if gates.should_come_back(events):
+                restored = self.change.log(EventKind.GATE_RESTORED, item_id, {"gateId": gate_id})
+                await refold(self.change.state, GATES, gate_id, [*events, restored])
+                self.others.append(f"the gate {gate_id} on {item_id}")
+
+    async def dependencies(self, removed: Iterable[DependencyKey] = ()) -> None:
+        """Put back those `removed`, and those of the undeleted items, if their addition counts."""
+        state = self.change.state
+        await state.load(want_all(Load.REMOVALS, self.item_ids))
+        keys = set(removed)
+        for item_id in self.item_ids:
+            events = [*state.events.where(Load.REMOVALS, item_id), *await state.history(item_id)]
+            keys |= {key_in(e) for e in events if e.kind == EventKind.DEPENDENCY_REMOVED}
+        edges = await self._missing(await self._as_added(keys))
+        closing = await closing_cycles(state, [e for e in edges if e.attribution.trusted])
+        for edge in edges:
+            if edge.key in closing:
+                self.left_out.append(f"{edge}: it would now close a cycle")
+                continue
+            facts = dependencies.as_facts(edge) | {"added": edge.attribution.seq}
+            self.change.log(EventKind.DEPENDENCY_RESTORED, edge.to_id, facts)
+            state.dependencies.put(edge.key, edge)
+            self.others.append(str(edge))
+
+    async def _item(self, item_id: str) -> None:
+        state = self.change.state
+        history = await state.history(item_id)
+        deleted = deletion.deletion_in(history)
+        assert deleted is not None
+        writes = item_history.writes_that_count(history)
+        fields = item_history.fields_from(writes) | deletion.progress_in(deleted)
+        fields |= {
+            "attribution": item_history.author_of(writes),
+            "created_by": writes[0].attribution.actor_id,
+            "parent_id": item_history.parent_in(history),
+            "version": fields["version"] + 1,
+        }
+        self.change.log(EventKind.ITEM_UNDELETED, item_id)
+        put_back(state, item_id, writes[0].seq, fields)
+        self.item_ids.append(item_id)
+        await put_back_records(state, item_id)
+        await self.gates(item_id)
+        if state.items[item_id].is_orchestrated:
+            await self._reset_orchestration(item_id, history)
+
+    async def _reset_orchestration(self, item_id: str, history: Sequence[Event]) -> None:
+        """It comes back without its assignee, and without what was withdrawn in the meantime."""
+        state = self.change.state
+        item, record = state.items[item_id], await orchestration_of(state, item_id)
+        events = ORCHESTRATIONS.events_by_key(history)[item_id]
+        if not all(event.attribution.trusted for event in events):
+            record = orchestration.without_withdrawn(record, item, events)
+        if (item.paused_from or item.role) in (Role.QUEUE, Role.WORK):
+            record = orchestration.with_claimant(record, item, None)
+        await store_orchestration(self.change, record, EventKind.ORCHESTRATION_RESTORED)
+
+    async def _as_added(self, keys: set[DependencyKey]) -> list[Dependency]:
+        """Each dependency as it was added, oldest first."""
+        state, targets = self.change.state, {to_id for _, to_id, _ in keys}
+        await state.load(want_all(Load.HISTORY, targets))
+        by_key: dict[DependencyKey, list[Event]] = defaultdict(list)
+        kinds = kinds_about("dependency")
+        for target in targets:
+            for event in await state.history(target):
+                if event.kind in kinds:
+                    by_key[key_in(event)].append(event)
+        additions = filter(None, (deletion.addition_that_counts(by_key[key]) for key in keys))
+        return [
+            Dependency(
+                *key_in(added),
+                added.detail["unblockAt"] and Role(added.detail["unblockAt"]),
+                attribution=added.attribution,
+            )
+            for added in sorted(additions, key=attrgetter("seq"))
+        ]
+
+    async def _missing(self, edges: Sequence[Dependency]) -> list[Dependency]:
+        """Those that aren't there, and whose ends are."""
+        state, missing = self.change.state, []
+        ends = (end for edge in edges for end in (edge.from_id, edge.to_id))
+        await state.load(want_all(Load.ITEM, ends) | want_links(edges))
+        for edge in edges:
+            there = state.dependencies.get(edge.key)
+            if there and (there.attribution.trusted or not edge.attribution.trusted):
+                continue
+            if gone := [end for end in (edge.from_id, edge.to_id) if not state.items.get(end)]:
+                self.left_out.append(f"{edge}: {gone[0]} is deleted")
+            else:
+                missing.append(edge)
+        return missing

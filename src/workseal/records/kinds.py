@@ -1,0 +1,135 @@
+"""Every declared kind of record. `declaration` explains the fields.
+
+They are saved and exported in this order, so a kind comes after those that its edges point to.
+Add a new kind at the end: an older export must still be in order.
+"""
+
+from typing import Any
+
+from workseal.records import declaration
+from workseal.records.codecs import GATE_CODEC, TASK_STATE_CODEC, codec_for
+from workseal.records.declaration import KEEP, REFOLD, Amend, Edge, RecordKind, Refold
+from workseal.rules.events import kinds_about
+from workseal.rules.fleet import agents, orchestration, task_states
+from workseal.rules.work import claims, gates, leases, plans
+
+KINDS = declaration.DECLARED  # Import it from here, where it has been filled.
+
+GATES = RecordKind(
+    name="gate",
+    type=gates.Gate,
+    label="Gate",
+    key="id",
+    events=kinds_about("gate"),
+    key_in=lambda event: event.detail["gateId"],
+    fold=gates.folded,
+    item_edge="GUARDS",
+    on_withdrawal=REFOLD,
+    on_redaction=REFOLD,
+    own_codec=GATE_CODEC,
+)
+
+# Claims and leases are history: they outlive their item, and a withdrawal doesn't unsay them.
+CLAIMS = RecordKind(
+    name="claim",
+    type=claims.Claim,
+    label="Claim",
+    key="seq",
+    events=kinds_about("claim"),
+    key_in=lambda event: event.detail.get("claim", event.seq),
+    fold=claims.folded,
+    item_edge=None,
+    on_withdrawal=KEEP,
+    on_redaction=KEEP,
+    edges=[Edge("ON", "Item", "item_id"), Edge("BY", "Actor", "actor_id")],
+)
+
+LEASES = RecordKind(
+    name="lease",
+    type=leases.Lease,
+    label="Lease",
+    key="seq",
+    events=kinds_about("lease"),
+    key_in=lambda event: event.detail.get("lease", event.seq),
+    fold=leases.folded,
+    item_edge=None,
+    on_withdrawal=KEEP,
+    on_redaction=KEEP,
+    indexes=["open_resource"],
+    own_codec=codec_for(leases.Lease, also_stored=["open_resource", "until"]),
+)
+
+PLANS = RecordKind(
+    name="plan",
+    type=plans.Plan,
+    label="Plan",
+    key="slug",
+    events=kinds_about("plan"),
+    key_in=lambda event: event.detail["slug"],
+    fold=plans.folded,
+    item_edge=None,
+    on_withdrawal=Amend(plans.amended),
+    on_redaction=Amend(plans.amended),
+)
+
+AGENTS = RecordKind(
+    name="agent",
+    type=agents.Agent,
+    label="Agent",
+    key="id",
+    events=kinds_about("agent"),
+    key_in=lambda event: event.detail["id"],
+    fold=agents.folded,
+    item_edge=None,
+    on_withdrawal=Amend(agents.amended),
+    on_redaction=Amend(agents.amended),
+    edges=[Edge("IS", "Actor", "id"), Edge("REPORTS_TO", "Agent", "manager_id")],
+    indexes=["channel_id"],
+    exported_by="seq",  # So that a manager is restored before those who report to it.
+)
+
+ORCHESTRATIONS = RecordKind(
+    name="orchestration",
+    type=orchestration.Orchestration,
+    label="Orchestration",
+    key="item_id",
+    events=kinds_about("orchestration"),
+    key_in=lambda event: event.item_id,
+    fold=orchestration.folded,
+    item_edge="OF",
+    on_withdrawal=Refold(orchestration.correction),
+    on_redaction=REFOLD,
+    copy_to_item=orchestration.copied_to,
+)
+
+TASK_STATES = RecordKind(
+    name="state",
+    type=task_states.TaskState,
+    label="TaskState",
+    key="item_id",
+    events=kinds_about("state"),
+    key_in=lambda event: event.item_id,
+    fold=task_states.folded,
+    item_edge="OF",
+    on_withdrawal=Refold(task_states.correction),
+    on_redaction=REFOLD,
+    own_codec=TASK_STATE_CODEC,
+)
+
+GATES_BY_ITEM = GATES.by("item_id")
+OPEN_LEASES = LEASES.by("open_resource")
+AGENTS_BY_CHANNEL = AGENTS.by("channel_id")
+
+
+def kind_called(name: str) -> RecordKind[Any] | None:
+    return next((kind for kind in KINDS if kind.name == name), None)
+
+
+def kinds_of_items() -> list[RecordKind[Any]]:
+    """The kinds whose records belong to an item."""
+    return [kind for kind in KINDS if kind.item_edge]
+
+
+def export_order() -> list[str]:
+    """The log comes first, so that `verify` can check each other record as it arrives."""
+    return [*declaration.CORE, *(kind.name for kind in KINDS)]
