@@ -2,50 +2,33 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Self, TypedDict, Unpack
+from typing import Annotated, TypedDict, Unpack
 
 from workseal.client.enums import Access, ActorKind, Binding, Verdict
 from workseal.client.pages import Listing, Page, Paging
+from workseal.client.records import From, Record, selection
 from workseal.client.session import Session
-from workseal.client.wire import Json, api_input, optional_time
-
-ACTOR = "id name kind access maxConcurrentTasks expiresAt revokedAt actsFor { id } scope { id }"
-ATTRIBUTION_FIELDS = (
-    "actor { id name } claimedName verdict reason verifier binding seq at staleKeySeconds withdrawn"
-    " endorsedBy { id name }"
-)
-ATTRIBUTION = f"attribution {{ {ATTRIBUTION_FIELDS} }}"
+from workseal.client.wire import Json, api_input
 
 
 @dataclass(frozen=True, slots=True)
-class Actor:
+class Actor(Record):
     id: str
     name: str
     kind: ActorKind
     access: Access
     max_concurrent_tasks: int | None
-    acts_for_id: str | None  # A delegate's parent.
-    scope_id: str | None
+    acts_for_id: Annotated[str | None, From("actsFor", "id")]  # A delegate's parent.
+    scope_id: Annotated[str | None, From("scope", "id")]
     expires_at: datetime | None
     revoked_at: datetime | None
 
-    @classmethod
-    def parse(cls, data: Json) -> Self:
-        return cls(
-            id=data["id"],
-            name=data["name"],
-            kind=data["kind"],
-            access=data["access"],
-            max_concurrent_tasks=data["maxConcurrentTasks"],
-            acts_for_id=(data["actsFor"] or {}).get("id"),
-            scope_id=(data["scope"] or {}).get("id"),
-            expires_at=optional_time(data["expiresAt"]),
-            revoked_at=optional_time(data["revokedAt"]),
-        )
+
+ACTOR = selection(Actor)
 
 
 @dataclass(frozen=True, slots=True)
-class Enrolment:
+class Enrolment(Record):
     """What one workspace lets a key do."""
 
     workspace: str
@@ -54,17 +37,6 @@ class Enrolment:
     scope_id: str | None
     expires_at: datetime | None
     revoked_at: datetime | None
-
-    @classmethod
-    def parse(cls, data: Json) -> Self:
-        return cls(
-            workspace=data["workspace"],
-            name=data["name"],
-            access=data["access"],
-            scope_id=data["scopeId"],
-            expires_at=optional_time(data["expiresAt"]),
-            revoked_at=optional_time(data["revokedAt"]),
-        )
 
 
 class ActorPatch(TypedDict, total=False):
@@ -75,12 +47,12 @@ class ActorPatch(TypedDict, total=False):
 
 
 @dataclass(frozen=True, slots=True)
-class Attribution:
+class Attribution(Record):
     """The actor is known only when the verdict is VERIFIED. `claimed_name` proves nothing."""
 
     verdict: Verdict
-    actor_id: str | None
-    actor_name: str | None
+    actor_id: Annotated[str | None, From("actor", "id")]
+    actor_name: Annotated[str | None, From("actor", "name")]
     claimed_name: str | None
     reason: str | None
     verifier: str | None
@@ -89,30 +61,11 @@ class Attribution:
     at: datetime
     stale_key_seconds: int | None
     withdrawn: bool
-    endorser_id: str | None
-    endorser_name: str | None
-
-    @classmethod
-    def parse(cls, data: Json) -> Self:
-        actor, endorser = data["actor"] or {}, data["endorsedBy"] or {}
-        return cls(
-            verdict=data["verdict"],
-            actor_id=actor.get("id"),
-            actor_name=actor.get("name"),
-            claimed_name=data["claimedName"],
-            reason=data["reason"],
-            verifier=data["verifier"],
-            binding=data["binding"],
-            seq=data["seq"],
-            at=datetime.fromisoformat(data["at"]),
-            stale_key_seconds=data["staleKeySeconds"],
-            withdrawn=data["withdrawn"],
-            endorser_id=endorser.get("id"),
-            endorser_name=endorser.get("name"),
-        )
+    endorser_id: Annotated[str | None, From("endorsedBy", "id")]
+    endorser_name: Annotated[str | None, From("endorsedBy", "name")]
 
 
-_ACTORS = Listing("actors", {}, ACTOR, Actor.parse)
+_ACTORS = Listing("actors", {}, Actor)
 
 
 class Actors(Session):
@@ -130,9 +83,7 @@ class Actors(Session):
 
     def enrolments(self, did: str) -> list[Enrolment]:
         """Where a key is or was enrolled, among the workspaces that the caller owns."""
-        query = """query($id: ID!) {
-            enrolments(id: $id) { workspace name access scopeId expiresAt revokedAt }
-        }"""
+        query = f"query($id: ID!) {{ enrolments(id: $id) {{ {selection(Enrolment)} }} }}"
         return [Enrolment.parse(data) for data in self._field(query, id=did)]
 
     def enroll_actor(

@@ -3,22 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Self, TypedDict, Unpack
+from typing import Annotated, TypedDict, Unpack
 
 from workseal.client.enums import AgentRole, SessionStatus, StewardFocus, WorkerMode
 from workseal.client.pages import Listing, Page, Paging
+from workseal.client.records import From, Record, selection
 from workseal.client.session import Session
-from workseal.client.wire import Json, api_input, optional_time
-
-AGENT = (
-    "id name agentRole workerMode stewardFocus triggers playbook playbookId provider model"
-    " executablePath roleDefinitionRef tags sessionStatus sessionId lastActivityAt"
-    " createdBy { id } reportsTo { id } channel { id }"
-)
+from workseal.client.wire import Json, api_input
 
 
 @dataclass(frozen=True, slots=True)
-class Agent:
+class Agent(Record):
     id: str
     name: str
     agent_role: AgentRole
@@ -32,36 +27,15 @@ class Agent:
     executable_path: str | None
     role_definition_ref: str | None
     tags: tuple[str, ...]
-    created_by_id: str
-    reports_to_id: str | None
+    created_by_id: Annotated[str, From("createdBy", "id")]
+    reports_to_id: Annotated[str | None, From("reportsTo", "id")]
     session_status: SessionStatus
     session_id: str | None
     last_activity_at: datetime | None
-    channel_id: str
+    channel_id: Annotated[str, From("channel", "id")]
 
-    @classmethod
-    def parse(cls, data: Json) -> Self:
-        return cls(
-            id=data["id"],
-            name=data["name"],
-            agent_role=data["agentRole"],
-            worker_mode=data["workerMode"],
-            steward_focus=data["stewardFocus"],
-            triggers=tuple(data["triggers"]),
-            playbook=data["playbook"],
-            playbook_id=data["playbookId"],
-            provider=data["provider"],
-            model=data["model"],
-            executable_path=data["executablePath"],
-            role_definition_ref=data["roleDefinitionRef"],
-            tags=tuple(data["tags"]),
-            created_by_id=data["createdBy"]["id"],
-            reports_to_id=(data["reportsTo"] or {}).get("id"),
-            session_status=data["sessionStatus"],
-            session_id=data["sessionId"],
-            last_activity_at=optional_time(data["lastActivityAt"]),
-            channel_id=data["channel"]["id"],
-        )
+
+AGENT = selection(Agent)
 
 
 class AgentOptions(TypedDict, total=False):
@@ -83,8 +57,8 @@ class AgentFilter(TypedDict, total=False):
     has_session: bool | None
 
 
-_AGENTS = Listing("agents", {"filter": "AgentFilter"}, AGENT, Agent.parse)
-_AVAILABLE = Listing("availableWorkers", {}, AGENT, Agent.parse)
+_AGENTS = Listing("agents", {"filter": "AgentFilter"}, Agent)
+_AVAILABLE = Listing("availableWorkers", {}, Agent)
 
 
 class Agents(Session):

@@ -4,25 +4,29 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from workseal.client.records import Record, selection
 from workseal.client.session import Session
-
-_CYPHER = """query($query: String!, $parameters: JSON, $maxRows: Int) {
-    cypher(query: $query, parameters: $parameters, maxRows: $maxRows) { columns rows truncated }
-}"""
 
 
 @dataclass(frozen=True, slots=True)
-class CypherResult:
+class CypherResult(Record):
     columns: list[str]
     rows: list[list[Any]]
     truncated: bool
 
 
 @dataclass(frozen=True, slots=True)
-class Analysis:
+class Analysis(Record):
     name: str
     description: str
     query: str
+
+
+_CYPHER = f"""query($query: String!, $parameters: JSON, $maxRows: Int) {{
+    cypher(query: $query, parameters: $parameters, maxRows: $maxRows) {{
+        {selection(CypherResult)}
+    }}
+}}"""
 
 
 class Analytics(Session):
@@ -35,8 +39,11 @@ class Analytics(Session):
     ) -> CypherResult:
         """It sees every workspace and ignores trust. `$workspace` is this workspace's name."""
         given = dict(parameters or {})
-        return CypherResult(**self._field(_CYPHER, query=query, parameters=given, maxRows=max_rows))
+        return CypherResult.parse(
+            self._field(_CYPHER, query=query, parameters=given, maxRows=max_rows)
+        )
 
     def analyses(self) -> list[Analysis]:
         """The saved queries."""
-        return [Analysis(**row) for row in self._field("{ analyses { name description query } }")]
+        rows = self._field(f"{{ analyses {{ {selection(Analysis)} }} }}")
+        return [Analysis.parse(row) for row in rows]

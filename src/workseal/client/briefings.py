@@ -3,21 +3,21 @@
 from dataclasses import dataclass
 
 from workseal.client.enums import Trust
+from workseal.client.records import Record, selection
 from workseal.client.session import Session
-
-_QUERY = """query($id: ID!, $budget: Int! = 4000, $trust: Trust) {
-    item(id: $id, trust: $trust) {
-        briefing(maxTokens: $budget) { text tokens omittedCount withheldCount }
-    }
-}"""
 
 
 @dataclass(frozen=True, slots=True)
-class Briefing:
+class Briefing(Record):
     text: str
     tokens: int
     omitted_count: int
     withheld_count: int
+
+
+_QUERY = f"""query($id: ID!, $budget: Int! = 4000, $trust: Trust) {{
+    item(id: $id, trust: $trust) {{ briefing(maxTokens: $budget) {{ {selection(Briefing)} }} }}
+}}"""
 
 
 class Briefings(Session):
@@ -26,5 +26,4 @@ class Briefings(Session):
     ) -> Briefing:
         """Refused as BUDGET_TOO_SMALL rather than cut what the host has settled."""
         item = self._item(_QUERY, id=item_id, budget=max_tokens, trust=trust)
-        data = item["briefing"]
-        return Briefing(data["text"], data["tokens"], data["omittedCount"], data["withheldCount"])
+        return Briefing.parse(item["briefing"])

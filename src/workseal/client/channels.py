@@ -2,33 +2,29 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self, Unpack
+from typing import Unpack
 
-from workseal.client.actors import ATTRIBUTION, Attribution
+from workseal.client.actors import Attribution
 from workseal.client.pages import Listing, Page, TrustedPaging
+from workseal.client.records import Record, selection
 from workseal.client.session import Session
-from workseal.client.wire import Json
-
-MESSAGE = f"id kind body {ATTRIBUTION}"
 
 
 @dataclass(frozen=True, slots=True)
-class Message:
+class Message(Record):
     id: str
     kind: str
     body: str
     attribution: Attribution
 
-    @classmethod
-    def parse(cls, data: Json) -> Self:
-        return cls(data["id"], data["kind"], data["body"], Attribution.parse(data["attribution"]))
+
+MESSAGE = selection(Message)
 
 
 _MESSAGES = Listing(
     "messages",
     {"unreadOnly": "Boolean!"},
-    MESSAGE,
-    Message.parse,
+    Message,
     within={"channel": {"id": "ID!"}},
 )
 

@@ -2,21 +2,19 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Self, Unpack
+from typing import Unpack
 
-from workseal.client.actors import ACTOR, Actor
+from workseal.client.actors import Actor
 from workseal.client.enums import HoldEnd
 from workseal.client.errors import no_such
-from workseal.client.items import ITEM, Item, ItemFilter, filter_input
+from workseal.client.items import Item, ItemFilter, filter_input
 from workseal.client.pages import Listing, Page, Paging
+from workseal.client.records import Record, selection
 from workseal.client.session import Session
-from workseal.client.wire import Json, optional_time
-
-CLAIM = f"itemId claimedAt expiresAt endedAt end actor {{ {ACTOR} }} item {{ {ITEM} }}"
 
 
 @dataclass(frozen=True, slots=True)
-class Claim:
+class Claim(Record):
     item_id: str
     actor: Actor
     claimed_at: datetime
@@ -25,20 +23,11 @@ class Claim:
     end: HoldEnd | None
     item: Item | None  # None if it is deleted or withheld.
 
-    @classmethod
-    def parse(cls, data: Json) -> Self:
-        return cls(
-            item_id=data["itemId"],
-            actor=Actor.parse(data["actor"]),
-            claimed_at=datetime.fromisoformat(data["claimedAt"]),
-            expires_at=optional_time(data["expiresAt"]),
-            ended_at=optional_time(data["endedAt"]),
-            end=data["end"],
-            item=Item.parse(data["item"]) if data["item"] else None,
-        )
+
+CLAIM = selection(Claim)
 
 
-_HISTORY = Listing("claims", {}, CLAIM, Claim.parse, of_item=True)
+_HISTORY = Listing("claims", {}, Claim, of_item=True)
 
 
 class Claims(Session):

@@ -3,20 +3,21 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from workseal.client.claims import CLAIM, Claim
-from workseal.client.items import ITEM, Item
+from workseal.client.claims import Claim
+from workseal.client.items import Item
+from workseal.client.records import Record, selection
 from workseal.client.session import Session
 
 
 @dataclass(frozen=True, slots=True)
-class Deletion:
+class Deletion(Record):
     ids: tuple[str, ...]
     ended_claims: tuple[Claim, ...]
     unblocked: tuple[Item, ...]  # Newly ready.
 
 
 @dataclass(frozen=True, slots=True)
-class Undeletion:
+class Undeletion(Record):
     ids: tuple[str, ...]
     not_restored: tuple[str, ...]  # Each dependency that can't come back, and why.
 
@@ -29,19 +30,11 @@ class Deletions(Session):
     def delete_items(self, item_ids: Iterable[str], *, recursive: bool = False) -> Deletion:
         """All or nothing. `undelete_item` brings one back."""
         query = f"""mutation($ids: [ID!]!, $recursive: Boolean!) {{
-            deleteItems(ids: $ids, recursive: $recursive) {{
-                ids endedClaims {{ {CLAIM} }} unblocked {{ {ITEM} }}
-            }}
+            deleteItems(ids: $ids, recursive: $recursive) {{ {selection(Deletion)} }}
         }}"""
-        data = self._field(query, ids=list(item_ids), recursive=recursive)
-        return Deletion(
-            ids=tuple(data["ids"]),
-            ended_claims=tuple(map(Claim.parse, data["endedClaims"])),
-            unblocked=tuple(map(Item.parse, data["unblocked"])),
-        )
+        return Deletion.parse(self._field(query, ids=list(item_ids), recursive=recursive))
 
     def undelete_item(self, item_id: str) -> Undeletion:
         """It comes back with all that was deleted with it."""
-        query = "mutation($id: ID!) { undeleteItem(id: $id) { ids notRestored } }"
-        data = self._field(query, id=item_id)
-        return Undeletion(tuple(data["ids"]), tuple(data["notRestored"]))
+        query = f"mutation($id: ID!) {{ undeleteItem(id: $id) {{ {selection(Undeletion)} }} }}"
+        return Undeletion.parse(self._field(query, id=item_id))

@@ -2,21 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self, Unpack
+from typing import Unpack
 
-from workseal.client.actors import ATTRIBUTION, Attribution
+from workseal.client.actors import Attribution
 from workseal.client.enums import DependencyKind, Direction, Role
 from workseal.client.events import EVENT, Event
 from workseal.client.pages import Listing, Page, TrustedPaging
+from workseal.client.records import Record, selection
 from workseal.client.session import Session
 from workseal.client.wire import Json
 
-# The ends by id, since either item may be withheld from the caller.
-DEPENDENCY = f"fromId toId kind unblockAt isMet {ATTRIBUTION}"
-
 
 @dataclass(frozen=True, slots=True)
-class Dependency:
+class Dependency(Record):
+    """Its ends are ids, not items, since either item may be withheld from the caller."""
+
     from_id: str
     kind: DependencyKind
     to_id: str
@@ -24,16 +24,8 @@ class Dependency:
     is_met: bool
     attribution: Attribution
 
-    @classmethod
-    def parse(cls, data: Json) -> Self:
-        return cls(
-            from_id=data["fromId"],
-            kind=data["kind"],
-            to_id=data["toId"],
-            unblock_at=data["unblockAt"],
-            is_met=data["isMet"],
-            attribution=Attribution.parse(data["attribution"]),
-        )
+
+DEPENDENCY = selection(Dependency)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,8 +45,7 @@ class NewDependency:
 DEPENDENCIES = Listing(
     "dependencies",
     {"direction": "Direction!", "kinds": "[DependencyKind!]"},
-    DEPENDENCY,
-    Dependency.parse,
+    Dependency,
     of_item=True,
 )
 

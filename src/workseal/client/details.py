@@ -19,7 +19,7 @@ _QUERY = f"""query($id: ID!, $trust: Trust, $first: Int!) {{
         claim {{ {CLAIM} }}
         gates {{ {GATE} }}
         leases {{ {LEASE} }}
-        {ORCHESTRATION}
+        orchestration {{ {ORCHESTRATION} }}
         inbox(first: 0) {{ totalCount }}
         progress {{ role count }}
         expectedNotes {{ {EXPECTED_NOTE} }}
@@ -58,12 +58,13 @@ class Details(Session):
         """`first` is the size of each list's first page."""
         data = self._item(_QUERY, id=item_id, first=first, trust=trust)
         paging = TrustedPaging(first=first, trust=trust)
+        orchestration = data["orchestration"]
         return ItemDetails(
             item=Item.parse(data),
             claim=Claim.parse(data["claim"]) if data["claim"] else None,
             gates=tuple(map(Gate.parse, data["gates"])),
             leases=tuple(map(Lease.parse, data["leases"])),
-            orchestration=Orchestration.of(data),
+            orchestration=Orchestration.parse(orchestration) if orchestration else None,
             unread_count=data["inbox"]["totalCount"],
             progress={entry["role"]: entry["count"] for entry in data["progress"]},
             expected_notes=tuple(map(ExpectedNote.parse, data["expectedNotes"])),

@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
+from workseal.client.records import Record, selection
 from workseal.client.wire import Json
-
-OBSTACLE = "code message remedy ids"
 
 
 @dataclass(frozen=True, slots=True)
-class Obstacle:
+class Obstacle(Record):
     """One reason for a refusal, and what to do about it."""
 
     code: str
@@ -18,9 +17,8 @@ class Obstacle:
     remedy: str
     ids: tuple[str, ...] = ()
 
-    @classmethod
-    def parse(cls, data: Json) -> Self:
-        return cls(data["code"], data["message"], data["remedy"], tuple(data["ids"]))
+
+OBSTACLE = selection(Obstacle)
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,18 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Self, Unpack
+from typing import Annotated, Any, Unpack
 
-from workseal.client.actors import ATTRIBUTION, Attribution
+from workseal.client.actors import Attribution
 from workseal.client.pages import Listing, Page, TrustedPaging
+from workseal.client.records import From, Record, selection
 from workseal.client.session import Session
-from workseal.client.wire import Json
-
-EVENT = f"seq kind itemId detail hash previousHash reliedOn {{ id }} {ATTRIBUTION}"
 
 
 @dataclass(frozen=True, slots=True)
-class Event:
+class Event(Record):
     seq: int
     kind: str
     item_id: str | None
@@ -22,27 +20,18 @@ class Event:
     attribution: Attribution
     hash: str
     previous_hash: str | None
-    relied_on_ids: tuple[str, ...]  # The notes that let a move through its gates.
+    relied_on_ids: Annotated[
+        tuple[str, ...], From("reliedOn", "id")
+    ]  # The notes that let a move through its gates.
 
-    @classmethod
-    def parse(cls, data: Json) -> Self:
-        return cls(
-            seq=data["seq"],
-            kind=data["kind"],
-            item_id=data["itemId"],
-            detail=data["detail"],
-            attribution=Attribution.parse(data["attribution"]),
-            hash=data["hash"],
-            previous_hash=data["previousHash"],
-            relied_on_ids=tuple(note["id"] for note in data["reliedOn"]),
-        )
+
+EVENT = selection(Event)
 
 
 _EVENTS = Listing(
     "events",
     {"itemId": "ID", "actorId": "ID", "kinds": "[String!]", "since": "DateTime", "afterSeq": "Seq"},
-    EVENT,
-    Event.parse,
+    Event,
 )
 
 

@@ -2,22 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
 
-from workseal.client.actors import ACTOR, ATTRIBUTION_FIELDS, Actor, Attribution
+from workseal.client.actors import Actor, Attribution
 from workseal.client.enums import GateKind, Trigger, Trust
 from workseal.client.events import EVENT, Event
+from workseal.client.records import Record, selection
 from workseal.client.session import Session
-from workseal.client.wire import Json
-
-GATE = (
-    "id itemId kind label before needed isOpen"
-    f" keepers {{ {ACTOR} }} passes {{ {ATTRIBUTION_FIELDS} }}"
-)
 
 
 @dataclass(frozen=True, slots=True)
-class Gate:
+class Gate(Record):
     id: str
     item_id: str
     kind: GateKind
@@ -28,19 +22,8 @@ class Gate:
     passes: tuple[Attribution, ...]  # Those that still count.
     is_open: bool
 
-    @classmethod
-    def parse(cls, data: Json) -> Self:
-        return cls(
-            id=data["id"],
-            item_id=data["itemId"],
-            kind=data["kind"],
-            label=data["label"],
-            before=data["before"],
-            keepers=tuple(map(Actor.parse, data["keepers"])),
-            needed=data["needed"],
-            passes=tuple(map(Attribution.parse, data["passes"])),
-            is_open=data["isOpen"],
-        )
+
+GATE = selection(Gate)
 
 
 class Gates(Session):

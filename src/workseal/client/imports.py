@@ -2,22 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
+from workseal.client.records import Record, selection
 from workseal.client.session import Session
-from workseal.client.wire import Json
 
 _TIMEOUT_SECONDS = 900  # One transaction of up to 64 MiB.
 
 
 @dataclass(frozen=True, slots=True)
-class Skipped:
+class Skipped(Record):
     where: str
     reason: str
 
 
 @dataclass(frozen=True, slots=True)
-class ImportReport:
+class ImportReport(Record):
     items: int
     dependencies: int
     notes: int
@@ -30,22 +30,6 @@ class ImportReport:
     updated: int = 0  # Items that took the file's changes.
     outdated: int = 0  # Items that didn't take them. `skipped` names each.
 
-    @classmethod
-    def parse(cls, data: Json) -> Self:
-        return cls(
-            items=data["items"],
-            dependencies=data["dependencies"],
-            notes=data["notes"],
-            unchanged=data["unchanged"],
-            unchecked_notes=data["uncheckedNotes"],
-            events=data["events"],
-            plans=data["plans"],
-            configured=data["configured"],
-            skipped=tuple(Skipped(entry["where"], entry["reason"]) for entry in data["skipped"]),
-            updated=data["updated"],
-            outdated=data["outdated"],
-        )
-
 
 class Imports(Session):
     def import_items(
@@ -55,12 +39,11 @@ class Imports(Session):
 
         With `update`, items that nobody has touched here take the backlog's changes.
         """
-        query = """mutation($input: ImportInput!, $dryRun: Boolean!, $update: Boolean!) {
-            importItems(input: $input, dryRun: $dryRun, update: $update) {
-                items dependencies notes unchanged uncheckedNotes events plans configured
-                updated outdated skipped { where reason }
-            }
-        }"""
+        query = f"""mutation($input: ImportInput!, $dryRun: Boolean!, $update: Boolean!) {{
+            importItems(input: $input, dryRun: $dryRun, update: $update) {{
+                {selection(ImportReport)}
+            }}
+        }}"""
         variables = {"input": dict(backlog), "dryRun": dry_run, "update": update}
         data = self.execute(query, variables, timeout=max(self._timeout, _TIMEOUT_SECONDS))
         return ImportReport.parse(data["importItems"])

@@ -3,22 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime
-from typing import Self, Unpack
+from typing import Annotated, Unpack
 
-from workseal.client.actors import ACTOR, ATTRIBUTION, Actor, Attribution
+from workseal.client.actors import Actor, Attribution
 from workseal.client.enums import AcknowledgeMode, Dirty
 from workseal.client.pages import Listing, Page, TrustedPaging
+from workseal.client.records import From, Record, selection
 from workseal.client.session import Session
-from workseal.client.wire import Json, api_input, optional_time
-
-INBOX_NOTE = (
-    f"id from fromVerified body {ATTRIBUTION} acknowledgement {{ mode {ATTRIBUTION} }}"
-    " provenance { base baseBranch baseMergebase dirty host migrated claimedAt }"
-)
+from workseal.client.wire import Json, api_input
 
 
 @dataclass(frozen=True, slots=True)
-class Provenance:
+class Provenance(Record):
     """The sender's word on the state of the recipient's checkout."""
 
     base: str  # A full commit id; `none` with no repository, or `unknown` with no commit.
@@ -29,60 +25,34 @@ class Provenance:
     migrated: bool = False
     claimed_at: datetime | None = None
 
-    @classmethod
-    def parse(cls, data: Json) -> Self:
-        return cls(
-            base=data["base"],
-            base_branch=data["baseBranch"],
-            base_mergebase=data["baseMergebase"],
-            dirty=data["dirty"],
-            host=data["host"],
-            migrated=data["migrated"],
-            claimed_at=optional_time(data["claimedAt"]),
-        )
-
 
 @dataclass(frozen=True, slots=True)
-class Acknowledgement:
+class Acknowledgement(Record):
     mode: AcknowledgeMode
     attribution: Attribution
 
-    @classmethod
-    def parse(cls, data: Json) -> Self:
-        return cls(data["mode"], Attribution.parse(data["attribution"]))
-
 
 @dataclass(frozen=True, slots=True)
-class InboxNote:
+class InboxNote(Record):
     id: str
-    from_id: str  # `workspace#id` when it comes from another workspace.
+    from_id: Annotated[str, From("from")]  # `workspace#id` when it comes from another workspace.
     from_verified: bool | None  # True if its author held the sending item. Never false.
     body: str
     provenance: Provenance | None
     attribution: Attribution
     acknowledgement: Acknowledgement | None
 
-    @classmethod
-    def parse(cls, data: Json) -> Self:
-        provenance, read = data["provenance"], data["acknowledgement"]
-        return cls(
-            id=data["id"],
-            from_id=data["from"],
-            from_verified=data["fromVerified"],
-            body=data["body"],
-            provenance=Provenance.parse(provenance) if provenance else None,
-            attribution=Attribution.parse(data["attribution"]),
-            acknowledgement=Acknowledgement.parse(read) if read else None,
-        )
+
+INBOX_NOTE = selection(InboxNote)
 
 
 @dataclass(frozen=True, slots=True)
-class InboxDelivery:
+class InboxDelivery(Record):
     note: InboxNote
     holder: Actor | None  # Of the recipient, now.
 
 
-_INBOX = Listing("inbox", {"unreadOnly": "Boolean!"}, INBOX_NOTE, InboxNote.parse, of_item=True)
+_INBOX = Listing("inbox", {"unreadOnly": "Boolean!"}, InboxNote, of_item=True)
 
 
 class Inboxes(Session):
@@ -106,11 +76,9 @@ class Inboxes(Session):
         if provenance:
             note["provenance"] = api_input(asdict(provenance))
         query = f"""mutation($input: InboxNoteInput!) {{
-            sendInboxNote(input: $input) {{ note {{ {INBOX_NOTE} }} holder {{ {ACTOR} }} }}
+            sendInboxNote(input: $input) {{ {selection(InboxDelivery)} }}
         }}"""
-        data = self._field(query, input=note)
-        holder = Actor.parse(data["holder"]) if data["holder"] else None
-        return InboxDelivery(InboxNote.parse(data["note"]), holder)
+        return InboxDelivery.parse(self._field(query, input=note))
 
     def acknowledge_inbox(
         self, item_id: str, note_ids: Sequence[str], *, mode: AcknowledgeMode = "EXPLICIT"

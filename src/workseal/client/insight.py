@@ -4,25 +4,14 @@ from dataclasses import dataclass
 from typing import Unpack
 
 from workseal.client.enums import Role, Trust
-from workseal.client.items import ITEM, Item
+from workseal.client.items import Item
 from workseal.client.pages import Listing, Page, TrustedPaging
+from workseal.client.records import Record, selection
 from workseal.client.session import Session
-
-_PATH = Listing("criticalPath", {}, ITEM, Item.parse, within={"insight": {"under": "ID"}})
-_CAUSES = Listing("rootCauses", {}, ITEM, Item.parse, of_item=True)
-
-_QUERY = f"""query($under: ID, $trust: Trust, $first: Int!, $bottlenecks: Int!) {{
-    insight(under: $under, trust: $trust) {{
-        counts {{ role count }}
-        waves
-        criticalPath(first: $first) {{ {_PATH.fields("totalCount")} }}
-        bottlenecks(first: $bottlenecks) {{ waiting item {{ {ITEM} }} }}
-    }}
-}}"""
 
 
 @dataclass(frozen=True, slots=True)
-class Bottleneck:
+class Bottleneck(Record):
     item: Item
     waiting: int  # How many items wait for it, however indirectly.
 
@@ -33,6 +22,20 @@ class Insight:
     waves: tuple[int, ...]  # How many items could run side by side in each round.
     critical_path: Page[Item]
     bottlenecks: tuple[Bottleneck, ...]
+
+
+_PATH = Listing("criticalPath", {}, Item, within={"insight": {"under": "ID"}})
+_CAUSES = Listing("rootCauses", {}, Item, of_item=True)
+
+
+_QUERY = f"""query($under: ID, $trust: Trust, $first: Int!, $bottlenecks: Int!) {{
+    insight(under: $under, trust: $trust) {{
+        counts {{ role count }}
+        waves
+        criticalPath(first: $first) {{ {_PATH.fields("totalCount")} }}
+        bottlenecks(first: $bottlenecks) {{ {selection(Bottleneck)} }}
+    }}
+}}"""
 
 
 class Insights(Session):
@@ -51,9 +54,7 @@ class Insights(Session):
             counts={row["role"]: row["count"] for row in data["counts"]},
             waves=tuple(data["waves"]),
             critical_path=_PATH.page(self, data["criticalPath"], paging, under=under),
-            bottlenecks=tuple(
-                Bottleneck(Item.parse(row["item"]), row["waiting"]) for row in data["bottlenecks"]
-            ),
+            bottlenecks=tuple(map(Bottleneck.parse, data["bottlenecks"])),
         )
 
     def root_causes(self, item_id: str, **paging: Unpack[TrustedPaging]) -> Page[Item]:

@@ -3,24 +3,19 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Required, Self, TypedDict, Unpack
+from typing import Any, Required, TypedDict, Unpack
 
-from workseal.client.actors import ATTRIBUTION, Attribution
+from workseal.client.actors import Attribution
 from workseal.client.dependencies import NewDependency
 from workseal.client.enums import ItemOrder, MergeStatus, Outcome, Role, Trust, Way
 from workseal.client.pages import Listing, Page, TrustedPaging
+from workseal.client.records import Record, selection
 from workseal.client.session import Session
-from workseal.client.wire import Json, api_input, optional_time
-
-ITEM = (
-    "id title summary description type priority complexity tags traits metadata role outcome"
-    " statusLabel parentId notBefore version createdAt updatedAt finishedAt origin isReady"
-    f" {ATTRIBUTION}"
-)
+from workseal.client.wire import Json, api_input
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class Item(Record):
     id: str
     title: str
     summary: str | None
@@ -44,32 +39,8 @@ class Item:
     is_ready: bool
     attribution: Attribution
 
-    @classmethod
-    def parse(cls, data: Json) -> Self:
-        return cls(
-            id=data["id"],
-            title=data["title"],
-            summary=data["summary"],
-            description=data["description"],
-            type=data["type"],
-            priority=data["priority"],
-            complexity=data["complexity"],
-            tags=tuple(data["tags"]),
-            traits=tuple(data["traits"]),
-            metadata=data["metadata"],
-            role=data["role"],
-            outcome=data["outcome"],
-            status_label=data["statusLabel"],
-            parent_id=data["parentId"],
-            not_before=optional_time(data["notBefore"]),
-            version=data["version"],
-            created_at=datetime.fromisoformat(data["createdAt"]),
-            updated_at=datetime.fromisoformat(data["updatedAt"]),
-            finished_at=optional_time(data["finishedAt"]),
-            origin=data["origin"],
-            is_ready=data["isReady"],
-            attribution=Attribution.parse(data["attribution"]),
-        )
+
+ITEM = selection(Item)
 
 
 class ItemFilter(TypedDict, total=False):
@@ -139,14 +110,13 @@ def filter_input(filter: ItemFilter | None) -> Json | None:
     return api_input(filter) if filter else None
 
 
-_ITEMS = Listing("items", {"filter": "ItemFilter", "order": "ItemOrder!"}, ITEM, Item.parse)
-_READY = Listing("ready", {"filter": "ItemFilter"}, ITEM, Item.parse)
-CHILDREN = Listing("children", {}, ITEM, Item.parse, of_item=True)
+_ITEMS = Listing("items", {"filter": "ItemFilter", "order": "ItemOrder!"}, Item)
+_READY = Listing("ready", {"filter": "ItemFilter"}, Item)
+CHILDREN = Listing("children", {}, Item, of_item=True)
 _TRAVERSE = Listing(
     "traverse",
     {"along": "Way!", "depth": "Int", "filter": "ItemFilter"},
-    ITEM,
-    Item.parse,
+    Item,
     of_item=True,
 )
 

@@ -2,19 +2,17 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Self, Unpack
+from typing import Unpack
 
-from workseal.client.actors import ACTOR, Actor
+from workseal.client.actors import Actor
 from workseal.client.enums import HoldEnd
 from workseal.client.pages import Listing, Page, Paging
+from workseal.client.records import Record, selection
 from workseal.client.session import Session
-from workseal.client.wire import Json, optional_time
-
-LEASE = f"resource itemId acquiredAt expiresAt endedAt end actor {{ {ACTOR} }}"
 
 
 @dataclass(frozen=True, slots=True)
-class Lease:
+class Lease(Record):
     resource: str
     item_id: str
     actor: Actor | None  # Whose move or claim took it.
@@ -23,21 +21,12 @@ class Lease:
     ended_at: datetime | None
     end: HoldEnd | None
 
-    @classmethod
-    def parse(cls, data: Json) -> Self:
-        return cls(
-            resource=data["resource"],
-            item_id=data["itemId"],
-            actor=Actor.parse(data["actor"]) if data["actor"] else None,
-            acquired_at=datetime.fromisoformat(data["acquiredAt"]),
-            expires_at=datetime.fromisoformat(data["expiresAt"]),
-            ended_at=optional_time(data["endedAt"]),
-            end=data["end"],
-        )
+
+LEASE = selection(Lease)
 
 
-_HELD = Listing("leases", {"resource": "String", "at": "DateTime"}, LEASE, Lease.parse)
-_HISTORY = Listing("leaseHistory", {"resource": "String", "itemId": "ID"}, LEASE, Lease.parse)
+_HELD = Listing("leases", {"resource": "String", "at": "DateTime"}, Lease)
+_HISTORY = Listing("leaseHistory", {"resource": "String", "itemId": "ID"}, Lease)
 
 
 class Leases(Session):

@@ -2,21 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple
 
-from workseal.client.dependencies import DEPENDENCY, Dependency
+from workseal.client.dependencies import Dependency
 from workseal.client.enums import Trigger, Trust
 from workseal.client.errors import OBSTACLE, Obstacle
-from workseal.client.events import EVENT, Event
-from workseal.client.items import ITEM, Item
+from workseal.client.events import Event
+from workseal.client.items import Item
+from workseal.client.records import Record, selection
 from workseal.client.session import Session
-from workseal.client.wire import Json
-
-ADVANCE = (
-    f"item {{ {ITEM} }} event {{ {EVENT} }} unblocked {{ {ITEM} }}"
-    f" passedOn {{ {DEPENDENCY} }}"
-    f" cascades {{ applied item {{ {ITEM} }} obstacles {{ {OBSTACLE} }} }}"
-)
 
 
 class Move(NamedTuple):
@@ -28,36 +22,24 @@ class Move(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Cascade:
+class Cascade(Record):
     """What a move did to an ancestor, or what stopped it."""
 
     item: Item
     applied: bool
     obstacles: tuple[Obstacle, ...]
 
-    @classmethod
-    def parse(cls, data: Json) -> Self:
-        obstacles = tuple(map(Obstacle.parse, data["obstacles"]))
-        return cls(Item.parse(data["item"]), data["applied"], obstacles)
-
 
 @dataclass(frozen=True, slots=True)
-class Advance:
+class Advance(Record):
     item: Item
     event: Event
     cascades: tuple[Cascade, ...]  # Nearest first.
     unblocked: tuple[Item, ...]  # Newly ready.
     passed_on: tuple[Dependency, ...]  # By which a cancelled duplicate's dependents now wait.
 
-    @classmethod
-    def parse(cls, data: Json) -> Self:
-        return cls(
-            item=Item.parse(data["item"]),
-            event=Event.parse(data["event"]),
-            cascades=tuple(map(Cascade.parse, data["cascades"])),
-            unblocked=tuple(map(Item.parse, data["unblocked"])),
-            passed_on=tuple(map(Dependency.parse, data["passedOn"])),
-        )
+
+ADVANCE = selection(Advance)
 
 
 class Moves(Session):

@@ -2,70 +2,48 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Self, Unpack
+from typing import Annotated, Unpack
 
-from workseal.client.actors import ATTRIBUTION, Attribution
+from workseal.client.actors import Attribution
 from workseal.client.enums import Decision, Role
 from workseal.client.pages import Listing, Page, TrustedPaging
+from workseal.client.records import From, Record, selection
 from workseal.client.session import Session
-from workseal.client.wire import Json, optional_time
+from workseal.client.wire import Json
 from workseal.identity.proofs import sign_note
-
-NOTE = (
-    "id itemId key body signature validFrom validUntil redacted supersedes { id }"
-    f" supersededBy {{ id }} review {{ decision reason {ATTRIBUTION} }} {ATTRIBUTION}"
-)
-EXPECTED_NOTE = "key role required description guidance skill maxLength needsApproval isMet"
 
 
 @dataclass(frozen=True, slots=True)
-class Review:
+class Review(Record):
     decision: Decision
     reason: str | None
     attribution: Attribution
 
-    @classmethod
-    def parse(cls, data: Json) -> Self:
-        return cls(data["decision"], data["reason"], Attribution.parse(data["attribution"]))
-
 
 @dataclass(frozen=True, slots=True)
-class Note:
+class Note(Record):
     id: str
     item_id: str
     key: str | None
     body: str
     attribution: Attribution
     signature: str | None
-    supersedes_id: str | None
-    superseded_by_id: str | None
+    supersedes_id: Annotated[str | None, From("supersedes", "id")]
+    superseded_by_id: Annotated[str | None, From("supersededBy", "id")]
     review: Review | None
     valid_from: datetime | None
     valid_until: datetime | None
     redacted: bool
-    warnings: tuple[str, ...]  # Asked for by `write_note` alone, since they are for its author.
+    warnings: Annotated[
+        tuple[str, ...], From("warnings", on_request=True)
+    ]  # Asked for by `write_note` alone, since they are for its author.
 
-    @classmethod
-    def parse(cls, data: Json) -> Self:
-        return cls(
-            id=data["id"],
-            item_id=data["itemId"],
-            key=data["key"],
-            body=data["body"],
-            attribution=Attribution.parse(data["attribution"]),
-            signature=data["signature"],
-            supersedes_id=(data["supersedes"] or {}).get("id"),
-            superseded_by_id=(data["supersededBy"] or {}).get("id"),
-            review=Review.parse(data["review"]) if data["review"] else None,
-            valid_from=optional_time(data["validFrom"]),
-            valid_until=optional_time(data["validUntil"]),
-            redacted=data["redacted"],
-            warnings=tuple(data.get("warnings", ())),
-        )
+
+NOTE = selection(Note)
 
 
 @dataclass(frozen=True, slots=True)
-class ExpectedNote:
+class ExpectedNote(Record):
     key: str
     role: Role  # The role that the item can't leave without it, if it is required.
     required: bool
@@ -76,24 +54,11 @@ class ExpectedNote:
     needs_approval: bool
     is_met: bool
 
-    @classmethod
-    def parse(cls, data: Json) -> Self:
-        return cls(
-            key=data["key"],
-            role=data["role"],
-            required=data["required"],
-            description=data["description"],
-            guidance=data["guidance"],
-            skill=data["skill"],
-            max_length=data["maxLength"],
-            needs_approval=data["needsApproval"],
-            is_met=data["isMet"],
-        )
+
+EXPECTED_NOTE = selection(ExpectedNote)
 
 
-NOTES = Listing(
-    "notes", {"key": "String", "includeSuperseded": "Boolean!"}, NOTE, Note.parse, of_item=True
-)
+NOTES = Listing("notes", {"key": "String", "includeSuperseded": "Boolean!"}, Note, of_item=True)
 
 
 class Notes(Session):

@@ -2,25 +2,17 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Self, TypedDict, Unpack
+from typing import Annotated, TypedDict, Unpack
 
 from workseal.client.enums import MergeStatus, Trust
-from workseal.client.items import ITEM, Item
+from workseal.client.items import Item
+from workseal.client.records import From, Record, selection
 from workseal.client.session import Session
-from workseal.client.wire import Json, api_input, optional_time
-
-ORCHESTRATION = """orchestration {
-    assignedAgent { id name } branch worktree sessionId startedAt completedAt
-    mergeStatus mergedAt mergeFailureReason testRunCount
-    lastTestResult {
-        passed completedAt totalTests passedTests failedTests skippedTests durationMs errorMessage
-    }
-}"""
-ORCHESTRATED = f"{ITEM} {ORCHESTRATION}"
+from workseal.client.wire import api_input
 
 
 @dataclass(frozen=True, slots=True)
-class TestResult:
+class TestResult(Record):
     passed: bool
     completed_at: datetime
     total_tests: int | None
@@ -30,24 +22,11 @@ class TestResult:
     duration_ms: int | None
     error_message: str | None
 
-    @classmethod
-    def parse(cls, data: Json) -> Self:
-        return cls(
-            passed=data["passed"],
-            completed_at=datetime.fromisoformat(data["completedAt"]),
-            total_tests=data["totalTests"],
-            passed_tests=data["passedTests"],
-            failed_tests=data["failedTests"],
-            skipped_tests=data["skippedTests"],
-            duration_ms=data["durationMs"],
-            error_message=data["errorMessage"],
-        )
-
 
 @dataclass(frozen=True, slots=True)
-class Orchestration:
-    assigned_agent_id: str | None
-    assigned_agent_name: str | None
+class Orchestration(Record):
+    assigned_agent_id: Annotated[str | None, From("assignedAgent", "id")]
+    assigned_agent_name: Annotated[str | None, From("assignedAgent", "name")]
     branch: str | None
     worktree: str | None
     session_id: str | None
@@ -59,35 +38,17 @@ class Orchestration:
     last_test_result: TestResult | None
     test_run_count: int
 
-    @classmethod
-    def of(cls, item: Json) -> Self | None:
-        if (data := item["orchestration"]) is None:
-            return None
-        agent, tested = data["assignedAgent"] or {}, data["lastTestResult"]
-        return cls(
-            assigned_agent_id=agent.get("id"),
-            assigned_agent_name=agent.get("name"),
-            branch=data["branch"],
-            worktree=data["worktree"],
-            session_id=data["sessionId"],
-            started_at=optional_time(data["startedAt"]),
-            completed_at=optional_time(data["completedAt"]),
-            merge_status=data["mergeStatus"],
-            merged_at=optional_time(data["mergedAt"]),
-            merge_failure_reason=data["mergeFailureReason"],
-            last_test_result=TestResult.parse(tested) if tested else None,
-            test_run_count=data["testRunCount"],
-        )
+
+ORCHESTRATION = selection(Orchestration)
 
 
 @dataclass(frozen=True, slots=True)
-class OrchestratedItem:
-    item: Item
+class OrchestratedItem(Record):
+    item: Annotated[Item, From()]
     orchestration: Orchestration | None
 
-    @classmethod
-    def parse(cls, data: Json) -> Self:
-        return cls(Item.parse(data), Orchestration.of(data))
+
+ORCHESTRATED = selection(OrchestratedItem)
 
 
 class OrchestrationFields(TypedDict, total=False):
@@ -112,10 +73,10 @@ class TestFigures(TypedDict, total=False):
 class Orchestrations(Session):
     def orchestration(self, item_id: str, *, trust: Trust | None = None) -> Orchestration | None:
         query = f"""query($id: ID!, $trust: Trust) {{
-            item(id: $id, trust: $trust) {{ {ORCHESTRATION} }}
+            item(id: $id, trust: $trust) {{ orchestration {{ {ORCHESTRATION} }} }}
         }}"""
-        data = self._item(query, id=item_id, trust=trust)
-        return Orchestration.of(data)
+        data = self._item(query, id=item_id, trust=trust)["orchestration"]
+        return Orchestration.parse(data) if data else None
 
     def set_orchestration(
         self, item_id: str, **fields: Unpack[OrchestrationFields]

@@ -2,29 +2,25 @@
 
 from dataclasses import dataclass
 from itertools import islice
-from typing import Self
+from typing import Annotated
 
 from workseal.client.enums import Trust
-from workseal.client.items import ITEM, Item, ItemFilter, filter_input
+from workseal.client.items import Item, ItemFilter, filter_input
 from workseal.client.pages import Listing, TrustedPaging
+from workseal.client.records import From, Record
 from workseal.client.session import Session
-from workseal.client.wire import Json
 
-_AT_ONCE = 200
+_PAGE_SIZE = 200
+_BLOCKERS = "blockers: dependencies(kinds: [BLOCKS], first: 500)"
 
 
 @dataclass(frozen=True, slots=True)
-class Outline:
-    item: Item
-    blocker_ids: tuple[str, ...]  # The first 500.
-
-    @classmethod
-    def parse(cls, data: Json) -> Self:
-        return cls(Item.parse(data), tuple(edge["fromId"] for edge in data["blockers"]["nodes"]))
+class Outline(Record):
+    item: Annotated[Item, From()]
+    blocker_ids: Annotated[tuple[str, ...], From(_BLOCKERS, "nodes", "fromId")]  # The first 500.
 
 
-_BLOCKERS = "blockers: dependencies(kinds: [BLOCKS], first: 500) { nodes { fromId } }"
-_OUTLINES = Listing("items", {"filter": "ItemFilter"}, f"{ITEM} {_BLOCKERS}", Outline.parse)
+_OUTLINES = Listing("items", {"filter": "ItemFilter"}, Outline)
 
 
 class Outlines(Session):
@@ -33,13 +29,13 @@ class Outlines(Session):
         under: str | None = None,
         *,
         finished: bool = False,
-        limit: int = _AT_ONCE,
+        limit: int = _PAGE_SIZE,
         trust: Trust | None = None,
     ) -> tuple[list[Outline], int]:
         """Up to `limit` items below `under`, oldest first, and how many there are in all."""
         wanted = ItemFilter(under=under)
         if not finished:
             wanted["roles"] = ("QUEUE", "WORK", "REVIEW", "BLOCKED")
-        paging = TrustedPaging(first=min(limit, _AT_ONCE), trust=trust, count_total=True)
+        paging = TrustedPaging(first=min(limit, _PAGE_SIZE), trust=trust, count_total=True)
         page = _OUTLINES.fetch(self, paging, filter=filter_input(wanted))
         return list(islice(page, limit)), page.total_count or 0

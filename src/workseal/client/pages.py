@@ -6,10 +6,12 @@ from typing import Any, Generic, TypedDict, TypeVar
 
 from workseal.client.enums import Trust
 from workseal.client.errors import no_such
+from workseal.client.records import Record, selection
 from workseal.client.session import Session, missing_item
 from workseal.client.wire import Json
 
 T = TypeVar("T")
+R = TypeVar("R", bound=Record)
 
 
 class Paging(TypedDict, total=False):
@@ -56,17 +58,16 @@ class Page(Generic[T]):
 
 
 @dataclass(frozen=True, slots=True)
-class Listing(Generic[T]):
+class Listing(Generic[R]):
     """One of the API's connections: where it is, what it takes, and how to read its nodes."""
 
     name: str
     arguments: dict[str, str]  # Their GraphQL types, by name. Paging and trust are implied.
-    selection: str
-    parse: Callable[[Json], T]
+    record: type[R]
     of_item: bool = False  # A field of `item(id: $id)`, rather than a root field.
     within: dict[str, dict[str, str]] = field(default_factory=dict)  # Other fields around it.
 
-    def fetch(self, session: Session, paging: Paging, **arguments: Any) -> Page[T]:
+    def fetch(self, session: Session, paging: Paging, **arguments: Any) -> Page[R]:
         options: Json = dict(paging)
         counts = [
             count
@@ -86,16 +87,16 @@ class Listing(Generic[T]):
                 raise no_such(levels[0], given["id"])
         return self.page(session, data, paging, **arguments)
 
-    def page(self, session: Session, connection: Json, paging: Paging, **arguments: Any) -> Page[T]:
+    def page(self, session: Session, connection: Json, paging: Paging, **arguments: Any) -> Page[R]:
         """A connection that has been fetched, as a page that can fetch the rest."""
 
-        def after(cursor: str | None) -> Page[T]:
+        def after(cursor: str | None) -> Page[R]:
             following = paging.copy()
             following["after"] = cursor
             return self.fetch(session, following, **arguments)
 
         return Page(
-            nodes=tuple(map(self.parse, connection["nodes"])),
+            nodes=tuple(map(self.record.parse, connection["nodes"])),
             has_next_page=connection["pageInfo"]["hasNextPage"],
             end_cursor=connection["pageInfo"]["endCursor"],
             total_count=connection.get("totalCount"),
@@ -105,7 +106,7 @@ class Listing(Generic[T]):
 
     def fields(self, *counts: str) -> str:
         return " ".join(
-            [f"nodes {{ {self.selection} }} pageInfo {{ hasNextPage endCursor }}", *counts]
+            [f"nodes {{ {selection(self.record)} }} pageInfo {{ hasNextPage endCursor }}", *counts]
         )
 
     def _query(self, counts: list[str], *, has_trust: bool) -> str:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from workseal.client.notes import NOTE, Note
+from workseal.client.records import Record, selection
 from workseal.client.session import Session
 
 
 @dataclass(frozen=True, slots=True)
-class Redaction:
+class Redaction(Record):
     """What lost text."""
 
     event_seqs: tuple[int, ...]
@@ -27,8 +28,7 @@ class Redactions(Session):
         self, seq: int, *, reason: str, fields: Sequence[str] | None = None
     ) -> Redaction:
         """Removes these keys of its detail, by default all text but a title, from every copy."""
-        query = """mutation($seq: Seq!, $reason: String!, $fields: [String!]) {
-            redactEvent(seq: $seq, reason: $reason, fields: $fields) { eventSeqs noteIds }
-        }"""
-        data = self._field(query, seq=seq, reason=reason, fields=fields)
-        return Redaction(tuple(data["eventSeqs"]), tuple(data["noteIds"]))
+        query = f"""mutation($seq: Seq!, $reason: String!, $fields: [String!]) {{
+            redactEvent(seq: $seq, reason: $reason, fields: $fields) {{ {selection(Redaction)} }}
+        }}"""
+        return Redaction.parse(self._field(query, seq=seq, reason=reason, fields=fields))

@@ -1,23 +1,31 @@
 """Reviewing, endorsing and redacting."""
 
 from collections.abc import Iterator, Sequence
-from typing import Unpack
+from dataclasses import dataclass
+from typing import Annotated, Unpack
 
 from workseal.client.enums import Decision
 from workseal.client.events import EVENT, Event
 from workseal.client.items import ItemFilter, filter_input
 from workseal.client.notes import NOTE, NOTES, Note
 from workseal.client.pages import Listing, Page, Paging, TrustedPaging
+from workseal.client.records import From, Record
 from workseal.client.session import Session
+from workseal.client.wire import Json
 
-_QUEUE = Listing("reviewQueue", {}, NOTE, Note.parse)
-# Each item comes with its first notes, or an import would cost a request for every item.
-_NOTED_ITEMS = Listing(
-    "items",
-    {"filter": "ItemFilter"},
-    f"id notes(first: 50, includeSuperseded: true) {{ {NOTES.fields()} }}",
-    dict,
-)
+_FIRST_NOTES = f"notes(first: 50, includeSuperseded: true) {{ {NOTES.fields()} }}"
+
+
+@dataclass(frozen=True, slots=True)
+class _NotedItem(Record):
+    """An item with its first page of notes, which saves a request for each item of an import."""
+
+    id: str
+    notes: Annotated[Json, From(_FIRST_NOTES)]
+
+
+_QUEUE = Listing("reviewQueue", {}, Note)
+_NOTED_ITEMS = Listing("items", {"filter": "ItemFilter"}, _NotedItem)
 
 
 class Reviews(Session):
@@ -44,7 +52,7 @@ class Reviews(Session):
         """The imported notes on these items that nobody has endorsed or rejected."""
         paging = TrustedPaging(first=200, trust="ANY")
         for item in _NOTED_ITEMS.fetch(self, paging, filter=filter_input(filter)):
-            notes = NOTES.page(self, item["notes"], paging, id=item["id"], includeSuperseded=True)
+            notes = NOTES.page(self, item.notes, paging, id=item.id, includeSuperseded=True)
             for note in notes:
                 by, is_rejected = note.attribution, note.review and note.review.decision == "REJECT"
                 if by.verdict == "UNCHECKED" and not (by.endorser_id or is_rejected):

@@ -2,21 +2,20 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Self
 
 from workseal.client.actors import ACTOR, Actor
 from workseal.client.enums import Trust
-from workseal.client.items import ITEM, Item
-from workseal.client.notes import NOTE, Note
+from workseal.client.items import Item
+from workseal.client.notes import Note
 from workseal.client.pages import Listing, Page, TrustedPaging
+from workseal.client.records import Record, selection
 from workseal.client.session import Session
-from workseal.client.wire import Json
 
 _IMPACT = {"impact": {"actorId": "ID!", "sinceSeq": "Seq!"}}
-_NOTES = Listing("notes", {}, NOTE, Note.parse, within=_IMPACT)
-_AFFECTED = Listing("affected", {}, ITEM, Item.parse, within=_IMPACT)
-_DOWNSTREAM = Listing("downstream", {}, ITEM, Item.parse, within=_IMPACT)
-_ALTERED = Listing("altered", {}, ITEM, Item.parse, within=_IMPACT)
+_NOTES = Listing("notes", {}, Note, within=_IMPACT)
+_AFFECTED = Listing("affected", {}, Item, within=_IMPACT)
+_DOWNSTREAM = Listing("downstream", {}, Item, within=_IMPACT)
+_ALTERED = Listing("altered", {}, Item, within=_IMPACT)
 
 _QUERY = f"""query($actorId: ID!, $sinceSeq: Seq!, $trust: Trust, $first: Int!) {{
     impact(actorId: $actorId, sinceSeq: $sinceSeq, trust: $trust) {{
@@ -39,7 +38,7 @@ class Impact:
 
 
 @dataclass(frozen=True, slots=True)
-class Revocation:
+class Revocation(Record):
     """The end of a key's access to one workspace."""
 
     workspace: str
@@ -48,17 +47,6 @@ class Revocation:
     is_finished: bool  # False while a large withdrawal goes on by itself.
     restored: tuple[str, ...]  # The items, dependencies and gates that it had removed.
     not_restored: tuple[str, ...]
-
-    @classmethod
-    def parse(cls, data: Json) -> Self:
-        return cls(
-            workspace=data["workspace"],
-            revoked_at=datetime.fromisoformat(data["revokedAt"]),
-            compromised_since=data["compromisedSince"],
-            is_finished=data["isFinished"],
-            restored=tuple(data["restored"]),
-            not_restored=tuple(data["notRestored"]),
-        )
 
 
 class Revocations(Session):
@@ -91,8 +79,8 @@ class Revocations(Session):
 
     def revocations(self, id_or_name: str) -> list[Revocation]:
         """Of a revoked actor: here, and then in each other workspace that the caller owns."""
-        query = """query($id: ID!) { actor(id: $id) { revocations {
-            workspace revokedAt compromisedSince isFinished restored notRestored
-        } } }"""
+        query = f"""query($id: ID!) {{
+            actor(id: $id) {{ revocations {{ {selection(Revocation)} }} }}
+        }}"""
         actor = self._field(query, id=id_or_name) or {"revocations": []}
         return [Revocation.parse(data) for data in actor["revocations"]]

@@ -1,34 +1,24 @@
 """Finding items and notes by their words."""
 
 from dataclasses import dataclass
-from typing import Self, Unpack
+from typing import Unpack
 
-from workseal.client.items import ITEM, Item, ItemFilter, filter_input
-from workseal.client.notes import NOTE, Note
+from workseal.client.items import Item, ItemFilter, filter_input
+from workseal.client.notes import Note
 from workseal.client.pages import Listing, Page, TrustedPaging
+from workseal.client.records import Record
 from workseal.client.session import Session
-from workseal.client.wire import Json
 
 
 @dataclass(frozen=True, slots=True)
-class SearchHit:
+class SearchHit(Record):
     item: Item
     note: Note | None  # None when the words are in the item's own text.
     snippet: str
     score: float
 
-    @classmethod
-    def parse(cls, data: Json) -> Self:
-        note = Note.parse(data["note"]) if data["note"] else None
-        return cls(Item.parse(data["item"]), note, data["snippet"], data["score"])
 
-
-_SEARCH = Listing(
-    "search",
-    {"text": "String!", "filter": "ItemFilter"},
-    f"snippet score item {{ {ITEM} }} note {{ {NOTE} }}",
-    SearchHit.parse,
-)
+_SEARCH = Listing("search", {"text": "String!", "filter": "ItemFilter"}, SearchHit)
 
 
 class Search(Session):

@@ -5,15 +5,14 @@ from datetime import datetime
 
 from workseal.client.actors import ACTOR, Actor
 from workseal.client.enums import Role, Trust
-from workseal.client.notes import NOTE, Note
+from workseal.client.notes import Note
 from workseal.client.pages import Listing, Page, TrustedPaging
 from workseal.client.session import Session
 
 _NOTES = Listing(
     "notes",
     {"validAt": "DateTime"},
-    NOTE,
-    Note.parse,
+    Note,
     of_item=True,
     within={"asOf": {"seq": "Seq", "time": "DateTime"}},
 )

@@ -2,12 +2,12 @@
 
 from typing import Unpack
 
-from workseal.client.items import ITEM, Item, ItemFilter, filter_input
+from workseal.client.items import Item, ItemFilter, filter_input
 from workseal.client.pages import Listing, Page, TrustedPaging
 from workseal.client.session import Session
 
-_BLOCKED = Listing("blocked", {"filter": "ItemFilter"}, ITEM, Item.parse)
-_STALLED = Listing("stalled", {"filter": "ItemFilter"}, ITEM, Item.parse)
+_BLOCKED = Listing("blocked", {"filter": "ItemFilter"}, Item)
+_STALLED = Listing("stalled", {"filter": "ItemFilter"}, Item)
 
 
 class Stalls(Session):

@@ -1,31 +1,25 @@
 """Plans in Markdown, which `create_items` copies sections of into notes."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Annotated
 
-from workseal.client.actors import ATTRIBUTION, Attribution
+from workseal.client.actors import Attribution
 from workseal.client.enums import Trust
+from workseal.client.records import From, Record, selection
 from workseal.client.session import Session
-from workseal.client.wire import Json
-
-PLAN = f"slug markdown adoptedBy {{ id }} {ATTRIBUTION}"
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class Plan(Record):
     slug: str
     markdown: str
-    adopted_by_id: str | None  # None too if that item is deleted or withheld.
+    adopted_by_id: Annotated[
+        str | None, From("adoptedBy", "id")
+    ]  # None too if that item is deleted or withheld.
     attribution: Attribution
 
-    @classmethod
-    def parse(cls, data: Json) -> Self:
-        return cls(
-            slug=data["slug"],
-            markdown=data["markdown"],
-            adopted_by_id=(data["adoptedBy"] or {}).get("id"),
-            attribution=Attribution.parse(data["attribution"]),
-        )
+
+PLAN = selection(Plan)
 
 
 class Stashes(Session):

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime
-from typing import Any, Self, TypedDict, Unpack
+from typing import Any, TypedDict, Unpack
 
-from workseal.client.actors import ATTRIBUTION, Attribution
+from workseal.client.actors import Attribution
 from workseal.client.enums import (
     ActionOutcome,
     ActionStatus,
@@ -15,29 +15,18 @@ from workseal.client.enums import (
     StateCategory,
     Trust,
 )
+from workseal.client.records import Record, selection
 from workseal.client.session import Session
 from workseal.client.wire import Json, api_input
 
-_SOURCE = "{ label turnId evidence }"
-TASK_STATE = f"""revision association tokens snapshot
-    notes {{
-        id category text authority source {_SOURCE} uncertainty isActive supersedes conflictsWith
-        {ATTRIBUTION}
-    }}
-    actions {{ executionId toolName outcome completion status statusSource {_SOURCE} }}"""
-
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class Source(Record):
     """Where a statement came from, such as a meeting or a turn of a conversation."""
 
     label: str
     turn_id: str | None = None
     evidence: str | None = None
-
-    @classmethod
-    def parse(cls, data: Json) -> Self:
-        return cls(data["label"], data["turnId"], data["evidence"])
 
     def as_input(self) -> Json:
         return api_input(asdict(self))
@@ -70,7 +59,7 @@ class Confirmation:
 
 
 @dataclass(frozen=True, slots=True)
-class StateNote:
+class StateNote(Record):
     id: str
     category: StateCategory
     text: str
@@ -82,24 +71,9 @@ class StateNote:
     conflicts_with: tuple[str, ...]
     attribution: Attribution
 
-    @classmethod
-    def parse(cls, data: Json) -> Self:
-        return cls(
-            id=data["id"],
-            category=data["category"],
-            text=data["text"],
-            authority=data["authority"],
-            source=Source.parse(data["source"]),
-            uncertainty=data["uncertainty"],
-            is_active=data["isActive"],
-            supersedes=data["supersedes"],
-            conflicts_with=tuple(data["conflictsWith"]),
-            attribution=Attribution.parse(data["attribution"]),
-        )
-
 
 @dataclass(frozen=True, slots=True)
-class Action:
+class Action(Record):
     execution_id: str
     tool_name: str
     outcome: ActionOutcome
@@ -107,20 +81,9 @@ class Action:
     status: ActionStatus | None  # Only a confirmation sets it.
     status_source: Source | None
 
-    @classmethod
-    def parse(cls, data: Json) -> Self:
-        return cls(
-            execution_id=data["executionId"],
-            tool_name=data["toolName"],
-            outcome=data["outcome"],
-            completion=data["completion"],
-            status=data["status"],
-            status_source=Source.parse(data["statusSource"]) if data["statusSource"] else None,
-        )
-
 
 @dataclass(frozen=True, slots=True)
-class TaskState:
+class TaskState(Record):
     revision: int
     association: Any
     notes: tuple[StateNote, ...]
@@ -128,16 +91,8 @@ class TaskState:
     tokens: int
     snapshot: Any  # For `restore_task_state`.
 
-    @classmethod
-    def parse(cls, data: Json) -> Self:
-        return cls(
-            revision=data["revision"],
-            association=data["association"],
-            notes=tuple(map(StateNote.parse, data["notes"])),
-            actions=tuple(map(Action.parse, data["actions"])),
-            tokens=data["tokens"],
-            snapshot=data["snapshot"],
-        )
+
+TASK_STATE = selection(TaskState)
 
 
 class ReceiptDetails(TypedDict, total=False):

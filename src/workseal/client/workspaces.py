@@ -2,32 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
 
 from workseal.client.enums import Trust
+from workseal.client.records import Record, selection
 from workseal.client.session import Session
-from workseal.client.wire import Json
-
-WORKSPACE = "name seq defaultTrust config configFingerprint"
 
 
 @dataclass(frozen=True, slots=True)
-class Workspace:
+class Workspace(Record):
     name: str
     seq: int  # Of the newest event.
     default_trust: Trust
     config: str | None
     config_fingerprint: str | None
 
-    @classmethod
-    def parse(cls, data: Json) -> Self:
-        return cls(
-            name=data["name"],
-            seq=data["seq"],
-            default_trust=data["defaultTrust"],
-            config=data["config"],
-            config_fingerprint=data["configFingerprint"],
-        )
+
+WORKSPACE = selection(Workspace)
 
 
 class Workspaces(Session):
