@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
 import pytest
+from support.stories import SCHEMAS, move, plan
 
 import workseal.client
 from workseal.client import Client, Key, NewDependency, Refused, SetupError, Unverified
@@ -246,3 +247,16 @@ def test_every_error_has_one_root():
 
     assert len(errors) == 6
     assert all(issubclass(error, workseal.client.WorksealError) for error in errors)
+
+
+def test_a_refusal_has_a_cause_only_if_it_is_about_ones_own_work(owner):
+    owner.configure(SCHEMAS)
+    plan(owner, a={"type": "reviewed"})
+    move(owner, "a", "START", "SUBMIT")
+
+    with pytest.raises(Refused) as own_work:
+        owner.claim_item("a")
+    with pytest.raises(Refused) as other:
+        owner.claim_item("nothing")
+
+    assert (own_work.value.cause, other.value.cause) == ("OWN_WORK", None)

@@ -67,10 +67,15 @@ class Refused(WorksealError):
         return tuple(MutationOutcome(m["field"], m["status"], m["result"]) for m in listed)
 
     @property
+    def cause(self) -> str | None:
+        """Why it was refused, where the code alone doesn't say: `OWN_WORK`, or else None."""
+        cause: str | None = _first_extensions(self.answer).get("cause")
+        return cause
+
+    @property
     def retry_after_ms(self) -> int | None:
         """When it is worth asking again, if the server said: for RESOURCE_BUSY, say."""
-        errors = self.answer.get("errors") or [{}]
-        wait: int | None = (errors[0].get("extensions") or {}).get("retryAfterMs")
+        wait: int | None = _first_extensions(self.answer).get("retryAfterMs")
         return wait
 
 
@@ -93,7 +98,7 @@ class Unavailable(Refused):
 def refusal(answer: Json, idempotency_key: str | None = None) -> Refused:
     """The exception for an answer that has errors."""
     obstacles = [obstacle for error in answer["errors"] for obstacle in _obstacles(error)]
-    extensions = answer["errors"][0].get("extensions") or {}
+    extensions = _first_extensions(answer)
     if obstacles[0].code == "UNVERIFIED":
         unverified = Unverified(obstacles, answer)
         unverified.verdict, unverified.reason = extensions.get("verdict"), extensions.get("reason")
@@ -109,6 +114,11 @@ def no_such(kind: str, name: str) -> Refused:
     """For a list asked of something that isn't there, where the API gives null."""
     remedy = "Check the spelling and the workspace: names match whole."
     return Refused([Obstacle("NOT_FOUND", f"There is no {kind} {name}.", remedy, (name,))])
+
+
+def _first_extensions(answer: Json) -> Json:
+    errors = answer.get("errors") or [{}]
+    return errors[0].get("extensions") or {}
 
 
 def _obstacles(error: Json) -> list[Obstacle]:

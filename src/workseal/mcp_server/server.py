@@ -74,7 +74,7 @@ def _refusal(error: WorksealError, seat: Seat, tool: Callable[..., Lines]) -> Li
     yield from explanation(error)
     if isinstance(error, Refused):
         # A reviewer may be told that it worked on an item which only another session touched.
-        if tool in working.REVIEWING and "worked on" in str(error):
+        if tool in working.REVIEWING and error.cause == "OWN_WORK":
             yield ONE_PARTY.format(name=seat.agent_name)
         yield from _afterwards(seat)
 
