@@ -9,7 +9,7 @@ from support.stories import plan
 
 from workseal.client import SetupError
 from workseal.mcp_server import hooks
-from workseal.mcp_server.seat import Seat
+from workseal.mcp_server.session import Session
 
 SERVERS, HOOKS = ".mcp.json", ".claude/settings.local.json"
 
@@ -110,8 +110,11 @@ def test_a_key_that_is_limited_elsewhere_is_not_enrolled_on_first_use(
 
     start = ("hook", "session-start", "--as", "narrow", "--workspace", there)
     assert "in another workspace" in workseal(*start, stdin=b"{}", status=1).err
-    with closing(Seat(home, "narrow", there)) as seat, pytest.raises(SetupError, match="first use"):
-        seat.admit()
+    with (
+        closing(Session(home, "narrow", there)) as session,
+        pytest.raises(SetupError, match="first use"),
+    ):
+        session.ensure_delegation()
 
     assert state_of(there) == before
 

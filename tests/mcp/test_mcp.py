@@ -16,9 +16,9 @@ import pytest
 from anyio.from_thread import start_blocking_portal
 from support.stories import SCHEMAS, move, plan
 
-from workseal.mcp_server import seat as seats
-from workseal.mcp_server.seat import Seat
+from workseal.mcp_server import session as sessions
 from workseal.mcp_server.server import build
+from workseal.mcp_server.session import Session
 
 REVIEWED = "work_item_schemas: {change: {notes: [{key: verdict, role: review, required: true}]}}"
 
@@ -29,16 +29,16 @@ def session(home, workspace):
     with start_blocking_portal() as portal, ExitStack() as stack:
 
         def start(name="agent"):
-            seat = Seat(home, name, workspace)
-            stack.callback(seat.close)
-            client = stack.enter_context(portal.wrap_async_context_manager(mcp.Client(build(seat))))
+            own = Session(home, name, workspace)
+            stack.callback(own.close)
+            client = stack.enter_context(portal.wrap_async_context_manager(mcp.Client(build(own))))
 
             def call(tool, is_error=False, **arguments):
                 result = portal.call(client.call_tool, tool, arguments)
                 assert result.is_error == is_error, result.content
                 return result.content[0].text
 
-            call.seat, call.tools = seat, lambda: portal.call(client.list_tools)
+            call.tools = lambda: portal.call(client.list_tools)
             return call
 
         yield start
@@ -178,8 +178,8 @@ def test_calls_renew_the_delegate_and_live_claims_but_not_an_ended_one(owner, se
     assert owner.details("a").claim == before
 
     later = datetime.now(UTC) + timedelta(minutes=30)
-    monkeypatch.setattr(seats, "datetime", SimpleNamespace(now=lambda _: later))
-    monkeypatch.setattr(seats, "time", SimpleNamespace(time=lambda: time.time() + 1800))
+    monkeypatch.setattr(sessions, "datetime", SimpleNamespace(now=lambda _: later))
+    monkeypatch.setattr(sessions, "time", SimpleNamespace(time=lambda: time.time() + 1800))
     call("get_context")
 
     after = owner.details("a").claim

@@ -7,13 +7,14 @@ from typing import Any
 
 import click
 
-from workseal.cli import views
 from workseal.cli.invocation import Invocation, common_options, invoked
 from workseal.cli.options import SEQ, choice, end_time, reason_option, refuse_clearing_and_setting
 from workseal.cli.output import json_fields
 from workseal.client import Actor, Home, Refused, Revocation, Unavailable
 from workseal.client.addresses import DEFAULT_WORKSPACE
 from workseal.client.enums import Access, ActorKind
+from workseal.render.words import timestamp
+from workseal.render.work import item_lines
 
 # What `update --clear` calls a limit, and what the client does.
 _LIMITS = {"scope": "scope", "expires": "expires_at", "max-tasks": "max_concurrent_tasks"}
@@ -160,7 +161,7 @@ def whoami(call: Invocation) -> None:
     client = call.client()
     viewer = client.viewer()
     claims = client.claims_of(viewer.id) if viewer else []
-    held = views.item_lines([claim.item for claim in claims if claim.item], indent="  ")
+    held = item_lines([claim.item for claim in claims if claim.item], indent="  ")
     lines = [_line(viewer) if viewer else "anonymous", f"at {client.address.url}"]
     value = {"actor": viewer, "url": client.address.url, "claims": claims}
     call.answer(value, [*lines, "holding:", *held] if claims else lines)
@@ -184,8 +185,8 @@ def _line(actor: Actor) -> str:
         "delegate" if actor.acts_for_id else actor.kind.lower(),
         f"{actor.access} access",
         actor.scope_id and f"within {actor.scope_id}",
-        f"until {views.moment(actor.expires_at)}" if actor.expires_at else None,
-        f"revoked {views.moment(actor.revoked_at)}" if actor.revoked_at else None,
+        f"until {timestamp(actor.expires_at)}" if actor.expires_at else None,
+        f"revoked {timestamp(actor.revoked_at)}" if actor.revoked_at else None,
     ]
     return f"{actor.name} ({', '.join(filter(None, facts))})  {actor.id}"
 

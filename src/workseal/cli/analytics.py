@@ -6,12 +6,12 @@ from typing import Any
 
 import click
 
-from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked
 from workseal.cli.options import json_object
-from workseal.cli.output import Failure
 from workseal.cli.texts import LONG_TEXT
 from workseal.client import Client, CypherResult
+from workseal.render.errors import Failure
+from workseal.render.words import counted
 from workseal.text.quoting import QUOTE, harmless
 
 _WIDEST_PADDING = 48
@@ -53,7 +53,7 @@ def cypher(
     result = client.cypher(query, parameters, max_rows=limit)
     call.answer(result, _csv(result) if as_csv else _table(result))
     if result.truncated:
-        call.progress(f"Cut short after {views.counted(len(result.rows), 'row')}: see --limit.")
+        call.progress(f"Cut short after {counted(len(result.rows), 'row')}: see --limit.")
 
 
 def _saved(client: Client, name: str) -> str:
@@ -76,7 +76,7 @@ def _table(result: CypherResult) -> Iterator[str]:
     for n, row in enumerate(table):
         cells = "  ".join(f"{cell:{width}}" for cell, width in zip(row, widths, strict=True))
         yield f"{QUOTE if n else ' ' * len(QUOTE)}{cells}".rstrip()
-    yield views.counted(len(result.rows), "row")
+    yield counted(len(result.rows), "row")
 
 
 def _csv(result: CypherResult) -> Iterator[str]:

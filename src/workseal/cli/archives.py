@@ -14,10 +14,10 @@ import click
 
 from workseal.cli.export_files import holds_event, replacing
 from workseal.cli.invocation import Invocation, invoked
-from workseal.cli.output import Failure
 from workseal.cli.texts import STANDARD_INPUT, line_of
-from workseal.cli.views import counted
 from workseal.client import SetupError
+from workseal.render.errors import Failure
+from workseal.render.words import counted
 
 if TYPE_CHECKING:
     from workseal.audit.verification import Summary

@@ -4,11 +4,11 @@ from typing import Any
 
 import click
 
-from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked
 from workseal.cli.options import filter_options, item_filter
 from workseal.cli.orchestration import place_options, report
 from workseal.cli.texts import LONG_TEXT
+from workseal.render.work import claim_phrase
 
 
 @click.command()
@@ -29,7 +29,7 @@ def assign(call: Invocation, /, item_id: str, agent: str, **options: Any) -> Non
 def dispatch(call: Invocation, /, limit: int, **options: Any) -> None:
     """Assign ready items to available workers."""
     claims = call.writer().dispatch(item_filter(options), limit=limit)
-    lines = [f"{claim.item_id} is {views.holding(claim)}." for claim in claims]
+    lines = [f"{claim.item_id} is {claim_phrase(claim)}." for claim in claims]
     call.answer(claims, lines or ["Nothing is ready, or no worker is available."])
 
 

@@ -10,8 +10,8 @@ import click
 
 from workseal.cli.invocation import Invocation, invoked
 from workseal.cli.options import data_option
-from workseal.cli.output import Failure
 from workseal.client.home import OPERATOR
+from workseal.render.errors import Failure
 
 
 @click.command()

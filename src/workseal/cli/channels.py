@@ -4,12 +4,14 @@ from typing import Any
 
 import click
 
-from workseal.cli import team_views, views
 from workseal.cli.invocation import Invocation, common_options, invoked
 from workseal.cli.options import paging, paging_options
+from workseal.cli.output import footer_lines
 from workseal.cli.texts import LONG_TEXT
 from workseal.client import Client
 from workseal.client.errors import no_such
+from workseal.render.fleet import message_heading
+from workseal.render.words import counted
 from workseal.text.quoting import quoted
 
 
@@ -29,11 +31,9 @@ def read(call: Invocation, /, name: str, unread: bool, **options: Any) -> None:
     client = call.writer()  # Another's channel needs MAINTAIN.
     page = client.messages(_channel_of(client, name), unread_only=unread, **paging(options))
     lines = [
-        line
-        for message in page.nodes
-        for line in (team_views.message_heading(message), *quoted(message.body))
+        line for message in page.nodes for line in (message_heading(message), *quoted(message.body))
     ]
-    call.answer(page, [*lines, *views.footer(page, "message", if_empty="No messages.")])
+    call.answer(page, [*lines, *footer_lines(page, "message", if_empty="No messages.")])
 
 
 @channel.command()
@@ -55,7 +55,7 @@ def ack(call: Invocation, name: str, message_ids: tuple[str, ...]) -> None:
     """Acknowledge messages."""
     client = call.writer()
     done = client.acknowledge_messages(_channel_of(client, name), message_ids)
-    call.answer(done, [f"Acknowledged {views.counted(len(done), 'message')}."])
+    call.answer(done, [f"Acknowledged {counted(len(done), 'message')}."])
 
 
 def _channel_of(client: Client, name: str) -> str:

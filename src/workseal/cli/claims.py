@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
-from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked
 from workseal.cli.options import filter_options, item_filter
+from workseal.render.work import claim_phrase, item_lines
 
 
 @click.command()
@@ -30,8 +30,8 @@ def claim(
     if taken is None:
         call.answer(None, ["Nothing is ready."])
     else:
-        item = views.item_lines([taken.item] if taken.item else [])
-        call.answer(taken, [*item, f"{taken.item_id} is {views.holding(taken)}."])
+        item = item_lines([taken.item] if taken.item else [])
+        call.answer(taken, [*item, f"{taken.item_id} is {claim_phrase(taken)}."])
 
 
 @click.command()

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import click
 
-from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked
 from workseal.client import Deletion
+from workseal.render.work import item_lines
 
 
 @click.command()
@@ -36,5 +36,5 @@ def _deleted(done: Deletion) -> Iterator[str]:
         yield f"Ended the claim of {claim.actor.name} on {claim.item_id}."
     if done.unblocked:
         yield "Now ready:"
-        yield from views.item_lines(done.unblocked, indent="  ")
+        yield from item_lines(done.unblocked, indent="  ")
     yield f"To undo this: workseal undelete {done.ids[0]}"

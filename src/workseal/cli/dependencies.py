@@ -4,12 +4,13 @@ from typing import get_args
 
 import click
 
-from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked
 from workseal.cli.options import choice
 from workseal.client.enums import DependencyKind, Role
+from workseal.render.words import enum_word
+from workseal.render.work import dependency_line
 
-_KINDS: dict[str, DependencyKind] = {views.verb(kind): kind for kind in get_args(DependencyKind)}
+_KINDS: dict[str, DependencyKind] = {enum_word(kind): kind for kind in get_args(DependencyKind)}
 
 
 @click.command()
@@ -25,16 +26,16 @@ def dep(call: Invocation, words: tuple[str, ...], unblock_at: Role | None, remov
     from_id, kind, to_id = _sentence(words)
     if remove:
         event = call.writer().remove_dependency(from_id, to_id, kind)
-        call.answer(event, [f"Removed: {from_id} {views.verb(kind)} {to_id}"])
+        call.answer(event, [f"Removed: {from_id} {enum_word(kind)} {to_id}"])
     else:
         added = call.writer().add_dependency(from_id, to_id, kind, unblock_at=unblock_at)
-        call.answer(added, [views.edge(added)])
+        call.answer(added, [dependency_line(added)])
 
 
 def _sentence(words: tuple[str, ...]) -> tuple[str, DependencyKind, str]:
     match words:
         case (from_id, to_id):
             return from_id, "BLOCKS", to_id
-        case (from_id, kind, to_id) if views.verb(kind) in _KINDS:
-            return from_id, _KINDS[views.verb(kind)], to_id
+        case (from_id, kind, to_id) if enum_word(kind) in _KINDS:
+            return from_id, _KINDS[enum_word(kind)], to_id
     raise click.UsageError(f"Give FROM KIND TO, where KIND is one of {', '.join(_KINDS)}.")

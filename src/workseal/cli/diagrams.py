@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked
 from workseal.cli.options import trust_option
 from workseal.client import Outline
 from workseal.client.enums import Trust
+from workseal.render.trust import trust_prefix
+from workseal.render.work import item_state
 from workseal.text.quoting import harmless
 
 _LONGEST_TITLE = 60
@@ -91,8 +92,8 @@ def _dot(outlines: Sequence[Outline]) -> Iterator[str]:
 def _label(outline: Outline) -> tuple[str, str]:
     item = outline.item
     title = item.title[:_LONGEST_TITLE] + "..." * (len(item.title) > _LONGEST_TITLE)
-    state = "ready" if item.is_ready else views.state(item)
-    return f"{item.id}, {state}", views.caveat(item.attribution) + harmless(title)
+    state = "ready" if item.is_ready else item_state(item)
+    return f"{item.id}, {state}", trust_prefix(item.attribution) + harmless(title)
 
 
 def _edges(outlines: Sequence[Outline]) -> Iterator[tuple[int, int, bool]]:

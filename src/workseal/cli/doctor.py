@@ -15,10 +15,10 @@ import click
 
 from workseal.cli.invocation import Invocation, invoked
 from workseal.cli.options import data_option
-from workseal.cli.output import Failure, explanation
 from workseal.client import WorksealError
 from workseal.client.addresses import Address
 from workseal.client.transport import NoAnswer, Transport
+from workseal.render.errors import Failure, explanation
 
 _MOST_SKEW_SECONDS = 30  # Half of what a proof allows.
 

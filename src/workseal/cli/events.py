@@ -8,10 +8,12 @@ from typing import Any
 
 import click
 
-from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked
 from workseal.cli.options import SEQ, names_option, paging, paging_options, time, trust_option
+from workseal.cli.output import footer_lines
 from workseal.client import Event
+from workseal.render.trust import author
+from workseal.render.words import timestamp
 from workseal.text.quoting import QUOTE
 
 _DETAIL_LENGTH = 100
@@ -51,7 +53,7 @@ def log(
         **paging(options),
     )
     call.answer(
-        page, [*map(_line, page.nodes), *views.footer(page, "event", if_empty="No events.")]
+        page, [*map(_line, page.nodes), *footer_lines(page, "event", if_empty="No events.")]
     )
 
 
@@ -75,7 +77,7 @@ def watch(call: Invocation, /, kinds: tuple[str, ...], limit: int | None, **opti
 def _line(event: Event) -> str:
     by = event.attribution
     what = " ".join(filter(None, (event.kind, event.item_id)))
-    line = f"{event.seq:>4}  {views.moment(by.at)}  {views.author(by)}  {what}"
+    line = f"{event.seq:>4}  {timestamp(by.at)}  {author(by)}  {what}"
     return f"{line}  {QUOTE}{gist}" if (gist := _gist(event.detail or {})) else line
 
 

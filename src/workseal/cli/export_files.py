@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import mkstemp
 from typing import IO
 
-from workseal.cli.output import Failure
+from workseal.render.errors import Failure
 
 _WAY_OUT = "Nothing was written. Choose another name, or add --overwrite to replace it."
 

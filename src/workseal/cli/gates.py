@@ -2,10 +2,10 @@
 
 import click
 
-from workseal.cli import views
 from workseal.cli.invocation import Invocation, common_options, invoked
 from workseal.cli.options import choice
 from workseal.client.enums import GateKind, Trigger
+from workseal.render.work import gate_lines
 
 _FORWARD = click.Choice(("START", "SUBMIT", "COMPLETE"), case_sensitive=False)
 
@@ -44,7 +44,7 @@ def add(
     added = call.writer().add_gate(
         item_id, label, keepers=keepers, kind=kind, before=before, needed=needed
     )
-    call.answer(added, views.gate_lines(added))
+    call.answer(added, gate_lines(added))
 
 
 @gate.command("pass")
@@ -54,7 +54,7 @@ def add(
 def pass_gate(call: Invocation, gate_id: str, evidence: str | None) -> None:
     """Approve, or report that the outside condition holds."""
     passed = call.writer().pass_gate(gate_id, evidence=evidence)
-    call.answer(passed, views.gate_lines(passed))
+    call.answer(passed, gate_lines(passed))
 
 
 @gate.command()

@@ -8,8 +8,7 @@ from pathlib import Path
 import click
 
 from workseal.cli.invocation import Invocation, invoked
-from workseal.cli.output import Failure, json_fields
-from workseal.cli.views import counted
+from workseal.cli.output import json_fields
 from workseal.client import Client, ImportReport, Refused, Skipped
 from workseal.client.addresses import DEFAULT_WORKSPACE
 from workseal.client.errors import no_such
@@ -19,6 +18,8 @@ from workseal.importers.formats import read_file
 from workseal.importers.inputs import import_input
 from workseal.importers.prefixes import with_prefix
 from workseal.importers.reading import Reading
+from workseal.render.errors import Failure
+from workseal.render.words import counted
 from workseal.rules.imports.backlog import Backlog
 
 _MOST_REASONS = 10

@@ -7,13 +7,16 @@ from typing import Any
 
 import click
 
-from workseal.cli import team_views, views
 from workseal.cli.invocation import Invocation, invoked
 from workseal.cli.options import paging, paging_options
-from workseal.cli.output import Failure
+from workseal.cli.output import footer_lines
 from workseal.cli.texts import LONG_TEXT
 from workseal.client import Client, Item
 from workseal.client.checkouts import provenance_of
+from workseal.render.errors import Failure
+from workseal.render.fleet import delivery_lines, inbox_lines
+from workseal.render.words import counted
+from workseal.render.work import item_lines
 
 _MOST_WORDS = 8  # Each costs a search.
 _MOST_SUGGESTIONS = 5
@@ -36,7 +39,7 @@ def send(
     client = call.writer()
     from_id = from_id or _held(client)
     if to is None:
-        likely = views.item_lines(_likely_recipients(client, body, from_id))
+        likely = item_lines(_likely_recipients(client, body, from_id))
         raise Failure("Nothing was sent. Name the recipient with --to.", *likely)
 
     here = client.address.workspace
@@ -50,7 +53,7 @@ def send(
         from_workspace=here if is_elsewhere else None,
         provenance=provenance_of(folder) if folder else None,
     )
-    call.answer(sent, team_views.delivery_lines(sent, to))
+    call.answer(sent, delivery_lines(sent, to))
 
 
 @click.command()
@@ -61,9 +64,9 @@ def send(
 def inbox(call: Invocation, /, item_id: str, with_read: bool, **options: Any) -> None:
     """Show the unread notes sent to an item. They stay unread."""
     page = call.client().inbox(item_id, unread_only=not with_read, **paging(options))
-    lines = (line for note in page.nodes for line in team_views.inbox_lines(note))
+    lines = (line for note in page.nodes for line in inbox_lines(note))
     if_empty = "No notes." if with_read else "No unread notes."
-    call.answer(page, [*lines, *views.footer(page, "note", if_empty=if_empty)])
+    call.answer(page, [*lines, *footer_lines(page, "note", if_empty=if_empty)])
 
 
 @click.command()
@@ -81,14 +84,14 @@ def ack(call: Invocation, item_id: str, note_ids: tuple[str, ...], every: bool, 
     read = (
         client.acknowledge_inbox(item_id, ids, mode="AUTO" if auto else "EXPLICIT") if ids else []
     )
-    call.answer(read, [f"Acknowledged {views.counted(len(read), 'note')} on {item_id}."])
+    call.answer(read, [f"Acknowledged {counted(len(read), 'note')} on {item_id}."])
 
 
 def _held(client: Client) -> str:
     viewer = client.viewer()
     claims = client.claims_of(viewer.id) if viewer else []
     if len(claims) != 1:
-        held = views.counted(len(claims), "item")
+        held = counted(len(claims), "item")
         raise click.UsageError(f"You hold {held}, so name the sender with --from.")
     return claims[0].item_id
 

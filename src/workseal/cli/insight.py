@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import click
 
-from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked
 from workseal.cli.options import trust_option
 from workseal.client import Insight
 from workseal.client.enums import Trust
+from workseal.render.words import counted
+from workseal.render.work import item_lines
 
 
 @click.command()
@@ -31,17 +32,17 @@ def insight(call: Invocation, under: str | None, limit: int, trust: Trust | None
 
 def _lines(found: Insight, limit: int) -> Iterator[str]:
     roles = ", ".join(f"{count:,} {role.lower()}" for role, count in found.counts.items())
-    yield f"{views.counted(sum(found.waves), 'unfinished item')}: {roles}"
+    yield f"{counted(sum(found.waves), 'unfinished item')}: {roles}"
     rounds = len(found.waves)
     widths = [f"{width:,}" for width in found.waves[:limit]] + ["..."] * (rounds > limit)
-    yield f"{views.counted(rounds, 'round')}, with this many side by side: {' '.join(widths)}"
+    yield f"{counted(rounds, 'round')}, with this many side by side: {' '.join(widths)}"
     yield "Critical path:"
-    yield from views.item_lines(found.critical_path.nodes, indent="  ")
+    yield from item_lines(found.critical_path.nodes, indent="  ")
     if rounds > limit:
         yield f"  and {rounds - limit:,} more"
     if found.bottlenecks:
         yield "Bottlenecks, with how many items wait for each:"
         width = len(f"{found.bottlenecks[0].waiting:,}")
-        lines = views.item_lines([each.item for each in found.bottlenecks])
+        lines = item_lines([each.item for each in found.bottlenecks])
         for each, line in zip(found.bottlenecks, lines, strict=True):
             yield f"  {each.waiting:{width},}  {line}"

@@ -4,10 +4,11 @@ from typing import Any
 
 import click
 
-from workseal.cli import options, views
+from workseal.cli import options
 from workseal.cli.invocation import Invocation, invoked, stacked
 from workseal.cli.options import json_value, names_option
 from workseal.cli.texts import LONG_TEXT
+from workseal.render.work import item_lines
 
 _field_options = stacked(
     click.option("--summary", help="A few sentences on it."),
@@ -59,7 +60,7 @@ def add(call: Invocation, /, title: str, **fields: Any) -> None:
     """Create an item."""
     fields["notes"] = tuple({"key": key, "body": body} for key, body in fields["notes"])
     item = call.writer().create_item(title, **_given(fields))
-    call.answer(item, views.item_lines([item]))
+    call.answer(item, item_lines([item]))
 
 
 @click.command()
@@ -103,7 +104,7 @@ def edit(
     if not patch:
         raise click.UsageError("Name a field to change, such as --title.")
     item = call.writer().update_item(item_id, if_version=if_version, **patch)
-    call.answer(item, views.item_lines([item]))
+    call.answer(item, item_lines([item]))
 
 
 def _given(fields: dict[str, Any]) -> dict[str, Any]:

@@ -4,10 +4,11 @@ from datetime import datetime
 
 import click
 
-from workseal.cli import views
 from workseal.cli.invocation import Invocation, common_options, invoked
 from workseal.cli.options import page_options, reason_option, time
+from workseal.cli.output import footer_lines
 from workseal.client import Lease, Page
+from workseal.render.work import lease_line
 
 
 @click.group()
@@ -47,9 +48,9 @@ def history(
 def release(call: Invocation, resource: str, reason: str) -> None:
     """Force a resource free. Its holder stays in work."""
     released = call.writer().force_release_lease(resource, reason)
-    call.answer(released, [views.lease(released)])
+    call.answer(released, [lease_line(released)])
 
 
 def _answer(call: Invocation, page: Page[Lease]) -> None:
-    footer = views.footer(page, "lease", if_empty="No leases.")
-    call.answer(page, [*map(views.lease, page.nodes), *footer])
+    footer = footer_lines(page, "lease", if_empty="No leases.")
+    call.answer(page, [*map(lease_line, page.nodes), *footer])

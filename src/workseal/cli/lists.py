@@ -4,11 +4,12 @@ from typing import Any
 
 import click
 
-from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked
 from workseal.cli.options import choice, filter_options, item_filter, paging, paging_options
+from workseal.cli.output import footer_lines
 from workseal.client import Item, Page
 from workseal.client.enums import ItemOrder
+from workseal.render.work import item_lines
 
 
 @click.command()
@@ -53,5 +54,5 @@ def stalled(call: Invocation, /, **options: Any) -> None:
 
 
 def _answer(call: Invocation, page: Page[Item], *, if_empty: str) -> None:
-    footer = views.footer(page, "item", if_empty=if_empty)
-    call.answer(page, [*views.item_lines(page.nodes), *footer])
+    footer = footer_lines(page, "item", if_empty=if_empty)
+    call.answer(page, [*item_lines(page.nodes), *footer])

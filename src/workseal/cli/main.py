@@ -10,11 +10,12 @@ import click
 
 from workseal.cli.ambiguities import refuse_ambiguities
 from workseal.cli.invocation import Invocation, common_options
-from workseal.cli.output import Failure, report, report_usage
+from workseal.cli.output import report, report_usage
 from workseal.client import WorksealError
+from workseal.render.errors import Failure
 
-# Each is `module:function` under workseal.cli, unless it names another folder. Only the one that is
-# run gets imported, since agents start this program thousands of times.
+# Each is `module:function` under workseal.cli. Only the module of the command that is run gets
+# imported, since agents start this program thousands of times.
 _SECTIONS = {
     "The daily loop": {
         "ready": "lists:ready",
@@ -71,9 +72,9 @@ _SECTIONS = {
         "state": "task_states:state",
     },
     "Coding agents": {
-        "connect": "mcp_server.connect:connect",
-        "mcp": "mcp_server.command:mcp",
-        "hook": "mcp_server.hooks:hook",
+        "connect": "coding_agents:connect",
+        "mcp": "coding_agents:mcp",
+        "hook": "coding_agents:hook",
     },
     "Trust": {
         "reviews": "reviews:reviews",
@@ -102,8 +103,7 @@ _COMMANDS = {name: path for section in _SECTIONS.values() for name, path in sect
 
 def _load(name: str) -> click.Command:
     module, _, function = _COMMANDS[name].partition(":")
-    package = "workseal" if "." in module else "workseal.cli"
-    command: click.Command = getattr(import_module(f"{package}.{module}"), function)
+    command: click.Command = getattr(import_module(f"workseal.cli.{module}"), function)
     return command
 
 

@@ -1,17 +1,17 @@
 """`done`, `advance`, `finish` and `why`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import cast
 
 import click
 
-from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked, stacked
 from workseal.cli.options import choice, trust_option, version_option
-from workseal.cli.output import obstacle_lines
-from workseal.client import Advance, Item, Move, Obstacle
+from workseal.client import Move, Obstacle
 from workseal.client.enums import Role, Trigger, Trust
 from workseal.client.session import missing_item
+from workseal.render.errors import obstacle_lines
+from workseal.render.work import item_lines, moved_lines
 
 # The moves that someone who asks "why not?" of an item in this role most likely means.
 _ONWARD: dict[Role, tuple[Trigger, ...]] = {
@@ -84,9 +84,9 @@ def why(call: Invocation, item_id: str, trigger: Trigger | None, trust: Trust | 
     triggers = (trigger,) if trigger else _ONWARD[item.role]
     obstacles = {move: client.obstacles(item_id, move, trust=trust) for move in triggers}
     causes = client.root_causes(item_id, trust=trust, count_total=True)
-    lines = [*views.item_lines([item]), *_verdicts(obstacles)]
+    lines = [*item_lines([item]), *_verdicts(obstacles)]
     if causes:
-        lines += ["Root causes:", *views.item_lines(causes.nodes, indent="  ")]
+        lines += ["Root causes:", *item_lines(causes.nodes, indent="  ")]
     if more := (causes.total_count or 0) - len(causes.nodes):
         lines.append(f"  and {more:,} more")
     found = {"obstacles": obstacles, "rootCauses": causes}
@@ -103,29 +103,6 @@ def _make(call: Invocation, moves: list[Move], if_version: int | None) -> None:
         call.answer(made, moved_lines(made))
     else:
         raise click.UsageError("--if-version applies to one move alone.")
-
-
-def moved_lines(made: list[Advance]) -> Iterator[str]:
-    """Each item once, as it stands after the last move."""
-    yield from views.item_lines(_distinct(moved.item for moved in made))
-    cascades = [cascade for moved in made for cascade in moved.cascades]
-    if followed := _distinct(cascade.item for cascade in cascades if cascade.applied):
-        yield "Also moved:"
-        yield from views.item_lines(followed, indent="  ")
-    for cascade in {cascade.item.id: cascade for cascade in cascades}.values():
-        if not cascade.applied:
-            yield f"{cascade.item.id} did not follow:"
-            yield from obstacle_lines(cascade.obstacles, indent="  ")
-    for moved in made:
-        for edge in moved.passed_on:
-            yield f"{edge.to_id} now waits for {edge.from_id}, in place of {moved.item.id}."
-    if unblocked := _distinct(item for moved in made for item in moved.unblocked):
-        yield "Now ready:"
-        yield from views.item_lines(unblocked, indent="  ")
-
-
-def _distinct(items: Iterable[Item]) -> list[Item]:
-    return list({item.id: item for item in items}.values())
 
 
 def _verdicts(obstacles: dict[Trigger, list[Obstacle]]) -> Iterator[str]:

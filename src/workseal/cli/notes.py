@@ -4,10 +4,10 @@ from datetime import datetime
 
 import click
 
-from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked
 from workseal.cli.options import end_time, time
 from workseal.cli.texts import LONG_TEXT, TEXT_FILE, read_text
+from workseal.render.trust import author
 
 
 @click.command()
@@ -43,6 +43,6 @@ def note(
     )
     which = f"the note {written.key!r}" if written.key else "a note"
     older = f", superseding {written.supersedes_id}" if written.supersedes_id else ""
-    by = views.author(written.attribution)
+    by = author(written.attribution)
     warnings = (f"Warning: {warning}" for warning in written.warnings)
     call.answer(written, [f"Wrote {which} on {written.item_id} as {by}{older}.", *warnings])

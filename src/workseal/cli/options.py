@@ -13,6 +13,7 @@ from workseal.cli.texts import line_of, text_of
 from workseal.client import ItemFilter
 from workseal.client.enums import MergeStatus, Role, Trust
 from workseal.client.pages import TrustedPaging
+from workseal.render.words import split_names
 
 
 def choice(enum: Any) -> click.Choice[str]:
@@ -59,12 +60,6 @@ def json_object(value: str) -> dict[str, Any] | None:
     if not isinstance(parsed := json_value(value), dict | None):
         raise ValueError("It must be a JSON object.")
     return parsed
-
-
-def split_names(values: Iterable[str]) -> list[str]:
-    """Each name once, from values such as `ui, api`."""
-    names = (name.strip() for value in values for name in value.split(","))
-    return list(dict.fromkeys(filter(None, names)))
 
 
 def names_option(*flags: str, **attributes: Any) -> Callable[[Function], Function]:

@@ -4,12 +4,12 @@ from typing import Any
 
 import click
 
-from workseal.cli import team_views
 from workseal.cli.invocation import Invocation, invoked, stacked
 from workseal.cli.options import choice
 from workseal.client import OrchestratedItem
 from workseal.client.enums import MergeStatus
 from workseal.client.orchestration import OrchestrationFields
+from workseal.render.fleet import orchestrated_lines
 
 _COUNT = click.IntRange(0, 2**31 - 1)
 
@@ -68,4 +68,4 @@ def merge(
 
 
 def report(call: Invocation, result: OrchestratedItem) -> None:
-    call.answer(result, team_views.orchestrated_lines(result))
+    call.answer(result, orchestrated_lines(result))

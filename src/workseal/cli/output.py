@@ -8,17 +8,18 @@ from typing import Any
 
 import click
 
-from workseal.client import Obstacle, Refused, Unavailable, Unreachable, Unverified, WorksealError
+from workseal.client import (
+    Obstacle,
+    Page,
+    Refused,
+    Unavailable,
+    Unreachable,
+    WorksealError,
+)
 from workseal.client.wire import api_name
+from workseal.render.errors import explanation
+from workseal.render.words import counted
 from workseal.text.quoting import harmless
-
-
-class Failure(WorksealError):
-    """A command can't go on, for a cause on this machine such as an unreadable file."""
-
-    def __init__(self, message: str, *advice: str) -> None:
-        super().__init__(message)
-        self.advice = advice
 
 
 def print_lines(lines: Iterable[str], *, err: bool = False) -> None:
@@ -57,38 +58,10 @@ def _print_error(code: str, message: str, obstacles: tuple[Obstacle, ...]) -> No
     print_json({"error": {"code": code, "message": message, "obstacles": obstacles}})
 
 
-def obstacle_lines(obstacles: Iterable[Obstacle], indent: str = "") -> Iterator[str]:
-    for obstacle in obstacles:
-        yield f"{indent}{obstacle.code}: {obstacle.message}"
-        if obstacle.remedy:
-            yield f"{indent}  {obstacle.remedy}"
-
-
 def _code(error: WorksealError) -> str:
     if isinstance(error, Refused):
         return error.code
     return "UNREACHABLE" if isinstance(error, Unreachable) else "LOCAL"
-
-
-def explanation(error: WorksealError) -> Iterator[str]:
-    if isinstance(error, Refused):
-        yield from obstacle_lines(error.obstacles)
-        yield from _mutation_lines(error)
-    else:
-        yield f"Error: {error}"
-    if isinstance(error, Failure):
-        yield from (f"  {line}" for line in error.advice)
-    if isinstance(error, Unverified) and error.verdict == "ABSENT":
-        yield "  No key was found: add --as NAME, or set WORKSEAL_HOME to the folder that has it."
-    if isinstance(error, Unreachable):
-        yield "  Start a server with `workseal serve`, or name one in WORKSEAL_URL."
-
-
-def _mutation_lines(refused: Refused) -> Iterator[str]:
-    """A refusal suggests that nothing was written, so say when something was."""
-    for status, label in (("COMMITTED", "Committed all the same"), ("NOT_RUN", "Never ran")):
-        if names := [each.field for each in refused.mutations if each.status == status]:
-            yield f"{label}: {', '.join(names)}."
 
 
 def _plain(value: Any) -> Any:
@@ -97,3 +70,17 @@ def _plain(value: Any) -> Any:
     if is_dataclass(value):
         return json_fields(value)
     raise TypeError(f"No JSON form for {type(value).__name__}")
+
+
+def withheld_lines(page: Page[Any], one: str, many: str = "") -> Iterator[str]:
+    if page.withheld_count:
+        yield f"{counted(page.withheld_count, one, many)} withheld: see them with --trust any"
+
+
+def footer_lines(page: Page[Any], noun: str, *, if_empty: str) -> Iterator[str]:
+    """What a list leaves out, and how to see it."""
+    if not page.nodes:
+        yield if_empty
+    if page.has_next_page:
+        yield f"More: add --after {page.end_cursor}"
+    yield from withheld_lines(page, noun)

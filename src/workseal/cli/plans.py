@@ -6,7 +6,6 @@ from typing import cast
 
 import click
 
-from workseal.cli import views
 from workseal.cli.invocation import Invocation, common_options, invoked
 from workseal.cli.options import trust_option
 from workseal.cli.texts import TEXT_FILE, read_text
@@ -16,6 +15,8 @@ from workseal.client.enums import DependencyKind, Role, Trust
 from workseal.client.errors import no_such
 from workseal.importers.plan_files import PlanFile, read_plan
 from workseal.refusals import Refusal
+from workseal.render.trust import author
+from workseal.render.words import counted
 from workseal.rules.work.dependencies import Link
 from workseal.text.quoting import quoted
 
@@ -49,7 +50,7 @@ def create(call: Invocation, file: str, under: str | None) -> None:
         raise
     except Refused as refused:
         raise Refused([_placed(o, name, written.lines) for o in refused.obstacles]) from None
-    heading = f"Created {views.counted(len(created), 'item')}:"
+    heading = f"Created {counted(len(created), 'item')}:"
     call.answer(created, [heading, *outline_lines(outline(created))])
 
 
@@ -73,7 +74,7 @@ def show(call: Invocation, slug: str, trust: Trust | None) -> None:
     if found is None:
         raise no_such("plan", slug)
     adopted = f", adopted by {found.adopted_by_id}" if found.adopted_by_id else ""
-    heading = f"{found.slug} by {views.author(found.attribution)}{adopted}"
+    heading = f"{found.slug} by {author(found.attribution)}{adopted}"
     call.answer(found, [heading, *quoted(found.markdown)])
 
 

@@ -2,9 +2,9 @@
 
 import click
 
-from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked
 from workseal.cli.options import SEQ, names_option, reason_option
+from workseal.render.trust import author
 
 
 @click.command()
@@ -37,5 +37,5 @@ def redact(
         raise click.UsageError("--field goes with --event.")
     elif note_id is not None:
         note = call.writer().redact_note(note_id, reason=reason)
-        by = views.author(note.attribution)
+        by = author(note.attribution)
         call.answer(note, [f"Redacted {note.id} on {note.item_id}, by {by}."])

@@ -2,10 +2,13 @@
 
 import click
 
-from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked
 from workseal.cli.options import page_options, reason_option
+from workseal.cli.output import footer_lines
 from workseal.client import Event, Note
+from workseal.render.trust import author
+from workseal.render.words import counted
+from workseal.render.work import note_lines
 
 _AT_ONCE = 2_000  # Of an import's notes. Other writers wait while a call runs.
 
@@ -16,8 +19,8 @@ _AT_ONCE = 2_000  # Of an import's notes. Other writers wait while a call runs.
 def reviews(call: Invocation, first: int, after: str | None) -> None:
     """List the notes that await approval, oldest first."""
     page = call.client().review_queue(first=first, after=after)
-    lines = (line for note in page.nodes for line in views.note_lines(note, with_item=True))
-    call.answer(page, [*lines, *views.footer(page, "note", if_empty="No note awaits approval.")])
+    lines = (line for note in page.nodes for line in note_lines(note, with_item=True))
+    call.answer(page, [*lines, *footer_lines(page, "note", if_empty="No note awaits approval.")])
 
 
 @click.command()
@@ -66,7 +69,7 @@ def endorse(
     else:
         events = [client.endorse(item_ids=item_ids, note_ids=note_ids, reason=reason)]
     items, notes = _endorsed(events, "items"), _endorsed(events, "notes")
-    line = f"Endorsed {views.counted(len(items), 'item')} and {views.counted(len(notes), 'note')}."
+    line = f"Endorsed {counted(len(items), 'item')} and {counted(len(notes), 'note')}."
     call.answer({"items": items, "notes": notes}, [line])
 
 
@@ -75,4 +78,4 @@ def _endorsed(events: list[Event], kind: str) -> list[str]:
 
 
 def _report(call: Invocation, done: str, note: Note) -> None:
-    call.answer(note, [f"{done} {note.id} on {note.item_id}, by {views.author(note.attribution)}."])
+    call.answer(note, [f"{done} {note.id} on {note.item_id}, by {author(note.attribution)}."])

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import click
 
-from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked
 from workseal.cli.options import SEQ, trust_option
+from workseal.cli.output import withheld_lines
 from workseal.client import Impact
 from workseal.client.enums import Trust
+from workseal.render.work import item_lines, note_heading
 
 
 @click.command()
@@ -34,10 +35,10 @@ def _lines(found: Impact) -> Iterator[str]:
     yield f"Actors: {', '.join(actor.name for actor in found.actors)}"
     yield f"Notes: {len(found.notes.nodes):,}"
     # Without their text, which may be a thief's, and written for whoever reads it next.
-    yield from (f"  {views.note_heading(note, with_item=True)}" for note in found.notes.nodes)
-    yield from views.withheld(found.notes, "note")
+    yield from (f"  {note_heading(note, with_item=True)}" for note in found.notes.nodes)
+    yield from withheld_lines(found.notes, "note")
     lists = {"Affected": found.affected, "Downstream": found.downstream, "Altered": found.altered}
     for title, page in lists.items():
         yield f"{title}: {len(page.nodes):,}"
-        yield from views.item_lines(page.nodes, indent="  ")
-        yield from views.withheld(page, "item")
+        yield from item_lines(page.nodes, indent="  ")
+        yield from withheld_lines(page, "item")

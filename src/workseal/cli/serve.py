@@ -7,10 +7,10 @@ import click
 
 from workseal.cli import demo, demo_team
 from workseal.cli.invocation import Invocation, invoked
-from workseal.cli.output import Failure
 from workseal.client import Client, Home, Key, Refused, WorksealError
 from workseal.client.addresses import DEFAULT_WORKSPACE
 from workseal.client.home import OPERATOR
+from workseal.render.errors import Failure
 
 _FIRST_STEPS = {
     "Add work, or import it": ('workseal add "My first item"', "workseal import FILE"),

@@ -8,12 +8,23 @@ from datetime import datetime
 
 import click
 
-from workseal.cli import team_views, views
 from workseal.cli.invocation import Invocation, invoked
 from workseal.cli.options import seq_or_time, time, trust_option
-from workseal.cli.output import Failure
+from workseal.cli.output import withheld_lines
 from workseal.client import Client, ExpectedNote, ItemDetails, ItemSnapshot, Note, Page
 from workseal.client.enums import Trust
+from workseal.render.errors import Failure
+from workseal.render.fleet import orchestration_lines
+from workseal.render.trust import author
+from workseal.render.words import counted, labelled_lines, timestamp
+from workseal.render.work import (
+    claim_phrase,
+    dependency_line,
+    gate_lines,
+    item_lines,
+    lease_line,
+    note_lines,
+)
 from workseal.text.quoting import QUOTE, quoted
 
 
@@ -91,15 +102,15 @@ def _snapshot(then: ItemSnapshot) -> Iterator[str]:
 
 def _item(details: ItemDetails) -> Iterator[str]:
     item = details.item
-    yield from views.item_lines([item])
+    yield from item_lines([item])
     facts = [
-        f"by {views.author(item.attribution)}",
+        f"by {author(item.attribution)}",
         f"version {item.version}",
-        f"updated {views.moment(item.updated_at)}",
+        f"updated {timestamp(item.updated_at)}",
         item.complexity and f"complexity {item.complexity}",
         item.is_ready and "ready",
-        details.claim and views.holding(details.claim),
-        item.not_before and f"not before {views.moment(item.not_before)}",
+        details.claim and claim_phrase(details.claim),
+        item.not_before and f"not before {timestamp(item.not_before)}",
         item.parent_id and f"part of {item.parent_id}",
     ]
     yield ", ".join(fact for fact in facts if isinstance(fact, str))
@@ -111,23 +122,23 @@ def _item(details: ItemDetails) -> Iterator[str]:
         "origin": item.origin,
         "metadata": item.metadata is not None and json.dumps(item.metadata, ensure_ascii=False),
     }
-    yield from views.labelled(written)
+    yield from labelled_lines(written)
     for text in filter(None, (item.summary, item.description)):
         yield ""
         yield from quoted(text)
 
 
 def _team(details: ItemDetails) -> Iterator[str]:
-    yield from team_views.orchestration_lines(details.orchestration)
+    yield from orchestration_lines(details.orchestration)
     if details.unread_count:
-        unread = views.counted(details.unread_count, "unread note")
+        unread = counted(details.unread_count, "unread note")
         yield f"{unread}: workseal inbox {details.item.id}"
 
 
 def _edges(details: ItemDetails) -> Iterator[str]:
     for page in (details.incoming, details.outgoing):
-        yield from map(views.edge, page.nodes)
-        yield from views.withheld(page, "dependency", "dependencies")
+        yield from map(dependency_line, page.nodes)
+        yield from withheld_lines(page, "dependency", "dependencies")
     own = {edge.from_id for edge in details.incoming.nodes if edge.kind == "BLOCKS"}
     for blocker, role in details.blockers.items():
         if blocker not in own:
@@ -137,15 +148,15 @@ def _edges(details: ItemDetails) -> Iterator[str]:
 
 def _holds(details: ItemDetails) -> Iterator[str]:
     for gate in details.gates:
-        yield from views.gate_lines(gate)
-    yield from map(views.lease, details.leases)
+        yield from gate_lines(gate)
+    yield from map(lease_line, details.leases)
 
 
 def _children(details: ItemDetails) -> Iterator[str]:
     if details.children:
         yield "Children:"
-    yield from views.item_lines(details.children.nodes, indent="  ")
-    yield from views.withheld(details.children, "child", "children")
+    yield from item_lines(details.children.nodes, indent="  ")
+    yield from withheld_lines(details.children, "child", "children")
     if progress := details.progress:
         rest = [f"{n:,} {role.lower()}" for role, n in progress.items() if role != "TERMINAL"]
         finished = (
@@ -174,5 +185,5 @@ def _expected(note: ExpectedNote) -> Iterator[str]:
 
 def _notes(notes: Page[Note]) -> Iterator[str]:
     for note in notes.nodes:
-        yield from views.note_lines(note)
-    yield from views.withheld(notes, "note")
+        yield from note_lines(note)
+    yield from withheld_lines(notes, "note")

@@ -5,13 +5,15 @@ from typing import Any
 
 import click
 
-from workseal.cli import views
 from workseal.cli.invocation import Invocation, common_options, invoked, stacked
 from workseal.cli.options import choice, parse_json, trust_option
-from workseal.cli.output import Failure, print_json
+from workseal.cli.output import print_json
 from workseal.cli.texts import TEXT_FILE, read_text
 from workseal.client import Action, Client, Confirmation, NewStateNote, Source, StateNote, TaskState
 from workseal.client.enums import ActionOutcome, ActionStatus, Completion, StateCategory, Trust
+from workseal.render.errors import Failure
+from workseal.render.trust import author
+from workseal.render.words import counted, enum_word, labelled_lines
 from workseal.text.quoting import QUOTE, quoted
 
 _item = click.argument("item_id", metavar="ID")
@@ -187,7 +189,7 @@ def _report(call: Invocation, item_id: str, now: TaskState) -> None:
 
 
 def _size(now: TaskState) -> str:
-    return f"{views.counted(len(now.notes), 'note')}, {views.counted(len(now.actions), 'action')}"
+    return f"{counted(len(now.notes), 'note')}, {counted(len(now.actions), 'action')}"
 
 
 def _lines(now: TaskState) -> Iterator[str]:
@@ -201,7 +203,7 @@ def _lines(now: TaskState) -> Iterator[str]:
 def _note_lines(note: StateNote) -> Iterator[str]:
     what = f"{note.authority.capitalize()} {note.category.lower()}"
     standing = "" if note.is_active else ", no longer in force"
-    yield f"{what} by {views.author(note.attribution)}{standing}  {QUOTE}{note.id}"
+    yield f"{what} by {author(note.attribution)}{standing}  {QUOTE}{note.id}"
     yield from quoted(note.text)
     written = {
         "source": note.source.label,
@@ -209,12 +211,12 @@ def _note_lines(note: StateNote) -> Iterator[str]:
         "supersedes": note.supersedes,
         "conflicts with": ", ".join(note.conflicts_with),
     }
-    yield from views.labelled(written)
+    yield from labelled_lines(written)
 
 
 def _action_lines(action: Action) -> Iterator[str]:
-    reported = f"{views.verb(action.outcome)}, {views.verb(action.completion)}"
-    status = f"confirmed as {views.verb(action.status)}" if action.status else "not confirmed"
+    reported = f"{enum_word(action.outcome)}, {enum_word(action.completion)}"
+    status = f"confirmed as {enum_word(action.status)}" if action.status else "not confirmed"
     yield f"Action ({reported}), {status}  {QUOTE}{action.execution_id}"
     yield f"tool {QUOTE}{action.tool_name}"
     if action.status_source:

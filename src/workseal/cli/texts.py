@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from workseal.cli.output import Failure
 from workseal.importers import text
 from workseal.importers.errors import UnreadableFile
+from workseal.render.errors import Failure
 
 STANDARD_INPUT = "-"
 

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 import click
 
-from workseal.cli import views
 from workseal.cli.invocation import Invocation, invoked
 from workseal.cli.options import trust_option
-from workseal.cli.output import json_fields
+from workseal.cli.output import json_fields, withheld_lines
 from workseal.client import Item
 from workseal.client.enums import Trust
 from workseal.client.session import missing_item
+from workseal.render.trust import trust_prefix
+from workseal.render.work import item_state
 from workseal.text.quoting import QUOTE
 
 _DEEPEST_INDENT = 30  # Or a chain of thousands would print megabytes of spaces.
@@ -57,7 +58,7 @@ def tree(
         | {"depth": row.depth, "descendants": row.descendants, "finishedDescendants": row.finished}
         for row in rows
     ]
-    lines = [*(outline_lines(rows) if rows else ["No items."]), *views.withheld(below, "item")]
+    lines = [*(outline_lines(rows) if rows else ["No items."]), *withheld_lines(below, "item")]
     call.answer({"nodes": nodes, "withheldCount": below.withheld_count}, lines)
 
 
@@ -84,13 +85,13 @@ def outline(items: Sequence[Item]) -> list[Row]:
 def outline_lines(rows: Sequence[Row]) -> Iterator[str]:
     names = ["  " * min(row.depth, _DEEPEST_INDENT) + row.item.id for row in rows]
     table = [
-        (name, f"P{row.item.priority}", views.state(row.item), _standing(row))
+        (name, f"P{row.item.priority}", item_state(row.item), _standing(row))
         for name, row in zip(names, rows, strict=True)
     ]
     widths = [min(max(map(len, column)), 48) for column in zip(*table, strict=True)]
     for cells, row in zip(table, rows, strict=True):
         columns = "".join(f"{cell:{n}}  " for cell, n in zip(cells, widths, strict=True) if n)
-        yield f"{columns}{views.caveat(row.item.attribution)}{QUOTE}{row.item.title}"
+        yield f"{columns}{trust_prefix(row.item.attribution)}{QUOTE}{row.item.title}"
 
 
 def _standing(row: Row) -> str:

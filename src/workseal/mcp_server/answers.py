@@ -3,17 +3,18 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from workseal.cli import views
 from workseal.client import Client, Item, Page, Refused
+from workseal.render.words import counted
+from workseal.render.work import item_lines
 from workseal.text.quoting import harmless, own_lines, quoted
 
 Lines = Iterator[str]
 
-MOST_ROWS = 50
-LONGEST_TEXT = 14_000
-_LONGEST_ROW = 180
+MAX_ROWS = 50
+MAX_TEXT = 14_000
+_MAX_ROW_LENGTH = 180
 
-ONE_PARTY = (
+SAME_PARTY_HINT = (
     "All sessions of {name} are one party. A review needs a session under another name, such as"
     " `workseal mcp --as reviewer`."
 )
@@ -25,11 +26,11 @@ def as_text(lines: Iterable[str]) -> str:
 
 def row(line: str) -> str:
     line = harmless(line)  # First, since an escape is longer than what it stands for.
-    return line if len(line) <= _LONGEST_ROW else f"{line[:_LONGEST_ROW]}… (cut)"
+    return line if len(line) <= _MAX_ROW_LENGTH else f"{line[:_MAX_ROW_LENGTH]}… (cut)"
 
 
 def item_rows(items: Sequence[Item]) -> Lines:
-    return map(row, views.item_lines(items))
+    return map(row, item_lines(items))
 
 
 def excerpt(text: str, length: int, for_more: str) -> Lines:
@@ -38,8 +39,8 @@ def excerpt(text: str, length: int, for_more: str) -> Lines:
         yield f"Cut: {len(text) - length:,} more characters. {for_more}"
 
 
-def tally(page: Page[Any], noun: str) -> Lines:
-    yield f"Showing {len(page.nodes)} of {views.counted(page.total_count or 0, noun)}."
+def page_summary(page: Page[Any], noun: str) -> Lines:
+    yield f"Showing {len(page.nodes)} of {counted(page.total_count or 0, noun)}."
     if page.withheld_count:
         yield f"{page.withheld_count:,} more withheld, as unverified."
     if page.has_next_page:

@@ -6,19 +6,17 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-import click
-
-from workseal.cli import views
-from workseal.cli.invocation import Invocation, invoked
-from workseal.cli.options import parse_json
-from workseal.cli.output import Failure, print_json
-from workseal.cli.texts import read_text
-from workseal.client import Client
+from workseal.client import Client, Home
 from workseal.client.wire import Json
 from workseal.mcp_server.answers import as_text, briefing_lines
-from workseal.mcp_server.holdings import Holding, holdings
-from workseal.mcp_server.parents import agent_client, agent_name, enrolled
-from workseal.mcp_server.sessions import Sessions
+from workseal.mcp_server.session import (
+    HeldItem,
+    agent_client,
+    ensure_enrolled,
+    held_items,
+)
+from workseal.mcp_server.session_files import SessionFiles
+from workseal.render.words import counted
 
 COOLDOWN_SECONDS = 1800
 
@@ -27,13 +25,13 @@ COOLDOWN_SECONDS = 1800
 class _Hook:
     client: Client
     agent_id: str
-    sessions: Sessions
+    files: SessionFiles
     given: Json
 
-    def held(self) -> list[Holding]:
-        delegate_id = self.sessions.delegate_id()
-        own = holdings(self.client, delegate_id) if delegate_id else []
-        return own or holdings(self.client, self.agent_id)
+    def held(self) -> list[HeldItem]:
+        delegate_id = self.files.delegate_id()
+        own = held_items(self.client, delegate_id) if delegate_id else []
+        return own or held_items(self.client, self.agent_id)
 
 
 def _session_start(hook: _Hook) -> Json:
@@ -41,7 +39,7 @@ def _session_start(hook: _Hook) -> Json:
     for held in hook.held():
         lines += [f"Workseal: you hold {held.item_id}.", *briefing_lines(hook.client, held.item_id)]
     if not lines:
-        ready = views.counted(hook.client.ready(first=0, count_total=True).total_count or 0, "item")
+        ready = counted(hook.client.ready(first=0, count_total=True).total_count or 0, "item")
         lines = [f"Workseal: you hold nothing. Ready: {ready}. Its tool claim_item takes the next."]
     return _context("SessionStart", as_text(lines))
 
@@ -64,16 +62,16 @@ def _slug(plan: str) -> str:
 
 def _stop(hook: _Hook) -> Json | None:
     session_id = str(hook.given.get("session_id"))
-    is_cooling = time.time() - hook.sessions.reminded_at(session_id) < COOLDOWN_SECONDS
+    is_cooling = time.time() - hook.files.reminded_at(session_id) < COOLDOWN_SECONDS
     if hook.given.get("stop_hook_active") or is_cooling or not (held := hook.held()):
         return None
-    lines = [line for holding in held for line in _reminder(hook.client, holding)]
-    hook.sessions.note_reminder(session_id)
+    lines = [line for each in held for line in _reminder(hook.client, each)]
+    hook.files.record_reminder(session_id)
     advice = "Finish with advance_item, or use hand_off. If you await the user, just stop."
     return {"decision": "block", "reason": as_text([*lines, advice])}
 
 
-def _reminder(client: Client, held: Holding) -> Iterator[str]:
+def _reminder(client: Client, held: HeldItem) -> Iterator[str]:
     yield f"Workseal: you still hold {held.item_id}."
     details = client.details(held.item_id, first=0)
     is_reviewing = details.item.role == "REVIEW"
@@ -86,37 +84,25 @@ def _reminder(client: Client, held: Holding) -> Iterator[str]:
     if owed:
         yield f"It still owes the notes {', '.join(owed)}."
     if held.unread_count:
-        yield f"It has {views.counted(held.unread_count, 'unread note')}."
+        yield f"It has {counted(held.unread_count, 'unread note')}."
 
 
 def _context(event: str, text: str) -> Json:
     return {"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}}
 
 
-_HOOKS: dict[str, Callable[[_Hook], Json | None]] = {
+HOOKS: dict[str, Callable[[_Hook], Json | None]] = {
     "session-start": _session_start,
     "plan": _plan,
     "stop": _stop,
 }
 
 
-@click.command()
-@click.argument("event", type=click.Choice(_HOOKS))
-@invoked
-def hook(call: Invocation, event: str) -> None:
-    """Answer one of Claude Code's hooks. `connect` sets them up.
-
-    A failure exits with 1 or 3, which Claude Code shows to the user and which blocks nothing.
-    """
-    try:
-        given = parse_json(read_text("-"))
-    except ValueError as error:
-        raise Failure(f"The hook's input can't be read. {error}") from None
-    if not isinstance(given, dict):
-        raise Failure("The hook's input must be a JSON object.")
-    name = agent_name(call.actor)
-    with agent_client(call.home, name, call.workspace, retry_seconds=0) as client:
-        sessions = Sessions(call.home, name, client.address.url)
-        agent = enrolled(client, name, call.home)
-        if answer := _HOOKS[event](_Hook(client, agent.id, sessions, given)):
-            print_json(answer)
+def answer_hook(
+    event: str, given: Json, home: Home, name: str, workspace: str | None
+) -> Json | None:
+    """Return what to tell Claude Code about one of `HOOKS`, or None if there is nothing to say."""
+    with agent_client(home, name, workspace, retry_seconds=0) as client:
+        files = SessionFiles(home, name, client.address.url)
+        agent = ensure_enrolled(client, name, home)
+        return HOOKS[event](_Hook(client, agent.id, files, given))

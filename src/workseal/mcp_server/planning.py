@@ -4,12 +4,12 @@ from typing import Any, Literal, cast
 
 from pydantic import BaseModel, ConfigDict
 
-from workseal.cli import views
-from workseal.cli.options import split_names
 from workseal.client import NewItem
 from workseal.client.enums import DependencyKind
-from workseal.mcp_server.answers import MOST_ROWS, Lines, item_rows
-from workseal.mcp_server.seat import Seat
+from workseal.mcp_server.answers import MAX_ROWS, Lines, item_rows
+from workseal.mcp_server.session import Session
+from workseal.render.words import counted, split_names
+from workseal.render.work import dependency_line
 
 _TAG_FIELDS = ("tags", "remove_tags", "replace_tags")
 
@@ -51,32 +51,36 @@ class Planned(Fields):
     notes: list[Section] = []
 
 
-def create_work_tree(seat: Seat, items: list[Planned]) -> Lines:
+def create_work_tree(session: Session, items: list[Planned]) -> Lines:
     """Create one item or a whole plan, all or nothing. parent_id and blocked_by take the id of an
     existing item, or the ref of one in this call. Priority 0 is the most urgent."""
-    created = seat.client.create_items(cast(NewItem, item.given()) for item in items)
-    yield f"Created {views.counted(len(created), 'item')}, in the order given."
-    yield from item_rows(created[:MOST_ROWS])
-    if rest := created[MOST_ROWS:]:
+    created = session.client.create_items(cast(NewItem, item.given()) for item in items)
+    yield f"Created {counted(len(created), 'item')}, in the order given."
+    yield from item_rows(created[:MAX_ROWS])
+    if rest := created[MAX_ROWS:]:
         yield f"The ids of the rest: {' '.join(item.id for item in rest)}"
 
 
-def manage_items(seat: Seat, item_id: str, changes: Changes) -> Lines:
+def manage_items(session: Session, item_id: str, changes: Changes) -> Lines:
     """Edit an item. A field that is left out stays, and tags are added to those that it has."""
     renamed = {"tags": "add_tags", "replace_tags": "tags"}
     patch = {renamed.get(name, name): value for name, value in changes.given().items()}
-    yield from item_rows([seat.client.update_item(item_id, **patch)])
+    yield from item_rows([session.client.update_item(item_id, **patch)])
 
 
 def manage_dependencies(
-    seat: Seat, from_id: str, to_id: str, kind: DependencyKind = "BLOCKS", remove: bool = False
+    session: Session,
+    from_id: str,
+    to_id: str,
+    kind: DependencyKind = "BLOCKS",
+    remove: bool = False,
 ) -> Lines:
     """Add or remove the edge that reads `from_id kind to_id`."""
     if remove:
-        seat.client.remove_dependency(from_id, to_id, kind)
+        session.client.remove_dependency(from_id, to_id, kind)
         yield "Removed."
     else:
-        yield views.edge(seat.client.add_dependency(from_id, to_id, kind))
+        yield dependency_line(session.client.add_dependency(from_id, to_id, kind))
 
 
 TOOLS = (create_work_tree, manage_items, manage_dependencies)

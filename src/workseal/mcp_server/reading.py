@@ -5,27 +5,28 @@ from typing import Any
 
 from graphql import GraphQLError, OperationDefinitionNode, OperationType, parse
 
-from workseal.cli import views
-from workseal.cli.options import split_names
-from workseal.cli.output import Failure
 from workseal.client import ItemFilter
 from workseal.client.enums import MergeStatus, Role
 from workseal.client.pages import TrustedPaging
 from workseal.mcp_server.answers import (
-    LONGEST_TEXT,
-    MOST_ROWS,
+    MAX_ROWS,
+    MAX_TEXT,
     Lines,
     excerpt,
     item_rows,
+    page_summary,
     row,
-    tally,
 )
-from workseal.mcp_server.seat import Seat
+from workseal.mcp_server.session import Session
+from workseal.render.errors import Failure
+from workseal.render.trust import author
+from workseal.render.words import counted, split_names
+from workseal.render.work import note_heading
 from workseal.text.quoting import QUOTE, own_lines
 
 
 def paging(limit: int, after: str) -> TrustedPaging:
-    first = max(1, min(limit, MOST_ROWS))
+    first = max(1, min(limit, MAX_ROWS))
     return TrustedPaging(first=first, after=after or None, count_total=True, count_withheld=True)
 
 
@@ -34,23 +35,23 @@ def queue_filter(under: str, tag: str, review: bool) -> ItemFilter:
     return ItemFilter(under=under or None, tags=split_names([tag]) or None, roles=roles)
 
 
-def get_context(seat: Seat, item_id: str = "", max_tokens: int = 4000) -> Lines:
+def get_context(session: Session, item_id: str = "", max_tokens: int = 4000) -> Lines:
     """With item_id, its briefing: the goal, the host's constraints, notes written and owed, unread
     inbox notes and your next moves. Without, who you are and what you hold."""
     if item_id:
-        yield from own_lines(seat.client.briefing(item_id, max_tokens=max_tokens).text)
+        yield from own_lines(session.client.briefing(item_id, max_tokens=max_tokens).text)
         return
-    yield f"You are {seat.name}, acting for {seat.agent_name}."
-    held = [holding.item_id for holding in seat.holdings()]
-    yield f"You hold {views.counted(len(held), 'item')}."
+    yield f"You are {session.name}, acting for {session.agent_name}."
+    held = [each.item_id for each in session.held_items()]
+    yield f"You hold {counted(len(held), 'item')}."
     if held:
-        yield from item_rows(seat.client.items({"ids": held}, first=MOST_ROWS).nodes)
-    ready = seat.client.ready(first=0, count_total=True).total_count
-    yield f"Ready to claim: {views.counted(ready or 0, 'item')}."
+        yield from item_rows(session.client.items({"ids": held}, first=MAX_ROWS).nodes)
+    ready = session.client.ready(first=0, count_total=True).total_count
+    yield f"Ready to claim: {counted(ready or 0, 'item')}."
 
 
 def get_next_item(
-    seat: Seat,
+    session: Session,
     under: str = "",
     tag: str = "",
     review: bool = False,
@@ -59,13 +60,13 @@ def get_next_item(
 ) -> Lines:
     """List what is ready, most urgent first, without claiming it. With review, the items that you
     could review. under is an ancestor's id, and the tag `a,b` matches either."""
-    page = seat.client.ready(queue_filter(under, tag, review), **paging(limit, after))
+    page = session.client.ready(queue_filter(under, tag, review), **paging(limit, after))
     yield from item_rows(page.nodes)
-    yield from tally(page, "ready item")
+    yield from page_summary(page, "ready item")
 
 
 def query_items(
-    seat: Seat,
+    session: Session,
     query: str = "",
     role: Role | None = None,
     under: str = "",
@@ -83,34 +84,34 @@ def query_items(
     if query and blocked:
         raise Failure("Give either query or blocked.")
     if query:
-        hits = seat.client.search(query, wanted, **paging(min(limit, MOST_ROWS // 2), after))
+        hits = session.client.search(query, wanted, **paging(min(limit, MAX_ROWS // 2), after))
         for hit in hits.nodes:
             yield from item_rows([hit.item])
-            by = views.author((hit.note or hit.item).attribution)
+            by = author((hit.note or hit.item).attribution)
             yield row(f"  by {by}  {QUOTE}{' '.join(hit.snippet.split())}")
-        yield from tally(hits, "result")
+        yield from page_summary(hits, "result")
     else:
-        page = (seat.client.blocked if blocked else seat.client.items)(
+        page = (session.client.blocked if blocked else session.client.items)(
             wanted, **paging(limit, after)
         )
         yield from item_rows(page.nodes)
-        yield from tally(page, "item")
+        yield from page_summary(page, "item")
 
 
 def query_notes(
-    seat: Seat, item_id: str, key: str = "", limit: int = 5, after: str = "", offset: int = 0
+    session: Session, item_id: str, key: str = "", limit: int = 5, after: str = "", offset: int = 0
 ) -> Lines:
     """Read an item's current notes, or the one with this key. offset skips that many characters of
     each."""
-    page = seat.client.notes(item_id, key=key or None, **paging(limit, after))
-    start, share = max(offset, 0), LONGEST_TEXT // max(len(page.nodes), 1)
+    page = session.client.notes(item_id, key=key or None, **paging(limit, after))
+    start, share = max(offset, 0), MAX_TEXT // max(len(page.nodes), 1)
     for note in page.nodes:
-        yield views.note_heading(note)
+        yield note_heading(note)
         yield from excerpt(note.body[start:], share, f"Go on with offset={start + share}.")
-    yield from tally(page, "note")
+    yield from page_summary(page, "note")
 
 
-def query_graphql(seat: Seat, query: str, variables: dict[str, Any] | None = None) -> Lines:
+def query_graphql(session: Session, query: str, variables: dict[str, Any] | None = None) -> Lines:
     """Run any GraphQL query, introspection too, for what the other tools don't show. It can't
     write."""
     try:
@@ -120,9 +121,9 @@ def query_graphql(seat: Seat, query: str, variables: dict[str, Any] | None = Non
     operations = {d.operation for d in definitions if isinstance(d, OperationDefinitionNode)}
     if operations != {OperationType.QUERY}:
         raise Failure("This tool runs queries alone.", "Make changes with the other tools.")
-    data = seat.client.execute(query, variables)
+    data = session.client.execute(query, variables)
     text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
-    yield from excerpt(text, LONGEST_TEXT, "Select fewer fields, or lower `first`.")
+    yield from excerpt(text, MAX_TEXT, "Select fewer fields, or lower `first`.")
 
 
 TOOLS = (get_context, get_next_item, query_items, query_notes, query_graphql)

@@ -1,6 +1,8 @@
 """The tools as an MCP server, and what is done around every call."""
 
 import inspect
+import os
+import signal
 from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
@@ -11,12 +13,13 @@ from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
-from workseal.cli import views
-from workseal.cli.output import explanation
-from workseal.client import Refused, WorksealError
+from workseal.client import Home, Refused, WorksealError
 from workseal.mcp_server import planning, reading, working
-from workseal.mcp_server.answers import ONE_PARTY, Lines, as_text
-from workseal.mcp_server.seat import Seat
+from workseal.mcp_server.answers import SAME_PARTY_HINT, Lines, as_text
+from workseal.mcp_server.session import Session
+from workseal.mcp_server.session_files import SessionFiles
+from workseal.render.errors import explanation
+from workseal.render.words import counted
 
 INSTRUCTIONS = (
     "Workseal holds this project's work. Loop: claim_item, read its briefing, do the work, write"
@@ -26,7 +29,7 @@ INSTRUCTIONS = (
 )
 
 
-class _Strict(MCPServer[None]):
+class _StrictServer(MCPServer[None]):
     """The SDK drops an unknown argument, so `claim_item(itemId=…)` would claim some other item."""
 
     async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
@@ -38,14 +41,38 @@ class _Strict(MCPServer[None]):
         return await super().call_tool(name, arguments, context)
 
 
-def build(seat: Seat) -> MCPServer[None]:
-    server = _Strict(
+def serve(home: Home, name: str, workspace: str | None, claim_seconds: int) -> None:
+    """Serve on standard input and output. Release the session's claims on the way out."""
+    # The delegate must outlast its claims, since they end when it expires.
+    lifetime = max(3600, 2 * claim_seconds)
+    session = Session(home, name, workspace, claim_seconds=claim_seconds, delegate_seconds=lifetime)
+    files = SessionFiles(home, name, session.client.address.url)
+
+    def close() -> None:
+        session.close()
+        files.unregister(session.id)
+
+    def on_signal(*_: object) -> None:
+        close()
+        os._exit(0)  # An orderly exit would wait for the thread that reads standard input.
+
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, on_signal)
+    files.register(session.id)
+    try:
+        build(session).run()
+    finally:
+        close()
+
+
+def build(session: Session) -> MCPServer[None]:
+    server = _StrictServer(
         "workseal", instructions=INSTRUCTIONS, version=version("workseal"), log_level=None
     )
     tools: tuple[Callable[..., Lines], ...] = (*reading.TOOLS, *working.TOOLS, *planning.TOOLS)
     for tool in tools:
         server.add_tool(
-            _seated(tool, seat),
+            _in_session(tool, session),
             description=" ".join(str(tool.__doc__).split()),
             annotations=ToolAnnotations(read_only_hint=True) if tool in reading.TOOLS else None,
             structured_output=False,
@@ -53,36 +80,36 @@ def build(seat: Seat) -> MCPServer[None]:
     return server
 
 
-def _seated(tool: Callable[..., Lines], seat: Seat) -> Callable[..., str]:
+def _in_session(tool: Callable[..., Lines], session: Session) -> Callable[..., str]:
     """The tool as the SDK wants it: without its first parameter, and giving one text."""
 
     @wraps(tool)
     def call(**arguments: Any) -> str:
         try:
-            seat.admit()
-            lines = list(tool(seat, **arguments))
+            session.ensure_delegation()
+            lines = list(tool(session, **arguments))
         except WorksealError as error:
-            raise ToolError(as_text(_refusal(error, seat, tool))) from None
-        return as_text([*lines, *_afterwards(seat)])
+            raise ToolError(as_text(_refusal(error, session, tool))) from None
+        return as_text([*lines, *_after_call(session)])
 
     _, *parameters = inspect.signature(tool).parameters.values()
     call.__signature__ = inspect.Signature(parameters, return_annotation=str)  # type: ignore[attr-defined]
     return call
 
 
-def _refusal(error: WorksealError, seat: Seat, tool: Callable[..., Lines]) -> Lines:
+def _refusal(error: WorksealError, session: Session, tool: Callable[..., Lines]) -> Lines:
     yield from explanation(error)
     if isinstance(error, Refused):
         # A reviewer may be told that it worked on an item which only another session touched.
         if tool in working.REVIEWING and error.cause == "OWN_WORK":
-            yield ONE_PARTY.format(name=seat.agent_name)
-        yield from _afterwards(seat)
+            yield SAME_PARTY_HINT.format(name=session.agent_name)
+        yield from _after_call(session)
 
 
-def _afterwards(seat: Seat) -> Lines:
+def _after_call(session: Session) -> Lines:
     """The call has had its effect, so a failure here must not make it look undone."""
     with suppress(WorksealError):
-        for held in seat.renew():
+        for held in session.renew_claims():
             if held.unread_count:
-                unread = views.counted(held.unread_count, "unread note")
+                unread = counted(held.unread_count, "unread note")
                 yield f"{held.item_id} has {unread}: read and acknowledge with manage_inbox."

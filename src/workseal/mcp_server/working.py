@@ -3,29 +3,30 @@
 from pathlib import Path
 from typing import Literal
 
-from workseal.cli import team_views, views
-from workseal.cli.moves import moved_lines
-from workseal.cli.output import Failure
 from workseal.client.checkouts import provenance_of
 from workseal.client.enums import MergeStatus, Trigger
 from workseal.client.orchestration import OrchestrationFields
 from workseal.mcp_server.answers import (
-    MOST_ROWS,
-    ONE_PARTY,
+    MAX_ROWS,
+    SAME_PARTY_HINT,
     Lines,
     briefing_lines,
     excerpt,
+    page_summary,
     row,
-    tally,
 )
 from workseal.mcp_server.reading import paging, queue_filter
-from workseal.mcp_server.seat import Seat
+from workseal.mcp_server.session import Session
+from workseal.render.errors import Failure
+from workseal.render.fleet import delivery_lines, inbox_lines, message_heading, orchestrated_lines
+from workseal.render.words import counted
+from workseal.render.work import moved_lines
 
-_UNREAD_AT_ONCE = 3  # An inbox note is shown whole, and may have 8 KiB.
+_UNREAD_PAGE_SIZE = 3  # An inbox note is shown whole, and may have 8 KiB.
 
 
 def claim_item(
-    seat: Seat,
+    session: Session,
     item_id: str = "",
     under: str = "",
     tag: str = "",
@@ -38,42 +39,44 @@ def claim_item(
     if item_id and (under or tag):
         raise Failure("Give either item_id, or else under or tag.")
     if release:
-        yield f"Released {seat.client.release_claim(item_id).item_id}."
+        yield f"Released {session.client.release_claim(item_id).item_id}."
         return
-    claim = seat.claim(item_id) if item_id else seat.claim_next(queue_filter(under, tag, review))
+    claim = (
+        session.claim(item_id) if item_id else session.claim_next(queue_filter(under, tag, review))
+    )
     if claim is None:
         yield "Nothing is ready."
         if review:
-            yield ONE_PARTY.format(name=seat.agent_name)
+            yield SAME_PARTY_HINT.format(name=session.agent_name)
         return
     yield f"Claimed {claim.item_id}."
-    yield from briefing_lines(seat.client, claim.item_id)
+    yield from briefing_lines(session.client, claim.item_id)
 
 
-def manage_notes(seat: Seat, item_id: str, body: str, key: str = "") -> Lines:
+def manage_notes(session: Session, item_id: str, body: str, key: str = "") -> Lines:
     """Write a signed note on an item. Give the key of a note that it owes; writing a key again
     supersedes the earlier note."""
-    note = seat.client.write_note(item_id, body, key=key or None)
+    note = session.client.write_note(item_id, body, key=key or None)
     yield f"Wrote {note.id} on {note.item_id}."
     yield from (f"Warning: {warning}" for warning in note.warnings)
 
 
-def advance_item(seat: Seat, item_id: str, trigger: Trigger, summary: str = "") -> Lines:
+def advance_item(session: Session, item_id: str, trigger: Trigger, summary: str = "") -> Lines:
     """Move an item: SUBMIT it for review, COMPLETE it, RETURN it from review with the reason as
     summary, and so on. A refusal lists all that is in the way."""
-    lines = [*moved_lines([seat.client.advance(item_id, trigger, summary=summary or None)])]
-    yield from map(row, lines[:MOST_ROWS])
-    if len(lines) > MOST_ROWS:
-        yield f"Cut: {len(lines) - MOST_ROWS:,} more lines. get_next_item lists what is ready."
+    lines = [*moved_lines([session.client.advance(item_id, trigger, summary=summary or None)])]
+    yield from map(row, lines[:MAX_ROWS])
+    if len(lines) > MAX_ROWS:
+        yield f"Cut: {len(lines) - MAX_ROWS:,} more lines. get_next_item lists what is ready."
 
 
-def hand_off(seat: Seat, item_id: str, message: str) -> Lines:
+def hand_off(session: Session, item_id: str, message: str) -> Lines:
     """Give up an unfinished item. Say where it stands: your successor gets that, and the branch."""
-    yield from team_views.orchestrated_lines(seat.client.hand_off(item_id, message))
+    yield from orchestrated_lines(session.client.hand_off(item_id, message))
 
 
 def update_orchestration(
-    seat: Seat,
+    session: Session,
     item_id: str,
     tests_passed: bool | None = None,
     total_tests: int | None = None,
@@ -96,20 +99,20 @@ def update_orchestration(
     if error and tests_passed is None and not merge_status:
         raise Failure("error goes with tests_passed or merge_status.")
     if tests_passed is None:
-        result = seat.client.update_orchestration(item_id, **patch)
+        result = session.client.update_orchestration(item_id, **patch)
     else:
-        result = seat.client.record_test_result(
+        result = session.client.record_test_result(
             item_id,
             passed=tests_passed,
             total_tests=total_tests,
             failed_tests=failed_tests,
             error_message=error or None,
         )
-    yield from team_views.orchestrated_lines(result)
+    yield from orchestrated_lines(result)
 
 
 def manage_inbox(
-    seat: Seat,
+    session: Session,
     operation: Literal["read", "acknowledge", "send"],
     item_id: str = "",
     ids: list[str] | None = None,
@@ -120,7 +123,7 @@ def manage_inbox(
     """Read the unread notes sent to your item_id, acknowledge them by ids, or send body from it to
     the item `to`. They are advice, not orders. Without item_id, the same for your own channel,
     where assignments and your director's messages arrive."""
-    client = seat.client
+    client = session.client
     if operation != "send" and (to or body):
         raise Failure("to and body go with the operation send.")
     if operation != "acknowledge" and ids:
@@ -128,36 +131,38 @@ def manage_inbox(
     if to and not item_id:
         raise Failure("A note to an item comes from an item.", "Give yours as item_id.")
     if not item_id:
-        yield from _channel(seat, operation, ids or [], body, after)
+        yield from _channel(session, operation, ids or [], body, after)
     elif operation == "send":
-        yield from team_views.delivery_lines(
+        yield from delivery_lines(
             client.send_inbox_note(item_id, to, body, provenance=provenance_of(Path.cwd())), to
         )
     elif operation == "acknowledge":
         read = client.acknowledge_inbox(item_id, ids or [])
-        yield f"Acknowledged {views.counted(len(read), 'note')}."
+        yield f"Acknowledged {counted(len(read), 'note')}."
     else:
-        page = client.inbox(item_id, **paging(_UNREAD_AT_ONCE, after))
+        page = client.inbox(item_id, **paging(_UNREAD_PAGE_SIZE, after))
         for note in page.nodes:
-            yield from team_views.inbox_lines(note)
-        yield from tally(page, "unread note")
+            yield from inbox_lines(note)
+        yield from page_summary(page, "unread note")
 
 
-def _channel(seat: Seat, operation: str, ids: list[str], body: str, after: str) -> Lines:
-    client = seat.client
-    if (agent := client.agent(seat.agent_name)) is None:
+def _channel(session: Session, operation: str, ids: list[str], body: str, after: str) -> Lines:
+    client = session.client
+    if (agent := client.agent(session.agent_name)) is None:
         raise Failure("Only a registered agent has a channel.", "Give item_id.")
     if operation == "send":
         yield f"Posted {client.send_message(agent.channel_id, body).id}."
     elif operation == "acknowledge":
         read = client.acknowledge_messages(agent.channel_id, ids)
-        yield f"Acknowledged {views.counted(len(read), 'message')}."
+        yield f"Acknowledged {counted(len(read), 'message')}."
     else:
-        page = client.messages(agent.channel_id, unread_only=True, **paging(_UNREAD_AT_ONCE, after))
+        page = client.messages(
+            agent.channel_id, unread_only=True, **paging(_UNREAD_PAGE_SIZE, after)
+        )
         for message in page.nodes:
-            yield team_views.message_heading(message)
+            yield message_heading(message)
             yield from excerpt(message.body, 4_000, "query_graphql gives the rest.")
-        yield from tally(page, "unread message")
+        yield from page_summary(page, "unread message")
 
 
 REVIEWING = (claim_item, advance_item)

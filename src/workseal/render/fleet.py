@@ -1,8 +1,7 @@
-"""The lines for inboxes, channels and orchestration, in the manner of `views`."""
+"""Inbox notes, messages, and an item's orchestration."""
 
 from collections.abc import Iterator
 
-from workseal.cli import views
 from workseal.client import (
     InboxDelivery,
     InboxNote,
@@ -12,18 +11,21 @@ from workseal.client import (
     Provenance,
     TestResult,
 )
+from workseal.render.trust import author
+from workseal.render.words import enum_word, labelled_lines, timestamp
+from workseal.render.work import item_lines
 from workseal.text.quoting import QUOTE, quoted
 
 
 def inbox_heading(note: InboxNote) -> str:
     proof = "which its author held" if note.from_verified else "not proven"
     facts = [
-        f"Inbox note {note.id} from {note.from_id} ({proof}) by {views.author(note.attribution)}",
-        views.moment(note.attribution.at),
+        f"Inbox note {note.id} from {note.from_id} ({proof}) by {author(note.attribution)}",
+        timestamp(note.attribution.at),
     ]
     if read := note.acknowledgement:
         how = " automatically" if read.mode == "AUTO" else ""
-        facts.append(f"acknowledged{how} by {views.author(read.attribution)}")
+        facts.append(f"acknowledged{how} by {author(read.attribution)}")
     return ", ".join(facts)
 
 
@@ -41,7 +43,7 @@ def _checkout(seen: Provenance) -> str:
         seen.base_mergebase and f"forked at {seen.base_mergebase[:12]}",
         "with uncommitted changes" if seen.dirty == "YES" else None,
         seen.host and f"at {seen.host}",
-        f"migrated, and dated {views.moment(seen.claimed_at)}" if seen.claimed_at else None,
+        f"migrated, and dated {timestamp(seen.claimed_at)}" if seen.claimed_at else None,
     ]
     return ", ".join(filter(None, facts))
 
@@ -55,11 +57,11 @@ def delivery_lines(sent: InboxDelivery, to: str) -> Iterator[str]:
 
 def message_heading(message: Message) -> str:
     by = message.attribution
-    return f"Message {message.id} ({message.kind}) by {views.author(by)}, {views.moment(by.at)}"
+    return f"Message {message.id} ({message.kind}) by {author(by)}, {timestamp(by.at)}"
 
 
 def orchestrated_lines(result: OrchestratedItem) -> Iterator[str]:
-    yield from views.item_lines([result.item])
+    yield from item_lines([result.item])
     yield from orchestration_lines(result.orchestration)
 
 
@@ -69,7 +71,7 @@ def orchestration_lines(data: Orchestration | None) -> Iterator[str]:
     tested = data.last_test_result
     facts = [
         data.assigned_agent_name and f"assigned to {data.assigned_agent_name}",
-        data.merge_status and f"merge {views.verb(data.merge_status)}",
+        data.merge_status and f"merge {enum_word(data.merge_status)}",
         _tests(tested, data.test_run_count) if tested else None,
     ]
     if any(facts):
@@ -81,7 +83,7 @@ def orchestration_lines(data: Orchestration | None) -> Iterator[str]:
         "merge failure": data.merge_failure_reason,
         "test error": tested.error_message if tested else None,
     }
-    yield from views.labelled(written)
+    yield from labelled_lines(written)
 
 
 def _tests(result: TestResult, runs: int) -> str:

@@ -12,16 +12,16 @@ from pathlib import Path
 from workseal.client import Home
 
 
-class Sessions:
+class SessionFiles:
     """Nothing here is needed for the work itself, so a file that fails is passed over."""
 
     def __init__(self, home: Home, name: str, url: str) -> None:
         self._folder, self._of = home.path / "sessions", f"{name} {url}"
 
-    def announce(self, delegate_id: str) -> None:
+    def register(self, delegate_id: str) -> None:
         self._write(self._path(os.getppid()), delegate_id)
 
-    def withdraw(self, delegate_id: str) -> None:
+    def unregister(self, delegate_id: str) -> None:
         path = self._path(os.getppid())
         with suppress(OSError):
             if path.read_text() == delegate_id:  # A successor may have announced itself already.
@@ -41,7 +41,7 @@ class Sessions:
         except OSError:
             return 0
 
-    def note_reminder(self, session_id: str) -> None:
+    def record_reminder(self, session_id: str) -> None:
         self._write(self._path(f"reminded {session_id}"), "")
 
     def _path(self, subject: object) -> Path:

@@ -1,0 +1,29 @@
+"""Numbers, times, enums and lists of names, as people write them."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import UTC, datetime
+
+from workseal.text.quoting import QUOTE
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def timestamp(time: datetime) -> str:
+    return time.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def enum_word(kind: str) -> str:
+    return kind.lower().replace("_", "-")
+
+
+def split_names(values: Iterable[str]) -> list[str]:
+    """Each name once, from values such as `ui, api`."""
+    names = (name.strip() for value in values for name in value.split(","))
+    return list(dict.fromkeys(filter(None, names)))
+
+
+def labelled_lines(written: Mapping[str, object]) -> Iterator[str]:
+    """A line for each text that isn't empty."""
+    return (f"{label} {QUOTE}{text}" for label, text in written.items() if text)

@@ -1,0 +1,106 @@
+"""Items, notes, claims, leases, gates, dependencies and moves."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from workseal.client import (
+    Advance,
+    Claim,
+    Dependency,
+    Gate,
+    Item,
+    Lease,
+    Note,
+)
+from workseal.render.errors import obstacle_lines
+from workseal.render.trust import author, trust_prefix
+from workseal.render.words import enum_word, timestamp
+from workseal.text.quoting import QUOTE, quoted
+
+
+def item_state(item: Item) -> str:
+    return (item.outcome or item.role).lower()
+
+
+def item_lines(items: Sequence[Item], indent: str = "") -> Iterator[str]:
+    """One line each, in columns."""
+    id_width = min(max((len(item.id) for item in items), default=0), 16)
+    state_width = max((len(item_state(item)) for item in items), default=0)
+    for item in items:
+        columns = f"{item.id:{id_width}}  P{item.priority}  {item_state(item):{state_width}}"
+        yield f"{indent}{columns}  {trust_prefix(item.attribution)}{QUOTE}{item.title}"
+
+
+def note_heading(note: Note, *, with_item: bool = False) -> str:
+    key = f" {note.key!r}" if note.key else ""
+    on = f" on {note.item_id}" if with_item else ""
+    facts = [
+        f"Note {note.id}{key}{on} by {author(note.attribution)}",
+        timestamp(note.attribution.at),
+        note.valid_from and f"valid from {timestamp(note.valid_from)}",
+        note.valid_until and f"valid until {timestamp(note.valid_until)}",
+        note.superseded_by_id and f"superseded by {note.superseded_by_id}",
+        note.redacted and "redacted",
+    ]
+    return ", ".join(fact for fact in facts if isinstance(fact, str))
+
+
+def note_lines(note: Note, *, with_item: bool = False) -> Iterator[str]:
+    yield note_heading(note, with_item=with_item)
+    if not note.redacted:
+        yield from quoted(note.body)
+    if review := note.review:
+        decided = "Approved" if review.decision == "APPROVE" else "Rejected"
+        why = f"  {QUOTE}{review.reason}" if review.reason else ""
+        yield f"{decided} by {author(review.attribution)}{why}"
+
+
+def claim_phrase(claim: Claim) -> str:
+    until = f" until {timestamp(claim.expires_at)}" if claim.expires_at else ""
+    return f"claimed by {claim.actor.name}{until}"
+
+
+def lease_line(held: Lease) -> str:
+    by = f" ({held.actor.name})" if held.actor else ""
+    span = f"from {timestamp(held.acquired_at)} until {timestamp(held.ended_at or held.expires_at)}"
+    end = f": {held.end.lower()}" if held.end else ""
+    return f"{held.resource} leased to {held.item_id}{by} {span}{end}"
+
+
+def gate_lines(gate: Gate) -> Iterator[str]:
+    what = f"{gate.kind.lower()} before {gate.before.lower()} of {gate.item_id}"
+    yield f"Gate {gate.id} is {'open' if gate.is_open else 'closed'}: {what}  {QUOTE}{gate.label}"
+    keepers = ", ".join(keeper.name for keeper in gate.keepers)
+    passers = ", ".join(by.actor_name or "unknown" for by in gate.passes)
+    yield f"  needs {gate.needed} of {keepers}; passed by {passers or 'nobody'}"
+
+
+def dependency_line(dependency: Dependency) -> str:
+    sentence = f"{dependency.from_id} {enum_word(dependency.kind)} {dependency.to_id}"
+    if dependency.kind != "BLOCKS":
+        return sentence
+    if dependency.unblock_at not in (None, "TERMINAL"):
+        sentence += f" until it reaches {str(dependency.unblock_at).lower()}"
+    return f"{sentence} (met)" if dependency.is_met else sentence
+
+
+def moved_lines(made: list[Advance]) -> Iterator[str]:
+    """Each item once, as it stands after the last move."""
+    yield from item_lines(_distinct(moved.item for moved in made))
+    cascades = [cascade for moved in made for cascade in moved.cascades]
+    if followed := _distinct(cascade.item for cascade in cascades if cascade.applied):
+        yield "Also moved:"
+        yield from item_lines(followed, indent="  ")
+    for cascade in {cascade.item.id: cascade for cascade in cascades}.values():
+        if not cascade.applied:
+            yield f"{cascade.item.id} did not follow:"
+            yield from obstacle_lines(cascade.obstacles, indent="  ")
+    for moved in made:
+        for edge in moved.passed_on:
+            yield f"{edge.to_id} now waits for {edge.from_id}, in place of {moved.item.id}."
+    if unblocked := _distinct(item for moved in made for item in moved.unblocked):
+        yield "Now ready:"
+        yield from item_lines(unblocked, indent="  ")
+
+
+def _distinct(items: Iterable[Item]) -> list[Item]:
+    return list({item.id: item for item in items}.values())
