@@ -61,6 +61,14 @@ def test_cypher_prints_a_table_json_or_csv(workseal, chain):
     assert "Cut short after 1 row" in workseal("cypher", *asked, "-n", 1).err
 
 
+def test_csv_quotes_all_text_and_nothing_else(workseal):
+    query = "RETURN '1' AS a, 1 AS b, 1.5 AS c, true AS d, null AS e, '' AS f, ['x'] AS g"
+
+    _, row = workseal("cypher", query, "--csv").out.splitlines()
+
+    assert row == '"1",1,1.5,true,,"","[""x""]"'
+
+
 def test_cypher_lists_and_runs_the_saved_queries(workseal, chain):
     assert "lead-time " in workseal("cypher").out
     assert workseal("cypher", "--saved", "items-by-role", "--json").json["rows"] == [["QUEUE", 4]]

@@ -1,10 +1,13 @@
 """Keys and did:key, against the vectors of RFC 8037 and the did:key specification."""
 
+import re
 import subprocess
 import sys
 
 import pytest
 from joserfc import jwk
+from nacl.bindings import crypto_core_ed25519_add
+from support.folders import ROOT
 
 from workseal.identity.dids import check_did, did_of, jwk_of, public_key_of
 from workseal.identity.encodings import to_base58, to_base64url
@@ -86,6 +89,28 @@ def test_a_key_that_anybody_could_sign_for_is_refused(y, sign_bit):
         check_did(did_holding(b"\xed\x01" + (y + sign_bit).to_bytes(32, "little")))
 
 
+def test_a_key_of_mixed_order_is_accepted():
+    key = public_key_of(ZERO_SEED_DID).public_bytes_raw()
+    of_order_4 = bytes(32)
+
+    check_did(did_holding(b"\xed\x01" + crypto_core_ed25519_add(key, of_order_4)))
+
+
+def test_a_key_of_large_order_has_only_one_spelling():
+    check_did(did_holding(b"\xed\x01" + (3).to_bytes(32, "little")))
+
+    with pytest.raises(IdentityError):
+        check_did(did_holding(b"\xed\x01" + (2**255 - 19 + 3).to_bytes(32, "little")))
+
+
+def test_every_key_that_a_release_stored_goes_both_ways():
+    exports = (ROOT / "tests" / "released").glob("format-*/export.jsonl")
+    dids = {did for file in exports for did in re.findall(r"did:key:z\w+", file.read_text("utf-8"))}
+
+    assert dids
+    assert {did_of(public_key_of(did)) for did in dids} == dids
+
+
 @pytest.mark.parametrize(
     ("did", "reason"),
     [
@@ -93,6 +118,8 @@ def test_a_key_that_anybody_could_sign_for_is_refused(y, sign_bit):
         ("did:web:example.com", "must be a did:key"),
         (ZERO_SEED_DID[:-1], "whole Ed25519 or P-256"),
         (ZERO_SEED_DID[:-1] + "0", "base58"),
+        (ZERO_SEED_DID + "\n", "base58"),
+        (ZERO_SEED_DID + "é", "base58"),
         (ZERO_SEED_DID.replace(":z", ":z1"), "whole Ed25519 or P-256"),
         (ZERO_SEED_DID + "z" * 100, "whole Ed25519 or P-256"),
         (did_holding(b"\xe7\x01\x02" + bytes(32)), "whole Ed25519 or P-256"),
@@ -109,4 +136,5 @@ def test_signing_loads_no_jose_library():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
 
     assert "joserfc" not in loaded
+    assert "nacl" not in loaded
     assert "cryptography.hazmat.primitives.serialization" not in loaded

@@ -6,13 +6,13 @@ The files belong to the user, so they are read strictly, and whatever else they 
 import json
 import os
 import shlex
-import shutil
 import sys
 from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from workseal.atomic_files import atomic_write
 from workseal.cli.texts import read_text
 from workseal.client import Home
 from workseal.client.addresses import Address
@@ -139,17 +139,12 @@ def _malformed(path: Path, why: str) -> Failure:
 def _write_settings(path: Path, settings: Json) -> None:
     """A link stays a link, and a file keeps its permissions."""
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}")
+    text = json.dumps(settings, indent=2, ensure_ascii=False) + "\n"
     try:
         target.parent.mkdir(exist_ok=True)
-        draft.touch()
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.write_text(json.dumps(settings, indent=2, ensure_ascii=False) + "\n", "utf-8")
-        draft.replace(target)
+        with atomic_write(target, mode=None) as file:
+            file.write(text.encode())
     except OSError as error:
-        if draft.exists():
-            draft.unlink()
         raise Failure(f"{path} can't be written: {error.strerror}.") from None
 
 

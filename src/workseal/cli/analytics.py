@@ -1,6 +1,9 @@
 """`cypher`."""
 
+import csv
+import io
 import json
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,6 +18,8 @@ from workseal.render.words import counted
 from workseal.text.quoting import QUOTE, harmless
 
 _WIDEST_PADDING = 48
+# A spreadsheet takes text that starts with one of these for a formula, even in quotes.
+_FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 
 
 @click.command()
@@ -80,14 +85,22 @@ def _table(result: CypherResult) -> Iterator[str]:
 
 
 def _csv(result: CypherResult) -> Iterator[str]:
+    """Quote every text, so that it differs from a number and an empty one differs from null."""
     for row in (result.columns, *result.rows):
-        yield ",".join(map(_cell, row))
+        line = io.StringIO()
+        csv.writer(line, quoting=csv.QUOTE_NONNUMERIC, lineterminator="").writerow(map(_cell, row))
+        yield line.getvalue()
+
+
+class _Unquoted(str):
+    """Text that `csv` leaves unquoted, because it takes whatever has `__float__` for a number."""
+
+    def __float__(self) -> float:
+        return math.nan
 
 
 def _cell(value: Any) -> str:
-    """A spreadsheet takes text that opens with one of these for a formula, even in quotes."""
     text = _text(value)
     if value is None or isinstance(value, int | float):
-        return text
-    guard = "'" if text.lstrip().startswith(tuple("=+-@\uff1d\uff0b\uff0d\uff20")) else ""
-    return '"' + guard + text.replace('"', '""') + '"'
+        return _Unquoted(text)
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text

@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import mkstemp
 from typing import IO
 
+from workseal.atomic_files import PRIVATE, atomic_write
 from workseal.render.errors import Failure
 
 _WAY_OUT = "Nothing was written. Choose another name, or add --overwrite to replace it."
@@ -18,17 +18,10 @@ def replacing(file: Path, *, overwrite: bool) -> Iterator[IO[bytes]]:
     target = Path(os.path.realpath(file))  # A link stays a link.
     if target.exists() and not target.is_file():
         raise Failure(f"{file} is not a regular file.", "Name a file for the export.")
-    descriptor, name = mkstemp(dir=target.parent, prefix=".export-")
-    try:
-        with os.fdopen(descriptor, "w+b") as opened:
-            yield opened
-            opened.flush()
-            os.fsync(descriptor)
-            if not overwrite and target.exists() and target.stat().st_size:
-                _require_earlier_export(file, opened)
-        Path(name).replace(target)
-    finally:
-        Path(name).unlink(missing_ok=True)
+    with atomic_write(target, mode=PRIVATE) as opened:
+        yield opened
+        if not overwrite and target.exists() and target.stat().st_size:
+            _require_earlier_export(file, opened)
 
 
 def holds_event(export: IO[bytes], event_hash: str) -> bool:

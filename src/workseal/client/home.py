@@ -4,10 +4,10 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from workseal.atomic_files import PRIVATE, atomic_write
 from workseal.client.addresses import DEFAULT_URL
 from workseal.client.errors import SetupError
 from workseal.identity.errors import IdentityError
@@ -33,14 +33,14 @@ class Home:
         return os.environ.get("WORKSEAL_URL") or _read(self.path / "url") or DEFAULT_URL
 
     def save_url(self, url: str) -> None:
-        _write(self.path / "url", url, publish=os.replace)
+        _write(self.path / "url", url)
 
     def verified_head(self, url: str) -> str | None:
         """The head of the log that was last verified, or restored, at this workspace's URL."""
         return _read(self._head_path(url))
 
     def save_verified_head(self, url: str, head: str) -> None:
-        _write(self._head_path(url), head, publish=os.replace)
+        _write(self._head_path(url), head)
 
     def _head_path(self, url: str) -> Path:
         url = url.replace("//localhost:", "//127.0.0.1:", 1)
@@ -72,8 +72,8 @@ class Home:
         """The key of that name, made now if there is none. A key is never overwritten."""
         if key := self.find_key(name):
             return key
-        # A link, unlike a rename, fails if another process made the key first. Then both use that.
-        _write(self.key_path(name), json.dumps(Key.generate().private_jwk()), publish=os.link)
+        # If another process makes the key first, this write does nothing and both use that key.
+        _write(self.key_path(name), json.dumps(Key.generate().private_jwk()), overwrite=False)
         return self.key(name)
 
 
@@ -86,19 +86,13 @@ def _read(path: Path) -> str | None:
         raise SetupError(f"{path} can't be read: {error.strerror}.") from None
 
 
-def _write(path: Path, text: str, publish: Callable[[Path, Path], None]) -> None:
-    """Private from its first byte, and whole before it has its name."""
-    draft = path.with_name(f".{os.urandom(8).hex()}")
+def _write(path: Path, text: str, *, overwrite: bool = True) -> None:
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+        with (
+            suppress(FileExistsError),
+            atomic_write(path, mode=PRIVATE, overwrite=overwrite) as file,
+        ):
             file.write(f"{text}\n".encode())
-            file.flush()
-            os.fsync(file.fileno())
-        with suppress(FileExistsError):
-            publish(draft, path)
     except OSError as error:
         raise SetupError(f"{path} can't be written: {error.strerror}.") from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()

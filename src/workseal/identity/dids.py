@@ -2,7 +2,6 @@
 
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519
 
-from workseal.identity import edwards
 from workseal.identity.encodings import from_base58, to_base58, to_base64url
 from workseal.identity.errors import IdentityError
 
@@ -14,6 +13,8 @@ _LONGEST = 64  # The DIDs of both our curves are shorter.
 # Multicodec prefixes.
 _ED25519 = b"\xed\x01"
 _P256 = b"\x80\x24"
+
+_NEUTRAL_POINT = (1).to_bytes(32, "little")  # Ed25519's identity element, (0, 1).
 
 
 def did_of(key: PublicKey) -> str:
@@ -52,7 +53,7 @@ def public_key_of(did: str) -> PublicKey:
 
     codec, point = data[:2], data[2:]
     if codec == _ED25519 and len(point) == 32:
-        if not edwards.is_sound_key(point):
+        if not is_safe_ed25519_key(point):
             raise IdentityError("the did:key is off its curve or of small order: make a new key")
         return ed25519.Ed25519PublicKey.from_public_bytes(point)
     if codec == _P256 and len(point) == 33:
@@ -66,3 +67,23 @@ def public_key_of(did: str) -> PublicKey:
 def check_did(did: str) -> None:
     """Raise IdentityError unless a signature could be checked against this DID."""
     public_key_of(did)
+
+
+def is_safe_ed25519_key(point: bytes) -> bool:
+    """Whether these 32 bytes are the canonical encoding of a point that isn't of small order.
+
+    `cryptography` accepts a key of small order. Under such a key one fixed signature verifies any
+    message, so anybody could sign for that DID. libsodium's `is_valid_point` is too strict to use
+    instead: it also refuses keys of mixed order, which a workspace may already have enrolled.
+    """
+    # Imported here, since the command line signs at every start but seldom checks a key.
+    from nacl.bindings import crypto_core_ed25519_add as add
+    from nacl.exceptions import CryptoError
+
+    try:
+        is_canonical = add(point, _NEUTRAL_POINT) == point  # A sum is always canonical.
+    except CryptoError:  # It is not on the curve.
+        return False
+    for _ in range(3):  # The cofactor is 8, so this takes a point of small order to the identity.
+        point = add(point, point)
+    return is_canonical and point != _NEUTRAL_POINT

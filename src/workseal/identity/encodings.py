@@ -2,7 +2,7 @@
 
 import base64
 
-_BASE58 = "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz"
+import base58
 
 
 def to_base64url(data: bytes) -> str:
@@ -15,17 +15,11 @@ def from_base64url(text: str) -> bytes:
 
 
 def to_base58(data: bytes) -> str:
-    number, digits = int.from_bytes(data), ""
-    while number:
-        number, digit = divmod(number, 58)
-        digits = _BASE58[digit] + digits
-    return "1" * (len(data) - len(data.lstrip(b"\0"))) + digits
+    return base58.b58encode(data).decode()
 
 
 def from_base58(text: str) -> bytes:
     """Raises ValueError on a character outside the alphabet. Quadratic, so bound the input."""
-    number = 0
-    for character in text:
-        number = number * 58 + _BASE58.index(character)
-    zeros = bytes(len(text) - len(text.lstrip("1")))
-    return zeros + number.to_bytes((number.bit_length() + 7) // 8)
+    if text != text.rstrip():  # The library would drop it, and one key would have many DIDs.
+        raise ValueError("base58 has no white space")
+    return base58.b58decode(text)

@@ -9,8 +9,7 @@ from typing import Any
 from joserfc import jwk
 from joserfc.errors import JoseError
 
-from workseal.identity import edwards
-from workseal.identity.dids import jwk_of, public_key_of
+from workseal.identity.dids import is_safe_ed25519_key, jwk_of, public_key_of
 from workseal.identity.encodings import from_base64url
 from workseal.identity.errors import IdentityError
 
@@ -63,7 +62,7 @@ def from_jwk(given: Mapping[str, Any]) -> VerifyingKey:
 def _is_strong(members: Mapping[str, str]) -> bool:
     if members["kty"] == "OKP":
         point = from_base64url(members["x"])
-        return len(point) == 32 and edwards.is_sound_key(point)
+        return len(point) == 32 and is_safe_ed25519_key(point)
     if members["kty"] == "RSA":
         # The upper bounds keep a stranger from choosing how long a check takes.
         n, e = (int.from_bytes(from_base64url(members[name])) for name in "ne")

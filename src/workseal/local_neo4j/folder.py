@@ -1,11 +1,11 @@
 """Neo4j's home inside a data folder: who may use it, its version and its password."""
 
-import os
 import re
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from workseal.atomic_files import PRIVATE, atomic_write
 from workseal.local_neo4j.errors import LocalServerError
 
 
@@ -71,14 +71,8 @@ class Folder:
 
 def write_private(file: Path, text: str) -> None:
     """Write a file that only its owner can read, and that is whole even after a power cut."""
-    partial = file.with_suffix(".part")
-    partial.unlink(missing_ok=True)
-    partial.touch(mode=0o600)
-    with partial.open("w", encoding="utf-8") as output:
-        output.write(text)
-        output.flush()
-        os.fsync(output.fileno())
-    partial.replace(file)
+    with atomic_write(file, mode=PRIVATE) as output:
+        output.write(text.encode())
 
 
 def _numbers(version: str) -> list[int]:
