@@ -11,8 +11,9 @@ from typing import IO, Any
 import orjson
 
 from workseal.identity.errors import IdentityError
-from workseal.identity.evidence import check_head, sign_head
 from workseal.identity.keys import Key
+from workseal.identity.proofs import sign_head
+from workseal.identity.signatures import check_head
 
 FORMAT = "workseal-export"
 VERSION = 2

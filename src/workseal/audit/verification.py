@@ -17,7 +17,7 @@ from workseal.audit.parties import Parties
 from workseal.audit.seals import Seals
 from workseal.identity import proofs
 from workseal.identity.errors import IdentityError
-from workseal.identity.evidence import signed_claims
+from workseal.identity.signatures import signed_claims
 from workseal.records import decoding, exported
 from workseal.records.declaration import RecordKind
 from workseal.records.kinds import export_order, kind_called

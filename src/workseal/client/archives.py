@@ -15,7 +15,9 @@ from workseal.client.session import Session, graphql_answer
 from workseal.client.transport import NoAnswer
 from workseal.identity.proofs import sign_request
 
-_SECONDS = 3_600  # The server says nothing until it has read, or written, the whole workspace.
+_TIMEOUT_SECONDS = (
+    3_600  # The server says nothing until it has read, or written, the whole workspace.
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,8 +56,8 @@ class Archives(Session):
             proof = sign_request(self.key, self.address.url, f"{method} {target}".encode())
             headers["Authorization"] = f"Proof {proof}"
         try:
-            with closing(self._transport.connection(_SECONDS)) as connection:
-                connection.sock.settimeout(_SECONDS)
+            with closing(self._transport.connection(_TIMEOUT_SECONDS)) as connection:
+                connection.sock.settimeout(_TIMEOUT_SECONDS)
                 with suppress(ConnectionError):  # A refusal may come before the body has gone.
                     connection.request(
                         method, urlsplit(self.address.server).path + target, body, headers

@@ -6,7 +6,7 @@ import time
 from workseal.client.wire import Json
 
 
-class Patience:
+class RetryBudget:
     """One request's budget for retries. It starts at the first failure, not the first attempt."""
 
     def __init__(self, seconds: float) -> None:

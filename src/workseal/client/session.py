@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from workseal.client.addresses import DEFAULT_URL, Address
 from workseal.client.errors import Refused, SetupError, Unreachable, no_such, refusal
-from workseal.client.retries import Patience, retry_after, was_turned_away
+from workseal.client.retries import RetryBudget, retry_after, was_turned_away
 from workseal.client.transport import NoAnswer, Transport
 from workseal.client.wire import Json, encode
 from workseal.identity.keys import Key
@@ -103,19 +103,19 @@ class Session:
     def _answer(self, body: bytes, idempotency_key: str | None, timeout: float) -> Json:
         # The server remembers keys only for those it can verify. Anyone else would write twice.
         is_repeatable = idempotency_key is None or not self._is_anonymous
-        patience = Patience(self._retry_seconds)
+        budget = RetryBudget(self._retry_seconds)
         while True:
             try:
                 answer = self._attempt(body, idempotency_key, timeout)
             except NoAnswer as failure:
-                if (is_repeatable or not failure.was_sent) and patience.wait():
+                if (is_repeatable or not failure.was_sent) and budget.wait():
                     continue
                 unreachable = Unreachable(f"No answer from {self.address.server}: {failure}.")
                 unreachable.idempotency_key = idempotency_key
                 raise unreachable from failure
             pause = retry_after(answer)
             is_safe = is_repeatable or was_turned_away(answer)
-            if pause is None or not (is_safe and patience.wait(pause)):
+            if pause is None or not (is_safe and budget.wait(pause)):
                 return answer
 
     def _attempt(self, body: bytes, idempotency_key: str | None, timeout: float) -> Json:

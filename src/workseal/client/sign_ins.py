@@ -8,7 +8,7 @@ from workseal.client.errors import Unreachable, refusal
 from workseal.client.session import graphql_answer
 from workseal.client.transport import NoAnswer, Transport
 
-_SECONDS = 60
+_TIMEOUT_SECONDS = 60
 
 
 def explorer_page(address: Address) -> str:
@@ -28,7 +28,9 @@ def _code(address: Address, token: str) -> str:
     url = f"{address.server}/sign-in/{quote(address.workspace, safe='', errors='replace')}/code"
     try:
         with closing(Transport(url)) as transport:
-            status, content = transport.post(b"", {"Authorization": f"Bearer {token}"}, _SECONDS)
+            status, content = transport.post(
+                b"", {"Authorization": f"Bearer {token}"}, _TIMEOUT_SECONDS
+            )
     except NoAnswer as failure:
         raise Unreachable(f"No answer from {address.server}: {failure}.") from failure
     if (answer := graphql_answer(content)) is None:

@@ -7,7 +7,7 @@ from contextlib import closing
 from workseal.client.enums import Trust
 from workseal.client.errors import Unavailable, Unreachable, refusal
 from workseal.client.events import EVENT, Event
-from workseal.client.retries import Patience
+from workseal.client.retries import RetryBudget
 from workseal.client.transport import NoAnswer
 from workseal.client.wire import Json
 from workseal.client.workspaces import Workspaces
@@ -39,12 +39,12 @@ class Subscriptions(Workspaces):
         return self._follow(wanted, self._retry_seconds if retry_seconds is None else retry_seconds)
 
     def _follow(self, wanted: Json, retry_seconds: float) -> Generator[Event, None, None]:
-        patience = Patience(retry_seconds)
+        budget = RetryBudget(retry_seconds)
         while True:
             try:
                 with closing(self._subscribe(_EVENTS, wanted)) as answers:
                     for data in answers:
-                        patience = Patience(retry_seconds)
+                        budget = RetryBudget(retry_seconds)
                         if data is not None:
                             wanted["afterSeq"] = data["events"]["seq"]
                             yield Event.parse(data["events"])
@@ -54,7 +54,7 @@ class Subscriptions(Workspaces):
                 failure, pause = str(lost), 0
             except Unavailable as busy:
                 failure, pause = str(busy), (busy.retry_after_ms or 0) / 1000
-            if not patience.wait(pause):
+            if not budget.wait(pause):
                 raise Unreachable(f"No events from {self.address.server}: {failure}.")
 
     def _subscribe(self, query: str, variables: Json) -> Generator[Json | None, None, None]:

@@ -10,7 +10,7 @@ Json = dict[str, Any]
 
 def encode(request: Json) -> bytes:
     # ASCII escapes carry even a lone surrogate to the server, whose refusal names the field.
-    return json.dumps(request, separators=(",", ":"), default=_plain).encode()
+    return json.dumps(request, separators=(",", ":"), default=_encode_time).encode()
 
 
 def api_name(name: str) -> str:
@@ -28,7 +28,7 @@ def optional_time(text: str | None) -> datetime | None:
     return None if text is None else datetime.fromisoformat(text)
 
 
-def _plain(value: object) -> str:
+def _encode_time(value: object) -> str:
     if not isinstance(value, datetime):
         raise TypeError(f"A value of the type {type(value).__name__} can't be sent as JSON.")
     # Only the caller's machine knows the zone of a time that has none.

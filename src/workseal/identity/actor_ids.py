@@ -4,7 +4,7 @@ from workseal.identity.dids import check_did
 from workseal.identity.errors import IdentityError
 from workseal.identity.locations import WEB_METHOD, document_url
 
-_LONGEST_PART = 255  # OpenID Connect's limit on a subject.
+_MAX_PART_LENGTH = 255  # OpenID Connect's limit on a subject.
 
 
 def check_actor_id(actor_id: str) -> None:
@@ -29,9 +29,9 @@ def check_issuer(issuer: str) -> None:
 def subject_id(issuer: str, subject: object) -> str:
     check_issuer(issuer)
     if not isinstance(subject, str) or not _is_plain(subject):
-        raise IdentityError(f"the sub claim must be 1 to {_LONGEST_PART} printable characters")
+        raise IdentityError(f"the sub claim must be 1 to {_MAX_PART_LENGTH} printable characters")
     return f"{issuer}#{subject}"
 
 
 def _is_plain(text: str) -> bool:
-    return 0 < len(text) <= _LONGEST_PART and text.isprintable() and text == text.strip()
+    return 0 < len(text) <= _MAX_PART_LENGTH and text.isprintable() and text == text.strip()

@@ -2,6 +2,7 @@
 
 import hashlib
 import time
+from collections import OrderedDict
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -12,7 +13,6 @@ from workseal.identity.errors import IdentityError, KeysUnavailableError
 from workseal.identity.key_sets import Purpose
 from workseal.identity.locations import WEB_METHOD
 from workseal.identity.policies import SignerPolicy, TokenIssuer, WebPolicy
-from workseal.identity.replays import SpentProofs
 from workseal.identity.signatures import Signed, Unchecked
 from workseal.identity.web_keys import IsEnrolled, WebKeys
 from workseal.rules.trust.attribution import Binding, Verdict
@@ -55,8 +55,30 @@ _SCHEMES = {
 _ISSUED_KINDS = (None, "JWT", "jwt", "at+jwt", "application/at+jwt", proofs.TOKEN_TYPE)
 
 
-async def _nobody(did: str) -> bool:
+async def _never_enrolled(did: str) -> bool:
     return False
+
+
+class _SpentProofs:
+    """Forgets a proof only once it has expired. Forgetting sooner, to make room, would let a
+    flood of new proofs reopen an old one, so when it is full the caller must refuse instead."""
+
+    def __init__(self, capacity: int) -> None:
+        self._capacity = capacity
+        self._expiries: OrderedDict[str, float] = OrderedDict()
+
+    def __contains__(self, proof_id: str) -> bool:
+        return proof_id in self._expiries
+
+    def spend(self, proof_id: str, expires_at: float, now: float) -> bool:
+        """False when there is no room."""
+        # Proofs are short-lived, so the order of arrival is nearly the order of expiry.
+        while self._expiries and next(iter(self._expiries.values())) < now:
+            self._expiries.popitem(last=False)
+        if len(self._expiries) >= self._capacity:
+            return False
+        self._expiries[proof_id] = expires_at
+        return True
 
 
 class Verifier:
@@ -71,17 +93,17 @@ class Verifier:
     ) -> None:
         self._web = web or WebKeys(WebPolicy())
         self._clock = clock
-        self._spent = SpentProofs(capacity)
+        self._spent = _SpentProofs(capacity)
 
     async def verify(
         self,
         authorization: str | None,
         audiences: Collection[str],
         body: bytes,
-        is_enrolled: IsEnrolled = _nobody,
+        is_enrolled: IsEnrolled = _never_enrolled,
     ) -> Credential:
         """Judge an `Authorization` header, and spend it if it is a good request proof."""
-        credential = await self._judge(authorization, audiences, body, is_enrolled)
+        credential = await self._check(authorization, audiences, body, is_enrolled)
         if credential.proof_id is None or credential.expires_at is None:
             return credential
         # Nothing has been awaited since the proof was found unspent, so no twin can slip in.
@@ -93,10 +115,10 @@ class Verifier:
         self,
         authorization: str | None,
         audiences: Collection[str],
-        is_enrolled: IsEnrolled = _nobody,
+        is_enrolled: IsEnrolled = _never_enrolled,
     ) -> Credential:
         """As `verify`, before the body has been read. It spends nothing, and grants nothing."""
-        return await self._judge(authorization, audiences, None, is_enrolled)
+        return await self._check(authorization, audiences, None, is_enrolled)
 
     async def check_note(
         self,
@@ -107,7 +129,7 @@ class Verifier:
         item: str,
         key: str | None,
         body: str,
-        is_enrolled: IsEnrolled = _nobody,
+        is_enrolled: IsEnrolled = _never_enrolled,
     ) -> str:
         """The author's public key as JWK text, if the author signed this very note."""
         token = signatures.parse(signature)
@@ -122,7 +144,7 @@ class Verifier:
         _jti(signed.claims)
         return signed.public_jwk
 
-    async def _judge(
+    async def _check(
         self,
         authorization: str | None,
         audiences: Collection[str],
@@ -138,14 +160,14 @@ class Verifier:
         try:
             token = signatures.parse(compact.strip())
             if issuer := self._web.issuers.get(token.issuer):
-                return await self._judge_issued(token, issuer, scheme, audiences)
-            return await self._judge_own(token, scheme, audiences, body, is_enrolled)
+                return await self._check_issued(token, issuer, scheme, audiences)
+            return await self._check_self_signed(token, scheme, audiences, body, is_enrolled)
         except KeysUnavailableError as outage:
             return Credential(Verdict.UNAVAILABLE, str(outage))
         except IdentityError as error:
             return Credential(Verdict.REJECTED, str(error))
 
-    async def _judge_own(
+    async def _check_self_signed(
         self,
         token: Unchecked,
         scheme: _Scheme,
@@ -171,7 +193,7 @@ class Verifier:
             stale_key_seconds=signed.stale_key_seconds,
         )
 
-    async def _judge_issued(
+    async def _check_issued(
         self, token: Unchecked, issuer: TokenIssuer, scheme: _Scheme, audiences: Collection[str]
     ) -> Credential:
         """What an issuer signed for one of its subjects."""

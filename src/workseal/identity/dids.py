@@ -9,7 +9,7 @@ PublicKey = ed25519.Ed25519PublicKey | ec.EllipticCurvePublicKey
 
 _METHOD = "did:key:"
 _BASE58BTC = "z"
-_LONGEST = 64  # The DIDs of both our curves are shorter.
+_MAX_LENGTH = 64  # The DIDs of both our curves are shorter.
 # Multicodec prefixes.
 _ED25519 = b"\xed\x01"
 _P256 = b"\x80\x24"
@@ -44,7 +44,7 @@ def public_key_of(did: str) -> PublicKey:
     if not did.startswith(_METHOD + _BASE58BTC):
         raise IdentityError("the DID must be a did:key, which starts with did:key:z")
     unsupported = IdentityError("the did:key must hold a whole Ed25519 or P-256 public key")
-    if len(did) > _LONGEST:
+    if len(did) > _MAX_LENGTH:
         raise unsupported
     try:
         data = from_base58(did.removeprefix(_METHOD + _BASE58BTC))

@@ -40,13 +40,13 @@ async def checked_addresses(
         addresses = []
     if not addresses:
         raise KeysUnavailableError(f"{host} has no address")
-    is_allowed = _is_a_server if host in private_hosts else _is_public
+    is_allowed = _is_ordinary_host if host in private_hosts else _is_public
     if not all(is_allowed(ip_address(address)) for address in addresses):
         raise KeysUnavailableError(f"{host} has an address that is not public: see private_hosts")
     return addresses
 
 
-def _is_a_server(address: IPv4Address | IPv6Address) -> bool:
+def _is_ordinary_host(address: IPv4Address | IPv6Address) -> bool:
     """Even a private host is never link-local, where clouds serve a machine's credentials."""
     if isinstance(address, IPv6Address) and address.ipv4_mapped:
         address = address.ipv4_mapped
@@ -57,4 +57,4 @@ def _is_public(address: IPv4Address | IPv6Address) -> bool:
     if address.version == 6 and address not in _GLOBAL_UNICAST:
         return False
     is_special = any(address in network for network in _NOT_PUBLIC)
-    return address.is_global and _is_a_server(address) and not is_special
+    return address.is_global and _is_ordinary_host(address) and not is_special

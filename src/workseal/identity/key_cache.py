@@ -72,10 +72,10 @@ class CachedKeys:
             self._fail(KeysUnavailableError("the key document took too long to fetch"))
         except KeysUnavailableError as outage:
             self._fail(outage)
-        except IdentityError as retraction:
+        except IdentityError as removal:
             # Taking a document down revokes its keys, and no later outage brings them back.
             self._keys, self._fetched_at = None, -inf
-            self._fail(retraction)
+            self._fail(removal)
         finally:
             self._running = None
 

@@ -6,7 +6,7 @@ from workseal.identity.errors import IdentityError
 
 WEB_METHOD = "did:web:"
 
-_LONGEST = 500
+_MAX_LENGTH = 500
 _LABEL = r"[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?"
 # A last label that begins with a letter rules out IP addresses in all their spellings.
 _HOST = rf"(?:{_LABEL}\.)*(?=[a-z]){_LABEL}"
@@ -18,7 +18,7 @@ _URL = re.compile(rf"https://{_HOST}(?::{_PORT})?(?:/{_SEGMENT})*/?(?:\?[\w.~=&-
 
 
 def document_url(did: str) -> str:
-    if not _fits(_WEB_DID, did):
+    if not _is_well_formed(_WEB_DID, did):
         raise IdentityError(
             "a did:web must be a host name in lower case, then perhaps %3A and a port, then path"
             " segments, with no IP address, no empty or dot segment and no other escape"
@@ -28,7 +28,7 @@ def document_url(did: str) -> str:
 
 
 def check_url(url: str) -> None:
-    if not _fits(_URL, url):
+    if not _is_well_formed(_URL, url):
         raise IdentityError(
             "a key document's URL must be https:// and a host name in lower case, with no IP"
             " address, no user, no empty or dot segment and no escape"
@@ -36,7 +36,7 @@ def check_url(url: str) -> None:
 
 
 def is_host_name(text: str) -> bool:
-    return len(text) <= _LONGEST and re.fullmatch(_HOST, text) is not None
+    return len(text) <= _MAX_LENGTH and re.fullmatch(_HOST, text) is not None
 
 
 def matches(pattern: str, did: str) -> bool:
@@ -44,6 +44,6 @@ def matches(pattern: str, did: str) -> bool:
     return re.fullmatch("[^:%]*".join(map(re.escape, pattern.split("*"))), did) is not None
 
 
-def _fits(form: re.Pattern[str], text: str) -> bool:
-    found = form.fullmatch(text) if len(text) <= _LONGEST else None
+def _is_well_formed(form: re.Pattern[str], text: str) -> bool:
+    found = form.fullmatch(text) if len(text) <= _MAX_LENGTH else None
     return found is not None and int(found["port"] or 443) < 2**16

@@ -8,6 +8,7 @@ import hashlib
 import json
 import os
 import time
+from collections.abc import Mapping
 from typing import Any
 
 from workseal.identity.encodings import to_base64url
@@ -17,6 +18,7 @@ from workseal.identity.keys import Key
 REQUEST_TYPE = "workseal-request+jwt"
 TOKEN_TYPE = "workseal-token+jwt"
 NOTE_TYPE = "workseal-note+jwt"
+HEAD_TYPE = "workseal-head+jwt"
 
 MAX_REQUEST_SECONDS = 120
 MAX_TOKEN_SECONDS = 24 * 60 * 60
@@ -24,21 +26,26 @@ MAX_TOKEN_SECONDS = 24 * 60 * 60
 
 def sign_request(key: Key, audience: str, body: bytes) -> str:
     """For `Authorization: Proof`. Good once, for this body at this URL."""
-    claims = {"aud": audience, "body": digest(body), "jti": _unique()}
-    return sign(key, REQUEST_TYPE, claims | _lasting(MAX_REQUEST_SECONDS // 2))
+    claims = {"aud": audience, "body": digest(body), "jti": _new_jti()}
+    return sign(key, REQUEST_TYPE, claims | _time_claims(MAX_REQUEST_SECONDS // 2))
 
 
 def sign_token(key: Key, audience: str, ttl_seconds: int = 3600) -> str:
     """For `Authorization: Bearer`. Whoever holds it acts as the signer until it expires."""
     if not 1 <= ttl_seconds <= MAX_TOKEN_SECONDS:
         raise IdentityError(f"a token must last from 1 to {MAX_TOKEN_SECONDS} seconds")
-    return sign(key, TOKEN_TYPE, {"aud": audience} | _lasting(ttl_seconds))
+    return sign(key, TOKEN_TYPE, {"aud": audience} | _time_claims(ttl_seconds))
 
 
 def sign_note(signer: Key, *, workspace: str, item: str, key: str | None, body: str) -> str:
     """For `NoteInput.signature`. It never expires: it is evidence, not a credential."""
     claims = note_claims(workspace=workspace, item=item, key=key, body=body)
-    return sign(signer, NOTE_TYPE, claims | {"jti": _unique()})
+    return sign(signer, NOTE_TYPE, claims | {"jti": _new_jti()})
+
+
+def sign_head(key: Key, claims: Mapping[str, Any]) -> str:
+    """Sign the head of a log, for the last line of an export."""
+    return sign(key, HEAD_TYPE, dict(claims))
 
 
 def note_claims(*, workspace: str, item: str, key: str | None, body: str) -> dict[str, str | None]:
@@ -63,10 +70,10 @@ def _segment(members: dict[str, Any]) -> str:
     return to_base64url(json.dumps(members, separators=(",", ":")).encode())
 
 
-def _lasting(seconds: int) -> dict[str, Any]:
+def _time_claims(seconds: int) -> dict[str, Any]:
     now = int(time.time())
     return {"iat": now, "exp": now + seconds}
 
 
-def _unique() -> str:
+def _new_jti() -> str:
     return to_base64url(os.urandom(16))

@@ -43,7 +43,7 @@ def algorithm_named(name: object) -> object:
 @lru_cache(maxsize=4096)
 def from_did_key(did: str) -> VerifyingKey:
     """Cached, since vetting a key costs more than checking a signature with it."""
-    return _imported(jwk_of(public_key_of(did)))
+    return _import_key(jwk_of(public_key_of(did)))
 
 
 def from_jwk(given: Mapping[str, Any]) -> VerifyingKey:
@@ -53,7 +53,7 @@ def from_jwk(given: Mapping[str, Any]) -> VerifyingKey:
         members = {name: given[name] for name in _MEMBERS[given["kty"]]}
         may_verify = given.get("use", "sig") == "sig" and "verify" in given.get("key_ops", "verify")
         if may_verify and _is_strong(members):
-            return _imported(members, algorithm_named(given.get("alg")))
+            return _import_key(members, algorithm_named(given.get("alg")))
     except (JoseError, KeyError, TypeError, ValueError):
         pass
     raise IdentityError("the key is malformed, weak, or not for signatures")
@@ -70,7 +70,7 @@ def _is_strong(members: Mapping[str, str]) -> bool:
     return True  # Importing checks that the point is on its curve.
 
 
-def _imported(members: Mapping[str, str], only: object = None) -> VerifyingKey:
+def _import_key(members: Mapping[str, str], only: object = None) -> VerifyingKey:
     suited = _ALGORITHMS[members["kty"], members.get("crv")]
     algorithms = tuple(name for name in suited if only in (None, name))
     if not algorithms:

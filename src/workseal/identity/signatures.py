@@ -1,7 +1,7 @@
 """Reading a JWS, and checking it against a key. `jwk`, `jku` and `x5u` headers are never read."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,9 +12,10 @@ from joserfc.util import urlsafe_b64decode
 from workseal.identity import public_keys
 from workseal.identity.dids import key_id_of
 from workseal.identity.errors import IdentityError
+from workseal.identity.proofs import HEAD_TYPE
 from workseal.identity.public_keys import ALGORITHMS, VerifyingKey
 
-_LONGEST = 8192  # Enough for a note signature whose key is 200 escaped characters.
+_MAX_LENGTH = 8192  # Enough for a note signature whose key is 200 escaped characters.
 _REGISTRY = jws.JWSRegistry(algorithms=list(ALGORITHMS))
 
 
@@ -73,7 +74,7 @@ class Unchecked:
 
 def parse(compact: str) -> Unchecked:
     malformed = IdentityError("it is not a well-formed JWT")
-    if len(compact) > _LONGEST:
+    if len(compact) > _MAX_LENGTH:
         raise malformed
     try:
         parts = jws.extract_compact(compact.encode("ascii"), registry=_REGISTRY)
@@ -103,3 +104,16 @@ def check_signature(compact: str, kind: str, stored_jwk: str | None = None) -> S
     except (ValueError, TypeError, RecursionError):
         raise IdentityError("the stored public key is not a JWK") from None
     return token.check(key, "did:web")
+
+
+def check_head(compact: str, expected: Mapping[str, Any]) -> str:
+    """Gives the did:key that signed it."""
+    claims = signed_claims(compact, HEAD_TYPE, None)
+    if any(claims.get(name) != value for name, value in expected.items()):
+        raise IdentityError("it is for other contents")
+    return str(claims["iss"])
+
+
+def signed_claims(compact: str, kind: str, stored_jwk: str | None) -> dict[str, Any]:
+    """A did:key is its own key. For any other issuer, the key is the one stored at the time."""
+    return check_signature(compact, kind, stored_jwk).claims

@@ -21,7 +21,7 @@ class Folder:
         # The system frees this lock when its process dies. One thread may take it, another free it.
         self._lock = FileLock(self.home / "lock", thread_local=False)
 
-    def claim(self) -> None:
+    def lock(self) -> None:
         """Make the folder if need be, and keep every other server out of it."""
         if self._lock.is_locked:
             return
@@ -36,7 +36,7 @@ class Folder:
         self.conf.parent.mkdir(exist_ok=True)
         self.console.parent.mkdir(exist_ok=True)
 
-    def release(self) -> None:
+    def unlock(self) -> None:
         self._lock.release()
 
     def refuse_downgrade(self, version: str) -> None:

@@ -134,5 +134,5 @@ def _cause(output: str) -> str:
     lines = [line for line in output.splitlines() if line.strip() and not line[0].isspace()]
     causes = [line.removeprefix("Caused by: ") for line in lines if line.startswith("Caused by: ")]
     errors = [line for line in lines if " ERROR " in line]
-    last_words = "; ".join(lines[-2:]) or "it printed nothing"
-    return (causes or errors or [last_words])[-1][:500].rstrip(".") + "."
+    last_lines = "; ".join(lines[-2:]) or "it printed nothing"
+    return (causes or errors or [last_lines])[-1][:500].rstrip(".") + "."

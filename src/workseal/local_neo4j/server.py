@@ -43,7 +43,7 @@ class LocalNeo4j:
         self._jvm: Jvm | None = None
         self._address: Address | None = None
         self._port = 0
-        self._turn = threading.Lock()
+        self._lock = threading.Lock()
         self._stopping = threading.Event()
 
     def __enter__(self) -> Self:
@@ -55,20 +55,20 @@ class LocalNeo4j:
 
     def start(self) -> Address:
         """Block until Bolt accepts the password. After a crash it keeps its address if it can."""
-        with self._turn:
+        with self._lock:
             if self._address and self.is_running():
                 return self._address
             try:
-                return self._start(may_move=True)
+                return self._start(may_change_port=True)
             except BaseException:
                 self._clean_up()
                 raise
 
     def restart(self) -> None:
         """At the same address or not at all. The folder stays ours even if it fails."""
-        with self._turn:
+        with self._lock:
             try:
-                self._start(may_move=False)
+                self._start(may_change_port=False)
             except BaseException:
                 self._stop_jvm()
                 raise
@@ -91,25 +91,25 @@ class LocalNeo4j:
     def stop(self) -> None:
         """Block until it has ended. A `start` in another thread gives up."""
         self._stopping.set()
-        with self._turn:
+        with self._lock:
             self._stopping.clear()
             self._clean_up()
 
-    def _start(self, *, may_move: bool) -> Address:
+    def _start(self, *, may_change_port: bool) -> Address:
         try:
-            self._address = self._launch(may_move)
+            self._address = self._launch(may_change_port)
         except OSError as error:
             raise LocalServerError(f"Can't run Neo4j in {self._folder.data}: {error}.") from error
         return self._address
 
-    def _launch(self, may_move: bool) -> Address:
+    def _launch(self, may_change_port: bool) -> Address:
         folder = self._folder
         self._stop_jvm()
-        folder.claim()
+        folder.lock()
         folder.refuse_downgrade(release.VERSION)
         end_orphan(folder)
         jars = maven.fetch(release.JARS, release.NOTICE, self._report)
-        if may_move:
+        if may_change_port:
             self._port = _free_port(preferred=self._port)
         folder.conf.write_text(settings.neo4j_conf(self._port), "utf-8")
         self._report(f"Starting Neo4j {release.VERSION} in {folder.data}")
@@ -119,7 +119,7 @@ class LocalNeo4j:
         folder.pid.write_text(f"{self._jvm.pid}\n", "utf-8")
         self._wait_until_listening(self._jvm)
         address = Address(f"bolt://{settings.HOST}:{self._port}", "neo4j", password)
-        self._sign_in(address)
+        self._check_connection(address)
         return address
 
     def _make_password(self, jars: Sequence[Path]) -> str:
@@ -141,7 +141,7 @@ class LocalNeo4j:
                 )
             time.sleep(0.05)
 
-    def _sign_in(self, address: Address) -> None:
+    def _check_connection(self, address: Address) -> None:
         try:
             with _driver(address) as driver:
                 driver.verify_connectivity()
@@ -175,7 +175,7 @@ class LocalNeo4j:
 
     def _clean_up(self) -> None:
         self._stop_jvm()
-        self._folder.release()
+        self._folder.unlock()
 
 
 def _driver(address: Address, seconds: float = 60) -> Driver:

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 import psutil
 
-PATIENCE_SECONDS = 30
+GRACE_SECONDS = 30
 
 
 def end(process: psutil.Process) -> None:
@@ -20,15 +20,15 @@ def end(process: psutil.Process) -> None:
     """
     with suppress(psutil.NoSuchProcess):
         process.terminate()
-        if not _has_ended(process):
+        if not _wait_for_exit(process):
             process.kill()
-            _has_ended(process)
+            _wait_for_exit(process)
 
 
-def _has_ended(process: psutil.Process) -> bool:
+def _wait_for_exit(process: psutil.Process) -> bool:
     # An orphan stays a zombie where nothing reaps it, as in a container with no init. Its first
     # thread turns zombie while the others still hold the store's files, so they must be gone too.
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    deadline = time.monotonic() + GRACE_SECONDS
     while process.is_running():
         if process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1:
             break
