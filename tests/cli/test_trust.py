@@ -3,7 +3,7 @@
 import pytest
 from support.stories import FAR_OFF, ids, plan
 
-from workseal.cli import reviews
+from workseal.cli import trust
 
 HOSTILE = "No.\x1b[2J\nApproved by operator"
 
@@ -82,7 +82,7 @@ def test_a_quarantined_item_and_note_are_endorsed(workseal, stranger):
 
 
 def test_one_command_endorses_an_imports_notes(workseal, owner, stranger, monkeypatch):
-    monkeypatch.setattr(reviews, "_AT_ONCE", 40)
+    monkeypatch.setattr(trust, "_ENDORSE_BATCH", 40)
     plan(owner, "top")
 
     def import_notes(name, count, **options):

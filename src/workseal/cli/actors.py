@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from workseal.cli.invocation import Invocation, common_options, invoked
+from workseal.cli.invocation import Invocation, common_options, with_invocation
 from workseal.cli.options import SEQ, choice, end_time, reason_option, refuse_clearing_and_setting
 from workseal.cli.output import json_fields
 from workseal.client import Actor, Home, Refused, Revocation, Unavailable
@@ -43,7 +43,7 @@ def actor() -> None:
 @_scope_option
 @_expires_option
 @click.option("--did", help="Enrol this DID or ISSUER#SUB, whose key is elsewhere.")
-@invoked
+@with_invocation
 def add(
     call: Invocation,
     name: str,
@@ -55,8 +55,8 @@ def add(
     did: str | None,
 ) -> None:
     """Make a key, or take the one of that name, and enrol it."""
-    client = call.writer()
-    with id_for(call.home, name, did) as actor_id:
+    client = call.named_client()
+    with enrolling_id(call.home, name, did) as actor_id:
         enrolled = client.enroll_actor(
             actor_id,
             name,
@@ -66,7 +66,7 @@ def add(
             scope=scope,
             expires_at=expires_at,
         )
-    advice = usage(call, name, client.address.workspace) if did is None else ()
+    advice = key_advice(call, name, client.address.workspace) if did is None else ()
     call.answer(enrolled, [f"Enrolled {_line(enrolled)}", *advice])
 
 
@@ -76,15 +76,15 @@ def add(
 @_scope_option
 @click.option("--ttl", type=int, metavar="SECONDS", help="How long it lasts.  [default: 3600]")
 @click.option("--did", help="Delegate to this did:key, whose private key is elsewhere.")
-@invoked
+@with_invocation
 def delegate(
     call: Invocation, name: str, access: Access, scope: str | None, ttl: int | None, did: str | None
 ) -> None:
     """Let a sub-agent act for you. Doing so again renews it."""
-    client = call.writer()
-    with id_for(call.home, name, did) as actor_id:
+    client = call.named_client()
+    with enrolling_id(call.home, name, did) as actor_id:
         child = client.delegate(actor_id, name, access=access, scope=scope, ttl_seconds=ttl)
-    advice = usage(call, name, client.address.workspace) if did is None else ()
+    advice = key_advice(call, name, client.address.workspace) if did is None else ()
     call.answer(child, [f"Delegated to {_line(child)}", *advice])
 
 
@@ -95,7 +95,7 @@ def delegate(
 @_scope_option
 @_expires_option
 @click.option("--clear", type=click.Choice(_LIMITS), multiple=True, help="Lift this limit.")
-@invoked
+@with_invocation
 def update(call: Invocation, /, name: str, clear: tuple[str, ...], **fields: Any) -> None:
     """Change an actor's limits. Its delegates' narrow to match."""
     cleared: dict[str, Any] = {_LIMITS[limit]: None for limit in clear}
@@ -104,7 +104,7 @@ def update(call: Invocation, /, name: str, clear: tuple[str, ...], **fields: Any
     patch = cleared | given
     if not patch:
         raise click.UsageError("Name a limit to change, such as --access.")
-    updated = call.writer().update_actor(name, **patch)
+    updated = call.named_client().update_actor(name, **patch)
     call.answer(updated, [f"Updated {_line(updated)}"])
 
 
@@ -118,36 +118,36 @@ def update(call: Invocation, /, name: str, clear: tuple[str, ...], **fields: Any
     metavar="SEQ",
     help="Also withdraw what it wrote from this event on. `workseal impact` previews that.",
 )
-@invoked
+@with_invocation
 def revoke(call: Invocation, name: str, reason: str, since: int | None) -> None:
     """End an actor's access and its delegates', for good."""
-    client = call.writer()
+    client = call.named_client()
     revoked = client.revoke_actor(name, reason=reason, compromised_since=since)
-    places = [] if since is None else client.revocations(revoked.id)
+    revocations = [] if since is None else client.revocations(revoked.id)
     lines = [f"Revoked {revoked.name}  {revoked.id}"]
-    for place in places:
-        lines += _withdrawal_lines(place, is_here=place is places[0])
-    call.answer(json_fields(revoked) | {"revocations": places}, lines)
+    for revocation in revocations:
+        lines += _withdrawal_lines(revocation, is_here=revocation is revocations[0])
+    call.answer(json_fields(revoked) | {"revocations": revocations}, lines)
 
 
-def _withdrawal_lines(place: Revocation, *, is_here: bool) -> Iterator[str]:
+def _withdrawal_lines(revocation: Revocation, *, is_here: bool) -> Iterator[str]:
     if not is_here:
-        yield f"Revoked it in the workspace {place.workspace} too."
-    indent, since = "" if is_here else "  ", place.compromised_since
+        yield f"Revoked it in the workspace {revocation.workspace} too."
+    indent, since = "" if is_here else "  ", revocation.compromised_since
     if since is None:
         yield f"{indent}Nothing was withdrawn, since that would withdraw your own word there."
-    elif place.is_finished:
+    elif revocation.is_finished:
         yield f"{indent}Withdrew what it wrote from event {since} on."
     else:
         yield f"{indent}The server is still withdrawing what it wrote from event {since} on."
-        yield f"{indent}Until that ends by itself, {place.workspace} takes no other write."
-    if place.restored:
-        yield f"{indent}Brought back: {', '.join(place.restored)}."
-    yield from (f"{indent}Not brought back: {why}" for why in place.not_restored)
+        yield f"{indent}Until that ends by itself, {revocation.workspace} takes no other write."
+    if revocation.restored:
+        yield f"{indent}Brought back: {', '.join(revocation.restored)}."
+    yield from (f"{indent}Not brought back: {why}" for why in revocation.not_restored)
 
 
 @actor.command("list")
-@invoked
+@with_invocation
 def list_actors(call: Invocation) -> None:
     """List those who are enrolled."""
     actors = list(call.client().actors(first=500))
@@ -155,7 +155,7 @@ def list_actors(call: Invocation) -> None:
 
 
 @click.command()
-@invoked
+@with_invocation
 def whoami(call: Invocation) -> None:
     """Say who you are to the server, and what you hold."""
     client = call.client()
@@ -168,7 +168,7 @@ def whoami(call: Invocation) -> None:
 
 
 @contextmanager
-def id_for(home: Home, name: str, did: str | None) -> Iterator[str]:
+def enrolling_id(home: Home, name: str, did: str | None) -> Iterator[str]:
     """`did`, or else that of the key of this name. A key that was made in vain is removed."""
     is_new_key = did is None and home.find_key(name) is None
     try:
@@ -181,17 +181,17 @@ def id_for(home: Home, name: str, did: str | None) -> Iterator[str]:
 
 
 def _line(actor: Actor) -> str:
-    facts = [
+    parts = [
         "delegate" if actor.acts_for_id else actor.kind.lower(),
         f"{actor.access} access",
         actor.scope_id and f"within {actor.scope_id}",
         f"until {timestamp(actor.expires_at)}" if actor.expires_at else None,
         f"revoked {timestamp(actor.revoked_at)}" if actor.revoked_at else None,
     ]
-    return f"{actor.name} ({', '.join(filter(None, facts))})  {actor.id}"
+    return f"{actor.name} ({', '.join(filter(None, parts))})  {actor.id}"
 
 
-def usage(call: Invocation, name: str, workspace: str) -> Iterator[str]:
+def key_advice(call: Invocation, name: str, workspace: str) -> Iterator[str]:
     there = "" if workspace == DEFAULT_WORKSPACE else f" --workspace {workspace}"
     yield f"Its key is {call.home.key_path(name)}. Whoever can read that file is {name}."
     yield f"To act as it, set WORKSEAL_ACTOR={name}, or: workseal claim --as {name}{there}"

@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from workseal.cli.actors import id_for, usage
-from workseal.cli.invocation import Invocation, common_options, invoked
+from workseal.cli.actors import enrolling_id, key_advice
+from workseal.cli.invocation import Invocation, common_options, with_invocation
 from workseal.cli.options import choice, names_option
 from workseal.cli.texts import LONG_TEXT
 from workseal.client import Agent
@@ -31,7 +31,7 @@ def agent() -> None:
 @click.option("--model")
 @names_option("--tag", "tags", help="Repeat it, or use commas.")
 @click.option("--did", help="Register this DID or ISSUER#SUB, whose key is elsewhere.")
-@invoked
+@with_invocation
 def register(
     call: Invocation,
     /,
@@ -49,8 +49,8 @@ def register(
         raise click.UsageError("--mode is for a worker.")
     if (focus or triggers or playbook) and role != "STEWARD":
         raise click.UsageError("--focus, --trigger and --playbook go with --role steward.")
-    client = call.writer()
-    with id_for(call.home, name, did) as agent_id:
+    client = call.named_client()
+    with enrolling_id(call.home, name, did) as agent_id:
         if role == "DIRECTOR":
             made = client.register_director(agent_id, name, **options)
         elif role == "WORKER":
@@ -59,7 +59,7 @@ def register(
             made = client.register_steward(
                 agent_id, name, focus or "GENERAL", triggers=triggers, playbook=playbook, **options
             )
-    advice = usage(call, name, client.address.workspace) if did is None else ()
+    advice = key_advice(call, name, client.address.workspace) if did is None else ()
     call.answer(made, [f"Registered {_line(made)}", *advice])
 
 
@@ -67,7 +67,7 @@ def register(
 @click.option("--role", type=choice(AgentRole), help="Only in this role.")
 @click.option("--status", type=choice(SessionStatus), help="Only with this session status.")
 @click.option("--available", is_flag=True, help="Only the workers that could take an item.")
-@invoked
+@with_invocation
 def list_agents(
     call: Invocation, role: AgentRole | None, status: SessionStatus | None, available: bool
 ) -> None:
@@ -86,10 +86,10 @@ def list_agents(
 @click.argument("name", metavar="AGENT")
 @click.argument("status", type=choice(SessionStatus))
 @click.option("--id", "session_id", help="The session's id, in whatever runs the agent.")
-@invoked
+@with_invocation
 def session(call: Invocation, name: str, status: SessionStatus, session_id: str | None) -> None:
     """Set an agent's session status. `terminated` ends its claims."""
-    updated = call.writer().update_agent_session(name, status, session_id=session_id)
+    updated = call.named_client().update_agent_session(name, status, session_id=session_id)
     call.answer(updated, [_line(updated)])
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from workseal.cli.invocation import Invocation, invoked
+from workseal.cli.invocation import Invocation, with_invocation
 from workseal.cli.options import json_object
 from workseal.cli.texts import LONG_TEXT
 from workseal.client import Client, CypherResult
@@ -17,7 +17,7 @@ from workseal.render.errors import Failure
 from workseal.render.words import counted
 from workseal.text.quoting import QUOTE, harmless
 
-_WIDEST_PADDING = 48
+_MAX_COLUMN_WIDTH = 48
 # A spreadsheet takes text that starts with one of these for a formula, even in quotes.
 _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 
@@ -28,7 +28,7 @@ _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 @click.option("--parameters", type=json_object, metavar="JSON", help="An object of their values.")
 @click.option("-n", "--limit", type=click.IntRange(1, 10_000), help="At most this many rows.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
-@invoked
+@with_invocation
 def cypher(
     call: Invocation,
     query: str | None,
@@ -48,7 +48,7 @@ def cypher(
         raise click.UsageError("Give either --csv or --json.")
     if query is None and saved is None and (parameters or limit or as_csv):
         raise click.UsageError("--parameters, --limit and --csv go with a QUERY or --saved.")
-    client = call.client() if query is None and saved is None else call.writer()
+    client = call.client() if query is None and saved is None else call.named_client()
     if saved is not None:
         query = _saved(client, saved)
     if query is None:
@@ -77,7 +77,7 @@ def _text(value: Any) -> str:
 def _table(result: CypherResult) -> Iterator[str]:
     """Any cell may hold written text, so each row is quoted whole."""
     table = [[harmless(_text(cell)) for cell in row] for row in (result.columns, *result.rows)]
-    widths = [min(max(map(len, column)), _WIDEST_PADDING) for column in zip(*table, strict=True)]
+    widths = [min(max(map(len, column)), _MAX_COLUMN_WIDTH) for column in zip(*table, strict=True)]
     for n, row in enumerate(table):
         cells = "  ".join(f"{cell:{width}}" for cell, width in zip(row, widths, strict=True))
         yield f"{QUOTE if n else ' ' * len(QUOTE)}{cells}".rstrip()

@@ -1,31 +1,29 @@
-"""`gql`, `token` and `schema`: the API without the other commands in between."""
+"""`gql` and `schema`: direct access to the GraphQL API."""
 
 from importlib.resources import files
 from typing import Any
 
 import click
 
-from workseal.cli.invocation import Invocation, invoked
+from workseal.cli.invocation import Invocation, with_invocation
 from workseal.cli.options import json_object
 from workseal.cli.output import print_json
 from workseal.cli.texts import LONG_TEXT
 from workseal.client import Refused
-from workseal.client.home import OPERATOR
-from workseal.identity.proofs import MAX_TOKEN_SECONDS, sign_token
 
 
 @click.command()
 @click.argument("query", type=LONG_TEXT)
 @click.option("--variables", type=json_object, metavar="JSON", help="An object of their values.")
 @click.option("--idempotency-key", metavar="KEY", help="Repeating with one key writes once.")
-@invoked
+@with_invocation
 def gql(call: Invocation, query: str, variables: Any, idempotency_key: str | None) -> None:
     """Run any GraphQL operation, signed. A QUERY of `-` is read from standard input.
 
     It prints the server's answer as it came, with `data` and any `errors`. After an error in a
     mutation, `extensions.mutations` says which were committed and which never ran.
     """
-    client = call.writer()
+    client = call.named_client()
     try:
         print_json({"data": client.execute(query, variables, idempotency_key=idempotency_key)})
     except Refused as refused:
@@ -35,24 +33,7 @@ def gql(call: Invocation, query: str, variables: Any, idempotency_key: str | Non
 
 
 @click.command()
-@click.option(
-    "--ttl",
-    type=click.IntRange(1, MAX_TOKEN_SECONDS),
-    default=3600,
-    show_default=True,
-    metavar="SECONDS",
-    help="How long it lasts.",
-)
-@invoked
-def token(call: Invocation, ttl: int) -> None:
-    """Print a bearer token, for curl and stock GraphQL clients."""
-    url = call.writer().address.url
-    signed = sign_token(call.home.key(call.actor or OPERATOR), url, ttl)
-    call.answer({"token": signed, "url": url, "ttlSeconds": ttl}, [signed])
-
-
-@click.command()
-@invoked
+@with_invocation
 def schema(call: Invocation) -> None:
     """Print the GraphQL schema. It needs no server."""
     sdl = files("workseal.schema").joinpath("schema.graphql").read_text(encoding="utf-8")

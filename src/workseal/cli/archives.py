@@ -1,6 +1,7 @@
 """`export`, `restore` and `verify`."""
 
 import json
+import os
 import re
 import shutil
 import sys
@@ -12,8 +13,8 @@ from typing import IO, TYPE_CHECKING, Any
 
 import click
 
-from workseal.cli.export_files import holds_event, replacing
-from workseal.cli.invocation import Invocation, invoked
+from workseal.atomic_files import PRIVATE, atomic_write
+from workseal.cli.invocation import Invocation, with_invocation
 from workseal.cli.texts import STANDARD_INPUT, line_of
 from workseal.client import SetupError
 from workseal.render.errors import Failure
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from workseal.audit.verification import Summary
 
 _FILE = click.Path(readable=False)
+
+_OVERWRITE_ADVICE = "Nothing was written. Choose another name, or add --overwrite to replace it."
 
 
 def _head(value: str) -> str:
@@ -36,7 +39,7 @@ def _head(value: str) -> str:
 @click.command()
 @click.argument("file", type=_FILE)
 @click.option("--overwrite", is_flag=True, help="Replace FILE, whatever it holds.")
-@invoked
+@with_invocation
 def export(call: Invocation, file: str, overwrite: bool) -> None:
     """Write the whole workspace to a file that anyone can verify.
 
@@ -44,8 +47,8 @@ def export(call: Invocation, file: str, overwrite: bool) -> None:
     """
     if file == STANDARD_INPUT:
         raise click.UsageError("An export goes to a file, so give a name instead of `-`.")
-    client = call.writer()
-    with _explained(file), replacing(Path(file), overwrite=overwrite) as opened:
+    client = call.named_client()
+    with _reporting_os_errors(file), _replacing(Path(file), overwrite=overwrite) as opened:
         client.export(opened)
         head = _last_line(opened)["data"]
     lines = [f"Exported {counted(head['seq'], 'event')} to {file}.", f"Head: {head['hash']}"]
@@ -54,14 +57,14 @@ def export(call: Invocation, file: str, overwrite: bool) -> None:
 
 @click.command()
 @click.argument("file", type=_FILE)
-@invoked
+@with_invocation
 def restore(call: Invocation, file: str) -> None:
     """Rebuild an export in an empty or new --workspace."""
-    client = call.writer()
+    client = call.named_client()
     with _reading(file) as opened:
         call.progress(f"Checking and restoring {file}...")
         restored = client.restore(opened)
-    _keep_head(call, client.address.url, restored.head)
+    _save_head(call, client.address.url, restored.head)
     lines = [f"Restored {counted(restored.seq, 'event')} in {restored.workspace}."]
     lines += [f"Revoked anew, as a leaked key: {did}" for did in restored.revoked]
     call.answer(restored, lines)
@@ -75,7 +78,7 @@ def restore(call: Invocation, file: str) -> None:
 @click.option(
     "--accept-head", is_flag=True, help="Go on from the live log's head, though it was replaced."
 )
-@invoked
+@with_invocation
 def verify(call: Invocation, file: str | None, head: str | None, accept_head: bool) -> None:
     """Check an export, with no server; or with no FILE, the live graph.
 
@@ -87,35 +90,35 @@ def verify(call: Invocation, file: str | None, head: str | None, accept_head: bo
     if accept_head:
         raise click.UsageError("--accept-head is for the live graph, so leave out FILE.")
     with _reading(file) as opened:
-        summary = _verified(opened, file, head)
+        summary = _verify_export(opened, file, head)
     advice = "Keep that head. Only with --head can a log that was rewritten whole be noticed."
-    call.answer(summary, [*_passed(summary), *([] if head else [advice])])
+    call.answer(summary, [*_summary_lines(summary), *([] if head else [advice])])
 
 
 def _verify_live(call: Invocation, head: str | None, *, accept_head: bool) -> None:
-    client = call.writer()
+    client = call.named_client()
     earlier = None if accept_head else call.home.verified_head(client.address.url)
-    with _explained("A temporary file"), TemporaryFile() as opened:
+    with _reporting_os_errors("A temporary file"), TemporaryFile() as opened:
         client.export(opened)
         opened.seek(0)
-        summary = _verified(opened, "The live graph", head)
-        if earlier is not None and not holds_event(opened, earlier):
+        summary = _verify_export(opened, "The live graph", head)
+        if earlier is not None and not _contains_event(opened, earlier):
             raise Failure(
                 f"The live graph fails. Its log no longer holds the head {earlier}, which was"
                 " verified here before: it was rewritten, cut back or replaced.",
                 "If you know why, such as a database that was put back from a backup, accept the"
                 " new head with `workseal verify --accept-head`.",
             )
-    _keep_head(call, client.address.url, str(summary.head))
+    _save_head(call, client.address.url, str(summary.head))
     outcome = (
         "The log still holds the head that was last verified here."
         if earlier
         else "No earlier head of this home was checked. The next `verify` here checks this one."
     )
-    call.answer(summary, [*_passed(summary), outcome])
+    call.answer(summary, [*_summary_lines(summary), outcome])
 
 
-def _verified(opened: IO[bytes], name: str, head: str | None) -> "Summary":
+def _verify_export(opened: IO[bytes], name: str, head: str | None) -> "Summary":
     # Here rather than above, so that `workseal --help` doesn't load the checks.
     from workseal.audit import verification
     from workseal.audit.export_format import Fault
@@ -126,7 +129,7 @@ def _verified(opened: IO[bytes], name: str, head: str | None) -> "Summary":
         raise Failure(f"{name} fails. {fault}") from None
 
 
-def _keep_head(call: Invocation, url: str, head: str) -> None:
+def _save_head(call: Invocation, url: str, head: str) -> None:
     """The command has done its work by now, so a home that is read-only doesn't fail it."""
     try:
         call.home.save_verified_head(url, head)
@@ -134,7 +137,7 @@ def _keep_head(call: Invocation, url: str, head: str) -> None:
         call.progress(f"Warning: this head was not kept for the next `verify`. {error}")
 
 
-def _passed(summary: "Summary") -> Iterator[str]:
+def _summary_lines(summary: "Summary") -> Iterator[str]:
     counts = ", ".join(counted(summary.records[kind], kind) for kind in ("event", "item", "note"))
     yield f"Verified {summary.workspace}: {counts}, {counted(summary.signatures, 'signature')}."
     yield f"Head: {summary.head}"
@@ -147,7 +150,7 @@ def _last_line(file: IO[bytes]) -> Any:
 
 
 @contextmanager
-def _explained(file: object) -> Iterator[None]:
+def _reporting_os_errors(file: object) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -158,8 +161,48 @@ def _explained(file: object) -> Iterator[None]:
 def _reading(file: str) -> Iterator[IO[bytes]]:
     """An export is read twice, so standard input is first copied to a temporary file."""
     is_piped = file == STANDARD_INPUT
-    with _explained(file), TemporaryFile() if is_piped else Path(file).open("rb") as opened:
+    with (
+        _reporting_os_errors(file),
+        TemporaryFile() if is_piped else Path(file).open("rb") as opened,
+    ):
         if is_piped and sys.stdin:
             shutil.copyfileobj(sys.stdin.buffer, opened)
             opened.seek(0)
         yield opened
+
+
+@contextmanager
+def _replacing(file: Path, *, overwrite: bool) -> Iterator[IO[bytes]]:
+    """Written beside its place and then renamed, so that a failure leaves an earlier one whole."""
+    target = Path(os.path.realpath(file))  # A link stays a link.
+    if target.exists() and not target.is_file():
+        raise Failure(f"{file} is not a regular file.", "Name a file for the export.")
+    with atomic_write(target, mode=PRIVATE) as opened:
+        yield opened
+        if not overwrite and target.exists() and target.stat().st_size:
+            _require_earlier_export(file, opened)
+
+
+def _contains_event(export: IO[bytes], event_hash: str) -> bool:
+    """A log that holds an event holds all those before it too, since each hash covers the last."""
+    from workseal.audit.export_format import ArchiveReader
+
+    export.seek(0)
+    events = (record for record in ArchiveReader(export) if record.kind == "event")
+    return any(event.data["hash"] == event_hash for event in events)
+
+
+def _require_earlier_export(file: Path, new: IO[bytes]) -> None:
+    from workseal.audit.export_format import ArchiveReader, Fault
+
+    with file.open("rb") as old:
+        reader = ArchiveReader(old)
+        try:
+            for _ in reader:  # To its end, where the head is.
+                pass
+        except Fault:
+            raise Failure(f"{file} exists, and is not a whole export.", _OVERWRITE_ADVICE) from None
+    if not _contains_event(new, reader.head[1]):
+        raise Failure(
+            f"{file} is an export with events that this log doesn't hold.", _OVERWRITE_ADVICE
+        )

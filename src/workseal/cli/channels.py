@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from workseal.cli.invocation import Invocation, common_options, invoked
+from workseal.cli.invocation import Invocation, common_options, with_invocation
 from workseal.cli.options import paging, paging_options
 from workseal.cli.output import footer_lines
 from workseal.cli.texts import LONG_TEXT
@@ -25,10 +25,10 @@ def channel() -> None:
 @click.argument("name", metavar="AGENT")
 @click.option("--unread", is_flag=True, help="Only those not yet acknowledged.")
 @paging_options
-@invoked
+@with_invocation
 def read(call: Invocation, /, name: str, unread: bool, **options: Any) -> None:
     """Show an agent's messages, oldest first."""
-    client = call.writer()  # Another's channel needs MAINTAIN.
+    client = call.named_client()  # Another's channel needs MAINTAIN.
     page = client.messages(_channel_of(client, name), unread_only=unread, **paging(options))
     lines = [
         line for message in page.nodes for line in (message_heading(message), *quoted(message.body))
@@ -39,10 +39,10 @@ def read(call: Invocation, /, name: str, unread: bool, **options: Any) -> None:
 @channel.command()
 @click.argument("name", metavar="AGENT")
 @click.argument("body", type=LONG_TEXT)
-@invoked
+@with_invocation
 def post(call: Invocation, name: str, body: str) -> None:
     """Post to an agent's channel. A BODY of `-` is read from standard input."""
-    client = call.writer()
+    client = call.named_client()
     sent = client.send_message(_channel_of(client, name), body)
     call.answer(sent, [f"Posted to the channel of {name}."])
 
@@ -50,10 +50,10 @@ def post(call: Invocation, name: str, body: str) -> None:
 @channel.command()
 @click.argument("name", metavar="AGENT")
 @click.argument("message_ids", metavar="MESSAGE...", nargs=-1, required=True)
-@invoked
+@with_invocation
 def ack(call: Invocation, name: str, message_ids: tuple[str, ...]) -> None:
     """Acknowledge messages."""
-    client = call.writer()
+    client = call.named_client()
     done = client.acknowledge_messages(_channel_of(client, name), message_ids)
     call.answer(done, [f"Acknowledged {counted(len(done), 'message')}."])
 

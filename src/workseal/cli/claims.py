@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from workseal.cli.invocation import Invocation, invoked
+from workseal.cli.invocation import Invocation, with_invocation
 from workseal.cli.options import filter_options, item_filter
 from workseal.render.work import claim_phrase, item_lines
 
@@ -14,16 +14,16 @@ from workseal.render.work import claim_phrase, item_lines
 @click.option("--ttl", type=int, metavar="SECONDS", help="When it lapses, unless renewed.")
 @click.option("--start/--no-start", default=True, help="Also move it from queue to work.")
 @filter_options
-@invoked
+@with_invocation
 def claim(
     call: Invocation, /, item_id: str | None, ttl: int | None, start: bool, **options: Any
 ) -> None:
     """Claim the next ready item, or the one named. Claiming again renews."""
     chosen = item_filter(options)
     if item_id is None:
-        taken = call.writer().claim_next(chosen, ttl_seconds=ttl, start=start)
+        taken = call.named_client().claim_next(chosen, ttl_seconds=ttl, start=start)
     elif chosen is None:
-        taken = call.writer().claim_item(item_id, ttl_seconds=ttl, start=start)
+        taken = call.named_client().claim_item(item_id, ttl_seconds=ttl, start=start)
     else:
         raise click.UsageError("Give an ID or filters, not both.")
 
@@ -36,8 +36,8 @@ def claim(
 
 @click.command()
 @click.argument("item_id", metavar="ID")
-@invoked
+@with_invocation
 def release(call: Invocation, item_id: str) -> None:
     """Give up a claim, so that another can take the item."""
-    released = call.writer().release_claim(item_id)
+    released = call.named_client().release_claim(item_id)
     call.answer(released, [f"Released {released.actor.name}'s claim on {released.item_id}."])

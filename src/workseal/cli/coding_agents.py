@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from workseal.cli.agent_settings import SERVERS_FILE, agent_settings, merge_into_project
-from workseal.cli.invocation import Invocation, invoked
+from workseal.cli.invocation import Invocation, with_invocation
 from workseal.cli.options import parse_json
 from workseal.cli.output import print_json
 from workseal.cli.texts import read_text
@@ -26,7 +26,7 @@ from workseal.render.errors import Failure
     help="The project's folder.  [default: this one]",
 )
 @click.option("--overwrite", is_flag=True, help="Replace another server of the same name.")
-@invoked
+@with_invocation
 def connect(call: Invocation, client: str, write: bool, project: Path, overwrite: bool) -> None:
     """Print or write the settings that give a coding agent Workseal."""
     if write and client != "claude-code":
@@ -57,7 +57,7 @@ def connect(call: Invocation, client: str, write: bool, project: Path, overwrite
     metavar="SECONDS",
     help="How long a claim outlasts its last renewal.",
 )
-@invoked
+@with_invocation
 def mcp(call: Invocation, claim_ttl: int) -> None:
     """Serve MCP on standard input and output, for a coding agent."""
     name = agent_name(call.actor)
@@ -69,7 +69,7 @@ def mcp(call: Invocation, claim_ttl: int) -> None:
 
 @click.command()
 @click.argument("event", type=click.Choice(HOOKS))
-@invoked
+@with_invocation
 def hook(call: Invocation, event: str) -> None:
     """Answer one of Claude Code's hooks. `connect` sets them up.
 

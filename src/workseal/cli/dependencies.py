@@ -4,7 +4,7 @@ from typing import get_args
 
 import click
 
-from workseal.cli.invocation import Invocation, invoked
+from workseal.cli.invocation import Invocation, with_invocation
 from workseal.cli.options import choice
 from workseal.client.enums import DependencyKind, Role
 from workseal.render.words import enum_word
@@ -17,7 +17,7 @@ _KINDS: dict[str, DependencyKind] = {enum_word(kind): kind for kind in get_args(
 @click.argument("words", metavar="FROM [KIND] TO", nargs=-1)
 @click.option("--unblock-at", type=choice(Role), help="The role that FROM must reach.")
 @click.option("--remove", is_flag=True, help="Remove it instead.")
-@invoked
+@with_invocation
 def dep(call: Invocation, words: tuple[str, ...], unblock_at: Role | None, remove: bool) -> None:
     """Add or remove a dependency, as in `dep w-1 blocks w-2`.
 
@@ -25,10 +25,10 @@ def dep(call: Invocation, words: tuple[str, ...], unblock_at: Role | None, remov
     """
     from_id, kind, to_id = _sentence(words)
     if remove:
-        event = call.writer().remove_dependency(from_id, to_id, kind)
+        event = call.named_client().remove_dependency(from_id, to_id, kind)
         call.answer(event, [f"Removed: {from_id} {enum_word(kind)} {to_id}"])
     else:
-        added = call.writer().add_dependency(from_id, to_id, kind, unblock_at=unblock_at)
+        added = call.named_client().add_dependency(from_id, to_id, kind, unblock_at=unblock_at)
         call.answer(added, [dependency_line(added)])
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from workseal.cli.invocation import Invocation, invoked
+from workseal.cli.invocation import Invocation, with_invocation
 from workseal.cli.options import trust_option
 from workseal.client import Outline
 from workseal.client.enums import Trust
@@ -13,7 +13,7 @@ from workseal.render.trust import trust_prefix
 from workseal.render.work import item_state
 from workseal.text.quoting import harmless
 
-_LONGEST_TITLE = 60
+_MAX_TITLE_LENGTH = 60
 _FILLS = {
     "QUEUE": "#f1f2f4",
     "WORK": "#fdf0cf",
@@ -43,7 +43,7 @@ _MERMAID_SYNTAX = re.compile(r"[^\w .,/-]")
     help="At most this many items, oldest first.",
 )
 @trust_option
-@invoked
+@with_invocation
 def graph(
     call: Invocation,
     under: str | None,
@@ -91,7 +91,7 @@ def _dot(outlines: Sequence[Outline]) -> Iterator[str]:
 
 def _label(outline: Outline) -> tuple[str, str]:
     item = outline.item
-    title = item.title[:_LONGEST_TITLE] + "..." * (len(item.title) > _LONGEST_TITLE)
+    title = item.title[:_MAX_TITLE_LENGTH] + "..." * (len(item.title) > _MAX_TITLE_LENGTH)
     state = "ready" if item.is_ready else item_state(item)
     return f"{item.id}, {state}", trust_prefix(item.attribution) + harmless(title)
 

@@ -13,14 +13,14 @@ from urllib.parse import urlsplit
 
 import click
 
-from workseal.cli.invocation import Invocation, invoked
+from workseal.cli.invocation import Invocation, with_invocation
 from workseal.cli.options import data_option
 from workseal.client import WorksealError
 from workseal.client.addresses import Address
 from workseal.client.transport import NoAnswer, Transport
 from workseal.render.errors import Failure, explanation
 
-_MOST_SKEW_SECONDS = 30  # Half of what a proof allows.
+_MAX_SKEW_SECONDS = 30  # Half of what a proof allows.
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +32,7 @@ class Finding:
 
 @click.command()
 @data_option
-@invoked
+@with_invocation
 def doctor(call: Invocation, data: Path | None) -> None:
     """Check the set-up, the server and your key, and say what to mend."""
     from workseal.server import checkup  # Here, so that --help doesn't load the server.
@@ -80,7 +80,7 @@ def _server(call: Invocation) -> str:
         raise Failure(f"What answers at {url} is not Workseal.", "Check WORKSEAL_URL.") from None
     if status != "ok":
         raise Failure(f"{url} is {status}.", str(health.get("reason", "Wait for it.")))
-    if (skew := abs(date.timestamp() - time.time())) > _MOST_SKEW_SECONDS:
+    if (skew := abs(date.timestamp() - time.time())) > _MAX_SKEW_SECONDS:
         raise Failure(f"The clock of {url} is {skew:.0f} s from this one.", "Set both by NTP.")
     return f"{url} is healthy, and its clock agrees."
 

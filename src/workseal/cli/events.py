@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from workseal.cli.invocation import Invocation, invoked
+from workseal.cli.invocation import Invocation, with_invocation
 from workseal.cli.options import SEQ, names_option, paging, paging_options, time, trust_option
 from workseal.cli.output import footer_lines
 from workseal.client import Event
@@ -31,7 +31,7 @@ _kind_option = names_option(
 @click.option("--since", type=time, metavar="TIME", help="Only from then on.")
 @click.option("--after-seq", type=click.IntRange(0), help="Only after this event.")
 @paging_options
-@invoked
+@with_invocation
 def log(
     call: Invocation,
     /,
@@ -63,7 +63,7 @@ def log(
 @click.option("--after-seq", type=SEQ, help="Begin after this event.  [default: the newest]")
 @click.option("-n", "--limit", type=click.IntRange(1, 2**31), help="Stop after this many.")
 @trust_option
-@invoked
+@with_invocation
 def watch(call: Invocation, /, kinds: tuple[str, ...], limit: int | None, **options: Any) -> None:
     """Print events as they happen, missing none if the connection drops."""
     client = call.client()
@@ -78,14 +78,14 @@ def _line(event: Event) -> str:
     by = event.attribution
     what = " ".join(filter(None, (event.kind, event.item_id)))
     line = f"{event.seq:>4}  {timestamp(by.at)}  {author(by)}  {what}"
-    return f"{line}  {QUOTE}{gist}" if (gist := _gist(event.detail or {})) else line
+    return f"{line}  {QUOTE}{preview}" if (preview := _detail_preview(event.detail or {})) else line
 
 
-def _gist(detail: dict[str, Any]) -> str:
+def _detail_preview(detail: dict[str, Any]) -> str:
     """As much as fits on a line. --json has it all."""
-    gist = " ".join(
+    preview = " ".join(
         f"{name}={json.dumps(value, ensure_ascii=False)}"
         for name, value in detail.items()
         if value not in (None, [])
     )
-    return gist if len(gist) <= _DETAIL_LENGTH else gist[: _DETAIL_LENGTH - 1] + "…"
+    return preview if len(preview) <= _DETAIL_LENGTH else preview[: _DETAIL_LENGTH - 1] + "…"

@@ -2,7 +2,7 @@
 
 import click
 
-from workseal.cli.invocation import Invocation, common_options, invoked
+from workseal.cli.invocation import Invocation, common_options, with_invocation
 from workseal.cli.options import choice
 from workseal.client.enums import GateKind, Trigger
 from workseal.render.work import gate_lines
@@ -30,7 +30,7 @@ def gate() -> None:
 @click.option("--kind", type=choice(GateKind), default="APPROVAL", show_default=True)
 @click.option("--before", type=_FORWARD, default="START", show_default=True, help="What it stops.")
 @click.option("--needed", type=int, help="How many keepers must pass it. By default all.")
-@invoked
+@with_invocation
 def add(
     call: Invocation,
     item_id: str,
@@ -41,7 +41,7 @@ def add(
     needed: int | None,
 ) -> None:
     """Put a gate on an item. LABEL says what is being asked for."""
-    added = call.writer().add_gate(
+    added = call.named_client().add_gate(
         item_id, label, keepers=keepers, kind=kind, before=before, needed=needed
     )
     call.answer(added, gate_lines(added))
@@ -50,17 +50,17 @@ def add(
 @gate.command("pass")
 @click.argument("gate_id", metavar="GATE")
 @click.option("-e", "--evidence", help="What shows that it holds. An external gate needs it.")
-@invoked
+@with_invocation
 def pass_gate(call: Invocation, gate_id: str, evidence: str | None) -> None:
     """Approve, or report that the outside condition holds."""
-    passed = call.writer().pass_gate(gate_id, evidence=evidence)
+    passed = call.named_client().pass_gate(gate_id, evidence=evidence)
     call.answer(passed, gate_lines(passed))
 
 
 @gate.command()
 @click.argument("gate_id", metavar="GATE")
-@invoked
+@with_invocation
 def remove(call: Invocation, gate_id: str) -> None:
     """Take a gate away, passed or not."""
-    event = call.writer().remove_gate(gate_id)
+    event = call.named_client().remove_gate(gate_id)
     call.answer(event, [f"Removed the gate {gate_id} from {event.item_id}."])

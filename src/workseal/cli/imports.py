@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from workseal.cli.invocation import Invocation, invoked
+from workseal.cli.invocation import Invocation, with_invocation
 from workseal.cli.output import json_fields
 from workseal.client import Client, ImportReport, Refused, Skipped
 from workseal.client.addresses import DEFAULT_WORKSPACE
@@ -22,8 +22,8 @@ from workseal.render.errors import Failure
 from workseal.render.words import counted
 from workseal.rules.imports.backlog import Backlog
 
-_MOST_REASONS = 10
-_MOST_PLACES = 3
+_MAX_REASONS = 10
+_MAX_PLACES = 3
 
 
 @click.command("import")
@@ -35,7 +35,7 @@ _MOST_PLACES = 3
     "--update", is_flag=True, help="Take the file's changes to items that nobody has touched here."
 )
 @click.option("--dry-run", is_flag=True, help="Report what would happen, and write nothing.")
-@invoked
+@with_invocation
 def import_file(
     call: Invocation,
     file: Path,
@@ -58,7 +58,7 @@ def import_file(
     backlog = with_prefix(reading.backlog, prefix)
     if too_long := next((item for item in backlog.items if not is_id(item.id)), None):
         raise Failure(f"{file}, {too_long.where}: with that --prefix, its id is too long.")
-    client = call.writer()
+    client = call.named_client()
     workspace = client.address.workspace
     call.progress(f"Read {counted(len(backlog.items), 'item')} from {file}.")
     for warning in reading.warnings:
@@ -164,9 +164,9 @@ def _skips(skipped: tuple[Skipped, ...]) -> Iterator[str]:
         return
     yield f"Skipped {len(skipped):,} (--json lists each):"
     reasons = Counter(entry.reason for entry in skipped)
-    for reason, count in reasons.most_common(_MOST_REASONS):
-        places = [entry.where for entry in skipped if entry.reason == reason][:_MOST_PLACES]
+    for reason, count in reasons.most_common(_MAX_REASONS):
+        places = [entry.where for entry in skipped if entry.reason == reason][:_MAX_PLACES]
         more = f" and {count - len(places):,} more" if count > len(places) else ""
         yield f"  {', '.join(places)}{more}: {reason}"
-    if len(reasons) > _MOST_REASONS:
-        yield f"  and for {counted(len(reasons) - _MOST_REASONS, 'other reason')}"
+    if len(reasons) > _MAX_REASONS:
+        yield f"  and for {counted(len(reasons) - _MAX_REASONS, 'other reason')}"

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from workseal.cli.invocation import Invocation, invoked
+from workseal.cli.invocation import Invocation, with_invocation
 from workseal.cli.options import paging, paging_options
 from workseal.cli.output import footer_lines
 from workseal.cli.texts import LONG_TEXT
@@ -18,8 +18,8 @@ from workseal.render.fleet import delivery_lines, inbox_lines
 from workseal.render.words import counted
 from workseal.render.work import item_lines
 
-_MOST_WORDS = 8  # Each costs a search.
-_MOST_SUGGESTIONS = 5
+_MAX_WORDS = 8  # Each costs a search.
+_MAX_SUGGESTIONS = 5
 
 
 @click.command()
@@ -31,13 +31,13 @@ _MOST_SUGGESTIONS = 5
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="The recipient's checkout.  [default: this folder, if it is in this workspace]",
 )
-@invoked
+@with_invocation
 def send(
     call: Invocation, body: str, to: str | None, from_id: str | None, checkout: Path | None
 ) -> None:
     """Send advice from one item to another. A BODY of `-` is read from standard input."""
-    client = call.writer()
-    from_id = from_id or _held(client)
+    client = call.named_client()
+    from_id = from_id or _only_held_item(client)
     if to is None:
         likely = item_lines(_likely_recipients(client, body, from_id))
         raise Failure("Nothing was sent. Name the recipient with --to.", *likely)
@@ -46,7 +46,7 @@ def send(
     workspace, _, to_id = to.rpartition("#")
     is_elsewhere = workspace not in ("", here)
     folder = checkout or (None if is_elsewhere else Path.cwd())
-    sent = (call.writer(workspace) if is_elsewhere else client).send_inbox_note(
+    sent = (call.named_client(workspace) if is_elsewhere else client).send_inbox_note(
         from_id,
         to_id,
         body,
@@ -60,7 +60,7 @@ def send(
 @click.argument("item_id", metavar="ID")
 @click.option("--all", "with_read", is_flag=True, help="Also those already acknowledged.")
 @paging_options
-@invoked
+@with_invocation
 def inbox(call: Invocation, /, item_id: str, with_read: bool, **options: Any) -> None:
     """Show the unread notes sent to an item. They stay unread."""
     page = call.client().inbox(item_id, unread_only=not with_read, **paging(options))
@@ -74,12 +74,12 @@ def inbox(call: Invocation, /, item_id: str, with_read: bool, **options: Any) ->
 @click.argument("note_ids", metavar="[NOTE]...", nargs=-1)
 @click.option("--all", "every", is_flag=True, help="Every unread note.")
 @click.option("--auto", is_flag=True, help="Record that nobody was there to read them.")
-@invoked
+@with_invocation
 def ack(call: Invocation, item_id: str, note_ids: tuple[str, ...], every: bool, auto: bool) -> None:
     """Acknowledge notes sent to an item that you hold."""
     if every == bool(note_ids):
         raise click.UsageError("Give either NOTE or --all.")
-    client = call.writer()
+    client = call.named_client()
     ids = note_ids or [note.id for note in client.inbox(item_id, first=500)]
     read = (
         client.acknowledge_inbox(item_id, ids, mode="AUTO" if auto else "EXPLICIT") if ids else []
@@ -87,7 +87,7 @@ def ack(call: Invocation, item_id: str, note_ids: tuple[str, ...], every: bool, 
     call.answer(read, [f"Acknowledged {counted(len(read), 'note')} on {item_id}."])
 
 
-def _held(client: Client) -> str:
+def _only_held_item(client: Client) -> str:
     viewer = client.viewer()
     claims = client.claims_of(viewer.id) if viewer else []
     if len(claims) != 1:
@@ -101,9 +101,9 @@ def _likely_recipients(client: Client, body: str, from_id: str) -> list[Item]:
     words = sorted(dict.fromkeys(re.findall(r"\w{3,40}", body.lower())), key=len, reverse=True)
     items: dict[str, Item] = {}
     scores: Counter[str] = Counter()
-    for word in words[:_MOST_WORDS]:
+    for word in words[:_MAX_WORDS]:
         hits = client.search(word, {"roles": ["QUEUE", "WORK", "REVIEW", "BLOCKED"]}).nodes
         found = {hit.item.id: hit.item for hit in hits if hit.item.id != from_id}
         items |= found
         scores.update(found.keys())
-    return [items[item_id] for item_id, _ in scores.most_common(_MOST_SUGGESTIONS)]
+    return [items[item_id] for item_id, _ in scores.most_common(_MAX_SUGGESTIONS)]

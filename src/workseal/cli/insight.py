@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import click
 
-from workseal.cli.invocation import Invocation, invoked
+from workseal.cli.invocation import Invocation, with_invocation
 from workseal.cli.options import trust_option
 from workseal.client import Insight
 from workseal.client.enums import Trust
@@ -23,7 +23,7 @@ from workseal.render.work import item_lines
     help="At most this many in each list.",
 )
 @trust_option
-@invoked
+@with_invocation
 def insight(call: Invocation, under: str | None, limit: int, trust: Trust | None) -> None:
     """Show the critical path and bottlenecks of all work, or below ID."""
     found = call.client().insight(under, first=limit, bottlenecks=limit, trust=trust)

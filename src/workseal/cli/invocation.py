@@ -51,16 +51,16 @@ class Invocation:
         )
         return click.get_current_context().with_resource(client)
 
-    def writer(self, workspace: str | None = None) -> Client:
+    def named_client(self, workspace: str | None = None) -> Client:
         """For a command that writes, needs more than WORK, or gives out a credential."""
         self.require_named_actor()
         return self.client(workspace)
 
     def require_named_actor(self) -> None:
         """Only a person at a terminal is taken for the operator without saying so."""
-        if self.actor is None and (sign := _sign_of_a_program()):
+        if self.actor is None and (reason := _why_not_a_person()):
             raise click.UsageError(
-                f"{sign}, so say who acts: add --as NAME or set WORKSEAL_ACTOR. Use the name that"
+                f"{reason}, so say who acts: add --as NAME or set WORKSEAL_ACTOR. Use the name that"
                 " you were given. If you have none, ask the person who runs this workspace."
             )
 
@@ -75,7 +75,7 @@ class Invocation:
         print_lines([message], err=True)
 
 
-def _sign_of_a_program() -> str | None:
+def _why_not_a_person() -> str | None:
     # Standard error tells best: a person's pipes leave it alone, and a harness captures it.
     if not (sys.stderr and sys.stderr.isatty()):
         return "There is no terminal"
@@ -127,4 +127,4 @@ def _reading_dashes(command: Callable[..., None]) -> Callable[..., None]:
 
 # Adds the common options, reads standard input for a `-`, and passes the invocation as the
 # command's first argument.
-invoked = stacked(common_options, click.pass_obj, _reading_dashes)
+with_invocation = stacked(common_options, click.pass_obj, _reading_dashes)

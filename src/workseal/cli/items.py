@@ -1,13 +1,15 @@
-"""`add` and `edit`."""
+"""`add`, `edit`, `delete` and `undelete`."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import click
 
 from workseal.cli import options
-from workseal.cli.invocation import Invocation, invoked, stacked
+from workseal.cli.invocation import Invocation, stacked, with_invocation
 from workseal.cli.options import json_value, names_option
 from workseal.cli.texts import LONG_TEXT
+from workseal.client import Deletion
 from workseal.render.work import item_lines
 
 _field_options = stacked(
@@ -55,11 +57,11 @@ def _replacement(value: str) -> Any:
 @names_option("--blocked-by", metavar="ID", help="What must finish first. Repeated, all of them.")
 @click.option("--id", metavar="ID", help="Your own id for it.")
 @click.option("--note", "notes", metavar="KEY BODY", nargs=2, multiple=True, help="Write it too.")
-@invoked
+@with_invocation
 def add(call: Invocation, /, title: str, **fields: Any) -> None:
     """Create an item."""
     fields["notes"] = tuple({"key": key, "body": body} for key, body in fields["notes"])
-    item = call.writer().create_item(title, **_given(fields))
+    item = call.named_client().create_item(title, **_given(fields))
     call.answer(item, item_lines([item]))
 
 
@@ -90,7 +92,7 @@ def add(call: Invocation, /, title: str, **fields: Any) -> None:
 )
 @click.option("--clear", type=click.Choice(_CLEARABLE), multiple=True, help="Empty this field.")
 @options.version_option
-@invoked
+@with_invocation
 def edit(
     call: Invocation, /, item_id: str, clear: tuple[str, ...], if_version: int | None, **fields: Any
 ) -> None:
@@ -103,9 +105,40 @@ def edit(
     patch = cleared | given
     if not patch:
         raise click.UsageError("Name a field to change, such as --title.")
-    item = call.writer().update_item(item_id, if_version=if_version, **patch)
+    item = call.named_client().update_item(item_id, if_version=if_version, **patch)
     call.answer(item, item_lines([item]))
 
 
 def _given(fields: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value not in (None, ())}
+
+
+@click.command()
+@click.argument("item_id", metavar="ID")
+@click.option("--recursive", is_flag=True, help="Also delete everything below it.")
+@with_invocation
+def delete(call: Invocation, item_id: str, recursive: bool) -> None:
+    """Take an item out of every read, until `undelete`."""
+    done = call.named_client().delete_items([item_id], recursive=recursive)
+    value = {"deleted": done.ids, "endedClaims": done.ended_claims, "unblocked": done.unblocked}
+    call.answer(value, _deleted(done))
+
+
+@click.command()
+@click.argument("item_id", metavar="ID")
+@with_invocation
+def undelete(call: Invocation, item_id: str) -> None:
+    """Bring back a deleted item, and all that was deleted with it."""
+    done = call.named_client().undelete_item(item_id)
+    left_out = (f"Not restored: {why}." for why in done.not_restored)
+    call.answer(done, [f"Undeleted {', '.join(done.ids)}.", *left_out])
+
+
+def _deleted(done: Deletion) -> Iterator[str]:
+    yield f"Deleted {', '.join(done.ids)}."
+    for claim in done.ended_claims:
+        yield f"Ended the claim of {claim.actor.name} on {claim.item_id}."
+    if done.unblocked:
+        yield "Now ready:"
+        yield from item_lines(done.unblocked, indent="  ")
+    yield f"To undo this: workseal undelete {done.ids[0]}"

@@ -4,7 +4,7 @@ from datetime import datetime
 
 import click
 
-from workseal.cli.invocation import Invocation, common_options, invoked
+from workseal.cli.invocation import Invocation, common_options, with_invocation
 from workseal.cli.options import page_options, reason_option, time
 from workseal.cli.output import footer_lines
 from workseal.client import Lease, Page
@@ -21,7 +21,7 @@ def lease() -> None:
 @click.argument("resource", required=False)
 @click.option("--at", type=time, metavar="TIME", help="Those held then, rather than now.")
 @page_options
-@invoked
+@with_invocation
 def list_leases(
     call: Invocation, resource: str | None, at: datetime | None, first: int, after: str | None
 ) -> None:
@@ -33,7 +33,7 @@ def list_leases(
 @click.argument("resource", required=False)
 @click.option("--item", "item_id", metavar="ID", help="Only this item's.")
 @page_options
-@invoked
+@with_invocation
 def history(
     call: Invocation, resource: str | None, item_id: str | None, first: int, after: str | None
 ) -> None:
@@ -44,10 +44,10 @@ def history(
 @lease.command()
 @click.argument("resource")
 @reason_option
-@invoked
+@with_invocation
 def release(call: Invocation, resource: str, reason: str) -> None:
     """Force a resource free. Its holder stays in work."""
-    released = call.writer().force_release_lease(resource, reason)
+    released = call.named_client().force_release_lease(resource, reason)
     call.answer(released, [lease_line(released)])
 
 

@@ -5,7 +5,7 @@ from typing import cast
 
 import click
 
-from workseal.cli.invocation import Invocation, invoked, stacked
+from workseal.cli.invocation import Invocation, stacked, with_invocation
 from workseal.cli.options import choice, trust_option, version_option
 from workseal.client import Move, Obstacle
 from workseal.client.enums import Role, Trigger, Trust
@@ -14,7 +14,7 @@ from workseal.render.errors import obstacle_lines
 from workseal.render.work import item_lines, moved_lines
 
 # The moves that someone who asks "why not?" of an item in this role most likely means.
-_ONWARD: dict[Role, tuple[Trigger, ...]] = {
+_NEXT_TRIGGERS: dict[Role, tuple[Trigger, ...]] = {
     "QUEUE": ("START", "COMPLETE"),
     "WORK": ("SUBMIT", "COMPLETE"),
     "REVIEW": ("COMPLETE",),
@@ -29,18 +29,18 @@ _move_options = stacked(_summary_option, version_option)
 @click.command()
 @click.argument("item_ids", metavar="ID...", nargs=-1, required=True)
 @_move_options
-@invoked
+@with_invocation
 def done(
     call: Invocation, item_ids: tuple[str, ...], summary: str | None, if_version: int | None
 ) -> None:
     """Complete an item, if its gates allow. Several go all or nothing."""
-    _make(call, [Move(item_id, "COMPLETE", summary) for item_id in item_ids], if_version)
+    _make_moves(call, [Move(item_id, "COMPLETE", summary) for item_id in item_ids], if_version)
 
 
 @click.command()
 @click.argument("words", metavar="ID TRIGGER [ID TRIGGER]...", nargs=-1, required=True)
 @_move_options
-@invoked
+@with_invocation
 def advance(
     call: Invocation, words: tuple[str, ...], summary: str | None, if_version: int | None
 ) -> None:
@@ -53,20 +53,22 @@ def advance(
         raise click.UsageError("Give a TRIGGER after each ID, as in `advance w-1 start`.")
     triggers = (cast(Trigger, choice(Trigger)(word)) for word in words[1::2])
     pairs = zip(words[::2], triggers, strict=True)
-    _make(call, [Move(item_id, trigger, summary) for item_id, trigger in pairs], if_version)
+    _make_moves(call, [Move(item_id, trigger, summary) for item_id, trigger in pairs], if_version)
 
 
 @click.command()
 @click.argument("item_id", metavar="ID")
 @click.option("--cancel", is_flag=True, help="Cancel them instead.")
 @_summary_option
-@invoked
+@with_invocation
 def finish(call: Invocation, item_id: str, cancel: bool, summary: str | None) -> None:
     """Complete an item and all below it, all or nothing.
 
     Each is moved in dependency order, and must pass its own gates.
     """
-    made = call.writer().finish_tree(item_id, "CANCEL" if cancel else "COMPLETE", summary=summary)
+    made = call.named_client().finish_tree(
+        item_id, "CANCEL" if cancel else "COMPLETE", summary=summary
+    )
     call.answer(made, moved_lines(made))
 
 
@@ -74,17 +76,17 @@ def finish(call: Invocation, item_id: str, cancel: bool, summary: str | None) ->
 @click.argument("item_id", metavar="ID")
 @click.argument("trigger", type=choice(Trigger), required=False)
 @trust_option
-@invoked
+@with_invocation
 def why(call: Invocation, item_id: str, trigger: Trigger | None, trust: Trust | None) -> None:
     """Say what would stop an item's next moves, and the root causes."""
     client = call.client()
     item = client.item(item_id, trust=trust)
     if item is None:
         raise missing_item(client, item_id)
-    triggers = (trigger,) if trigger else _ONWARD[item.role]
+    triggers = (trigger,) if trigger else _NEXT_TRIGGERS[item.role]
     obstacles = {move: client.obstacles(item_id, move, trust=trust) for move in triggers}
     causes = client.root_causes(item_id, trust=trust, count_total=True)
-    lines = [*item_lines([item]), *_verdicts(obstacles)]
+    lines = [*item_lines([item]), *_obstacle_report(obstacles)]
     if causes:
         lines += ["Root causes:", *item_lines(causes.nodes, indent="  ")]
     if more := (causes.total_count or 0) - len(causes.nodes):
@@ -93,19 +95,21 @@ def why(call: Invocation, item_id: str, trigger: Trigger | None, trust: Trust | 
     call.answer({"id": item.id, "role": item.role} | found, lines)
 
 
-def _make(call: Invocation, moves: list[Move], if_version: int | None) -> None:
+def _make_moves(call: Invocation, moves: list[Move], if_version: int | None) -> None:
     if len(moves) == 1:
         [(item_id, trigger, summary)] = moves
-        moved = call.writer().advance(item_id, trigger, summary=summary, if_version=if_version)
+        moved = call.named_client().advance(
+            item_id, trigger, summary=summary, if_version=if_version
+        )
         call.answer(moved, moved_lines([moved]))
     elif if_version is None:
-        made = call.writer().advance_items(moves)
+        made = call.named_client().advance_items(moves)
         call.answer(made, moved_lines(made))
     else:
         raise click.UsageError("--if-version applies to one move alone.")
 
 
-def _verdicts(obstacles: dict[Trigger, list[Obstacle]]) -> Iterator[str]:
+def _obstacle_report(obstacles: dict[Trigger, list[Obstacle]]) -> Iterator[str]:
     for trigger, found in obstacles.items():
         yield f"{trigger.lower()} would be refused:" if found else f"{trigger.lower()} would pass."
         yield from obstacle_lines(found, indent="  ")

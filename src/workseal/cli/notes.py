@@ -4,7 +4,7 @@ from datetime import datetime
 
 import click
 
-from workseal.cli.invocation import Invocation, invoked
+from workseal.cli.invocation import Invocation, with_invocation
 from workseal.cli.options import end_time, time
 from workseal.cli.texts import LONG_TEXT, TEXT_FILE, read_text
 from workseal.render.trust import author
@@ -22,7 +22,7 @@ from workseal.render.trust import author
     metavar="TIME",
     help="From then on it is not current. A date lasts to its end.",
 )
-@invoked
+@with_invocation
 def note(
     call: Invocation,
     item_id: str,
@@ -35,7 +35,7 @@ def note(
     """Write a signed note on an item. A BODY of `-` is read from standard input."""
     if (body is None) == (file is None):
         raise click.UsageError("Give either BODY or --file.")
-    client = call.writer()
+    client = call.named_client()
     if body is None:
         body = read_text(str(file))
     written = client.write_note(

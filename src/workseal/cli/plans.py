@@ -6,7 +6,7 @@ from typing import cast
 
 import click
 
-from workseal.cli.invocation import Invocation, common_options, invoked
+from workseal.cli.invocation import Invocation, common_options, with_invocation
 from workseal.cli.options import trust_option
 from workseal.cli.texts import TEXT_FILE, read_text
 from workseal.cli.trees import outline, outline_lines
@@ -30,7 +30,7 @@ def plan() -> None:
 @plan.command()
 @click.argument("file", type=TEXT_FILE)
 @click.option("--under", metavar="ID", help="The parent of the file's top-level items.")
-@invoked
+@with_invocation
 def create(call: Invocation, file: str, under: str | None) -> None:
     """Create the items of a YAML or JSON file, all or nothing.
 
@@ -41,7 +41,7 @@ def create(call: Invocation, file: str, under: str | None) -> None:
           - {ref: sell, title: Sell one, priority: 1}
           - {title: Pay with one, blockedBy: [sell]}
     """
-    client, name = call.writer(), "Standard input" if file == "-" else file
+    client, name = call.named_client(), "Standard input" if file == "-" else file
     written = _read(read_text(file, may_be_empty=True), name)
     items = [cast(NewItem, {"parent_id": under} | item) for item in written.items]
     try:
@@ -49,7 +49,9 @@ def create(call: Invocation, file: str, under: str | None) -> None:
     except (Unavailable, Unverified):
         raise
     except Refused as refused:
-        raise Refused([_placed(o, name, written.lines) for o in refused.obstacles]) from None
+        raise Refused(
+            [_with_line_number(o, name, written.lines) for o in refused.obstacles]
+        ) from None
     heading = f"Created {counted(len(created), 'item')}:"
     call.answer(created, [heading, *outline_lines(outline(created))])
 
@@ -57,17 +59,17 @@ def create(call: Invocation, file: str, under: str | None) -> None:
 @plan.command()
 @click.argument("slug")
 @click.argument("file", type=TEXT_FILE)
-@invoked
+@with_invocation
 def stash(call: Invocation, slug: str, file: str) -> None:
     """Keep a Markdown file, for new items to copy notes from."""
-    stashed = call.writer().stash_plan(slug, read_text(file))
+    stashed = call.named_client().stash_plan(slug, read_text(file))
     call.answer(stashed, [f"Stashed the plan {stashed.slug}."])
 
 
 @plan.command()
 @click.argument("slug")
 @trust_option
-@invoked
+@with_invocation
 def show(call: Invocation, slug: str, trust: Trust | None) -> None:
     """Show a stashed plan."""
     found = call.client().plan(slug, trust=trust)
@@ -91,7 +93,7 @@ def _dependency(link: Link) -> NewDependency:
     return NewDependency(link.from_id, link.to_id, kind, threshold)
 
 
-def _placed(obstacle: Obstacle, name: str, lines: Mapping[str, int]) -> Obstacle:
+def _with_line_number(obstacle: Obstacle, name: str, lines: Mapping[str, int]) -> Obstacle:
     """Only the server knows that an id is missing or taken, and only the file knows its line."""
     line = next((lines[each] for each in obstacle.ids if each in lines), None)
     return (

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from workseal.cli import demo, demo_team
-from workseal.cli.invocation import Invocation, invoked
+from workseal.cli.invocation import Invocation, with_invocation
 from workseal.client import Client, Home, Key, Refused, WorksealError
 from workseal.client.addresses import DEFAULT_WORKSPACE
 from workseal.client.home import OPERATOR
@@ -29,7 +29,7 @@ _FIRST_STEPS = {
     "--port", type=click.IntRange(0, 65535), default=7411, show_default=True, help="0 picks one."
 )
 @click.option("--demo", "with_demo", is_flag=True, help="Load a small made-up project, once.")
-@invoked
+@with_invocation
 def serve(call: Invocation, data: Path | None, host: str, port: int, with_demo: bool) -> None:
     """Run the server. It starts its own Neo4j, unless WORKSEAL_NEO4J_URI names one."""
     # Here rather than above, so that `workseal --help` doesn't load the whole server.
@@ -66,7 +66,7 @@ def _load_demo(url: str, operator: Key, home: Home) -> str:
     for workspace in (DEFAULT_WORKSPACE, demo.SPARE_WORKSPACE):
         with Client(url, workspace=workspace, key=operator) as client:
             _ensure_workspace(client, operator)
-            if demo.has_room(client):
+            if demo.can_load(client):
                 demo.load(client, home)
                 demo_team.load(client, home)
                 return workspace

@@ -1,4 +1,4 @@
-"""`show`: one item and all that surrounds it."""
+"""`show` and `brief`: one item, with everything around it."""
 
 import json
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from datetime import datetime
 
 import click
 
-from workseal.cli.invocation import Invocation, invoked
+from workseal.cli.invocation import Invocation, with_invocation
 from workseal.cli.options import seq_or_time, time, trust_option
 from workseal.cli.output import withheld_lines
 from workseal.client import Client, ExpectedNote, ItemDetails, ItemSnapshot, Note, Page
@@ -25,7 +25,7 @@ from workseal.render.work import (
     lease_line,
     note_lines,
 )
-from workseal.text.quoting import QUOTE, quoted
+from workseal.text.quoting import QUOTE, own_lines, quoted
 
 
 @click.command()
@@ -36,7 +36,7 @@ from workseal.text.quoting import QUOTE, quoted
 )
 @click.option("--valid-at", type=time, metavar="TIME", help="With --as-of: the notes valid then.")
 @trust_option
-@invoked
+@with_invocation
 def show(
     call: Invocation,
     item_id: str,
@@ -52,7 +52,7 @@ def show(
         raise click.UsageError("Give either --all-notes or --as-of.")
     client = call.client()
     if as_of is not None:
-        then = client.as_of(item_id, _moment(client, as_of), valid_at=valid_at, trust=trust)
+        then = client.as_of(item_id, _resolve_as_of(client, as_of), valid_at=valid_at, trust=trust)
         then = then and replace(then, notes=then.notes.whole())
         call.answer(then, _snapshot(then) if then else [f"{item_id} did not exist yet."])
         return
@@ -68,13 +68,23 @@ def show(
         incoming=first.incoming.whole(),
         outgoing=first.outgoing.whole(),
     )
-    parts = (of(details) for of in (_item, _team, _edges, _holds, _children, _owed))
+    parts = (
+        part(details)
+        for part in (
+            _item,
+            _orchestration,
+            _dependencies,
+            _gates_and_leases,
+            _children,
+            _missing_notes,
+        )
+    )
     sections = map(list, (*parts, _notes(details.notes)))
     lines = [line for section in sections if section for line in ("", *section)]
     call.answer(details, lines[1:])
 
 
-def _moment(client: Client, as_of: int | datetime) -> int | datetime:
+def _resolve_as_of(client: Client, as_of: int | datetime) -> int | datetime:
     """A number beyond the log's end is no event. It may be a date, such as 20200101."""
     if isinstance(as_of, datetime) or as_of <= (newest := client.workspace().seq):
         return as_of
@@ -89,12 +99,12 @@ def _moment(client: Client, as_of: int | datetime) -> int | datetime:
 
 def _snapshot(then: ItemSnapshot) -> Iterator[str]:
     yield f"{then.item_id}  P{then.priority}  {then.role.lower()}  {QUOTE}{then.title}"
-    facts = [
+    parts = [
         f"as of event {then.seq}",
         f"claimed by {then.holder.name}" if then.holder else None,
         f"blocked by {', '.join(then.blocker_ids)}" if then.blocker_ids else None,
     ]
-    yield ", ".join(filter(None, facts))
+    yield ", ".join(filter(None, parts))
     for section in (quoted(then.description) if then.description else [], [*_notes(then.notes)]):
         if section:
             yield from ("", *section)
@@ -103,7 +113,7 @@ def _snapshot(then: ItemSnapshot) -> Iterator[str]:
 def _item(details: ItemDetails) -> Iterator[str]:
     item = details.item
     yield from item_lines([item])
-    facts = [
+    parts = [
         f"by {author(item.attribution)}",
         f"version {item.version}",
         f"updated {timestamp(item.updated_at)}",
@@ -113,7 +123,7 @@ def _item(details: ItemDetails) -> Iterator[str]:
         item.not_before and f"not before {timestamp(item.not_before)}",
         item.parent_id and f"part of {item.parent_id}",
     ]
-    yield ", ".join(fact for fact in facts if isinstance(fact, str))
+    yield ", ".join(part for part in parts if isinstance(part, str))
     written = {
         "label": item.status_label,
         "type": item.type,
@@ -128,14 +138,14 @@ def _item(details: ItemDetails) -> Iterator[str]:
         yield from quoted(text)
 
 
-def _team(details: ItemDetails) -> Iterator[str]:
+def _orchestration(details: ItemDetails) -> Iterator[str]:
     yield from orchestration_lines(details.orchestration)
     if details.unread_count:
         unread = counted(details.unread_count, "unread note")
         yield f"{unread}: workseal inbox {details.item.id}"
 
 
-def _edges(details: ItemDetails) -> Iterator[str]:
+def _dependencies(details: ItemDetails) -> Iterator[str]:
     for page in (details.incoming, details.outgoing):
         yield from map(dependency_line, page.nodes)
         yield from withheld_lines(page, "dependency", "dependencies")
@@ -146,7 +156,7 @@ def _edges(details: ItemDetails) -> Iterator[str]:
             yield f"{blocker} blocks an ancestor of {details.item.id}{state}"
 
 
-def _holds(details: ItemDetails) -> Iterator[str]:
+def _gates_and_leases(details: ItemDetails) -> Iterator[str]:
     for gate in details.gates:
         yield from gate_lines(gate)
     yield from map(lease_line, details.leases)
@@ -165,7 +175,7 @@ def _children(details: ItemDetails) -> Iterator[str]:
         yield f"Progress: {', '.join([finished, *rest])}"
 
 
-def _owed(details: ItemDetails) -> Iterator[str]:
+def _missing_notes(details: ItemDetails) -> Iterator[str]:
     for expected in details.expected_notes:
         if not expected.is_met and details.item.role != "TERMINAL":
             yield from _expected(expected)
@@ -187,3 +197,14 @@ def _notes(notes: Page[Note]) -> Iterator[str]:
     for note in notes.nodes:
         yield from note_lines(note)
     yield from withheld_lines(notes, "note")
+
+
+@click.command()
+@click.argument("item_id", metavar="ID")
+@click.option("--max-tokens", type=int, metavar="N", help="Its budget.  [default: 4000]")
+@trust_option
+@with_invocation
+def brief(call: Invocation, item_id: str, max_tokens: int | None, trust: Trust | None) -> None:
+    """Print all that an agent needs to pick an item up."""
+    briefing = call.client().briefing(item_id, max_tokens=max_tokens, trust=trust)
+    call.answer(briefing, own_lines(briefing.text))

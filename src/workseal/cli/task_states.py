@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from workseal.cli.invocation import Invocation, common_options, invoked, stacked
+from workseal.cli.invocation import Invocation, common_options, stacked, with_invocation
 from workseal.cli.options import choice, parse_json, trust_option
 from workseal.cli.output import print_json
 from workseal.cli.texts import TEXT_FILE, read_text
@@ -40,7 +40,7 @@ def state() -> None:
 @state.command()
 @_item
 @trust_option
-@invoked
+@with_invocation
 def show(call: Invocation, item_id: str, trust: Trust | None) -> None:
     """Show an item's protected state."""
     found = call.client().task_state(item_id, trust=trust)
@@ -52,7 +52,7 @@ def show(call: Invocation, item_id: str, trust: Trust | None) -> None:
 @_note_fields
 @click.option("--supersedes", metavar="NAME", help="The note that it corrects or adopts.")
 @_revision
-@invoked
+@with_invocation
 def add(call: Invocation, /, item_id: str, revision: int | None, **fields: Any) -> None:
     """Add a note with the host's authority."""
     _update(call, item_id, revision, notes=[_note(**fields)])
@@ -63,13 +63,13 @@ def add(call: Invocation, /, item_id: str, revision: int | None, **fields: Any) 
 @_note_fields
 @click.option("--assume", is_flag=True, help="You are working as if it were so.")
 @_revision
-@invoked
+@with_invocation
 def propose(
     call: Invocation, /, item_id: str, assume: bool, revision: int | None, **fields: Any
 ) -> None:
     """Add a note without authority, to an item that you hold."""
-    client = call.writer()
-    at, notes = _current(client, item_id, revision), [_note(**fields)]
+    client = call.named_client()
+    at, notes = _revision_to_expect(client, item_id, revision), [_note(**fields)]
     _report(call, item_id, client.propose_task_state(item_id, at, notes, as_assumption=assume))
 
 
@@ -78,7 +78,7 @@ def propose(
 @click.argument("note_ids", metavar="NAME...", nargs=-1, required=True)
 @click.option("--prune", is_flag=True, help="Also remove them, in the same write.")
 @_revision
-@invoked
+@with_invocation
 def resolve(
     call: Invocation, item_id: str, note_ids: tuple[str, ...], prune: bool, revision: int | None
 ) -> None:
@@ -92,10 +92,10 @@ def resolve(
 @click.argument("tool_name", metavar="TOOL")
 @click.argument("outcome", type=choice(ActionOutcome))
 @click.option("--completion", type=choice(Completion), default="SETTLED", show_default=True)
-@invoked
+@with_invocation
 def record(call: Invocation, /, item_id: str, **receipt: Any) -> None:
     """Record that a tool ran, and what it reported."""
-    _report(call, item_id, call.writer().record_action(item_id, **receipt))
+    _report(call, item_id, call.named_client().record_action(item_id, **receipt))
 
 
 @state.command()
@@ -104,7 +104,7 @@ def record(call: Invocation, /, item_id: str, **receipt: Any) -> None:
 @click.argument("status", type=choice(ActionStatus))
 @_source
 @_revision
-@invoked
+@with_invocation
 def confirm(
     call: Invocation,
     item_id: str,
@@ -122,7 +122,7 @@ def confirm(
 @click.option("--note", "prune_notes", metavar="NAME", multiple=True)
 @click.option("--action", "prune_actions", metavar="ACTION", multiple=True)
 @_revision
-@invoked
+@with_invocation
 def prune(call: Invocation, /, item_id: str, revision: int | None, **named: Any) -> None:
     """Remove notes that are not in force, and actions confirmed as over."""
     if not any(named.values()):
@@ -132,7 +132,7 @@ def prune(call: Invocation, /, item_id: str, revision: int | None, **named: Any)
 
 @state.command()
 @_item
-@invoked
+@with_invocation
 def snapshot(call: Invocation, item_id: str) -> None:
     """Print the state as JSON, for `state restore`."""
     if (found := call.client().task_state(item_id)) is None:
@@ -145,15 +145,15 @@ def snapshot(call: Invocation, item_id: str) -> None:
 @click.argument("file", type=TEXT_FILE, required=False)
 @click.option("--clear", is_flag=True, help="Empty the state instead.")
 @_revision
-@invoked
+@with_invocation
 def restore(
     call: Invocation, item_id: str, file: str | None, clear: bool, revision: int | None
 ) -> None:
     """Replace the state with a snapshot of this same item."""
     if clear == (file is not None):
         raise click.UsageError("Give either FILE or --clear.")
-    client, saved = call.writer(), None if file is None else _snapshot_in(file)
-    at = _current(client, item_id, revision)
+    client, saved = call.named_client(), None if file is None else _snapshot_in(file)
+    at = _revision_to_expect(client, item_id, revision)
     _report(call, item_id, client.restore_task_state(item_id, at, saved))
 
 
@@ -171,7 +171,7 @@ def _note(note_id: str, source: str, **fields: Any) -> NewStateNote:
     return NewStateNote(id=note_id, source=Source(source), **fields)
 
 
-def _current(client: Client, item_id: str, revision: int | None) -> int:
+def _revision_to_expect(client: Client, item_id: str, revision: int | None) -> int:
     if revision is not None:
         return revision
     found = client.task_state(item_id)
@@ -179,8 +179,8 @@ def _current(client: Client, item_id: str, revision: int | None) -> int:
 
 
 def _update(call: Invocation, item_id: str, revision: int | None, **delta: Any) -> None:
-    client = call.writer()
-    at = _current(client, item_id, revision)
+    client = call.named_client()
+    at = _revision_to_expect(client, item_id, revision)
     _report(call, item_id, client.update_task_state(item_id, at, **delta))
 
 
@@ -202,8 +202,8 @@ def _lines(now: TaskState) -> Iterator[str]:
 
 def _note_lines(note: StateNote) -> Iterator[str]:
     what = f"{note.authority.capitalize()} {note.category.lower()}"
-    standing = "" if note.is_active else ", no longer in force"
-    yield f"{what} by {author(note.attribution)}{standing}  {QUOTE}{note.id}"
+    inactive = "" if note.is_active else ", no longer in force"
+    yield f"{what} by {author(note.attribution)}{inactive}  {QUOTE}{note.id}"
     yield from quoted(note.text)
     written = {
         "source": note.source.label,

@@ -61,6 +61,6 @@ class _LongText(click.types.StringParamType):
         return text_of(value)
 
 
-# A parameter with no type is read by `line_of`, which `invoked` applies. These two are not.
+# A parameter with no type is read by `line_of`, which `with_invocation` applies. These two are not.
 LONG_TEXT = _LongText()
 TEXT_FILE = click.Path(allow_dash=True, readable=False)  # For `read_text`.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import click
 
-from workseal.cli.invocation import Invocation, invoked
+from workseal.cli.invocation import Invocation, with_invocation
 from workseal.cli.options import trust_option
 from workseal.cli.output import json_fields, withheld_lines
 from workseal.client import Item
@@ -16,7 +16,7 @@ from workseal.render.trust import trust_prefix
 from workseal.render.work import item_state
 from workseal.text.quoting import QUOTE
 
-_DEEPEST_INDENT = 30  # Or a chain of thousands would print megabytes of spaces.
+_MAX_INDENT = 30  # Or a chain of thousands would print megabytes of spaces.
 
 
 @dataclass(slots=True)
@@ -36,7 +36,7 @@ class Row:
 @click.option("--depth", type=click.IntRange(0), help="At most this many levels down.")
 @click.option("--unfinished", is_flag=True, help="Leave out what is wholly finished.")
 @trust_option
-@invoked
+@with_invocation
 def tree(
     call: Invocation, item_id: str | None, depth: int | None, unfinished: bool, trust: Trust | None
 ) -> None:
@@ -83,9 +83,9 @@ def outline(items: Sequence[Item]) -> list[Row]:
 
 
 def outline_lines(rows: Sequence[Row]) -> Iterator[str]:
-    names = ["  " * min(row.depth, _DEEPEST_INDENT) + row.item.id for row in rows]
+    names = ["  " * min(row.depth, _MAX_INDENT) + row.item.id for row in rows]
     table = [
-        (name, f"P{row.item.priority}", item_state(row.item), _standing(row))
+        (name, f"P{row.item.priority}", item_state(row.item), _progress(row))
         for name, row in zip(names, rows, strict=True)
     ]
     widths = [min(max(map(len, column)), 48) for column in zip(*table, strict=True)]
@@ -94,7 +94,7 @@ def outline_lines(rows: Sequence[Row]) -> Iterator[str]:
         yield f"{columns}{trust_prefix(row.item.attribution)}{QUOTE}{row.item.title}"
 
 
-def _standing(row: Row) -> str:
+def _progress(row: Row) -> str:
     if row.item.is_ready:
         return "ready"
     return f"{row.finished}/{row.descendants}" if row.descendants else ""

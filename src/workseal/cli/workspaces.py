@@ -2,7 +2,7 @@
 
 import click
 
-from workseal.cli.invocation import Invocation, common_options, invoked
+from workseal.cli.invocation import Invocation, common_options, with_invocation
 from workseal.cli.options import names_option
 from workseal.cli.texts import TEXT_FILE, read_text
 from workseal.client.addresses import DEFAULT_WORKSPACE
@@ -17,16 +17,16 @@ def workspace() -> None:
 
 @workspace.command()
 @click.argument("name")
-@invoked
+@with_invocation
 def create(call: Invocation, name: str) -> None:
     """Create a workspace. Only an operator may."""
     # Asked of the default workspace, since WORKSEAL_WORKSPACE may already name the new one.
-    created = call.writer(DEFAULT_WORKSPACE).create_workspace(name)
+    created = call.named_client(DEFAULT_WORKSPACE).create_workspace(name)
     call.answer(created, [f"Created {created.name}. Use it with --workspace {created.name}."])
 
 
 @workspace.command()
-@invoked
+@with_invocation
 def show(call: Invocation) -> None:
     """Describe the workspace."""
     client = call.client()
@@ -47,7 +47,7 @@ def show(call: Invocation) -> None:
     metavar="NAME",
     help="A schema or trait that FILE may lack, though unfinished items use it. May be repeated.",
 )
-@invoked
+@with_invocation
 def config(
     call: Invocation, file: str | None, if_fingerprint: str | None, drop: tuple[str, ...]
 ) -> None:
@@ -58,5 +58,7 @@ def config(
         found = call.client().workspace()
         call.answer(found, quoted(found.config) if found.config else ["No configuration."])
     else:
-        found = call.writer().configure(read_text(file), if_fingerprint=if_fingerprint, drop=drop)
+        found = call.named_client().configure(
+            read_text(file), if_fingerprint=if_fingerprint, drop=drop
+        )
         call.answer(found, [f"Configured {found.name}. Fingerprint: {found.config_fingerprint}"])

@@ -19,14 +19,14 @@ from workseal.text.quoting import QUOTE, quoted
 
 def inbox_heading(note: InboxNote) -> str:
     proof = "which its author held" if note.from_verified else "not proven"
-    facts = [
+    parts = [
         f"Inbox note {note.id} from {note.from_id} ({proof}) by {author(note.attribution)}",
         timestamp(note.attribution.at),
     ]
     if read := note.acknowledgement:
         how = " automatically" if read.mode == "AUTO" else ""
-        facts.append(f"acknowledged{how} by {author(read.attribution)}")
-    return ", ".join(facts)
+        parts.append(f"acknowledged{how} by {author(read.attribution)}")
+    return ", ".join(parts)
 
 
 def inbox_lines(note: InboxNote) -> Iterator[str]:
@@ -37,7 +37,7 @@ def inbox_lines(note: InboxNote) -> Iterator[str]:
 
 
 def _checkout(seen: Provenance) -> str:
-    facts = [
+    parts = [
         {"none": "no repository", "unknown": "no commits"}.get(seen.base, seen.base[:12]),
         seen.base_branch and f"on {seen.base_branch}",
         seen.base_mergebase and f"forked at {seen.base_mergebase[:12]}",
@@ -45,7 +45,7 @@ def _checkout(seen: Provenance) -> str:
         seen.host and f"at {seen.host}",
         f"migrated, and dated {timestamp(seen.claimed_at)}" if seen.claimed_at else None,
     ]
-    return ", ".join(filter(None, facts))
+    return ", ".join(filter(None, parts))
 
 
 def delivery_lines(sent: InboxDelivery, to: str) -> Iterator[str]:
@@ -69,13 +69,13 @@ def orchestration_lines(data: Orchestration | None) -> Iterator[str]:
     if data is None:
         return
     tested = data.last_test_result
-    facts = [
+    parts = [
         data.assigned_agent_name and f"assigned to {data.assigned_agent_name}",
         data.merge_status and f"merge {enum_word(data.merge_status)}",
         _tests(tested, data.test_run_count) if tested else None,
     ]
-    if any(facts):
-        yield ", ".join(filter(None, facts))
+    if any(parts):
+        yield ", ".join(filter(None, parts))
     written = {
         "branch": data.branch,
         "worktree": data.worktree,

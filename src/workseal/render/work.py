@@ -33,7 +33,7 @@ def item_lines(items: Sequence[Item], indent: str = "") -> Iterator[str]:
 def note_heading(note: Note, *, with_item: bool = False) -> str:
     key = f" {note.key!r}" if note.key else ""
     on = f" on {note.item_id}" if with_item else ""
-    facts = [
+    parts = [
         f"Note {note.id}{key}{on} by {author(note.attribution)}",
         timestamp(note.attribution.at),
         note.valid_from and f"valid from {timestamp(note.valid_from)}",
@@ -41,7 +41,7 @@ def note_heading(note: Note, *, with_item: bool = False) -> str:
         note.superseded_by_id and f"superseded by {note.superseded_by_id}",
         note.redacted and "redacted",
     ]
-    return ", ".join(fact for fact in facts if isinstance(fact, str))
+    return ", ".join(part for part in parts if isinstance(part, str))
 
 
 def note_lines(note: Note, *, with_item: bool = False) -> Iterator[str]:

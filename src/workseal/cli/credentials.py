@@ -1,22 +1,61 @@
-"""`neo4j`."""
+"""`token`, `open` and `neo4j`: the commands that give out a credential, or say where one is."""
 
 import os
 import re
 import shlex
-from collections.abc import Iterator
+import webbrowser
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import click
 
-from workseal.cli.invocation import Invocation, invoked
+from workseal.cli.invocation import Function, Invocation, with_invocation
 from workseal.cli.options import data_option
 from workseal.client.home import OPERATOR
+from workseal.client.sign_ins import explorer_page, sign_in_link
+from workseal.identity.proofs import MAX_TOKEN_SECONDS, sign_token
 from workseal.render.errors import Failure
+
+
+def _ttl_option(help_text: str) -> Callable[[Function], Function]:
+    return click.option(
+        "--ttl",
+        type=click.IntRange(1, MAX_TOKEN_SECONDS),
+        default=3600,
+        show_default=True,
+        metavar="SECONDS",
+        help=help_text,
+    )
+
+
+@click.command()
+@_ttl_option("How long it lasts.")
+@with_invocation
+def token(call: Invocation, ttl: int) -> None:
+    """Print a bearer token, for curl and stock GraphQL clients."""
+    url = call.named_client().address.url
+    signed = sign_token(call.home.key(call.actor or OPERATOR), url, ttl)
+    call.answer({"token": signed, "url": url, "ttlSeconds": ttl}, [signed])
+
+
+@click.command("open")
+@click.argument("item_id", metavar="[ID]", required=False)
+@_ttl_option("How long you stay signed in.")
+@click.option("--print", "only_print", is_flag=True, help="Print the link, and open nothing.")
+@with_invocation
+def open_explorer(call: Invocation, item_id: str | None, ttl: int, only_print: bool) -> None:
+    """Open the explorer in a browser, signed in. The link works once."""
+    address = call.named_client().address
+    token = sign_token(call.home.key(call.actor or OPERATOR), address.url, ttl)
+    link = sign_in_link(address, token, item_id)
+    is_open = not (only_print or call.as_json) and webbrowser.open(link)
+    line = f"Opened {explorer_page(address)}" if is_open else link
+    call.answer({"url": link, "ttlSeconds": ttl}, [line])
 
 
 @click.command()
 @data_option
-@invoked
+@with_invocation
 def neo4j(call: Invocation, data: Path | None) -> None:
     """Say how to connect Neo4j's own tools, or a notebook.
 
@@ -33,13 +72,13 @@ def neo4j(call: Invocation, data: Path | None) -> None:
         user = os.environ.get("WORKSEAL_NEO4J_USER") or "neo4j"
         database = os.environ.get("WORKSEAL_NEO4J_DATABASE") or "neo4j"
     else:
-        uri, file = _local(call.data_folder(data))
+        uri, file = _local_server(call.data_folder(data))
         user = database = "neo4j"
     found = {"uri": uri, "user": user, "database": database, "passwordFile": file}
-    call.answer(found, _lines(uri, user, database, file))
+    call.answer(found, _connection_lines(uri, user, database, file))
 
 
-def _local(data: Path) -> tuple[str, str]:
+def _local_server(data: Path) -> tuple[str, str]:
     from workseal.local_neo4j.folder import Folder
 
     folder = Folder(data)
@@ -52,7 +91,7 @@ def _local(data: Path) -> tuple[str, str]:
     )
 
 
-def _lines(uri: str, user: str, database: str, file: str | None) -> Iterator[str]:
+def _connection_lines(uri: str, user: str, database: str, file: str | None) -> Iterator[str]:
     in_shell = f"$(cat {shlex.quote(file)})" if file else "$WORKSEAL_NEO4J_PASSWORD"
     in_python = f"open({file!r}).read().strip()" if file else "environ['WORKSEAL_NEO4J_PASSWORD']"
     yield f"Address   {uri}" + (", until the server next starts" if file else "")

@@ -1,0 +1,156 @@
+"""`reviews`, `approve`, `reject`, `endorse`, `redact` and `impact`."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import click
+
+from workseal.cli.invocation import Invocation, with_invocation
+from workseal.cli.options import SEQ, names_option, page_options, reason_option, trust_option
+from workseal.cli.output import footer_lines, withheld_lines
+from workseal.client import Event, Impact, Note
+from workseal.client.enums import Trust
+from workseal.render.trust import author
+from workseal.render.words import counted
+from workseal.render.work import item_lines, note_heading, note_lines
+
+_ENDORSE_BATCH = 2_000  # Of an import's notes. Other writers wait while a call runs.
+
+
+@click.command()
+@page_options
+@with_invocation
+def reviews(call: Invocation, first: int, after: str | None) -> None:
+    """List the notes that await approval, oldest first."""
+    page = call.client().review_queue(first=first, after=after)
+    lines = (line for note in page.nodes for line in note_lines(note, with_item=True))
+    call.answer(page, [*lines, *footer_lines(page, "note", if_empty="No note awaits approval.")])
+
+
+@click.command()
+@click.argument("note_id", metavar="NOTE")
+@click.option("--reason", help="Why. It is kept in the log.")
+@with_invocation
+def approve(call: Invocation, note_id: str, reason: str | None) -> None:
+    """Approve another party's note, or lift its rejection."""
+    _report_review(
+        call, "Approved", call.named_client().review_note(note_id, "APPROVE", reason=reason)
+    )
+
+
+@click.command()
+@click.argument("note_id", metavar="NOTE")
+@reason_option
+@with_invocation
+def reject(call: Invocation, note_id: str, reason: str) -> None:
+    """Reject a note, and refuse the same text on its item from now on."""
+    _report_review(
+        call, "Rejected", call.named_client().review_note(note_id, "REJECT", reason=reason)
+    )
+
+
+@click.command()
+@click.option("--item", "item_ids", metavar="ID", multiple=True, help="May be repeated.")
+@click.option("--note", "note_ids", metavar="NOTE", multiple=True, help="May be repeated.")
+@click.option("--unchecked", is_flag=True, help="Every imported note that is still UNCHECKED.")
+@click.option("--under", metavar="ID", help="With --unchecked: only on the items below this one.")
+@reason_option
+@with_invocation
+def endorse(
+    call: Invocation,
+    item_ids: tuple[str, ...],
+    note_ids: tuple[str, ...],
+    unchecked: bool,
+    under: str | None,
+    reason: str,
+) -> None:
+    """Vouch for imported, quarantined or withdrawn items and notes."""
+    if unchecked == bool(item_ids or note_ids):
+        raise click.UsageError("Give either --item and --note, or --unchecked.")
+    if under is not None and not unchecked:
+        raise click.UsageError("--under goes with --unchecked.")
+    client = call.named_client()
+    if unchecked:
+        ids = [note.id for note in client.unchecked_notes({"under": under})]
+        batches = (
+            ids[start : start + _ENDORSE_BATCH] for start in range(0, len(ids), _ENDORSE_BATCH)
+        )
+        events = [client.endorse(note_ids=batch, reason=reason) for batch in batches]
+    else:
+        events = [client.endorse(item_ids=item_ids, note_ids=note_ids, reason=reason)]
+    items, notes = _endorsed(events, "items"), _endorsed(events, "notes")
+    line = f"Endorsed {counted(len(items), 'item')} and {counted(len(notes), 'note')}."
+    call.answer({"items": items, "notes": notes}, [line])
+
+
+def _endorsed(events: list[Event], kind: str) -> list[str]:
+    return [record_id for event in events for record_id in event.detail[kind]]
+
+
+def _report_review(call: Invocation, done: str, note: Note) -> None:
+    call.answer(note, [f"{done} {note.id} on {note.item_id}, by {author(note.attribution)}."])
+
+
+@click.command()
+@click.argument("note_id", metavar="[NOTE]", required=False)
+@click.option("--event", "seq", type=SEQ, metavar="SEQ", help="An event, as `log` numbers it.")
+@names_option(
+    "--field",
+    "fields",
+    metavar="NAME",
+    help="With --event: what goes. May be repeated.  [default: all text but a title]",
+)
+@reason_option
+@with_invocation
+def redact(
+    call: Invocation, note_id: str | None, seq: int | None, fields: tuple[str, ...], reason: str
+) -> None:
+    """Remove a note's or an event's text for good, from every copy.
+
+    That it existed stays on record, and the log still verifies. Each edit of a text is an event of
+    its own: `workseal log ID --json` shows them.
+    """
+    if (note_id is None) == (seq is None):
+        raise click.UsageError("Give either NOTE or --event.")
+    if seq is not None:
+        done = call.named_client().redact_event(seq, reason=reason, fields=fields or None)
+        names = [*(f"event {each}" for each in done.event_seqs), *done.note_ids]
+        line = f"Redacted {', '.join(names)}." if names else f"Event {seq} was redacted already."
+        call.answer(done, [line])
+    elif fields:
+        raise click.UsageError("--field goes with --event.")
+    elif note_id is not None:
+        note = call.named_client().redact_note(note_id, reason=reason)
+        by = author(note.attribution)
+        call.answer(note, [f"Redacted {note.id} on {note.item_id}, by {by}."])
+
+
+@click.command()
+@click.argument("name", metavar="ACTOR")
+@click.option("--since", type=SEQ, metavar="SEQ", required=True, help="The first doubted event.")
+@trust_option
+@with_invocation
+def impact(call: Invocation, name: str, since: int, trust: Trust | None) -> None:
+    """Show what rests on an actor's word from an event on."""
+    first = call.client().impact(name, since, first=500, trust=trust)
+    found = replace(
+        first,
+        notes=first.notes.whole(),
+        affected=first.affected.whole(),
+        downstream=first.downstream.whole(),
+        altered=first.altered.whole(),
+    )
+    call.answer(found, _impact_lines(found))
+
+
+def _impact_lines(found: Impact) -> Iterator[str]:
+    yield f"Actors: {', '.join(actor.name for actor in found.actors)}"
+    yield f"Notes: {len(found.notes.nodes):,}"
+    # Without their text, which may be a thief's, and written for whoever reads it next.
+    yield from (f"  {note_heading(note, with_item=True)}" for note in found.notes.nodes)
+    yield from withheld_lines(found.notes, "note")
+    lists = {"Affected": found.affected, "Downstream": found.downstream, "Altered": found.altered}
+    for title, page in lists.items():
+        yield f"{title}: {len(page.nodes):,}"
+        yield from item_lines(page.nodes, indent="  ")
+        yield from withheld_lines(page, "item")
