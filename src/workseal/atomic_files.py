@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 PRIVATE = 0o600
 
@@ -21,7 +21,7 @@ def atomic_write(path: Path, *, mode: int | None, overwrite: bool = True) -> Ite
 
     # A name of its own, so that two writers of one path don't collide.
     draft = path.with_name(f".workseal-{os.urandom(8).hex()}")
-    saver = AtomicSaver(str(path), part_file=draft.name, file_perms=mode, overwrite=overwrite)
+    saver: Any = AtomicSaver(str(path), part_file=draft.name, file_perms=mode, overwrite=overwrite)
     try:
         with saver as file:
             yield file

@@ -88,7 +88,7 @@ def creation_of(operator: Client, item_id: str) -> Event | None:
     return next(iter(created.nodes), None)
 
 
-def can_load(operator: Client) -> bool:
+def has_room(operator: Client) -> bool:
     """Whether the workspace has no items, or is where the demo was loaded before."""
     # Real work may have an item with the root's id, so the title is compared too.
     if created := creation_of(operator, _ROOT):

@@ -15,8 +15,7 @@ from workseal.client.errors import no_such
 from workseal.importers.checks import is_id
 from workseal.importers.errors import BadRecord, UnreadableFile
 from workseal.importers.formats import read_file
-from workseal.importers.inputs import import_input
-from workseal.importers.prefixes import with_prefix
+from workseal.importers.inputs import import_input, with_prefix
 from workseal.importers.reading import Reading
 from workseal.render.errors import Failure
 from workseal.render.words import counted

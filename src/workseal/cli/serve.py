@@ -66,7 +66,7 @@ def _load_demo(url: str, operator: Key, home: Home) -> str:
     for workspace in (DEFAULT_WORKSPACE, demo.SPARE_WORKSPACE):
         with Client(url, workspace=workspace, key=operator) as client:
             _ensure_workspace(client, operator)
-            if demo.can_load(client):
+            if demo.has_room(client):
                 demo.load(client, home)
                 demo_team.load(client, home)
                 return workspace

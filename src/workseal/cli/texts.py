@@ -28,8 +28,6 @@ def read_text(name: str, *, may_be_empty: bool = False) -> str:
         if len(data) > _MAX_FILE_BYTES:
             raise UnreadableFile("it is larger than a request may be")
         content = text.decode(data)
-        if text.has_undecoded_bytes(content):
-            raise UnreadableFile("it is not valid UTF-8")
     except OSError as error:
         raise Failure(f"{source} can't be read: {error.strerror}.") from None
     except UnreadableFile as error:

@@ -1,37 +1,158 @@
-"""A Beads file as a backlog.
+"""Reads a Beads file: the lines of an export, or what `bd list --json` prints.
 
-`beads_records` finds its issues, `beads_items` and `beads_edges` read each of them, and
-`beads_links` joins them up.
+This module finds the issues. `beads_items` and `beads_edges` read each of them, and `beads_links`
+turns the edges into parents and dependencies.
 """
 
-from workseal.importers import beads_edges, beads_items, beads_links, beads_records
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from workseal.importers import beads_edges, beads_items, beads_links, json_text
 from workseal.importers.checks import check_item, is_id
+from workseal.importers.errors import BadRecord, UnreadableFile
 from workseal.importers.files import File
-from workseal.importers.reading import Omissions
-from workseal.importers.versions import Ids
+from workseal.importers.reading import Diagnostics
+from workseal.importers.records import Record, Spellings
+from workseal.importers.repeated_ids import LatestVersions, UniqueIds, have_same_title
 from workseal.rules.imports.backlog import Backlog, ImportedItem
 
+LIST_KEYS = ("data", "issues")  # Where an object holds the list of issues.
 
-def read(file: File, omissions: Omissions) -> Backlog:
+_OPENING = re.compile(r'\{\s*"(id|title|_type|_schema)"\s*:')
+_OPENING_OF_A_LIST = re.compile(r'\W*?(\[\s*\{|\{\s*"(schema_version|data|issues)"\s*:)')
+_CONFLICT_MARKER = re.compile(r"([<=>|])\1{6}( |$)")
+_LOST_IN_A_CONFLICT = "another issue has its id: resolve the merge conflict to import both"
+_SPELLINGS = Spellings(
+    id=(),
+    title=(),
+    description=("body", "desc"),
+    status=("state",),
+    priority=(),
+    issue_type=("type",),
+    labels=("tags",),
+    design=(),
+    acceptance_criteria=("acceptance",),
+    notes=(),
+    close_reason=("closed_reason", "resolution"),
+    comments=(),
+    created_at=("created",),
+    updated_at=("updated",),
+    closed_at=("completed_at",),
+    defer_until=("deferred_until",),
+    is_template=(),
+    wisp_plane=(),
+    dependencies=("deps",),
+    blocked_by=("blockers", "depends_on"),
+    blocks=(),
+    parent=("parent_id",),
+    children=(),
+    duplicate_of=(),
+    superseded_by=(),
+)
+
+
+def read(file: File, diagnostics: Diagnostics) -> Backlog:
     items: list[ImportedItem] = []
     edges: list[beads_edges.Edge] = []
     deleted: list[str] = []
-    ids = Ids(omissions)
-    for written, record in beads_records.latest_versions(file.data, omissions):
+    ids = UniqueIds(diagnostics)
+    for written, record in _latest_versions(file.text, diagnostics):
         if record.word("status") == "tombstone":
-            omissions.skip(record.where, "deleted in Beads (a tombstone)")
+            diagnostics.skip(record.where, "deleted in Beads (a tombstone)")
             deleted += filter(is_id, [written])
             continue
-        with omissions.if_bad():
-            item_id = ids.take(written, record)
+        with diagnostics.catching_bad_record():
+            item_id = ids.assign(written, record)
             # Edges first: whatever has not been read when the item is made becomes its metadata.
-            own_edges = beads_edges.read(item_id, written, record, omissions)
-            items.append(check_item(beads_items.read(item_id, record, own_edges, omissions)))
+            own_edges = beads_edges.read(item_id, written, record, diagnostics)
+            items.append(check_item(beads_items.read(item_id, record, own_edges, diagnostics)))
             edges += own_edges
-    placed, dependencies = beads_links.link(items, edges, omissions)
+    placed, dependencies = beads_links.link(items, edges, diagnostics)
     return Backlog(
         "beads",
         tuple(placed),
-        tuple(omissions.with_renamed_blockers(dependencies)),
+        tuple(diagnostics.with_renamed_blockers(dependencies)),
         deleted_ids=tuple(deleted),
     )
+
+
+def recognises(file: File) -> bool:
+    """One likely line is enough, so that a damaged file gets an error that names the damage."""
+    content = file.text
+    if any(_looks_like_an_issue(*line) for line in json_text.lines(content)):
+        return True
+    try:
+        listed = _issue_list(content)
+    except UnreadableFile:
+        return True
+    return any(isinstance(entry, dict) and "title" in entry for entry in listed or ())
+
+
+def _latest_versions(content: str, diagnostics: Diagnostics) -> Iterator[tuple[str, Record]]:
+    """Each issue, with the id that the file gives it."""
+    latest, conflict = LatestVersions("updated_at", _is_same, diagnostics), None
+    listed = _issue_list(content)
+    lines = json_text.lines(content)
+    for where, entry in lines if listed is None else _numbered(listed, diagnostics):
+        with diagnostics.catching_bad_record():
+            if listed is None and _CONFLICT_MARKER.match(entry):
+                conflict = _LOST_IN_A_CONFLICT
+                raise BadRecord(where, "a merge conflict marker")
+            record = _record(where, json_text.parse_line(where, entry) if listed is None else entry)
+            if record.value("_schema") and not record.value("title"):
+                continue  # The header of an export.
+            if (kind := record.word("_type") or "issue") != "issue":
+                diagnostics.skip(where, f"not an issue, but of the type {kind}")
+                continue
+            # Checked now, while a fault can still be blamed on its line.
+            record.word("status")
+            record.time("created_at")
+            latest.add(beads_items.id_of(record), record, conflict=conflict)
+    return latest.records()
+
+
+def _is_same(first: Record, second: Record) -> bool:
+    """An edit changes only the title, and old versions of Beads reset only the creation time."""
+    if "tombstone" in (first.word("status"), second.word("status")):
+        return True
+    one, other = first.time("created_at"), second.time("created_at")
+    return have_same_title(first, second) or (one is not None and one == other)
+
+
+def _issue_list(content: str) -> list[Any] | None:
+    """The issues of a file that is one JSON document. None if it has an issue on each line."""
+    try:
+        document = json_text.plain(json_text.parse(content))
+    except UnreadableFile:
+        if _OPENING_OF_A_LIST.match(content):
+            raise
+        return None
+    if isinstance(document, dict) and "title" not in document:
+        document = next((document[key] for key in LIST_KEYS if key in document), None)
+    elif isinstance(document, dict) and len(list(json_text.lines(content))) == 1:
+        return None
+    if isinstance(document, dict):
+        return [document]
+    return document if isinstance(document, list) else None
+
+
+def _numbered(listed: list[Any], diagnostics: Diagnostics) -> list[tuple[str, Any]]:
+    partial = "a listing may leave out issues and comments, which `bd export -o FILE` writes"
+    diagnostics.warn("issue 1", partial)
+    return [(f"issue {number}", entry) for number, entry in enumerate(listed, start=1)]
+
+
+def _record(where: str, fields: Any) -> Record:
+    if not isinstance(fields, dict):
+        raise BadRecord(where, "not a JSON object")
+    return _SPELLINGS.record(where, fields)
+
+
+def _looks_like_an_issue(where: str, line: str) -> bool:
+    try:
+        return bool(
+            _OPENING.match(line) or _record(where, json_text.parse_line(where, line)).value("title")
+        )
+    except BadRecord:
+        return False

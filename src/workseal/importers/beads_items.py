@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from workseal.importers.beads_edges import BLOCKING, Edge
-from workseal.importers.reading import Omissions
+from workseal.importers.reading import Diagnostics
 from workseal.importers.records import Record
 from workseal.rules.imports.backlog import ImportedItem, ImportedNote
 from workseal.rules.work.roles import Outcome, Role
@@ -54,14 +54,14 @@ def id_of(record: Record) -> str:
     return "bd-" + hashlib.sha256(json.dumps(content).encode()).hexdigest()[:10]
 
 
-def read(item_id: str, record: Record, edges: list[Edge], omissions: Omissions) -> ImportedItem:
+def read(item_id: str, record: Record, edges: list[Edge], diagnostics: Diagnostics) -> ImportedItem:
     """`edges` are those that the record names."""
     title = record.text("title")
     if title is None or not title.strip():
-        raise record.wrong("title", "text")
+        raise record.invalid("title", "text")
     status = re.sub(r"[\s-]+", "_", record.word("status") or "open")
     if status not in _ROLES:
-        omissions.warn(record.where, f"items with the unknown status {status!r} come in paused")
+        diagnostics.warn(record.where, f"items with the unknown status {status!r} come in paused")
     flags = [name for name in _NOT_WORK_FLAGS if record.flag(name)]
     role = _role(record, status, is_flagged=bool(flags))
     created_at, updated_at = record.time("created_at"), record.time("updated_at")
@@ -81,12 +81,12 @@ def read(item_id: str, record: Record, edges: list[Edge], omissions: Omissions) 
         created_at=created_at,
         updated_at=updated_at,
         finished_at=(record.time("closed_at") or updated_at or created_at) if finished else None,
-        notes=(*_own_notes(record), *_comments(record, omissions)),
+        notes=(*_own_notes(record), *_comments(record, diagnostics)),
         # Last, as it takes what nothing above did.
-        metadata=_metadata(record, status, flags, omissions),
+        metadata=_metadata(record, status, flags, diagnostics),
     )
     reasons = [] if finished else list(_reasons_to_wait(record, own_edges))
-    return omissions.pause(item, "; ".join(reasons)) if reasons else item
+    return diagnostics.pause(item, "; ".join(reasons)) if reasons else item
 
 
 def _outcome(record: Record, status: str, edges: list[Edge]) -> Outcome:
@@ -125,7 +125,7 @@ def _priority(record: Record) -> int:
         return int(match[1])
     if word in _PRIORITY_WORDS:
         return _PRIORITY_WORDS[word]
-    raise record.wrong("priority", "from 0 to 4")
+    raise record.invalid("priority", "from 0 to 4")
 
 
 def _own_notes(record: Record) -> Iterator[ImportedNote]:
@@ -134,24 +134,24 @@ def _own_notes(record: Record) -> Iterator[ImportedNote]:
             yield ImportedNote(body, key=key)
 
 
-def _comments(record: Record, omissions: Omissions) -> Iterator[ImportedNote]:
+def _comments(record: Record, diagnostics: Diagnostics) -> Iterator[ImportedNote]:
     for comment in record.records("comments", bare="text"):
         body = comment.text("text") or comment.text("body") or comment.text("content")
         if body is None or not body.strip():
-            omissions.skip(record.where, "a comment with no text")
+            diagnostics.skip(record.where, "a comment with no text")
             continue
         # Always with a name: a note without one would count as the importer's own word.
         author = (comment.text("author") or "").strip() or "unknown"
         yield ImportedNote(body, claimed_name=author, created_at=comment.time("created_at"))
         if comment.value("id") is not None:
-            omissions.warn(record.where, "a comment's id is not kept")
+            diagnostics.warn(record.where, "a comment's id is not kept")
 
 
 def _metadata(
-    record: Record, status: str, flags: list[str], omissions: Omissions
+    record: Record, status: str, flags: list[str], diagnostics: Diagnostics
 ) -> dict[str, Any] | None:
     """The fields that have no home, and whatever explains the role."""
-    kept = record.unasked() | dict.fromkeys(flags, True)
+    kept = record.unread() | dict.fromkeys(flags, True)
     if status not in _PLAIN_STATUSES:
         kept["status"] = status
     own = kept.pop("metadata", None)
@@ -160,5 +160,5 @@ def _metadata(
             own = json.loads(own)
     if own not in (None, {}):
         kept["metadata"] = own
-    omissions.metadata_fields.update(record.unasked().keys() - {"metadata"})
+    diagnostics.metadata_fields.update(record.unread().keys() - {"metadata"})
     return dict(sorted(kept.items())) or None

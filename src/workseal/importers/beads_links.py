@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from workseal.importers.beads_edges import BLOCKING, Edge
 from workseal.importers.checks import is_id
-from workseal.importers.reading import Omissions
+from workseal.importers.reading import Diagnostics
 from workseal.rules.imports.backlog import ImportedDependency, ImportedItem
 from workseal.rules.work import cycles
 from workseal.rules.work.dependencies import DependencyKind
@@ -18,8 +18,10 @@ from workseal.rules.work.roles import Role
 
 # Ours read `from KIND to`. For these Beads names the ends the other way round: `depends_on_id`
 # is the blocker, or the newer item.
-_TURNED = dict.fromkeys(BLOCKING, DependencyKind.BLOCKS) | {"supersedes": DependencyKind.SUPERSEDES}
-_STRAIGHT = {
+_REVERSED_KINDS = dict.fromkeys(BLOCKING, DependencyKind.BLOCKS) | {
+    "supersedes": DependencyKind.SUPERSEDES
+}
+_SAME_WAY_KINDS = {
     "discovered-from": DependencyKind.DISCOVERED_FROM,
     "duplicates": DependencyKind.DUPLICATES,
 }
@@ -27,12 +29,14 @@ _DOTTED = re.compile(r"(.+)\.[0-9]+")
 
 
 def link(
-    items: list[ImportedItem], edges: list[Edge], omissions: Omissions
+    items: list[ImportedItem], edges: list[Edge], diagnostics: Diagnostics
 ) -> tuple[list[ImportedItem], list[ImportedDependency]]:
     """The items with their parents, and the dependencies in the order that they are tried."""
     by_id = {item.id: item for item in items}
-    edges = _once(_as_meant(edge, by_id) for edge in _possible(edges, by_id, omissions))
-    edges += _implied_by_ids(edges, by_id, omissions)
+    edges = _distinct(
+        _relax_if_finished(edge, by_id) for edge in _linkable(edges, by_id, diagnostics)
+    )
+    edges += _implied_by_ids(edges, by_id, diagnostics)
     family = [edge for edge in edges if edge.type == "parent-child"]
     parents = _parents(family, by_id)
     children = defaultdict(list)
@@ -46,7 +50,7 @@ def link(
             awaited = children[edge.target]
             if edge.needs_one_child and not finished.isdisjoint(awaited):
                 awaited = [child for child in awaited if child in finished]
-            dependencies += _waits(edge, awaited, omissions)
+            dependencies += _waits(edge, awaited, diagnostics)
         elif edge is not parents.get(edge.issue):
             dependencies.append(_dependency(edge))
 
@@ -59,21 +63,21 @@ def link(
     return placed, dependencies
 
 
-def _possible(
-    edges: list[Edge], items: Mapping[str, ImportedItem], omissions: Omissions
+def _linkable(
+    edges: list[Edge], items: Mapping[str, ImportedItem], diagnostics: Diagnostics
 ) -> Iterator[Edge]:
     for edge in edges:
         if edge.is_external_blocker:
             # An unfinished issue has been paused for it, and that was reported.
             if edge.issue not in items or items[edge.issue].role is Role.TERMINAL:
-                omissions.skip(edge.where, f"{edge.target}, in another project, is not linked")
+                diagnostics.skip(edge.where, f"{edge.target}, in another project, is not linked")
         elif is_id(edge.issue) and is_id(edge.target):
             yield edge
         else:
-            omissions.skip(edge.where, f"no item can be an end of {edge.issue} → {edge.target}")
+            diagnostics.skip(edge.where, f"no item can be an end of {edge.issue} → {edge.target}")
 
 
-def _as_meant(edge: Edge, items: Mapping[str, ImportedItem]) -> Edge:
+def _relax_if_finished(edge: Edge, items: Mapping[str, ImportedItem]) -> Edge:
     """A type that Beads doesn't act on held no finished issue back, so it only relates them."""
     issue = items.get(edge.issue)
     if edge.type in ("blocked-by", "depends-on") and issue and issue.role is Role.TERMINAL:
@@ -81,7 +85,7 @@ def _as_meant(edge: Edge, items: Mapping[str, ImportedItem]) -> Edge:
     return edge
 
 
-def _once(edges: Iterable[Edge]) -> list[Edge]:
+def _distinct(edges: Iterable[Edge]) -> list[Edge]:
     """Two fields, or both of its ends, may name one edge."""
     first: dict[tuple[str, str, str], Edge] = {}
     for edge in edges:
@@ -90,7 +94,7 @@ def _once(edges: Iterable[Edge]) -> list[Edge]:
 
 
 def _implied_by_ids(
-    edges: list[Edge], items: Mapping[str, ImportedItem], omissions: Omissions
+    edges: list[Edge], items: Mapping[str, ImportedItem], diagnostics: Diagnostics
 ) -> list[Edge]:
     """With no parent edge, `e-1.1` is a child of `e-1`. The file's own edges win any cycle."""
     family = [edge for edge in edges if edge.type == "parent-child"]
@@ -111,7 +115,7 @@ def _implied_by_ids(
     for index, edge in enumerate(implied, start=len(waits)):
         if index in closing:
             reason = f"{edge.issue} is not made a child of {edge.target}: that would close a cycle"
-            omissions.skip(edge.where, reason)
+            diagnostics.skip(edge.where, reason)
         else:
             kept.append(edge)
     return kept
@@ -134,17 +138,17 @@ def _parents(family: list[Edge], items: Mapping[str, ImportedItem]) -> dict[str,
 
 
 def _dependency(edge: Edge) -> ImportedDependency:
-    if edge.type in _TURNED:
-        return ImportedDependency(edge.where, edge.target, edge.issue, _TURNED[edge.type])
-    kind = _STRAIGHT.get(edge.type, DependencyKind.RELATES_TO)
+    if edge.type in _REVERSED_KINDS:
+        return ImportedDependency(edge.where, edge.target, edge.issue, _REVERSED_KINDS[edge.type])
+    kind = _SAME_WAY_KINDS.get(edge.type, DependencyKind.RELATES_TO)
     return ImportedDependency(edge.where, edge.issue, edge.target, kind)
 
 
-def _waits(edge: Edge, children: list[str], omissions: Omissions) -> list[ImportedDependency]:
+def _waits(edge: Edge, children: list[str], diagnostics: Diagnostics) -> list[ImportedDependency]:
     """`waits-for` waits for the target's children, not for the target."""
     if not children:
         reason = f"{edge.issue} waits for the children of {edge.target}, and the file has none"
-        omissions.skip(edge.where, reason)
+        diagnostics.skip(edge.where, reason)
     return [ImportedDependency(edge.where, child, edge.issue) for child in children]
 
 

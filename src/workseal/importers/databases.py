@@ -21,8 +21,8 @@ _COMPANIONS = ("-wal", "-journal")
 _TABLES = "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0"
 
 
-def is_sqlite(data: bytes) -> bool:
-    return data.startswith(b"SQLite format 3\0")
+def is_sqlite(file: File) -> bool:
+    return file.data.startswith(b"SQLite format 3\0")
 
 
 class Database:

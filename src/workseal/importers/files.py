@@ -1,16 +1,18 @@
 """A file's bytes, read once, so that a pipe will do as well."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 from workseal.importers.errors import UnreadableFile
+from workseal.importers.text import decode
 
 # Well above what the server takes, since tombstones and UTF-16 make a file larger than its import.
 _MAX_BYTES = 256 * 2**20
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class File:
     path: Path
     data: bytes
@@ -25,3 +27,8 @@ class File:
         if len(data) > _MAX_BYTES:
             raise UnreadableFile(f"{called} is larger than {_MAX_BYTES >> 20} MiB")
         return cls(path, data)
+
+    @cached_property
+    def text(self) -> str:
+        """Bytes that aren't UTF-8 become surrogates, so that only their line is at fault."""
+        return decode(self.data, "surrogateescape")

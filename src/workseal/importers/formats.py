@@ -4,25 +4,25 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from workseal.importers import beads, beads_records, databases, documents, orchestrator, task_master
+from workseal.importers import beads, databases, json_text, orchestrator, task_master
 from workseal.importers.errors import UnreadableFile
 from workseal.importers.files import File
-from workseal.importers.reading import Omissions, Reading
+from workseal.importers.reading import Diagnostics, Reading
 from workseal.rules.imports.backlog import Backlog
 
 
 @dataclass(frozen=True, slots=True)
 class Format:
     description: str
-    recognises: Callable[[bytes], bool]
-    read: Callable[[File, Omissions], Backlog]  # Its origin is the format's name alone.
+    recognises: Callable[[File], bool]
+    read: Callable[[File, Diagnostics], Backlog]  # Its origin is the format's name alone.
 
 
 # The first that recognises a file reads it. Beads forgives the most, so it stays last.
 FORMATS = (
     Format("Task Orchestrator's SQLite database", databases.is_sqlite, orchestrator.read),
     Format("Task Master's tasks.json", task_master.recognises, task_master.read),
-    Format("Beads' JSONL or JSON", beads_records.recognises, beads.read),
+    Format("Beads' JSONL or JSON", beads.recognises, beads.read),
 )
 
 
@@ -30,22 +30,22 @@ def read_file(path: Path, *, skip_bad_lines: bool = False) -> Reading:
     file = File.read(path)
     if not file.data.strip():
         raise UnreadableFile("it is empty")
-    known = next((known for known in FORMATS if known.recognises(file.data)), None)
+    known = next((known for known in FORMATS if known.recognises(file)), None)
     if known is None:
         if b'"title"' in file.data:
-            documents.parse(file.data)  # If it is damaged JSON, this says where.
+            json_text.parse(file.text)  # If it is damaged JSON, this says where.
         choices = ", ".join(known.description for known in FORMATS)
         raise UnreadableFile(f"it is in none of the formats that can be imported: {choices}")
 
-    omissions = Omissions(skip_bad_records=skip_bad_lines)
-    backlog = known.read(file, omissions)
+    diagnostics = Diagnostics(skip_bad_records=skip_bad_lines)
+    backlog = known.read(file, diagnostics)
     name = path.name.encode(errors="replace").decode()  # A file's name needn't be Unicode.
     backlog = replace(backlog, origin=f"{backlog.origin}:{name}")
-    warnings = [f"{warning} (first at {where})" for warning, where in omissions.warnings.items()]
-    unused = dict(omissions.metadata_fields.most_common())
+    warnings = [f"{warning} (first at {where})" for warning, where in diagnostics.warnings.items()]
+    unused = dict(diagnostics.metadata_fields.most_common())
     if unused:
         counts = ", ".join(f"{name} ({count:,})" for name, count in unused.items())
         warnings.insert(0, f"these fields have no meaning here, and are kept as metadata: {counts}")
     return Reading(
-        backlog, tuple(omissions.skipped), tuple(warnings), tuple(omissions.renamed), unused
+        backlog, tuple(diagnostics.skipped), tuple(warnings), tuple(diagnostics.renamed), unused
     )

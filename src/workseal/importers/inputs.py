@@ -1,92 +1,65 @@
-"""A backlog as the API's `ImportInput`."""
+"""Prepares a backlog for the `importItems` mutation."""
 
+from dataclasses import fields, is_dataclass, replace
 from datetime import datetime
+from functools import cache
 from typing import Any
 
-from workseal.rules.imports.backlog import (
-    Backlog,
-    ImportedDependency,
-    ImportedEvent,
-    ImportedItem,
-    ImportedNote,
-    ImportedPlan,
-)
+from pydantic.alias_generators import to_camel
+
+from workseal.rules.imports.backlog import Backlog
+
+_IRREGULAR_NAMES = {"from_id": "from", "to_id": "to"}
 
 
 def import_input(backlog: Backlog, *, under: str | None = None) -> dict[str, Any]:
-    return _present(
-        origin=backlog.origin,
-        under=under,
-        items=[_item(item) for item in backlog.items],
-        dependencies=[_dependency(dependency) for dependency in backlog.dependencies],
-        events=[_event(event) for event in backlog.events],
-        plans=[_plan(plan) for plan in backlog.plans],
-        config=backlog.config,
-        deletedIds=backlog.deleted_ids or None,
+    """Return the backlog as the API's `ImportInput`."""
+    # These lists are there even when empty, so that a caller can count on them.
+    given: dict[str, Any] = {"items": [], "dependencies": [], "events": [], "plans": []}
+    return given | _as_input(backlog) | ({} if under is None else {"under": under})
+
+
+def with_prefix(backlog: Backlog, prefix: str) -> Backlog:
+    """Every id and slug gets it, including those that the file names but doesn't hold."""
+    items = (
+        replace(item, id=prefix + item.id, parent_id=item.parent_id and prefix + item.parent_id)
+        for item in backlog.items
+    )
+    dependencies = (
+        replace(edge, from_id=prefix + edge.from_id, to_id=prefix + edge.to_id)
+        for edge in backlog.dependencies
+    )
+    events = (replace(event, item_id=prefix + event.item_id) for event in backlog.events)
+    plans = (
+        replace(
+            plan, slug=prefix + plan.slug, adopted_by=plan.adopted_by and prefix + plan.adopted_by
+        )
+        for plan in backlog.plans
+    )
+    return replace(
+        backlog,
+        items=tuple(items),
+        dependencies=tuple(dependencies),
+        events=tuple(events),
+        plans=tuple(plans),
+        deleted_ids=tuple(prefix + item_id for item_id in backlog.deleted_ids),
     )
 
 
-def _item(item: ImportedItem) -> dict[str, Any]:
-    return _present(
-        where=item.where,
-        id=item.id,
-        title=item.title,
-        summary=item.summary,
-        description=item.description,
-        type=item.type,
-        priority=item.priority,
-        complexity=item.complexity,
-        traits=item.traits or None,
-        tags=item.tags or None,
-        metadata=item.metadata,
-        role=item.role,
-        outcome=item.outcome,
-        statusLabel=item.status_label,
-        pausedFrom=item.paused_from,
-        parentId=item.parent_id,
-        notBefore=item.not_before,
-        createdAt=item.created_at,
-        updatedAt=item.updated_at,
-        finishedAt=item.finished_at,
-        notes=[_note(note) for note in item.notes] or None,
-    )
+def _as_input(record: Any) -> dict[str, Any]:
+    """Return a dataclass's fields under the API's names, without those that are None or empty."""
+    values = ((_api_name(field.name), getattr(record, field.name)) for field in fields(record))
+    return {name: _as_json(value) for name, value in values if value not in (None, ())}
 
 
-def _note(note: ImportedNote) -> dict[str, Any]:
-    return _present(
-        body=note.body,
-        key=note.key,
-        claimedName=note.claimed_name,
-        createdAt=note.created_at,
-        remark=note.remark,
-    )
+def _as_json(value: Any) -> Any:
+    if isinstance(value, datetime):
+        return value.isoformat()
+    if isinstance(value, tuple) and is_dataclass(value[0]):
+        return [_as_input(record) for record in value]
+    return value
 
 
-def _dependency(edge: ImportedDependency) -> dict[str, Any]:
-    ends = {"from": edge.from_id, "to": edge.to_id}
-    return _present(where=edge.where, kind=edge.kind, unblockAt=edge.unblock_at, **ends)
-
-
-def _event(event: ImportedEvent) -> dict[str, Any]:
-    return _present(
-        where=event.where,
-        kind=event.kind,
-        itemId=event.item_id,
-        detail=event.detail,
-        claimedName=event.claimed_name,
-        remark=event.remark,
-    )
-
-
-def _plan(plan: ImportedPlan) -> dict[str, Any]:
-    return _present(
-        where=plan.where, slug=plan.slug, markdown=plan.markdown, adoptedBy=plan.adopted_by
-    )
-
-
-def _present(**fields: Any) -> dict[str, Any]:
-    return {
-        name: value.isoformat() if isinstance(value, datetime) else value
-        for name, value in fields.items()
-        if value is not None
-    }
+@cache
+def _api_name(name: str) -> str:
+    return _IRREGULAR_NAMES.get(name) or to_camel(name)

@@ -11,22 +11,26 @@ from workseal.importers import (
     orchestrator_configs,
     orchestrator_history,
     orchestrator_items,
-    orchestrator_plans,
 )
-from workseal.importers.checks import check_item, check_note
+from workseal.importers.checks import check_item, check_note, check_plan
 from workseal.importers.errors import UnreadableFile
 from workseal.importers.files import File
-from workseal.importers.orchestrator_rows import ROLES, id_in
-from workseal.importers.orchestrator_tables import Tables
-from workseal.importers.reading import Omissions
+from workseal.importers.orchestrator_tables import ROLES, Tables, id_in
+from workseal.importers.reading import Diagnostics
 from workseal.importers.records import Record
 from workseal.refusals import listed
-from workseal.rules.imports.backlog import Backlog, ImportedDependency, ImportedItem, ImportedNote
+from workseal.rules.imports.backlog import (
+    Backlog,
+    ImportedDependency,
+    ImportedItem,
+    ImportedNote,
+    ImportedPlan,
+)
 from workseal.rules.work.dependencies import DependencyKind
 from workseal.rules.work.roles import Role
 
 _LAST_MIGRATION = 40  # That of Task Orchestrator 4.0.
-_ALWAYS_THERE = ("work_items", "notes", "dependencies")  # Later versions added the others.
+_REQUIRED_TABLES = ("work_items", "notes", "dependencies")  # Later versions added the others.
 _EDGES = {
     "blocks": DependencyKind.BLOCKS,
     "is_blocked_by": DependencyKind.BLOCKS,
@@ -39,26 +43,26 @@ _NOT_KEPT = (
 )
 
 
-def read(file: File, omissions: Omissions) -> Backlog:
+def read(file: File, diagnostics: Diagnostics) -> Backlog:
     with databases.opened(file) as database:
-        if missing := [table for table in _ALWAYS_THERE if table not in database.tables]:
+        if missing := [table for table in _REQUIRED_TABLES if table not in database.tables]:
             problem = f"it lacks the table {listed(missing)}"
             raise UnreadableFile(f"it is a SQLite database, but not Task Orchestrator's: {problem}")
-        tables = Tables(database, omissions)
+        tables = Tables(database, diagnostics)
         _refuse_newer(tables)
         backlog = Backlog(
             "task-orchestrator",
             items=tuple(_items(tables)),
             dependencies=tuple(tables.read("dependencies", _dependency)),
             events=tuple(orchestrator_history.read(tables)),
-            plans=tuple(orchestrator_plans.read(tables)),
+            plans=tuple(_plans(tables)),
             config=orchestrator_configs.read(tables),
         )
         for where, reason in tables.read("resource_leases", orchestrator_history.open_lease):
-            omissions.skip(where, reason)
-        tables.report_unasked()
+            diagnostics.skip(where, reason)
+        tables.report_unread()
     if backlog.items:
-        omissions.warn(backlog.items[0].where, _NOT_KEPT)
+        diagnostics.warn(backlog.items[0].where, _NOT_KEPT)
     return backlog
 
 
@@ -84,7 +88,9 @@ def _items(tables: Tables) -> list[ImportedItem]:
     def item(row: Record) -> ImportedItem:
         if row.number("builds") == 0:
             not_offered.add(id_in(row, "id"))
-        return check_item(orchestrator_items.read(row, traits[id_in(row, "id")], tables.omissions))
+        return check_item(
+            orchestrator_items.read(row, traits[id_in(row, "id")], tables.diagnostics)
+        )
 
     items = tables.read("work_items", item)
     notes = _notes(tables, [item.id for item in items])
@@ -92,7 +98,7 @@ def _items(tables: Tables) -> list[ImportedItem]:
     not_offered -= {item.parent_id for item in items if item.role is not Role.TERMINAL}
     reason = "its schema says `builds: false`, so Task Orchestrator never offers it"
     return [
-        tables.omissions.pause(item, reason)
+        tables.diagnostics.pause(item, reason)
         if item.id in not_offered and item.role is Role.QUEUE
         else item
         for item in (replace(item, notes=tuple(notes[item.id])) for item in items)
@@ -118,7 +124,7 @@ def _notes(tables: Tables, item_ids: list[str]) -> dict[str, list[ImportedNote]]
         if item_id in notes:
             notes[item_id].append(written)
         else:
-            tables.omissions.skip(where, f"a note on {item_id}, which is missing")
+            tables.diagnostics.skip(where, f"a note on {item_id}, which is missing")
     return notes
 
 
@@ -129,3 +135,41 @@ def _dependency(row: Record) -> ImportedDependency:
     kind = row.choice("type", _EDGES) or DependencyKind.BLOCKS
     threshold = row.choice("unblock_at", _THRESHOLDS) if kind is DependencyKind.BLOCKS else None
     return ImportedDependency(row.where, first, second, kind, threshold)
+
+
+def _plans(tables: Tables) -> list[ImportedPlan]:
+    """Read its plans, and since 4.0 its other documents, as stashed plans."""
+    links = tables.read("links", _adoption)
+    if others := links.count(None):
+        tables.diagnostics.skip("links", f"{others:,} links that are not a plan's adoption")
+    adopters = dict(filter(None, links))
+    slugs: set[str] = set()
+
+    def plan(row: Record) -> ImportedPlan:
+        slug, kind = row.text("slug") or "", row.word("kind") or "plan"
+        slug = slug if kind == "plan" else f"{kind}/{slug}"
+        if slug in slugs:  # Each project had slugs of its own, and here they share one workspace.
+            slug = f"{id_in(row, 'root_item_id')}/{slug}"
+            tables.diagnostics.warn(
+                row.where, "a plan whose slug is taken comes in as ROOT_ID/SLUG"
+            )
+        slugs.add(slug)
+        adopter = adopters.get(row.text("id") or "")
+        if row.value("adopted_by_item_id"):
+            adopter = id_in(row, "adopted_by_item_id")
+        if adopter is None and row.word("status") == "adopted":
+            tables.diagnostics.warn(
+                row.where, "a plan whose adopter is gone can be rewritten again"
+            )
+        if row.value("title") or row.value("archived_at"):
+            tables.diagnostics.warn(row.where, "a document's title and archiving are not kept")
+        return check_plan(ImportedPlan(row.where, slug, row.text("body") or "", adopter))
+
+    return tables.read("plan_documents", plan) + tables.read("documents", plan)
+
+
+def _adoption(row: Record) -> tuple[str, str] | None:
+    """A document, and the item that adopted it."""
+    if (row.word("relation"), row.word("from_kind")) != ("adopted_by", "document"):
+        return None
+    return id_in(row, "from_id"), id_in(row, "to_id")

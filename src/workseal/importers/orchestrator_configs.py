@@ -8,7 +8,7 @@ from ruamel.yaml import YAML
 
 from workseal.importers.errors import BadRecord
 from workseal.importers.orchestrator_tables import Tables
-from workseal.importers.reading import Omissions
+from workseal.importers.reading import Diagnostics
 from workseal.importers.records import Record
 from workseal.refusals import Refusal, listed
 from workseal.rules.config.reader import IGNORED_SECTIONS, MAX_BYTES, read_config
@@ -30,8 +30,8 @@ def read(tables: Tables) -> str | None:
     yaml = None
     # The global one is tried first, since a project's may name traits that only it defines.
     for layer in sorted(layers, key=lambda layer: not layer.is_global):
-        with tables.omissions.if_bad():
-            merged, yaml = _with_layer(merged, taken, layer, tables.omissions)
+        with tables.diagnostics.catching_bad_record():
+            merged, yaml = _with_layer(merged, taken, layer, tables.diagnostics)
             taken.append(layer)
     return yaml
 
@@ -47,7 +47,7 @@ def _current_layers(tables: Tables) -> list[_Layer]:
     def current(row: Record) -> _Layer | None:
         if row.text("id") not in heads:
             warning = "every item follows the current configuration, not one that it was pinned to"
-            tables.omissions.warn(row.where, warning)
+            tables.diagnostics.warn(row.where, warning)
         elif row.word("source") != "reset":
             return _Layer(row.where, row.text("yaml") or "", row.word("scope") == "server")
         return None
@@ -56,7 +56,7 @@ def _current_layers(tables: Tables) -> list[_Layer]:
 
 
 def _with_layer(
-    merged: dict[str, Any], taken: list[_Layer], layer: _Layer, omissions: Omissions
+    merged: dict[str, Any], taken: list[_Layer], layer: _Layer, diagnostics: Diagnostics
 ) -> tuple[dict[str, Any], str]:
     """The sections with this layer's added, and their text. One layer alone stays as written."""
     try:
@@ -76,7 +76,7 @@ def _with_layer(
             if isinstance(merged[section], dict) and merged[section][name] != entries[name]
         ]
         reason = "a second project's configuration is merged, since a workspace has only one"
-        omissions.skip(layer.where, reason + (f", less {listed(lost, 20)}" if lost else ""))
+        diagnostics.skip(layer.where, reason + (f", less {listed(lost, 20)}" if lost else ""))
     return merged, yaml
 
 

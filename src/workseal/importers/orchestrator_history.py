@@ -3,8 +3,7 @@
 import re
 
 from workseal.importers.checks import check_event
-from workseal.importers.orchestrator_rows import id_in, remark
-from workseal.importers.orchestrator_tables import Tables
+from workseal.importers.orchestrator_tables import Tables, id_in, remark
 from workseal.importers.records import Record
 from workseal.rules.imports.backlog import ImportedEvent
 
@@ -24,7 +23,7 @@ def read(tables: Tables) -> list[ImportedEvent]:
     logged = tables.read("events", _logged_transition)
     if others := sum(event is None for event in logged):
         reason = f"{others:,} events that are not transitions: their outcome is in the items"
-        tables.omissions.skip("events", reason)
+        tables.diagnostics.skip("events", reason)
     events = tables.read("role_transitions", _transition) or list(filter(None, logged))
     events += tables.read("resource_lease_history", _lease)
     return sorted(events, key=lambda event: event.detail["at"])
@@ -34,7 +33,7 @@ def _logged_transition(row: Record) -> ImportedEvent | None:
     """Version 4.0 keeps in an event's `data` what were the columns of `role_transitions`."""
     if row.word("type") != "item.transitioned":
         return None
-    data = row.embedded("data").unasked()
+    data = row.embedded("data").unread()
     fields = {re.sub("(?=[A-Z])", "_", name).lower(): value for name, value in data.items()}
     fields["verification_verifier"] = fields.pop("verifier", None)
     fields |= {column: row.value(name) for column, name in _MOVED_COLUMNS.items()}
@@ -61,8 +60,8 @@ def _event(row: Record, kind: str, *, item: str, actor: str, time: str) -> Impor
     """The arguments name columns. The rest go into the detail under their own names."""
     item_id, name, said, at = id_in(row, item), row.text(actor), remark(row), row.time(time)
     if at is None:
-        raise row.wrong(time, "a time")
-    rest = {column: value for column, value in row.unasked().items() if column not in _NOT_KEPT}
+        raise row.invalid(time, "a time")
+    rest = {column: value for column, value in row.unread().items() if column not in _NOT_KEPT}
     # In one zone and at one precision, so that the text sorts as the times do.
     detail = {"at": at.isoformat(timespec="milliseconds"), **rest}
     return check_event(ImportedEvent(row.where, kind, item_id, detail, name, said))

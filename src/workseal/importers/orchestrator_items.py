@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from workseal.importers.orchestrator_rows import ROLES, id_in, remark
-from workseal.importers.reading import Omissions
+from workseal.importers.orchestrator_tables import ROLES, id_in, remark
+from workseal.importers.reading import Diagnostics
 from workseal.importers.records import Record
 from workseal.rules.imports.backlog import ImportedItem, ImportedNote
 from workseal.rules.work.roles import Outcome, Role
@@ -15,23 +15,23 @@ _BOOKKEEPING = (
 )
 
 
-def read(row: Record, traits: list[str], omissions: Omissions) -> ImportedItem:
+def read(row: Record, traits: list[str], diagnostics: Diagnostics) -> ImportedItem:
     """`traits` are those in their own table. Before 4.0 they were among the `properties`."""
     item_id, title = id_in(row, "id"), row.text("title")
     role, label = row.choice("role", ROLES), row.text("status_label")
     if title is None:
-        raise row.wrong("title", "text")
+        raise row.invalid("title", "text")
     if role is None and row.word("lifecycle") == "none":
         # A page of reference. Only a finished item is never offered and holds nothing back.
         role, label = Role.TERMINAL, "reference"
     if role is None:
-        raise row.wrong("role", "a role")
+        raise row.invalid("role", "a role")
     # It has no outcomes, but no configuration can change the label that cancelling leaves.
     outcome = Outcome.CANCELLED if label == "cancelled" else Outcome.DONE
     moved_at, previous_role = row.time("role_changed_at"), row.choice("previous_role", ROLES)
     properties = row.embedded("properties")
     tags = (tag.strip() for tag in (row.text("tags") or "").split(","))
-    _report_claim(item_id, row, omissions)
+    _report_claim(item_id, row, diagnostics)
     return ImportedItem(
         where=row.where,
         id=item_id,
@@ -51,7 +51,9 @@ def read(row: Record, traits: list[str], omissions: Omissions) -> ImportedItem:
         created_at=row.time("created_at"),
         updated_at=row.time("modified_at"),
         finished_at=moved_at if role is Role.TERMINAL else None,
-        metadata=_metadata(row, properties, omissions),  # Last, as it takes what nothing above did.
+        metadata=_metadata(
+            row, properties, diagnostics
+        ),  # Last, as it takes what nothing above did.
     )
 
 
@@ -85,19 +87,19 @@ def decision(row: Record) -> ImportedNote:
     )
 
 
-def _report_claim(item_id: str, row: Record, omissions: Omissions) -> None:
+def _report_claim(item_id: str, row: Record, diagnostics: Diagnostics) -> None:
     holder, until = row.text("claimed_by"), row.time("claim_expires_at")
     if holder:
         claim = f"the claim of {holder} on {item_id}"
         claim += f", until {until:%Y-%m-%dT%H:%M:%SZ}" if until else ""
-        omissions.skip(row.where, f"{claim}: the item comes in unclaimed")
+        diagnostics.skip(row.where, f"{claim}: the item comes in unclaimed")
 
 
-def _metadata(row: Record, properties: Record, omissions: Omissions) -> dict[str, Any] | None:
+def _metadata(row: Record, properties: Record, diagnostics: Diagnostics) -> dict[str, Any] | None:
     more = {
         "requires_verification": row.flag("requires_verification"),
-        "properties": properties.unasked(),
+        "properties": properties.unread(),
     }
-    kept = {name: value for name, value in row.unasked().items() if name not in _BOOKKEEPING}
-    omissions.metadata_fields.update(kept.keys() - {"metadata"})
+    kept = {name: value for name, value in row.unread().items() if name not in _BOOKKEEPING}
+    diagnostics.metadata_fields.update(kept.keys() - {"metadata"})
     return kept | {name: value for name, value in more.items() if value} or None

@@ -37,7 +37,7 @@ def read(entry: Field, lines: dict[str, int]) -> dict[str, Any]:
         "priority": _number(entry["priority"]),
         "complexity": _number(entry["complexity"]),
         "tags": [tag.name(NAME_LENGTH) for tag in entry["tags"].items()],
-        "traits": [_remembered(trait, lines) for trait in entry["traits"].items()],
+        "traits": [_name_with_line(trait, lines) for trait in entry["traits"].items()],
         "metadata": None if metadata is None else plain(metadata),
         "not_before": _time(entry["notBefore"]),
         "notes": [_note(note, lines) for note in entry["notes"].items()],
@@ -66,13 +66,13 @@ def _note(entry: Field, lines: dict[str, int]) -> dict[str, str | None]:
             note["body"] = body = entry["body"].text()
             report(entry["body"], *notes.check_note("", None, body or ""))
         case ["plan", "heading"]:
-            note |= {part: _remembered(entry[part], lines) for part in ("plan", "heading")}
+            note |= {part: _name_with_line(entry[part], lines) for part in ("plan", "heading")}
         case _:
             entry.fault("needs a body, or else a plan and a heading", "Give it one or the other.")
     return note
 
 
-def _remembered(place: Field, lines: dict[str, int]) -> str | None:
+def _name_with_line(place: Field, lines: dict[str, int]) -> str | None:
     if (name := place.name(NAME_LENGTH)) is not None:
         lines.setdefault(name, place.line)
     return name

@@ -30,7 +30,7 @@ class Reading:
     metadata_fields: Mapping[str, int]  # Fields kept only as metadata, and on how many items.
 
 
-class Omissions:
+class Diagnostics:
     """Nothing is dropped silently: whatever a reader passes over is noted here."""
 
     def __init__(self, *, skip_bad_records: bool) -> None:
@@ -65,7 +65,7 @@ class Omissions:
                 yield from (replace(edge, from_id=blocker) for blocker in blockers)
 
     @contextmanager
-    def if_bad(self) -> Iterator[None]:
+    def catching_bad_record(self) -> Iterator[None]:
         """A bad record within refuses the file, unless the user chose to go on without it."""
         try:
             yield

@@ -1,10 +1,12 @@
 """Typed access to one JSON object or table row, with errors that name its place."""
 
 import json
+import re
 import unicodedata
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from workseal.importers.errors import BadRecord
@@ -33,14 +35,14 @@ class Record:
         self.where = where
         self._path = path
         self._fields = {name: value for name, value in fields.items() if not is_empty(value)}
-        self._asked: set[str] = set()
+        self._read: set[str] = set()
 
     def value(self, name: str) -> Any:
-        self._asked.add(name)
+        self._read.add(name)
         return self._fields.get(name)
 
-    def unasked(self) -> dict[str, Any]:
-        return {name: value for name, value in self._fields.items() if name not in self._asked}
+    def unread(self) -> dict[str, Any]:
+        return {name: value for name, value in self._fields.items() if name not in self._read}
 
     def text(self, name: str) -> str | None:
         value = self.value(name)
@@ -73,19 +75,19 @@ class Record:
     def choice(self, name: str, choices: Mapping[str, T]) -> T | None:
         word = self.word(name)
         if word is not None and word not in choices:
-            raise self.wrong(name, f"one of {', '.join(choices)}")
+            raise self.invalid(name, f"one of {', '.join(choices)}")
         return choices.get(word or "")
 
     def number(self, name: str) -> int | None:
         value = self.value(name)
         if value is not None and type(value) is not int:
-            raise self.wrong(name, "a whole number")
+            raise self.invalid(name, "a whole number")
         return value
 
     def entries(self, name: str) -> list[Any]:
         values = self.value(name)
         if values is not None and not isinstance(values, list):
-            raise self.wrong(name, "a list")
+            raise self.invalid(name, "a list")
         return [value for value in values or () if value not in (None, "")]
 
     def texts(self, name: str) -> list[str]:
@@ -98,13 +100,13 @@ class Record:
             for value in self.entries(name)
         ]
         if not all(isinstance(value, dict) for value in values):
-            raise self.wrong(name, "a list of objects")
+            raise self.invalid(name, "a list of objects")
         return [Record(self.where, value, f"{self._path}{name}.") for value in values]
 
     def flag(self, name: str) -> bool:
         flag = _FLAGS.get(str(self.value(name) or False).lower())
         if flag is None:
-            raise self.wrong(name, "true or false")
+            raise self.invalid(name, "true or false")
         return flag
 
     def time(self, name: str) -> datetime | None:
@@ -118,14 +120,46 @@ class Record:
                 return None
             return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
         except (AttributeError, ValueError, OverflowError):
-            raise self.wrong(name, "a time such as 2026-01-31T09:30:00Z") from None
+            raise self.invalid(name, "a time such as 2026-01-31T09:30:00Z") from None
 
-    def wrong(self, name: str, expected: str) -> BadRecord:
+    def invalid(self, name: str, expected: str) -> BadRecord:
         found = json.dumps(self._fields[name])[:60] if name in self._fields else "missing"
         name = self._written.get(name, name)
         return BadRecord(self.where, f"{self._path}{name} must be {expected}, but is {found}")
 
     def _as_text(self, name: str, value: Any) -> str:
         if isinstance(value, bool) or not isinstance(value, str | int):
-            raise self.wrong(name, "text")
+            raise self.invalid(name, "text")
         return str(value)
+
+
+class Spellings:
+    """A format's fields, each with its synonyms. Case, `_`, `-` and spaces make no difference."""
+
+    def __init__(self, **synonyms: tuple[str, ...]) -> None:
+        self._usual = {
+            _letters(spelling): name
+            for name, others in synonyms.items()
+            for spelling in (name, *others)
+        }
+
+    def record(self, where: str, fields: Mapping[str, Any]) -> Record:
+        """Each field gets its usual name, unless another field has a value under that name.
+
+        Two lists that mean the same are joined, so that neither loses a blocker.
+        """
+        renamed, written = dict(fields), {}
+        for name, value in fields.items():
+            usual = self._usual.get(_letters(name), name)
+            if usual == name or name.startswith("_") or isinstance(value, dict):
+                continue
+            if is_empty(renamed.get(usual)):
+                renamed[usual], written[usual] = renamed.pop(name), name
+            elif isinstance(value, list) and isinstance(renamed[usual], list):
+                renamed[usual] = [*renamed[usual], *renamed.pop(name)]
+        return Record(where, renamed, written=written)
+
+
+@lru_cache(maxsize=1024)
+def _letters(name: str) -> str:
+    return re.sub(r"[\s_-]", "", name).lower()

@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from workseal.importers import beads_records, documents, task_master_items, text
+from workseal.importers import beads, json_text, task_master_items
 from workseal.importers.checks import check_item, is_id
-from workseal.importers.documents import Written
 from workseal.importers.errors import BadRecord, UnreadableFile
 from workseal.importers.files import File
-from workseal.importers.reading import Omissions
-from workseal.importers.records import Record
-from workseal.importers.spellings import Spellings
-from workseal.importers.versions import Ids, Latest, have_one_title
+from workseal.importers.json_text import WrittenNumber
+from workseal.importers.reading import Diagnostics
+from workseal.importers.records import Record, Spellings
+from workseal.importers.repeated_ids import LatestVersions, UniqueIds, have_same_title
 from workseal.rules.imports.backlog import Backlog, ImportedDependency, ImportedItem
 
 _DEFAULT_TAG = "master"
@@ -40,42 +39,42 @@ _SPELLINGS = Spellings(
 )
 
 
-def recognises(data: bytes) -> bool:
+def recognises(file: File) -> bool:
     try:
-        document = documents.parse(data)
+        document = json_text.parse(file.text)
     except UnreadableFile:  # A likeness is enough, so that the error can name the damage.
-        return _TASKS_KEY.search(text.decode(data)) is not None
+        return _TASKS_KEY.search(file.text) is not None
     if isinstance(document, list):
-        return any(map(_is_task_and_no_issue, document))
+        return any(map(_is_task_rather_than_issue, document))
     if not isinstance(document, dict) or isinstance(document.get("title"), str):
         return False
-    tags = (value for name, value in document.items() if name not in beads_records.LIST_KEYS)
+    tags = (value for name, value in document.items() if name not in beads.LIST_KEYS)
     return "tasks" in document or any(map(_is_tag, tags)) or any(map(_has_tasks, document.values()))
 
 
-def read(file: File, omissions: Omissions) -> Backlog:
-    document = documents.parse(file.data)
+def read(file: File, diagnostics: Diagnostics) -> Backlog:
+    document = json_text.parse(file.text)
     if isinstance(document, list):
         document = {"tasks": document}
     if not isinstance(document, dict):
         raise UnreadableFile("it is not a JSON object")
     items: list[ImportedItem] = []
     dependencies: list[ImportedDependency] = []
-    ids = Ids(omissions)
-    for name, record in _tags(document, omissions):
-        tag = _Tag(name, ids, omissions)
-        with omissions.if_bad():
+    ids = UniqueIds(diagnostics)
+    for name, record in _tags(document, diagnostics):
+        tag = _Tag(name, ids, diagnostics)
+        with diagnostics.catching_bad_record():
             tag.add(record.entries("tasks"), f"{record.where}.tasks", parent=None)
-        if rest := record.unasked():
-            omissions.warn(record.where, f"a task list's {', '.join(rest)} is not kept")
+        if rest := record.unread():
+            diagnostics.warn(record.where, f"a task list's {', '.join(rest)} is not kept")
         items += tag.items
         dependencies += tag.dependencies
     return Backlog(
-        "task-master", tuple(items), tuple(omissions.with_renamed_blockers(dependencies))
+        "task-master", tuple(items), tuple(diagnostics.with_renamed_blockers(dependencies))
     )
 
 
-def _is_task_and_no_issue(value: Any) -> bool:
+def _is_task_rather_than_issue(value: Any) -> bool:
     """Both tools' lists have titles, but a Beads issue has no number for an id."""
     if not isinstance(value, dict) or "issue_type" in value:
         return False
@@ -94,7 +93,7 @@ def _is_tag(value: Any) -> bool:
     return _has_tasks(value)
 
 
-def _tags(document: dict[str, Any], omissions: Omissions) -> Iterator[tuple[str, Record]]:
+def _tags(document: dict[str, Any], diagnostics: Diagnostics) -> Iterator[tuple[str, Record]]:
     """The legacy form is one tag, with no name. Some files have named tags beside it."""
     if "tasks" in document and not _has_tasks(document["tasks"]):
         named = {name: value for name, value in document.items() if _has_tasks(value)}
@@ -105,7 +104,7 @@ def _tags(document: dict[str, Any], omissions: Omissions) -> Iterator[tuple[str,
         if _is_tag(value):
             yield name, Record(name, value if isinstance(value, dict) else {"tasks": value})
         else:
-            omissions.skip(name, "not a tag: it has no tasks")
+            diagnostics.skip(name, "not a tag: it has no tasks")
 
 
 @dataclass(slots=True)
@@ -113,39 +112,39 @@ class _Tag:
     """One list of tasks. Ids repeat between tags, and dependencies stay within one."""
 
     name: str
-    ids: Ids
-    omissions: Omissions
+    ids: UniqueIds
+    diagnostics: Diagnostics
     items: list[ImportedItem] = field(default_factory=list)
     dependencies: list[ImportedDependency] = field(default_factory=list)
 
     def add(self, tasks: list[Any], path: str, parent: ImportedItem | None) -> None:
         tags = () if self.name == _DEFAULT_TAG else (self.name,)
         for written, record in self._latest(tasks, path, parent).records():
-            with self.omissions.if_bad():
-                item_id = self.ids.take(written, record)
+            with self.diagnostics.catching_bad_record():
+                item_id = self.ids.assign(written, record)
                 # These first: whatever is unread when the item is made becomes its metadata.
                 ends = [(other, item_id) for other in self._named(record, "dependencies", parent)]
                 ends += [(item_id, other) for other in self._named(record, "blocks", parent)]
                 subtasks = record.entries("subtasks")
-                item = task_master_items.read(item_id, record, parent, tags, self.omissions)
+                item = task_master_items.read(item_id, record, parent, tags, self.diagnostics)
                 self.items.append(check_item(item))
                 self.dependencies += (ImportedDependency(item.where, *pair) for pair in ends)
                 self.add(subtasks, f"{item.where}, subtasks", item)
 
-    def _latest(self, tasks: list[Any], path: str, parent: ImportedItem | None) -> Latest:
-        latest = Latest("updatedAt", _is_same, self.omissions)
+    def _latest(self, tasks: list[Any], path: str, parent: ImportedItem | None) -> LatestVersions:
+        latest = LatestVersions("updatedAt", _is_same, self.diagnostics)
         for index, task in enumerate(tasks):
-            with self.omissions.if_bad():
+            with self.diagnostics.catching_bad_record():
                 if not isinstance(task, dict):
                     raise BadRecord(f"{path}[{index}]", "not a JSON object")
                 record = _SPELLINGS.record(f"{path}[{index}]", task)
                 own = _id_text(record.value("id"))
                 if own is None:
-                    raise record.wrong("id", "a number or text")
+                    raise record.invalid("id", "a number or text")
                 # Some files give a subtask its full id already.
                 item_id = f"{parent.id}.{own.rpartition('.')[2]}" if parent else self._scoped(own)
                 record.where = f"task {item_id:.130}"
-                latest.offer(item_id, record)
+                latest.add(item_id, record)
         return latest
 
     def _named(self, record: Record, name: str, parent: ImportedItem | None) -> list[str]:
@@ -153,12 +152,14 @@ class _Tag:
         ids = []
         for value in record.entries(name):
             if (own := _id_text(value)) is None:
-                raise record.wrong(name, "a list of ids")
+                raise record.invalid(name, "a list of ids")
             other = f"{parent.id}.{own}" if parent and "." not in own else self._scoped(own)
             if is_id(other):
                 ids.append(other)
             else:
-                self.omissions.skip(record.where, f"its {name} name {own!r}, which can't be an id")
+                self.diagnostics.skip(
+                    record.where, f"its {name} name {own!r}, which can't be an id"
+                )
         return ids
 
     def _scoped(self, own: str) -> str:
@@ -170,11 +171,11 @@ def _is_same(first: Record, second: Record) -> bool:
     is_one_later = first.value("updatedAt") != second.value("updatedAt")
     texts = ("description", "details", "subtasks")
     has_same_text = all(first.value(name) == second.value(name) for name in texts)
-    return have_one_title(first, second) and (is_one_later or has_same_text)
+    return have_same_title(first, second) and (is_one_later or has_same_text)
 
 
 def _id_text(value: Any) -> str | None:
-    if isinstance(value, Written):
+    if isinstance(value, WrittenNumber):
         return value.text.removesuffix(".0")  # Subtasks count from 1, so 7.0 is the task 7.
     if isinstance(value, bool) or not isinstance(value, str | int):
         return None

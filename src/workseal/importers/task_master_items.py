@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from workseal.importers import documents
-from workseal.importers.reading import Omissions
+from workseal.importers import json_text
+from workseal.importers.reading import Diagnostics
 from workseal.importers.records import Record
 from workseal.rules.imports.backlog import ImportedItem, ImportedNote
 from workseal.rules.work.roles import ACTIVE, Outcome, Role
@@ -33,24 +33,24 @@ def read(
     record: Record,
     parent: ImportedItem | None,
     tags: tuple[str, ...],
-    omissions: Omissions,
+    diagnostics: Diagnostics,
 ) -> ImportedItem:
     title = record.text("title")
     if title is None or not title.strip():
-        raise record.wrong("title", "text")
+        raise record.invalid("title", "text")
     status = re.sub(r"[\s_]+", "-", record.word("status") or "pending")
     if status not in _ROLES:
-        omissions.warn(record.where, f"tasks with the unknown status {status!r} come in paused")
+        diagnostics.warn(record.where, f"tasks with the unknown status {status!r} come in paused")
     role = _ROLES.get(status, Role.BLOCKED)
     is_stranded = parent is not None and parent.role is Role.TERMINAL and role in ACTIVE
     if is_stranded:  # Task Master never offers it, and so nobody should claim it here.
-        omissions.skip(record.where, "its status: under a finished task, it comes in paused")
+        diagnostics.skip(record.where, "its status: under a finished task, it comes in paused")
     outcome = Outcome.CANCELLED if status in ("cancelled", "canceled") else Outcome.DONE
     kept: dict[str, Any] = {"status": status} if is_stranded or role is Role.BLOCKED else {}
 
     priority = record.word("priority")
     if priority and priority not in _PRIORITIES:
-        omissions.warn(record.where, f"the unknown priority {priority!r} is kept as metadata")
+        diagnostics.warn(record.where, f"the unknown priority {priority!r} is kept as metadata")
         kept["priority"] = record.value("priority")
     complexity = _COMPLEXITY.fullmatch(str(record.value("complexity")).strip())
     if complexity is None and record.value("complexity") is not None:
@@ -73,7 +73,7 @@ def read(
         finished_at=record.time("completedAt") if role is Role.TERMINAL else None,
         notes=tuple(_notes(record)),
         # Last, as it takes what nothing above did.
-        metadata=_metadata(record, kept, _PARENT_FIELDS if parent else (), omissions),
+        metadata=_metadata(record, kept, _PARENT_FIELDS if parent else (), diagnostics),
     )
 
 
@@ -84,8 +84,8 @@ def _notes(record: Record) -> Iterator[ImportedNote]:
 
 
 def _metadata(
-    record: Record, kept: dict[str, Any], dropped: tuple[str, ...], omissions: Omissions
+    record: Record, kept: dict[str, Any], dropped: tuple[str, ...], diagnostics: Diagnostics
 ) -> Any:
-    rest = {name: value for name, value in record.unasked().items() if name not in dropped}
-    omissions.metadata_fields.update(rest.keys() - {"metadata"})
-    return documents.plain(dict(sorted((rest | kept).items()))) or None
+    rest = {name: value for name, value in record.unread().items() if name not in dropped}
+    diagnostics.metadata_fields.update(rest.keys() - {"metadata"})
+    return json_text.plain(dict(sorted((rest | kept).items()))) or None

@@ -3,24 +3,24 @@
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 
-from workseal.importers.reading import Omissions, Renamed
+from workseal.importers.reading import Diagnostics, Renamed
 from workseal.importers.records import Record
 
 _LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
 
-class Latest:
+class LatestVersions:
     """For each item the record that was updated last, or else that comes later in the file."""
 
     def __init__(
-        self, time_field: str, is_same: Callable[[Record, Record], bool], omissions: Omissions
+        self, time_field: str, is_same: Callable[[Record, Record], bool], diagnostics: Diagnostics
     ) -> None:
         self._time_field = time_field
         self._is_same = is_same
-        self._omissions = omissions
+        self._diagnostics = diagnostics
         self._by_id: dict[str, list[Record]] = {}
 
-    def offer(self, item_id: str, record: Record, *, conflict: str | None = None) -> None:
+    def add(self, item_id: str, record: Record, *, conflict: str | None = None) -> None:
         """With a `conflict`, only one record may keep the id, and that says why another goes."""
         self._updated_at(record)  # A bad time must refuse this record before it displaces another.
         kept = self._by_id.setdefault(item_id, [])
@@ -28,7 +28,7 @@ class Latest:
             is_same = self._is_same(earlier, record)
             if reason := "the file has a later version of this item" if is_same else conflict:
                 loser, kept[place] = sorted((earlier, record), key=self._updated_at)
-                self._omissions.skip(loser.where, reason)
+                self._diagnostics.skip(loser.where, reason)
                 return
         kept.append(record)
 
@@ -41,14 +41,14 @@ class Latest:
         return record.time(self._time_field) or _LONG_AGO
 
 
-class Ids:
+class UniqueIds:
     """Gives each item an id of its own. The second item called 4.1 becomes 4.1-2."""
 
-    def __init__(self, omissions: Omissions) -> None:
-        self._omissions = omissions
+    def __init__(self, diagnostics: Diagnostics) -> None:
+        self._diagnostics = diagnostics
         self._taken: set[str] = set()
 
-    def take(self, written: str, record: Record) -> str:
+    def assign(self, written: str, record: Record) -> str:
         item_id, number = written, 1
         while item_id in self._taken:
             number += 1
@@ -56,10 +56,10 @@ class Ids:
         self._taken.add(item_id)
         if item_id != written:
             title = record.text("title") or ""
-            self._omissions.renamed.append(Renamed(record.where, written, item_id, title))
+            self._diagnostics.renamed.append(Renamed(record.where, written, item_id, title))
         return item_id
 
 
-def have_one_title(first: Record, second: Record) -> bool:
+def have_same_title(first: Record, second: Record) -> bool:
     one, other = (str(record.value("title")).casefold().split() for record in (first, second))
     return one == other
