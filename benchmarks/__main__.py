@@ -9,7 +9,7 @@ from typing import TextIO
 
 import click
 
-from benchmarks import awkward, cycles, seeing, workload
+from benchmarks import cycles, page_loads, shapes, workload
 from benchmarks.archives import cost_of
 from benchmarks.chart import chart
 from benchmarks.comparison import (
@@ -152,7 +152,7 @@ def run_shapes(warm_up: float) -> None:
         asyncio.run(Comparison(service, workload.make_graph(10_000), (), 0).warm_up(warm_up))
         for edge, seconds, answer in cycles.edge_times(owner):
             click.echo(f"{edge:34}{seconds * 1000:6.0f} ms  {answer}")
-        for request, times in awkward.request_times(owner, service.database):
+        for request, times in shapes.request_times(owner, service.database):
             locked = f"locked for {median(times.locked):.2f} s, at most {max(times.locked):.2f}"
             click.echo(f"{request:34}{median(times.answered) * 1000:6.0f} ms  {locked}")
 
@@ -187,7 +187,7 @@ def run_seeing(items: int, workspace: str | None) -> None:
         else:
             owner = stack.enter_context(serving()).new_workspace()
             workload.load(owner, workload.make_graph(items))
-        for name, seconds in seeing.waits(stack.enter_context(owner)):
+        for name, seconds in page_loads.waits(stack.enter_context(owner)):
             click.echo(f"{name:8}{seconds:5.2f} s")
 
 

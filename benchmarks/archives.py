@@ -9,6 +9,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.service import WORKSEAL, Service
+from benchmarks.stopwatch import stopwatch
 
 
 @dataclass(frozen=True)
@@ -21,16 +22,16 @@ class Cost:
 def cost_of(service: Service, workspace: str, *arguments: str | Path) -> Cost:
     """Runs a command, and samples the resident memory of it and of the service."""
     environment = service.command_environment(workspace)
-    started = time.perf_counter()
-    command = psutil.Popen(
-        [WORKSEAL, *map(str, arguments)], env=environment, stdout=subprocess.DEVNULL
-    )
-    peaks = dict.fromkeys((command, psutil.Process(service.pid)), 0)
-    while command.poll() is None:
-        for process in peaks:
-            with suppress(psutil.NoSuchProcess):
-                peaks[process] = max(peaks[process], process.memory_info().rss)
-        time.sleep(0.02)
-    if command.returncode:
-        raise SystemExit(f"`workseal {arguments[0]}` failed.")
-    return Cost(time.perf_counter() - started, *(peak / 1e6 for peak in peaks.values()))
+    with stopwatch() as elapsed:
+        command = psutil.Popen(
+            [WORKSEAL, *map(str, arguments)], env=environment, stdout=subprocess.DEVNULL
+        )
+        peaks = dict.fromkeys((command, psutil.Process(service.pid)), 0)
+        while command.poll() is None:
+            for process in peaks:
+                with suppress(psutil.NoSuchProcess):
+                    peaks[process] = max(peaks[process], process.memory_info().rss)
+            time.sleep(0.02)
+        if command.returncode:
+            raise SystemExit(f"`workseal {arguments[0]}` failed.")
+    return Cost(elapsed.seconds, *(peak / 1e6 for peak in peaks.values()))

@@ -13,9 +13,10 @@ from benchmarks.ours import Workseal
 from benchmarks.peers.beads import Beads
 from benchmarks.peers.neo4j_graphql import Neo4jGraphQL
 from benchmarks.peers.orchestrator import TaskOrchestrator
-from benchmarks.reads import time_in_turns, time_reads
+from benchmarks.reads import time_interleaved, time_reads
 from benchmarks.service import WORKSEAL, Service
-from benchmarks.trackers import READY, Readable, Staffed
+from benchmarks.stopwatch import stopwatch
+from benchmarks.trackers import READY, Drainable, Readable
 from benchmarks.workload import Graph
 
 OURS, FLOOR = "Workseal", "Our Cypher over Bolt"
@@ -70,7 +71,7 @@ class Comparison:
                 load_seconds=None if beads.is_loaded else await self._load(beads)
             )
 
-        for name, reads in (await time_in_turns(servers, size, self.seconds / 4)).items():
+        for name, reads in (await time_interleaved(servers, size, self.seconds / 4)).items():
             results[name].reads = reads
         results[OURS].reads[PROCESS] = self._command(ours)
         if beads:  # Apart, since the others' connections would not outlast its turns.
@@ -85,9 +86,9 @@ class Comparison:
         return results
 
     async def _load(self, peer: TaskOrchestrator | Beads) -> float:
-        started = time.perf_counter()
-        await peer.load(self.graph)
-        return time.perf_counter() - started
+        with stopwatch() as elapsed:
+            await peer.load(self.graph)
+        return elapsed.seconds
 
     async def _drain_ours(self, ours: Workseal, figures: Figures) -> None:
         loads = [ours.load_seconds]
@@ -102,28 +103,30 @@ class Comparison:
         figures.load_seconds = statistics.median(loads)
 
     async def _floor(self) -> Figures:
-        rates, reads = await floor(self.service, self.graph, self._few_agents, self.seconds / 2)
+        rates, reads = await floor(
+            self.service, self.graph, self._peer_agent_counts, self.seconds / 2
+        )
         return Figures({n: Drained(rate, Latency(0, 0)) for n, rate in rates.items()}, reads)
 
-    async def _drain_peer(self, peer: Staffed, figures: Figures) -> None:
+    async def _drain_peer(self, peer: Drainable, figures: Figures) -> None:
         """A peer drains too little to need the graph anew for each number of agents."""
         trace, size = Trace(), len(self.graph)
         await drain(peer, 1, self.seconds / 2, size, trace)  # To warm it up.
-        for count in self._few_agents:
+        for count in self._peer_agent_counts:
             figures.drains[count] = await drain(peer, count, self.seconds, size, trace)
         figures.faults = audit(self.graph, trace)
 
     @property
-    def _few_agents(self) -> tuple[int, ...]:
+    def _peer_agent_counts(self) -> tuple[int, ...]:
         return tuple(count for count in self.agents if count in (1, 32))
 
     def _command(self, ours: Workseal) -> Latency:
         times, environment = [], self.service.command_environment(ours.name)
         for _ in range(15):
-            started = time.perf_counter()
-            command = [WORKSEAL, "ready", "--json", "--limit=10"]
-            subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL)
-            times.append(time.perf_counter() - started)
+            with stopwatch() as elapsed:
+                command = [WORKSEAL, "ready", "--json", "--limit=10"]
+                subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL)
+            times.append(elapsed.seconds)
         return Latency.of(times)
 
 

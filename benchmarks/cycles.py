@@ -1,8 +1,8 @@
 """The cycle check, on the shapes where a search of paths would never end."""
 
-import time
 from collections.abc import Iterator
 
+from benchmarks.stopwatch import stopwatch
 from workseal.client import Client, NewItem, Refused
 
 DIAMONDS = 30
@@ -33,10 +33,10 @@ def edge_times(owner: Client) -> Iterator[tuple[str, float, str]]:
             "closing a cycle": (after, before),
         }
         for place, ends in edges.items():
-            started = time.perf_counter()
-            try:
-                owner.add_dependency(*ends)
-                answer = "added"
-            except Refused as refused:
-                answer = refused.code
-            yield f"{shape}, {place}", time.perf_counter() - started, answer
+            with stopwatch() as elapsed:
+                try:
+                    owner.add_dependency(*ends)
+                    answer = "added"
+                except Refused as refused:
+                    answer = refused.code
+            yield f"{shape}, {place}", elapsed.seconds, answer

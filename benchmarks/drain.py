@@ -10,7 +10,8 @@ from functools import partial
 from typing import TypeVar
 
 from benchmarks.audit import Trace
-from benchmarks.trackers import Busy, Staffed, Worker
+from benchmarks.stopwatch import stopwatch
+from benchmarks.trackers import Busy, Drainable, Worker
 
 T = TypeVar("T")
 
@@ -32,7 +33,9 @@ class Drained:
     requests: Latency
 
 
-async def drain(tracker: Staffed, agents: int, seconds: float, size: int, trace: Trace) -> Drained:
+async def drain(
+    tracker: Drainable, agents: int, seconds: float, size: int, trace: Trace
+) -> Drained:
     """Starts cycles for `seconds`, or until `size` items are done, and finishes those begun."""
     latencies: list[float] = []
     done_before = len(trace.done_at)
@@ -44,7 +47,7 @@ async def drain(tracker: Staffed, agents: int, seconds: float, size: int, trace:
         finally:
             latencies.append(time.perf_counter() - asked_at)
 
-    async def insist(call: Callable[[], Awaitable[None]]) -> None:
+    async def retry_while_busy(call: Callable[[], Awaitable[None]]) -> None:
         while True:
             try:
                 return await request(call)
@@ -52,7 +55,7 @@ async def drain(tracker: Staffed, agents: int, seconds: float, size: int, trace:
                 await asyncio.sleep(0.02)
 
     async def work(worker: Worker) -> None:
-        while (asked_at := time.perf_counter()) < started + seconds and len(trace.done_at) < size:
+        while (asked_at := time.perf_counter()) < deadline and len(trace.done_at) < size:
             try:
                 item_id = await request(worker.claim)
             except Busy:
@@ -62,16 +65,16 @@ async def drain(tracker: Staffed, agents: int, seconds: float, size: int, trace:
                 await asyncio.sleep(0.02)
                 continue
             trace.claims.append((item_id, asked_at))
-            await insist(partial(worker.note, item_id))
+            await retry_while_busy(partial(worker.note, item_id))
             trace.closing_at[item_id] = time.perf_counter()
-            await insist(partial(worker.complete, item_id))
+            await retry_while_busy(partial(worker.complete, item_id))
             trace.done_at[item_id] = time.perf_counter()
 
     async with AsyncExitStack() as stack:
         team = [
             await stack.enter_async_context(tracker.worker(f"agent-{n}")) for n in range(agents)
         ]
-        started = time.perf_counter()
-        await asyncio.gather(*map(work, team))
-        took = time.perf_counter() - started
-    return Drained((len(trace.done_at) - done_before) / took, Latency.of(latencies))
+        deadline = time.perf_counter() + seconds
+        with stopwatch() as elapsed:
+            await asyncio.gather(*map(work, team))
+    return Drained((len(trace.done_at) - done_before) / elapsed.seconds, Latency.of(latencies))

@@ -4,7 +4,6 @@ They are recorded from the service's own code, run in this process, and then rep
 another on a twin of the workspace. What is left is the database and its driver.
 """
 
-import time
 from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager
 from typing import Any, cast
@@ -16,6 +15,7 @@ from benchmarks.connections import GraphQL
 from benchmarks.drain import Latency, drain
 from benchmarks.ours import Workseal
 from benchmarks.service import Service
+from benchmarks.stopwatch import stopwatch
 from benchmarks.workload import Graph
 from workseal.client import Key
 from workseal.engine import jobs
@@ -57,7 +57,7 @@ class _Recorder(Database):
         return taken
 
 
-class _Inside(GraphQL):
+class _InProcess(GraphQL):
     """Runs each request as the service would, without HTTP."""
 
     def __init__(self, store: Store, workspace: str, key: Key) -> None:
@@ -65,7 +65,7 @@ class _Inside(GraphQL):
         self._store, self._workspace, self._key = store, workspace, key
         self._identities = Identities([], WebPolicy(), store.workspaces)
 
-    async def __aenter__(self) -> "_Inside":
+    async def __aenter__(self) -> "_InProcess":
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -103,7 +103,7 @@ class _Recorded(Workseal):
         return super().enrol(name, self._twin.enrol(name, key))
 
     def connection(self, key: Key) -> GraphQL:
-        return _Inside(self._store, self.name, key)
+        return _InProcess(self._store, self.name, key)
 
 
 async def floor(
@@ -143,9 +143,9 @@ async def _replay(database: _Recorder, statements: list[Statement], workspace: s
     if saves:
         [row] = await database.rows("workspaces/standing", workspace=workspace)
         saves[0]["found"]["stamp"] = row["workspace"]["stamp"]
-    started = time.perf_counter()
-    for statement, given in statements:
-        rows = await database.run(statement, given | {"workspace": workspace})
-        if not rows and statement == query(SAVE):
-            raise SystemExit("A replayed save found its workspace out of step.")
-    return time.perf_counter() - started
+    with stopwatch() as elapsed:
+        for statement, given in statements:
+            rows = await database.run(statement, given | {"workspace": workspace})
+            if not rows and statement == query(SAVE):
+                raise SystemExit("A replayed save found its workspace out of step.")
+    return elapsed.seconds

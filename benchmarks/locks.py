@@ -1,12 +1,12 @@
 """How long a workspace's write lock is held, seen by asking for it again and again."""
 
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import neo4j
 
+from benchmarks.stopwatch import stopwatch
 from workseal.graph.queries import query
 from workseal.local_neo4j.server import Address
 
@@ -23,9 +23,11 @@ def lock_waits(database: Address, workspace: str) -> Iterator[list[float]]:
         with bolt.session() as session:
             while not ended.wait(_PAUSE_SECONDS):
                 with session.begin_transaction() as transaction:
-                    started = time.perf_counter()
-                    transaction.run(query("workspaces/lock"), p={"workspace": workspace}).consume()
-                    waits.append(time.perf_counter() - started)
+                    with stopwatch() as elapsed:
+                        transaction.run(
+                            query("workspaces/lock"), p={"workspace": workspace}
+                        ).consume()
+                    waits.append(elapsed.seconds)
                     transaction.rollback()
 
     auth = (database.user, database.password)

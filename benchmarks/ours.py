@@ -1,7 +1,6 @@
 """Workseal as a tracker: over HTTP, with signatures, gates and the log all on."""
 
 import asyncio
-import time
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
@@ -10,6 +9,7 @@ from dataclasses import dataclass
 from benchmarks import workload
 from benchmarks.connections import GraphQL
 from benchmarks.service import Service
+from benchmarks.stopwatch import stopwatch
 from benchmarks.trackers import ITEM, READY, SEARCH, Reads, Worker
 from benchmarks.workload import BODY, Graph
 from workseal.client import Client, Key
@@ -75,9 +75,9 @@ class Workseal:
         self.owner = service.new_workspace(workload.CONFIG)
         self.name = self.owner.address.workspace
         self._operator = service.operator
-        started = time.perf_counter()
-        workload.load(self.owner, graph)
-        self.load_seconds = time.perf_counter() - started
+        with stopwatch() as elapsed:
+            workload.load(self.owner, graph)
+        self.load_seconds = elapsed.seconds
 
     def enrol(self, name: str, key: Key) -> Key:
         self.owner.enroll_actor(key.did, f"{name}-{key.did[-8:]}")

@@ -8,14 +8,14 @@ from contextlib import AsyncExitStack
 from benchmarks.drain import Latency
 from benchmarks.trackers import ITEM, READY, SEARCH, Readable
 
-_TURNS = 10
+_ROUNDS = 10
 
 
 async def time_reads(tracker: Readable, size: int, seconds: float) -> dict[str, Latency]:
-    return (await time_in_turns({"": tracker}, size, seconds))[""]
+    return (await time_interleaved({"": tracker}, size, seconds))[""]
 
 
-async def time_in_turns(
+async def time_interleaved(
     trackers: Mapping[str, Readable], size: int, seconds: float
 ) -> dict[str, dict[str, Latency]]:
     """By tracker and read. Each runs for `seconds` to warm up, and as long again to be measured.
@@ -25,8 +25,8 @@ async def time_in_turns(
     found: dict[str, dict[str, Latency]] = {name: {} for name in trackers}
     chance = random.Random(2)
 
-    async def turn(read: Callable[[int], Awaitable[int]]) -> list[float]:
-        times, end = [], time.perf_counter() + seconds / _TURNS
+    async def one_round(read: Callable[[int], Awaitable[int]]) -> list[float]:
+        times, end = [], time.perf_counter() + seconds / _ROUNDS
         while (started := time.perf_counter()) < end:
             if not await read(chance.randrange(size)):
                 raise SystemExit("A read gave no rows, so its time would mean nothing.")
@@ -38,8 +38,8 @@ async def time_in_turns(
         for kind in (READY, ITEM, SEARCH):
             for _ in ("warm-up", "measured"):
                 times: dict[str, list[float]] = {name: [] for name in reads if kind in reads[name]}
-                for name in list(times) * _TURNS:
-                    times[name] += await turn(reads[name][kind])
+                for name in list(times) * _ROUNDS:
+                    times[name] += await one_round(reads[name][kind])
             for name in times:
                 found[name][kind] = Latency.of(times[name])
     return found

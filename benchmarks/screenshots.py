@@ -6,7 +6,7 @@ from pathlib import Path
 
 import httpx
 
-from benchmarks.seeing import chromium
+from benchmarks.page_loads import chromium
 from benchmarks.service import serving
 from workseal.client import Client
 from workseal.client.sign_ins import sign_in_link

@@ -22,7 +22,7 @@ class Busy(Exception):
     """The tracker lost a race, and asks to be tried again. The time counts against it."""
 
 
-class Staffed(Protocol):
+class Drainable(Protocol):
     def worker(self, name: str) -> AbstractAsyncContextManager[Worker]: ...
 
 

@@ -11,7 +11,7 @@ CONFIG = "work_item_schemas: {default: {notes: [{key: result, role: work, requir
 BODY = "The change is made and its tests pass. ".ljust(200, "x")
 
 _SYLLABLES = [consonant + vowel for consonant in "bkmrt" for vowel in "aiou"]
-_AT_ONCE = 2_000
+_BATCH_SIZE = 2_000
 _CREATE = "mutation ($items: [ItemInput!]!) { createItems(items: $items) { id } }"
 
 
@@ -40,5 +40,5 @@ def load(client: Client, graph: Graph) -> None:
         {"id": item_id, "title": title(n), "priority": n % 3, "blockedBy": blockers}
         for n, (item_id, blockers) in enumerate(graph.items())
     ]
-    for start in range(0, len(items), _AT_ONCE):
-        client.execute(_CREATE, {"items": items[start : start + _AT_ONCE]})
+    for start in range(0, len(items), _BATCH_SIZE):
+        client.execute(_CREATE, {"items": items[start : start + _BATCH_SIZE]})

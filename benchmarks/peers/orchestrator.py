@@ -13,7 +13,7 @@ from benchmarks.connections import Connection
 from benchmarks.trackers import ITEM, READY, SEARCH, Busy, Reads
 from benchmarks.workload import BODY, Graph
 
-_AT_ONCE = 500
+_BATCH_SIZE = 500
 _PRIORITIES = ("high", "medium", "low")
 
 
@@ -87,8 +87,8 @@ class TaskOrchestrator:
         async with Session(self._url) as session:
             if (await session.tool("get_next_item"))["recommendations"]:
                 raise SystemExit("Task Orchestrator already has items. Start it on a new database.")
-            for start in range(0, len(ids), _AT_ONCE):
-                numbers = range(start, min(start + _AT_ONCE, len(ids)))
+            for start in range(0, len(ids), _BATCH_SIZE):
+                numbers = range(start, min(start + _BATCH_SIZE, len(ids)))
                 items = [
                     {"title": workload.title(n), "priority": _PRIORITIES[n % 3]} for n in numbers
                 ]

@@ -3,20 +3,20 @@
 import os
 import shutil
 import statistics
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
 from playwright.sync_api import Browser, sync_playwright
 
+from benchmarks.stopwatch import stopwatch
 from workseal.client import Client
 from workseal.client.sign_ins import explorer_page
 from workseal.identity.proofs import sign_token
 
 _RUNS = 5
 # For each view, the first thing that is of use.
-_USEFUL = {
+_FIRST_CONTENT = {
     "graph": ".node",
     "board": ".card",
     "item": ".row",
@@ -42,7 +42,7 @@ def waits(owner: Client) -> Iterator[tuple[str, float]]:
     """The median seconds of each, after one run to warm up."""
     yield "insight", _median(partial(_insight, owner))
     with chromium() as browser:
-        for view in _USEFUL:
+        for view in _FIRST_CONTENT:
             yield view, _median(partial(_first_paint, browser, owner, view))
 
 
@@ -51,9 +51,9 @@ def _median(measure: Callable[[], float]) -> float:
 
 
 def _insight(owner: Client) -> float:
-    started = time.perf_counter()
-    owner.insight()
-    return time.perf_counter() - started
+    with stopwatch() as elapsed:
+        owner.insight()
+    return elapsed.seconds
 
 
 def _first_paint(browser: Browser, owner: Client, view: str) -> float:
@@ -65,6 +65,6 @@ def _first_paint(browser: Browser, owner: Client, view: str) -> float:
     with browser.new_context(storage_state={"origins": origins}) as context:  # type: ignore[arg-type]
         page = context.new_page()
         page.goto(f"{address}#/{view}", wait_until="commit")
-        seconds: float = page.evaluate(_PAINTED, _USEFUL[view])
+        seconds: float = page.evaluate(_PAINTED, _FIRST_CONTENT[view])
         page.wait_for_selector('main[aria-busy="false"]')  # Or its slower reads delay the next run.
         return seconds

@@ -1,12 +1,12 @@
 """Single requests on shapes that are large in one direction."""
 
-import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
 from benchmarks.locks import lock_waits
+from benchmarks.stopwatch import stopwatch
 from workseal.client import Client, NewItem
 from workseal.local_neo4j.server import Address
 
@@ -41,9 +41,9 @@ def request_times(owner: Client, database: Address) -> Iterator[tuple[str, Times
             for request, call in build(owner, f"large{copy}{build.__name__}", size).items():
                 times = found[f"{shape}, {request}"]
                 with lock_waits(database, owner.address.workspace) as waits:
-                    started = time.perf_counter()
-                    call()
-                    times.answered.append(time.perf_counter() - started)
+                    with stopwatch() as elapsed:
+                        call()
+                    times.answered.append(elapsed.seconds)
                 times.locked.append(max(waits, default=0))
         yield from found.items()
 
@@ -53,7 +53,7 @@ def _create(owner: Client, items: Iterator[NewItem]) -> None:
         owner.create_items(some)
 
 
-def _everyday(owner: Client, item_id: str) -> Requests:
+def _common_requests(owner: Client, item_id: str) -> Requests:
     return {
         "read": lambda: owner.execute(_READ, {"id": item_id}),
         "claim": lambda: owner.claim_item(item_id),
@@ -72,13 +72,13 @@ def _notes(owner: Client, name: str, size: int) -> Requests:
     notes = [{"body": f"Note {n}"} for n in range(size)]
     item = {"where": "", "id": name, "title": "Much discussed", "notes": notes}
     owner.import_items({"origin": "benchmark", "items": [item]})
-    return _everyday(owner, name)
+    return _common_requests(owner, name)
 
 
 def _children(owner: Client, name: str, size: int) -> Requests:
     owner.create_item("Wide", id=name)
     _create(owner, (NewItem(id=f"{name}{n}", title="Child", parent_id=name) for n in range(size)))
-    return _everyday(owner, f"{name}0") | {
+    return _common_requests(owner, f"{name}0") | {
         "read": lambda: owner.execute(_READ, {"id": name}),
         "add a child": lambda: owner.create_item("Child", parent_id=name),
         "pause them all": lambda: owner.advance(name, "BLOCK"),
@@ -88,7 +88,7 @@ def _children(owner: Client, name: str, size: int) -> Requests:
 def _dependents(owner: Client, name: str, size: int) -> Requests:
     owner.create_item("Awaited", id=name)
     _create(owner, (NewItem(title="Waiting", blocked_by=[name]) for _ in range(size)))
-    return {"add one": lambda: owner.create_item("Late", blocked_by=[name])} | _everyday(
+    return {"add one": lambda: owner.create_item("Late", blocked_by=[name])} | _common_requests(
         owner, name
     )
 
@@ -99,4 +99,4 @@ def _tree(owner: Client, name: str, size: int) -> Requests:
     _create(
         owner, (NewItem(id=f"{name}{n}", title="Level", parent_id=f"{name}{n - 1}") for n in levels)
     )
-    return _everyday(owner, f"{name}{size - 1}")
+    return _common_requests(owner, f"{name}{size - 1}")
