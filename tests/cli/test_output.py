@@ -22,9 +22,17 @@ def test_written_text_cannot_drive_the_terminal_or_pass_for_our_own(workseal, ow
 
     for command in READS:
         printed = workseal(*command).out
-        assert "> | Hi\\x1b[2J" in printed or command == ("log",)
+        assert "> | Hi\\x1b[2J" in printed
         assert printed.replace("\n", "").isprintable()
         assert not [line for line in printed.splitlines() if line.startswith("FORGED")]
+
+
+def test_the_log_shows_a_title_first_and_escapes_as_other_commands_do(workseal, owner):
+    owner.create_item("Title", type="\x1b and \\u001b")
+
+    printed = workseal("log", "w-1").out
+
+    assert r'> | Title  type="\x1b and \\u001b"' in printed
 
 
 def test_json_is_harmless_and_still_exact(workseal, owner):

@@ -1,6 +1,7 @@
 """`log` and `watch`."""
 
 import json
+import re
 from contextlib import closing, suppress
 from datetime import datetime
 from itertools import islice
@@ -18,6 +19,8 @@ from workseal.text.quoting import QUOTE
 
 _DETAIL_LENGTH = 100
 _OUTAGE_SECONDS = 120  # Enough for a server to restart.
+_JSON_ESCAPE = re.compile(r"\\(?:u00|.)")
+_RESPELT = {r"\u00": r"\x", r"\b": r"\x08", r"\f": r"\x0c"}
 
 _kind_option = names_option(
     "--kind", "kinds", help="Only of this kind, such as item.advanced. Repeated, any of them."
@@ -78,14 +81,24 @@ def _line(event: Event) -> str:
     by = event.attribution
     what = " ".join(filter(None, (event.kind, event.item_id)))
     line = f"{event.seq:>4}  {timestamp(by.at)}  {author(by)}  {what}"
-    return f"{line}  {QUOTE}{preview}" if (preview := _detail_preview(event.detail or {})) else line
+    return f"{line}  {QUOTE}{preview}" if (preview := _detail_preview(event)) else line
 
 
-def _detail_preview(detail: dict[str, Any]) -> str:
-    """As much as fits on a line. --json has it all."""
-    preview = " ".join(
-        f"{name}={json.dumps(value, ensure_ascii=False)}"
-        for name, value in detail.items()
-        if value not in (None, [])
+def _detail_preview(event: Event) -> str:
+    """Return as much of the detail as fits on a line. --json has it all.
+
+    A new item's title comes first, as in every list, so that other fields can't crowd it out.
+    """
+    detail = dict(event.detail or {})
+    title = detail.pop("title", None) if event.kind == "item.created" else None
+    fields = " ".join(
+        f"{name}={_literal(value)}" for name, value in detail.items() if value not in (None, [])
     )
+    preview = "  ".join(filter(None, (title, fields)))
     return preview if len(preview) <= _DETAIL_LENGTH else preview[: _DETAIL_LENGTH - 1] + "…"
+
+
+def _literal(value: Any) -> str:
+    """Return a value as JSON, but with control characters spelt as `harmless` spells them."""
+    text = json.dumps(value, ensure_ascii=False)
+    return _JSON_ESCAPE.sub(lambda escape: _RESPELT.get(escape[0], escape[0]), text)
