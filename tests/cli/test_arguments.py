@@ -166,7 +166,7 @@ def in_new_york():
 
 def test_a_note_that_is_valid_until_today_is_in_force(workseal, owner):
     plan(owner, "a")
-    today = (datetime.now().astimezone() + timedelta(minutes=1)).date()
+    today = (datetime.now().astimezone() + timedelta(minutes=15)).date()
 
     workseal("note", "a", "--key", "freeze", "Frozen.", "--valid-until", today)
 

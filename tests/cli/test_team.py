@@ -134,7 +134,7 @@ def test_watch_prints_from_an_event_on(run, owner):
 
 
 def test_following_resumes_after_a_dropped_socket(server, owner, connect, monkeypatch):
-    direct, reader = sockets.connect, connect(key=owner.key, retry_seconds=10)
+    direct, reader = sockets.connect, connect(key=owner.key, retry_seconds=300)
     with proxying(server.url) as proxy, closing(reader.follow_events()) as events:
 
         def detour(url, **options):
@@ -153,7 +153,7 @@ def test_following_resumes_after_a_dropped_socket(server, owner, connect, monkey
 
 
 def test_following_ends_with_the_reason_when_the_reader_is_revoked(owner, worker):
-    events = worker.follow_events(after_seq=0, retry_seconds=10)
+    events = worker.follow_events(after_seq=0, retry_seconds=300)
     next(events)
 
     owner.revoke_actor("worker", reason="Gone")

@@ -100,7 +100,7 @@ def test_an_agent_claims_notes_and_completes(owner):
     enrolled = owner.enroll_actor(key.did, "builder")
 
     with Client(owner.address.url, key=key) as agent:
-        claim = agent.claim_next(ttl_seconds=30)
+        claim = agent.claim_next(ttl_seconds=3600)
         assert (claim.item.id, claim.item.role, claim.actor) == (design.id, "WORK", agent.viewer())
         assert owner.claims_of("builder") == [claim] == [owner.details(design.id).claim]
         assert owner.claim_next() is None

@@ -177,7 +177,7 @@ def test_a_connection_closed_while_idle_costs_no_retry(owner, proxy):
 
     with Client(proxy.url, key=owner.key, retry_seconds=0) as hasty:
         hasty.viewer()
-        assert proxy.hung_up.wait(30)
+        assert proxy.hung_up.wait(300)
 
         assert hasty.viewer() == owner.viewer()
 

@@ -19,6 +19,11 @@ pytestmark = pytest.mark.skipif(
     not CHROMIUM, reason="The explorer's tests need Chromium: install it, or name it in CHROMIUM."
 )
 
+# The page also reloads its view every 30 s. Without that, only an event can bring a change.
+WITHOUT_TIMED_REFRESH = """{
+    const every = window.setInterval;
+    window.setInterval = (action, ms) => (ms === 30000 ? 0 : every(action, ms));
+}"""
 MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script>"
 LINKS = "[one](javascript:alert(3)) <javascript:alert(4)> ![two](https://host.example/a.png)"
 HOSTILE = f"{MARKUP} {LINKS}"
@@ -63,7 +68,9 @@ def team(server, operator_key, new_workspace):
 @pytest.fixture(scope="module")
 def context():
     with chromium() as browser:
-        yield browser.new_context(viewport={"width": 1360, "height": 800})
+        context = browser.new_context(viewport={"width": 1360, "height": 800})
+        context.add_init_script(WITHOUT_TIMED_REFRESH)
+        yield context
 
 
 @pytest.fixture(scope="module")
@@ -212,8 +219,7 @@ def test_another_clients_write_appears_and_costs_the_reader_no_typing(tab, team)
 
     team.ann.create_item("Fresh from an agent")
 
-    # Well short of the refresh that the clock brings.
-    expect(region(view, "Queue")).to_contain_text("Fresh from an agent", timeout=15_000)
+    expect(region(view, "Queue")).to_contain_text("Fresh from an agent")
     expect(search).to_be_focused()
     expect(search).to_have_value("fresh")
 

@@ -1,8 +1,8 @@
 """32 agents work through two replicas while one is killed, Neo4j is killed, and commits are cut.
 
 The first replica runs its own Neo4j, and the second reaches that through a proxy. By default each
-kind of fault happens once, and `FAULTS=100` draws that many. `FAULT_SEED` sets their order, and no
-fault begins after `FAULT_SECONDS`. A short run on an external Neo4j spares it.
+kind of fault happens once, and `FAULTS=100` draws that many. `FAULT_SEED` sets their order. Every
+planned fault is injected, or the test fails. A short run on an external Neo4j plans no kill of it.
 """
 
 import io
@@ -15,7 +15,7 @@ import signal
 import statistics
 import sys
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
@@ -36,7 +36,6 @@ from workseal.local_neo4j.server import Address
 AGENTS = 32
 NEO4J_KILLED = "Neo4j killed"
 FAULTS = int(os.environ.get("FAULTS", "0"))
-SECONDS = float(os.environ.get("FAULT_SECONDS", "1800"))
 IS_EXTERNAL = bool(os.environ.get("WORKSEAL_NEO4J_URI")) and not FAULTS
 
 # A server takes deaths this close together for a loop, and would wait longer after each.
@@ -125,6 +124,7 @@ def schedule(site):
 
 def test_every_acknowledged_write_is_there_exactly_once(site):
     crew, took, archive = site.crew, defaultdict(list), io.BytesIO()
+    planned = schedule(site)
     key, name = Home(site.first.home).key("operator"), f"faults-{secrets.token_hex(6)}"
     with Client(site.first.url, key=key) as operator:
         operator.create_workspace(name)
@@ -132,16 +132,16 @@ def test_every_acknowledged_write_is_there_exactly_once(site):
     with Client(site.first.url, key=key, workspace=name) as owner:
         with crew.working(owner, AGENTS):
             site.recover()
-            deadline = time.monotonic() + SECONDS
-            for name, inflict in schedule(site):
-                if (began := time.monotonic()) > deadline:
-                    break
+            for name, inflict in planned:
+                began = time.monotonic()
                 inflict()
                 site.recover()
                 took[name].append(time.monotonic() - began)
                 print(f"{took[name][-1]:5.1f} s  {name}")
         owner.export(archive)
 
+    injected = {name: len(seconds) for name, seconds in took.items()}
+    assert injected == Counter(name for name, _ in planned)
     stored = defaultdict(list)
     for record in map(json.loads, archive.getvalue().splitlines()):
         stored[record["type"]].append(record["data"])
