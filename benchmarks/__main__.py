@@ -57,7 +57,9 @@ def main() -> None:
     help="How Task Orchestrator picks. Workseal always picks by priority.",
 )
 @click.option("--beads", type=FILE, help="The path of `bd`.")
-@click.option("--beads-folder", type=FOLDER, help="For its store. One already there is not loaded.")
+@click.option(
+    "--beads-folder", type=FOLDER, help="Where Beads keeps its store. An existing one is reused."
+)
 @click.option("--neo4j-graphql", type=FOLDER, help="A folder that has its npm packages.")
 @click.option("--chart", "chart_file", type=click.File("w"), help="Draw throughput here, as SVG.")
 def run_comparison(
@@ -72,7 +74,7 @@ def run_comparison(
     neo4j_graphql: Path | None,
     chart_file: TextIO | None,
 ) -> None:
-    """Run the whole workload on Workseal, on its floor and on each peer given, and audit it."""
+    """Run the whole workload on Workseal, on bare Bolt and on each peer given, and audit it."""
     with serving() as service, TemporaryDirectory() as scratch:
         run = Comparison(service, workload.make_graph(items), agents, seconds)
         peers = Peers(
@@ -96,7 +98,7 @@ def run_comparison(
 @seconds_option
 @warm_up_option
 def run_client(rounds: int, seconds: float, warm_up: float) -> None:
-    """Drain through the shipped client, and by requests that select only ids, in turns."""
+    """Compare drains through the shipped client with requests that select only ids."""
     graph, faults = workload.make_graph(10_000), []
     ways = {"Selecting only ids": Workseal, "Through the client": WorksealByClient}
     rates: dict[str, list[float]] = {name: [] for name in ways}
@@ -147,7 +149,7 @@ def run_growth(items: tuple[int, ...], seconds: float, warm_up: float) -> None:
 @main.command("shapes")
 @warm_up_option
 def run_shapes(warm_up: float) -> None:
-    """Time single requests on awkward shapes, and new edges where a search of paths can't end."""
+    """Time single requests on very wide or deep graphs, and the cycle check on hard shapes."""
     with serving() as service, service.new_workspace() as owner:
         asyncio.run(Comparison(service, workload.make_graph(10_000), (), 0).warm_up(warm_up))
         for edge, seconds, answer in cycles.edge_times(owner):

@@ -12,14 +12,16 @@ from benchmarks.workload import Graph
 class Trace:
     """What the agents saw, by their own clock."""
 
-    claims: list[tuple[str, float]] = field(default_factory=list)  # The item, and when asked for.
-    closing_at: dict[str, float] = field(default_factory=dict)  # When asked to complete.
+    # Each item, and when its claim was sent.
+    claims: list[tuple[str, float]] = field(default_factory=list)
+    closing_at: dict[str, float] = field(default_factory=dict)  # When COMPLETE was sent.
     done_at: dict[str, float] = field(default_factory=dict)  # When the answer came.
-    empty: list[tuple[float, float]] = field(default_factory=list)  # Asked, and answered null.
+    # When each claim that found nothing was sent, and when it was answered.
+    empty: list[tuple[float, float]] = field(default_factory=list)
 
 
 def audit(graph: Graph, trace: Trace) -> list[str]:
-    """What can be told of any tracker from outside."""
+    """Return the faults that the agents' own trace shows. This works for any tracker."""
     claimed = Counter(item_id for item_id, _ in trace.claims)
     return [
         *(f"{item_id} was claimed {n} times" for item_id, n in claimed.items() if n > 1),
@@ -34,7 +36,7 @@ def audit(graph: Graph, trace: Trace) -> list[str]:
 
 
 def audit_log(graph: Graph, trace: Trace, seqs: Mapping[tuple[str | None, str], int]) -> list[str]:
-    """`seqs` numbers the moves in Workseal's log, which gives their exact order."""
+    """Return the faults that Workseal's log shows. `seqs` gives the exact order of the moves."""
     return [
         *(f"{i} is not done in the log" for i in trace.done_at if (i, "COMPLETE") not in seqs),
         *(
@@ -47,7 +49,7 @@ def audit_log(graph: Graph, trace: Trace, seqs: Mapping[tuple[str | None, str], 
 
 
 def _missed_work(graph: Graph, trace: Trace) -> list[str]:
-    """An empty answer is wrong if an item was ready before the question and unasked for after."""
+    """Find claims that came back empty while some item was ready and unclaimed throughout."""
     asked_at = dict(trace.claims)
     ready_at = {
         item_id: max((trace.done_at.get(blocker, math.inf) for blocker in blockers), default=0)

@@ -47,7 +47,7 @@ class Comparison:
     seconds: float
 
     async def warm_up(self, seconds: float) -> None:
-        """The JVM compiles as it goes, and shares the cores while it does."""
+        """Run the workload unmeasured, since the JVM compiles as it goes and takes CPU to do so."""
         end = time.perf_counter() + seconds
         while time.perf_counter() < end:
             ours, trace = Workseal(self.service, self.graph), Trace()
@@ -56,7 +56,7 @@ class Comparison:
             await time_reads(ours, len(self.graph), seconds / 40)
 
     async def run(self, peers: Peers) -> dict[str, Figures]:
-        """Every tracker is loaded, then all are read, and then each is drained."""
+        """Load every tracker, then time the reads of all, and then drain each."""
         ours, size = Workseal(self.service, self.graph), len(self.graph)
         results = {name: Figures() for name in (OURS, FLOOR)}
         servers: dict[str, Readable] = {OURS: ours}
@@ -74,7 +74,8 @@ class Comparison:
         for name, reads in (await time_interleaved(servers, size, self.seconds / 4)).items():
             results[name].reads = reads
         results[OURS].reads[PROCESS] = self._command(ours)
-        if beads:  # Apart, since the others' connections would not outlast its turns.
+        # Timed separately, since it is so slow that the others' connections would time out.
+        if beads:
             reads = await time_reads(beads, size, self.seconds / 4)
             results[BEADS].reads = reads | {PROCESS: reads[READY]}
 
@@ -109,7 +110,10 @@ class Comparison:
         return Figures({n: Drained(rate, Latency(0, 0)) for n, rate in rates.items()}, reads)
 
     async def _drain_peer(self, peer: Drainable, figures: Figures) -> None:
-        """A peer drains too little to need the graph anew for each number of agents."""
+        """Drain a peer.
+
+        It finishes so few items that one graph lasts for every number of agents.
+        """
         trace, size = Trace(), len(self.graph)
         await drain(peer, 1, self.seconds / 2, size, trace)  # To warm it up.
         for count in self._peer_agent_counts:
@@ -133,7 +137,7 @@ class Comparison:
 async def audited_drain(
     ours: Workseal, graph: Graph, agents: int, seconds: float
 ) -> tuple[Drained, list[str]]:
-    """On a workspace that nobody has drained yet."""
+    """Drain a workspace that nobody has drained yet, and return the result and any faults."""
     trace, loaded_at = Trace(), ours.owner.workspace().seq
     drained = await drain(ours, agents, seconds, len(graph), trace)
     return drained, audit(graph, trace) + audit_log(graph, trace, ours.moves(loaded_at))

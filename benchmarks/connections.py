@@ -1,4 +1,4 @@
-"""JSON over HTTP at as little cost as can be, since the load shares the server's cores."""
+"""A minimal JSON client. The load shares the server's cores, so it must use little CPU."""
 
 import asyncio
 import os
@@ -61,7 +61,7 @@ class GraphQL(Connection):
         self.key = key
 
     async def call(self, query: str, **variables: Any) -> Any:
-        """Gives the value of the one root field."""
+        """Run an operation, and return the value of its one root field."""
         body, headers = orjson.dumps({"query": query, "variables": variables}), ""
         if self.key:
             proof = sign_request(self.key, self.url, body)

@@ -1,4 +1,4 @@
-"""The cycle check, on the shapes where a search of paths would never end."""
+"""Times the cycle check on shapes where trying every path would never end."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,7 @@ CHAIN = 5_000
 
 
 def edge_times(owner: Client) -> Iterator[tuple[str, float, str]]:
-    """Gives what each edge is, how many seconds it took, and what the server said."""
+    """Add edges, and yield each one's description, its seconds and the server's answer."""
     diamonds: list[NewItem] = [{"id": "d0", "title": "Top"}]
     for n in range(DIAMONDS):
         sides = [f"left{n}", f"right{n}"]

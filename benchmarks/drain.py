@@ -36,7 +36,7 @@ class Drained:
 async def drain(
     tracker: Drainable, agents: int, seconds: float, size: int, trace: Trace
 ) -> Drained:
-    """Starts cycles for `seconds`, or until `size` items are done, and finishes those begun."""
+    """Start cycles for `seconds`, or until `size` items are done, and finish those begun."""
     latencies: list[float] = []
     done_before = len(trace.done_at)
 

@@ -109,7 +109,7 @@ class _Recorded(Workseal):
 async def floor(
     service: Service, graph: Graph, agents: tuple[int, ...], seconds: float
 ) -> tuple[dict[int, float], dict[str, Latency]]:
-    """Gives cycles a second by the number of agents, and the times of the reads."""
+    """Return the cycles a second for each number of agents, and the times of the reads."""
     database, twin = _Recorder(service), Workseal(service, graph)
     store = Store(database, cast(Any, None))  # No analyst's query is run.
     recorded, trace = _Recorded(service, graph, twin, store), Trace()
@@ -138,7 +138,11 @@ async def _reads(recorded: _Recorded, database: _Recorder, size: int) -> dict[st
 
 
 async def _replay(database: _Recorder, statements: list[Statement], workspace: str) -> float:
-    """Each save expects the stamp of the one before, so only the first needs to be told its own."""
+    """Send recorded statements to a workspace, and return the seconds that they took.
+
+    Each save expects the stamp that the one before left, so only the first needs the workspace's
+    current stamp.
+    """
     saves = [given for statement, given in statements if statement == query(SAVE)]
     if saves:
         [row] = await database.rows("workspaces/standing", workspace=workspace)

@@ -1,4 +1,4 @@
-"""How long a workspace's write lock is held, seen by asking for it again and again."""
+"""Measures how long a workspace's write lock is held, by asking for it again and again."""
 
 import threading
 from collections.abc import Iterator
@@ -15,7 +15,10 @@ _PAUSE_SECONDS = 0.02
 
 @contextmanager
 def lock_waits(database: Address, workspace: str) -> Iterator[list[float]]:
-    """The list grows by each wait, in seconds. A hold is at most a pause longer than its wait."""
+    """Yield a list that gains each wait for the lock, in seconds.
+
+    The lock was held for at most `_PAUSE_SECONDS` longer than the wait.
+    """
     waits: list[float] = []
     ended = threading.Event()
 

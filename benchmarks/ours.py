@@ -107,7 +107,7 @@ class Workseal:
             yield {READY: ready, ITEM: item, SEARCH: search}
 
     def moves(self, after_seq: int) -> dict[tuple[str | None, str], int]:
-        """The number of each move in the log, by item and trigger."""
+        """Return the event number of each move, by item and trigger."""
         moves = self.owner.events(kinds=["item.advanced"], after_seq=after_seq, first=500)
         return {(move.item_id, move.detail["trigger"]): move.seq for move in moves}
 

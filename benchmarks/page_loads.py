@@ -15,7 +15,7 @@ from workseal.client.sign_ins import explorer_page
 from workseal.identity.proofs import sign_token
 
 _RUNS = 5
-# For each view, the first thing that is of use.
+# For each view, the selector of its first useful content.
 _FIRST_CONTENT = {
     "graph": ".node",
     "board": ".card",
@@ -39,7 +39,7 @@ def chromium() -> Iterator[Browser]:
 
 
 def waits(owner: Client) -> Iterator[tuple[str, float]]:
-    """The median seconds of each, after one run to warm up."""
+    """Yield the median seconds of `insight` and of each view, after one run to warm up."""
     yield "insight", _median(partial(_insight, owner))
     with chromium() as browser:
         for view in _FIRST_CONTENT:
@@ -57,7 +57,7 @@ def _insight(owner: Client) -> float:
 
 
 def _first_paint(browser: Browser, owner: Client, view: str) -> float:
-    """From the start of navigation, with an empty cache."""
+    """Time a view's first useful paint from the start of navigation, with an empty cache."""
     assert owner.key
     address, token = explorer_page(owner.address), sign_token(owner.key, owner.address.url)
     stored = {"name": f"workseal.token.{owner.address.workspace}", "value": token}

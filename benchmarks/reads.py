@@ -18,9 +18,10 @@ async def time_reads(tracker: Readable, size: int, seconds: float) -> dict[str, 
 async def time_interleaved(
     trackers: Mapping[str, Readable], size: int, seconds: float
 ) -> dict[str, dict[str, Latency]]:
-    """By tracker and read. Each runs for `seconds` to warm up, and as long again to be measured.
+    """Time each read of each tracker, for `seconds`, after warming it up for as long.
 
-    The trackers take short turns, so that a machine whose speed drifts slows them all alike.
+    The trackers alternate in short rounds, so that a machine whose speed drifts slows them all
+    alike.
     """
     found: dict[str, dict[str, Latency]] = {name: {} for name in trackers}
     chance = random.Random(2)

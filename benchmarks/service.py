@@ -40,13 +40,13 @@ class Service:
         return owner
 
     def command_environment(self, workspace: str) -> dict[str, str]:
-        """For a `workseal` command to act as the operator."""
+        """Return the environment in which a `workseal` command acts as the operator."""
         given = {"HOME": str(self.home), "WORKSPACE": workspace, "URL": self.url}
         given |= {"ACTOR": "operator"}
         return os.environ | {f"WORKSEAL_{name}": value for name, value in given.items()}
 
     def megabytes(self) -> str:
-        """Resident memory now."""
+        """Describe the resident memory of the service and of Neo4j now."""
         jvms = (child for child in psutil.Process().children() if child.name() == "java")
         ours, theirs = (p.memory_info().rss / 1e6 for p in (psutil.Process(self.pid), next(jvms)))
         return f"{ours + theirs:,.0f} MB (service {ours:,.0f}, Neo4j {theirs:,.0f})"
@@ -54,7 +54,7 @@ class Service:
 
 @contextmanager
 def serving(*options: str) -> Iterator[Service]:
-    """Neo4j is set up as `workseal serve` sets it up, but started here, for its password."""
+    """Run a server. Its Neo4j is set up as usual but started here, so that we have its password."""
     with TemporaryDirectory() as folder, LocalNeo4j(Path(folder, "data"), lambda _: None) as local:
         home, database = Home(Path(folder)), local.start()
         command = [WORKSEAL, "serve", "--port", "0", *options]

@@ -26,7 +26,7 @@ class Times:
 
 
 def request_times(owner: Client, database: Address) -> Iterator[tuple[str, Times]]:
-    """Gives each request on each shape. A small copy goes first, to have its queries planned."""
+    """Time each request on each shape. A small copy goes first, so that Neo4j plans the queries."""
     shapes = {
         f"{WIDE:,} notes": (_notes, WIDE),
         f"{WIDE:,} children": (_children, WIDE),

@@ -1,4 +1,4 @@
-"""What the workload needs of a tracker. Each speaks of items by the workload's ids."""
+"""The interface that the workload needs of a tracker. Items go by the workload's ids."""
 
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
@@ -6,7 +6,7 @@ from typing import Protocol
 
 READY, ITEM, SEARCH = "Ready, first 10", "Item with its blockers", "Search, one word"
 
-# By name. Each takes the number of an item, and gives how many rows came back.
+# Reads by name. Each takes the number of an item, and returns how many rows came back.
 Reads = dict[str, Callable[[int], Awaitable[int]]]
 
 

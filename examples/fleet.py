@@ -24,7 +24,7 @@ from workseal.importers.inputs import import_input
 
 
 def work(agent: Client) -> None:
-    """One agent's whole life. A real one would do the task between the claim and the note."""
+    """Claim and complete items until none is left. A real agent would do the task in between."""
     while True:
         # If this agent dies, its claim lapses and another takes the item over.
         if claim := agent.claim_next(ttl_seconds=60):
@@ -49,7 +49,7 @@ def run_agent(owner: Client, name: str) -> None:
 
 
 def audit(owner: Client, unfinished: Mapping[str, Item], after_seq: int) -> list[str]:
-    """Check the log against the graph, trusting nothing that the agents said. Gives the faults."""
+    """Check the log against the graph, trusting nothing that the agents said. Return the faults."""
     moves = owner.events(kinds=["item.advanced"], after_seq=after_seq, first=500)
     started: dict[str, int] = {}
     finished: dict[str, int] = {}
@@ -79,12 +79,12 @@ def audit(owner: Client, unfinished: Mapping[str, Item], after_seq: int) -> list
 
 
 def blockers_of(owner: Client, item: Item, unfinished: Mapping[str, Item]) -> Iterator[str]:
-    """Of the items that the import left unfinished: those that block it or an ancestor."""
-    holder: Item | None = item
-    while holder:
-        blockers = owner.dependencies(holder.id, kinds=["BLOCKS"], first=500)
+    """Yield the unfinished items that block this item or one of its ancestors."""
+    current: Item | None = item
+    while current:
+        blockers = owner.dependencies(current.id, kinds=["BLOCKS"], first=500)
         yield from (edge.from_id for edge in blockers if edge.from_id in unfinished)
-        holder = unfinished.get(holder.parent_id or "")
+        current = unfinished.get(current.parent_id or "")
 
 
 def main() -> int:

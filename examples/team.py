@@ -62,7 +62,7 @@ DEBUGGING = "print('here')\n"  # Left in the first try at `show`, for the review
 
 
 def git(folder: Path, *arguments: str) -> str:
-    """Without the user's own settings, which could ask for a signature or run hooks."""
+    """Run git without the user's own settings, which could ask for a signature or run hooks."""
     command = ["git", "-c", "user.name=team", "-c", "user.email=team@example.com", *arguments]
     plain = os.environ | {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
     return subprocess.check_output(command, cwd=folder, env=plain, text=True).strip()
@@ -97,7 +97,7 @@ class Session:
         return text
 
     async def claim(self, **arguments: object) -> tuple[str, Path, str] | None:
-        """The item, its worktree and its briefing."""
+        """Claim an item, and return its id, its worktree and its briefing."""
         briefing = await self.call("claim_item", **arguments)
         if not (claimed := re.match(r"Claimed (\S+)\.", briefing)):
             return None
@@ -122,7 +122,7 @@ async def start(stack: AsyncExitStack, name: str, workspace: str, repository: Pa
 
 
 async def work(worker: Session) -> None:
-    """One item, from its claim to its submission."""
+    """Take one item from its claim to its submission."""
     if (claimed := await worker.claim()) is None:
         return
     item, tree, briefing = claimed
@@ -166,7 +166,7 @@ async def review(reviewer: Session) -> None:
 
 
 def merge(steward: Client, channel_id: str, repository: Path) -> None:
-    """Its trigger tells it that something has passed review."""
+    """Merge what has passed review. The steward's trigger sends it a message when there is any."""
     if not (messages := list(steward.messages(channel_id, unread_only=True))):
         return
     for item in steward.items({"roles": ["REVIEW"], "merge_statuses": ["PENDING"]}):
@@ -213,7 +213,7 @@ async def run(home: Home, workspace: str, repository: Path) -> None:
             busy = [w for w in workers if w.name in {claim.actor.name for claim in claims}]
             await asyncio.gather(*map(work, busy))
             for worker in busy:
-                if not worker.is_alive:  # Or else its claim would lapse, in 15 minutes.
+                if not worker.is_alive:  # Otherwise its claim would last another 15 minutes.
                     director.update_agent_session(worker.name, "TERMINATED")
             await review(reviewer)
             merge(steward, channel_id, repository)

@@ -26,7 +26,7 @@ class Beads:
     actor: str = "loader"
 
     async def run(self, *arguments: str, given: bytes = b"") -> Any:
-        """With a home of its own, so that it reads no settings, and with its telemetry off."""
+        """Run `bd` with a home of its own, so that it reads no settings, and with telemetry off."""
         quiet = {
             "HOME": str(self.folder),
             "PATH": os.environ["PATH"],

@@ -41,7 +41,7 @@ class Session(Connection):
 
 @dataclass(frozen=True)
 class Agent:
-    """Its shortest cycle: a selector picks and claims, and `complete` skips the start."""
+    """Runs the shortest cycle: a selector picks and claims, and `complete` skips the start."""
 
     tracker: "TaskOrchestrator"
     session: Session
@@ -74,7 +74,7 @@ class Agent:
 
 
 class TaskOrchestrator:
-    """In the `order` "priority" it looks at 200 items alone, and runs dry once all are blocked."""
+    """With the `order` "priority" it looks at only 200 items, and stalls once all are blocked."""
 
     def __init__(self, url: str, order: str) -> None:
         self._url = url

@@ -16,16 +16,18 @@ from workseal.client.enums import Access, ActorKind
 from workseal.render.words import timestamp
 from workseal.render.work import item_lines
 
-# What `update --clear` calls a limit, and what the client does.
+# Each choice of `update --clear`, and the client's name for that field.
 _LIMITS = {"scope": "scope", "expires": "expires_at", "max-tasks": "max_concurrent_tasks"}
 
-_scope_option = click.option("--scope", metavar="ID", help="Confine it to this item and all below.")
+_scope_option = click.option(
+    "--scope", metavar="ID", help="Confine it to this item and its subtree."
+)
 _expires_option = click.option(
     "--expires",
     "expires_at",
     type=end_time,
     metavar="TIME",
-    help="When its access ends by itself. A date lasts to its end.",
+    help="When its access expires. A date means the end of that day.",
 )
 
 
@@ -39,7 +41,7 @@ def actor() -> None:
 @click.argument("name")
 @click.option("--kind", type=choice(ActorKind), default="AGENT", show_default=True)
 @click.option("--access", type=choice(Access), default="WORK", show_default=True)
-@click.option("--max-tasks", type=int, help="The claims that it may hold at once.")
+@click.option("--max-tasks", type=int, help="How many claims it may hold at once.")
 @_scope_option
 @_expires_option
 @click.option("--did", help="Enrol this DID or ISSUER#SUB, whose key is elsewhere.")
@@ -54,7 +56,7 @@ def add(
     expires_at: datetime | None,
     did: str | None,
 ) -> None:
-    """Make a key, or take the one of that name, and enrol it."""
+    """Enrol the key called NAME, making it if there is none."""
     client = call.named_client()
     with enrolling_id(call.home, name, did) as actor_id:
         enrolled = client.enroll_actor(
@@ -80,7 +82,7 @@ def add(
 def delegate(
     call: Invocation, name: str, access: Access, scope: str | None, ttl: int | None, did: str | None
 ) -> None:
-    """Let a sub-agent act for you. Doing so again renews it."""
+    """Let a sub-agent act for you. Run it again to renew that."""
     client = call.named_client()
     with enrolling_id(call.home, name, did) as actor_id:
         child = client.delegate(actor_id, name, access=access, scope=scope, ttl_seconds=ttl)
@@ -91,13 +93,15 @@ def delegate(
 @actor.command()
 @click.argument("name", metavar="ACTOR")
 @click.option("--access", type=choice(Access))
-@click.option("--max-tasks", "max_concurrent_tasks", type=int, help="The claims it may hold.")
+@click.option(
+    "--max-tasks", "max_concurrent_tasks", type=int, help="How many claims it may hold at once."
+)
 @_scope_option
 @_expires_option
 @click.option("--clear", type=click.Choice(_LIMITS), multiple=True, help="Lift this limit.")
 @with_invocation
 def update(call: Invocation, /, name: str, clear: tuple[str, ...], **fields: Any) -> None:
-    """Change an actor's limits. Its delegates' narrow to match."""
+    """Change an actor's limits, and narrow its delegates' to match."""
     cleared: dict[str, Any] = {_LIMITS[limit]: None for limit in clear}
     given = {field: value for field, value in fields.items() if value is not None}
     refuse_clearing_and_setting(cleared, given)
@@ -135,7 +139,7 @@ def _withdrawal_lines(revocation: Revocation, *, is_here: bool) -> Iterator[str]
         yield f"Revoked it in the workspace {revocation.workspace} too."
     indent, since = "" if is_here else "  ", revocation.compromised_since
     if since is None:
-        yield f"{indent}Nothing was withdrawn, since that would withdraw your own word there."
+        yield f"{indent}Nothing was withdrawn, since that would withdraw your own writes there."
     elif revocation.is_finished:
         yield f"{indent}Withdrew what it wrote from event {since} on."
     else:
@@ -157,7 +161,7 @@ def list_actors(call: Invocation) -> None:
 @click.command()
 @with_invocation
 def whoami(call: Invocation) -> None:
-    """Say who you are to the server, and what you hold."""
+    """Say who the server takes you for, and what you hold."""
     client = call.client()
     viewer = client.viewer()
     claims = client.claims_of(viewer.id) if viewer else []
@@ -169,7 +173,10 @@ def whoami(call: Invocation) -> None:
 
 @contextmanager
 def enrolling_id(home: Home, name: str, did: str | None) -> Iterator[str]:
-    """`did`, or else that of the key of this name. A key that was made in vain is removed."""
+    """Yield the id to enrol: `did`, or else that of the key called `name`, made if need be.
+
+    If the enrolment is refused, a key that was made for it is removed.
+    """
     is_new_key = did is None and home.find_key(name) is None
     try:
         # The key is saved first: an actor whose key was lost could never act.

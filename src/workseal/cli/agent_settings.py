@@ -20,7 +20,8 @@ from workseal.client.wire import Json
 from workseal.render.errors import Failure
 
 SERVERS_FILE, HOOKS_FILE = ".mcp.json", ".claude/settings.local.json"
-# With no matcher, SessionStart also runs after a resume, a clear and a compaction.
+# By event: the name of our hook, and its matcher. With no matcher, SessionStart also runs after a
+# resume, a clear and a compaction.
 _HOOKS = {
     "SessionStart": ("session-start", {}),
     "PostToolUse": ("plan", {"matcher": "ExitPlanMode"}),
@@ -66,7 +67,10 @@ def _hooks(environment: dict[str, str], identity: list[str]) -> Json:
 
 
 def merge_into_project(project: Path, settings: AgentSettings, *, overwrite: bool) -> list[str]:
-    """Both files are read and checked before either is written."""
+    """Add the settings to a project's files, and return the paths that changed.
+
+    Both files are read and checked before either is written.
+    """
     files, identity = settings.files, settings.identity
     before = {project / file: _read_settings(project / file) for file in files}
     after = deepcopy(before)
@@ -100,13 +104,14 @@ def merge_into_project(project: Path, settings: AgentSettings, *, overwrite: boo
 
 
 def _section(path: Path, settings: Json, key: str, empty: Json | list[Any]) -> Any:
+    """Return `settings[key]`, adding `empty` if it is missing. Refuse a value of another type."""
     if not isinstance(settings.setdefault(key, empty), type(empty)):
         raise _malformed(path, f"{key} is not {'a list' if empty == [] else 'an object'}")
     return settings[key]
 
 
 def _add_or_update_hook(groups: list[Any], ours: Json, ending: str) -> None:
-    """A hook from an earlier run is brought up to date where it stands."""
+    """Update in place the hook whose command has this ending, or else add ours."""
     for group in groups:
         listed = group.get("hooks") if isinstance(group, dict) else None
         for hook in listed if isinstance(listed, list) else ():
@@ -124,7 +129,8 @@ def _read_settings(path: Path) -> Json:
     try:
         text = read_text(str(path), may_be_empty=True)
         settings = json.loads(text.strip() or "{}", object_pairs_hook=_without_repeated_keys)
-        json.dumps(settings, allow_nan=False, ensure_ascii=False).encode()  # It can be saved.
+        # Check that it can be saved.
+        json.dumps(settings, allow_nan=False, ensure_ascii=False).encode()
     except (ValueError, RecursionError) as error:
         raise _malformed(path, f"it is not plain JSON ({error})") from None
     if not isinstance(settings, dict):
@@ -137,7 +143,7 @@ def _malformed(path: Path, why: str) -> Failure:
 
 
 def _write_settings(path: Path, settings: Json) -> None:
-    """A link stays a link, and a file keeps its permissions."""
+    """Replace a file in one step. A link stays a link, and a file keeps its permissions."""
     target = Path(os.path.realpath(path))
     text = json.dumps(settings, indent=2, ensure_ascii=False) + "\n"
     try:

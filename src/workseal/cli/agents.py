@@ -21,12 +21,14 @@ def agent() -> None:
 @agent.command()
 @click.argument("name")
 @click.option("--role", type=choice(AgentRole), default="WORKER", show_default=True)
-@click.option("--mode", type=choice(WorkerMode), help="A worker's.  [default: ephemeral]")
-@click.option("--focus", type=choice(StewardFocus), help="A steward's.  [default: general]")
-@names_option("--trigger", "triggers", help="What a steward is told of.")
+@click.option("--mode", type=choice(WorkerMode), help="For a worker.  [default: ephemeral]")
+@click.option("--focus", type=choice(StewardFocus), help="For a steward.  [default: general]")
+@names_option("--trigger", "triggers", help="Events to notify a steward of.")
 @click.option("--playbook", type=LONG_TEXT, help="What a steward is to do.")
 @click.option("--reports-to", metavar="AGENT")
-@click.option("--max-tasks", "max_concurrent_tasks", type=int, help="The claims it may hold.")
+@click.option(
+    "--max-tasks", "max_concurrent_tasks", type=int, help="How many claims it may hold at once."
+)
 @click.option("--provider")
 @click.option("--model")
 @names_option("--tag", "tags", help="Repeat it, or use commas.")
@@ -44,7 +46,7 @@ def register(
     did: str | None,
     **options: Any,
 ) -> None:
-    """Make a key, or take the one of that name, and give it a place in the fleet."""
+    """Register an agent, making its key if there is none."""
     if mode and role != "WORKER":
         raise click.UsageError("--mode is for a worker.")
     if (focus or triggers or playbook) and role != "STEWARD":

@@ -1,4 +1,4 @@
-"""Refuses a command line of which a part would be dropped.
+"""Refuses a command line if part of it would be silently ignored.
 
 Click keeps only the last value of a repeated option, and standard input can be read only once.
 """
@@ -13,7 +13,7 @@ from workseal.cli.texts import STANDARD_INPUT
 
 
 def refuse_ambiguities(root: click.Context, arguments: list[str]) -> None:
-    """It looks at the whole line, since the common options may come before a command and after."""
+    """Check the whole line, since the common options may come both before and after a command."""
     given: dict[str | None, list[object]] = defaultdict(list)
     dashes = 0
     for ctx, parameter, values in _parameters(root, arguments):
@@ -31,7 +31,7 @@ def refuse_ambiguities(root: click.Context, arguments: list[str]) -> None:
 def _parameters(
     ctx: click.Context, arguments: list[str]
 ) -> Iterator[tuple[click.Context, click.Parameter, list[object]]]:
-    """Each parameter on the line with all its values, for this command and then its subcommand."""
+    """Yield each given parameter with all its values, for this command and then its subcommand."""
     command = ctx.command
     lenient = click.Command(command.name, params=[*map(_repeatable, command.params)])
     try:

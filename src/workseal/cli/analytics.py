@@ -25,7 +25,7 @@ _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 @click.command()
 @click.argument("query", type=LONG_TEXT, required=False)
 @click.option("--saved", metavar="NAME", help="Run a saved query instead.")
-@click.option("--parameters", type=json_object, metavar="JSON", help="An object of their values.")
+@click.option("--parameters", type=json_object, metavar="JSON", help="Their values, as an object.")
 @click.option("-n", "--limit", type=click.IntRange(1, 10_000), help="At most this many rows.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
 @with_invocation
@@ -75,7 +75,7 @@ def _text(value: Any) -> str:
 
 
 def _table(result: CypherResult) -> Iterator[str]:
-    """Any cell may hold written text, so each row is quoted whole."""
+    """Yield aligned rows. Any cell may hold a user's text, so each row is quoted as a whole."""
     table = [[harmless(_text(cell)) for cell in row] for row in (result.columns, *result.rows)]
     widths = [min(max(map(len, column)), _MAX_COLUMN_WIDTH) for column in zip(*table, strict=True)]
     for n, row in enumerate(table):

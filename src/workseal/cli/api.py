@@ -14,8 +14,8 @@ from workseal.client import Refused
 
 @click.command()
 @click.argument("query", type=LONG_TEXT)
-@click.option("--variables", type=json_object, metavar="JSON", help="An object of their values.")
-@click.option("--idempotency-key", metavar="KEY", help="Repeating with one key writes once.")
+@click.option("--variables", type=json_object, metavar="JSON", help="Their values, as an object.")
+@click.option("--idempotency-key", metavar="KEY", help="Repeats with this key write only once.")
 @with_invocation
 def gql(call: Invocation, query: str, variables: Any, idempotency_key: str | None) -> None:
     """Run any GraphQL operation, signed. A QUERY of `-` is read from standard input.

@@ -29,7 +29,7 @@ _OVERWRITE_ADVICE = "Nothing was written. Choose another name, or add --overwrit
 
 
 def _head(value: str) -> str:
-    """An empty one must not skip the check, nor one cut short pass for a rewritten log."""
+    """Parse --head. An empty one must not skip the check, nor a short one look like tampering."""
     head = line_of(value).strip().lower()
     if not re.fullmatch("[0-9a-f]{64}", head):
         raise ValueError(f"{value!r} is not a head, which is 64 hex digits.")
@@ -73,16 +73,14 @@ def restore(call: Invocation, file: str) -> None:
 @click.command()
 @click.argument("file", type=_FILE, required=False)
 @click.option(
-    "--head", type=_head, metavar="HASH", help="A head that you kept, which the log must hold."
+    "--head", type=_head, metavar="HASH", help="An earlier head that the log must contain."
 )
-@click.option(
-    "--accept-head", is_flag=True, help="Go on from the live log's head, though it was replaced."
-)
+@click.option("--accept-head", is_flag=True, help="Accept the live log, even if it was replaced.")
 @with_invocation
 def verify(call: Invocation, file: str | None, head: str | None, accept_head: bool) -> None:
-    """Check an export, with no server; or with no FILE, the live graph.
+    """Check an export offline or, with no FILE, the live graph.
 
-    The live log must also still hold the last head that this home verified there.
+    The live log must also still contain the head that was last verified from this WORKSEAL_HOME.
     """
     if file is None:
         _verify_live(call, head, accept_head=accept_head)
@@ -119,7 +117,7 @@ def _verify_live(call: Invocation, head: str | None, *, accept_head: bool) -> No
 
 
 def _verify_export(opened: IO[bytes], name: str, head: str | None) -> "Summary":
-    # Here rather than above, so that `workseal --help` doesn't load the checks.
+    # Imported here, so that `workseal --help` doesn't load the checks.
     from workseal.audit import verification
     from workseal.audit.export_format import Fault
 
@@ -130,7 +128,7 @@ def _verify_export(opened: IO[bytes], name: str, head: str | None) -> "Summary":
 
 
 def _save_head(call: Invocation, url: str, head: str) -> None:
-    """The command has done its work by now, so a home that is read-only doesn't fail it."""
+    """Save the head for the next `verify`. A failure is only a warning, since the work is done."""
     try:
         call.home.save_verified_head(url, head)
     except SetupError as error:
@@ -159,7 +157,7 @@ def _reporting_os_errors(file: object) -> Iterator[None]:
 
 @contextmanager
 def _reading(file: str) -> Iterator[IO[bytes]]:
-    """An export is read twice, so standard input is first copied to a temporary file."""
+    """Open an export. It is read twice, so standard input is first copied to a temporary file."""
     is_piped = file == STANDARD_INPUT
     with (
         _reporting_os_errors(file),
@@ -173,7 +171,7 @@ def _reading(file: str) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def _replacing(file: Path, *, overwrite: bool) -> Iterator[IO[bytes]]:
-    """Written beside its place and then renamed, so that a failure leaves an earlier one whole."""
+    """Open a new export, which replaces `file` only once it is complete and safe to do so."""
     target = Path(os.path.realpath(file))  # A link stays a link.
     if target.exists() and not target.is_file():
         raise Failure(f"{file} is not a regular file.", "Name a file for the export.")
@@ -184,7 +182,7 @@ def _replacing(file: Path, *, overwrite: bool) -> Iterator[IO[bytes]]:
 
 
 def _contains_event(export: IO[bytes], event_hash: str) -> bool:
-    """A log that holds an event holds all those before it too, since each hash covers the last."""
+    """Whether an export has this event, and so all before it, since each hash covers the last."""
     from workseal.audit.export_format import ArchiveReader
 
     export.seek(0)

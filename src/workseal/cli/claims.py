@@ -18,7 +18,7 @@ from workseal.render.work import claim_phrase, item_lines
 def claim(
     call: Invocation, /, item_id: str | None, ttl: int | None, start: bool, **options: Any
 ) -> None:
-    """Claim the next ready item, or the one named. Claiming again renews."""
+    """Claim the next ready item, or ID. Claim again to renew."""
     chosen = item_filter(options)
     if item_id is None:
         taken = call.named_client().claim_next(chosen, ttl_seconds=ttl, start=start)
@@ -38,6 +38,6 @@ def claim(
 @click.argument("item_id", metavar="ID")
 @with_invocation
 def release(call: Invocation, item_id: str) -> None:
-    """Give up a claim, so that another can take the item."""
+    """Give up a claim, so that someone else can take the item."""
     released = call.named_client().release_claim(item_id)
     call.answer(released, [f"Released {released.actor.name}'s claim on {released.item_id}."])

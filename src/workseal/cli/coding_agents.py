@@ -28,7 +28,7 @@ from workseal.render.errors import Failure
 @click.option("--overwrite", is_flag=True, help="Replace another server of the same name.")
 @with_invocation
 def connect(call: Invocation, client: str, write: bool, project: Path, overwrite: bool) -> None:
-    """Print or write the settings that give a coding agent Workseal."""
+    """Print or write the settings that connect a coding agent."""
     if write and client != "claude-code":
         raise click.UsageError("--write goes with claude-code.")
     if overwrite and not write:
@@ -55,7 +55,7 @@ def connect(call: Invocation, client: str, write: bool, project: Path, overwrite
     default=900,
     show_default=True,
     metavar="SECONDS",
-    help="How long a claim outlasts its last renewal.",
+    help="How long a claim lasts after its last renewal.",
 )
 @with_invocation
 def mcp(call: Invocation, claim_ttl: int) -> None:

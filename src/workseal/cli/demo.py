@@ -22,7 +22,7 @@ TOUR = {
     ),
 }
 
-# The types are the demo's own, so that items added or imported beside it owe no notes.
+# The demo has types of its own, so that items added or imported beside it need no notes.
 _CONFIG = """\
 work_item_schemas:
   change:
@@ -78,7 +78,7 @@ _ITEMS: list[NewItem] = [
 
 
 def creation_of(operator: Client, item_id: str) -> Event | None:
-    """The log is asked, not the graph: the item may have been deleted since."""
+    """Return the event that created an item. The log has it even if the item has been deleted."""
     try:
         created = operator.events(item_id=item_id, kinds=["item.created"], first=1, trust="ANY")
     except Refused as refused:
@@ -97,7 +97,7 @@ def has_room(operator: Client) -> bool:
 
 
 def load(operator: Client, home: Home) -> None:
-    """Each step is skipped once done, so a restart repeats nothing and undoes nothing."""
+    """Load the demo. Steps already done are skipped, so a restart repeats and undoes nothing."""
     if creation_of(operator, _ROOT):
         return
     if operator.actor(AGENT) is None:

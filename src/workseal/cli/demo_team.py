@@ -30,7 +30,7 @@ _GUESS = NewStateNote("engine", "DECISION", "SQLite's FTS5 is fast enough.", Sou
 
 
 def load(operator: Client, home: Home) -> None:
-    """Only once, and never into a workspace that has a fleet of its own."""
+    """Load the team's work, but only once, and never into a workspace that has its own fleet."""
     if creation_of(operator, _ROOT) or operator.agents(first=1):
         return
     keys = {name: home.ensure_key(name) for name in ("lead", "back", "front", "checker", "merger")}

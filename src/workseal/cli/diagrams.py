@@ -97,7 +97,10 @@ def _label(outline: Outline) -> tuple[str, str]:
 
 
 def _edges(outlines: Sequence[Outline]) -> Iterator[tuple[int, int, bool]]:
-    """By position, since neither language takes every id as a name."""
+    """Yield each edge's ends and whether it blocks.
+
+    Ends are indexes, since not every id is a name.
+    """
     places = {outline.item.id: n for n, outline in enumerate(outlines)}
     for n, outline in enumerate(outlines):
         yield from ((places[b], n, True) for b in outline.blocker_ids if b in places)

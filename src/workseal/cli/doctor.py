@@ -34,8 +34,8 @@ class Finding:
 @data_option
 @with_invocation
 def doctor(call: Invocation, data: Path | None) -> None:
-    """Check the set-up, the server and your key, and say what to mend."""
-    from workseal.server import checkup  # Here, so that --help doesn't load the server.
+    """Check the set-up, the server and your key, and say what to fix."""
+    from workseal.server import checkup  # Imported here, to keep --help quick.
 
     def run(name: str, check: Callable[[], str]) -> Finding:
         try:

@@ -23,7 +23,7 @@ _JSON_ESCAPE = re.compile(r"\\(?:u00|.)")
 _RESPELT = {r"\u00": r"\x", r"\b": r"\x08", r"\f": r"\x0c"}
 
 _kind_option = names_option(
-    "--kind", "kinds", help="Only of this kind, such as item.advanced. Repeated, any of them."
+    "--kind", "kinds", help="Such as item.advanced. Repeat it to match any of them."
 )
 
 
@@ -68,7 +68,7 @@ def log(
 @trust_option
 @with_invocation
 def watch(call: Invocation, /, kinds: tuple[str, ...], limit: int | None, **options: Any) -> None:
-    """Print events as they happen, missing none if the connection drops."""
+    """Print events as they happen. A dropped connection loses none."""
     client = call.client()
     client.workspace()  # A server that isn't there at all is reported at once.
     events = client.follow_events(kinds=kinds or None, retry_seconds=_OUTAGE_SECONDS, **options)

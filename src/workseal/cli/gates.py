@@ -13,7 +13,7 @@ _FORWARD = click.Choice(("START", "SUBMIT", "COMPLETE"), case_sensitive=False)
 @click.group()
 @common_options
 def gate() -> None:
-    """Hold a move back until its keepers approve, or CI reports."""
+    """Block a move until its keepers approve, or CI reports."""
 
 
 @gate.command()
@@ -25,10 +25,12 @@ def gate() -> None:
     metavar="ACTOR",
     multiple=True,
     required=True,
-    help="Repeated, all must pass it, unless --needed says fewer.",
+    help="Who may pass it. Repeat it for several, who must all pass it unless --needed is given.",
 )
 @click.option("--kind", type=choice(GateKind), default="APPROVAL", show_default=True)
-@click.option("--before", type=_FORWARD, default="START", show_default=True, help="What it stops.")
+@click.option(
+    "--before", type=_FORWARD, default="START", show_default=True, help="The move it blocks."
+)
 @click.option("--needed", type=int, help="How many keepers must pass it. By default all.")
 @with_invocation
 def add(
@@ -49,10 +51,10 @@ def add(
 
 @gate.command("pass")
 @click.argument("gate_id", metavar="GATE")
-@click.option("-e", "--evidence", help="What shows that it holds. An external gate needs it.")
+@click.option("-e", "--evidence", help="What shows that it is met. An external gate needs it.")
 @with_invocation
 def pass_gate(call: Invocation, gate_id: str, evidence: str | None) -> None:
-    """Approve, or report that the outside condition holds."""
+    """Approve, or report that an external condition is met."""
     passed = call.named_client().pass_gate(gate_id, evidence=evidence)
     call.answer(passed, gate_lines(passed))
 

@@ -31,7 +31,7 @@ _MAX_PLACES = 3
 @click.option("--under", metavar="ID", help="The parent of the file's top-level items.")
 @click.option("--skip-bad-lines", is_flag=True, help="Report each bad record, and go on.")
 @click.option(
-    "--update", is_flag=True, help="Take the file's changes to items that nobody has touched here."
+    "--update", is_flag=True, help="Apply the file's changes to items that nobody has touched here."
 )
 @click.option("--dry-run", is_flag=True, help="Report what would happen, and write nothing.")
 @with_invocation
@@ -46,8 +46,8 @@ def import_file(
 ) -> None:
     """Import from Beads, Task Orchestrator or Task Master.
 
-    It is all or nothing. Importing again adds what is new, and reports what else the file has
-    changed, which --update takes. A --workspace that doesn't exist is created.
+    It is all or nothing. Importing again adds what is new, and reports other changes in the file,
+    which --update applies. A --workspace that doesn't exist is created.
     """
     if prefix and not is_id(prefix):
         raise click.BadParameter(
@@ -118,7 +118,7 @@ def _exists(client: Client) -> bool:
 
 
 def _contents(backlog: Backlog) -> ImportReport:
-    """What the file holds, before the server has weeded its edges."""
+    """Count what the file holds, including any edges that the server would skip."""
     notes = [note for item in backlog.items for note in item.notes]
     return ImportReport(
         items=len(backlog.items),
@@ -158,7 +158,7 @@ def _summary(outcome: str, report: ImportReport) -> Iterator[str]:
 
 
 def _skips(skipped: tuple[Skipped, ...]) -> Iterator[str]:
-    """By reason, since one file can hold thousands of tombstones."""
+    """Summarise what was skipped by reason, since one file can hold thousands of tombstones."""
     if not skipped:
         return
     yield f"Skipped {len(skipped):,} (--json lists each):"

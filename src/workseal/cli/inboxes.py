@@ -24,7 +24,7 @@ _MAX_SUGGESTIONS = 5
 
 @click.command()
 @click.argument("body", type=LONG_TEXT)
-@click.option("--to", metavar="[WORKSPACE#]ID", help="Leave it out for suggestions.")
+@click.option("--to", metavar="[WORKSPACE#]ID", help="The recipient. Leave it out for suggestions.")
 @click.option("--from", "from_id", metavar="ID", help="[default: the item that you hold]")
 @click.option(
     "--checkout",
@@ -73,7 +73,7 @@ def inbox(call: Invocation, /, item_id: str, with_read: bool, **options: Any) ->
 @click.argument("item_id", metavar="ID")
 @click.argument("note_ids", metavar="[NOTE]...", nargs=-1)
 @click.option("--all", "every", is_flag=True, help="Every unread note.")
-@click.option("--auto", is_flag=True, help="Record that nobody was there to read them.")
+@click.option("--auto", is_flag=True, help="Record that a program did this, and nobody read them.")
 @with_invocation
 def ack(call: Invocation, item_id: str, note_ids: tuple[str, ...], every: bool, auto: bool) -> None:
     """Acknowledge notes sent to an item that you hold."""
@@ -97,7 +97,10 @@ def _only_held_item(client: Client) -> str:
 
 
 def _likely_recipients(client: Client, body: str, from_id: str) -> list[Item]:
-    """A search wants every word, so the longest are tried singly. Most matches wins."""
+    """Return the unfinished items that match the most of the note's longest words.
+
+    Each word is searched for alone, since a search needs all its words to match.
+    """
     words = sorted(dict.fromkeys(re.findall(r"\w{3,40}", body.lower())), key=len, reverse=True)
     items: dict[str, Item] = {}
     scores: Counter[str] = Counter()

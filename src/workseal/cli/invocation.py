@@ -17,7 +17,8 @@ from workseal.client.home import OPERATOR
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_RETRY_SECONDS = 2  # Enough to get over a dropped answer, and still tell soon of a dead server.
+# Long enough to retry a lost answer, and short enough to report a dead server soon.
+_RETRY_SECONDS = 2
 
 # Coding agents set these for the commands that they run, which may well have a terminal.
 _AGENT_VARIABLES = ("CLAUDECODE", "CODEX_THREAD_ID", "GEMINI_CLI", "CURSOR_AGENT", "AI_AGENT")
@@ -39,9 +40,10 @@ class Invocation:
         return given or self.home.path / "data"
 
     def client(self, workspace: str | None = None) -> Client:
-        """For reads that any worker may make: as the named actor, or else the operator.
+        """Return a client for reads that any worker may make.
 
-        With no key at all it is anonymous, since reads may be public.
+        It acts as the named actor, or else as the operator. With no key at all it is anonymous,
+        since reads may be public.
         """
         client = Client(
             self.home.url(),
@@ -52,12 +54,15 @@ class Invocation:
         return click.get_current_context().with_resource(client)
 
     def named_client(self, workspace: str | None = None) -> Client:
-        """For a command that writes, needs more than WORK, or gives out a credential."""
+        """Return a client for a command that writes, needs more than WORK or gives a credential.
+
+        Unlike `client`, it makes a program name its actor.
+        """
         self.require_named_actor()
         return self.client(workspace)
 
     def require_named_actor(self) -> None:
-        """Only a person at a terminal is taken for the operator without saying so."""
+        """Refuse to default to the operator, unless the caller is a person at a terminal."""
         if self.actor is None and (reason := _why_not_a_person()):
             raise click.UsageError(
                 f"{reason}, so say who acts: add --as NAME or set WORKSEAL_ACTOR. Use the name that"
@@ -76,7 +81,7 @@ class Invocation:
 
 
 def _why_not_a_person() -> str | None:
-    # Standard error tells best: a person's pipes leave it alone, and a harness captures it.
+    # Standard error is the best sign: a person's pipes leave it alone, and a harness captures it.
     if not (sys.stderr and sys.stderr.isatty()):
         return "There is no terminal"
     variable = next(filter(os.environ.get, _AGENT_VARIABLES), None)
@@ -84,7 +89,7 @@ def _why_not_a_person() -> str | None:
 
 
 def stacked(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function]:
-    """Several of click's decorators as one."""
+    """Combine several of click's decorators into one."""
 
     def decorate(function: Function) -> Function:
         for decorator in reversed(decorators):

@@ -15,14 +15,14 @@ from workseal.render.work import item_lines
 _field_options = stacked(
     click.option("--summary", help="A few sentences on it."),
     click.option("-d", "--description", type=LONG_TEXT, help="What is to be done."),
-    click.option("--type", help="Chooses the notes that it needs."),
+    click.option("--type", help="Its type, which decides the notes that it needs."),
     click.option("-p", "--priority", type=options.PRIORITY, help="0 is the most urgent."),
     click.option("--complexity", type=options.COMPLEXITY, help="1 is the simplest."),
     click.option("--parent", "parent_id", metavar="ID", help="The item that it is part of."),
     click.option("--not-before", type=options.time, metavar="TIME", help="Defer it until then."),
 )
 
-# What `edit --clear` calls a field, and what the client does.
+# Each choice of `edit --clear`, and the client's name for that field.
 _CLEARABLE = {
     "summary": "summary",
     "description": "description",
@@ -53,10 +53,10 @@ def _replacement(value: str) -> Any:
 @_field_options
 @names_option("--trait", "traits", help="Adds notes or resources. Repeat it, or use commas.")
 @names_option("--tag", "tags", help="Repeat it, or use commas.")
-@click.option("--metadata", type=json_value, metavar="JSON", help="Anything else.")
-@names_option("--blocked-by", metavar="ID", help="What must finish first. Repeated, all of them.")
+@click.option("--metadata", type=json_value, metavar="JSON", help="Any other data.")
+@names_option("--blocked-by", metavar="ID", help="An item that must finish first. May be repeated.")
 @click.option("--id", metavar="ID", help="Your own id for it.")
-@click.option("--note", "notes", metavar="KEY BODY", nargs=2, multiple=True, help="Write it too.")
+@click.option("--note", "notes", metavar="KEY BODY", nargs=2, multiple=True, help="Add a note.")
 @with_invocation
 def add(call: Invocation, /, title: str, **fields: Any) -> None:
     """Create an item."""
@@ -118,7 +118,7 @@ def _given(fields: dict[str, Any]) -> dict[str, Any]:
 @click.option("--recursive", is_flag=True, help="Also delete everything below it.")
 @with_invocation
 def delete(call: Invocation, item_id: str, recursive: bool) -> None:
-    """Take an item out of every read, until `undelete`."""
+    """Hide an item from every read, until `undelete`."""
     done = call.named_client().delete_items([item_id], recursive=recursive)
     value = {"deleted": done.ids, "endedClaims": done.ended_claims, "unblocked": done.unblocked}
     call.answer(value, _deleted(done))

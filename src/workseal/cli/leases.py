@@ -37,7 +37,7 @@ def list_leases(
 def history(
     call: Invocation, resource: str | None, item_id: str | None, first: int, after: str | None
 ) -> None:
-    """List every hold, oldest first."""
+    """List every lease there has been, oldest first."""
     _answer(call, call.client().lease_history(resource, item_id=item_id, first=first, after=after))
 
 
@@ -46,7 +46,7 @@ def history(
 @reason_option
 @with_invocation
 def release(call: Invocation, resource: str, reason: str) -> None:
-    """Force a resource free. Its holder stays in work."""
+    """End a lease by force. The item that held it stays in work."""
     released = call.named_client().force_release_lease(resource, reason)
     call.answer(released, [lease_line(released)])
 

@@ -41,7 +41,7 @@ def list_items(call: Invocation, /, order: ItemOrder, **options: Any) -> None:
 @paging_options
 @with_invocation
 def blocked(call: Invocation, /, **options: Any) -> None:
-    """List what is paused or held back. `why ID` says by what."""
+    """List what is paused or held back. `why ID` gives the reason."""
     page = call.client().blocked(item_filter(options), **paging(options))
     _answer(call, page, if_empty="Nothing is blocked.")
 
@@ -51,7 +51,7 @@ def blocked(call: Invocation, /, **options: Any) -> None:
 @paging_options
 @with_invocation
 def stalled(call: Invocation, /, **options: Any) -> None:
-    """List begun work that owes a note, or has been abandoned."""
+    """List started work that lacks a note, or has been abandoned."""
     page = call.client().stalled(item_filter(options), **paging(options))
     _answer(call, page, if_empty="Nothing is stalled.")
 
@@ -67,7 +67,7 @@ def _answer(call: Invocation, page: Page[Item], *, if_empty: str) -> None:
 @paging_options
 @with_invocation
 def search(call: Invocation, /, words: tuple[str, ...], **options: Any) -> None:
-    """Find items and notes that hold every word."""
+    """Find items and notes that contain every word."""
     page = call.client().search(" ".join(words), item_filter(options), **paging(options))
     lines = [line for hit in page.nodes for line in _hit_lines(hit)]
     call.answer(page, [*lines, *footer_lines(page, "result", if_empty="Nothing found.")])

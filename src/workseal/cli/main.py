@@ -53,7 +53,7 @@ _SECTIONS = {
         "watch": "events:watch",
         "whoami": "actors:whoami",
     },
-    "Seeing the whole": {
+    "Analysis": {
         "open": "credentials:open_explorer",
         "insight": "insight:insight",
         "graph": "diagrams:graph",
@@ -91,7 +91,7 @@ _SECTIONS = {
         "workspace": "workspaces:workspace",
         "config": "workspaces:config",
     },
-    "Evidence": {
+    "Exports": {
         "export": "archives:export",
         "restore": "archives:restore",
         "verify": "archives:verify",
@@ -109,7 +109,7 @@ def _load(name: str) -> click.Command:
 
 class _LazyGroup(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if not ctx.resilient_parsing:  # As it is for a shell's completion.
+        if not ctx.resilient_parsing:  # It is set during a shell's completion.
             refuse_ambiguities(ctx, args)
         return super().parse_args(ctx, args)
 
@@ -139,7 +139,7 @@ def workseal() -> None:
 
 
 def main() -> None:
-    gc.freeze()  # Otherwise Python's last look through all that was imported is a sixth of a run.
+    gc.freeze()  # Skips garbage collection of the imports at exit, which takes a sixth of a run.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Not every locale can show every title.
             stream.reconfigure(errors="backslashreplace")

@@ -13,7 +13,7 @@ from workseal.client.session import missing_item
 from workseal.render.errors import obstacle_lines
 from workseal.render.work import item_lines, moved_lines
 
-# The moves that someone who asks "why not?" of an item in this role most likely means.
+# The moves that `why` checks for an item in each role, unless it is given a trigger.
 _NEXT_TRIGGERS: dict[Role, tuple[Trigger, ...]] = {
     "QUEUE": ("START", "COMPLETE"),
     "WORK": ("SUBMIT", "COMPLETE"),
@@ -33,7 +33,7 @@ _move_options = stacked(_summary_option, version_option)
 def done(
     call: Invocation, item_ids: tuple[str, ...], summary: str | None, if_version: int | None
 ) -> None:
-    """Complete an item, if its gates allow. Several go all or nothing."""
+    """Complete items if their gates allow, all or nothing."""
     _make_moves(call, [Move(item_id, "COMPLETE", summary) for item_id in item_ids], if_version)
 
 

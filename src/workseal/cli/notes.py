@@ -13,14 +13,14 @@ from workseal.render.trust import author
 @click.command()
 @click.argument("item_id", metavar="ID")
 @click.argument("body", type=LONG_TEXT, required=False)
-@click.option("-k", "--key", help="Which note it is. It supersedes the one that had this key.")
+@click.option("-k", "--key", help="Its name. It supersedes the item's note with this key.")
 @click.option("-f", "--file", type=TEXT_FILE, metavar="FILE", help="Take the body from this file.")
 @click.option("--valid-from", type=time, metavar="TIME", help="Until then it is not current.")
 @click.option(
     "--valid-until",
     type=end_time,
     metavar="TIME",
-    help="From then on it is not current. A date lasts to its end.",
+    help="From then on it is not current. A date means the end of that day.",
 )
 @with_invocation
 def note(

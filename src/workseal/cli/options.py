@@ -17,12 +17,12 @@ from workseal.render.words import split_names
 
 
 def choice(enum: Any) -> click.Choice[str]:
-    """One of an enum of the API's, in any letter case."""
+    """Accept any value of one of the API's enums, in any letter case."""
     return click.Choice(get_args(enum), case_sensitive=False)
 
 
 def time(value: str) -> datetime:
-    """In the local zone, unless it has an offset."""
+    """Parse a time. It is in the local zone, unless it has an offset."""
     try:
         return datetime.fromisoformat(value).astimezone()
     except (ValueError, OverflowError):
@@ -30,7 +30,7 @@ def time(value: str) -> datetime:
 
 
 def end_time(value: str) -> datetime:
-    """As `time`, for when something ends. A date alone lasts through that day."""
+    """Parse the time when something ends. A date alone means the end of that day."""
     try:
         day = date.fromisoformat(value) + timedelta(days=1)
     except (ValueError, OverflowError):
@@ -39,7 +39,7 @@ def end_time(value: str) -> datetime:
 
 
 def seq_or_time(value: str) -> int | datetime:
-    """Digits alone are an event's number."""
+    """Parse an event's number if the value is only digits, and otherwise a time."""
     return SEQ.convert(int(value), None, None) if value.isdecimal() else time(value)
 
 
@@ -92,7 +92,9 @@ version_option = click.option(
 )
 
 data_option = click.option(
-    "--data", type=click.Path(path_type=Path), help="As given to `serve`.  [default: the same]"
+    "--data",
+    type=click.Path(path_type=Path),
+    help="The server's data folder.  [default: data, in WORKSEAL_HOME]",
 )
 
 trust_option = click.option(
@@ -117,13 +119,13 @@ paging_options = stacked(page_options, trust_option)
 
 
 def paging(options: dict[str, Any]) -> TrustedPaging:
-    """From the values of `paging_options`."""
+    """Build the client's paging from the values of `paging_options`."""
     return TrustedPaging(
         first=options["first"], after=options["after"], trust=options["trust"], count_withheld=True
     )
 
 
-_ANY = "Repeated, any of them."
+_ANY = "Repeat it to match any of them."
 
 filter_options = stacked(
     click.option(
@@ -139,7 +141,9 @@ filter_options = stacked(
         multiple=True,
         help=f"Only at this priority. {_ANY}",
     ),
-    click.option("--max-complexity", type=COMPLEXITY, help="Only if rated, and at most this."),
+    click.option(
+        "--max-complexity", type=COMPLEXITY, help="Only with a complexity of at most this."
+    ),
     click.option("--under", metavar="ID", help="Only below this item."),
     click.option(
         "--merge",
@@ -151,7 +155,7 @@ filter_options = stacked(
 
 
 def item_filter(options: dict[str, Any]) -> ItemFilter | None:
-    """From the values of `filter_options`. Repeating one widens it."""
+    """Build a filter from the values of `filter_options`, or return None if none was given."""
     chosen = ItemFilter(
         roles=options["roles"] or None,
         types=options["types"] or None,

@@ -95,7 +95,7 @@ def merge(
     if_status: MergeStatus | None,
     reason: str | None,
 ) -> None:
-    """Record how an item's merge stands. It runs no git command."""
+    """Record an item's merge status. It runs no git command."""
     patch = OrchestrationFields(merge_status=status)
     if reason is not None:
         patch["merge_failure_reason"] = reason

@@ -27,18 +27,18 @@ def print_lines(lines: Iterable[str], *, err: bool = False) -> None:
 
 
 def print_json(value: object) -> None:
-    """On one line, with the API's names. Its ASCII escapes make it harmless."""
+    """Print a value on one line, with the API's names. Its ASCII escapes make it harmless."""
     click.echo(json.dumps(value, separators=(",", ":"), default=_plain))
 
 
 def json_fields(record: Any) -> dict[str, Any]:
-    """A dataclass as `print_json` shows it, for a command that has more to add."""
+    """Return a dataclass's fields as `print_json` shows them, for a command that adds more."""
     public = (field.name for field in fields(record) if not field.name.startswith("_"))
     return {api_name(name): getattr(record, name) for name in public}
 
 
 def report(error: WorksealError, *, as_json: bool) -> int:
-    """Explain an error, and give the exit status for it."""
+    """Explain an error, and return the exit status for it."""
     if as_json:
         obstacles = error.obstacles if isinstance(error, Refused) else ()
         _print_error(_code(error), str(error), obstacles)
@@ -47,7 +47,7 @@ def report(error: WorksealError, *, as_json: bool) -> int:
 
 
 def report_usage(error: click.UsageError, *, as_json: bool) -> int:
-    """As `report`, for a command line that is wrong."""
+    """Explain a mistake in the command line, and return the exit status for it."""
     if as_json:
         _print_error("USAGE", error.format_message(), ())
     error.show()
@@ -78,7 +78,7 @@ def withheld_lines(page: Page[Any], one: str, many: str = "") -> Iterator[str]:
 
 
 def footer_lines(page: Page[Any], noun: str, *, if_empty: str) -> Iterator[str]:
-    """What a list leaves out, and how to see it."""
+    """Say what a list leaves out, and how to see it."""
     if not page.nodes:
         yield if_empty
     if page.has_next_page:

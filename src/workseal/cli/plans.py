@@ -81,7 +81,7 @@ def show(call: Invocation, slug: str, trust: Trust | None) -> None:
 
 
 def _read(text: str, name: str) -> PlanFile:
-    """A fault that is found here is reported as the server would report it."""
+    """Parse a plan file, and report its faults as the server would."""
     try:
         return read_plan(text, name)
     except Refusal as refusal:
@@ -94,7 +94,7 @@ def _dependency(link: Link) -> NewDependency:
 
 
 def _with_line_number(obstacle: Obstacle, name: str, lines: Mapping[str, int]) -> Obstacle:
-    """Only the server knows that an id is missing or taken, and only the file knows its line."""
+    """Add to a server's refusal the line of the file that names the id at fault."""
     line = next((lines[each] for each in obstacle.ids if each in lines), None)
     return (
         replace(obstacle, message=f"{name}, line {line}: {obstacle.message}") if line else obstacle

@@ -32,7 +32,7 @@ _FIRST_STEPS = {
 @with_invocation
 def serve(call: Invocation, data: Path | None, host: str, port: int, with_demo: bool) -> None:
     """Run the server. It starts its own Neo4j, unless WORKSEAL_NEO4J_URI names one."""
-    # Here rather than above, so that `workseal --help` doesn't load the whole server.
+    # Imported here, so that `workseal --help` doesn't load the whole server.
     from workseal.server.running import StartupError, run
 
     operator = call.home.ensure_key(OPERATOR)
@@ -62,7 +62,7 @@ def serve(call: Invocation, data: Path | None, host: str, port: int, with_demo: 
 
 
 def _load_demo(url: str, operator: Key, home: Home) -> str:
-    """Load it where it can't mix with real work, and give that workspace's name."""
+    """Load the demo where it can't mix with real work, and return that workspace's name."""
     for workspace in (DEFAULT_WORKSPACE, demo.SPARE_WORKSPACE):
         with Client(url, workspace=workspace, key=operator) as client:
             _ensure_workspace(client, operator)

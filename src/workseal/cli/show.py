@@ -85,7 +85,7 @@ def show(
 
 
 def _resolve_as_of(client: Client, as_of: int | datetime) -> int | datetime:
-    """A number beyond the log's end is no event. It may be a date, such as 20200101."""
+    """Read a number beyond the log's end as a date, such as 20200101, or else refuse it."""
     if isinstance(as_of, datetime) or as_of <= (newest := client.workspace().seq):
         return as_of
     with suppress(ValueError):
@@ -201,10 +201,10 @@ def _notes(notes: Page[Note]) -> Iterator[str]:
 
 @click.command()
 @click.argument("item_id", metavar="ID")
-@click.option("--max-tokens", type=int, metavar="N", help="Its budget.  [default: 4000]")
+@click.option("--max-tokens", type=int, metavar="N", help="Its greatest length.  [default: 4000]")
 @trust_option
 @with_invocation
 def brief(call: Invocation, item_id: str, max_tokens: int | None, trust: Trust | None) -> None:
-    """Print all that an agent needs to pick an item up."""
+    """Print everything that an agent needs to start on an item."""
     briefing = call.client().briefing(item_id, max_tokens=max_tokens, trust=trust)
     call.answer(briefing, own_lines(briefing.text))

@@ -19,7 +19,7 @@ from workseal.text.quoting import QUOTE, quoted
 _item = click.argument("item_id", metavar="ID")
 _source = click.option("--source", required=True, help="Where this comes from, such as a meeting.")
 _revision = click.option(
-    "--revision", type=click.IntRange(0), help="Refuse unless the state is still at this one."
+    "--revision", type=click.IntRange(0), help="Refuse unless the state is still at this revision."
 )
 _note_fields = stacked(
     click.argument("note_id", metavar="NAME"),
@@ -34,7 +34,7 @@ _note_fields = stacked(
 @click.group()
 @common_options
 def state() -> None:
-    """Keep what is settled about an item, where no agent can change it."""
+    """Read and edit an item's protected state: what the host settled."""
 
 
 @state.command()
@@ -113,7 +113,7 @@ def confirm(
     source: str,
     revision: int | None,
 ) -> None:
-    """Say how a recorded action really stands."""
+    """Confirm the true status of a recorded action."""
     _update(call, item_id, revision, confirm=[Confirmation(execution_id, status, Source(source))])
 
 
@@ -124,7 +124,7 @@ def confirm(
 @_revision
 @with_invocation
 def prune(call: Invocation, /, item_id: str, revision: int | None, **named: Any) -> None:
-    """Remove notes that are not in force, and actions confirmed as over."""
+    """Remove inactive notes, and actions confirmed as over."""
     if not any(named.values()):
         raise click.UsageError("Name a --note or an --action.")
     _update(call, item_id, revision, **named)

@@ -15,9 +15,10 @@ _MAX_FILE_BYTES = 8 * 2**20  # More than any request but an import may hold.
 
 
 def read_text(name: str, *, may_be_empty: bool = False) -> str:
-    """A file's text, or that of standard input for `-`.
+    """Return a file's text, or that of standard input for `-`.
 
-    Empty input is refused: it usually comes from a command that failed, and would blank something.
+    Empty input is refused, since it usually comes from a command that failed, and would erase
+    something.
     """
     source = "Standard input" if name == STANDARD_INPUT else name
     try:
@@ -38,12 +39,12 @@ def read_text(name: str, *, may_be_empty: bool = False) -> str:
 
 
 def text_of(argument: str) -> str:
-    """The argument itself, or for `-` standard input exactly as it came."""
+    """Return the argument itself or, for `-`, standard input exactly as it came."""
     return read_text(argument) if argument == STANDARD_INPUT else argument
 
 
 def line_of(argument: str) -> str:
-    """As `text_of`, without the final line ending, which is no part of a title or a name."""
+    """Like `text_of`, but drop the final line ending, which is no part of a title or a name."""
     return read_text(argument).rstrip("\r\n") if argument == STANDARD_INPUT else argument
 
 
@@ -59,6 +60,7 @@ class _LongText(click.types.StringParamType):
         return text_of(value)
 
 
-# A parameter with no type is read by `line_of`, which `with_invocation` applies. These two are not.
+# `with_invocation` applies `line_of` to every parameter that has no type. Use these two types for
+# text that must stay exact.
 LONG_TEXT = _LongText()
 TEXT_FILE = click.Path(allow_dash=True, readable=False)  # For `read_text`.

@@ -16,7 +16,7 @@ from workseal.render.trust import trust_prefix
 from workseal.render.work import item_state
 from workseal.text.quoting import QUOTE
 
-_MAX_INDENT = 30  # Or a chain of thousands would print megabytes of spaces.
+_MAX_INDENT = 30  # Without this, a chain of thousands would print megabytes of spaces.
 
 
 @dataclass(slots=True)
@@ -63,7 +63,7 @@ def tree(
 
 
 def outline(items: Sequence[Item]) -> list[Row]:
-    """Each item before its children. Without recursion, since a tree may be of any depth."""
+    """Order the items with each before its children. It doesn't recurse, as trees may be deep."""
     ids = {item.id for item in items}
     children: dict[str | None, list[Item]] = defaultdict(list)
     for item in reversed(items):

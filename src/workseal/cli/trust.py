@@ -14,7 +14,7 @@ from workseal.render.trust import author
 from workseal.render.words import counted
 from workseal.render.work import item_lines, note_heading, note_lines
 
-_ENDORSE_BATCH = 2_000  # Of an import's notes. Other writers wait while a call runs.
+_ENDORSE_BATCH = 2_000  # Notes in each call. Other writers wait while a call runs.
 
 
 @click.command()
@@ -32,7 +32,7 @@ def reviews(call: Invocation, first: int, after: str | None) -> None:
 @click.option("--reason", help="Why. It is kept in the log.")
 @with_invocation
 def approve(call: Invocation, note_id: str, reason: str | None) -> None:
-    """Approve another party's note, or lift its rejection."""
+    """Approve someone else's note, or lift its rejection."""
     _report_review(
         call, "Approved", call.named_client().review_note(note_id, "APPROVE", reason=reason)
     )
@@ -98,7 +98,7 @@ def _report_review(call: Invocation, done: str, note: Note) -> None:
     "--field",
     "fields",
     metavar="NAME",
-    help="With --event: what goes. May be repeated.  [default: all text but a title]",
+    help="With --event: a field to remove. May be repeated.  [default: all text but a title]",
 )
 @reason_option
 @with_invocation
@@ -107,8 +107,8 @@ def redact(
 ) -> None:
     """Remove a note's or an event's text for good, from every copy.
 
-    That it existed stays on record, and the log still verifies. Each edit of a text is an event of
-    its own: `workseal log ID --json` shows them.
+    The log still shows that it existed, and still verifies. Each edit of a text is an event of its
+    own: `workseal log ID --json` shows them.
     """
     if (note_id is None) == (seq is None):
         raise click.UsageError("Give either NOTE or --event.")
@@ -127,11 +127,11 @@ def redact(
 
 @click.command()
 @click.argument("name", metavar="ACTOR")
-@click.option("--since", type=SEQ, metavar="SEQ", required=True, help="The first doubted event.")
+@click.option("--since", type=SEQ, metavar="SEQ", required=True, help="The first suspect event.")
 @trust_option
 @with_invocation
 def impact(call: Invocation, name: str, since: int, trust: Trust | None) -> None:
-    """Show what rests on an actor's word from an event on."""
+    """Show what depends on an actor's writes since an event."""
     first = call.client().impact(name, since, first=500, trust=trust)
     found = replace(
         first,
@@ -146,7 +146,7 @@ def impact(call: Invocation, name: str, since: int, trust: Trust | None) -> None
 def _impact_lines(found: Impact) -> Iterator[str]:
     yield f"Actors: {', '.join(actor.name for actor in found.actors)}"
     yield f"Notes: {len(found.notes.nodes):,}"
-    # Without their text, which may be a thief's, and written for whoever reads it next.
+    # Their text is left out, since a thief may have written it to mislead the next reader.
     yield from (f"  {note_heading(note, with_item=True)}" for note in found.notes.nodes)
     yield from withheld_lines(found.notes, "note")
     lists = {"Affected": found.affected, "Downstream": found.downstream, "Altered": found.altered}

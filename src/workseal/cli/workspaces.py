@@ -20,7 +20,7 @@ def workspace() -> None:
 @with_invocation
 def create(call: Invocation, name: str) -> None:
     """Create a workspace. Only an operator may."""
-    # Asked of the default workspace, since WORKSEAL_WORKSPACE may already name the new one.
+    # Ask the default workspace, since WORKSEAL_WORKSPACE may already name the new one.
     created = call.named_client(DEFAULT_WORKSPACE).create_workspace(name)
     call.answer(created, [f"Created {created.name}. Use it with --workspace {created.name}."])
 

@@ -1,4 +1,4 @@
-"""The Python client: it signs, retries, and speaks the public API alone."""
+"""The Python client. It signs requests, retries safely, and uses only the public API."""
 
 from workseal.client.actors import Actor, Attribution, Enrolment
 from workseal.client.agents import Agent

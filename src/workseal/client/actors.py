@@ -18,7 +18,7 @@ class Actor(Record):
     kind: ActorKind
     access: Access
     max_concurrent_tasks: int | None
-    acts_for_id: Annotated[str | None, From("actsFor", "id")]  # A delegate's parent.
+    acts_for_id: Annotated[str | None, From("actsFor", "id")]  # The actor that a delegate acts for.
     scope_id: Annotated[str | None, From("scope", "id")]
     expires_at: datetime | None
     revoked_at: datetime | None
@@ -29,7 +29,7 @@ ACTOR = selection(Actor)
 
 @dataclass(frozen=True, slots=True)
 class Enrolment(Record):
-    """What one workspace lets a key do."""
+    """A key's access to one workspace."""
 
     workspace: str
     name: str
@@ -48,7 +48,10 @@ class ActorPatch(TypedDict, total=False):
 
 @dataclass(frozen=True, slots=True)
 class Attribution(Record):
-    """The actor is known only when the verdict is VERIFIED. `claimed_name` proves nothing."""
+    """Who wrote something, and how far that is proven.
+
+    The actor is known only when the verdict is VERIFIED. `claimed_name` proves nothing.
+    """
 
     verdict: Verdict
     actor_id: Annotated[str | None, From("actor", "id")]
@@ -70,7 +73,7 @@ _ACTORS = Listing("actors", {}, Actor)
 
 class Actors(Session):
     def viewer(self) -> Actor | None:
-        """The caller; None when anonymous."""
+        """Return the caller, or None if it is anonymous."""
         data = self._field(f"{{ viewer {{ {ACTOR} }} }}")
         return Actor.parse(data) if data else None
 
@@ -82,7 +85,7 @@ class Actors(Session):
         return _ACTORS.fetch(self, paging)
 
     def enrolments(self, did: str) -> list[Enrolment]:
-        """Where a key is or was enrolled, among the workspaces that the caller owns."""
+        """List where a key is or was enrolled, among the workspaces that the caller owns."""
         query = f"query($id: ID!) {{ enrolments(id: $id) {{ {selection(Enrolment)} }} }}"
         return [Enrolment.parse(data) for data in self._field(query, id=did)]
 
@@ -97,7 +100,10 @@ class Actors(Session):
         scope: str | None = None,
         expires_at: datetime | None = None,
     ) -> Actor:
-        """Without `max_concurrent_tasks`, an agent may hold one claim and a person any number."""
+        """Give a key access to this workspace.
+
+        Without `max_concurrent_tasks`, an agent may hold one claim and a person any number.
+        """
         actor: Json = {"id": did, "name": name, "kind": kind, "access": access}
         actor |= {
             "maxConcurrentTasks": max_concurrent_tasks,
@@ -108,7 +114,7 @@ class Actors(Session):
         return Actor.parse(self._field(query, input=actor))
 
     def update_actor(self, id_or_name: str, **patch: Unpack[ActorPatch]) -> Actor:
-        """A field that is left out stays; None lifts that limit."""
+        """Change an actor's limits. A field that is left out stays, and None lifts that limit."""
         query = f"""mutation($id: ID!, $patch: ActorPatch!) {{
             updateActor(id: $id, patch: $patch) {{ {ACTOR} }}
         }}"""

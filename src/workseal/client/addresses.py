@@ -21,7 +21,7 @@ class Address:
 
     @classmethod
     def parse(cls, url: str, workspace: str | None = None) -> Self:
-        """`url` is the server's, or a workspace's, which `workspace` then overrides."""
+        """Read a server's URL, or a workspace's. `workspace` overrides the one in the URL."""
         if workspace is not None and not workspace.strip():
             raise SetupError("The workspace's name is empty. Give a name, or leave it out.")
         server = url.strip().rstrip("/")
@@ -33,7 +33,7 @@ class Address:
 
     @property
     def url(self) -> str:
-        """What requests are posted to, and the audience of their proofs."""
+        """The URL that requests are posted to, which is also the audience of their proofs."""
         if self.workspace == DEFAULT_WORKSPACE:
             return f"{self.server}/graphql"
         return f"{self.server}/graphql/{quote(self.workspace, safe='', errors='replace')}"

@@ -70,7 +70,7 @@ class Agents(Session):
         return _AGENTS.fetch(self, paging, filter=api_input(filter) if filter else None)
 
     def available_workers(self, **paging: Unpack[Paging]) -> Page[Agent]:
-        """Those that are idle or running, and have room for another item."""
+        """List the workers that are idle or running, and have room for another item."""
         return _AVAILABLE.fetch(self, paging)
 
     def director(self) -> Agent | None:
@@ -78,7 +78,7 @@ class Agents(Session):
         return Agent.parse(data) if data else None
 
     def register_director(self, did: str, name: str, **options: Unpack[AgentOptions]) -> Agent:
-        """For an owner. It enrols the actor with MAINTAIN."""
+        """Register the director, and enrol it with MAINTAIN. Only an owner may."""
         query = f"mutation($agent: AgentInput!) {{ registerDirector(agent: $agent) {{ {AGENT} }} }}"
         return Agent.parse(self._field(query, agent=_input(did, name, options)))
 
@@ -101,7 +101,7 @@ class Agents(Session):
         playbook_id: str | None = None,
         **options: Unpack[AgentOptions],
     ) -> Agent:
-        """A trigger is an event's kind, `tests_passed` or `task_completed`."""
+        """Register a steward. A trigger is an event kind, `tests_passed` or `task_completed`."""
         query = f"""mutation(
             $agent: AgentInput!, $focus: StewardFocus!, $triggers: [String!], $text: String, $id: ID
         ) {{
@@ -118,7 +118,7 @@ class Agents(Session):
     def update_agent_session(
         self, id_or_name: str, status: SessionStatus, *, session_id: str | None = None
     ) -> Agent:
-        """TERMINATED ends the agent's claims."""
+        """Set an agent's session status. TERMINATED ends its claims."""
         query = f"""mutation($id: ID!, $status: SessionStatus!, $session: String) {{
             updateAgentSession(agentId: $id, status: $status, sessionId: $session) {{ {AGENT} }}
         }}"""

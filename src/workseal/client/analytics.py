@@ -37,13 +37,16 @@ class Analytics(Session):
         *,
         max_rows: int | None = None,
     ) -> CypherResult:
-        """It sees every workspace and ignores trust. `$workspace` is this workspace's name."""
+        """Run a read-only query. It sees every workspace and ignores trust.
+
+        In the query, `$workspace` is this workspace's name.
+        """
         given = dict(parameters or {})
         return CypherResult.parse(
             self._field(_CYPHER, query=query, parameters=given, maxRows=max_rows)
         )
 
     def analyses(self) -> list[Analysis]:
-        """The saved queries."""
+        """List the saved queries."""
         rows = self._field(f"{{ analyses {{ {selection(Analysis)} }} }}")
         return [Analysis.parse(row) for row in rows]

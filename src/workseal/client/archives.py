@@ -25,7 +25,7 @@ class Restored:
     workspace: str
     seq: int
     head: str
-    revoked: tuple[str, ...] = ()  # The leaked keys that it enrols, now revoked anew.
+    revoked: tuple[str, ...] = ()  # Leaked keys that the export enrols. Each is revoked again.
 
 
 class Archives(Session):
@@ -37,7 +37,7 @@ class Archives(Session):
                 raise Unreachable("The export was cut short.")
 
     def restore(self, file: IO[bytes]) -> Restored:
-        """Rebuild an export in this workspace, which must be empty or new. It is for operators."""
+        """Rebuild an export in this workspace, which must be empty or new. Only operators may."""
         digest = hashlib.sha256()
         while chunk := file.read(2**20):
             digest.update(chunk)

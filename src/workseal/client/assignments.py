@@ -1,4 +1,4 @@
-"""Giving items to agents, and handing them on."""
+"""Assigning items to agents, and handing them off."""
 
 from workseal.client.claims import CLAIM, Claim
 from workseal.client.items import ItemFilter, filter_input

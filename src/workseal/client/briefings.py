@@ -1,4 +1,4 @@
-"""All that an agent needs to pick an item up, as one text."""
+"""Briefings: everything that an agent needs to start on an item, as one text."""
 
 from dataclasses import dataclass
 
@@ -24,6 +24,9 @@ class Briefings(Session):
     def briefing(
         self, item_id: str, *, max_tokens: int | None = None, trust: Trust | None = None
     ) -> Briefing:
-        """Refused as BUDGET_TOO_SMALL rather than cut what the host has settled."""
+        """Return an item's briefing, in at most `max_tokens`.
+
+        What the host has settled is never cut. If it doesn't fit, the refusal is BUDGET_TOO_SMALL.
+        """
         item = self._item(_QUERY, id=item_id, budget=max_tokens, trust=trust)
         return Briefing.parse(item["briefing"])

@@ -1,4 +1,4 @@
-"""What git says of a folder, as the provenance of an inbox note."""
+"""Asks git about a folder, for the provenance of an inbox note."""
 
 import socket
 import subprocess
@@ -7,7 +7,7 @@ from pathlib import Path
 from workseal.client.errors import SetupError
 from workseal.client.inboxes import Provenance
 
-_PRIMARY_BRANCHES = ("main", "master")  # For a clone that doesn't know its origin's.
+_PRIMARY_BRANCHES = ("main", "master")  # Tried if the clone doesn't know origin's HEAD.
 
 
 def provenance_of(folder: Path) -> Provenance:
@@ -29,7 +29,7 @@ def provenance_of(folder: Path) -> Provenance:
 
 
 def _fork_point(folder: Path, branch: str) -> str | None:
-    """Where the branch left the primary one; None on that one itself."""
+    """Return the commit where the branch left the primary one, or None on the primary branch."""
     origins = _git(folder, "symbolic-ref", "--short", "refs/remotes/origin/HEAD")
     for primary in (origins,) if origins else _PRIMARY_BRANCHES:
         if branch == primary.removeprefix("origin/"):
@@ -40,7 +40,7 @@ def _fork_point(folder: Path, branch: str) -> str | None:
 
 
 def _git(folder: Path, *arguments: str) -> str | None:
-    """None if it fails, or if there is no git."""
+    """Return what git prints, or None if it fails or isn't installed."""
     # Without its optional locks, git can't get in the way of whoever works in that checkout.
     command = ["git", "--no-optional-locks", *arguments]
     try:

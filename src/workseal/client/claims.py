@@ -1,4 +1,4 @@
-"""Taking work, and giving it back."""
+"""Claiming items, and releasing them."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -48,7 +48,7 @@ class Claims(Session):
     def claim_item(
         self, item_id: str, *, ttl_seconds: int | None = None, start: bool = True
     ) -> Claim:
-        """Claiming again renews."""
+        """Claim this item. Claiming it again renews the claim."""
         query = f"""mutation($id: ID!, $ttl: Int, $start: Boolean!) {{
             claimItem(id: $id, ttlSeconds: $ttl, start: $start) {{ {CLAIM} }}
         }}"""
@@ -59,11 +59,11 @@ class Claims(Session):
         return Claim.parse(self._field(query, id=item_id))
 
     def claims_on(self, item_id: str, **paging: Unpack[Paging]) -> Page[Claim]:
-        """Every claim that the item has had."""
+        """List every claim that the item has had."""
         return _HISTORY.fetch(self, paging, id=item_id)
 
     def claims_of(self, actor: str) -> list[Claim]:
-        """The live claims of an actor, given by DID or by name."""
+        """List the live claims of an actor, given by DID or by name."""
         query = f"query($id: ID!) {{ actor(id: $id) {{ claims {{ {CLAIM} }} }} }}"
         data = self._field(query, id=actor)
         if data is None:

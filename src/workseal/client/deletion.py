@@ -24,17 +24,17 @@ class Undeletion(Record):
 
 class Deletions(Session):
     def delete_item(self, item_id: str, *, recursive: bool = False) -> list[str]:
-        """Gives the ids deleted."""
+        """Delete an item, and return the ids of all that was deleted."""
         return list(self.delete_items([item_id], recursive=recursive).ids)
 
     def delete_items(self, item_ids: Iterable[str], *, recursive: bool = False) -> Deletion:
-        """All or nothing. `undelete_item` brings one back."""
+        """Delete these items, all or nothing. `undelete_item` brings one back."""
         query = f"""mutation($ids: [ID!]!, $recursive: Boolean!) {{
             deleteItems(ids: $ids, recursive: $recursive) {{ {selection(Deletion)} }}
         }}"""
         return Deletion.parse(self._field(query, ids=list(item_ids), recursive=recursive))
 
     def undelete_item(self, item_id: str) -> Undeletion:
-        """It comes back with all that was deleted with it."""
+        """Bring back an item, and everything that was deleted with it."""
         query = f"mutation($id: ID!) {{ undeleteItem(id: $id) {{ {selection(Undeletion)} }} }}"
         return Undeletion.parse(self._field(query, id=item_id))

@@ -59,7 +59,7 @@ class Dependencies(Session):
         kinds: Sequence[DependencyKind] | None = None,
         **paging: Unpack[TrustedPaging],
     ) -> Page[Dependency]:
-        """IN gives the edges that point to the item, its blockers among them."""
+        """List an item's edges. IN gives those that point to it, which include its blockers."""
         return DEPENDENCIES.fetch(self, paging, id=item_id, direction=direction, kinds=kinds)
 
     def add_dependency(

@@ -1,4 +1,4 @@
-"""An item and all that surrounds it, in one request."""
+"""An item and everything around it, in one request."""
 
 from dataclasses import dataclass, field
 
@@ -39,12 +39,12 @@ _QUERY = f"""query($id: ID!, $trust: Trust, $first: Int!) {{
 @dataclass(frozen=True, slots=True)
 class ItemDetails:
     item: Item
-    claim: Claim | None  # The live one.
+    claim: Claim | None  # Its live claim.
     gates: tuple[Gate, ...]
-    leases: tuple[Lease, ...]  # The live ones.
+    leases: tuple[Lease, ...]  # Its live leases.
     orchestration: Orchestration | None
-    unread_count: int  # Of its inbox.
-    progress: dict[Role, int]  # Its descendants. A role that has none is left out.
+    unread_count: int  # The unread notes in its inbox.
+    progress: dict[Role, int]  # Its descendants, counted by role. Empty roles are left out.
     expected_notes: tuple[ExpectedNote, ...]
     notes: Page[Note]
     children: Page[Item]
@@ -55,7 +55,7 @@ class ItemDetails:
 
 class Details(Session):
     def details(self, item_id: str, *, first: int = 50, trust: Trust | None = None) -> ItemDetails:
-        """`first` is the size of each list's first page."""
+        """Return an item and everything around it. `first` is the size of each list's pages."""
         data = self._item(_QUERY, id=item_id, first=first, trust=trust)
         paging = TrustedPaging(first=first, trust=trust)
         orchestration = data["orchestration"]

@@ -27,11 +27,11 @@ class MutationOutcome:
 
     field: str  # Its alias, or else its name.
     status: Literal["COMMITTED", "DRY_RUN", "REFUSED", "UNKNOWN", "NOT_RUN"]
-    result: Any  # What it selected, with None for any field that failed.
+    result: Any  # The fields that it selected, with None for any that failed.
 
 
 class WorksealError(Exception):
-    """The root of the tree."""
+    """The base of every exception that the client raises."""
 
 
 class SetupError(WorksealError):
@@ -41,7 +41,7 @@ class SetupError(WorksealError):
 class Unreachable(WorksealError):
     """No GraphQL answer came, so a mutation may or may not have been written.
 
-    Repeating the request with `idempotency_key` settles it without writing twice.
+    Repeat the request with `idempotency_key`, and it is written exactly once either way.
     """
 
     idempotency_key: str | None = None
@@ -62,7 +62,7 @@ class Refused(WorksealError):
 
     @property
     def mutations(self) -> tuple[MutationOutcome, ...]:
-        """In the order sent. Empty for a query, and for a request that was turned away whole."""
+        """What became of each mutation, in order. Empty for a query, or if nothing began to run."""
         listed = (self.answer.get("extensions") or {}).get("mutations") or ()
         return tuple(MutationOutcome(m["field"], m["status"], m["result"]) for m in listed)
 
@@ -74,7 +74,7 @@ class Refused(WorksealError):
 
     @property
     def retry_after_ms(self) -> int | None:
-        """When it is worth asking again, if the server said: for RESOURCE_BUSY, say."""
+        """How long to wait before asking again, if the server said, as for RESOURCE_BUSY."""
         wait: int | None = _first_extensions(self.answer).get("retryAfterMs")
         return wait
 
@@ -96,7 +96,7 @@ class Unavailable(Refused):
 
 
 def refusal(answer: Json, idempotency_key: str | None = None) -> Refused:
-    """The exception for an answer that has errors."""
+    """Return the exception for an answer that has errors."""
     obstacles = [obstacle for error in answer["errors"] for obstacle in _obstacles(error)]
     extensions = _first_extensions(answer)
     if obstacles[0].code == "UNVERIFIED":
@@ -111,7 +111,7 @@ def refusal(answer: Json, idempotency_key: str | None = None) -> Refused:
 
 
 def no_such(kind: str, name: str) -> Refused:
-    """For a list asked of something that isn't there, where the API gives null."""
+    """Return a NOT_FOUND refusal, for where the API answers null instead of refusing."""
     remedy = "Check the spelling and the workspace: names match whole."
     return Refused([Obstacle("NOT_FOUND", f"There is no {kind} {name}.", remedy, (name,))])
 

@@ -46,7 +46,7 @@ class Events(Session):
         after_seq: int | None = None,
         **paging: Unpack[TrustedPaging],
     ) -> Page[Event]:
-        """Oldest first. With `item_id` it is that item's history, even after a delete."""
+        """List events, oldest first. `item_id` gives one item's history, even if it is deleted."""
         return _EVENTS.fetch(
             self,
             paging,

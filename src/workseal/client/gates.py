@@ -1,4 +1,4 @@
-"""Gates: a move held back until its keepers pass it."""
+"""Gates, which block a move until their keepers pass them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ class Gate(Record):
     before: Trigger  # The first move that it stops.
     keepers: tuple[Actor, ...]
     needed: int
-    passes: tuple[Attribution, ...]  # Those that still count.
+    passes: tuple[Attribution, ...]  # The passes that still count.
     is_open: bool
 
 
@@ -28,7 +28,7 @@ GATE = selection(Gate)
 
 class Gates(Session):
     def gates(self, item_id: str, *, trust: Trust | None = None) -> list[Gate]:
-        """An item's own gates, open or not."""
+        """List an item's own gates, open or not."""
         query = f"""query($id: ID!, $trust: Trust) {{
             item(id: $id, trust: $trust) {{ gates {{ {GATE} }} }}
         }}"""
@@ -45,7 +45,10 @@ class Gates(Session):
         before: Trigger = "START",
         needed: int | None = None,
     ) -> Gate:
-        """`keepers` are DIDs or names. Without `needed`, all of them must pass it."""
+        """Put a gate on an item.
+
+        `keepers` are DIDs or names. Without `needed`, all must pass it.
+        """
         gate = {
             "itemId": item_id,
             "label": label,
@@ -58,7 +61,7 @@ class Gates(Session):
         return Gate.parse(self._field(query, input=gate))
 
     def pass_gate(self, gate_id: str, *, evidence: str | None = None) -> Gate:
-        """Harmless to repeat. An EXTERNAL gate needs `evidence`."""
+        """Pass a gate, which is harmless to repeat. An EXTERNAL gate needs `evidence`."""
         query = f"""mutation($id: ID!, $evidence: String) {{
             passGate(id: $id, evidence: $evidence) {{ {GATE} }}
         }}"""

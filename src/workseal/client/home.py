@@ -29,14 +29,14 @@ class Home:
             raise SetupError(f"{self.path} is in no known home: set WORKSEAL_HOME.") from None
 
     def url(self) -> str:
-        """`WORKSEAL_URL`, or else the last server started, or else the default."""
+        """Return `WORKSEAL_URL`, or else the last server started, or else the default."""
         return os.environ.get("WORKSEAL_URL") or _read(self.path / "url") or DEFAULT_URL
 
     def save_url(self, url: str) -> None:
         _write(self.path / "url", url)
 
     def verified_head(self, url: str) -> str | None:
-        """The head of the log that was last verified, or restored, at this workspace's URL."""
+        """Return the log's head as it was last verified, or restored, at this workspace's URL."""
         return _read(self._head_path(url))
 
     def save_verified_head(self, url: str, head: str) -> None:
@@ -69,7 +69,7 @@ class Home:
         raise SetupError(f"There is no key for {name} in {self.path}. `{maker}` makes one.")
 
     def ensure_key(self, name: str) -> Key:
-        """The key of that name, made now if there is none. A key is never overwritten."""
+        """Return the key of that name, making it if there is none. A key is never overwritten."""
         if key := self.find_key(name):
             return key
         # If another process makes the key first, this write does nothing and both use that key.

@@ -22,22 +22,22 @@ class ImportReport(Record):
     dependencies: int
     notes: int
     unchanged: int  # Items that the workspace already had.
-    unchecked_notes: int  # Those of `notes` that verified reads withhold.
+    unchecked_notes: int  # How many of `notes` are UNCHECKED, and so withheld from reads.
     events: int
     plans: int
     configured: bool  # Whether the file's configuration was applied.
     skipped: tuple[Skipped, ...]
-    updated: int = 0  # Items that took the file's changes.
-    outdated: int = 0  # Items that didn't take them. `skipped` names each.
+    updated: int = 0  # Items that were changed to match the file.
+    outdated: int = 0  # Items that differ from the file, and were left. `skipped` names each.
 
 
 class Imports(Session):
     def import_items(
         self, backlog: Mapping[str, Any], *, dry_run: bool = False, update: bool = False
     ) -> ImportReport:
-        """All or nothing. `backlog` is an `ImportInput`, with the API's own field names.
+        """Import a backlog, all or nothing. It is an `ImportInput`, with the API's field names.
 
-        With `update`, items that nobody has touched here take the backlog's changes.
+        With `update`, items that nobody has touched here are changed to match it.
         """
         query = f"""mutation($input: ImportInput!, $dryRun: Boolean!, $update: Boolean!) {{
             importItems(input: $input, dryRun: $dryRun, update: $update) {{

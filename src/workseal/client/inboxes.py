@@ -1,4 +1,4 @@
-"""Advice from one item to another."""
+"""Inbox notes, which carry advice from one item to another."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -15,7 +15,7 @@ from workseal.client.wire import Json, api_input
 
 @dataclass(frozen=True, slots=True)
 class Provenance(Record):
-    """The sender's word on the state of the recipient's checkout."""
+    """The state of the recipient's checkout, as the sender reports it."""
 
     base: str  # A full commit id; `none` with no repository, or `unknown` with no commit.
     base_branch: str | None = None
@@ -49,7 +49,7 @@ INBOX_NOTE = selection(InboxNote)
 @dataclass(frozen=True, slots=True)
 class InboxDelivery(Record):
     note: InboxNote
-    holder: Actor | None  # Of the recipient, now.
+    holder: Actor | None  # Who holds the recipient item now.
 
 
 _INBOX = Listing("inbox", {"unreadOnly": "Boolean!"}, InboxNote, of_item=True)
@@ -59,7 +59,7 @@ class Inboxes(Session):
     def inbox(
         self, item_id: str, *, unread_only: bool = True, **paging: Unpack[TrustedPaging]
     ) -> Page[InboxNote]:
-        """Oldest first. Reading acknowledges nothing."""
+        """List the notes sent to an item, oldest first. Reading them doesn't acknowledge them."""
         return _INBOX.fetch(self, paging, id=item_id, unreadOnly=unread_only)
 
     def send_inbox_note(
@@ -71,7 +71,7 @@ class Inboxes(Session):
         from_workspace: str | None = None,
         provenance: Provenance | None = None,
     ) -> InboxDelivery:
-        """The recipient is in this client's workspace."""
+        """Send a note to an item in this client's workspace."""
         note: Json = {"from": from_id, "to": to_id, "fromWorkspace": from_workspace, "body": body}
         if provenance:
             note["provenance"] = api_input(asdict(provenance))
@@ -83,7 +83,7 @@ class Inboxes(Session):
     def acknowledge_inbox(
         self, item_id: str, note_ids: Sequence[str], *, mode: AcknowledgeMode = "EXPLICIT"
     ) -> list[InboxNote]:
-        """For the item's holder. Gives the notes that were unread until now."""
+        """Acknowledge notes, as the item's holder. Return those that were unread until now."""
         query = f"""mutation($id: ID!, $notes: [ID!]!, $mode: AcknowledgeMode!) {{
             acknowledgeInbox(itemId: $id, noteIds: $notes, mode: $mode) {{ {INBOX_NOTE} }}
         }}"""

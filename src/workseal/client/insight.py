@@ -1,4 +1,4 @@
-"""The shape of the unfinished work, and the far end of what holds an item back."""
+"""The critical path and bottlenecks of unfinished work, and the root causes of a block."""
 
 from dataclasses import dataclass
 from typing import Unpack
@@ -47,7 +47,7 @@ class Insights(Session):
         bottlenecks: int = 10,
         trust: Trust | None = None,
     ) -> Insight:
-        """Over the unfinished items below `under`. `first` is the size of the path's pages."""
+        """Analyse the unfinished items below `under`. `first` is the critical path's page size."""
         data = self._field(_QUERY, under=under, first=first, bottlenecks=bottlenecks, trust=trust)
         paging = TrustedPaging(first=first, trust=trust)
         return Insight(
@@ -58,5 +58,5 @@ class Insights(Session):
         )
 
     def root_causes(self, item_id: str, **paging: Unpack[TrustedPaging]) -> Page[Item]:
-        """Where work or a decision is needed before this item can go on."""
+        """List the items where work or a decision is needed before this item can go on."""
         return _CAUSES.fetch(self, paging, id=item_id)

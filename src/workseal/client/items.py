@@ -73,7 +73,7 @@ class _Editable(TypedDict, total=False):
 
 
 class ItemPatch(_Editable, total=False):
-    """`tags`, `traits` and `metadata` replace. Removing comes after that, and then adding."""
+    """`tags`, `traits` and `metadata` are replaced first. Removals come next, then additions."""
 
     title: str
     add_tags: Sequence[str]
@@ -123,7 +123,10 @@ _TRAVERSE = Listing(
 
 class Items(Session):
     def item(self, item_id: str, *, trust: Trust | None = None) -> Item | None:
-        """None if there is no such item. One that `trust` hides is refused as WITHHELD."""
+        """Return an item, or None if there is none.
+
+        One that `trust` hides is refused as WITHHELD.
+        """
         query = f"query($id: ID!, $trust: Trust) {{ item(id: $id, trust: $trust) {{ {ITEM} }} }}"
         data = self._field(query, id=item_id, trust=trust)
         return Item.parse(data) if data else None
@@ -140,7 +143,7 @@ class Items(Session):
     def ready(
         self, filter: ItemFilter | None = None, **paging: Unpack[TrustedPaging]
     ) -> Page[Item]:
-        """What can be claimed now: most urgent first, then longest waiting."""
+        """List what can be claimed now: most urgent first, then longest waiting."""
         return _READY.fetch(self, paging, filter=filter_input(filter))
 
     def children(self, item_id: str, **paging: Unpack[TrustedPaging]) -> Page[Item]:
@@ -155,7 +158,7 @@ class Items(Session):
         filter: ItemFilter | None = None,
         **paging: Unpack[TrustedPaging],
     ) -> Page[Item]:
-        """Each item reached, once, nearest first."""
+        """List the items reached along these edges, each once, nearest first."""
         return _TRAVERSE.fetch(
             self, paging, id=item_id, along=along, depth=depth, filter=filter_input(filter)
         )
@@ -167,7 +170,7 @@ class Items(Session):
     def create_items(
         self, items: Iterable[NewItem], dependencies: Iterable[NewDependency] = ()
     ) -> list[Item]:
-        """A whole plan, all or nothing."""
+        """Create several items and their dependencies, all or nothing."""
         query = f"""mutation($items: [ItemInput!]!, $dependencies: [DependencyInput!]) {{
             createItems(items: $items, dependencies: $dependencies) {{ {ITEM} }}
         }}"""
@@ -181,7 +184,7 @@ class Items(Session):
     def update_item(
         self, item_id: str, *, if_version: int | None = None, **patch: Unpack[ItemPatch]
     ) -> Item:
-        """A field that is left out stays; None clears it."""
+        """Edit an item. A field that is left out stays, and None clears it."""
         query = f"""mutation($id: ID!, $patch: ItemPatch!, $ifVersion: Int) {{
             updateItem(id: $id, patch: $patch, ifVersion: $ifVersion) {{ {ITEM} }}
         }}"""

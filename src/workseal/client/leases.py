@@ -33,13 +33,13 @@ class Leases(Session):
     def leases(
         self, resource: str | None = None, *, at: datetime | None = None, **paging: Unpack[Paging]
     ) -> Page[Lease]:
-        """Those held at that moment, by default now."""
+        """List the leases held at that time, by default now."""
         return _HELD.fetch(self, paging, resource=resource, at=at)
 
     def lease_history(
         self, resource: str | None = None, *, item_id: str | None = None, **paging: Unpack[Paging]
     ) -> Page[Lease]:
-        """One for each hold, oldest first, even of an item that has been deleted."""
+        """List every lease there has been, oldest first, including those of deleted items."""
         return _HISTORY.fetch(self, paging, resource=resource, itemId=item_id)
 
     def force_release_lease(self, resource: str, reason: str) -> Lease:

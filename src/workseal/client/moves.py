@@ -23,7 +23,7 @@ class Move(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Cascade(Record):
-    """What a move did to an ancestor, or what stopped it."""
+    """What a move did to an ancestor, or what stopped the ancestor from following."""
 
     item: Item
     applied: bool
@@ -36,7 +36,7 @@ class Advance(Record):
     event: Event
     cascades: tuple[Cascade, ...]  # Nearest first.
     unblocked: tuple[Item, ...]  # Newly ready.
-    passed_on: tuple[Dependency, ...]  # By which a cancelled duplicate's dependents now wait.
+    passed_on: tuple[Dependency, ...]  # Edges that a cancelled duplicate passed to its original.
 
 
 ADVANCE = selection(Advance)
@@ -61,7 +61,7 @@ class Moves(Session):
         )
 
     def advance_items(self, moves: Iterable[Move | tuple[str, Trigger]]) -> list[Advance]:
-        """In order, all or nothing."""
+        """Make several moves in order, all or nothing."""
         query = f"mutation($moves: [MoveInput!]!) {{ advanceItems(moves: $moves) {{ {ADVANCE} }} }}"
         inputs = [dict(zip(("id", "trigger", "summary"), move, strict=False)) for move in moves]
         return [Advance.parse(data) for data in self._field(query, moves=inputs)]
@@ -73,7 +73,7 @@ class Moves(Session):
         *,
         summary: str | None = None,
     ) -> list[Advance]:
-        """The item and all that is unfinished below it, in dependency order, all or nothing."""
+        """Finish an item and its unfinished descendants, in dependency order, all or nothing."""
         query = f"""mutation($id: ID!, $trigger: Trigger!, $summary: String) {{
             finishTree(rootId: $id, trigger: $trigger, summary: $summary) {{ {ADVANCE} }}
         }}"""
@@ -83,7 +83,7 @@ class Moves(Session):
     def obstacles(
         self, item_id: str, trigger: Trigger = "START", *, trust: Trust | None = None
     ) -> list[Obstacle]:
-        """Why this move would be refused for the caller now; empty when it would pass."""
+        """List why this move would be refused for the caller now. Empty if it would pass."""
         query = f"""query($id: ID!, $trigger: Trigger!, $trust: Trust) {{
             item(id: $id, trust: $trust) {{ obstacles(trigger: $trigger) {{ {OBSTACLE} }} }}
         }}"""

@@ -36,7 +36,7 @@ class Note(Record):
     redacted: bool
     warnings: Annotated[
         tuple[str, ...], From("warnings", on_request=True)
-    ]  # Asked for by `write_note` alone, since they are for its author.
+    ]  # Only `write_note` asks for these, since they are for the note's author.
 
 
 NOTE = selection(Note)
@@ -81,7 +81,7 @@ class Notes(Session):
         valid_from: datetime | None = None,
         valid_until: datetime | None = None,
     ) -> Note:
-        """Signed, if the client has a key. It supersedes the note that had this `key`."""
+        """Write a note, signed if the client has a key. It supersedes the note with this `key`."""
         note: Json = {"itemId": item_id, "key": key, "body": body}
         note |= {"validFrom": valid_from, "validUntil": valid_until}
         if self.key:

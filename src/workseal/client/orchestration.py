@@ -81,7 +81,7 @@ class Orchestrations(Session):
     def set_orchestration(
         self, item_id: str, **fields: Unpack[OrchestrationFields]
     ) -> OrchestratedItem:
-        """A field that is left out is cleared."""
+        """Replace an item's orchestration. A field that is left out is cleared."""
         query = f"""mutation($id: ID!, $meta: OrchestrationInput!) {{
             setOrchestration(itemId: $id, meta: $meta) {{ {ORCHESTRATED} }}
         }}"""
@@ -94,7 +94,7 @@ class Orchestrations(Session):
         if_merge_status: MergeStatus | None = None,
         **patch: Unpack[OrchestrationFields],
     ) -> OrchestratedItem:
-        """A field that is left out stays; None clears it."""
+        """Edit an item's orchestration. A field that is left out stays, and None clears it."""
         query = f"""mutation($id: ID!, $patch: OrchestrationInput!, $was: MergeStatus) {{
             updateOrchestration(itemId: $id, patch: $patch, ifMergeStatus: $was) {{
                 {ORCHESTRATED}

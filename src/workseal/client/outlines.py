@@ -1,4 +1,4 @@
-"""Many items with their blockers, to draw."""
+"""Many items with their blockers, for drawing a diagram."""
 
 from dataclasses import dataclass
 from itertools import islice
@@ -32,7 +32,7 @@ class Outlines(Session):
         limit: int = _PAGE_SIZE,
         trust: Trust | None = None,
     ) -> tuple[list[Outline], int]:
-        """Up to `limit` items below `under`, oldest first, and how many there are in all."""
+        """Return up to `limit` items below `under`, oldest first, and how many there are in all."""
         wanted = ItemFilter(under=under)
         if not finished:
             wanted["roles"] = ("QUEUE", "WORK", "REVIEW", "BLOCKED")

@@ -31,7 +31,10 @@ class TrustedPaging(Paging, total=False):
 
 @dataclass(frozen=True, slots=True)
 class Page(Generic[T]):
-    """`nodes` is this page alone. Iterating goes on through the later pages, to the list's end."""
+    """One page of a list.
+
+    `nodes` is this page alone, while iterating also fetches the later ones.
+    """
 
     nodes: tuple[T, ...]
     has_next_page: bool
@@ -44,7 +47,7 @@ class Page(Generic[T]):
         return self._after(self.end_cursor) if self.has_next_page else None
 
     def whole(self) -> "Page[T]":
-        """This page and all the later ones, as one."""
+        """Fetch all the later pages, and return them with this one as a single page."""
         return replace(self, nodes=tuple(self), has_next_page=False, end_cursor=None)
 
     def __iter__(self) -> Iterator[T]:
@@ -88,7 +91,7 @@ class Listing(Generic[R]):
         return self.page(session, data, paging, **arguments)
 
     def page(self, session: Session, connection: Json, paging: Paging, **arguments: Any) -> Page[R]:
-        """A connection that has been fetched, as a page that can fetch the rest."""
+        """Turn a connection that is already fetched into a page that can fetch the rest."""
 
         def after(cursor: str | None) -> Page[R]:
             following = paging.copy()
@@ -121,7 +124,7 @@ class Listing(Generic[R]):
         return f"query({', '.join(declared)}) {{ {body} }}"
 
     def _levels(self) -> dict[str, dict[str, str]]:
-        """The fields from the root down to this one, each with its arguments."""
+        """Return the fields from the root down to this one, each with its arguments."""
         item = {"item": {"id": "ID!"}} if self.of_item else {}
         own = self.arguments | {"first": "Int! = 20", "after": "String"}
         return item | self.within | {self.name: own}

@@ -10,7 +10,7 @@ from workseal.client.session import Session
 
 @dataclass(frozen=True, slots=True)
 class Redaction(Record):
-    """What lost text."""
+    """The events and notes whose text was removed."""
 
     event_seqs: tuple[int, ...]
     note_ids: tuple[str, ...]
@@ -18,7 +18,7 @@ class Redaction(Record):
 
 class Redactions(Session):
     def redact_note(self, note_id: str, *, reason: str) -> Note:
-        """Removes its text and signature for good."""
+        """Remove a note's text and signature for good."""
         query = f"""mutation($id: ID!, $reason: String!) {{
             redactNote(id: $id, reason: $reason) {{ {NOTE} }}
         }}"""
@@ -27,7 +27,7 @@ class Redactions(Session):
     def redact_event(
         self, seq: int, *, reason: str, fields: Sequence[str] | None = None
     ) -> Redaction:
-        """Removes these keys of its detail, by default all text but a title, from every copy."""
+        """Remove `fields` from every copy of an event: by default, all text but a title."""
         query = f"""mutation($seq: Seq!, $reason: String!, $fields: [String!]) {{
             redactEvent(seq: $seq, reason: $reason, fields: $fields) {{ {selection(Redaction)} }}
         }}"""

@@ -15,7 +15,7 @@ class RetryBudget:
         self._backoff = 0.05
 
     def wait(self, at_least: float = 0) -> bool:
-        """Sleep until the next attempt is due. False, at once, if that would be too late."""
+        """Sleep until the next attempt. Return False at once if that would exceed the budget."""
         now = time.monotonic()
         if self._deadline is None:
             self._deadline = now + self._seconds
@@ -29,7 +29,7 @@ class RetryBudget:
 
 
 def retry_after(answer: Json) -> float | None:
-    """The seconds that an UNAVAILABLE answer asks for. None for any other, which is final."""
+    """Return the seconds to wait after an UNAVAILABLE answer, or None if the answer is final."""
     for error in answer.get("errors") or ():
         extensions = error.get("extensions") or {}
         if extensions.get("code") == "UNAVAILABLE":

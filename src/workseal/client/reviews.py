@@ -1,4 +1,4 @@
-"""Reviewing, endorsing and redacting."""
+"""Reviewing and endorsing."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ _NOTED_ITEMS = Listing("items", {"filter": "ItemFilter"}, _NotedItem)
 
 class Reviews(Session):
     def review_queue(self, **paging: Unpack[Paging]) -> Page[Note]:
-        """The notes that a schema wants approved and that still await it, oldest first."""
+        """List the notes that need approval and don't have it yet, oldest first."""
         return _QUEUE.fetch(self, paging)
 
     def review_note(self, note_id: str, decision: Decision, *, reason: str | None = None) -> Note:
@@ -42,14 +42,17 @@ class Reviews(Session):
     def endorse(
         self, *, reason: str, item_ids: Sequence[str] = (), note_ids: Sequence[str] = ()
     ) -> Event:
-        """The event's detail lists the `items` and `notes` that did not count already."""
+        """Vouch for items and notes.
+
+        The event's detail lists those that were not trusted before.
+        """
         query = f"""mutation($items: [ID!], $notes: [ID!], $reason: String!) {{
             endorse(itemIds: $items, noteIds: $notes, reason: $reason) {{ {EVENT} }}
         }}"""
         return Event.parse(self._field(query, items=item_ids, notes=note_ids, reason=reason))
 
     def unchecked_notes(self, filter: ItemFilter | None = None) -> Iterator[Note]:
-        """The imported notes on these items that nobody has endorsed or rejected."""
+        """Yield the imported notes on these items that nobody has endorsed or rejected."""
         paging = TrustedPaging(first=200, trust="ANY")
         for item in _NOTED_ITEMS.fetch(self, paging, filter=filter_input(filter)):
             notes = NOTES.page(self, item.notes, paging, id=item.id, includeSuperseded=True)

@@ -1,4 +1,4 @@
-"""Revoking an actor, and seeing what rested on its word."""
+"""Revoking an actor, and seeing what depends on its writes."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -30,11 +30,12 @@ _QUERY = f"""query($actorId: ID!, $sinceSeq: Seq!, $trust: Trust, $first: Int!) 
 
 @dataclass(frozen=True, slots=True)
 class Impact:
-    actors: tuple[Actor, ...]  # It, its delegates, and those that any of them enrolled since.
+    actors: tuple[Actor, ...]  # The actor, its delegates, and anyone they have enrolled since.
     notes: Page[Note]
-    affected: Page[Item]  # Moved by them, or on their word.
-    downstream: Page[Item]  # Moved since, and dependent on those.
-    altered: Page[Item]  # Created or edited by them, or their dependencies or gates.
+    affected: Page[Item]  # Items that they moved, or that moved because of what they wrote.
+    downstream: Page[Item]  # Items that depend on the affected ones, and have moved since.
+    # Items that they created or edited, or whose dependencies or gates they changed.
+    altered: Page[Item]
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +45,8 @@ class Revocation(Record):
     workspace: str
     revoked_at: datetime
     compromised_since: int | None
-    is_finished: bool  # False while a large withdrawal goes on by itself.
-    restored: tuple[str, ...]  # The items, dependencies and gates that it had removed.
+    is_finished: bool  # False while the server is still working through a large withdrawal.
+    restored: tuple[str, ...]  # Items, dependencies and gates that the actor had removed.
     not_restored: tuple[str, ...]
 
 
@@ -53,7 +54,10 @@ class Revocations(Session):
     def impact(
         self, actor: str, since_seq: int, *, first: int = 50, trust: Trust | None = None
     ) -> Impact:
-        """`actor` is an id or a name, and `first` the size of each list's first page."""
+        """Show what depends on an actor's writes from the event `since_seq` on.
+
+        `actor` is an id or a name, and `first` is the size of each list's pages.
+        """
         asked = {"actorId": actor, "sinceSeq": since_seq}
         data = self._field(_QUERY, first=first, trust=trust, **asked)
         paging = TrustedPaging(first=first, trust=trust)
@@ -68,8 +72,11 @@ class Revocations(Session):
     def revoke_actor(
         self, id_or_name: str, *, reason: str, compromised_since: int | None = None
     ) -> Actor:
-        """With `compromised_since`, also withdraws what it wrote from that event on, here and in
-        each workspace that the caller owns. `revocations` says how that went."""
+        """End an actor's access for good.
+
+        With `compromised_since`, also withdraw what it wrote from that event on, here and in each
+        workspace that the caller owns. `revocations` gives the outcome.
+        """
         query = f"""mutation($id: ID!, $reason: String!, $since: Seq) {{
             revokeActor(id: $id, reason: $reason, compromisedSince: $since) {{ {ACTOR} }}
         }}"""
@@ -78,7 +85,7 @@ class Revocations(Session):
         )
 
     def revocations(self, id_or_name: str) -> list[Revocation]:
-        """Of a revoked actor: here, and then in each other workspace that the caller owns."""
+        """List an actor's revocations: here first, then in the caller's other workspaces."""
         query = f"""query($id: ID!) {{
             actor(id: $id) {{ revocations {{ {selection(Revocation)} }} }}
         }}"""

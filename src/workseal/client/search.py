@@ -25,5 +25,5 @@ class Search(Session):
     def search(
         self, text: str, filter: ItemFilter | None = None, **paging: Unpack[TrustedPaging]
     ) -> Page[SearchHit]:
-        """Items and notes that hold every word, best first."""
+        """List the items and notes that contain every word, best first."""
         return _SEARCH.fetch(self, paging, text=text, filter=filter_input(filter))

@@ -15,7 +15,7 @@ from workseal.client.wire import Json, encode
 from workseal.identity.keys import Key
 from workseal.identity.proofs import sign_request
 
-# It may also match a query that mentions the word. That one then carries a key that does nothing.
+# This also matches a query that mentions the word, which then gets a harmless idempotency key.
 _MUTATION = re.compile(r"\bmutation\b")
 _UNDER = "query($id: ID!) { items(filter: {under: $id}) { __typename } }"
 _GATEWAY_FAILURES = (502, 503, 504)
@@ -73,7 +73,7 @@ class Session:
         idempotency_key: str | None = None,
         timeout: float | None = None,
     ) -> Json:
-        """Run any operation and give its `data`, or raise `Refused` if it has any error.
+        """Run any operation and return its `data`, or raise `Refused` if it has any error.
 
         A mutation gets a fresh `idempotency_key`, unless you give your own.
         """
@@ -89,19 +89,20 @@ class Session:
         return data
 
     def _field(self, query: str, /, **variables: Any) -> Any:
-        """The value of an operation's one root field. None leaves an argument to its default."""
+        """Run an operation, and return its one root field. Variables that are None aren't sent."""
         given = {name: value for name, value in variables.items() if value is not None}
         (value,) = self.execute(query, given).values()
         return value
 
     def _item(self, query: str, /, **variables: Any) -> Any:
-        """As `_field`, for a query about the item `id`, which must exist."""
+        """Like `_field`, for a query about the item `id`. Raise NOT_FOUND if there is none."""
         if (item := self._field(query, **variables)) is None:
             raise missing_item(self, variables["id"])
         return item
 
     def _answer(self, body: bytes, idempotency_key: str | None, timeout: float) -> Json:
-        # The server remembers keys only for those it can verify. Anyone else would write twice.
+        # The server remembers idempotency keys only for verified callers, so an anonymous caller's
+        # retry could write twice.
         is_repeatable = idempotency_key is None or not self._is_anonymous
         budget = RetryBudget(self._retry_seconds)
         while True:
@@ -122,7 +123,7 @@ class Session:
         headers = dict(self._headers)
         if idempotency_key:
             headers["Idempotency-Key"] = idempotency_key
-        if self.key:  # Afresh for each attempt, since a proof is good once.
+        if self.key:  # Each attempt is signed anew, since a proof can be used only once.
             headers["Authorization"] = f"Proof {sign_request(self.key, self.address.url, body)}"
         status, content = self._transport.post(body, headers, timeout)
         if answer := graphql_answer(content):
@@ -133,7 +134,10 @@ class Session:
 
 
 def missing_item(session: Session, item_id: str) -> Refused:
-    """A lookup's null has no reason, but a filter's refusal says if the item was deleted."""
+    """Return the refusal for an item that wasn't found, saying whether it was deleted.
+
+    Looking an item up gives only null, so this filters by it, which is refused with the reason.
+    """
     try:
         session.execute(_UNDER, {"id": item_id})
     except Refused as refused:

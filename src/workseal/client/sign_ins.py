@@ -18,7 +18,7 @@ def explorer_page(address: Address) -> str:
 
 
 def sign_in_link(address: Address, token: str, item_id: str | None = None) -> str:
-    """The link has a code in place of the token. The page can redeem it once, within minutes."""
+    """Return a link with a code that the page can swap for the token once, within minutes."""
     # A browser sends no fragment to a server, so the code stays out of every log on the way.
     fragment = {"code": _code(address, token)} | ({"item": item_id} if item_id else {})
     return f"{explorer_page(address)}#{urlencode(fragment)}"

@@ -53,7 +53,10 @@ class Snapshots(Session):
         first: int = 50,
         trust: Trust | None = None,
     ) -> ItemSnapshot | None:
-        """As recorded just after the event `when`, or at that time. None before it existed."""
+        """Return an item as it was just after the event `when`, or at that time.
+
+        The result is None if the item didn't exist yet.
+        """
         moment = "time" if isinstance(when, datetime) else "seq"
         asked = {"id": item_id, moment: when, "validAt": valid_at}
         item = self._item(_QUERY, first=first, trust=trust, **asked)

@@ -14,11 +14,11 @@ class Stalls(Session):
     def blocked(
         self, filter: ItemFilter | None = None, **paging: Unpack[TrustedPaging]
     ) -> Page[Item]:
-        """Unfinished items that are paused, or held back by a dependency, a deferral or a gate."""
+        """List the items that are paused, or held back by a dependency, a deferral or a gate."""
         return _BLOCKED.fetch(self, paging, filter=filter_input(filter))
 
     def stalled(
         self, filter: ItemFilter | None = None, **paging: Unpack[TrustedPaging]
     ) -> Page[Item]:
-        """Begun items that owe a note, whose claim has lapsed, or that keep being dropped."""
+        """List started items that lack a note, have a lapsed claim, or keep being dropped."""
         return _STALLED.fetch(self, paging, filter=filter_input(filter))

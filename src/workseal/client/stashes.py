@@ -15,7 +15,7 @@ class Plan(Record):
     markdown: str
     adopted_by_id: Annotated[
         str | None, From("adoptedBy", "id")
-    ]  # None too if that item is deleted or withheld.
+    ]  # Also None if that item is deleted or withheld.
     attribution: Attribution
 
 
@@ -31,7 +31,7 @@ class Stashes(Session):
         return Plan.parse(data) if data else None
 
     def stash_plan(self, slug: str, markdown: str) -> Plan:
-        """Its author may stash it again, until an item copies from it."""
+        """Store a plan. Its author may replace it, until an item copies from it."""
         query = f"""mutation($slug: String!, $markdown: String!) {{
             stashPlan(slug: $slug, markdown: $markdown) {{ {PLAN} }}
         }}"""

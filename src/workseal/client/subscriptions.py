@@ -29,11 +29,12 @@ class Subscriptions(Workspaces):
         trust: Trust | None = None,
         retry_seconds: float | None = None,
     ) -> Generator[Event, None, None]:
-        """Each event after `after_seq`, or after this call, once and in order, until it is closed.
+        """Yield each event after `after_seq`, or after this call, once and in order.
 
-        It gives up after an outage of `retry_seconds`, which is by default the client's.
+        It runs until it is closed, or until an outage lasts `retry_seconds`, which is by default
+        the client's.
         """
-        # "From now" is made a number at once, so that even the first connection can be resumed.
+        # "From now" becomes an event number at once, so that even the first connection can resume.
         start = self.workspace().seq if after_seq is None else after_seq
         wanted = {"afterSeq": start, "kinds": kinds, "under": under, "trust": trust}
         return self._follow(wanted, self._retry_seconds if retry_seconds is None else retry_seconds)
@@ -58,8 +59,8 @@ class Subscriptions(Workspaces):
                 raise Unreachable(f"No events from {self.address.server}: {failure}.")
 
     def _subscribe(self, query: str, variables: Json) -> Generator[Json | None, None, None]:
-        """One connection's answers. The first is None, and says that it was accepted."""
-        # Here rather than above, since every command loads the client and few need this.
+        """Yield None once the connection is accepted, and then the data of each message."""
+        # Imported here, since every command loads the client and few need this.
         from websockets.exceptions import ConnectionClosed, WebSocketException
         from websockets.sync.client import connect
         from websockets.typing import Subprotocol
@@ -89,7 +90,7 @@ class Subscriptions(Workspaces):
         except (OSError, WebSocketException) as error:
             closed = error.rcvd if isinstance(error, ConnectionClosed) else None
             if closed and closed.code in _NOT_ADMITTED:
-                self.workspace()  # It raises the reason, unless a fresh token will do.
+                self.workspace()  # This raises why, unless the token had merely expired.
             raise NoAnswer(error, was_sent=True) from error
 
     def _credential(self) -> Json:

@@ -48,7 +48,7 @@ class NewStateNote:
 
 @dataclass(frozen=True, slots=True)
 class Confirmation:
-    """The host's word on how an action really stands."""
+    """An action's true status, as the host confirms it."""
 
     execution_id: str
     status: ActionStatus
@@ -107,7 +107,7 @@ class ReceiptDetails(TypedDict, total=False):
 
 
 class TaskStates(Session):
-    """Each write but a receipt names the `revision` that it read: 0 for an item with no state."""
+    """Every write but `record_action` takes the `revision` last read, or 0 if there is none."""
 
     def task_state(self, item_id: str, *, trust: Trust | None = None) -> TaskState | None:
         query = f"""query($id: ID!, $trust: Trust) {{
@@ -128,7 +128,10 @@ class TaskStates(Session):
         prune_actions: Sequence[str] = (),
         association: Any = None,
     ) -> TaskState:
-        """For a person or a host with MAINTAIN. Applied in that order, all or nothing."""
+        """Apply these changes in the order of the arguments, all or nothing.
+
+        Only a person or a host with MAINTAIN may.
+        """
         delta = {
             "notes": [note.as_input() for note in notes],
             "resolve": resolve,
@@ -150,7 +153,7 @@ class TaskStates(Session):
         *,
         as_assumption: bool = False,
     ) -> TaskState:
-        """For the item's holder. Its notes have no authority until the host supersedes them."""
+        """Add notes as the item's holder. They have no authority until the host supersedes them."""
         query = f"""mutation(
             $id: ID!, $revision: Int!, $notes: [StateNoteInput!]!, $assumed: Boolean!
         ) {{
@@ -170,7 +173,7 @@ class TaskStates(Session):
         completion: Completion = "SETTLED",
         **details: Unpack[ReceiptDetails],
     ) -> TaskState:
-        """If this fails, record it again. Don't repeat the action."""
+        """Record that a tool ran. If this call fails, repeat the call and not the action."""
         receipt = {"executionId": execution_id, "toolName": tool_name, "outcome": outcome}
         receipt |= api_input({"completion": completion, **details})
         query = f"""mutation($id: ID!, $receipt: ReceiptInput!) {{
@@ -179,7 +182,7 @@ class TaskStates(Session):
         return TaskState.parse(self._field(query, id=item_id, receipt=receipt))
 
     def restore_task_state(self, item_id: str, revision: int, snapshot: Any) -> TaskState:
-        """A snapshot of None clears the state."""
+        """Replace the state with a snapshot. None clears the state."""
         query = f"""mutation($id: ID!, $revision: Int!, $snapshot: JSON) {{
             restoreTaskState(itemId: $id, revision: $revision, snapshot: $snapshot) {{
                 {TASK_STATE}

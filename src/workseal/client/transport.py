@@ -1,4 +1,4 @@
-"""HTTP with keep-alive. It is `http.client` because that loads in a fraction of httpx's time."""
+"""HTTP with keep-alive. It uses `http.client`, which loads in a fraction of httpx's time."""
 
 import selectors
 from collections import deque
@@ -22,11 +22,12 @@ class Transport:
         self._idle: deque[HTTPConnection] = deque()  # Its appends and pops are atomic.
 
     def post(self, body: bytes, headers: Mapping[str, str], timeout: float) -> tuple[int, bytes]:
-        """The status and body of the answer."""
+        """Send a request, and return the status and body of the answer."""
         connection = self.connection(timeout)
         try:
             connection.sock.settimeout(timeout)
-            # A server may refuse a large body and hang up unread. Its answer is still there.
+            # A server may refuse a large body and hang up without reading it. Its answer can still
+            # be read.
             with suppress(ConnectionError):
                 connection.request("POST", self._url.path, body, headers)
             response = connection.getresponse()

@@ -1,4 +1,4 @@
-"""Between Python's values and names and the API's."""
+"""Converts Python's values and names to the API's."""
 
 import json
 from collections.abc import Mapping
@@ -14,13 +14,13 @@ def encode(request: Json) -> bytes:
 
 
 def api_name(name: str) -> str:
-    """`not_before` is `notBefore`."""
+    """Turn a name such as `not_before` into `notBefore`."""
     first, *rest = name.split("_")
     return first + "".join(word.capitalize() for word in rest)
 
 
 def api_input(fields: Mapping[str, Any]) -> Json:
-    """Renames the top level alone: `metadata` is the user's, and stays as it is."""
+    """Give the top-level keys the API's names. Keys inside `metadata` are the user's, and stay."""
     return {api_name(name): value for name, value in fields.items()}
 
 

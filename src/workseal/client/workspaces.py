@@ -11,7 +11,7 @@ from workseal.client.session import Session
 @dataclass(frozen=True, slots=True)
 class Workspace(Record):
     name: str
-    seq: int  # Of the newest event.
+    seq: int  # The number of the newest event.
     default_trust: Trust
     config: str | None
     config_fingerprint: str | None
@@ -27,7 +27,10 @@ class Workspaces(Session):
     def configure(
         self, yaml: str, *, if_fingerprint: str | None = None, drop: Sequence[str] = ()
     ) -> Workspace:
-        """`drop` names the schemas and traits that may go although unfinished items use them."""
+        """Apply a configuration.
+
+        `drop` names the schemas and traits that it may remove although unfinished items use them.
+        """
         query = f"""mutation($yaml: String!, $ifFingerprint: String, $drop: [String!]) {{
             configure(yaml: $yaml, ifFingerprint: $ifFingerprint, drop: $drop) {{ {WORKSPACE} }}
         }}"""
@@ -35,6 +38,6 @@ class Workspaces(Session):
         return Workspace.parse(data)
 
     def create_workspace(self, name: str) -> Workspace:
-        """For operators, from any workspace that exists. This client stays in its own."""
+        """Create a workspace, which only an operator may. This client stays in its own."""
         query = f"mutation($name: String!) {{ createWorkspace(name: $name) {{ {WORKSPACE} }} }}"
         return Workspace.parse(self._field(query, name=name))

@@ -16,7 +16,7 @@ const UNREACHABLE = {
   remedy: "This page carries on by itself once it is back.",
 };
 
-/** Gives the answer as it came, errors and all. */
+/** Returns the whole answer, including any errors. */
 export async function post(request) {
   const headers = { "Content-Type": "application/json" };
   if (token()) headers.Authorization = `Bearer ${token()}`;
@@ -38,7 +38,7 @@ export async function ask(query, variables = {}) {
   return data;
 }
 
-/** A library that sets a global. The server may have failed to download it, and then says why. */
+/** Loads a library that sets a global. If the server couldn't download it, the error says why. */
 export async function library(name, global) {
   const address = new URL(`lib/${name}`, import.meta.url);
   if (!globalThis[global]) {

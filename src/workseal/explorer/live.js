@@ -1,4 +1,4 @@
-// Tells the page when the workspace changes, and keeps trying when the line is lost.
+// Tells the page when the workspace changes, and reconnects when the connection drops.
 
 import { ask } from "./api.js";
 import { subscribe } from "./socket.js";
@@ -34,7 +34,7 @@ export function watch(seq, { onChange, onState }) {
   async function reconnect() {
     try {
       listen((await ask("{ workspace { seq } }")).workspace.seq);
-      onChange(); // For whatever happened meanwhile.
+      onChange(); // Events may have been missed meanwhile.
     } catch (refusal) {
       if (refusal.code === "UNVERIFIED") onState(refusal);
       else retry();

@@ -21,7 +21,7 @@ let latest = null; // The run that may still paint.
 let isStale = false;
 let timer = null;
 
-/** Painting uses up a frame's elements, so none is painted twice. */
+/** Paints a frame. That moves its elements into the page, so it can be painted only once. */
 function paint(frame) {
   const route = { ...current(), trust: trust() };
   const title = frame.title ?? (Object.hasOwn(VIEWS, route.view) ? VIEWS[route.view] : "Not found");
@@ -69,7 +69,7 @@ async function run() {
     for await (const frame of frames()) {
       if (latest !== own) return;
       if (isRepeat)
-        last = frame; // A repeat shows only its last frame, or the page would flicker.
+        last = frame; // A refresh paints only its last frame, to avoid flicker.
       else show(frame);
     }
   } catch (error) {

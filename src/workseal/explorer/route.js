@@ -17,13 +17,13 @@ export function to(view, id, params = {}) {
   return `#/${view}${id ? `/${encodeURIComponent(id)}` : ""}${search && `?${search}`}`;
 }
 
-/** This very view, with some of its parameters changed. */
+/** A link to this view, with some of its parameters changed. */
 export function amended(changes) {
   const { view, id, params } = current();
   return to(view, id, { ...params, ...changes });
 }
 
-/** For typing and the like, which Back should not have to step through. */
+/** Changes the address without adding to the history, as for each key typed. */
 export const amend = (changes) => location.replace(amended(changes));
 
 export const listed = (value) => (value ? value.split(",") : []);

@@ -15,7 +15,7 @@ const fragment = () => new URLSearchParams(location.hash.slice(1));
 
 export const isSignInLink = () => fragment().has("code");
 
-/** Swaps the link's code for its token. Gives the reason, if that fails. */
+/** Swaps the link's code for its token. Returns the reason, if that fails. */
 export async function signIn() {
   const { code, item } = Object.fromEntries(fragment());
   history.replaceState(null, "", item ? `#/item/${encodeURIComponent(item)}` : "#/graph");

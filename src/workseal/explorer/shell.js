@@ -73,7 +73,7 @@ export function header(route, title, { tools, withheld }) {
   ];
 }
 
-/** A view gives a count, or words where trust has no say, or nothing while it is counting. */
+/** `withheld` is a count, or words if trust doesn't apply, or nothing while it is counted. */
 function tally(withheld) {
   if (typeof withheld !== "number") return h("span.withheld", withheld ?? "… withheld");
   const text = `${number(withheld)} withheld`;

@@ -4,7 +4,7 @@ import { endpoint, token } from "./session.js";
 
 const PING_MS = 10_000;
 
-/** Gives a function that ends it. `onClose` is told of any other end, a silent line included. */
+/** Subscribes, and returns a function that stops. Any other end, even silence, calls `onClose`. */
 export function subscribe(request, { onOpen, onResult, onClose }) {
   const socket = new WebSocket(endpoint.href.replace(/^http/, "ws"), "graphql-transport-ws");
   const send = (message) => socket.send(JSON.stringify(message));

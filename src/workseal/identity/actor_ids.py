@@ -21,7 +21,7 @@ def check_actor_id(actor_id: str) -> None:
 
 
 def check_issuer(issuer: str) -> None:
-    """These keep one issuer's subjects from passing for another's, or for a DID."""
+    """Refuse an issuer whose subjects could be mistaken for another issuer's, or for a DID."""
     if not _is_plain(issuer) or "#" in issuer or issuer.startswith("did:"):
         raise IdentityError("an issuer must be one short line that has no # and is not a DID")
 

@@ -1,4 +1,4 @@
-"""Verdicts on what a caller presents: request proofs, tokens and note signatures."""
+"""Checks what a caller presents: request proofs, tokens and note signatures."""
 
 import hashlib
 import time
@@ -29,13 +29,13 @@ class Credential:
     subject: str | None = None
     verifier: str | None = None
     binding: Binding | None = None
-    proof_id: str | None = None  # Of a request proof: a hash of its issuer and jti.
+    proof_id: str | None = None  # For a request proof: a hash of its issuer and jti.
     expires_at: float | None = None  # The last moment at which it is accepted, skew included.
     stale_key_seconds: int | None = None  # The age of a key that could not be refreshed.
 
     @property
     def token_expires_at(self) -> float | None:
-        """A token's `exp`, which allows for no skew."""
+        """A token's own `exp`, without the allowance for clock skew."""
         is_token = self.binding is Binding.TOKEN
         return self.expires_at - SKEW_SECONDS if is_token and self.expires_at else None
 
@@ -51,7 +51,8 @@ _SCHEMES = {
     "proof": _Scheme(proofs.REQUEST_TYPE, Binding.REQUEST, proofs.MAX_REQUEST_SECONDS),
     "bearer": _Scheme(proofs.TOKEN_TYPE, Binding.TOKEN, proofs.MAX_TOKEN_SECONDS),
 }
-# What token issuers call their tokens (RFC 7519, RFC 9068). None is a proof or a note signature.
+# The `typ` values that token issuers use (RFC 7519, RFC 9068). The types of request proofs and note
+# signatures must never be among them.
 _ISSUED_KINDS = (None, "JWT", "jwt", "at+jwt", "application/at+jwt", proofs.TOKEN_TYPE)
 
 
@@ -60,8 +61,12 @@ async def _never_enrolled(did: str) -> bool:
 
 
 class _SpentProofs:
-    """Forgets a proof only once it has expired. Forgetting sooner, to make room, would let a
-    flood of new proofs reopen an old one, so when it is full the caller must refuse instead."""
+    """The request proofs that this process has accepted, so that it accepts none twice.
+
+    This is not a cache, since it forgets a proof only once that has expired. Evicting sooner would
+    let a flood of new proofs make an old one usable again, so when it is full the caller must
+    refuse instead.
+    """
 
     def __init__(self, capacity: int) -> None:
         self._capacity = capacity
@@ -71,7 +76,7 @@ class _SpentProofs:
         return proof_id in self._expiries
 
     def spend(self, proof_id: str, expires_at: float, now: float) -> bool:
-        """False when there is no room."""
+        """Record a proof as used. Return False if there is no room."""
         # Proofs are short-lived, so the order of arrival is nearly the order of expiry.
         while self._expiries and next(iter(self._expiries.values())) < now:
             self._expiries.popitem(last=False)
@@ -82,7 +87,10 @@ class _SpentProofs:
 
 
 class Verifier:
-    """For one event loop. A did:web is fetched only if it is allowlisted or `is_enrolled`."""
+    """Checks credentials, on one event loop.
+
+    A did:web's document is fetched only if the DID is on the allowlist or `is_enrolled`.
+    """
 
     def __init__(
         self,
@@ -102,11 +110,14 @@ class Verifier:
         body: bytes,
         is_enrolled: IsEnrolled = _never_enrolled,
     ) -> Credential:
-        """Judge an `Authorization` header, and spend it if it is a good request proof."""
+        """Check an `Authorization` header.
+
+        A good request proof is spent, so it can't be replayed.
+        """
         credential = await self._check(authorization, audiences, body, is_enrolled)
         if credential.proof_id is None or credential.expires_at is None:
             return credential
-        # Nothing has been awaited since the proof was found unspent, so no twin can slip in.
+        # Nothing has been awaited since the proof was found unspent, so no replay can slip in.
         if not self._spent.spend(credential.proof_id, credential.expires_at, self._clock()):
             return Credential(Verdict.UNAVAILABLE, "too many recent proofs: try again shortly")
         return credential
@@ -117,7 +128,10 @@ class Verifier:
         audiences: Collection[str],
         is_enrolled: IsEnrolled = _never_enrolled,
     ) -> Credential:
-        """As `verify`, before the body has been read. It spends nothing, and grants nothing."""
+        """Check a header before the body has been read.
+
+        This spends no proof, and grants nothing.
+        """
         return await self._check(authorization, audiences, None, is_enrolled)
 
     async def check_note(
@@ -131,7 +145,7 @@ class Verifier:
         body: str,
         is_enrolled: IsEnrolled = _never_enrolled,
     ) -> str:
-        """The author's public key as JWK text, if the author signed this very note."""
+        """Check that the author signed exactly this note, and return its public key as JWK text."""
         token = signatures.parse(signature)
         token.require_kind(proofs.NOTE_TYPE)
         if token.issuer != author:
@@ -175,7 +189,7 @@ class Verifier:
         body: bytes | None,
         is_enrolled: IsEnrolled,
     ) -> Credential:
-        """What a DID signed for itself."""
+        """Check a proof or a token that a DID signed for itself."""
         if not token.issuer.startswith("did:"):
             raise IdentityError("the iss claim is neither a DID nor an issuer that is trusted here")
         token.require_kind(scheme.kind)
@@ -196,7 +210,7 @@ class Verifier:
     async def _check_issued(
         self, token: Unchecked, issuer: TokenIssuer, scheme: _Scheme, audiences: Collection[str]
     ) -> Credential:
-        """What an issuer signed for one of its subjects."""
+        """Check a token that an issuer signed for one of its subjects."""
         if scheme.binding is not Binding.TOKEN or token.kind not in _ISSUED_KINDS:
             raise IdentityError("an issuer's token must be sent as Bearer, with the typ JWT")
         token.require_algorithm(issuer.algorithms, "issuer")
@@ -204,7 +218,8 @@ class Verifier:
         signed = token.check(found.key, "oidc" if issuer.is_discovered else "jwks")
         _check_audience(signed.claims, audiences, issuer)
         now = self._clock()
-        # Some issuers leave out iat. What remains of the token's life is then what is limited.
+        # Some issuers leave out iat. The limit on a token's life then applies to what remains of
+        # it.
         times = {"iat": min(now, _time(signed.claims, "exp")), **signed.claims}
         return Credential(
             Verdict.VERIFIED,
@@ -228,7 +243,11 @@ class Verifier:
         return token.check(found.key, "did:web", found.stale_seconds)
 
     def _check_proof(self, signed: Signed, body: bytes | None) -> str:
-        """Gives its id, which is not a hash of the JWS: anyone can respell an ECDSA signature."""
+        """Check a request proof's body and that it is unspent, and return its id.
+
+        The id is not a hash of the JWS, because anyone can turn a valid ECDSA signature into
+        another.
+        """
         named = f"{signed.issuer} {_jti(signed.claims)}".encode(errors="surrogatepass")
         proof_id = hashlib.sha256(named).hexdigest()
         if body is not None and signed.claims.get("body") != proofs.digest(body):
@@ -250,7 +269,7 @@ def _check_audience(
 
 
 def _check_times(claims: Mapping[str, Any], max_seconds: int, now: float) -> float:
-    """Gives the last moment at which these claims are accepted."""
+    """Check iat, nbf and exp, and return the last moment at which these claims are accepted."""
     issued, expires = _time(claims, "iat"), _time(claims, "exp")
     starts = max(issued, _time(claims, "nbf")) if "nbf" in claims else issued
     if not 0 <= expires - issued <= max_seconds:

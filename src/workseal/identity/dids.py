@@ -1,4 +1,4 @@
-"""did:key both ways: a public key as a name, and that name as a public JWK."""
+"""Converts between public keys, did:key identifiers and public JWKs."""
 
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519
 
@@ -27,12 +27,12 @@ def did_of(key: PublicKey) -> str:
 
 
 def key_id_of(did: str) -> str:
-    """The id that a did:key's document gives its one key."""
+    """Return the id that a did:key's document gives its one key."""
     return f"{did}#{did.removeprefix(_METHOD)}"
 
 
 def jwk_of(key: PublicKey) -> dict[str, str]:
-    """The required members alone, in the order that an RFC 7638 thumbprint takes them."""
+    """Return only a JWK's required members, in the order of an RFC 7638 thumbprint."""
     if isinstance(key, ed25519.Ed25519PublicKey):
         return {"crv": "Ed25519", "kty": "OKP", "x": to_base64url(key.public_bytes_raw())}
     point = key.public_numbers()

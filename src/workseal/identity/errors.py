@@ -2,8 +2,8 @@
 
 
 class IdentityError(Exception):
-    """Its text is a reason that a person can act on. It never quotes a credential."""
+    """A key, id or credential is unusable. The message says why, and never quotes a credential."""
 
 
 class KeysUnavailableError(IdentityError):
-    """The keys could not be had, which says nothing about the signature."""
+    """The keys could not be fetched, so the signature is neither good nor bad."""

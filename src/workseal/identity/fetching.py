@@ -1,4 +1,4 @@
-"""Getting a small JSON document from a server that may be hostile. The caller sets the deadline."""
+"""Fetches a small JSON document from a server that may be hostile. The caller sets the deadline."""
 
 import asyncio
 import json
@@ -33,7 +33,10 @@ class Fetcher:
         self._resolver = resolver
 
     async def get(self, location: str | Path) -> dict[str, Any]:
-        """Raises KeysUnavailableError, or a plain IdentityError if the document is gone."""
+        """Fetch a document.
+
+        Raise IdentityError if it is gone, and otherwise KeysUnavailableError.
+        """
         if isinstance(location, Path):
             return await asyncio.to_thread(read_file, location)
         check_url(location)
@@ -66,7 +69,7 @@ class Fetcher:
             if response.status_code != 200:
                 raise KeysUnavailableError(f"{url.host} answered {response.status_code}, not 200")
             body = bytearray()
-            async for chunk in response.aiter_raw():  # Raw, so that nothing is inflated.
+            async for chunk in response.aiter_raw():  # Raw, so that nothing is decompressed.
                 body += chunk
                 if len(body) > MAX_BYTES:
                     break

@@ -19,7 +19,8 @@ _GLOBAL_UNICAST = ip_network("2000::/3")
 # Python 3.11's `is_global` is true for these: 6to4, and protocol assignments.
 _NOT_PUBLIC = (ip_network("2002::/16"), ip_network("192.0.0.0/24"))
 
-# A lookup can't be cancelled, so slow ones must not fill the pool that finds Neo4j.
+# Lookups can't be cancelled, so they have their own threads. Slow ones would otherwise fill the
+# default pool, which also resolves Neo4j's address.
 _LOOKUPS = ThreadPoolExecutor(32, "key-host-lookup")
 
 
@@ -33,7 +34,7 @@ async def resolve(host: str) -> list[str]:
 async def checked_addresses(
     host: str, private_hosts: Collection[str], resolver: Resolver
 ) -> Sequence[str]:
-    """All of a host's addresses, if every one is allowed."""
+    """Return all of a host's addresses, or raise if any of them isn't allowed."""
     try:
         addresses = await resolver(host)
     except (OSError, UnicodeError):
@@ -47,7 +48,10 @@ async def checked_addresses(
 
 
 def _is_ordinary_host(address: IPv4Address | IPv6Address) -> bool:
-    """Even a private host is never link-local, where clouds serve a machine's credentials."""
+    """Whether even a private host may have this address.
+
+    Link-local ones are ruled out, because clouds serve a machine's credentials there.
+    """
     if isinstance(address, IPv6Address) and address.ipv4_mapped:
         address = address.ipv4_mapped
     return not (address.is_link_local or address.is_multicast or address.is_unspecified)

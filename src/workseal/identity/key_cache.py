@@ -9,7 +9,7 @@ from workseal.identity.key_sets import KeySet
 from workseal.identity.policies import Freshness
 
 FETCH_SECONDS = 4.5  # So that a verdict is given within five.
-PAUSE_SECONDS = 10  # After a failed fetch, and between those that unknown key ids cause.
+PAUSE_SECONDS = 10  # The least time after a failed fetch, and between fetches for unknown key ids.
 
 
 class CachedKeys:
@@ -32,7 +32,7 @@ class CachedKeys:
         return self._keys is not None
 
     def wants_refresh(self, key_id: str | None) -> bool:
-        """Anyone can name an unknown key, so that must not cause a fetch each time."""
+        """Whether to fetch now. Fetches for unknown key ids are spaced out, as anyone can ask."""
         now, ttl = self._clock(), self._freshness.ttl_seconds
         if now - self._failed_at < min(PAUSE_SECONDS, ttl):
             return False
@@ -43,7 +43,7 @@ class CachedKeys:
         return self._running is not None or now - self._forced_at >= PAUSE_SECONDS
 
     async def refresh(self) -> None:
-        """Joins the fetch that is under way, if there is one."""
+        """Fetch the keys, or wait for the fetch that is already under way."""
         if self._running is None:
             if self._is_fresh():
                 self._forced_at = self._clock()
@@ -51,7 +51,10 @@ class CachedKeys:
         await asyncio.shield(self._running)  # One caller hanging up must not fail the others.
 
     def usable(self) -> tuple[KeySet, int | None]:
-        """The keys, and their age in seconds if they are stale."""
+        """Return the keys, and their age in seconds if they are stale.
+
+        Raise if they are too old.
+        """
         if self._keys is not None:
             age = self._clock() - self._fetched_at
             if self._is_fresh():

@@ -1,6 +1,6 @@
 """The usable keys of a DID document or a JWKS.
 
-A key that we can't use is passed over, as RFC 7517 asks: it may be meant for someone else.
+A key that we can't use is ignored, as RFC 7517 asks, since it may be meant for someone else.
 """
 
 from collections.abc import Mapping
@@ -13,11 +13,11 @@ from workseal.identity import public_keys
 from workseal.identity.errors import IdentityError, KeysUnavailableError
 from workseal.identity.public_keys import VerifyingKey
 
-MAX_KEYS = 64  # Vetting a key takes a moment, in which nobody else is served.
+MAX_KEYS = 64  # Checking each key blocks the event loop for a moment.
 
 
 class Purpose(StrEnum):
-    """The list in a DID document that must name a key, for each use of it."""
+    """What a key is used for. Each value is the list in a DID document that must name the key."""
 
     REQUEST = "authentication"
     NOTE = "assertionMethod"
@@ -46,7 +46,7 @@ def from_did_document(document: Mapping[str, Any], did: str) -> KeySet:
     if document["id"] != did:
         raise IdentityError("the DID document names another DID")
 
-    # A purpose's list holds references to methods, or whole methods that serve it alone.
+    # A purpose's list holds references to methods, or whole methods that are only for that purpose.
     lists = {name: _entries(document, name) for name in ("verificationMethod", *Purpose)}
     methods = [entry for entries in lists.values() for entry in entries if isinstance(entry, dict)]
     keys: dict[str | None, VerifyingKey] = {}
@@ -61,7 +61,7 @@ def from_did_document(document: Mapping[str, Any], did: str) -> KeySet:
 
 
 def full_key_id(kid: str, did: str) -> str:
-    """A key may be named by its DID URL, or by that URL's fragment, with or without the #."""
+    """Return a key's DID URL. `kid` may be that URL, or its fragment with or without the #."""
     return kid if kid.startswith("did:") else f"{did}#{kid.removeprefix('#')}"
 
 

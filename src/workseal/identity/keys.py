@@ -31,7 +31,7 @@ class Key:
         return f"<Key {self.did}>"
 
     def published_as(self, key_id: str) -> Self:
-        """The same key, signing for the did:web whose document lists it as `DID#NAME`."""
+        """Return the same key, signing for the did:web whose document lists it as `DID#NAME`."""
         did, _, name = key_id.partition("#")
         if not (did.startswith("did:web:") and name):
             raise IdentityError("a published key's id must be a did:web, then # and a name")
@@ -47,7 +47,7 @@ class Key:
 
     @classmethod
     def from_jwk(cls, jwk: Mapping[str, Any]) -> Self:
-        """With a `kid` that is in a did:web, it signs for that DID."""
+        """Load a private JWK. If its `kid` is in a did:web, the key signs for that DID."""
         key, key_id = cls._from_secret(jwk), str(jwk.get("kid"))
         return key.published_as(key_id) if key_id.startswith("did:web:") else key
 
@@ -74,7 +74,7 @@ class Key:
         return {**self.public_jwk(), "d": to_base64url(secret)}
 
     def sign(self, message: bytes) -> bytes:
-        """The signature in JWS form, which for ECDSA is r and s side by side, not DER."""
+        """Return the signature in JWS form, which for ECDSA is r and s side by side, not DER."""
         if isinstance(self._private, ed25519.Ed25519PrivateKey):
             return self._private.sign(message)
         r, s = decode_dss_signature(self._private.sign(message, ec.ECDSA(hashes.SHA256())))

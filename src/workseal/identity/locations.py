@@ -1,4 +1,4 @@
-"""Where a key document may be: the URL of a did:web, and the URLs that are fetched at all."""
+"""The URL of a did:web's document, and the rules for which URLs may be fetched."""
 
 import re
 
@@ -40,7 +40,10 @@ def is_host_name(text: str) -> bool:
 
 
 def matches(pattern: str, did: str) -> bool:
-    """`*` spans neither a colon nor an escape, so it can't reach another path, port or host."""
+    """Whether a DID fits a pattern.
+
+    `*` matches neither a colon nor an escape, so it can't reach another path, port or host.
+    """
     return re.fullmatch("[^:%]*".join(map(re.escape, pattern.split("*"))), did) is not None
 
 

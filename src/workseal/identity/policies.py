@@ -1,4 +1,4 @@
-"""What an operator decides about keys from the web. docs/configuration.md describes each."""
+"""An operator's settings for keys from the web. docs/configuration.md describes each."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from workseal.identity.public_keys import ALGORITHMS
 @dataclass(frozen=True, slots=True)
 class Freshness:
     ttl_seconds: int = 300
-    max_stale_seconds: int = 86_400  # Counted from the fetch. At 0, stale keys never serve.
+    max_stale_seconds: int = 86_400  # Counted from the fetch. At 0, stale keys are never used.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

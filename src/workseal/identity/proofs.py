@@ -1,7 +1,7 @@
-"""Making request proofs, tokens and note signatures. `credentials` checks them.
+"""Makes request proofs, tokens and signatures. `credentials` and `signatures` check them.
 
-Each is a compact JWS with a `typ` of its own, so that none can stand in for another. They are
-put together here without a JOSE library, because the command line pays for every import.
+Each is a compact JWS with a `typ` of its own, so that none can be used as another. They are put
+together without a JOSE library, because importing one would slow the command line.
 """
 
 import hashlib
@@ -25,20 +25,20 @@ MAX_TOKEN_SECONDS = 24 * 60 * 60
 
 
 def sign_request(key: Key, audience: str, body: bytes) -> str:
-    """For `Authorization: Proof`. Good once, for this body at this URL."""
+    """Make a proof for `Authorization: Proof`. It is good once, for this body at this URL."""
     claims = {"aud": audience, "body": digest(body), "jti": _new_jti()}
     return sign(key, REQUEST_TYPE, claims | _time_claims(MAX_REQUEST_SECONDS // 2))
 
 
 def sign_token(key: Key, audience: str, ttl_seconds: int = 3600) -> str:
-    """For `Authorization: Bearer`. Whoever holds it acts as the signer until it expires."""
+    """Make a token for `Authorization: Bearer`. Its holder acts as the signer until it expires."""
     if not 1 <= ttl_seconds <= MAX_TOKEN_SECONDS:
         raise IdentityError(f"a token must last from 1 to {MAX_TOKEN_SECONDS} seconds")
     return sign(key, TOKEN_TYPE, {"aud": audience} | _time_claims(ttl_seconds))
 
 
 def sign_note(signer: Key, *, workspace: str, item: str, key: str | None, body: str) -> str:
-    """For `NoteInput.signature`. It never expires: it is evidence, not a credential."""
+    """Make a `NoteInput.signature`. It never expires, since it grants no access."""
     claims = note_claims(workspace=workspace, item=item, key=key, body=body)
     return sign(signer, NOTE_TYPE, claims | {"jti": _new_jti()})
 

@@ -36,13 +36,13 @@ class VerifyingKey:
 
 
 def algorithm_named(name: object) -> object:
-    """EdDSA is Ed25519's old name (RFC 9864)."""
+    """Return an algorithm's current name. EdDSA is Ed25519's old one (RFC 9864)."""
     return "Ed25519" if name == "EdDSA" else name
 
 
 @lru_cache(maxsize=4096)
 def from_did_key(did: str) -> VerifyingKey:
-    """Cached, since vetting a key costs more than checking a signature with it."""
+    """Return a did:key's key. This is cached, as checking a key costs more than using it."""
     return _import_key(jwk_of(public_key_of(did)))
 
 

@@ -1,4 +1,4 @@
-"""Reading a JWS, and checking it against a key. `jwk`, `jku` and `x5u` headers are never read."""
+"""Parses a JWS, and checks it against a key. `jwk`, `jku` and `x5u` headers are never read."""
 
 import json
 from collections.abc import Collection, Mapping
@@ -25,14 +25,14 @@ class Signed:
 
     issuer: str
     claims: dict[str, Any]
-    verifier: str  # What vouched for the key.
+    verifier: str  # Where the key came from: did:key, did:web, jwks or oidc.
     public_jwk: str
     stale_key_seconds: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Unchecked:
-    """A well-formed JWT. Nothing in it can be believed yet."""
+    """A well-formed JWT whose signature has not been checked, so nothing in it can be trusted."""
 
     issuer: str
     kid: str | None
@@ -94,7 +94,7 @@ def parse(compact: str) -> Unchecked:
 
 
 def check_signature(compact: str, kind: str, stored_jwk: str | None = None) -> Signed:
-    """Fetches nothing. A did:key holds its own key, and a did:web needs the one that was stored."""
+    """Check a signature offline. A did:key contains its key, and a did:web needs `stored_jwk`."""
     token = parse(compact)
     token.require_kind(kind)
     if stored_jwk is None or token.issuer.startswith("did:key:"):
@@ -107,7 +107,7 @@ def check_signature(compact: str, kind: str, stored_jwk: str | None = None) -> S
 
 
 def check_head(compact: str, expected: Mapping[str, Any]) -> str:
-    """Gives the did:key that signed it."""
+    """Check the signature on an export's head, and return the did:key that made it."""
     claims = signed_claims(compact, HEAD_TYPE, None)
     if any(claims.get(name) != value for name, value in expected.items()):
         raise IdentityError("it is for other contents")
@@ -115,5 +115,5 @@ def check_head(compact: str, expected: Mapping[str, Any]) -> str:
 
 
 def signed_claims(compact: str, kind: str, stored_jwk: str | None) -> dict[str, Any]:
-    """A did:key is its own key. For any other issuer, the key is the one stored at the time."""
+    """Check a stored signature, as `check_signature` does, and return its claims."""
     return check_signature(compact, kind, stored_jwk).claims

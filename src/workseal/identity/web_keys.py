@@ -24,7 +24,7 @@ class FoundKey:
 
 
 class WebKeys:
-    """For one event loop."""
+    """Fetches and caches keys, on one event loop."""
 
     def __init__(
         self,
@@ -52,7 +52,7 @@ class WebKeys:
         key_id = None if kid is None else key_sets.full_key_id(kid, did)
         cached = self._by_did.get(did)
         if cached is None or cached.wants_refresh(key_id):
-            document_url(did)  # A malformed DID is worth no lookup.
+            document_url(did)  # Refuse a malformed DID before asking whether it is enrolled.
             if not (self.did_policy.allows(did) or await is_enrolled(did)):
                 raise IdentityError(f"{did} is not enrolled in this workspace")
             cached = self._cache_of(did)
@@ -80,7 +80,8 @@ class WebKeys:
     def _cache_of(self, did: str) -> CachedKeys:
         if did not in self._by_did:
             if len(self._by_did) >= self._capacity:
-                # DIDs that were made up to fit a pattern go first, and then the oldest.
+                # Evict the oldest DID that has no keys, or else the oldest of all. DIDs that were
+                # made up to fit the pattern then can't push out real ones.
                 del self._by_did[min(self._by_did, key=lambda each: self._by_did[each].has_keys)]
             fetch = partial(self._fetch_document, did)
             self._by_did[did] = self._new_cache(fetch, self.did_policy.freshness)

@@ -1,1 +1,1 @@
-"""Other tools' files, read into one neutral form."""
+"""Reads other tools' files into one neutral form, a `Backlog`, and reads plan files."""

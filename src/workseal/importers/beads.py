@@ -64,7 +64,8 @@ def read(file: File, diagnostics: Diagnostics) -> Backlog:
             continue
         with diagnostics.catching_bad_record():
             item_id = ids.assign(written, record)
-            # Edges first: whatever has not been read when the item is made becomes its metadata.
+            # Read the edges first, since any field still unread when the item is made becomes its
+            # metadata.
             own_edges = beads_edges.read(item_id, written, record, diagnostics)
             items.append(check_item(beads_items.read(item_id, record, own_edges, diagnostics)))
             edges += own_edges
@@ -78,7 +79,7 @@ def read(file: File, diagnostics: Diagnostics) -> Backlog:
 
 
 def recognises(file: File) -> bool:
-    """One likely line is enough, so that a damaged file gets an error that names the damage."""
+    """Whether any line looks like an issue. A damaged file then gets an error that says why."""
     content = file.text
     if any(_looks_like_an_issue(*line) for line in json_text.lines(content)):
         return True
@@ -90,7 +91,7 @@ def recognises(file: File) -> bool:
 
 
 def _latest_versions(content: str, diagnostics: Diagnostics) -> Iterator[tuple[str, Record]]:
-    """Each issue, with the id that the file gives it."""
+    """Yield the latest version of each issue, with the id that the file gives it."""
     latest, conflict = LatestVersions("updated_at", _is_same, diagnostics), None
     listed = _issue_list(content)
     lines = json_text.lines(content)
@@ -105,7 +106,7 @@ def _latest_versions(content: str, diagnostics: Diagnostics) -> Iterator[tuple[s
             if (kind := record.word("_type") or "issue") != "issue":
                 diagnostics.skip(where, f"not an issue, but of the type {kind}")
                 continue
-            # Checked now, while a fault can still be blamed on its line.
+            # Check these now, while a fault can still be reported for this line.
             record.word("status")
             record.time("created_at")
             latest.add(beads_items.id_of(record), record, conflict=conflict)
@@ -113,7 +114,11 @@ def _latest_versions(content: str, diagnostics: Diagnostics) -> Iterator[tuple[s
 
 
 def _is_same(first: Record, second: Record) -> bool:
-    """An edit changes only the title, and old versions of Beads reset only the creation time."""
+    """Whether two records with one id are versions of one issue.
+
+    Sharing a title or a creation time is enough: an edit may change the title, and old versions of
+    Beads reset the time.
+    """
     if "tombstone" in (first.word("status"), second.word("status")):
         return True
     one, other = first.time("created_at"), second.time("created_at")
@@ -121,7 +126,7 @@ def _is_same(first: Record, second: Record) -> bool:
 
 
 def _issue_list(content: str) -> list[Any] | None:
-    """The issues of a file that is one JSON document. None if it has an issue on each line."""
+    """Return the issues of a file that is one JSON document, or None if it has one on each line."""
     try:
         document = json_text.plain(json_text.parse(content))
     except UnreadableFile:

@@ -10,7 +10,8 @@ from workseal.importers.records import Record
 # Beads itself doesn't act on the last two, but what their author meant is plain.
 BLOCKING = ("blocks", "conditional-blocks", "blocked-by", "depends-on")
 
-# Fields that hold ids, with the type of their edges.
+# Fields that hold ids, with the type of their edges. The first name what the issue depends on, and
+# the second what depends on it.
 _TARGET_FIELDS = {
     "parent": "parent-child",
     "blocked_by": "blocks",
@@ -23,7 +24,7 @@ _ORIGINAL = re.compile(r"\W*(?:\w+ as )?(?:an? )?dup(?:e|licate)? of:? ([\w.-]*-
 
 @dataclass(frozen=True, slots=True)
 class Edge:
-    """As Beads has it: `issue` depends on `target`."""
+    """An edge in Beads' direction: `issue` depends on `target`."""
 
     where: str
     issue: str
@@ -37,7 +38,10 @@ class Edge:
 
 
 def read(item_id: str, written_id: str, record: Record, diagnostics: Diagnostics) -> list[Edge]:
-    """`written_id` is the file's id for the issue, which differs if another issue has it too."""
+    """Return the edges that one issue names.
+
+    `written_id` is its id in the file. That differs from `item_id` if another issue has it too.
+    """
     edges = [
         replace(edge, issue=item_id) if edge.issue == written_id else edge
         for entry in record.records("dependencies", bare="depends_on_id")
@@ -71,7 +75,7 @@ def _dependency(item_id: str, entry: Record, diagnostics: Diagnostics) -> Iterat
 
 
 def _ids(record: Record, field: str) -> list[str]:
-    """One id, several with commas between, or a list of ids or of issues."""
+    """Read a field that is one id, several with commas between, or a list of ids or of issues."""
     if isinstance(value := record.value(field), str | int):
         return (record.text(field) or "").replace(",", " ").split() if value else []
     ids = [(entry.text("id") or "").strip() for entry in record.records(field, bare="id")]

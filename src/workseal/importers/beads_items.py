@@ -28,7 +28,7 @@ _ROLES = {
     "canceled": Role.TERMINAL,
     "duplicate": Role.TERMINAL,
 }
-_PLAIN_STATUSES = ("open", "in_progress", "closed")  # The role says all that these do.
+_PLAIN_STATUSES = ("open", "in_progress", "closed")  # These add nothing to the role.
 
 # Beads also keeps mail, templates and its agents' own state as issues. Nobody should claim those.
 _NOT_WORK_FLAGS = ("ephemeral", "wisp", "wisp_plane", "is_template", "pinned")
@@ -47,7 +47,7 @@ _DROPPED = re.compile(
 
 
 def id_of(record: Record) -> str:
-    """Beads lets an issue come without an id. The one made here is the same on every import."""
+    """Return an issue's id. If it has none, derive one that is the same on every import."""
     if given := (record.text("id") or "").strip():
         return given
     content = [record.text("title"), record.prose("description"), str(record.time("created_at"))]
@@ -55,7 +55,7 @@ def id_of(record: Record) -> str:
 
 
 def read(item_id: str, record: Record, edges: list[Edge], diagnostics: Diagnostics) -> ImportedItem:
-    """`edges` are those that the record names."""
+    """Turn an issue into an item. `edges` are those that the issue names."""
     title = record.text("title")
     if title is None or not title.strip():
         raise record.invalid("title", "text")
@@ -82,7 +82,7 @@ def read(item_id: str, record: Record, edges: list[Edge], diagnostics: Diagnosti
         updated_at=updated_at,
         finished_at=(record.time("closed_at") or updated_at or created_at) if finished else None,
         notes=(*_own_notes(record), *_comments(record, diagnostics)),
-        # Last, as it takes what nothing above did.
+        # Last, since it takes every field that is still unread.
         metadata=_metadata(record, status, flags, diagnostics),
     )
     reasons = [] if finished else list(_reasons_to_wait(record, own_edges))
@@ -90,14 +90,14 @@ def read(item_id: str, record: Record, edges: list[Edge], diagnostics: Diagnosti
 
 
 def _outcome(record: Record, status: str, edges: list[Edge]) -> Outcome:
-    """Beads closes an issue in the same way whether it was done or dropped."""
+    """Infer whether an issue was done or dropped, since Beads closes both in the same way."""
     was_replaced = any(edge.type in ("duplicates", "supersedes") for edge in edges)
     was_dropped = _DROPPED.match(status) or _DROPPED.match(record.prose("close_reason") or "")
     return Outcome.CANCELLED if was_replaced or was_dropped else Outcome.DONE
 
 
 def _reasons_to_wait(record: Record, edges: list[Edge]) -> Iterator[str]:
-    """Conditions that no dependency here can stand for, so that a person must judge them."""
+    """Yield the conditions that no dependency can express, and that a person must judge."""
     for edge in edges:
         if edge.type == "conditional-blocks":
             yield f"it should run only if {edge.target} fails"
@@ -150,7 +150,7 @@ def _comments(record: Record, diagnostics: Diagnostics) -> Iterator[ImportedNote
 def _metadata(
     record: Record, status: str, flags: list[str], diagnostics: Diagnostics
 ) -> dict[str, Any] | None:
-    """The fields that have no home, and whatever explains the role."""
+    """Return the fields that an item has no place for, and those that explain its role."""
     kept = record.unread() | dict.fromkeys(flags, True)
     if status not in _PLAIN_STATUSES:
         kept["status"] = status

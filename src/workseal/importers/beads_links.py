@@ -16,8 +16,8 @@ from workseal.rules.work import cycles
 from workseal.rules.work.dependencies import DependencyKind
 from workseal.rules.work.roles import Role
 
-# Ours read `from KIND to`. For these Beads names the ends the other way round: `depends_on_id`
-# is the blocker, or the newer item.
+# Our edges read `from KIND to`. For these types Beads names the ends the other way round:
+# `depends_on_id` is the blocker, or the newer item.
 _REVERSED_KINDS = dict.fromkeys(BLOCKING, DependencyKind.BLOCKS) | {
     "supersedes": DependencyKind.SUPERSEDES
 }
@@ -31,7 +31,7 @@ _DOTTED = re.compile(r"(.+)\.[0-9]+")
 def link(
     items: list[ImportedItem], edges: list[Edge], diagnostics: Diagnostics
 ) -> tuple[list[ImportedItem], list[ImportedDependency]]:
-    """The items with their parents, and the dependencies in the order that they are tried."""
+    """Return the items with their parents set, and the dependencies in the order to try them."""
     by_id = {item.id: item for item in items}
     edges = _distinct(
         _relax_if_finished(edge, by_id) for edge in _linkable(edges, by_id, diagnostics)
@@ -78,7 +78,10 @@ def _linkable(
 
 
 def _relax_if_finished(edge: Edge, items: Mapping[str, ImportedItem]) -> Edge:
-    """A type that Beads doesn't act on held no finished issue back, so it only relates them."""
+    """Make a finished issue's `blocked-by` or `depends-on` edge a mere relation.
+
+    Beads doesn't act on those types, so they never held the issue back.
+    """
     issue = items.get(edge.issue)
     if edge.type in ("blocked-by", "depends-on") and issue and issue.role is Role.TERMINAL:
         return replace(edge, type="related")
@@ -86,7 +89,7 @@ def _relax_if_finished(edge: Edge, items: Mapping[str, ImportedItem]) -> Edge:
 
 
 def _distinct(edges: Iterable[Edge]) -> list[Edge]:
-    """Two fields, or both of its ends, may name one edge."""
+    """Drop repeated edges. Two fields, or both ends, may name the same one."""
     first: dict[tuple[str, str, str], Edge] = {}
     for edge in edges:
         first.setdefault((edge.issue, edge.target, edge.type), edge)
@@ -96,7 +99,7 @@ def _distinct(edges: Iterable[Edge]) -> list[Edge]:
 def _implied_by_ids(
     edges: list[Edge], items: Mapping[str, ImportedItem], diagnostics: Diagnostics
 ) -> list[Edge]:
-    """With no parent edge, `e-1.1` is a child of `e-1`. The file's own edges win any cycle."""
+    """Make `e-1.1` a child of `e-1` if it has no parent edge, unless that would close a cycle."""
     family = [edge for edge in edges if edge.type == "parent-child"]
     placed = {edge.issue for edge in family}
     implied = [
@@ -129,7 +132,7 @@ def _named_ancestor(item_id: str, items: Mapping[str, ImportedItem]) -> str | No
 
 
 def _parents(family: list[Edge], items: Mapping[str, ImportedItem]) -> dict[str, Edge]:
-    """Each item's first parent. One that the file holds goes before one that may be gone."""
+    """Choose each item's parent: the first that is in the file, or else the first named."""
     parents: dict[str, Edge] = {}
     for edge in sorted(family, key=lambda edge: edge.target not in items):
         if edge.issue in items:
@@ -145,7 +148,7 @@ def _dependency(edge: Edge) -> ImportedDependency:
 
 
 def _waits(edge: Edge, children: list[str], diagnostics: Diagnostics) -> list[ImportedDependency]:
-    """`waits-for` waits for the target's children, not for the target."""
+    """Expand a `waits-for` edge, which waits for the target's children and not for the target."""
     if not children:
         reason = f"{edge.issue} waits for the children of {edge.target}, and the file has none"
         diagnostics.skip(edge.where, reason)
@@ -155,7 +158,7 @@ def _waits(edge: Edge, children: list[str], diagnostics: Diagnostics) -> list[Im
 def _inherited(
     extra_parents: list[Edge], known: list[ImportedDependency], items: Mapping[str, ImportedItem]
 ) -> list[ImportedDependency]:
-    """An item has one parent here, so what would hold it back through another is spelt out."""
+    """Copy the blockers of an item's other parents to it, since it keeps only one parent."""
     blockers = defaultdict(list)
     for dependency in known:
         if dependency.kind is DependencyKind.BLOCKS:

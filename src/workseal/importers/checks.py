@@ -1,4 +1,4 @@
-"""The server's own checks, run while the record's place in the file is still at hand."""
+"""Runs the server's checks on each record, so that a fault can be reported with its line."""
 
 from workseal.importers.errors import BadRecord
 from workseal.refusals import Obstacle, found

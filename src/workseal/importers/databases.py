@@ -15,7 +15,7 @@ from workseal.importers.errors import UnreadableFile
 from workseal.importers.files import File
 from workseal.importers.records import Record
 
-# The newest commits, and the way back from a half-written one.
+# These files hold the newest commits, and what undoes a half-written one.
 _COMPANIONS = ("-wal", "-journal")
 # Not views or virtual tables: reading those would run whatever the file's author wrote.
 _TABLES = "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0"
@@ -31,7 +31,7 @@ class Database:
         self.tables: list[str] = [name for (name,) in connection.execute(_TABLES)]
 
     def rows(self, table: str) -> Iterator[Record]:
-        """In the order written. A table that isn't there has none."""
+        """Yield a table's rows in the order written. A table that isn't there has none."""
         if table not in self.tables:
             return
         name, place = '"' + table.replace('"', '""') + '"', "at its start"
@@ -56,7 +56,7 @@ def opened(file: File) -> Iterator[Database]:
         for suffix, data in _snapshot(file).items():
             Path(folder, f"copy{suffix}").write_bytes(data)
         with closing(sqlite3.connect(Path(folder, "copy"))) as connection:
-            # Bad bytes become surrogates, so that a check can blame their record alone.
+            # Bad bytes become surrogates, so that only their own record fails its checks.
             connection.text_factory = lambda data: data.decode(errors="surrogateescape")
             try:
                 connection.executescript(
@@ -70,7 +70,7 @@ def opened(file: File) -> Iterator[Database]:
 
 
 def _snapshot(file: File) -> dict[str, bytes]:
-    """By suffix. The files agree with each other only if none changed while they were read."""
+    """Return the database's files by suffix. Refuse if any changed while they were read."""
     companions = _companions(file.path)
     if companions and (File.read(file.path) != file or _companions(file.path) != companions):
         raise UnreadableFile("it changed while it was read; stop the program that writes to it")
@@ -87,7 +87,7 @@ def _companions(path: Path) -> dict[str, bytes]:
 
 
 def _plain(value: object) -> object:
-    """A blob of 16 bytes is a UUID."""
+    """Turn a blob into text. One of 16 bytes is a UUID."""
     if not isinstance(value, bytes):
         return value
     return str(UUID(bytes=value)) if len(value) == 16 else value.decode(errors="surrogateescape")

@@ -2,7 +2,7 @@
 
 
 class UnreadableFile(Exception):
-    """Its text names the place, and the cause."""
+    """A file can't be imported. The message names the place and the cause."""
 
 
 class BadRecord(UnreadableFile):

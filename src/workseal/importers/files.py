@@ -1,4 +1,4 @@
-"""A file's bytes, read once, so that a pipe will do as well."""
+"""A file to import. It is read only once, so it may be a pipe."""
 
 from dataclasses import dataclass
 from functools import cached_property

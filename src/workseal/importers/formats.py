@@ -15,10 +15,10 @@ from workseal.rules.imports.backlog import Backlog
 class Format:
     description: str
     recognises: Callable[[File], bool]
-    read: Callable[[File, Diagnostics], Backlog]  # Its origin is the format's name alone.
+    read: Callable[[File, Diagnostics], Backlog]  # It sets `origin` to only the format's name.
 
 
-# The first that recognises a file reads it. Beads forgives the most, so it stays last.
+# The first format that recognises a file reads it. Beads accepts the most, so it stays last.
 FORMATS = (
     Format("Task Orchestrator's SQLite database", databases.is_sqlite, orchestrator.read),
     Format("Task Master's tasks.json", task_master.recognises, task_master.read),

@@ -20,7 +20,10 @@ def import_input(backlog: Backlog, *, under: str | None = None) -> dict[str, Any
 
 
 def with_prefix(backlog: Backlog, prefix: str) -> Backlog:
-    """Every id and slug gets it, including those that the file names but doesn't hold."""
+    """Put a prefix before every id and slug, including ids that the file only refers to.
+
+    Two projects with the same ids can then share a workspace.
+    """
     items = (
         replace(item, id=prefix + item.id, parent_id=item.parent_id and prefix + item.parent_id)
         for item in backlog.items

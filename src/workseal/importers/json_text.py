@@ -56,14 +56,14 @@ def parse_line(where: str, line: str) -> Any:
 
 
 def lines(text: str) -> Iterator[tuple[str, str]]:
-    """Each line that isn't blank, after its place."""
+    """Yield the place and the text of each line that isn't blank."""
     for number, padded in enumerate(_split(text), start=1):
         if line := padded.strip(_PADDING):
             yield f"line {number}", line
 
 
 def plain(value: Any) -> Any:
-    """With ordinary numbers for those that were `WrittenNumber`."""
+    """Return a copy with ordinary floats in place of each `WrittenNumber`."""
     return json.loads(json.dumps(value))
 
 
@@ -77,7 +77,7 @@ def _loads(text: str, parse_float: type[float] | None = None) -> Any:
 
 
 def _without_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """JSON parsers let the last of two equal keys win, and the first would be lost unseen."""
+    """Refuse an object with a repeated key, whose first value JSON parsers silently drop."""
     fields = dict(pairs)
     if len(fields) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)

@@ -1,6 +1,6 @@
-"""Task Orchestrator's SQLite database: which tables count, and how they join up.
+"""Reads Task Orchestrator's SQLite database: which tables count, and how they join up.
 
-The other `orchestrator_` files read its items, history, plans and configuration.
+The other `orchestrator_` files read its items, history and configuration.
 """
 
 from collections import defaultdict
@@ -67,7 +67,7 @@ def read(file: File, diagnostics: Diagnostics) -> Backlog:
 
 
 def _refuse_newer(tables: Tables) -> None:
-    """A later migration may move traits or gates to tables that would then go unread."""
+    """Refuse a later version, which may keep traits or gates in tables that would go unread."""
     versions = tables.read("flyway_schema_history", lambda row: row.text("version") or "")
     majors = (version.partition(".")[0] for version in versions)
     last = max((int(major[:9]) for major in majors if major.isdecimal()), default=0)
@@ -169,7 +169,7 @@ def _plans(tables: Tables) -> list[ImportedPlan]:
 
 
 def _adoption(row: Record) -> tuple[str, str] | None:
-    """A document, and the item that adopted it."""
+    """Return the ids of a document and of the item that adopted it, if this link is an adoption."""
     if (row.word("relation"), row.word("from_kind")) != ("adopted_by", "document"):
         return None
     return id_in(row, "from_id"), id_in(row, "to_id")

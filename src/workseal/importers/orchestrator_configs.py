@@ -23,7 +23,7 @@ class _Layer:
 
 
 def read(tables: Tables) -> str | None:
-    """The first project's entries win, then the other projects', and then the global ones."""
+    """Merge the configurations. The first project's entries win, then later ones', then global."""
     layers = tables.read("project_config", _project_layer) + _current_layers(tables)
     merged: dict[str, Any] = {}
     taken: list[_Layer] = []
@@ -41,7 +41,7 @@ def _project_layer(row: Record) -> _Layer:
 
 
 def _current_layers(tables: Tables) -> list[_Layer]:
-    """Version 4.0 keeps every version, and names the current one of each project and its own."""
+    """Return the current global and project configurations of 4.0, which keeps every version."""
     heads = set(tables.read("config_heads", lambda row: row.text("version_id")))
 
     def current(row: Record) -> _Layer | None:
@@ -58,7 +58,7 @@ def _current_layers(tables: Tables) -> list[_Layer]:
 def _with_layer(
     merged: dict[str, Any], taken: list[_Layer], layer: _Layer, diagnostics: Diagnostics
 ) -> tuple[dict[str, Any], str]:
-    """The sections with this layer's added, and their text. One layer alone stays as written."""
+    """Add a layer, and return the merged sections and their YAML. A sole layer stays as written."""
     try:
         sections = _sections(layer.yaml)
         earlier = [_sections(other.yaml) for other in taken if not other.is_global]
@@ -81,12 +81,12 @@ def _with_layer(
 
 
 def _sections(yaml: str) -> dict[str, Any]:
-    """Those that count here, with the older `note_schemas` written as `work_item_schemas`."""
+    """Return the sections that Workseal uses, with `note_schemas` as `work_item_schemas`."""
     faults = Faults("The configuration")
     document = plain(parse_yaml(yaml, MAX_BYTES, faults))
     faults.require_none()
     if not isinstance(document, dict):
-        read_config(yaml)  # It says what is wrong.
+        read_config(yaml)  # This raises a refusal that says what is wrong.
     sections = {k: v for k, v in document.items() if v is not None and k not in IGNORED_SECTIONS}
     if isinstance(sections.get("note_schemas"), dict):
         older = {name: {"notes": notes} for name, notes in sections.pop("note_schemas").items()}
@@ -95,7 +95,7 @@ def _sections(yaml: str) -> dict[str, Any]:
 
 
 def _overlaid(layers: list[dict[str, Any]]) -> dict[str, Any]:
-    """A later layer's schema, trait or label replaces the one of that name whole."""
+    """Merge layers. A later schema, trait or label wholly replaces the one of that name."""
     merged: dict[str, Any] = {}
     for layer in layers:
         for section, entries in layer.items():

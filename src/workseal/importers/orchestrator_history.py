@@ -19,7 +19,7 @@ _NOT_KEPT = ("id", "backfilled", "actor_proof_sha256", "actor_proof_claims")
 
 
 def read(tables: Tables) -> list[ImportedEvent]:
-    """While a database has both `role_transitions` and `events`, each holds every new move."""
+    """Return the history. If both `role_transitions` and `events` have the moves, use the first."""
     logged = tables.read("events", _logged_transition)
     if others := sum(event is None for event in logged):
         reason = f"{others:,} events that are not transitions: their outcome is in the items"
@@ -51,13 +51,13 @@ def _lease(row: Record) -> ImportedEvent:
 
 
 def open_lease(row: Record) -> tuple[str, str]:
-    """Its place, and why it is left out: a lease here is taken by a verified actor's move."""
+    """Return a live lease's place, and why it is skipped: only a verified move takes one here."""
     held = f"the lease of {id_in(row, 'holder_item_id')} on {row.text('resource_key')}"
     return row.where, f"{held}: claiming the item takes it anew"
 
 
 def _event(row: Record, kind: str, *, item: str, actor: str, time: str) -> ImportedEvent:
-    """The arguments name columns. The rest go into the detail under their own names."""
+    """Make an event of a row. `item`, `actor` and `time` name columns, and the rest are detail."""
     item_id, name, said, at = id_in(row, item), row.text(actor), remark(row), row.time(time)
     if at is None:
         raise row.invalid(time, "a time")

@@ -16,17 +16,17 @@ _BOOKKEEPING = (
 
 
 def read(row: Record, traits: list[str], diagnostics: Diagnostics) -> ImportedItem:
-    """`traits` are those in their own table. Before 4.0 they were among the `properties`."""
+    """Turn a row into an item. `traits` come from their own table, and before 4.0 `properties`."""
     item_id, title = id_in(row, "id"), row.text("title")
     role, label = row.choice("role", ROLES), row.text("status_label")
     if title is None:
         raise row.invalid("title", "text")
     if role is None and row.word("lifecycle") == "none":
-        # A page of reference. Only a finished item is never offered and holds nothing back.
+        # A reference page. It is made finished, so that it is never offered and blocks nothing.
         role, label = Role.TERMINAL, "reference"
     if role is None:
         raise row.invalid("role", "a role")
-    # It has no outcomes, but no configuration can change the label that cancelling leaves.
+    # Task Orchestrator has no outcomes, but cancelling always leaves this label.
     outcome = Outcome.CANCELLED if label == "cancelled" else Outcome.DONE
     moved_at, previous_role = row.time("role_changed_at"), row.choice("previous_role", ROLES)
     properties = row.embedded("properties")
@@ -53,12 +53,15 @@ def read(row: Record, traits: list[str], diagnostics: Diagnostics) -> ImportedIt
         finished_at=moved_at if role is Role.TERMINAL else None,
         metadata=_metadata(
             row, properties, diagnostics
-        ),  # Last, as it takes what nothing above did.
+        ),  # Last, since it takes every column that is still unread.
     )
 
 
 def note(row: Record) -> ImportedNote:
-    """Writing a key again overwrote its body, so the text dates from `modified_at`."""
+    """Turn a row into a note.
+
+    Rewriting a key overwrote its body, so it dates from `modified_at`.
+    """
     return ImportedNote(
         body=row.text("body") or "",
         key=row.text("key"),
@@ -69,7 +72,7 @@ def note(row: Record) -> ImportedNote:
 
 
 def decision(row: Record) -> ImportedNote:
-    """A request for a decision, with its answer if it has one, as a comment."""
+    """Turn a request for a decision, with its answer if it has one, into a comment."""
     parts = {
         f"Decision request ({row.word('status')})": row.text("question"),
         "Context": row.text("context"),

@@ -40,7 +40,7 @@ class Tables:
         self._read.add(table)
         read = []
         for row in self._database.rows(table):
-            # Taken out here, so that no reader can keep one: anyone who has it could replay it.
+            # Read here, so that it never ends up in metadata, where anyone could replay it.
             if row.value("actor_proof"):
                 self.diagnostics.warn(row.where, "stored proofs are dropped")
             with self.diagnostics.catching_bad_record():
@@ -65,7 +65,10 @@ def id_in(row: Record, column: str) -> str:
 
 
 def remark(row: Record) -> str | None:
-    """What it made of the row's actor. Its proofs covered no text, so this proves nothing."""
+    """Return Task Orchestrator's verdict on the row's actor, as information only.
+
+    Its proofs didn't cover the text, so the verdict proves nothing.
+    """
     verdict = row.word("verification_status")
     said = {
         "verdict": verdict and _OLD_VERDICTS.get(verdict, verdict),

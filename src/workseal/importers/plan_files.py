@@ -28,7 +28,7 @@ class PlanFile:
 
 
 def read_plan(text: str, name: str) -> PlanFile:
-    """Raises a `Refusal` that calls the text `name`, and lists every fault with its line."""
+    """Parse a plan, or raise a `Refusal` that lists every fault with `name` and its line."""
     faults = Faults(name)
     tree = parse_yaml(text, _MAX_BYTES, faults, is_submitted=True)
     root = Field(tree, path="", line=tree.line, faults=faults)
@@ -65,7 +65,7 @@ class _Reader:
         item = plan_items.read(entry, self.plan.lines)
         item_id, ref = self._name(entry["id"]), self._name(entry["ref"])
         plan_items.check_id(entry["id"], item_id)
-        # Children need a name for their parent. This one also reads well in a message.
+        # Every item needs a ref for its children to use. This one also reads well in a message.
         ref = ref or item_id or f"item {len(self.plan.items) + 1} (line {entry.line})"
         for name in {ref, item_id or ref}:
             if name in self._defined:
@@ -95,7 +95,10 @@ class _Reader:
         self._link(entry, Link(from_id or "", to_id or "", kind, threshold))
 
     def check_order(self) -> None:
-        """The server would find a cycle too, but name it by ids that were never given out."""
+        """Report cycles.
+
+        The server would too, but by generated ids that the user has never seen.
+        """
         waits: list[list[Wait]] = [
             *(cycles.for_parent(self._ref(a), self._ref(b)) for _, a, b in self._parents),
             *(cycles.for_blocker(self._ref(a), self._ref(b)) for _, a, b in self._blockers),
@@ -118,5 +121,5 @@ class _Reader:
         return name
 
     def _ref(self, name: str) -> str:
-        """An item with both a ref and an id is still one item."""
+        """Return an item's ref, given its ref or its id, so that both name the same item."""
         return self._defined[name][0] if name in self._defined else name

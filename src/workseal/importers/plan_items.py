@@ -27,7 +27,7 @@ _NUMBER = re.compile(r"[pP]?([0-9]{1,9})(\.0+)?")  # As it is printed, P1, or as
 
 
 def read(entry: Field, lines: dict[str, int]) -> dict[str, Any]:
-    """The names that only the server can check are added to `lines`."""
+    """Return an item's fields. Names that only the server can check are added to `lines`."""
     metadata = entry["metadata"].node
     fields = {
         "title": entry["title"].name(items.TITLE_LENGTH),
@@ -53,7 +53,7 @@ def check_id(place: Field, item_id: str | None) -> None:
 
 
 def report(place: Field, *checks: Obstacle | None) -> None:
-    """What the server's own checks find, at its line."""
+    """Report the faults that the server's checks found, at this field's line."""
     for fault in found(checks):
         place.faults.add(place.line, fault.message.removesuffix("."), fault.remedy, fault.code)
 
@@ -88,7 +88,7 @@ def _number(place: Field) -> int | None:
 
 
 def _time(place: Field) -> datetime | None:
-    """In the local zone, unless it has an offset."""
+    """Parse a time. It is in the local zone, unless it has an offset."""
     if (text := place.text()) is None:
         return None
     try:

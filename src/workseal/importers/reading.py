@@ -1,4 +1,4 @@
-"""What a reader gives back, and how it keeps account of what it leaves out."""
+"""The result of reading a file, and the record of what was skipped or changed on the way."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -13,7 +13,7 @@ from workseal.rules.work.dependencies import DependencyKind
 
 @dataclass(frozen=True, slots=True)
 class Renamed:
-    """An item that the file gives the id of another."""
+    """An item that got a new id, because another item in the file has the same one."""
 
     where: str
     id: str
@@ -31,12 +31,12 @@ class Reading:
 
 
 class Diagnostics:
-    """Nothing is dropped silently: whatever a reader passes over is noted here."""
+    """Collects what a reader skips, warns of or renames, so that nothing is dropped silently."""
 
     def __init__(self, *, skip_bad_records: bool) -> None:
         self._skip_bad_records = skip_bad_records
         self.skipped: list[Skipped] = []
-        self.warnings: dict[str, str] = {}  # Each once, with the first place that it is true of.
+        self.warnings: dict[str, str] = {}  # Each warning, and the first place that it applies to.
         self.renamed: list[Renamed] = []
         self.metadata_fields: Counter[str] = Counter()
 
@@ -54,7 +54,7 @@ class Diagnostics:
     def with_renamed_blockers(
         self, edges: Iterable[ImportedDependency]
     ) -> Iterator[ImportedDependency]:
-        """Whatever waits for a repeated id waits for every item that has it in the file."""
+        """Add edges, so that whatever waits for a repeated id waits for every item that had it."""
         others = defaultdict(list)
         for renamed in self.renamed:
             others[renamed.id].append(renamed.new_id)
@@ -66,7 +66,7 @@ class Diagnostics:
 
     @contextmanager
     def catching_bad_record(self) -> Iterator[None]:
-        """A bad record within refuses the file, unless the user chose to go on without it."""
+        """Skip a record that raises `BadRecord` if the user asked for that, or else re-raise."""
         try:
             yield
         except BadRecord as bad:

@@ -21,7 +21,7 @@ def is_empty(value: Any) -> bool:
 
 
 class Record:
-    """Null and empty values read as absent. It remembers which fields were never asked for."""
+    """One object or row. Null and empty values read as absent, and unread fields are tracked."""
 
     def __init__(
         self,
@@ -49,7 +49,7 @@ class Record:
         return None if value is None else self._as_text(name, value)
 
     def prose(self, name: str) -> str | None:
-        """Text, or a list of points, which becomes a Markdown list. An object becomes its JSON."""
+        """Read text. A list becomes a Markdown list, and an object becomes its JSON."""
         value = self.value(name)
         if not isinstance(value, list | dict):
             return self.text(name)
@@ -59,7 +59,10 @@ class Record:
         return "\n".join(f"- {point}" for point in points)
 
     def embedded(self, name: str) -> "Record":
-        """An object, or one written as JSON inside a string. Other text becomes its `text`."""
+        """Read an object, which may be JSON inside a string.
+
+        Other text becomes the field `text`.
+        """
         value = parsed = self.value(name)
         if isinstance(value, str):
             with suppress(ValueError, RecursionError):
@@ -68,7 +71,7 @@ class Record:
         return Record(self.where, fields, f"{self._path}{name}.")
 
     def word(self, name: str) -> str | None:
-        """A value from a fixed list, such as a status, however it was typed."""
+        """Read a value such as a status, ignoring its case, padding and final full stop."""
         plain = unicodedata.normalize("NFKC", self.text(name) or "")
         return plain.strip().rstrip(".").lower() or None
 
@@ -94,7 +97,7 @@ class Record:
         return [self._as_text(name, value) for value in self.entries(name)]
 
     def records(self, name: str, *, bare: str | None = None) -> list["Record"]:
-        """With `bare`, an entry that is only text stands for an object with that one field."""
+        """Read a list of objects. With `bare`, a plain entry is an object with that one field."""
         values = [
             {bare: value} if bare and isinstance(value, str | int) else value
             for value in self.entries(name)
@@ -110,7 +113,7 @@ class Record:
         return flag
 
     def time(self, name: str) -> datetime | None:
-        """An instant in UTC, which is also what a time with no offset is taken to be in."""
+        """Read a time as UTC. One with no offset is taken to be in UTC."""
         value = self.value(name)
         if value is None:
             return None
@@ -134,7 +137,10 @@ class Record:
 
 
 class Spellings:
-    """A format's fields, each with its synonyms. Case, `_`, `-` and spaces make no difference."""
+    """A format's fields with their synonyms, such as `blockedBy` for `blocked_by`.
+
+    Case, `_`, `-` and spaces make no difference.
+    """
 
     def __init__(self, **synonyms: tuple[str, ...]) -> None:
         self._usual = {
@@ -144,9 +150,9 @@ class Spellings:
         }
 
     def record(self, where: str, fields: Mapping[str, Any]) -> Record:
-        """Each field gets its usual name, unless another field has a value under that name.
+        """Give each field its usual name, unless another field has a value under that name.
 
-        Two lists that mean the same are joined, so that neither loses a blocker.
+        Two lists that mean the same are joined, so that no blocker is lost.
         """
         renamed, written = dict(fields), {}
         for name, value in fields.items():

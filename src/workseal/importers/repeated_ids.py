@@ -10,7 +10,7 @@ _LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
 
 class LatestVersions:
-    """For each item the record that was updated last, or else that comes later in the file."""
+    """Keeps each item's latest record: the one updated last, or else the later in the file."""
 
     def __init__(
         self, time_field: str, is_same: Callable[[Record, Record], bool], diagnostics: Diagnostics
@@ -21,7 +21,11 @@ class LatestVersions:
         self._by_id: dict[str, list[Record]] = {}
 
     def add(self, item_id: str, record: Record, *, conflict: str | None = None) -> None:
-        """With a `conflict`, only one record may keep the id, and that says why another goes."""
+        """Keep a record, or skip the older of two versions of one item.
+
+        Different items with one id are all kept. With `conflict`, only the latest is, and
+        `conflict` is the reason reported for the others.
+        """
         self._updated_at(record)  # A bad time must refuse this record before it displaces another.
         kept = self._by_id.setdefault(item_id, [])
         for place, earlier in enumerate(kept):
@@ -33,7 +37,7 @@ class LatestVersions:
         kept.append(record)
 
     def records(self) -> Iterator[tuple[str, Record]]:
-        """Each with the id that the file gives it. Repeats come last, when all ids are known."""
+        """Yield each record with its id in the file. Repeats come last, once all ids are known."""
         yield from ((item_id, kept[0]) for item_id, kept in self._by_id.items())
         yield from ((item_id, each) for item_id, kept in self._by_id.items() for each in kept[1:])
 

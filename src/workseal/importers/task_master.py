@@ -1,4 +1,7 @@
-"""Task Master's tasks.json: its tags, ids and dependencies. `task_master_items` reads a task."""
+"""Reads Task Master's tasks.json: its tags, ids and dependencies.
+
+`task_master_items` reads each task.
+"""
 
 import re
 from collections.abc import Iterator
@@ -42,7 +45,7 @@ _SPELLINGS = Spellings(
 def recognises(file: File) -> bool:
     try:
         document = json_text.parse(file.text)
-    except UnreadableFile:  # A likeness is enough, so that the error can name the damage.
+    except UnreadableFile:  # Looking like one is enough, so that the error can name the damage.
         return _TASKS_KEY.search(file.text) is not None
     if isinstance(document, list):
         return any(map(_is_task_rather_than_issue, document))
@@ -75,7 +78,7 @@ def read(file: File, diagnostics: Diagnostics) -> Backlog:
 
 
 def _is_task_rather_than_issue(value: Any) -> bool:
-    """Both tools' lists have titles, but a Beads issue has no number for an id."""
+    """Tell a task from a Beads issue. Both have titles, but an issue's id is never a number."""
     if not isinstance(value, dict) or "issue_type" in value:
         return False
     has_our_fields = not value.keys().isdisjoint(("subtasks", "testStrategy", "details"))
@@ -87,14 +90,14 @@ def _has_tasks(value: Any) -> bool:
 
 
 def _is_tag(value: Any) -> bool:
-    """An object that has `tasks`, or just their list."""
+    """Whether this is a tag: an object that has `tasks`, or just a list of tasks."""
     if isinstance(value, list):
         return any(isinstance(task, dict) and "title" in task for task in value)
     return _has_tasks(value)
 
 
 def _tags(document: dict[str, Any], diagnostics: Diagnostics) -> Iterator[tuple[str, Record]]:
-    """The legacy form is one tag, with no name. Some files have named tags beside it."""
+    """Yield each tag. The legacy form is one unnamed tag, which may have named tags beside it."""
     if "tasks" in document and not _has_tasks(document["tasks"]):
         named = {name: value for name, value in document.items() if _has_tasks(value)}
         own = {name: value for name, value in document.items() if name not in named}
@@ -122,7 +125,8 @@ class _Tag:
         for written, record in self._latest(tasks, path, parent).records():
             with self.diagnostics.catching_bad_record():
                 item_id = self.ids.assign(written, record)
-                # These first: whatever is unread when the item is made becomes its metadata.
+                # Read these first, since any field still unread when the item is made becomes its
+                # metadata.
                 ends = [(other, item_id) for other in self._named(record, "dependencies", parent)]
                 ends += [(item_id, other) for other in self._named(record, "blocks", parent)]
                 subtasks = record.entries("subtasks")
@@ -148,7 +152,10 @@ class _Tag:
         return latest
 
     def _named(self, record: Record, name: str, parent: ImportedItem | None) -> list[str]:
-        """The full ids in a list of tasks. On a subtask, one with no dot names a sibling."""
+        """Return the full ids in a list of tasks.
+
+        On a subtask, an id with no dot names a sibling.
+        """
         ids = []
         for value in record.entries(name):
             if (own := _id_text(value)) is None:
@@ -167,7 +174,11 @@ class _Tag:
 
 
 def _is_same(first: Record, second: Record) -> bool:
-    """Models repeat stock titles too, so one must also be the later, or have the same text."""
+    """Whether two tasks with one id are versions of one task.
+
+    The same title isn't enough, since models repeat stock titles. They must also differ in
+    `updatedAt`, or have the same text.
+    """
     is_one_later = first.value("updatedAt") != second.value("updatedAt")
     texts = ("description", "details", "subtasks")
     has_same_text = all(first.value(name) == second.value(name) for name in texts)

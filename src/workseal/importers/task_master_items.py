@@ -24,7 +24,8 @@ _ROLES = {
 _PRIORITIES = {"critical": 0, "high": 1, "medium": 2, "low": 3}
 _COMPLEXITY = re.compile(r"(10|[1-9])(\.0+)?")
 _NOTE_FIELDS = ("details", "testStrategy", "acceptanceCriteria", "notes")
-# Where a subtask sits says whose it is. These are often stale, or the text "undefined".
+# A subtask's parent is the task that contains it. These fields are often stale, or the text
+# "undefined".
 _PARENT_FIELDS = ("parentId", "parentTaskId")
 
 
@@ -72,7 +73,7 @@ def read(
         updated_at=record.time("updatedAt"),
         finished_at=record.time("completedAt") if role is Role.TERMINAL else None,
         notes=tuple(_notes(record)),
-        # Last, as it takes what nothing above did.
+        # Last, since it takes every field that is still unread.
         metadata=_metadata(record, kept, _PARENT_FIELDS if parent else (), diagnostics),
     )
 

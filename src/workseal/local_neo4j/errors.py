@@ -2,4 +2,4 @@
 
 
 class LocalServerError(Exception):
-    """Its message names the cause and the fix, and is fit to print without a traceback."""
+    """Neo4j can't be run. The message names the cause and the fix, so it needs no traceback."""

@@ -1,4 +1,4 @@
-"""Neo4j's home inside a data folder: who may use it, its version and its password."""
+"""Neo4j's home inside a data folder: its lock, its version and its password."""
 
 import re
 from pathlib import Path
@@ -40,7 +40,7 @@ class Folder:
         self._lock.release()
 
     def refuse_downgrade(self, version: str) -> None:
-        """Neo4j upgrades a store in place, and has no way back."""
+        """Refuse data from a later Neo4j, which upgrades a store in place and has no way back."""
         if not self._version.exists():
             return
         recorded = self._version.read_text("utf-8", errors="replace").strip()
@@ -59,7 +59,7 @@ class Folder:
         write_private(self._version, f"{version}\n")
 
     def read_password(self) -> str | None:
-        """None until one has been set."""
+        """Return the password, or None if none has been set yet."""
         if self.password.exists():
             return self.password.read_text("utf-8", errors="replace").strip()
         if (self.home / "data" / "databases" / "system").exists():

@@ -1,4 +1,4 @@
-"""Neo4j's two programs on the packaged Java: the admin tool, and the server with its watchdog."""
+"""Runs Neo4j's admin tool, and its server with a watchdog, on the packaged Java."""
 
 import os
 import subprocess
@@ -59,7 +59,10 @@ class Jvm:
         return self._process.poll() is None
 
     def is_listening(self) -> bool:
-        """Asking the JVM, not the port, means that a stranger's socket never gets the password."""
+        """Whether the JVM says that Bolt is up.
+
+        Probing the port instead could send the password to another program that had taken it.
+        """
         return "Bolt enabled on" in self._output()
 
     def failure(self) -> LocalServerError:
@@ -84,7 +87,7 @@ class Jvm:
 
 
 def end_orphan(folder: Folder) -> None:
-    """End the JVM of a service that died, if its watchdog is still at it or died too."""
+    """End the JVM of a service that died, if its watchdog hasn't finished doing so or died too."""
     with suppress(FileNotFoundError, ValueError, psutil.Error):
         process = psutil.Process(int(folder.pid.read_text("utf-8")))
         # By now the id may belong to another program.
@@ -130,7 +133,7 @@ def _environment(folder: Folder, jars: Sequence[Path]) -> dict[str, str]:
 
 
 def _cause(output: str) -> str:
-    """What best says what went wrong: the innermost exception, or else the last words."""
+    """Pick the best explanation from Java's output: the innermost exception, or the last lines."""
     lines = [line for line in output.splitlines() if line.strip() and not line[0].isspace()]
     causes = [line.removeprefix("Caused by: ") for line in lines if line.startswith("Caused by: ")]
     errors = [line for line in lines if " ERROR " in line]

@@ -30,14 +30,14 @@ class Jar:
 
     @property
     def path(self) -> str:
-        """Where it lies in a repository, and so in the cache."""
+        """Its path in a Maven repository, which is also its path in the cache."""
         group, artifact, version, *classifier = self.coordinate.split(":")
         name = "-".join([artifact, version, *classifier])
         return f"{group.replace('.', '/')}/{artifact}/{version}/{name}.jar"
 
 
 def read_pins(text: str) -> list[Jar]:
-    """Lines of `coordinate sha256 size`, with `#` comments."""
+    """Parse lines of `coordinate sha256 size`, with `#` comments."""
     rows = (line.split() for line in text.splitlines() if line and not line.startswith("#"))
     return [Jar(coordinate, sha256, int(size)) for coordinate, sha256, size in rows]
 
@@ -57,7 +57,7 @@ def repository_url() -> str:
 
 
 def fetch(jars: Sequence[Jar], notice: str, progress: Progress) -> list[Path]:
-    """The checked file of each jar. `notice` is shown before anything is downloaded."""
+    """Return each jar's checked file, downloading any that is missing after showing `notice`."""
     cache = cache_folder()
     try:
         # An intact cache is only read, so it may be shared or baked into an image.
@@ -121,7 +121,7 @@ def _download_all(jars: Sequence[Jar], cache: Path, progress: Progress) -> None:
 
 
 def _download(client: httpx.Client, repository: str, jar: Jar, file: Path) -> None:
-    """Only a whole, checked file gets its name, so nobody can load half of one."""
+    """Download one jar. It gets its name only once it is checked, so nobody can load half of it."""
     file.parent.mkdir(parents=True, exist_ok=True)
     partial = file.with_suffix(".part")
     try:
@@ -141,7 +141,7 @@ def _download(client: httpx.Client, repository: str, jar: Jar, file: Path) -> No
 
 
 def _try_download(client: httpx.Client, url: str, jar: Jar, partial: Path) -> str | None:
-    """Why it failed, if it did."""
+    """Make one attempt, and return why it failed, or None if it succeeded."""
     try:
         with client.stream("GET", url) as response, partial.open("wb") as output:
             if not response.is_success:

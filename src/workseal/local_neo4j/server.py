@@ -65,7 +65,7 @@ class LocalNeo4j:
                 raise
 
     def restart(self) -> None:
-        """At the same address or not at all. The folder stays ours even if it fails."""
+        """Start again at the same address, or fail. The folder stays locked either way."""
         with self._lock:
             try:
                 self._start(may_change_port=False)
@@ -78,7 +78,7 @@ class LocalNeo4j:
         return jvm is not None and jvm.is_running()
 
     def has_halted(self) -> bool:
-        """After a failed write to its files the JVM lives on, and refuses every transaction."""
+        """Whether Neo4j is refusing every transaction, as it does after a failed write to disk."""
         if (address := self._address) is None:
             return False
         try:
@@ -89,7 +89,7 @@ class LocalNeo4j:
         return False
 
     def stop(self) -> None:
-        """Block until it has ended. A `start` in another thread gives up."""
+        """Stop Neo4j, and block until it has ended. A `start` in another thread gives up."""
         self._stopping.set()
         with self._lock:
             self._stopping.clear()
@@ -165,8 +165,8 @@ class LocalNeo4j:
 
     def _stop_jvm(self) -> None:
         if self._jvm:
-            # As it shuts down, a halted Neo4j writes again what it had half written, and can then
-            # no longer read its log. A log that merely ends too soon, it recovers from.
+            # Kill a halted Neo4j. In a clean shutdown it writes again what it had half written, and
+            # can then no longer read its log. It does recover from a log that is merely cut short.
             if self.is_running() and self.has_halted():
                 self._jvm.kill()
             self._jvm.stop()
@@ -184,7 +184,7 @@ def _driver(address: Address, seconds: float = 60) -> Driver:
 
 
 def _free_port(preferred: int) -> int:
-    """`preferred` if it is free. Otherwise, or for 0, the system chooses."""
+    """Return `preferred` if it is free. Otherwise, or for 0, let the system choose a port."""
     try:
         probe = socket.create_server((settings.HOST, preferred))
     except OSError:

@@ -1,4 +1,4 @@
-"""How the JVM and Neo4j are set up: small, quiet, and closed but for Bolt on loopback."""
+"""Settings for the JVM and Neo4j: little memory, no telemetry, and only Bolt, on loopback."""
 
 import os
 import re
@@ -23,7 +23,7 @@ _ACCESS_FLAGS = (
     "-Dio.netty.tryReflectionSetAccessible=true",
 )
 
-# A tool runs for a second or two, which is too short for the optimising compiler to pay.
+# A tool runs for a second or two, which is too short to gain from the optimising compiler.
 TOOL_FLAGS = (*_ACCESS_FLAGS, "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")
 
 _SETTINGS = {
@@ -36,11 +36,12 @@ _SETTINGS = {
     # LOAD CSV may read neither files nor URLs.
     "dbms.security.allow_csv_import_from_file_urls": "false",
     "internal.dbms.cypher_ip_blocklist": "0.0.0.0/0,::/0",
-    # The log serves only recovery here. A short one saves disk and forgets redacted text sooner.
+    # The transaction log is needed only for recovery. A short one saves disk, and drops redacted
+    # text sooner.
     "db.tx_log.preallocate": "false",
     "db.tx_log.rotation.size": "32m",
     "db.tx_log.rotation.retention_policy": "2 files",
-    # Both default to for ever, so one stuck transaction would hold a workspace's lock for good.
+    # By default neither has a limit, so a stuck transaction would never free a workspace's lock.
     "db.lock.acquisition.timeout": "2m",
     "db.transaction.timeout": "10m",
     # By default a young graph has each query planned again every 10 s, under the write lock.
@@ -58,7 +59,7 @@ def server_flags() -> list[str]:
         *_ACCESS_FLAGS,
         f"-Xmx{_size('WORKSEAL_NEO4J_HEAP', HEAP)}",
         "-XX:+UseParallelGC",
-        # A JVM that has run out of heap limps on. A dead one is noticed and started again.
+        # A JVM that has run out of heap keeps running badly, while a dead one is restarted.
         "-XX:+ExitOnOutOfMemoryError",
     ]
 

@@ -14,7 +14,7 @@ GRACE_SECONDS = 30
 
 
 def end(process: psutil.Process) -> None:
-    """Ask, then insist. Neo4j recovers every committed write after a kill.
+    """Ask a process to end, and kill it if it doesn't. Neo4j recovers every committed write.
 
     psutil remembers when the process began, so it never signals a later one with the same id.
     """

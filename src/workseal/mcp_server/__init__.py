@@ -1,1 +1,1 @@
-"""The door for coding agents: the MCP server, and the settings and hooks that lead to it."""
+"""The MCP server for coding agents, and the answers to Claude Code's hooks."""

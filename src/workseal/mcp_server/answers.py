@@ -25,7 +25,8 @@ def as_text(lines: Iterable[str]) -> str:
 
 
 def row(line: str) -> str:
-    line = harmless(line)  # First, since an escape is longer than what it stands for.
+    """Escape a line, and cut it to the length of a row."""
+    line = harmless(line)  # Escape before cutting, since escapes make a line longer.
     return line if len(line) <= _MAX_ROW_LENGTH else f"{line[:_MAX_ROW_LENGTH]}… (cut)"
 
 
@@ -34,6 +35,7 @@ def item_rows(items: Sequence[Item]) -> Lines:
 
 
 def excerpt(text: str, length: int, for_more: str) -> Lines:
+    """Quote the start of a text. If that cuts it, say how to get the rest."""
     yield from quoted(text[:length])
     if len(text) > length:
         yield f"Cut: {len(text) - length:,} more characters. {for_more}"
@@ -48,7 +50,10 @@ def page_summary(page: Page[Any], noun: str) -> Lines:
 
 
 def briefing_lines(client: Client, item_id: str, max_tokens: int | None = None) -> list[str]:
-    """For where something has been done already, and a refusal mustn't hide that."""
+    """Return an item's briefing, or why there is none.
+
+    It raises no refusal, because it follows a claim, which would then seem to have failed.
+    """
     try:
         return own_lines(client.briefing(item_id, max_tokens=max_tokens).text)
     except Refused as refused:

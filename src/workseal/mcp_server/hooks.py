@@ -1,4 +1,4 @@
-"""`hook`: what Claude Code runs when a session starts, a plan is accepted, and the model stops."""
+"""Answers Claude Code's hooks: a session starts, a plan is accepted, or the model stops."""
 
 import hashlib
 import re
@@ -29,6 +29,7 @@ class _Hook:
     given: Json
 
     def held(self) -> list[HeldItem]:
+        """Return what this session holds or, failing that, what its agent holds."""
         delegate_id = self.files.delegate_id()
         own = held_items(self.client, delegate_id) if delegate_id else []
         return own or held_items(self.client, self.agent_id)
@@ -55,7 +56,7 @@ def _plan(hook: _Hook) -> Json | None:
 
 
 def _slug(plan: str) -> str:
-    """Its first words, and a digest so that no plan replaces another."""
+    """Name a plan by its first words, and add a digest so that no plan replaces another."""
     words = "-".join(re.findall(r"[a-z0-9]+", plan.lower())[:5])[:40]
     return f"{words or 'plan'}-{hashlib.sha256(ascii(plan).encode()).hexdigest()[:6]}"
 

@@ -1,4 +1,4 @@
-"""The tools for shaping the plan. Their docstrings are what the model reads."""
+"""The tools that create and edit items. Their docstrings are what the model reads."""
 
 from typing import Any, Literal, cast
 

@@ -30,7 +30,10 @@ INSTRUCTIONS = (
 
 
 class _StrictServer(MCPServer[None]):
-    """The SDK drops an unknown argument, so `claim_item(itemId=…)` would claim some other item."""
+    """Refuses unknown arguments.
+
+    The SDK would drop them, so `claim_item(itemId=…)` would claim some other item.
+    """
 
     async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
         for tool in await self.list_tools():
@@ -81,7 +84,7 @@ def build(session: Session) -> MCPServer[None]:
 
 
 def _in_session(tool: Callable[..., Lines], session: Session) -> Callable[..., str]:
-    """The tool as the SDK wants it: without its first parameter, and giving one text."""
+    """Wrap a tool for the SDK: supply its session, and join its lines into one text."""
 
     @wraps(tool)
     def call(**arguments: Any) -> str:
@@ -100,14 +103,17 @@ def _in_session(tool: Callable[..., Lines], session: Session) -> Callable[..., s
 def _refusal(error: WorksealError, session: Session, tool: Callable[..., Lines]) -> Lines:
     yield from explanation(error)
     if isinstance(error, Refused):
-        # A reviewer may be told that it worked on an item which only another session touched.
+        # The work may have been done by another session of the same agent, so explain that.
         if tool in working.REVIEWING and error.cause == "OWN_WORK":
             yield SAME_PARTY_HINT.format(name=session.agent_name)
         yield from _after_call(session)
 
 
 def _after_call(session: Session) -> Lines:
-    """The call has had its effect, so a failure here must not make it look undone."""
+    """Renew the session's claims, and mention unread notes.
+
+    Errors are ignored, because the call has had its effect and must not seem to have failed.
+    """
     with suppress(WorksealError):
         for held in session.renew_claims():
             if held.unread_count:

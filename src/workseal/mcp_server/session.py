@@ -45,7 +45,10 @@ class HeldItem:
 
 
 class Session:
-    """The delegate's key is made here and never stored, so it ends with the process."""
+    """One process's delegate.
+
+    Its key is made here and never stored, so it ends with the process.
+    """
 
     def __init__(
         self,
@@ -67,7 +70,11 @@ class Session:
         self._lock = threading.RLock()  # Tools run on threads of their own.
 
     def ensure_delegation(self) -> None:
-        """Before each call, so that a server that starts later, or a long pause, does no harm."""
+        """Make or renew the delegation, if that is due.
+
+        This runs before each tool call, so the session survives a server that starts late, or a
+        long pause.
+        """
         with self._lock:
             if self._renew_at is not None and time.time() < self._renew_at:
                 return
@@ -84,7 +91,7 @@ class Session:
         return self._track(self.client.claim_item(item_id, ttl_seconds=self._claim_seconds))
 
     def claim_next(self, wanted: ItemFilter) -> Claim | None:
-        """What has been assigned to the agent comes before the queue."""
+        """Claim an item that is assigned to the agent, or else the next ready one."""
         waiting = [held.item_id for held in self.held_items() if held.item_id not in self._claimed]
         if waiting and (found := self.client.items({**wanted, "ids": waiting}, first=1)):
             return self.claim(found.nodes[0].id)
@@ -92,19 +99,20 @@ class Session:
         return claim and self._track(claim)
 
     def renew_claims(self) -> list[HeldItem]:
-        """After each call. A claim that has ended, for whatever reason, is not taken again."""
+        """Renew the claims that are due, and return what is held. An ended claim stays ended."""
         with self._lock:
             live = self.held_items()
             self._claimed &= {held.item_id for held in live}
             for held in live:
                 if held.item_id in self._claimed and self._needs_renewal(held):
-                    with suppress(Refused):  # Such as a paused item, whose claim may then lapse.
+                    # A paused item is refused, and its claim may then lapse.
+                    with suppress(Refused):
                         seconds = self._claim_seconds
                         self.client.claim_item(held.item_id, ttl_seconds=seconds, start=False)
             return live
 
     def close(self) -> None:
-        """Whatever can't be released now will lapse."""
+        """Release this session's claims. Any that can't be released now will lapse."""
         with self._lock, self._agent, self.client, suppress(WorksealError):
             if self._claimed:
                 self.ensure_delegation()
@@ -118,13 +126,17 @@ class Session:
         return claim
 
     def _needs_renewal(self, held: HeldItem) -> bool:
-        """Renewing at every call would fill the log."""
+        """Whether a fifth of the claim's time has passed.
+
+        Renewing at each call would fill the log.
+        """
         if held.expires_at is None:
             return False
         return (held.expires_at - datetime.now(UTC)).total_seconds() < 0.8 * self._claim_seconds
 
 
 def held_items(client: Client, actor_id: str) -> list[HeldItem]:
+    """Return the items that an actor has claimed, and those of the agent that it acts for."""
     actor = client.execute(_HELD_QUERY, {"id": actor_id})["actor"] or {}
     claims = [*actor.get("claims", ()), *(actor.get("actsFor") or {}).get("claims", ())]
     return [
@@ -151,12 +163,13 @@ def agent_client(home: Home, name: str, workspace: str | None, retry_seconds: fl
 
 
 def ensure_enrolled(agent: Client, name: str, home: Home) -> Actor:
-    """On first use, the operator's key enrols it, if that key is here."""
+    """Return the agent's actor. On first use, enrol it with the operator's key, if that is here."""
     with suppress(Unverified):
         if actor := agent.viewer():
             return actor
     if agent.key and (operator_key := home.find_key(OPERATOR)):
-        # It is refused if another process came first, or if that key is no operator's here.
+        # Enrolling is refused if another process did it first, or if that key isn't an operator of
+        # this server.
         with Client(agent.address.url, key=operator_key) as operator, suppress(Refused):
             _enrol(operator, agent.key.did, name)
     if (actor := agent.viewer()) is None:
@@ -165,7 +178,7 @@ def ensure_enrolled(agent: Client, name: str, home: Home) -> Actor:
 
 
 def _enrol(operator: Client, did: str, name: str) -> None:
-    """A key that somebody has limited must not gain more by naming another workspace."""
+    """Enrol a key, unless it is restricted elsewhere: another workspace must lift no limit."""
     here, enrolments = operator.address.workspace, operator.enrolments(did)
     if any(enrolment.workspace == here for enrolment in enrolments):
         return

@@ -1,7 +1,7 @@
 """How a hook finds the MCP process of its own session, among many that share one agent's name.
 
-The client starts both. So the MCP process leaves its delegate's id under its parent's process id,
-and a hook looks for that under each of its own ancestors.
+The coding agent starts both. So the MCP process saves its delegate's id under its parent's process
+id, and a hook looks for that file under the id of each of its own ancestors.
 """
 
 import hashlib
@@ -13,10 +13,10 @@ from workseal.client import Home
 
 
 class SessionFiles:
-    """Nothing here is needed for the work itself, so a file that fails is passed over."""
+    """The work doesn't need these files, so errors in reading or writing them are ignored."""
 
     def __init__(self, home: Home, name: str, url: str) -> None:
-        self._folder, self._of = home.path / "sessions", f"{name} {url}"
+        self._folder, self._agent = home.path / "sessions", f"{name} {url}"
 
     def register(self, delegate_id: str) -> None:
         self._write(self._path(os.getppid()), delegate_id)
@@ -24,11 +24,11 @@ class SessionFiles:
     def unregister(self, delegate_id: str) -> None:
         path = self._path(os.getppid())
         with suppress(OSError):
-            if path.read_text() == delegate_id:  # A successor may have announced itself already.
+            if path.read_text() == delegate_id:  # A later process may have replaced the file.
                 path.unlink()
 
     def delegate_id(self) -> str | None:
-        import psutil  # Here, so that `workseal --help` doesn't load it.
+        import psutil  # Imported here, so that `workseal --help` doesn't load it.
 
         for ancestor in psutil.Process().parents():
             with suppress(OSError):
@@ -45,7 +45,7 @@ class SessionFiles:
         self._write(self._path(f"reminded {session_id}"), "")
 
     def _path(self, subject: object) -> Path:
-        return self._folder / hashlib.sha256(f"{self._of} {subject!a}".encode()).hexdigest()[:24]
+        return self._folder / hashlib.sha256(f"{self._agent} {subject!a}".encode()).hexdigest()[:24]
 
     def _write(self, path: Path, text: str) -> None:
         with suppress(OSError):

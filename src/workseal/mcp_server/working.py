@@ -1,4 +1,4 @@
-"""The tools for doing an item. Their docstrings are what the model reads."""
+"""The tools for working on an item. Their docstrings are what the model reads."""
 
 from pathlib import Path
 from typing import Literal

@@ -12,7 +12,7 @@ from workseal.client import (
 
 
 class Failure(WorksealError):
-    """A command can't go on, for a cause on this machine such as an unreadable file."""
+    """A command or a tool can't go on, for a cause on this machine such as an unreadable file."""
 
     def __init__(self, message: str, *advice: str) -> None:
         super().__init__(message)
@@ -20,6 +20,7 @@ class Failure(WorksealError):
 
 
 def explanation(error: WorksealError) -> Iterator[str]:
+    """Yield what went wrong, and what to do about it."""
     if isinstance(error, Refused):
         yield from obstacle_lines(error.obstacles)
         yield from _mutation_lines(error)
@@ -41,7 +42,7 @@ def obstacle_lines(obstacles: Iterable[Obstacle], indent: str = "") -> Iterator[
 
 
 def _mutation_lines(refused: Refused) -> Iterator[str]:
-    """A refusal suggests that nothing was written, so say when something was."""
+    """Say which mutations were committed, since a refusal suggests that none were."""
     for status, label in (("COMMITTED", "Committed all the same"), ("NOT_RUN", "Never ran")):
         if names := [each.field for each in refused.mutations if each.status == status]:
             yield f"{label}: {', '.join(names)}."

@@ -6,6 +6,7 @@ from workseal.client import (
 
 
 def author(by: Attribution) -> str:
+    """Return the author's name and, in brackets, how far it is proven."""
     if by.actor_name is not None:
         return f"{by.actor_name} [{_trust_marks(by)}]"
     claimed = f", claiming to be {by.claimed_name!r}" if by.claimed_name else ""
@@ -13,7 +14,7 @@ def author(by: Attribution) -> str:
 
 
 def trust_prefix(by: Attribution) -> str:
-    """Marks text that isn't simply verified, where there is no room for its author."""
+    """Return a mark such as `[UNCHECKED] ` to put before text, unless it is simply verified."""
     marks = _trust_marks(by)
     return "" if marks == "VERIFIED" else f"[{marks}] "
 

@@ -15,15 +15,16 @@ def timestamp(time: datetime) -> str:
 
 
 def enum_word(kind: str) -> str:
+    """Turn a value such as `RELATES_TO` into `relates-to`."""
     return kind.lower().replace("_", "-")
 
 
 def split_names(values: Iterable[str]) -> list[str]:
-    """Each name once, from values such as `ui, api`."""
+    """Split values such as `ui, api` at their commas, keeping each name once."""
     names = (name.strip() for value in values for name in value.split(","))
     return list(dict.fromkeys(filter(None, names)))
 
 
 def labelled_lines(written: Mapping[str, object]) -> Iterator[str]:
-    """A line for each text that isn't empty."""
+    """Yield a quoted line for each text that isn't empty, after its label."""
     return (f"{label} {QUOTE}{text}" for label, text in written.items() if text)

@@ -22,7 +22,7 @@ def item_state(item: Item) -> str:
 
 
 def item_lines(items: Sequence[Item], indent: str = "") -> Iterator[str]:
-    """One line each, in columns."""
+    """Yield one line for each item, in aligned columns."""
     id_width = min(max((len(item.id) for item in items), default=0), 16)
     state_width = max((len(item_state(item)) for item in items), default=0)
     for item in items:
@@ -84,7 +84,7 @@ def dependency_line(dependency: Dependency) -> str:
 
 
 def moved_lines(made: list[Advance]) -> Iterator[str]:
-    """Each item once, as it stands after the last move."""
+    """Describe these moves and their effects, showing each item once, in its final state."""
     yield from item_lines(_distinct(moved.item for moved in made))
     cascades = [cascade for moved in made for cascade in moved.cascades]
     if followed := _distinct(cascade.item for cascade in cascades if cascade.applied):

@@ -10,7 +10,7 @@ const [PANEL, HAS_PANEL] = [280, "(width >= 1025px)"]; // As in shell.css.
 const SMALLEST_READABLE = 0.75;
 const [FARTHEST, NEAREST] = [0.15, 1.6];
 
-/** Gives the function that draws. A node is { id, parentId, holds, class, content }. */
+/** Returns the function that draws. A node is { id, parentId, holds, class, content }. */
 export async function canvas() {
   const dagre = await library("dagre.js", "dagre");
   let last = {};
@@ -32,7 +32,7 @@ function drawn(nodes, edges, { boxes, bends, ends, width, height }, room, captio
   const fitted = Math.min(1, Math.max(SMALLEST_READABLE, room / (width + 2 * MARGIN)));
   const size = { width: `${width}px`, height: `${height}px`, "--fitted": fitted };
   const lines = edges.map((edge, n) => line(edge, boxes, bends.get(ends[n])));
-  // A box comes before what it holds, and the keyboard goes in the order of the picture.
+  // A box comes before its contents, so that the tab order follows the picture.
   const placed = nodes.map((node) => [node, boxes.get(node.id)]);
   placed.sort(([, a], [, b]) => a.x - b.x || a.y - b.y);
   return h(
@@ -89,7 +89,7 @@ function line(edge, boxes, bends = []) {
   const [from, to] = [boxes.get(edge.from), boxes.get(edge.to)];
   const start = { x: from.x + from.width, y: from.y + from.height / 2 };
   const end = { x: to.x, y: to.y + to.height / 2 };
-  // Every other bend lies between two columns, where a curve does better without it.
+  // Every second bend lies between two columns, and the curve is smoother without it.
   const through = bends.filter((_, n) => n % 2);
   const half = Math.sign(end.x - start.x) * (CARD.width / 2);
   const points = through.flatMap(({ x, y }) => [
@@ -114,7 +114,7 @@ function zoomButton(text, label, next) {
   return h("button", { type: "button", "aria-label": label, onclick }, text);
 }
 
-/** About the middle of what is in sight. */
+/** Zooms around the middle of the visible area. */
 function zoom(scroller, next) {
   const now = Number(getComputedStyle(scroller.firstChild).zoom);
   const then = Math.min(NEAREST, Math.max(FARTHEST, next(now, scroller)));

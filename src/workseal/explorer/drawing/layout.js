@@ -8,8 +8,9 @@ const INSET = 12;
 const HEAD = 38;
 
 /**
- * `nodes` are { id, parentId, holds }, with how many items lie below each, and `edges` { from, to }. Gives a box for each node, the bends of
- * each edge that joins siblings, and the size of it all. It tries to stay within `width`.
+ * Returns a box for each node, the bends of each edge between siblings, and the overall size, which
+ * it tries to keep within `width`. `nodes` are { id, parentId, holds }, where `holds` counts the
+ * items below, and `edges` are { from, to }.
  */
 export function layout(dagre, nodes, edges, width) {
   const byId = new Map(nodes.map((node) => [node.id, node]));
@@ -28,7 +29,7 @@ export function layout(dagre, nodes, edges, width) {
       sizes.set(id, size || CARD);
     }
     const groups = connected([...sizes.keys()], links.get(parent) ?? []);
-    // The largest structures come first, and what stands alone last, in the order given.
+    // The largest groups come first. Unconnected nodes come last, in the order given.
     const weight = ({ ids }) => ids.reduce((sum, id) => sum + 1 + (byId.get(id).holds ?? 0), 0);
     groups.sort((a, b) => weight(b) - weight(a));
     const whole = packed(
@@ -45,7 +46,7 @@ export function layout(dagre, nodes, edges, width) {
   return level(null, width);
 }
 
-/** The edge as one between two siblings. None, if one end holds the other. */
+/** Lifts an edge to the ancestors of its ends that are siblings, unless one contains the other. */
 function lift(edge, parentOf) {
   const lineage = (id) => (id === null ? [] : [...lineage(parentOf(id)), id]);
   const [from, to] = [lineage(edge.from), lineage(edge.to)];
@@ -92,7 +93,7 @@ function layered(dagre, { ids, links }, sizes) {
   return { width, height, boxes: new Map(boxes), bends: new Map(bends) };
 }
 
-/** In rows, as words fill a page. */
+/** Packs the groups into rows, as words fill a page. */
 function packed(parts, room) {
   const whole = { width: 0, height: 0, boxes: new Map(), bends: new Map() };
   let [x, y] = [0, 0];

@@ -42,7 +42,7 @@ export async function gather(items, ids, trust) {
   return items;
 }
 
-/** The dependencies among them. `shownAs` gives the item that stands for one that is folded away. */
+/** The dependencies among these items. `shownAs` maps a folded item to the one drawn for it. */
 export function dependencies(items, shownAs = (id) => id) {
   const edges = new Map();
   for (const item of items.values()) {

@@ -64,7 +64,7 @@ export function picture(draw, items, { focus, params, isWanted, path = [] }) {
   return draw(shown.map(node), edges, caption);
 }
 
-/** Drops each edge whose ends a longer way also joins. Only unmet edges stand in for an unmet one. */
+/** Drops each edge that a longer path implies. An unmet edge needs a path of unmet edges. */
 function withoutImplied(edges) {
   const leaving = Map.groupBy(edges, (edge) => edge.from);
   const kept = new Set(edges);

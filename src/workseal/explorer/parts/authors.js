@@ -1,4 +1,4 @@
-// Who wrote something, and what the server made of that.
+// Who wrote something, and how far that is proven.
 
 import { h } from "../dom.js";
 import { icon } from "./icons.js";
@@ -21,7 +21,7 @@ export function author(by) {
   );
 }
 
-/** Nothing for what is simply verified. */
+/** A mark for text that is not simply verified. */
 export function caveat(by) {
   if (by.endorsedBy) return h("span.chip", `Endorsed by ${by.endorsedBy.name}`);
   if (by.verdict === "VERIFIED" && !by.withdrawn) return null;

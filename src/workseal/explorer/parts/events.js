@@ -21,7 +21,7 @@ const MOVES = {
 const spoken = (name) => name?.toLowerCase().replaceAll("_", " ");
 const edge = ({ from, kind, to: end }) => `${from ?? "?"} ${spoken(kind)} ${end ?? "?"}`;
 
-// What happened, and the detail most worth reading. Any other kind is named as it is.
+// For each kind: what happened, and its most useful detail. Other kinds are shown by name.
 const TELLINGS = {
   "item.created": (d) => ["Created", d.title],
   "item.updated": (d) => ["Edited", Object.keys(d).join(", ")],

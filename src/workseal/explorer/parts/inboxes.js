@@ -1,4 +1,4 @@
-// The notes that other items have sent to one.
+// The notes that other items have sent to this one.
 
 import { h } from "../dom.js";
 import { to } from "../route.js";
@@ -29,5 +29,5 @@ export function inbox({ nodes, totalCount }, prose) {
   return totalCount > 0 && section("Inbox", totalCount, cards, leftOut(totalCount - nodes.length));
 }
 
-/** One in another workspace or beyond the reader's scope can't be opened from here. */
+/** Links to the sender, unless it is in another workspace or beyond the reader's scope. */
 const sender = (from) => (/[#?]/.test(from) ? from : h("a.link", { href: to("item", from) }, from));

@@ -24,7 +24,7 @@ export const stateOf = (item) => (item.outcome ?? item.role).toLowerCase();
 
 export const stateIcon = (item) => icon(stateOf(item), STATES[stateOf(item)]);
 
-/** The one thing most worth knowing about where it stands. */
+/** The most useful single thing to say about an item's state. */
 export function standing(item) {
   if (item.claim)
     return h(

@@ -6,7 +6,7 @@ import { h } from "../dom.js";
 const TAGS = new Set("p em strong s ul ol li blockquote table thead tbody tr th td".split(" "));
 const FOLLOWED = /^(https?:\/\/|mailto:)/i;
 
-/** Gives the function that draws text. */
+/** Returns the function that draws text. */
 export async function markdown() {
   const parser = (await library("markdown-it.js", "markdownit"))({ breaks: true });
   parser.validateLink = (address) => FOLLOWED.test(address);

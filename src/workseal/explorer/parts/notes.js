@@ -13,7 +13,7 @@ const REVIEW = `mutation ($id: ID!, $decision: Decision!, $reason: String) {
   reviewNote(id: $id, decision: $decision, reason: $reason) { id }
 }`;
 
-/** `prose` draws Markdown. With a `viewer` who may, it can be approved or rejected. */
+/** `prose` draws Markdown. A `viewer` who may review the note gets buttons to do so. */
 export function noteCard(note, prose, viewer, ...more) {
   const { review } = note;
   return h(

@@ -1,4 +1,4 @@
-// What rests on an actor's word, drawn on the graph, and the buttons that revoke it.
+// What depends on an actor's writes, drawn on the graph, and the buttons that revoke it.
 
 import { ask } from "../api.js";
 import { h } from "../dom.js";

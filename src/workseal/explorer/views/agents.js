@@ -29,7 +29,7 @@ export async function* view(route) {
     const above = (actsFor ?? places.get(id)?.reportsTo)?.id;
     return ids.has(above) ? above : null;
   });
-  // Taking each off the list keeps a circle from going on for ever, or from hiding its members.
+  // Each is taken off the list once drawn, so that a cycle neither loops nor hides its members.
   const rows = (list, depth) =>
     (list ?? []).flatMap((actor) =>
       ids.delete(actor.id)

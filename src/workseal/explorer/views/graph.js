@@ -31,7 +31,7 @@ const COUNTS = `query ($roles: [Role!], $trust: Trust) {
 }`;
 
 let drawing;
-let known = {}; // The last slow answers, which stand in until the next have come.
+let known = {}; // The last answers to the slow queries, shown until new ones come.
 
 export async function* view({ id, params, trust, changes }) {
   const roles = params.finished ? null : UNFINISHED;

@@ -4,7 +4,7 @@ import { ask } from "../api.js";
 import { h } from "../dom.js";
 import { ATTRIBUTION, author } from "../parts/authors.js";
 import { EVENT, eventRow } from "../parts/events.js";
-import { FACTS, facts } from "../parts/facts.js";
+import { FIELDS, fieldsPanel } from "../parts/fields.js";
 import { finder } from "../parts/finder.js";
 import { GATES, gateCard } from "../parts/gates.js";
 import { INBOX, inbox } from "../parts/inboxes.js";
@@ -19,7 +19,7 @@ import { to } from "../route.js";
 const COUNTS = "totalCount withheldCount";
 const ITEM = `query ($id: ID!, $trust: Trust) {
   item(id: $id, trust: $trust) {
-    ${BRIEF} ${FACTS} ${ATTRIBUTION} ${GATES} ${INBOX} ${STATE}
+    ${BRIEF} ${FIELDS} ${ATTRIBUTION} ${GATES} ${INBOX} ${STATE}
     summary description createdAt parent { id title }
     QUEUE: obstacles(trigger: START) { code message remedy }
     WORK: obstacles(trigger: COMPLETE) { code message remedy }
@@ -32,7 +32,7 @@ const ITEM = `query ($id: ID!, $trust: Trust) {
   }
 }`;
 
-// These say what stops the reader, who is only looking, and not what stops the item.
+// These obstacles are about the reader and not about the item, so they are not shown.
 const PERSONAL = ["NOT_HOLDER", "ALREADY_CLAIMED", "AT_CAPACITY", "FORBIDDEN", "UNVERIFIED"];
 
 export async function* view({ id, params, trust, viewer }) {
@@ -83,7 +83,7 @@ export async function* view({ id, params, trust, viewer }) {
         h("a.button", { href: to("board", null, { under: id }) }, "Show on board"),
     ],
     withheld: lists.reduce((sum, list) => sum + list.withheldCount, 0),
-    body: h("div.split.reading", h("div.scrolling", story), facts(item)),
+    body: h("div.split.reading", h("div.scrolling", story), fieldsPanel(item)),
   };
 }
 

@@ -43,7 +43,7 @@ export async function* view({ trust, viewer }) {
     gates.length > 0 &&
       section("Closed gates", gates.length, gates, leftOut(gated.totalCount - gated.nodes.length)),
     listing("To merge", unmerged, (item) => owed(item).length === 0, mergeStatus),
-    // An item owes its notes from the moment it is claimed, but its holder is seeing to that.
+    // An item counts as lacking notes as soon as it is claimed, which needs no attention yet.
     listing("Stalled", stalled, (item) => !item.claim, cause),
   ].filter(Boolean);
   const calm = h("p", "Notes to approve, closed gates, merges and stalled work will show here.");
@@ -56,7 +56,7 @@ export async function* view({ trust, viewer }) {
   };
 }
 
-/** A section for those of a page that `belong`. What lies past the page is only counted. */
+/** A section for the entries of a page that `belong`. Later pages are only counted. */
 function listing(title, page, belongs, more) {
   const nodes = page.nodes.filter(belongs);
   const totalCount = nodes.length + page.totalCount - page.nodes.length;

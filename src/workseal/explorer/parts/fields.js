@@ -4,12 +4,12 @@ import { h } from "../dom.js";
 import { STATES, stateIcon, stateOf } from "./items.js";
 import { number, sentence, time } from "./words.js";
 
-export const FACTS = `type tags traits complexity statusLabel notBefore version origin metadata
+export const FIELDS = `type tags traits complexity statusLabel notBefore version origin metadata
   createdAt updatedAt finishedAt progress { role count } claim { expiresAt } leases { resource }
   expectedNotes { key required isMet }
   orchestration { branch mergeStatus assignedAgent { name } lastTestResult { passed } }`;
 
-export function facts(item) {
+export function fieldsPanel(item) {
   const { claim, orchestration: run, metadata } = item;
   const chips = (names) =>
     names.length > 0 && names.map((name) => h("span.chip", h("span.clip", name)));
