@@ -58,13 +58,12 @@ class Details(Session):
         """Return an item and everything around it. `first` is the size of each list's pages."""
         data = self._item(_QUERY, id=item_id, first=first, trust=trust)
         paging = TrustedPaging(first=first, trust=trust)
-        orchestration = data["orchestration"]
         return ItemDetails(
             item=Item.parse(data),
             claim=Claim.parse(data["claim"]) if data["claim"] else None,
             gates=tuple(map(Gate.parse, data["gates"])),
             leases=tuple(map(Lease.parse, data["leases"])),
-            orchestration=Orchestration.parse(orchestration) if orchestration else None,
+            orchestration=Orchestration.of(data),
             unread_count=data["inbox"]["totalCount"],
             progress={entry["role"]: entry["count"] for entry in data["progress"]},
             expected_notes=tuple(map(ExpectedNote.parse, data["expectedNotes"])),

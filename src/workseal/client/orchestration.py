@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Annotated, TypedDict, Unpack
+from typing import Annotated, Self, TypedDict, Unpack
 
 from workseal.client.enums import MergeStatus, Trust
 from workseal.client.items import Item
 from workseal.client.records import From, Record, selection
 from workseal.client.session import Session
-from workseal.client.wire import api_input
+from workseal.client.wire import Json, api_input
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +37,11 @@ class Orchestration(Record):
     merge_failure_reason: str | None
     last_test_result: TestResult | None
     test_run_count: int
+
+    @classmethod
+    def of(cls, item: Json) -> Self | None:
+        """Parse the `orchestration` field of an item, which may be null."""
+        return cls.parse(item["orchestration"]) if item["orchestration"] else None
 
 
 ORCHESTRATION = selection(Orchestration)
@@ -75,8 +80,8 @@ class Orchestrations(Session):
         query = f"""query($id: ID!, $trust: Trust) {{
             item(id: $id, trust: $trust) {{ orchestration {{ {ORCHESTRATION} }} }}
         }}"""
-        data = self._item(query, id=item_id, trust=trust)["orchestration"]
-        return Orchestration.parse(data) if data else None
+        data = self._item(query, id=item_id, trust=trust)
+        return Orchestration.of(data)
 
     def set_orchestration(
         self, item_id: str, **fields: Unpack[OrchestrationFields]
