@@ -19,15 +19,17 @@ from benchmarks.stopwatch import stopwatch
 from benchmarks.workload import Graph
 from workseal.client import Key
 from workseal.engine import jobs
-from workseal.graph.database import Database, Row, Transaction
+from workseal.graph.database import Database, Transaction
 from workseal.graph.queries import query
 from workseal.graph.store import Store
 from workseal.graph.write.saving import SAVE
 from workseal.identity.policies import WebPolicy
 from workseal.identity.proofs import sign_request
+from workseal.records.rows import Row
 from workseal.schema.context import Context
 from workseal.server import documents
 from workseal.server.identities import Identities
+from workseal.server.observer import WriterObserver
 
 Statement = tuple[str, Row]
 
@@ -77,10 +79,10 @@ class _InProcess(GraphQL):
         caller, proof = await self._identities.identify(name, header, [self.url], b"", None)
         assert proof is not None
         request = jobs.Request(caller, proof[0][:16], proof, (proof[0], proof[0]))
-        standing = workspaces.assumed(name, caller)
-        if not (standing or query.startswith("mutation")):
-            standing = await workspaces.standing(name, caller)
-        context = Context(self._store, self._identities, name, request, standing)
+        access = workspaces.assumed(name, caller)
+        if not (access or query.startswith("mutation")):
+            access = await workspaces.access_of(name, caller)
+        context = Context(self._store, self._identities, name, request, access)
         tree = (await documents.prepare(query)).tree
         running = execute(
             documents.EXECUTABLE, tree, context_value=context, variable_values=variables
@@ -111,7 +113,7 @@ async def floor(
 ) -> tuple[dict[int, float], dict[str, Latency]]:
     """Return the cycles a second for each number of agents, and the times of the reads."""
     database, twin = _Recorder(service), Workseal(service, graph)
-    store = Store(database, cast(Any, None))  # No analyst's query is run.
+    store = Store(database, cast(Any, None), (), WriterObserver())  # No analyst's query is run.
     recorded, trace = _Recorded(service, graph, twin, store), Trace()
     reads, rates = await _reads(recorded, database, len(graph)), {}
     for count in agents:
@@ -145,7 +147,7 @@ async def _replay(database: _Recorder, statements: list[Statement], workspace: s
     """
     saves = [given for statement, given in statements if statement == query(SAVE)]
     if saves:
-        [row] = await database.rows("workspaces/standing", workspace=workspace)
+        [row] = await database.rows("workspaces/access", workspace=workspace)
         saves[0]["found"]["stamp"] = row["workspace"]["stamp"]
     with stopwatch() as elapsed:
         for statement, given in statements:

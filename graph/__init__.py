@@ -1,1 +1,1 @@
-"""Neo4j: the writer, the readers, migrations and the local server."""
+"""Neo4j, and nothing else: the connection, migrations, the writer and the readers."""

@@ -87,8 +87,8 @@ class Database:
         async with asyncio.timeout(PATIENCE_SECONDS), session:
             return await _fetch(await session.run(statement, {"p": parameters or {}}))
 
-    async def rehearse(self, statements: Iterable[str]) -> None:
-        """Run these queries on nothing, since a query's first run can take over a second."""
+    async def warm_up(self, statements: Iterable[str]) -> None:
+        """Run these queries on no data, so that Neo4j plans them before a caller needs them."""
         async with self.transaction() as transaction:
             for statement in statements:
                 await transaction.run(statement, {"workspace": "", "limit": 0})
@@ -136,7 +136,7 @@ def is_halt(failure: Exception | None) -> bool:
 
 
 def is_oversized(failure: Exception) -> bool:
-    """Neo4j calls it transient, but a transaction that outgrew its own allowance would again."""
+    """The transaction needed more memory than it may have. Neo4j calls that transient."""
     return isinstance(failure, Neo4jError) and "db.memory.transaction.max" in str(failure.message)
 
 

@@ -43,9 +43,9 @@ class Store:
 
     async def open(self) -> None:
         await migrate(self.database)
-        await self.database.rehearse([*map(assuming, _READS), *map(query, _UNLOCKED)])
+        await self.database.warm_up([*map(assuming, _READS), *map(query, _UNLOCKED)])
         # Neo4j keeps a second plan for a transaction that has changed something.
-        await self.database.rehearse(map(query, _LOCKED))
+        await self.database.warm_up(map(query, _LOCKED))
 
     async def sweep(self) -> None:
         """Forget expired receipts, a few at a time."""

@@ -50,14 +50,14 @@ class Workspaces:
         self._members: LRUCache[tuple[str, str | None], _Member] = LRUCache(_MOST_MEMBERS)
 
     def last_seen(self, name: str) -> Workspace | None:
-        """Its fingerprint spares the database sending an unchanged configuration."""
+        """Queries take its fingerprint, and then needn't send an unchanged configuration."""
         return self._last_seen.get(name)
 
     def remember(self, workspace: Workspace) -> None:
         self._last_seen[workspace.name] = workspace
 
     def was_member(self, name: str, caller: Caller) -> bool:
-        """Such a caller's writes may go straight to the writer, which checks under the lock."""
+        """Whether the caller was enrolled when last seen. The writer checks again."""
         return caller.verdict is Verdict.VERIFIED and (name, caller.subject) in self._members
 
     def assumed(self, name: str, caller: Caller) -> CallerAccess | None:
@@ -66,7 +66,7 @@ class Workspaces:
             return None
         workspace, enrolled, terms = self._members[name, caller.subject]
         caller = admit(caller, enrolled, datetime.now(UTC))
-        if caller.actor is None or caller.actor.outer_scope_ids:  # Any move may end such a scope.
+        if caller.actor is None or caller.actor.outer_scope_ids:  # Moving an item can end this one.
             return None
         return CallerAccess(workspace, caller, Assumption(terms))
 

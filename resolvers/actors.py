@@ -1,13 +1,14 @@
-"""Looking up and enrolling actors."""
+"""Looking up, enrolling and changing actors, and delegating."""
 
 from strawberry import ID
 
-from workseal.engine.trust.actors import EnrollActor, UpdateActor
+from workseal.engine.trust.actors import Delegate, EnrollActor, UpdateActor
 from workseal.graph.read import enrolments as everywhere
 from workseal.graph.read import listings, lookups
 from workseal.resolvers.roots import mutation, query
 from workseal.resolvers.sending import send
 from workseal.rules.trust import actors as rules
+from workseal.rules.trust import delegation
 from workseal.rules.trust.actors import Access, ActorKind
 from workseal.schema.actors import Actor, ActorConnection, ActorInput, ActorPatch
 from workseal.schema.connections import PAGE_SIZE, Connection
@@ -62,3 +63,19 @@ async def update_actor(info: Info, id: ID, patch: ActorPatch) -> rules.Actor:
     actor has, or OWN, or being its parent, and grants no more than enrolling could."""
     done = await send(info, UpdateActor(id, patch.value()))
     return await done.record(lookups.ACTOR, done.result)
+
+
+@mutation(Actor, Delegate)
+async def delegate(
+    info: Info,
+    id: ID,
+    name: str,
+    access: Access | None = Access.WORK,
+    scope: ID | None = None,
+    ttl_seconds: int | None = delegation.DEFAULT_TTL_SECONDS,
+) -> rules.Actor:
+    """Let a sub-agent's did:key act for the caller, with no more access, scope or lifetime than the
+    caller has. One that is made or renewed with a bearer token ends with that token. They are one
+    party, so neither reviews the other. Delegating again renews it."""
+    done = await send(info, Delegate(id, name, access, scope, ttl_seconds))
+    return await done.record(lookups.ACTOR, id)

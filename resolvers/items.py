@@ -1,9 +1,11 @@
-"""Reading and editing items."""
+"""Reading, creating, editing and deleting items."""
 
 from strawberry import ID
 
+from workseal.engine.work.deletion import DeleteItem, DeleteItems, UndeleteItem
 from workseal.engine.work.edits import UpdateItem
-from workseal.graph.read import listings
+from workseal.engine.work.item_creation import CreateItem, CreateItems
+from workseal.graph.read import listings, lookups
 from workseal.resolvers.roots import mutation, query
 from workseal.resolvers.sending import send
 from workseal.rules.trust.attribution import Trust
@@ -11,9 +13,10 @@ from workseal.rules.work import items as rules
 from workseal.rules.work.items import ItemOrder
 from workseal.schema.connections import PAGE_SIZE, Connection
 from workseal.schema.context import Info, open_reader
-from workseal.schema.dependencies import read_with_blockers
+from workseal.schema.deletion import Deleted, Deletion, Undeleted, Undeletion
+from workseal.schema.dependencies import DependencyInput, read_with_blockers
 from workseal.schema.filters import ItemFilter, resolved
-from workseal.schema.item_inputs import ItemPatch
+from workseal.schema.item_inputs import ItemInput, ItemPatch
 from workseal.schema.items import Item, ItemConnection
 
 
@@ -47,3 +50,44 @@ async def update_item(
     """Edit an item. Absent fields stay; null clears. What loosens a gate, and editing the text of
     another's item, are for MAINTAIN."""
     return await (await send(info, UpdateItem(id, patch.value(), if_version))).own_item(id)
+
+
+@mutation(Item, CreateItem)
+async def create_item(info: Info, input: ItemInput) -> rules.Item:
+    """Create one item, in QUEUE."""
+    done = await send(info, CreateItem([input.value()]))
+    return await done.own_item(done.result[0])
+
+
+@mutation(list[Item], CreateItems)
+async def create_items(
+    info: Info, items: list[ItemInput], dependencies: list[DependencyInput] | None = None
+) -> list[rules.Item]:
+    """A whole plan of up to 5,000 items, all or nothing. Parents and dependencies may name the
+    `ref` or `id` of an item in the same call."""
+    links = [edge.link() for edge in dependencies or ()]
+    done = await send(info, CreateItems([item.value() for item in items], links))
+    return await done.reader(own_items=done.result).items(done.result)
+
+
+@mutation(list[ID], DeleteItem)
+async def delete_item(info: Info, id: ID, recursive: bool | None = False) -> list[str]:
+    """Delete one item as `deleteItems` does, and give only the ids deleted."""
+    return (await send(info, DeleteItem(id, bool(recursive)))).result
+
+
+@mutation(Deletion, DeleteItems)
+async def delete_items(info: Info, ids: list[ID], recursive: bool | None = False) -> Deleted:
+    """Take items out of every read, and with `recursive` all below them, until `undeleteItem`.
+    Their events stay in the log. An AGENT can't delete what a host's notes bind."""
+    done = await send(info, DeleteItems(ids, bool(recursive)))
+    claims = await done.records(lookups.CLAIM, done.result["claims"])
+    return Deleted(done.result["ids"], claims, done.result["unblocked"])
+
+
+@mutation(Undeletion, UndeleteItem)
+async def undelete_item(info: Info, id: ID) -> Undeleted:
+    """Bring back a deleted item and those that were deleted with it, each in its place and role,
+    with its notes, gates and dependencies. Nobody holds them."""
+    done = await send(info, UndeleteItem(id))
+    return Undeleted(done.result["ids"], done.result["left_out"])

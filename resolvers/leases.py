@@ -10,9 +10,9 @@ from workseal.resolvers.roots import mutation, query
 from workseal.resolvers.sending import send
 from workseal.rules.work import leases as rules
 from workseal.schema import names
+from workseal.schema.claims import Lease, LeaseConnection
 from workseal.schema.connections import PAGE_SIZE, Connection
 from workseal.schema.context import Info, open_reader
-from workseal.schema.leases import Lease, LeaseConnection
 
 
 @query(LeaseConnection)

@@ -41,6 +41,6 @@ async def endorse(
     info: Info, reason: str, item_ids: list[ID] | None = None, note_ids: list[ID] | None = None
 ) -> events.Event:
     """Vouch for items and notes that are imported, quarantined or withdrawn. They then count as
-    verified on the caller's word, and their own verdict stays on show."""
+    verified because the caller vouches for them, and still show their own verdict."""
     done = await send(info, Endorse(reason, item_ids or (), note_ids or ()))
     return await done.record(lookups.EVENT, done.result)

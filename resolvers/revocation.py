@@ -1,4 +1,4 @@
-"""Revoking an actor, withdrawing its word, and seeing what rested on it."""
+"""Revoking an actor, withdrawing its writes, and seeing what relied on them."""
 
 from functools import partial
 
@@ -22,7 +22,7 @@ from workseal.schema.scalars import Seq
 
 @query(Impact)
 async def impact(info: Info, actor_id: ID, since_seq: Seq, trust: Trust | None = None) -> Suspects:
-    """What rests on an actor's word from that event on: its own, its delegates', and that of the
+    """What relies on an actor's writes from that event on: its own, its delegates', and that of the
     actors it enrolled since. Ask before revoking, as a preview, or afterwards."""
     reader = open_reader(info, trust)
     if (actor := await reader.shown(lookups.ACTOR, actor_id)) is None:

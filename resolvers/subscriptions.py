@@ -124,10 +124,10 @@ async def _live(
     feed = context.store.feeds.follow(
         context.workspace, context.request.caller, trust, after, interest
     )
-    async with aclosing(feed) as stretches:
-        async for view, stretch in stretches:
+    async with aclosing(feed) as parts:
+        async for view, events in parts:
             if check:
                 check(view)
             context.readers[info.path.key] = Reader(view)
-            for event in stretch:
+            for event in events:
                 yield event

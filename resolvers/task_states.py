@@ -57,7 +57,7 @@ async def restore_task_state(
     info: Info, item_id: ID, revision: int, snapshot: JSON | None = None
 ) -> rules.TaskState:
     """As a PERSON or a HOST, go back to a snapshot of this item's state; null clears it. All that
-    it brings is then on the caller's word."""
+    it brings is then attributed to the caller."""
     command = RestoreTaskState(item_id, revision, snapshot=snapshot)
     return await _answer(await send(info, command), item_id)
 

@@ -1,4 +1,4 @@
-"""Channels. One stands for its agent, and each message is an event of the log."""
+"""Channels. Each belongs to one agent, and each message is an event of the log."""
 
 from strawberry import ID
 

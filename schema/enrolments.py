@@ -53,7 +53,7 @@ class Revocation:
 
     workspace: str = doc("The workspace's name.")
     revoked_at: datetime = doc("When it was first revoked there.")
-    compromised_since: Seq | None = doc("The event there from which its word is withdrawn.")
+    compromised_since: Seq | None = doc("The event there from which its writes are withdrawn.")
     is_finished: bool = doc("False while a large withdrawal goes on. It finishes by itself.")
     restored: list[str] = doc("The items, dependencies and gates that it had removed and are back.")
     not_restored: list[str] = doc("Those that can't come back, each with the reason.")

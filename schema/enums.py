@@ -53,7 +53,7 @@ _DESCRIPTIONS: dict[type[Enum], str] = {
     GateKind: "APPROVAL: a decision, by keepers who didn't work on the item. EXTERNAL: a report, "
     "with evidence, from CI or a webhook.",
     Decision: "A reviewer's verdict on a note.",
-    HoldEnd: "How a hold ended: let go, lapsed, ended by its holder's move, or ended by another.",
+    HoldEnd: "How a claim or a lease ended: released, lapsed, by its holder's move, or by another.",
     AcknowledgeMode: "EXPLICIT: it was read. AUTO: an unattended run acknowledged it.",
     Dirty: "Whether a checkout had uncommitted changes. UNKNOWN: it was no repository.",
     AgentRole: "A director plans and assigns, a worker does items, and a steward merges or tends.",

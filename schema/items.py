@@ -13,7 +13,7 @@ from workseal.rules.work.items import ItemText
 from workseal.rules.work.roles import Outcome, Role
 from workseal.schema import refs
 from workseal.schema.briefings import briefing
-from workseal.schema.claims import claim_history, live_claim
+from workseal.schema.claims import claim_history, live_claim, live_leases
 from workseal.schema.connections import PAGE_SIZE, Connection, connection_type
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, output
@@ -21,7 +21,6 @@ from workseal.schema.dependencies import dependencies_of, traverse
 from workseal.schema.events import history
 from workseal.schema.gates import gates_on
 from workseal.schema.inboxes import inbox
-from workseal.schema.leases import live_leases
 from workseal.schema.moves import obstacles
 from workseal.schema.notes import expected_notes, notes_on
 from workseal.schema.orchestration import orchestration_of

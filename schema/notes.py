@@ -66,7 +66,7 @@ class Note:
     @field(Review | None)
     @staticmethod
     async def review(root: notes.Note, info: Info) -> events.Event | None:
-        """The latest review that stands."""
+        """The latest review that wasn't withdrawn."""
         return await reader(info).shown(lookups.EVENT, root.review_seq)
 
     @field(list[str])

@@ -1,4 +1,4 @@
-"""What rests on an actor's word."""
+"""What relies on an actor's writes."""
 
 from dataclasses import dataclass
 
@@ -43,7 +43,7 @@ class Impact:
     def affected(
         root: Suspects, info: Info, first: int | None = PAGE_SIZE, after: str | None = None
     ) -> Connection[items.Item]:
-        """Items that they moved, or that passed a gate on their notes or their say-so."""
+        """Items that they moved, or that passed a gate on their notes or their approval."""
         listing = listings.doubted_items(root.ids, root.since, "affected")
         return Connection(reader(info), listing, None, first, after)
 

@@ -105,8 +105,8 @@ class TaskStateDelta:
             notes=tuple(note.value(Authority.HOST) for note in self.notes or ()),
             resolve=tuple(self.resolve or ()),
             confirm_actions=tuple(
-                Confirmation(word.execution_id, word.status, word.source.value())
-                for word in self.confirm_actions or ()
+                Confirmation(each.execution_id, each.status, each.source.value())
+                for each in self.confirm_actions or ()
             ),
             prune_notes=tuple(prune.note_ids or ()),
             prune_actions=tuple(prune.execution_ids or ()),

@@ -36,5 +36,5 @@ class Attribution:
     @field(refs.Actor | None)
     @staticmethod
     async def endorsed_by(root: attribution.Attribution, info: Info) -> actors.Actor | None:
-        """The maintainer on whose word it counts as verified, whatever its own verdict."""
+        """The maintainer who vouched for it, so that it counts as verified whatever its verdict."""
         return await reader(info).shown(lookups.ACTOR, root.endorsed_by)

@@ -1,5 +1,5 @@
-// Actors by id or by name, which never look alike. A name that was freed and taken again is its
-// latest holder's. Takes $keys. Gives key and record.
+// Actors by id or by name, which never look alike. A name that was freed and taken again finds
+// its latest owner. Takes $keys. Gives key and record.
 UNWIND $keys AS key
 CALL (key) {
   MATCH (a:Actor {workspace: $workspace, id: key}) RETURN a

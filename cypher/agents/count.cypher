@@ -1,4 +1,4 @@
 // The count for agents/page.
 WITH 0 AS since
-{{ enlisted(g) }}
+{{ matching_agents(g) }}
 RETURN count(g) AS total, 0 AS withheld

@@ -1,4 +1,4 @@
-// Closes a workspace for a restore, if it has seen nothing but its founding or is already closed.
+// Closes a workspace for a restore, if it is still empty or is already closed.
 // Run under the write lock. Takes $workspace, $token, $closed. Gives a row if it did.
 MATCH (w:Workspace {name: $workspace})
 WHERE w.seq = $closed OR NOT EXISTS {

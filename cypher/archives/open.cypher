@@ -1,5 +1,5 @@
 // Ends a restore, and so opens the workspace. A leaked key and its delegates are shut out first;
-// their word is withdrawn once the workspace is open. Takes $workspace, $stored, $operators.
+// their writes are withdrawn once the workspace is open. Takes $workspace, $stored, $operators.
 CALL () {
   MATCH (a:Actor) USING INDEX SEEK a:Actor(workspace, seq)
   WHERE a.workspace = $workspace AND a.seq > 0 AND a.revoked_at IS NULL

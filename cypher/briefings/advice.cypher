@@ -7,9 +7,9 @@ CALL (group) {
   MATCH (e:InboxNote) USING INDEX SEEK e:InboxNote(workspace, item_id, seq)
   WHERE e.workspace = $workspace AND e.item_id = owner AND e.seq > 0
   WITH i, e, [(e)<-[:ACKNOWLEDGES]-(word) WHERE word.trusted | word.seq] AS readings
-  WHERE NOT ({{ held(i) }} AND any(seq IN readings WHERE seq > coalesce(i.claim_seq, seq)))
+  WHERE NOT ({{ claim_is_live(i) }} AND any(seq IN readings WHERE seq > coalesce(i.claim_seq, seq)))
   WITH e, {{ shown(e) }} AS shown, size(readings) > 0 AS was_read ORDER BY was_read, e.seq DESC
-  RETURN {{ tally(shown) }}, collect(CASE WHEN shown THEN [e, was_read] END)[..$limit] AS first
+  RETURN {{ counts(shown) }}, collect(CASE WHEN shown THEN [e, was_read] END)[..$limit] AS first
 }
 RETURN group, total, withheld, COLLECT {
   UNWIND first AS pair

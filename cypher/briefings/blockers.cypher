@@ -7,6 +7,6 @@ CALL (group) {
   WHERE i.role = 'TERMINAL' AND {{ within(i) }}
   WITH i, max({{ shown(edge) }} AND {{ shown(i) }}) AS shown
   WITH i, shown ORDER BY i.finished_at DESC, i.number
-  RETURN {{ tally(shown) }}, collect(CASE WHEN shown THEN i END)[..$limit] AS first
+  RETURN {{ counts(shown) }}, collect(CASE WHEN shown THEN i END)[..$limit] AS first
 }
 RETURN group, total, withheld, [i IN first | {{ item(i) }}] AS records

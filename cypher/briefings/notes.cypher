@@ -5,8 +5,8 @@ CALL (group) {
   UNWIND group AS owner
   WITH owner, 0 AS since
   MATCH (i:Item {workspace: $workspace, id: owner})
-  {{ noted(n) }}
+  {{ notes_on(n) }}
   WITH n, {{ note_shown(n) }} AS shown ORDER BY n.key IS NULL, n.seq DESC
-  RETURN {{ tally(shown) }}, collect(CASE WHEN shown THEN n END)[..$limit] AS first
+  RETURN {{ counts(shown) }}, collect(CASE WHEN shown THEN n END)[..$limit] AS first
 }
 RETURN group, total, withheld, [n IN first | {{ note(n) }}] AS records

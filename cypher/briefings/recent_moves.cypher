@@ -10,6 +10,6 @@ CALL (group) {
     AND (e.kind = 'item.handed_off' OR (e.kind = 'item.advanced' AND any(
       trigger IN ['RETURN', 'REOPEN', 'BLOCK'] WHERE e.facts CONTAINS '"trigger":"' + trigger + '"')))
   WITH e, {{ shown(e) }} AS shown ORDER BY e.seq <> round, e.seq DESC
-  RETURN {{ tally(shown) }}, collect(CASE WHEN shown THEN e END)[..$limit] AS first
+  RETURN {{ counts(shown) }}, collect(CASE WHEN shown THEN e END)[..$limit] AS first
 }
 RETURN group, total, withheld, [e IN first | {{ event(e) }}] AS records

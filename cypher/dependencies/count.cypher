@@ -1,4 +1,4 @@
 // The counts for dependencies/page.
 UNWIND $owners AS owner
-{{ linked(d) }}
-RETURN owner, {{ tally(shown) }}
+{{ dependencies_of(d) }}
+RETURN owner, {{ counts(shown) }}

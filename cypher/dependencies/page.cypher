@@ -2,7 +2,7 @@
 // Takes $owners, $incoming, $kinds, $after, $limit.
 UNWIND $owners AS owner
 CALL (owner) {
-  {{ linked(d) }}
+  {{ dependencies_of(d) }}
   WITH d, i WHERE shown AND d.seq > $after[0]
   RETURN d, i ORDER BY d.seq LIMIT $limit
 }

@@ -1,7 +1,7 @@
-// The next stretch of the log for a subscriber: at most $limit events are looked at, however few
+// The next part of the log for a subscriber: at most $limit events are looked at, however few
 // match. Takes $after, $kinds, $item_id, $channel_id. Gives last, and events up to it.
 // Its reader applies the caller's scope, since that goes by where each item was at the time.
-{{ whole_log(whole) }}
+{{ log_end(whole) }}
 WITH CASE WHEN whole < $after + $limit THEN whole ELSE $after + $limit END AS last
 RETURN last, COLLECT {
   MATCH (e:Event) USING INDEX SEEK e:Event(workspace, seq)

@@ -1,5 +1,5 @@
 // A page of the log. Takes $actor_id, $kinds, $since, $after, $limit.
-{{ whole_log(last) }}
+{{ log_end(last) }}
 CALL (last) {
   MATCH (e:Event) USING INDEX SEEK e:Event(workspace, seq)
   WHERE e.workspace = $workspace AND $after[0] < e.seq <= last

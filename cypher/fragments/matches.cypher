@@ -10,7 +10,7 @@
   AND ($filter.parent_id IS NULL
        OR (this.parent_id = $filter.parent_id AND this.id <> coalesce($scope, '')))
   AND ($filter.updated_since IS NULL OR this.updated_at >= $filter.updated_since)
-  AND ($filter.claimed_by IS NULL OR (this.holder_id = $filter.claimed_by AND {{ held(this) }}))
+  AND ($filter.claimed_by IS NULL OR (this.holder_id = $filter.claimed_by AND {{ claim_is_live(this) }}))
   AND ($filter.under IS NULL
        OR EXISTS { (this)-[:CHILD_OF*]->(above) WHERE above.id = $filter.under AND {{ within(above) }} })
 ))

@@ -1,4 +1,4 @@
-// An item as `rules.insight.Unfinished`. A list, since a map's keys would be sent with each item.
+// An item as an `Unfinished`. A list, since a map's keys would be sent with each item.
 [this.number, this.id, this.role, this.parent_id, coalesce(this.waiting_for, []), this.trusted,
  {{ shown(this) }} AND {{ within(this) }},
  coalesce(this.queue = 'WORK' AND this.available_from <= datetime($now), false),

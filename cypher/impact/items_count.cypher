@@ -1,4 +1,4 @@
 // The counts for impact/items.
 {{ doubted_items(i) }}
 WITH {{ shown(i) }} AS shown
-RETURN {{ tally(shown) }}
+RETURN {{ counts(shown) }}

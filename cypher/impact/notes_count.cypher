@@ -1,4 +1,4 @@
 // The counts for impact/notes.
 {{ doubted_notes(n) }}
 WITH {{ note_shown(n) }} AS shown
-RETURN {{ tally(shown) }}
+RETURN {{ counts(shown) }}

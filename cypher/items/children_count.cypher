@@ -2,4 +2,4 @@
 UNWIND $owners AS owner
 MATCH (:Item {workspace: $workspace, id: owner})<-[:CHILD_OF]-(i)
 WITH owner, {{ shown(i) }} AS shown
-RETURN owner, {{ tally(shown) }}
+RETURN owner, {{ counts(shown) }}

@@ -1,4 +1,4 @@
 // The counts for items/narrowed.
-{{ narrowed(i) }}
+{{ narrowed_items(i) }}
 WITH {{ shown(i) }} AS shown
-RETURN {{ tally(shown) }}
+RETURN {{ counts(shown) }}

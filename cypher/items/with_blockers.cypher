@@ -3,7 +3,7 @@
 MATCH (x:Item {workspace: $workspace, id: $id}) WHERE {{ within(x) }} AND {{ shown(x) }}
 RETURN {{ item(x) }} AS record, COLLECT {
   WITH $id AS owner
-  {{ linked(d) }}
+  {{ dependencies_of(d) }}
   WITH d, i WHERE shown
   WITH d, i ORDER BY d.seq LIMIT $limit
   RETURN {record: {{ dependency(d) }}, cursor: [d.seq], item: {{ item(i) }}}

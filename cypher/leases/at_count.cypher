@@ -1,3 +1,3 @@
 // The count for leases/at.
-{{ leased_at(l) }}
+{{ leases_at(l) }}
 RETURN count(l) AS total, 0 AS withheld

@@ -1,5 +1,5 @@
 // A page of every hold, oldest first. Takes $resource, $item_id, $after, $limit.
 WITH $after[0] AS since
-{{ leased_ever(l) }}
+{{ lease_history(l) }}
 WITH l ORDER BY l.workspace, l.seq LIMIT $limit
 RETURN {{ lease(l) }} AS record, [l.seq] AS cursor

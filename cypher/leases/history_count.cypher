@@ -1,4 +1,4 @@
 // The count for leases/history.
 WITH 0 AS since
-{{ leased_ever(l) }}
+{{ lease_history(l) }}
 RETURN count(l) AS total, 0 AS withheld

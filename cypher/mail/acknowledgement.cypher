@@ -1,4 +1,4 @@
-// The first acknowledgement that stands of each of these events. Takes $keys. Gives key and record.
+// The first trusted acknowledgement of each of these events. Takes $keys. Gives key and record.
 UNWIND $keys AS key
 MATCH (sent:Event {workspace: $workspace, seq: key}) USING INDEX SEEK sent:Event(workspace, seq)
 CALL (sent) {

@@ -2,7 +2,7 @@
 UNWIND $owners AS owner
 CALL (owner) {
   WITH $after[0] AS since
-  {{ inboxed(e) }} AND {{ shown(e) }}
+  {{ inbox_notes(e) }} AND {{ shown(e) }}
   RETURN e ORDER BY e.workspace, e.item_id, e.seq LIMIT $limit
 }
 RETURN owner, {{ event(e) }} AS record, [e.seq] AS cursor

@@ -1,6 +1,6 @@
 // The counts for mail/inbox.
 UNWIND $owners AS owner
 WITH owner, 0 AS since
-{{ inboxed(e) }}
+{{ inbox_notes(e) }}
 WITH owner, {{ shown(e) }} AS shown
-RETURN owner, {{ tally(shown) }}
+RETURN owner, {{ counts(shown) }}

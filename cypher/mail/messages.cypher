@@ -2,7 +2,7 @@
 UNWIND $owners AS owner
 CALL (owner) {
   WITH $after[0] AS since
-  {{ posted(e) }} AND {{ shown(e) }}
+  {{ channel_messages(e) }} AND {{ shown(e) }}
   RETURN e ORDER BY e.workspace, e.channel_id, e.seq LIMIT $limit
 }
 RETURN owner, {{ event(e) }} AS record, [e.seq] AS cursor

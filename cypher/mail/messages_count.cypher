@@ -1,6 +1,6 @@
 // The counts for mail/messages.
 UNWIND $owners AS owner
 WITH owner, 0 AS since
-{{ posted(e) }}
+{{ channel_messages(e) }}
 WITH owner, {{ shown(e) }} AS shown
-RETURN owner, {{ tally(shown) }}
+RETURN owner, {{ counts(shown) }}

@@ -2,6 +2,6 @@
 UNWIND $owners AS owner
 WITH owner, 0 AS since
 MATCH (i:Item {workspace: $workspace, id: owner})
-{{ noted(n) }}
+{{ notes_on(n) }}
 WITH owner, {{ note_shown(n) }} AS shown
-RETURN owner, {{ tally(shown) }}
+RETURN owner, {{ counts(shown) }}

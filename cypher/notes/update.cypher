@@ -1,4 +1,4 @@
-// Changes the standing of notes, or redacts them. Takes $workspace, $rows.
+// Changes whether notes are trusted, or redacts them. Takes $workspace, $rows.
 UNWIND $rows AS row
 MATCH (n:Note {workspace: $workspace, id: row.key}) USING INDEX SEEK n:Note(workspace, id)
 SET n.shadowed = CASE WHEN row.plain.trusted IS NULL THEN n.shadowed END

@@ -3,5 +3,5 @@
 UNWIND $keys AS key
 MATCH (n:Plan {workspace: $workspace, slug: key}) USING INDEX SEEK n:Plan(workspace, slug)
 WITH key, n, {item_id: n.adopted_by_id} AS adoption
-WHERE n.actor_id IN $acts_as OR {{ about_within(adoption) }}
+WHERE n.actor_id IN $acts_as OR {{ item_id_within(adoption) }}
 RETURN key, CASE WHEN {{ shown(n) }} THEN {{ plan(n) }} END AS record

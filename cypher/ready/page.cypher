@@ -1,6 +1,6 @@
 // A page of the ready queue. Takes $queues, $filter, $after, $limit and $filtered.
 // Gives id, cursor, and record, which is null for a withheld item.
 WITH datetime($now) AS now
-{{ queued(i) }}
+{{ ready_items(i) }}
 RETURN i.id AS id, [i.rank, i.number] AS cursor,
   CASE WHEN {{ shown(i) }} THEN {{ item(i) }} END AS record

@@ -1,4 +1,4 @@
-// Some of the current notes under $keys that no person has approved. The rules sieve them.
+// Some of the current notes under $keys that no person has approved. The rules filter them.
 // Takes $after, $limit. Gives the item's id, cursor, and record, which is null if withheld.
 UNWIND $keys AS key
 MATCH (n:Note {workspace: $workspace, current_key: key})

@@ -1,3 +1,3 @@
 // The counts for search/page.
-{{ hits(hit) }}
-RETURN {{ tally(shown) }}
+{{ search_hits(hit) }}
+RETURN {{ counts(shown) }}

@@ -1,7 +1,7 @@
 // A page of hits. Scores shift with every write, so $after lists the hits that have been given,
 // each by the event that made it.
 // Takes $query, $filter, $after, $limit.
-{{ hits(hit) }}
+{{ search_hits(hit) }}
 WITH hit, score, i, shown, CASE WHEN hit:Note THEN hit.seq ELSE i.number END AS cursor
 WHERE shown AND NOT cursor IN $after
 WITH hit, score, i, cursor LIMIT $limit

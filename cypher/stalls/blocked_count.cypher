@@ -1,5 +1,5 @@
 // The counts for stalls/blocked.
 WITH 0 AS since
-{{ held_back(i) }}
+{{ blocked_items(i) }}
 WITH {{ shown(i) }} AS shown
-RETURN {{ tally(shown) }}
+RETURN {{ counts(shown) }}

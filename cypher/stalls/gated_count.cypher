@@ -1,4 +1,4 @@
 // The counts for stalls/gated.
-{{ gated(i) }}
+{{ gated_items(i) }}
 WITH {{ shown(i) }} AS shown
-RETURN {{ tally(shown) }}
+RETURN {{ counts(shown) }}

@@ -2,7 +2,7 @@
 // Takes $owners, $way, $depth, $filter, $after, $limit.
 UNWIND $owners AS owner
 CALL (owner) {
-  {{ reached(i) }}
+  {{ reached_items(i) }}
   WITH i, depth WHERE depth > $after[0] OR (depth = $after[0] AND i.number > $after[1])
   RETURN i, depth ORDER BY depth, i.number LIMIT $limit
 }

@@ -1,4 +1,4 @@
-// The items $ids, and others that a walk along $way from them will need, as `rules.waits.Link`.
+// The items $ids, and others that a walk along $way from them will need, as a `Junction`.
 // It looks ahead along the cycle check's edges, which lead from an item to its ancestors and its
 // blockers, and leaves out those from a parent's finish to its children's. Without $far, it looks
 // ahead only along the hierarchy. Takes $ids, $way, $far, $filter, $everything.

@@ -1,4 +1,4 @@
-// The leaked keys whose word an open workspace has yet to withdraw. Gives workspace, id and at.
+// The leaked keys whose writes an open workspace has yet to withdraw. Gives workspace, id and at.
 MATCH (k:LeakedKey) USING INDEX SEEK k:LeakedKey(id) WHERE k.id >= ''
 CALL () {
   MATCH (w:Workspace) USING INDEX SEEK w:Workspace(name) WHERE w.name >= '' AND w.seq > 0

@@ -5,7 +5,7 @@
 // It also reads the clock, and the front of the ready queue with what claiming those items needs.
 WITH datetime.realtime('Z') AS now
 CALL (now) {
-  {{ queued(i) }}
+  {{ ready_items(i) }}
   RETURN collect(i) AS front
 }
 CALL (front) {

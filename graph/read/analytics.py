@@ -1,4 +1,4 @@
-"""Runs analysts' Cypher: one query at a time, on a connection of its own, and never committed."""
+"""Runs analysts' Cypher, one query at a time and never committed, and lists the saved queries."""
 
 import asyncio
 import re

@@ -1,7 +1,7 @@
 """Lists an item's blockers or dependents, the inherited ones too.
 
 One step is any number of edges of the hierarchy and one dependency, which no pruning search in
-Cypher can count. So the database gives each item on the way once, and `rules.waits` walks them.
+Cypher can count. So the database gives each item on the way once, and a rule walks them.
 """
 
 import asyncio

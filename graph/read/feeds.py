@@ -17,7 +17,7 @@ from workseal.rules.events import Event
 from workseal.rules.trust.attribution import Trust
 from workseal.rules.trust.callers import Caller
 
-_STRETCH = 500
+_AT_ONCE = 500
 _POLL_SECONDS = 0.1
 
 
@@ -69,8 +69,11 @@ class Feeds:
     async def follow(
         self, name: str, caller: Caller, trust: Trust | None, after: int, interest: Interest
     ) -> AsyncGenerator[tuple[View, list[Event]], None]:
-        """Each stretch is read only when the last has been taken, and under the caller's access
-        at that time. So nothing piles up behind a slow reader, and a revoked one gets no more."""
+        """Yield the log in parts, each with the view that it was read under.
+
+        A part is read only once the last has been taken, and with the caller's access at that time.
+        So nothing piles up behind a slow reader, and a revoked one gets no more.
+        """
         with self.watching(name) as head:
             while True:
                 await head.beyond(after)
@@ -79,7 +82,7 @@ class Feeds:
                 view = View(
                     self._database, access.workspace, access.caller, level, datetime.now(UTC)
                 )
-                last, events = await _stretch(view, after, _STRETCH, interest)
+                last, events = await _next_events(view, after, _AT_ONCE, interest)
                 if last <= after:  # The last commit doesn't yet show whole.
                     await asyncio.sleep(_POLL_SECONDS / 10)
                 after = max(after, last)
@@ -96,11 +99,11 @@ class Feeds:
 
 
 async def last_whole(view: View) -> int:
-    """The newest event up to which every list shows all that it should."""
-    return (await _stretch(view, view.workspace.seq, 0, Interest()))[0]
+    """The newest event of the last commit that is wholly visible to readers."""
+    return (await _next_events(view, view.workspace.seq, 0, Interest()))[0]
 
 
-async def _stretch(
+async def _next_events(
     view: View, after: int, limit: int, interest: Interest
 ) -> tuple[int, list[Event]]:
     [row] = await view.rows("events/feed", after=after, limit=limit, **plain(interest))

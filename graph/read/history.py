@@ -1,4 +1,4 @@
-"""Reads items as they were."""
+"""Reads from the log how items were, and where in the tree they were."""
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
@@ -17,7 +17,7 @@ from workseal.rules.work.snapshots import Snapshot, snapshot
 async def snapshots(
     view: View, seq: int | None, time: datetime | None, ids: Sequence[str]
 ) -> list[Snapshot | None]:
-    """At that event or time, and with neither as they are now. None before an item existed."""
+    """Each item as it was at that event or time, by default now. None if it didn't exist yet."""
     found: dict[str, Snapshot] = {}
     for row in await view.rows("events/until", ids=ids, seq=seq, time=time):
         if seq and row["at"] is None:
@@ -37,7 +37,7 @@ async def snapshots(
 
 
 async def placements(view: View, ids: Iterable[str]) -> Placements:
-    """Of these items, and of every item that has ever been above one."""
+    """The parents that these items have had, and those of every item that was ever above one."""
     found: dict[str, list[Placement]] = {}
     missing = set(ids)
     while missing:

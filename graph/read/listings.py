@@ -207,7 +207,7 @@ def events(
     since: datetime | None = None,
     after_seq: int = 0,
 ) -> Listing[Event]:
-    """Its owner is the item, or else the actor, or else nobody."""
+    """The list's owner is the item if `of_item`, or else the actor if one is given."""
     index = "events/of_item" if of_item else "events/of_actor" if actor_id is not None else None
     queries = (index, f"{index}_count") if index else ("events/page", "events/count")
     wanted = None if kinds is None else tuple(kinds)

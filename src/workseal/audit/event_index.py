@@ -54,7 +54,7 @@ class EventIndex:
         return [decoding.event(orjson.loads(data)) for (data,) in rows]
 
     def see(self, kind: str, key: object) -> bool:
-        """Note that the export holds this record. False if it has come before."""
+        """Note that the export has this record. Returns False if it has come before."""
         row = (kind, str(key))
         return bool(self._db.execute("INSERT OR IGNORE INTO seen VALUES (?, ?)", row).rowcount)
 

@@ -55,7 +55,7 @@ class ArchiveWriter:
         self.write("format", {"name": FORMAT, "version": VERSION})
 
     def write(self, kind: str, data: dict[str, Any]) -> None:
-        # `default` lets a value that was tampered with out, for the checks to name.
+        # With `default`, a value that was tampered with is still written, for `verify` to name.
         body = orjson.dumps({"type": kind, "data": data}, default=str)[1:]
         self._link = _link(self._link, body)
         self._file.write(b'%s%s",%s\n' % (_OPENING, self._link.encode(), body))
@@ -66,7 +66,7 @@ class ArchiveWriter:
 
 
 class ArchiveReader:
-    """Gives the records between the format and the head. Once it has ended, those are sound."""
+    """Yields the records between the first line and the head, and checks their links."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file

@@ -1,4 +1,4 @@
-"""What the log says of who did what to a record. The gates' rules of independence read these."""
+"""Works out from the log who did what to a record, which the rules of independence read."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -18,7 +18,7 @@ class Parties:
             self._party_of[detail["id"]] = self._party_of.get(detail.get("actsFor"), detail["id"])
 
     def expected(self, kind: str, events: Sequence[Event], known: dict[str, Any]) -> dict[str, Any]:
-        """More values by attribute, for a record of which `replay` has given those `known`."""
+        """More values that a record must have, besides those `known` from `replay`."""
         by_seq = {event.seq: event for event in events}
         match kind:
             case "actor":

@@ -12,7 +12,7 @@ class Seals:
         self._vouched: dict[int, str] = {}
 
     def add(self, event: Event, where: str) -> bool:
-        """False if its text can't be right, whatever follows."""
+        """Returns False if its text is wrong in a way that no later redaction could explain."""
         if event.kind == EventKind.EVENT_REDACTED:
             self._vouched[event.detail["event"]] = event.detail["digest"]
         if (seal := event.seal) is None:

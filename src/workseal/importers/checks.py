@@ -41,7 +41,7 @@ def check_event(event: ImportedEvent) -> ImportedEvent:
     return event
 
 
-def check_items(plan: ImportedPlan) -> ImportedPlan:
+def check_plan(plan: ImportedPlan) -> ImportedPlan:
     _require(plan.where, *plans.check_stash("", plan.slug, plan.markdown))
     return plan
 

@@ -1,1 +1,1 @@
-"""The domain: frozen values, and pure functions from facts to changes or obstacles."""
+"""The domain: frozen values and pure functions. Nothing here does I/O or reads a clock."""

@@ -1,4 +1,4 @@
-"""Records as JSON with camel-case keys: as the log keeps them, and as a snapshot shows them."""
+"""Converts records to and from JSON with camel-case keys, as the log and snapshots have them."""
 
 from functools import cache
 from typing import Any, TypeVar

@@ -18,6 +18,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def storable(field: str, text: str | None) -> Obstacle | None:
+    """Refuses what Neo4j or UTF-8 could not hold."""
     if text and ("\0" in text or (not text.isascii() and _SURROGATE.search(text))):
         return invalid(field, "holds a NUL or a lone surrogate", "Remove it.")
     return None
@@ -51,7 +52,7 @@ def within(field: str, number: int | None, low: int, high: int) -> Obstacle | No
 
 
 def plain_json(field: str, value: Any, depth: int = 0) -> Obstacle | None:
-    """Only what every layer below can carry unchanged."""
+    """Refuses JSON that could not be stored and read back unchanged."""
     if depth > JSON_DEPTH:
         return too_large(field, f"{JSON_DEPTH} levels of nesting", "Flatten it.")
     if isinstance(value, str):

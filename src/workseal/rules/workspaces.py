@@ -28,8 +28,8 @@ class PendingWithdrawal:
 
     seq: int  # The revocation's event.
     actor_ids: tuple[str, ...]
-    since: int | None  # Their events from this one on are to be withdrawn,
-    before: int  # and those from this one on have been.
+    since: int | None  # The first of their events to withdraw. None: only end their claims.
+    before: int  # Their events from this one on are withdrawn already.
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +41,7 @@ class Workspace:
     config_text: str | None  # The YAML, as it was given.
     config_fingerprint: str | None
     config: Config
-    triggers: tuple[str, ...] = ()  # Its stewards', so that most writes need not load those.
+    triggers: tuple[str, ...] = ()  # All its stewards' triggers, so that few writes load them.
     withdrawals: tuple[PendingWithdrawal, ...] = ()  # Those under way, oldest first.
     stamp: str = ""  # New with every write, so a batch can tell that nobody has written since.
 
@@ -76,7 +76,7 @@ def not_open(workspace: Workspace) -> Obstacle | None:
 
 
 def still_withdrawing(workspace: Workspace) -> Obstacle | None:
-    """Until a withdrawal is finished, a gate might open on what it is yet to take back."""
+    """Until a withdrawal is finished, a gate might open on a record that it has yet to reach."""
     if not workspace.withdrawals:
         return None
     return Obstacle(

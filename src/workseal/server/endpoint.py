@@ -19,7 +19,7 @@ from workseal.server import messages, responses
 from workseal.server.addresses import Addresses
 from workseal.server.identities import Identities
 from workseal.server.operations import Operation
-from workseal.server.overload import Load
+from workseal.server.overload import Throttle
 from workseal.server.responses import BadDocument, HttpRefusal
 
 # These always ask the database, and so can check the caller's access in the same round trip.
@@ -31,7 +31,7 @@ class Endpoint:
     store: Store
     identities: Identities
     addresses: Addresses
-    load: Load
+    throttle: Throttle
 
     async def respond(self, request: Request) -> Response:
         media_type = responses.JSON
@@ -54,7 +54,7 @@ class Endpoint:
             return responses.refused(responses.fault(error), media_type)
 
     async def _receive(self, request: Request) -> tuple[Operation, Context]:
-        """Who is calling is settled before anything that it asks is parsed."""
+        """Identify the caller first, and only then parse what it asks."""
         workspace = request.path_params.get("workspace", DEFAULT_WORKSPACE)
         authorization = request.headers.get("authorization")
         audiences = self.addresses.audiences(request, workspace)
@@ -75,12 +75,12 @@ class Endpoint:
         caller, proof = await self.identities.identify(
             workspace, authorization, audiences, body, claimed_name
         )
-        access = await self._screen(workspace, caller)
+        access = await self._turn_away_strangers(workspace, caller)
 
         message = messages.from_body(body) if is_post else messages.from_url(request)
         operation = await Operation.of(message)
         request.scope["operation"] = operation.kind.value
-        _check_carriage(operation, is_post, len(body))
+        _check_transport(operation, is_post, len(body))
         is_mutation = operation.kind is OperationType.MUTATION
         key = messages.idempotency_key(request) if is_mutation else None
         idempotency = (key, message.fingerprint()) if key else None
@@ -89,7 +89,7 @@ class Endpoint:
 
     async def _read(self, operation: Operation, context: Context) -> ExecutionResult:
         workspaces, caller, known = self.store.workspaces, context.request.caller, context.access
-        with self.load.reading(known.caller.actor_id if known else caller.subject):
+        with self.throttle.reading(known.caller.actor_id if known else caller.subject):
             if known is None and operation.only_selects(_EVERYDAY_READS):
                 assumed = workspaces.assumed(context.workspace, caller)
                 if assumed and assumed.assumption:
@@ -99,14 +99,17 @@ class Endpoint:
             access = known or await workspaces.access_of(context.workspace, caller)
             return await operation.execute(context.with_access(access.readable()))
 
-    async def _screen(self, workspace: str, caller: Caller) -> CallerAccess | None:
-        """Turn away a stranger who could do nothing here, before its GraphQL costs anything."""
+    async def _turn_away_strangers(self, workspace: str, caller: Caller) -> CallerAccess | None:
+        """Refuse a caller who could do nothing here, before its GraphQL costs anything.
+
+        Returns its access, or None for a known member, whose access is checked later.
+        """
         if self.store.workspaces.was_member(workspace, caller):
-            self.load.admit(caller.subject)
+            self.throttle.admit(caller.subject)
             return None
         access = await self.admit(workspace, caller)
-        rules = access.workspace.config
-        if not (may_read(access.caller, rules) or rules.quarantine):
+        config = access.workspace.config
+        if not (may_read(access.caller, config) or config.quarantine):
             raise unverified(access.caller)
         return access
 
@@ -115,14 +118,14 @@ class Endpoint:
         is_member = self.store.workspaces.was_member(workspace, caller)
         is_known = is_member or caller.verdict is not Verdict.VERIFIED
         if is_known:
-            self.load.admit(caller.subject if is_member else None)
+            self.throttle.admit(caller.subject if is_member else None)
         access = await self.store.workspaces.access_of(workspace, caller)
         if not is_known:
-            self.load.admit(access.caller.actor_id)
+            self.throttle.admit(access.caller.actor_id)
         return access
 
 
-def _check_carriage(operation: Operation, is_post: bool, size: int) -> None:
+def _check_transport(operation: Operation, is_post: bool, size: int) -> None:
     """Whether this kind of operation may come in this kind of request."""
     if size > messages.LARGEST_REQUEST and not operation.only_selects(["importItems"]):
         raise messages.request_too_large()

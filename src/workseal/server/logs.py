@@ -38,7 +38,7 @@ def set_up() -> None:
 
 
 def now_and_then(event: str, **details: object) -> None:
-    """At most once a second, for what may happen to every request at once."""
+    """Log a warning at most once a second, for what may happen to every request at once."""
     now = time.monotonic()
     if event not in _last_said or now - _last_said[event] >= 1:
         _last_said[event] = now
@@ -74,7 +74,7 @@ class _Output:
 
 
 class _Libraries(logging.Handler):
-    """What uvicorn and asyncio report, up to where they begin to quote."""
+    """Passes on what uvicorn and asyncio report, cut off before any text that they quote."""
 
     def emit(self, record: logging.LogRecord) -> None:
         words = re.split(r"[^\w .-]", str(record.msg), maxsplit=1)[0].strip()

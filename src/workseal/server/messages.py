@@ -1,4 +1,7 @@
-"""Reads an HTTP request into a GraphQL one. Only JSON is taken: a form needs no preflight."""
+"""Reads an HTTP request into a GraphQL one.
+
+Only JSON is taken, since a page from any origin could post a form without a preflight.
+"""
 
 import hashlib
 import json

@@ -31,8 +31,8 @@ class Monitor:
         self._endpoint = endpoint
         self._settings = settings
         metrics.WRITES.set_function(endpoint.store.writer.count_waiting)
-        metrics.READS.set_function(lambda: endpoint.load.reads)
-        metrics.SOCKETS.set_function(lambda: endpoint.load.sockets)
+        metrics.READS.set_function(lambda: endpoint.throttle.reads)
+        metrics.SOCKETS.set_function(lambda: endpoint.throttle.sockets)
 
     def observed(self, respond: Responder) -> Responder:
         async def observe(request: Request) -> Response:
@@ -54,11 +54,11 @@ class Monitor:
     async def health(self, request: Request) -> Response:
         if not self.is_ready:
             return JSONResponse({"status": "starting"}, 503)
-        if reason := await self._ailment():
+        if reason := await self._why_unhealthy():
             return JSONResponse({"status": "unavailable", "reason": reason}, 503)
         return JSONResponse({"status": "ok"})
 
-    async def _ailment(self) -> str | None:
+    async def _why_unhealthy(self) -> str | None:
         store = self._endpoint.store
         if store.writer.refusal_cause:
             return f"{store.writer.refusal_cause}."

@@ -39,7 +39,7 @@ class Allowance:
     reads: int = 0
 
     def spend(self, now: float) -> float:
-        """Gives 0, or else the seconds until there is a request to spend."""
+        """Spend one request and return 0, or return the seconds until there is one to spend."""
         self.spent = max(0, self.spent - (now - self.spent_at) * self.rate)
         self.spent_at = now
         if (excess := self.spent + 1 - self.burst) > 0:
@@ -48,8 +48,8 @@ class Allowance:
         return 0
 
 
-class Load:
-    """An `actor_id` of None stands for every unverified caller."""
+class Throttle:
+    """Limits rates, reads and sockets. An `actor_id` of None means all unverified callers."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings

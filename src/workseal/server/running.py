@@ -25,7 +25,7 @@ from workseal.server.endpoint import Endpoint
 from workseal.server.identities import Identities, name_operators
 from workseal.server.messages import LARGEST_REQUEST
 from workseal.server.monitoring import Monitor
-from workseal.server.overload import Load
+from workseal.server.overload import Throttle
 from workseal.server.settings import Settings
 from workseal.server.startup import StartupError
 from workseal.server.supervision import supervised, watch_disk
@@ -82,7 +82,7 @@ async def _serve(
     store = await startup.open_store(address, settings, operators)
     identities = Identities(operators, policy, store.workspaces)
     addresses = Addresses([host, *settings.allowed_hosts], settings.public_url)
-    endpoint = Endpoint(store, identities, addresses, Load(settings))
+    endpoint = Endpoint(store, identities, addresses, Throttle(settings))
     monitor = Monitor(endpoint, settings)
     config = uvicorn.Config(
         create_app(endpoint, key, monitor),
@@ -98,7 +98,7 @@ async def _serve(
         timeout_graceful_shutdown=30,
     )
     server = uvicorn.Server(config)
-    # What is loaded by now lasts, and scanning it again would stall every batch in turn.
+    # Nothing loaded so far is ever freed, and scanning it for garbage would stall the writer.
     gc.freeze()
     gc.set_threshold(20_000)
 

@@ -48,7 +48,7 @@ class SignIns:
         return {"code": code}
 
     async def _token(self, request: Request, workspace: str) -> dict[str, str]:
-        self.endpoint.load.admit(None)
+        self.endpoint.throttle.admit(None)
         code = messages.json_object(await messages.read_body(request)).get("code")
         if not isinstance(code, str):
             raise Refusal(invalid("code", "must be the code of a sign-in link"))

@@ -63,7 +63,7 @@ class Socket:
         try:
             if not is_understood:
                 raise Close(BAD_PROTOCOL, f"Ask for the subprotocol {PROTOCOL}.")
-            with self._endpoint.load.listening():
+            with self._endpoint.throttle.listening():
                 async with self._tasks:
                     await self._converse()
         except* WebSocketDisconnect:
@@ -154,7 +154,7 @@ class Socket:
             await self._stream(name, results)
             return
         is_query = operation.kind is OperationType.QUERY
-        with endpoint.load.reading(access.caller.actor_id) if is_query else nullcontext():
+        with endpoint.throttle.reading(access.caller.actor_id) if is_query else nullcontext():
             result = await operation.execute(context)
         if result.errors and not any(error.path for error in result.errors):
             raise BadDocument(result.errors)

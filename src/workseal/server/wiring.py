@@ -1,7 +1,8 @@
 """Wires the schema's resolvers straight to graphql-core.
 
-Strawberry declares the types. At run time it would look each one over again for every field and
-every input object, which was a third of the cost of a large plan. Here that is done once.
+Strawberry declares the types. At run time it would inspect each one again for every field and
+every input object, which costs a third of the time of a large plan. Here that is done once.
+So Strawberry's extensions and permission classes don't run.
 """
 
 from collections.abc import Callable

@@ -1,6 +1,6 @@
-"""Making text harmless: nothing that a user wrote may move the cursor or pass for our own line.
+"""Makes text harmless: nothing that a user wrote may move the cursor or pass for our own line.
 
-The command line loads this at every start, so it imports nothing else of the rules.
+The command line loads this at every start, so it imports nothing else of ours.
 """
 
 import re
@@ -26,5 +26,5 @@ def quoted(text: str) -> list[str]:
 
 
 def own_lines(text: str) -> list[str]:
-    """Of a text that the server has quoted already. Only its own line breaks count."""
+    """The lines of a text that the server has quoted already. Only its own line breaks count."""
     return text.rstrip("\n").split("\n")

@@ -1,4 +1,4 @@
-"""A file's edges: those that can stand are added, and the rest reported."""
+"""Adds a file's dependencies, and reports those that can't be added."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""A file's new items, and the parents that it gives them and the items that it updates."""
+"""Adds a file's new items, and gives them and the updated items their parents."""
 
 from workseal.engine.imports.run import Run
 from workseal.engine.work.items import create_item, update_item

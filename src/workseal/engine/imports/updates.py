@@ -1,4 +1,4 @@
-"""A file's changes to items that are here already. They are taken only when asked for."""
+"""Takes a file's changes to items that are here already, if the import asks for that."""
 
 from typing import Any
 
@@ -91,7 +91,7 @@ def _stale_links(run: Run, item_id: str, wanted: dict[DependencyKey, Link]) -> l
 
 
 def _move(run: Run, item_id: str, target: State, label: str | None) -> None:
-    """It is the other tool's history, so it passes no gate, takes no claim and cascades nowhere."""
+    """Log the other tool's move. It passes no gate, takes no claim and doesn't cascade."""
     change, state = run.importing, run.change.state
     item = state.items[item_id]
     for trigger, role in reimports.moves_between((item.role, item.outcome), target):

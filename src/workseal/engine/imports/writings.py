@@ -1,4 +1,4 @@
-"""A file's notes, history and plans."""
+"""Adds a file's notes, history and plans."""
 
 from collections import Counter
 

@@ -85,7 +85,7 @@ def read_config(text: str, *, is_submitted: bool = False) -> Config:
 
 
 def _nothing_lost_in_ignored_sections(root: Field) -> None:
-    """One stray indent would otherwise switch a whole section of ours off."""
+    """One stray indent could put a section of ours inside an ignored one, and so switch it off."""
     for ignored in IGNORED_SECTIONS:
         for section in SECTIONS:
             if (field := root[ignored][section]).node:

@@ -149,7 +149,7 @@ def check_profile(profile: Profile) -> list[Obstacle | None]:
 
 
 def _check_triggers(triggers: Sequence[str]) -> Obstacle | None:
-    """A misspelt one would never fire, and nobody would be told."""
+    """A misspelt trigger is refused, since it would never fire and nobody would notice."""
     known = (TASK_COMPLETED, TESTS_PASSED, *EventKind)
     for trigger in triggers:
         if trigger not in known:
@@ -159,7 +159,7 @@ def _check_triggers(triggers: Sequence[str]) -> Obstacle | None:
 
 
 def may_adopt(enrolled: Actor, name: str, now: datetime) -> Obstacle | None:
-    """An agent that was enrolled beforehand can be registered as it is."""
+    """Whether an actor that is enrolled already can be registered as an agent."""
     is_plain_agent = enrolled.kind is ActorKind.AGENT and not enrolled.lineage
     if is_plain_agent and enrolled.name == name and not enrolled.why_ended(now):
         return None

@@ -107,10 +107,8 @@ class BriefingBuilder:
         actor = self.actors.get(by.actor_id or "")
         author = f"{actor.kind.lower()} {named(actor.name)}" if actor else "an unproven author"
         claim = f" who claims to be {named(by.claimed_name)}" if by.claimed_name else ""
-        standing = (", endorsed" if by.endorsed_by else "") + (
-            ", withdrawn" if by.withdrawn else ""
-        )
-        return f"{by.verdict}{standing} · by {author}{claim}"
+        marks = (", endorsed" if by.endorsed_by else "") + (", withdrawn" if by.withdrawn else "")
+        return f"{by.verdict}{marks} · by {author}{claim}"
 
     def _item(self, section: Section, records: ItemRecords, rank: Rank) -> Entry:
         item = records.item

@@ -51,7 +51,7 @@ class Rank(IntEnum):
 @dataclass(frozen=True, slots=True)
 class Entry:
     section: Section
-    header: str  # Ours. Whatever a user chose goes in through `named`.
+    header: str  # Our own words. A name that a user chose must go through `named`.
     text: str = ""
     rank: Rank = Rank.CORE
     seq: int = 0  # Of the OLD entries, the one with the lowest is dropped first.

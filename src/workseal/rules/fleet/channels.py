@@ -19,7 +19,7 @@ def check_body(body: str) -> Obstacle | None:
 
 
 def triggers_of(event: Event) -> tuple[str, ...]:
-    """A stranger's write wakes nobody."""
+    """The stewards' triggers that an event fires. An unverified write fires none."""
     if not event.attribution.trusted:
         return ()
     has_passed = (

@@ -1,6 +1,7 @@
-"""Advice from one item to another. A note and its acknowledgement are each one event of the log.
+"""Inbox notes: advice from one item to another.
 
-So neither can change, unread is derived, and withdrawing an acknowledgement undoes it.
+A note and its acknowledgement are each one event of the log. So neither can change, "unread" is
+worked out from them, and withdrawing an acknowledgement makes the note unread again.
 """
 
 import re

@@ -1,4 +1,4 @@
-"""The way from finished work to merged work."""
+"""An item's merge status: the steps that it can take, and what stops a merge."""
 
 from workseal.refusals import Cause, Code, Obstacle
 from workseal.rules.config.workflows import Workflow
@@ -28,7 +28,7 @@ _NEXT: dict[MergeStatus | None, tuple[MergeStatus, ...]] = {
 
 
 def merge_status(item: Item, workflow: Workflow) -> MergeStatus | None:
-    """A schema that asks for a merge binds the items that were there before it, too."""
+    """Its stored status, or PENDING if its workflow needs a merge and none is stored yet."""
     is_due = workflow.needs_merge and not item.is_merge_waived and item.role is not Role.TERMINAL
     return item.merge_status or (MergeStatus.PENDING if is_due else None)
 
@@ -91,10 +91,10 @@ def taken_by_another(
     *,
     setter_may_merge: bool,
 ) -> Obstacle | None:
-    """`setter` set the present status, which is one of `UNDER_WAY`.
+    """Refuses a second actor while a test or a merge is under way. `setter` began it.
 
     Nobody else can begin the same step. A merge is ended by the party that began it, or by a
-    maintainer; if a holder began it, who may not end it, then by any steward.
+    maintainer. If it was begun by a holder, who may not end it, any steward may.
     """
     if new is record.merge_status:
         is_taken = setter.id not in actor.acts_as

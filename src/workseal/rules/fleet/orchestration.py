@@ -1,6 +1,6 @@
 """Who is to do an item, on which branch, and how far its merge has come.
 
-Each of its events holds the fields that changed, so the record is those laid one over another.
+Each of its events holds the fields that changed, and the record has the latest value of each.
 """
 
 import re
@@ -115,7 +115,7 @@ def with_status(
 
 
 def given_to(record: Orchestration, item: Item, agent: Agent) -> Orchestration:
-    """A successor gets the branch and worktree that the work is already in."""
+    """The record, assigned to this agent. It keeps any branch and worktree that it has."""
     name = re.sub(r"[^a-z0-9-]", "-", agent.name.lower())
     words = slug(item.title) if item.trusted else ""  # Verified reads show the branch.
     task = "-".join(filter(None, (re.sub(r"[^a-z0-9_-]", "-", item.id.lower()), words)))
@@ -133,13 +133,13 @@ def slug(title: str) -> str:
 
 
 def with_claimant(record: Orchestration, item: Item, claimant: Agent | None) -> Orchestration:
-    """The claim on an item that is being worked on has ended, or has gone to another."""
+    """The record after the item's claim has gone to this agent, or to no agent."""
     free = replace(record, assigned_agent_id=None, session_id=None)
     return given_to(free, item, claimant) if claimant else free
 
 
 def after_move(record: Orchestration, was: Role, item: Item, now: datetime) -> Orchestration:
-    """Work that comes back is new work, and needs a merge of its own."""
+    """The record after a move. Work that comes back loses its agent, and needs a new merge."""
     if was in (Role.REVIEW, Role.TERMINAL) and item.role in (Role.QUEUE, Role.WORK):
         record = replace(record, completed_at=None, assigned_agent_id=None, session_id=None)
         if record.merge_status:

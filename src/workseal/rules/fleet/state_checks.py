@@ -47,7 +47,7 @@ def only_host(actor: Actor) -> Obstacle | None:
 
 
 def may_shed(actor: Actor, doing: str, states: Iterable[TaskState]) -> Obstacle | None:
-    """`states` are those that would no longer bind some item. Only a host sheds a host's notes."""
+    """Only a host may free an item from a host's notes. `states` are those that it would escape."""
     binding = [
         state.item_id
         for state in states
@@ -130,18 +130,20 @@ def too_many_parts(delta: Delta) -> Obstacle | None:
 
 
 def check_delta(delta: Delta) -> Checks:
-    """What can be told without the state."""
+    """The faults in a write that can be found without the state."""
     for note in delta.notes:
         yield from check_note(note)
-    for word in delta.confirm_actions:
-        yield from check_source(f"The confirmation of {word.execution_id[:256]!r}: ", word.source)
+    for confirmation in delta.confirm_actions:
+        yield from check_source(
+            f"The confirmation of {confirmation.execution_id[:256]!r}: ", confirmation.source
+        )
     if delta.receipt:
         yield from check_action(delta.receipt)
     yield values.metadata("association", delta.association)
 
 
 def misfits(state: TaskState, delta: Delta) -> Checks:
-    """Each part is judged against the state as the parts before it leave it."""
+    """Why a write doesn't fit the state. Each part is checked as the parts before it leave that."""
     notes = {note.id: note for note in state.notes}
     for new in delta.notes:
         yield from _note_misfits(notes, new)
@@ -151,7 +153,10 @@ def misfits(state: TaskState, delta: Delta) -> Checks:
     actions = {action.execution_id: action for action in state.actions}
     if delta.receipt and (earlier := actions.get(delta.receipt.execution_id)):
         yield _rewrites_history(earlier.receipt, delta.receipt)
-    named_actions = (*(word.execution_id for word in delta.confirm_actions), *delta.prune_actions)
+    named_actions = (
+        *(confirmation.execution_id for confirmation in delta.confirm_actions),
+        *delta.prune_actions,
+    )
     yield from (
         not_found("state note", i) for i in delta.resolve + delta.prune_notes if i not in notes
     )

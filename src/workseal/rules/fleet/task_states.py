@@ -1,6 +1,6 @@
 """Protected task state: what an item's host has laid down, and what its agent has proposed or done.
 
-Each of its events holds a `Delta`, and the state is those that stand, applied in order.
+Each of its events holds a `Delta`. The state is the trusted ones, applied in order.
 """
 
 from collections.abc import Sequence
@@ -142,7 +142,7 @@ class Delta:
 
 
 def applied(state: TaskState, delta: Delta, seq: int) -> TaskState:
-    """It passes over what is missing, since a withdrawal takes writes out from under later ones."""
+    """The state after one write. It skips a note or an action that a withdrawal has removed."""
     if delta.snapshot:
         state = replace(_signed(delta.snapshot, seq), revision=state.revision)
     notes = {note.id: note for note in state.notes}
@@ -156,9 +156,11 @@ def applied(state: TaskState, delta: Delta, seq: int) -> TaskState:
         actions[receipt.execution_id] = _confirmed(
             receipt, old.status, old.status_source, old.status_seq
         )
-    for word in delta.confirm_actions:
-        if action := actions.get(word.execution_id):
-            actions[word.execution_id] = _confirmed(action, word.status, word.source, seq)
+    for confirmation in delta.confirm_actions:
+        if action := actions.get(confirmation.execution_id):
+            actions[confirmation.execution_id] = _confirmed(
+                action, confirmation.status, confirmation.source, seq
+            )
 
     return replace(
         state,
@@ -187,7 +189,7 @@ def folded(events: Sequence[Event], _: PartyOf) -> TaskState | None:
 
 
 def _with_note(notes: dict[str, StateNote], new: StateNote) -> dict[str, StateNote]:
-    """A link to a note that was pruned must not come to mean the one that takes its id."""
+    """Add a note. Links to a pruned note with the same id are dropped first."""
     kept = {i: _detached(note, new.id) for i, note in notes.items() if i != new.id}
     if new.supersedes in kept:
         kept[new.supersedes] = replace(kept[new.supersedes], is_active=False)
@@ -211,7 +213,7 @@ def _confirmed(
 
 
 def _signed(state: TaskState, seq: int) -> TaskState:
-    """All that a snapshot brings stands on the word of the host who restores it."""
+    """The snapshot, with all its notes and statuses attributed to the event that restores it."""
     return replace(
         state,
         notes=tuple(replace(note, seq=seq) for note in state.notes),

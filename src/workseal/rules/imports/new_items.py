@@ -1,4 +1,4 @@
-"""What an import may add. It is history, so it may hold what the gates would refuse."""
+"""Checks what an import adds. It is another tool's history, so it needn't pass our gates."""
 
 import hashlib
 from collections import Counter, defaultdict
@@ -53,9 +53,9 @@ def without_traits(item: ImportedItem, unknown: list[str]) -> ImportedItem:
 
 
 def paused(item: ImportedItem, reason: str) -> tuple[ImportedItem, Skipped]:
-    """For an item that must wait for something that no dependency or gate here can stand for.
+    """Pause an item that waits for something which no dependency or gate here can express.
 
-    The reason stays with it, as its label and in its metadata, and is also for the report.
+    The reason goes in its label and its metadata, and is returned for the report.
     """
     held = replace(
         _with_metadata(item, "paused_because", reason),
@@ -163,7 +163,7 @@ def passed_on(backlog: Backlog) -> list[ImportedDependency]:
 
 
 def note_key(note: ImportedNote) -> str:
-    """The same for a note however often its file is imported. A field's note is its key's."""
+    """Recognises a note when its file is imported again: by its key, or by its content."""
     named = [note.key] if note.key else [note.claimed_name, note.created_at, note.body]
     return hashlib.sha256(orjson.dumps(named)).hexdigest()[:32]
 

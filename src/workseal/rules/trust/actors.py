@@ -41,7 +41,7 @@ class Actor:
     expires_at: datetime | None = None
     revoked_at: datetime | None = None
     compromised_at: datetime | None = None  # From when its key is known to have been stolen.
-    withdrawal_seq: int | None = None  # The last revocation of it that withdrew its word.
+    withdrawal_seq: int | None = None  # The last revocation of it that withdrew its writes.
     is_scope_sound: bool = True  # False once a move has taken its scope out of an outer one.
 
     @property
@@ -60,7 +60,7 @@ class Actor:
 
     @property
     def confined_to(self) -> str | None:
-        """The root of all that exists for it. No item has the empty id."""
+        """The root of its scope. If that has lapsed, the empty id, which no item has."""
         return self.scope_id if self.is_scope_sound else ""
 
     def why_ended(self, now: datetime) -> str | None:

@@ -47,5 +47,5 @@ class Attribution(NamedTuple):
 
     @property
     def is_vouched(self) -> bool:
-        """Whether a verified actor's word stands behind it: its author's, or an endorser's."""
+        """Whether a verified actor vouches for the record, as its author or by endorsing it."""
         return bool(self.endorsed_by) or (self.verdict is Verdict.VERIFIED and not self.withdrawn)

@@ -1,4 +1,4 @@
-"""From what a request proved to what its caller may do in a workspace."""
+"""Works out what a caller may do in a workspace, from what its request proved."""
 
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -11,7 +11,10 @@ from workseal.rules.trust.attribution import Attribution, Binding, Verdict
 
 @dataclass(frozen=True, slots=True)
 class Caller:
-    """Before `admit`, VERIFIED means a good signature. After it, an enrolled actor's too."""
+    """Who sent a request.
+
+    Before `admit`, VERIFIED means that its signature is good. After it, that it is enrolled too.
+    """
 
     verdict: Verdict
     subject: str | None = None
@@ -35,7 +38,7 @@ class Caller:
 
     @property
     def authority_ends_at(self) -> datetime | None:
-        """When its token ends, or its own delegation. It can give no delegate longer than that."""
+        """When its token or its own delegation ends. No delegate that it makes can last longer."""
         delegated_until = self.actor.expires_at if self.actor and self.actor.lineage else None
         return min(filter(None, (self.token_expires_at, delegated_until)), default=None)
 
@@ -94,7 +97,7 @@ def may_read(caller: Caller, config: Config) -> bool:
 
 
 def admit_write(caller: Caller, config: Config, access: Access | None) -> Caller:
-    """The caller as its write will record it. With no `access`, quarantine may take the write."""
+    """Refuse a caller who may not write. With no `access`, a quarantine may take the write."""
     if caller.actor and config.min_binding is Binding.REQUEST and caller.binding is Binding.TOKEN:
         caller = caller.rejected("this workspace takes writes by request proof, not by token")
     if caller.actor:

@@ -35,7 +35,7 @@ def within(child: Actor, parent: Actor) -> Actor:
 
 
 def extended_at_most(after: Actor, before: Actor, limit: datetime | None) -> Actor:
-    """The changed delegate, with its life made no longer than `limit`. What it had, it keeps."""
+    """The changed delegate, ending no later than `limit`, unless it already ended later."""
     if limit is None or before.expires_at is None:
         return after
     latest = max(limit, before.expires_at)
@@ -43,7 +43,7 @@ def extended_at_most(after: Actor, before: Actor, limit: datetime | None) -> Act
 
 
 def in_scope_of(actor: Actor, sponsor: Actor) -> Actor:
-    """Nobody brings in an actor that sees more than it does itself."""
+    """The actor, confined to its sponsor's scope, so that it can't see more than its sponsor."""
     scope_id = actor.scope_id or sponsor.scope_id
     outer = dict.fromkeys((sponsor.scope_id, *sponsor.outer_scope_ids))
     bounds = tuple(scope for scope in outer if scope and scope != scope_id)

@@ -1,4 +1,4 @@
-"""Whether someone else approved a note. That is apart from who wrote it, and whether it holds."""
+"""A review is another party's approval or rejection of a note."""
 
 import hashlib
 import unicodedata
@@ -47,7 +47,7 @@ def last_trusted(note: Note, history: Sequence[Event]) -> Event | None:
 
 
 def tombstone(body: str) -> str:
-    """The same for the same text, whatever its case and spacing."""
+    """A hash that recognises rejected text, whatever its case and spacing."""
     folded = unicodedata.normalize("NFKC", body).casefold()
     return hashlib.sha256("".join(folded.split()).encode()).hexdigest()
 

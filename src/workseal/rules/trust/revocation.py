@@ -1,4 +1,4 @@
-"""Who may change or end an actor's standing, and whom a compromise reaches."""
+"""Who may change or revoke an actor, and whom the theft of a key reaches."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -8,7 +8,7 @@ from workseal.rules.trust.actors import Access, Actor, confined, may_enrol, need
 
 
 def may_govern(caller: Actor, actor: Actor, *, is_operator: bool) -> Obstacle | None:
-    """It needs more access than the actor has, or OWN, or being its parent."""
+    """Changing or revoking an actor takes more access than it has, or OWN, or being its parent."""
     if is_operator:
         message = f"{actor.name} is an operator, by the server's settings."
         remedy = "Take it out of WORKSEAL_OPERATORS, or replace the server's own key, and restart."
@@ -29,7 +29,10 @@ def _outranks(caller: Actor, actor: Actor) -> bool:
 
 
 def may_withdraw(caller: Actor, reached: Sequence[Actor]) -> Obstacle | None:
-    """An actor that was demoted may have set gates, and enrolled others, beyond its access now."""
+    """Without OWN, the caller must outrank each actor reached that is not its own delegate.
+
+    One that was demoted may have set gates, and enrolled others, beyond its present access.
+    """
     others = [actor for actor in reached if caller.id not in actor.lineage]
     seniors = [actor.id for actor in others if not _outranks(caller, actor)]
     if seniors:
@@ -39,7 +42,7 @@ def may_withdraw(caller: Actor, reached: Sequence[Actor]) -> Obstacle | None:
 
 
 def may_patch(caller: Actor, actor: Actor, patch: Mapping[str, Any]) -> list[Obstacle | None]:
-    """A parent can give no more than it has. For anyone else, it is as if enrolling anew."""
+    """A parent can grant no more than it has. Anyone else can grant what it could by enrolling."""
     if actor.revoked_at:
         return [Obstacle(Code.CONFLICT, f"{actor.name} was revoked.", "Enrol a new key.")]
     access = patch.get("access", actor.access)
@@ -53,7 +56,7 @@ def may_patch(caller: Actor, actor: Actor, patch: Mapping[str, Any]) -> list[Obs
 
 
 def is_reached(actor: Actor, since: int | None) -> bool:
-    """Of those that a revoked actor brought in: its delegates, and any that the thief enrolled."""
+    """Whether revoking its sponsor revokes it: it is a delegate, or the thief enrolled it."""
     return bool(actor.lineage) or (since is not None and actor.seq >= since)
 
 
@@ -67,18 +70,18 @@ def leaked(actor_id: str) -> Obstacle:
 
 
 def too_much_to_withdraw(caller: Actor) -> Obstacle:
-    """Without MAINTAIN, a withdrawal must be seen whole to loosen nothing, before it is begun."""
+    """Without MAINTAIN, a withdrawal must fit one transaction, to check that it opens no gate."""
     return Obstacle(
         Code.FORBIDDEN,
         message=f"Withdrawing so much needs MAINTAIN access, which {caller.name} lacks.",
-        remedy="Revoke it now without compromisedSince, and ask a maintainer to withdraw its word.",
+        remedy="Revoke it now without compromisedSince, and ask a maintainer for the withdrawal.",
     )
 
 
 def withdraws_itself(caller: Actor) -> Obstacle:
     return Obstacle(
         Code.FORBIDDEN,
-        message=f"This would withdraw the word of {caller.name}, and so this very revocation.",
+        message=f"This would withdraw the writes of {caller.name}, and so this very revocation.",
         remedy="Have an operator do it.",
         ids=(caller.id,),
     )

@@ -25,7 +25,7 @@ class Withdrawal:
 
 
 def endorsed(by: Attribution, endorsement: Attribution) -> Attribution:
-    """It counts as verified on the endorser's word. Its own verdict stays on show."""
+    """The attribution once endorsed. It is then trusted, and still shows its own verdict."""
     return by._replace(trusted=True, endorsed_by=endorsement.actor_id, endorsed_seq=endorsement.seq)
 
 

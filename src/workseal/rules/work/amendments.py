@@ -61,7 +61,7 @@ def as_logged(changes: Mapping[str, Any], patch: Mapping[str, Any]) -> dict[str,
     """The changes, with each field that was only amended given as its amendments.
 
     Logging its whole new value would repeat what others wrote, under this caller's name, and a
-    withdrawal of theirs would then leave that standing.
+    withdrawal of theirs would then not remove it.
     """
     logged = {name: value for name, value in changes.items() if name in patch}
     for name in sorted(AMENDMENTS):

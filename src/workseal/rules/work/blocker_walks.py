@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Junction(NamedTuple):
-    """An item, with where a walk in one direction can go from it."""
+    """An item, with the items that a walk in one direction can go to from it."""
 
     id: str
     number: int

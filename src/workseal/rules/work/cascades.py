@@ -1,4 +1,4 @@
-"""What a child's move asks of the items above it. Each such move passes that item's own gates."""
+"""What a child's move asks of its ancestors. Each must pass its own gates."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -17,13 +17,13 @@ from workseal.rules.work.situations import Situation
 @dataclass(frozen=True, slots=True)
 class Cascade:
     item_id: str
-    obstacles: Sequence[Obstacle] = ()  # None of them: it was applied.
+    obstacles: Sequence[Obstacle] = ()  # Empty if the ancestor moved.
 
 
 def start_obstacles(ancestor: Situation, mover: Actor) -> list[Obstacle]:
-    """A child enters WORK, and so does each queued ancestor."""
+    """Why a queued ancestor can't enter WORK along with the child that just has."""
     gates = gate_obstacles(ancestor, Trigger.START, takes_claim=False)
-    # A cascade takes no lease, so it must not put a holder to work where a claim would be refused.
+    # A cascade takes no lease, so it can't start a held item whose resource is busy.
     busy = obstacles.resource_busy(ancestor) if ancestor.holder else None
     return found([*gates, obstacles.not_holder(ancestor, mover), busy])
 
@@ -35,14 +35,14 @@ def follows_children(parent: Item, workflow: Workflow) -> bool:
 
 
 def finishing_moves(parent: Situation) -> list[Trigger]:
-    """It completes, or goes to REVIEW if its schema has review notes."""
+    """The moves that finish a parent. It goes to REVIEW instead if its schema has review notes."""
     if not parent.workflow.review_notes or parent.item.role not in (Role.QUEUE, Role.WORK):
         return [Trigger.COMPLETE]
     return [Trigger.START, Trigger.SUBMIT] if parent.item.role is Role.QUEUE else [Trigger.SUBMIT]
 
 
 def finish_obstacles(parent: Situation, mover: Actor) -> list[Obstacle]:
-    """A parent that somebody holds, or whose children were all cancelled, is left as it is."""
+    """Why a parent can't follow its last child. It stays if it is held, or no child was done."""
     item, triggers = parent.item, finishing_moves(parent)
     if item.role not in SOURCES[triggers[0]]:
         return [obstacles.invalid_transition(item, triggers[0])]
@@ -69,9 +69,9 @@ def _nothing_done(parent: Item) -> Obstacle | None:
 def takes_no_child(
     parent: Item, ancestors: Sequence[Item], workflow: Workflow, may_reopen: bool
 ) -> Obstacle | None:
-    """A finished item takes no new child, unless its lifecycle says so and that child `may_reopen`.
+    """A finished item takes no new child, unless its lifecycle is auto-reopen and `may_reopen`.
 
-    It never reopens what was cancelled, which may not have passed the gates that lead to WORK.
+    A cancelled item is never reopened, since it may not have passed the gates that lead to WORK.
     """
     if parent.role is not Role.TERMINAL:
         return None

@@ -53,7 +53,7 @@ def find_cycle(waits: Sequence[Wait]) -> Obstacle | None:
 
 
 def closing_links(known: Sequence[Wait], links: Sequence[Sequence[Wait]]) -> dict[int, Obstacle]:
-    """Take the links in order, leaving out each that would close a cycle. Gives those, by index."""
+    """Add the links in order, and skip each that would close a cycle. Returns those, by index."""
     every = [*known, *chain.from_iterable(links)]
     finishes = _finishes(every)
     knot = _knot(every + finishes)
@@ -82,7 +82,7 @@ def _finishes(waits: Iterable[Wait]) -> list[Wait]:
 
 
 def _knot(waits: list[Wait]) -> set[Moment]:
-    """The moments that can lie on a cycle: what is left once all loose ends are peeled away."""
+    """The moments that can lie on a cycle. Those with no edge in, or none out, are peeled away."""
     knot = set(chain.from_iterable(waits))
     for edges in (waits, [(earlier, later) for later, earlier in waits]):
         sorter: TopologicalSorter[Moment] = TopologicalSorter()
@@ -147,5 +147,5 @@ def finishing_order(tree: Sequence[Item]) -> list[str]:
 
 
 def follows_from(obstacle: Obstacle, failed: set[str]) -> bool:
-    """Whether it would go away once the items that failed before it had passed."""
+    """Whether the obstacle is only that an item which failed earlier is unfinished."""
     return obstacle.code in (Code.BLOCKED, Code.CHILDREN_OPEN) and failed.issuperset(obstacle.ids)

@@ -72,7 +72,7 @@ def can_come_back(deletion: Event) -> bool:
 
 
 def addition_that_counts(events: Sequence[Event]) -> Event | None:
-    """Of one dependency's events, the addition that stands, if one does.
+    """Of one dependency's events, the addition that is in force, if any is.
 
     A removal is ignored if it was withdrawn, or was part of deleting an item.
     """

@@ -65,7 +65,7 @@ def key_in(event: Event) -> DependencyKey:
 
 
 def is_met(dependency: Dependency, blocker: Item) -> bool:
-    """Nothing unverified holds work back."""
+    """Whether the blocker has got far enough. An unverified blocker or edge blocks nothing."""
     if dependency.threshold is None or not (dependency.attribution.trusted and blocker.trusted):
         return True
     return has_reached(blocker.role, dependency.threshold)

@@ -53,7 +53,7 @@ def _changes_schema(item: Item, changes: Mapping[str, Any], config: Config) -> b
 
 
 def _stays_unverified(item: Item) -> Obstacle | None:
-    """An edit would put a verified name on text that is partly a stranger's."""
+    """Editing an unverified item would put a verified name on text that is partly a stranger's."""
     if item.trusted:
         return None
     return Obstacle(

@@ -1,4 +1,4 @@
-"""The one evaluator. Every move, every claim and `Item.obstacles` ask it, and none can force it."""
+"""The one evaluator. Every move, every claim and `Item.obstacles` ask it, and all obey it."""
 
 from dataclasses import replace
 
@@ -33,9 +33,12 @@ def move_obstacles(situation: Situation, mover: ActorSituation, trigger: Trigger
 
 
 def as_moved_by(situation: Situation, mover: Actor, trigger: Trigger) -> Situation:
-    """Starting or submitting an item is working on it, so the mover's own word can't let it.
+    """The situation with the mover among the item's workers, if this move is work on it.
 
-    So is completing one that nobody has worked on, or never claiming would be a way round.
+    Then the mover's own notes and approvals don't count as independent. These moves are work:
+    - starting it;
+    - submitting it;
+    - completing it when nobody has worked on it, or else never claiming would be a way round.
     """
     item = situation.item
     is_sole_work = trigger is Trigger.COMPLETE and not (item.workers or item.done_children)
@@ -47,7 +50,7 @@ def as_moved_by(situation: Situation, mover: Actor, trigger: Trigger) -> Situati
 
 
 def gate_obstacles(situation: Situation, trigger: Trigger, *, takes_claim: bool) -> list[Obstacle]:
-    """The obstacles to a move that hold whoever makes it."""
+    """The obstacles to a move that are the same for every actor."""
     if trigger not in FORWARD:
         return found([check.children_open(situation)]) if trigger is Trigger.CANCEL else []
     return found(
@@ -79,7 +82,7 @@ def is_reviewed(situation: Situation) -> bool:
 
 
 def awaits_merge(situation: Situation) -> bool:
-    """Nothing is left for a reviewer to do."""
+    """Whether the item has passed its review, and now lacks only its merge."""
     return bool(check.not_merged(situation, Trigger.COMPLETE)) and is_reviewed(situation)
 
 
@@ -93,7 +96,7 @@ def claim_obstacles(
         if role is Role.WORK or (starts and role is Role.QUEUE)
         else None
     )
-    if check.is_holder(situation, claimant.actor):  # Renewing renews its leases, and meets no gate.
+    if check.is_holder(situation, claimant.actor):  # Renewing needs only its leases.
         return found([busy])
     if role not in ACTIVE:
         return [check.not_claimable(situation.item)]

@@ -94,15 +94,18 @@ def should_come_back(events: Sequence[Event]) -> bool:
 def given(gate: Gate, item: Item) -> list[Pass]:
     """The passes that were given in the item's present round of work.
 
-    RETURN and REOPEN void the passes, so this matters only to a gate that missed that: one that was
-    restored later, or an external one that format 1 stored. A gate before START is taken as it is.
+    RETURN and REOPEN void a gate's passes. But a gate may have missed that, if it was restored
+    later or stored by format 1. The passes of a gate before START count in every round.
     """
     since = 0 if gate.before is Trigger.START else item.round_seq
     return [each for each in gate.passes if each.seq > since]
 
 
 def counted(gate: Gate, item: Item, workers: Container[str]) -> list[Pass]:
-    """The passes that count. A worker's approval is ignored, except on a gate before START."""
+    """The passes that count.
+
+    An approval by someone who worked on the item is ignored, except on a gate before START.
+    """
     if not approves_the_work(gate):
         return given(gate, item)
     return [each for each in given(gate, item) if each.party not in workers]
@@ -113,7 +116,7 @@ def is_open(gate: Gate, item: Item, workers: Container[str]) -> bool:
 
 
 def holds_back(gate: Gate, item: Item, workers: Container[str], trigger: Trigger) -> bool:
-    """A closed gate stops its own trigger and each later one, wherever the item has got to."""
+    """A closed gate stops its own trigger and each later one, whatever the item's role."""
     is_due = FORWARD.index(gate.before) <= FORWARD.index(trigger)
     return is_due and not is_open(gate, item, workers)
 
@@ -123,7 +126,7 @@ def stops_start(gate: Gate, item: Item) -> bool:
 
 
 def approves_the_work(gate: Gate) -> bool:
-    """Whether its keepers judge the work, rather than give leave to begin or report a fact."""
+    """Whether its keepers judge the work, rather than allow it to begin or report a fact."""
     return _DEMANDS[gate.kind].independence and gate.before is not Trigger.START
 
 

@@ -19,7 +19,7 @@ MOST_BOTTLENECKS = 100
 
 
 class Unfinished(NamedTuple):
-    """The little of an unfinished item that its order needs, so that all can be read at once."""
+    """The few fields of an unfinished item that its order needs, so that all fit in memory."""
 
     number: int
     id: str

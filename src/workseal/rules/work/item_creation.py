@@ -1,4 +1,4 @@
-"""A plan: new items and their dependencies, which may name each other."""
+"""The items and dependencies of one `createItems`, which may name each other."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -63,7 +63,7 @@ def check_items(new_items: Sequence[NewItem], links: Sequence[Link]) -> list[Obs
 
 
 def existing_ids(new_items: Sequence[NewItem], links: Sequence[Link]) -> list[str]:
-    """The names that a plan uses but doesn't define. They must be items in the workspace."""
+    """The names that the call uses but doesn't define. They must be items in the workspace."""
     defined = {name for new in new_items for name in (new.id, new.ref)} | {None}
     used = [name for new in new_items for name in (new.parent_id, *new.blocked_by)]
     used += [name for link in links for name in (link.from_id, link.to_id)]
@@ -73,7 +73,7 @@ def existing_ids(new_items: Sequence[NewItem], links: Sequence[Link]) -> list[st
 def with_ids(
     new_items: Sequence[NewItem], links: Sequence[Link], ids: Sequence[str]
 ) -> tuple[dict[str, NewItem], list[Link]]:
-    """The plan by id, with each ref replaced and each `blocked_by` made a link."""
+    """The new items by id, with each ref replaced by its id and each `blocked_by` made a link."""
     by_ref = {new.ref: item_id for new, item_id in zip(new_items, ids, strict=True) if new.ref}
     placed, every = {}, []
     for new, item_id in zip(new_items, ids, strict=True):
@@ -87,7 +87,7 @@ def with_ids(
 
 
 def top_of(item_id: str, new_items: Mapping[str, NewItem]) -> str:
-    """Its highest ancestor within the plan, or itself."""
+    """Its highest ancestor among the new items, or itself."""
     while (parent_id := new_items[item_id].parent_id) and parent_id in new_items:
         item_id = parent_id
     return item_id

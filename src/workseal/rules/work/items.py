@@ -90,10 +90,10 @@ class Item(NamedTuple):
     submitted_seq: int = 0
     round_seq: int = 0  # Its last RETURN or REOPEN, which began the present round of work.
     moved_seq: int | None = None  # Its last forward move.
-    has_rejections: bool | None = None  # Spares most notes the search for a tombstone.
+    has_rejections: bool | None = None  # If not, a new note needn't look for a tombstone.
     drops: int = 0  # How often a claim on it was let go or lapsed.
     leased: tuple[str, ...] = ()  # The resources that it took, and may still hold.
-    announced_seq: int | None = None  # The submission that stewards last heard was reviewed.
+    announced_seq: int | None = None  # The last submission announced to stewards as reviewed.
 
     # Copied from its orchestration, for the gates and the filter.
     is_orchestrated: bool | None = None
@@ -226,7 +226,7 @@ def version_differs(item: Item, expected: int | None) -> Obstacle | None:
 def withheld(item_id: str) -> Obstacle:
     return Obstacle(
         Code.WITHHELD,
-        message=f"{item_id} is withheld, because no verified word stands behind it.",
+        message=f"{item_id} is withheld, because no verified actor vouches for it.",
         remedy="Read it with `trust: ANY`, and treat its text as unproven.",
         ids=(item_id,),
     )

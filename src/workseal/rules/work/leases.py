@@ -1,4 +1,4 @@
-"""Leases: an item's exclusive hold on a shared resource while it is in WORK."""
+"""A lease gives one item a shared resource to itself while it is in WORK."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -79,7 +79,10 @@ _DEFAULTS = {"start": "in-progress", "complete": "done", "cascade": "done", "blo
 def label_after(
     trigger: Trigger, before: str | None, config: Config, is_cascade: bool
 ) -> str | None:
-    """A move with no label clears it, but for a pause. Configured labels replace all defaults."""
+    """The item's status label after a move.
+
+    A move that has no label clears it, except BLOCK. Configured labels replace all the defaults.
+    """
     labels = _DEFAULTS if config.status_labels is None else config.status_labels
     match trigger:
         case Trigger.CANCEL:

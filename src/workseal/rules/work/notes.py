@@ -92,13 +92,13 @@ def already_expired(key: str | None, until: datetime | None, now: datetime) -> O
 
 
 def redacted(note: Note) -> Note:
-    """Without its salt, the digest in the log can't even confirm a guess at the text."""
+    """The note without its text. The salt goes too, so the log's digest can't confirm a guess."""
     gone = replace(note, salt=None, signature=None, public_key=None, tombstone=None)
     return replace(gone, body="", is_blank=True)
 
 
 def too_long(rule: NoteRule | None, body: str) -> Obstacle | None:
-    """By `note_limits`, this either refuses the note or is only a warning."""
+    """The configuration's `note_limits` says whether this refuses the note or is only a warning."""
     if rule is None or rule.max_length is None or len(body) <= rule.max_length:
         return None
     return Obstacle(

@@ -167,7 +167,10 @@ def gate_closed(situation: Situation, trigger: Trigger) -> Obstacle | None:
 
 
 def resource_busy(situation: Situation) -> Obstacle | None:
-    """An item may borrow its ancestor's lease, but not one that another is borrowing."""
+    """Another item has a lease on one of its resources.
+
+    An item may borrow an ancestor's lease, unless another item is borrowing it.
+    """
     own = {lease.resource for lease in situation.leases if lease.item_id == situation.item.id}
     lenders = {ancestor.id for ancestor in situation.ancestors()} if situation.leases else set()
     busy = [x for x in situation.leases if x.resource not in own and x.item_id not in lenders]
@@ -192,14 +195,14 @@ def resource_busy(situation: Situation) -> Obstacle | None:
 
 
 def leaves_its_lender(situation: Situation, branch: Container[str]) -> Obstacle | None:
-    """A branch that is moved can't take a borrowed lease away from under its lender."""
+    """An item that borrows an ancestor's lease can't be moved out from under that ancestor."""
     own = {lease.resource for lease in situation.leases if lease.item_id == situation.item.id}
     outside = (x for x in situation.leases if x.resource in own and x.item_id not in branch)
     return resource_busy(replace(situation, leases=tuple(outside)))
 
 
 def not_independent(situation: Situation, reviewer: Actor) -> Obstacle | None:
-    """Claiming a review that one can't give would only keep others from giving it."""
+    """A worker can't claim the item's review, since it would only keep reviewers from giving it."""
     item = situation.item
     is_own_work = item.role is Role.REVIEW and reviewer.party in situation.workers
     if not is_own_work or situation.workflow.allows_self_review:

@@ -1,4 +1,4 @@
-"""What holds an item back, and its place in the ready queue. The gates read the same `Blockage`."""
+"""What blocks an item, and its place in the ready queue. The gates read the same `Blockage`."""
 
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
@@ -14,7 +14,7 @@ _QUEUES = {Role.QUEUE: Queue.WORK, Role.WORK: Queue.WORK, Role.REVIEW: Queue.REV
 
 @dataclass(frozen=True, slots=True)
 class Blockage:
-    """What holds an item back from outside, whether set on it or on an ancestor."""
+    """The blockers, pauses, gates and deferral that stop an item, its own or inherited."""
 
     blockers: tuple[str, ...] = ()
     paused: tuple[str, ...] = ()
@@ -43,7 +43,10 @@ def blockage_of(item: Item, from_above: Blockage) -> Blockage:
 
 
 def passed_down(item: Item, from_above: Blockage) -> Blockage:
-    """A finished item passes nothing to its children, and an unverified one adds nothing."""
+    """What an item's children inherit.
+
+    A finished item passes nothing down. An unverified one passes on only what it inherited.
+    """
     if item.role is Role.TERMINAL:
         return NO_BLOCKAGE
     if not item.trusted:
@@ -57,7 +60,7 @@ def passed_down(item: Item, from_above: Blockage) -> Blockage:
 
 
 def placed(item: Item, blockage: Blockage) -> Item:
-    """The item with its queue, the time from which it can be claimed, and until when it is held."""
+    """The item with `queue`, `available_from` and `held_until` worked out."""
     held_until = _held_until(item, blockage)
     queue, available_from = _QUEUES.get(item.role), None
     lapses_at = item.claim.expires_at if item.claim else EARLIEST

@@ -1,4 +1,4 @@
-"""Where an item can stand, and the moves between."""
+"""An item's roles, and the moves between them."""
 
 from enum import StrEnum
 

@@ -1,4 +1,4 @@
-"""The far end of what holds an item back."""
+"""Finds the root causes of a wait: the items at the far end of the chains that block an item."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -18,8 +18,10 @@ class Causes:
                 self._children[item.parent_id].append(item.id)
 
     def of(self, item_id: str) -> list[Unfinished]:
-        """Those that wait for nothing, and so need work, and those that are stopped, and so need a
-        decision. In the order made."""
+        """The item's root causes, oldest first.
+
+        Each either waits for nothing, and so needs work, or is stopped, and so needs a decision.
+        """
         if item_id not in self._items:
             return []
         found, seen = set(), set()

@@ -1,4 +1,4 @@
-"""What the gates are told about an item and about the actor who wants to move it."""
+"""What the evaluator is told about an item, and about the actor who wants to move it."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass

@@ -37,7 +37,7 @@ def snapshot(history: Sequence[Event], shown: Sequence[Event], seq: int, at: dat
             case EventKind.ITEM_ADVANCED:
                 role = Role(detail["to"])
             case EventKind.ITEM_RESTORED:
-                writes = [write for write in writes if not _had_fallen(write, event.seq)]
+                writes = [write for write in writes if not _was_withdrawn(write, event.seq)]
             case EventKind.CLAIM_TAKEN | EventKind.CLAIM_RENEWED:
                 holder_id, expires_at = detail.get("holder", holder_id), detail["expiresAt"]
             case EventKind.CLAIM_ENDED:
@@ -75,7 +75,7 @@ def snapshot(history: Sequence[Event], shown: Sequence[Event], seq: int, at: dat
     )
 
 
-def _had_fallen(write: Event, seq: int) -> bool:
-    """Whether it had been withdrawn before that event, and not yet endorsed."""
+def _was_withdrawn(write: Event, seq: int) -> bool:
+    """Whether the write was withdrawn, and not yet endorsed, at the time of that event."""
     by = write.attribution
     return (by.withdrawn_seq or seq) < seq <= (by.endorsed_seq or seq)

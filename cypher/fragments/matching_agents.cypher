@@ -16,7 +16,7 @@ WHERE {{ shown(this) }} AND actor.revoked_at IS NULL
     AND coalesce(actor.max_concurrent_tasks > COUNT {
       MATCH (task:Item {workspace: $workspace, holder_id: this.id})
       USING INDEX SEEK task:Item(workspace, holder_id)
-      WHERE {{ held(task) }} AND NOT EXISTS {
-        (task)-[:CHILD_OF*]->(above) WHERE above.holder_id = this.id AND {{ held(above) }}
+      WHERE {{ claim_is_live(task) }} AND NOT EXISTS {
+        (task)-[:CHILD_OF*]->(above) WHERE above.holder_id = this.id AND {{ claim_is_live(above) }}
       }
     }, true)))

@@ -5,4 +5,4 @@ WHERE this.workspace = $workspace AND this.item_id = owner AND this.seq > since
   AND ($key IS NULL OR this.key = $key)
   AND ($superseded OR ({{ valid(this) }} AND this.seq <= coalesce($then, this.seq) AND CASE
     WHEN coalesce(this.id IN $superseded_then, this.superseded_by_id IS NOT NULL)
-    THEN {{ outlasts(this) }} ELSE true END))
+    THEN {{ still_in_force(this) }} ELSE true END))

@@ -2,9 +2,9 @@
 // replace it have yet to begin. With $then, the notes written after that event are left out.
 (EXISTS {
   MATCH (this)<-[:REPLACES]-(successor)
-  WHERE {{ stands(successor) }} AND successor.valid_from > coalesce($valid_at, datetime($now))
+  WHERE {{ note_is_trusted(successor) }} AND successor.valid_from > coalesce($valid_at, datetime($now))
 } AND NOT EXISTS {
   MATCH (this)<-[:REPLACES*]-(later)
-  WHERE {{ stands(later) }} AND later.seq <= coalesce($then, later.seq)
+  WHERE {{ note_is_trusted(later) }} AND later.seq <= coalesce($then, later.seq)
     AND coalesce(later.valid_from <= coalesce($valid_at, datetime($now)), true)
 })

@@ -2,7 +2,7 @@
 // passes only through what is shown, unless $everything is set. The plan must be a pruning
 // breadth-first search, which it stops being if the depth is tested inside the walk.
 MATCH (start:Item {workspace: $workspace, id: owner})
-WITH owner, start, {{ inside(member) }} AS inside
+WITH owner, start, {{ items_in_scope(member) }} AS inside
 CALL (start, inside) {
   WITH start, inside WHERE $way = 'ANCESTORS'
   MATCH path = (start)-[:CHILD_OF*1..]->(this)

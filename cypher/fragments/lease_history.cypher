@@ -2,4 +2,4 @@
 MATCH (this:Lease) USING INDEX SEEK this:Lease(workspace, seq)
 WHERE this.workspace = $workspace AND this.seq > since
   AND ($resource IS NULL OR this.resource = $resource)
-  AND ($item_id IS NULL OR this.item_id = $item_id) AND {{ about_within(this) }}
+  AND ($item_id IS NULL OR this.item_id = $item_id) AND {{ item_id_within(this) }}

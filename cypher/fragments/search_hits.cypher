@@ -2,7 +2,7 @@
 // The index is given no limit, since it would cut before the filters have been applied.
 CALL db.index.fulltext.queryNodes('search', $query) YIELD node AS this, score
 WHERE this.workspace = $workspace AND {{ valid(this) }}
-  AND CASE WHEN this.superseded_by_id IS NULL THEN true ELSE {{ outlasts(this) }} END
+  AND CASE WHEN this.superseded_by_id IS NULL THEN true ELSE {{ still_in_force(this) }} END
 WITH this, score, CASE WHEN this:Note THEN head([(this)-[:ON]->(of) | of]) ELSE this END AS i
 WHERE i IS NOT NULL AND {{ matches(i) }}
 WITH this, score, i,
