@@ -70,12 +70,13 @@ async def delegate(
     info: Info,
     id: ID,
     name: str,
-    access: Access | None = Access.WORK,
+    access: Access | None = None,
     scope: ID | None = None,
     ttl_seconds: int | None = delegation.DEFAULT_TTL_SECONDS,
 ) -> rules.Actor:
     """Let a sub-agent's did:key act for the caller, with no more access, scope or lifetime than the
     caller has. One that is made or renewed with a bearer token ends with that token. They are one
-    party, so neither reviews the other. Delegating again renews it."""
+    party, so neither reviews the other. `access` is WORK by default. Delegating again renews it,
+    and keeps the access and the scope unless they are given."""
     done = await send(info, Delegate(id, name, access, scope, ttl_seconds))
     return await done.record(lookups.ACTOR, id)

@@ -34,8 +34,7 @@ class Connection(Generic[T]):
         self._group = (listing, self._first, self._after)
 
     async def page(self) -> Page[T]:
-        known: Page[T] | None = self._reader.known(self._group, self._owner)
-        return known or await self._reader.batched(self._group, self._pages, self._owner)
+        return await self._reader.batched(self._group, self._pages, self._owner)
 
     async def read_with_owner(self, query: str) -> None:
         """Read the first page and the item that owns it together, before either is asked for."""
@@ -43,7 +42,7 @@ class Connection(Generic[T]):
         if found := await self._listing.with_item(reader.view, query, owner, self._first):
             item, page = found
             reader.know(lookups.ITEM, {each.id: each for each in (item, *page.items)})
-            reader.know(self._group, {owner: page})
+            reader.loader(self._group, self._pages).prime(owner, page)
 
     async def counts(self) -> Counts:
         read = partial(self._listing.counts, self._reader.view)

@@ -40,10 +40,6 @@ class Context:
     readers: dict[str | int, Reader] = field(default_factory=dict)  # By root field.
     has_written: bool = False
 
-    def with_access(self, access: CallerAccess) -> "Context":
-        """A fresh context, so that a second run of a query reuses nothing from the first."""
-        return Context(self.store, self.identities, self.workspace, self.request, access)
-
     @property
     def operator_ids(self) -> set[str]:
         return {operator.id for operator in self.identities.operators}

@@ -43,4 +43,4 @@ class Undeletion:
     """What came back."""
 
     ids: list[ID] = doc("The items, each after its parent.")
-    not_restored: list[str] = doc("Each dependency of theirs that can't come back, and why.")
+    not_restored: list[str] = doc("Each dependency or gate that can't come back, and why.")

@@ -22,7 +22,7 @@ class Reader:
     def __init__(self, view: View) -> None:
         self.view = view
         self._loaders: dict[Hashable, DataLoader[Any, Any]] = {}
-        self._known: dict[tuple[Hashable, Hashable], Any] = {}
+        self._known: dict[tuple[Lookup[Any], Hashable], Any] = {}
         if actor := view.caller.actor:
             self.know(lookups.ACTOR, {actor.id: actor})
 
@@ -30,21 +30,23 @@ class Reader:
         self, group: Hashable, read: Callable[[list[K]], Awaitable[Sequence[T]]], key: K
     ) -> Awaitable[T]:
         """One key's share of a read that is made once for all who ask under the same `group`."""
+        return self.loader(group, read).load(key)
+
+    def loader(
+        self, group: Hashable, read: Callable[[list[K]], Awaitable[Sequence[T]]]
+    ) -> DataLoader[K, T]:
         if group not in self._loaders:
             self._loaders[group] = DataLoader(read)
-        return self._loaders[group].load(key)
+        return self._loaders[group]
 
-    def know(self, group: Hashable, records: Mapping[Any, object]) -> None:
+    def know(self, lookup: Lookup[T], records: Mapping[Any, T]) -> None:
         """Take note of records that this view shows, so that they need not be read."""
-        self._known.update(((group, key), record) for key, record in records.items())
-
-    def known(self, group: Hashable, key: Hashable) -> Any:
-        return self._known.get((group, key))
+        self._known.update(((lookup, key), record) for key, record in records.items())
 
     async def find(self, lookup: Lookup[T], key: Hashable) -> T | Withheld | None:
         if key is None:
             return None
-        known: T | None = self.known(lookup, key)
+        known: T | None = self._known.get((lookup, key))
         return known or await self.batched(lookup, partial(lookup.read, self.view), key)
 
     async def shown(self, lookup: Lookup[T], key: Hashable) -> T | None:
@@ -70,7 +72,7 @@ class Reader:
         return item
 
     async def items(self, ids: Sequence[str]) -> list[Item]:
-        known = [self.known(lookups.ITEM, item_id) for item_id in ids]
+        known: list[Any] = [self._known.get((lookups.ITEM, item_id)) for item_id in ids]
         return known if all(known) else await asyncio.gather(*map(self.item, ids))
 
     async def item(self, item_id: str) -> Item:

@@ -2,7 +2,7 @@
 {{ within(this) }} AND ($filter IS NULL OR (
   ($filter.ids IS NULL OR this.id IN $filter.ids)
   AND ($filter.roles IS NULL OR this.role IN $filter.roles)
-  AND ($filter.types IS NULL OR this.type IN $filter.types)
+  AND ($filter.types IS NULL OR toLower(this.type) IN [name IN $filter.types | toLower(name)])
   AND ($filter.tags IS NULL OR any(tag IN this.tags WHERE tag IN $filter.tags))
   AND ($filter.priorities IS NULL OR this.priority IN $filter.priorities)
   AND ($filter.complexity_max IS NULL OR this.complexity <= $filter.complexity_max)

@@ -179,3 +179,12 @@ def test_a_date_ends_at_its_last_midnight_and_a_time_when_it_says(workseal, owne
 
     workseal("actor", "update", "temp", "--expires", "2999-07-01T00:00Z")
     assert owner.actor("temp").expires_at == datetime(2999, 7, 1, tzinfo=UTC)
+
+
+@pytest.mark.parametrize("line", [("note", "x", "--key", "design", ""), ("edit", "x", "-d", "")])
+def test_an_empty_argument_erases_no_text(workseal, owner, graph_state, line):
+    owner.create_item("X", id="x", description="Why")
+    before = graph_state()
+
+    assert "is empty" in workseal(*line, status=2).err
+    assert graph_state() == before

@@ -212,3 +212,13 @@ def test_a_program_must_say_who_imports(workseal, tmp_path, graph_state, monkeyp
 
     assert "--as" in workseal("import", tmp_path / "file", status=2).err
     assert graph_state() == before
+
+
+def test_update_does_not_finish_an_item_over_a_child_that_was_added_here(load, owner):
+    load([issue("a"), issue("b", ("blocks", "a"))])
+    owner.create_item("Added here", id="kid", parent_id="a")
+
+    report = load([issue("a", status="closed"), issue("b", ("blocks", "a"))], "--update")
+
+    assert (report["updated"], report["outdated"]) == (0, 1)
+    assert [item.id for item in owner.ready()] == ["kid"]

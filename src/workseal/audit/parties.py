@@ -39,7 +39,7 @@ class Parties:
         return self._party_of.get(event.attribution.actor_id)
 
     def _item(self, events: Sequence[Event]) -> dict[str, Any]:
-        found: dict[str, Any] = {"submitted_seq": 0, "paused_by": None, "placed_by": None}
+        found: dict[str, Any] = {"placed_by": None}
         workers: dict[str | None, None] = {}
         role, held_until, holder_id = "QUEUE", EARLIEST, None
         for event in events:
@@ -51,10 +51,7 @@ class Parties:
                 holder_id = detail.get("holder", holder_id)
                 until = detail.get("expiresAt") and datetime.fromisoformat(detail["expiresAt"])
                 held_until = EARLIEST if event.kind == EventKind.CLAIM_ENDED else until or LATEST
-            if event.kind == EventKind.ITEM_ADVANCED:
-                found["paused_by"] = by.actor_id if role == "BLOCKED" else None
             if detail.get("trigger") == "SUBMIT":
-                found["submitted_seq"] = event.seq
                 workers[self.of(event)] = None
             is_edit = event.kind in (EventKind.ITEM_UPDATED, EventKind.ITEM_RESTORED)
             holder = self._party_of.get(holder_id)

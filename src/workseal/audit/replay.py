@@ -7,10 +7,11 @@ have, or None if the record must not exist.
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from workseal.records.kinds import CLAIMS
 from workseal.rules.events import Event, EventKind, last_of, merged_detail, time_in
 from workseal.rules.work import deletion, item_history
 from workseal.rules.work.notes import Decision
-from workseal.rules.work.roles import BACKWARD, FORWARD
+from workseal.rules.work.roles import BACKWARD, FORWARD, Role, Trigger
 
 Expected = dict[str, Any] | None
 
@@ -61,28 +62,30 @@ def item(events: Sequence[Event]) -> Expected:
     }
 
 
-def _left_by_moves(events: Sequence[Event], first: dict[str, Any]) -> dict[str, Any]:
-    """RESUME goes to `paused_from`, `impact` goes by `moved_seq`, and the gates by `round_seq`."""
-    paused_from, moved_seq, round_seq = first.get("pausedFrom"), None, 0
-    for event in events:
-        if event.kind == EventKind.ITEM_ADVANCED:
-            move = event.detail
-            paused_from = move["from"] if move["to"] == "BLOCKED" else None
-            moved_seq = event.seq if move["trigger"] in FORWARD else moved_seq
-            round_seq = event.seq if move["trigger"] in BACKWARD else round_seq
-    return {"paused_from": paused_from, "moved_seq": moved_seq, "round_seq": round_seq}
+def _left_by_moves(events: Sequence[Event], created: dict[str, Any]) -> dict[str, Any]:
+    """The fields in which an item remembers its moves, for RESUME, `impact` and the gates."""
+    left = {"paused_from": created.get("pausedFrom"), "paused_by": None, "moved_seq": None}
+    left |= {"submitted_seq": 0, "round_seq": 0}
+    for event in (event for event in events if event.kind == EventKind.ITEM_ADVANCED):
+        move = event.detail
+        is_pause = move["to"] == Role.BLOCKED
+        left["paused_from"] = move["from"] if is_pause else None
+        left["paused_by"] = event.attribution.actor_id if is_pause else None
+        marks = {"moved_seq": FORWARD, "round_seq": BACKWARD, "submitted_seq": (Trigger.SUBMIT,)}
+        left |= {name: event.seq for name, triggers in marks.items() if move["trigger"] in triggers}
+    return left
 
 
 def _claim_on(events: Sequence[Event]) -> dict[str, Any]:
     """An item has its own copy of its open claim, and that is the one that the gates read."""
-    taken = last_of(events, EventKind.CLAIM_TAKEN, EventKind.CLAIM_ENDED)
-    if taken is None or taken.kind == EventKind.CLAIM_ENDED:
+    *_, latest = [[], *CLAIMS.events_by_key(events).values()]
+    claim = CLAIMS.fold(latest, lambda _: "")
+    if claim is None or claim.end:
         return dict.fromkeys(("claim_seq", "holder_id", "claim_expires_at"))
-    detail = merged_detail(events, EventKind.CLAIM_TAKEN, EventKind.CLAIM_RENEWED)
     return {
-        "claim_seq": taken.seq,
-        "holder_id": taken.detail.get("holder", taken.attribution.actor_id),
-        "claim_expires_at": time_in(detail, "expiresAt"),
+        "claim_seq": claim.seq,
+        "holder_id": claim.actor_id,
+        "claim_expires_at": claim.expires_at,
     }
 
 

@@ -74,15 +74,20 @@ def add(
 
 @actor.command()
 @click.argument("name")
-@click.option("--access", type=choice(Access), default="WORK", show_default=True)
+@click.option("--access", type=choice(Access), help="[default: work, or what it has already]")
 @_scope_option
 @click.option("--ttl", type=int, metavar="SECONDS", help="How long it lasts.  [default: 3600]")
 @click.option("--did", help="Delegate to this did:key, whose private key is elsewhere.")
 @with_invocation
 def delegate(
-    call: Invocation, name: str, access: Access, scope: str | None, ttl: int | None, did: str | None
+    call: Invocation,
+    name: str,
+    access: Access | None,
+    scope: str | None,
+    ttl: int | None,
+    did: str | None,
 ) -> None:
-    """Let a sub-agent act for you. Run it again to renew that."""
+    """Let a sub-agent act for you. Run it again to renew that, with the same access and scope."""
     client = call.named_client()
     with enrolling_id(call.home, name, did) as actor_id:
         child = client.delegate(actor_id, name, access=access, scope=scope, ttl_seconds=ttl)

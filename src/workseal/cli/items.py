@@ -100,6 +100,9 @@ def edit(
 
     Tags, traits and metadata are first cleared or replaced, then removed from, and then added to.
     """
+    for name in ("description", "summary"):
+        if fields.get(name) == "":  # What "$(command)" gives when the command fails.
+            raise click.UsageError(f"--{name} is empty. To remove the text, use --clear {name}.")
     cleared: dict[str, Any] = {_CLEARABLE[name]: None for name in clear}
     options.refuse_clearing_and_setting(cleared, given := _given(fields))
     patch = cleared | given

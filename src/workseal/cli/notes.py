@@ -35,6 +35,8 @@ def note(
     """Write a signed note on an item. A BODY of `-` is read from standard input."""
     if (body is None) == (file is None):
         raise click.UsageError("Give either BODY or --file.")
+    if body == "" and key:  # What "$(command)" gives when the command fails.
+        raise click.UsageError("BODY is empty, and would blank the note that has this key.")
     client = call.named_client()
     if body is None:
         body = read_text(str(file))

@@ -125,11 +125,14 @@ class Actors(Session):
         did: str,
         name: str,
         *,
-        access: Access = "WORK",
+        access: Access | None = None,
         scope: str | None = None,
         ttl_seconds: int | None = None,
     ) -> Actor:
-        """Let a did:key act for the caller, by default for an hour. Delegating again renews it."""
+        """Let a did:key act for the caller, by default with WORK and for an hour.
+
+        Delegating again renews it, and keeps the access and the scope unless they are given.
+        """
         query = f"""mutation($id: ID!, $name: String!, $access: Access, $scope: ID, $ttl: Int) {{
             delegate(id: $id, name: $name, access: $access, scope: $scope, ttlSeconds: $ttl) {{
                 {ACTOR}

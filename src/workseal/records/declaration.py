@@ -114,7 +114,9 @@ class RecordKind(Generic[R]):
             "has an edge from a field that it lacks": any(
                 edge.field not in columns for edge in self.all_edges
             ),
-            "uses a name that can't stand in Cypher": not all(map(_IDENTIFIER.fullmatch, names)),
+            "uses a name that is not a plain identifier": not all(
+                map(_IDENTIFIER.fullmatch, names)
+            ),
             "has a name, a label or an event that another kind has": self.name in CORE
             or any(self._clashes_with(other) for other in DECLARED),
         }

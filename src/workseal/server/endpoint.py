@@ -93,11 +93,13 @@ class Endpoint:
             if known is None and operation.only_selects(_EVERYDAY_READS):
                 assumed = workspaces.assumed(context.workspace, caller)
                 if assumed and assumed.assumption:
-                    result = await operation.execute(context.with_access(assumed))
+                    context.access = assumed
+                    result = await operation.execute(context)
                     if assumed.assumption.holds:
                         return result
             access = known or await workspaces.access_of(context.workspace, caller)
-            return await operation.execute(context.with_access(access.readable()))
+            context.access = access.readable()
+            return await operation.execute(context)  # Each root field makes a new reader.
 
     async def _turn_away_strangers(self, workspace: str, caller: Caller) -> CallerAccess | None:
         """Refuse a caller who could do nothing here, before its GraphQL costs anything.

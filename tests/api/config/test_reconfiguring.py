@@ -153,3 +153,53 @@ def test_a_new_merge_or_resource_binds_the_items_that_are_there_at_once(
     with refuses("RESOURCE_BUSY", ids=["a"]):
         other.claim_item("b")
     verified(owner)
+
+
+def test_a_trait_that_requires_the_key_of_a_review_note_keeps_the_review(owner, worker, refuses):
+    owner.configure("work_item_schemas: {default: {notes: [{key: audit, role: review}]}}\n" + TRAIT)
+    plan(owner, a={"traits": ["audited"]})
+    worker.write_note("a", "Mine", key="audit")
+
+    with refuses("REVIEW_REQUIRED"):
+        move(worker, "a", "COMPLETE")
+
+
+def test_a_key_that_is_required_in_queue_and_in_work_counts_for_one_round(owner, refuses):
+    owner.configure(
+        "work_item_schemas: {default: {notes: [{key: audit, role: queue, required: true}]}}\n"
+        + TRAIT
+    )
+    plan(owner, a={"traits": ["audited"]})
+    owner.write_note("a", "First round", key="audit")
+    move(owner, "a", "START", "SUBMIT", "RETURN")
+
+    with refuses("NOTES_MISSING", saying="before the item was last returned"):
+        move(owner, "a", "COMPLETE")
+
+
+def test_an_item_whose_gates_were_dropped_while_it_was_deleted_comes_back_paused(owner):
+    owner.configure((WORKFLOWS / "review.yaml").read_text())
+    plan(owner, a={"type": "change"})
+    owner.delete_item("a")
+    owner.configure((WORKFLOWS / "operations.yaml").read_text())
+
+    [lost] = owner.undelete_item("a").not_restored
+
+    assert "no longer has the schema change" in lost
+    assert owner.item("a").role == "BLOCKED"
+    verified(owner)
+
+
+def test_a_configuration_that_puts_two_claimed_items_on_one_resource_is_refused(
+    owner, worker, other, refuses
+):
+    plan(owner, "a", "b")
+    worker.claim_item("a")
+    other.claim_item("b")
+    staged = "work_item_schemas: {default: {default_traits: [db]}}\ntraits: {db: {resources: [db]}}"
+
+    with refuses("CONFLICT", saying="share a resource"):
+        owner.configure(staged)
+
+    other.release_claim("b")
+    owner.configure(staged)

@@ -251,3 +251,38 @@ def test_nobody_merges_their_own_work(owner, steward, maintainer, other, refuses
             merge(author, "a", status)
 
     assert merge(owner, "a", "MERGING", "MERGED") == "TERMINAL"
+
+
+def test_clearing_the_status_is_no_way_to_finish_ones_own_or_failing_work(
+    owner, maintainer, schemas, refuses
+):
+    plan(owner, a={"type": "merged"})
+    move(maintainer, "a", "START")
+    ask(maintainer, "recordTestResult", itemId="a", result={"passed": False})
+
+    with refuses("FORBIDDEN", "TESTS_FAILED"):
+        orchestrate(maintainer, "a", mergeStatus=None)
+    with refuses("TESTS_FAILED"):
+        orchestrate(owner, "a", mergeStatus=None)
+
+
+def test_a_pass_that_is_older_than_a_failure_or_has_failures_is_refused(owner, refuses):
+    plan(owner, "a")
+    ask(owner, "recordTestResult", itemId="a", result={"passed": False})
+
+    with refuses("CONFLICT", saying="later run"):
+        older = {"passed": True, "completedAt": "2020-01-01T00:00:00Z"}
+        ask(owner, "recordTestResult", itemId="a", result=older)
+    with refuses("INVALID", saying="failedTests"):
+        ask(owner, "recordTestResult", itemId="a", result={"passed": True, "failedTests": 4})
+
+
+def test_a_second_steward_does_not_merge_what_the_first_is_testing(
+    owner, steward, register, refuses
+):
+    plan(owner, "a")
+    merge(steward, "a", "PENDING", "TESTING")
+    second = register("second", "Steward")
+
+    with refuses("CONFLICT", saying="already set"):
+        merge(second, "a", "MERGING")

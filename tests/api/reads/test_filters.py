@@ -44,3 +44,10 @@ def test_fields_are_anded_and_values_are_ored_in_every_list(owner, worker):
         assert items.total_count == below.total_count == hits.total_count == len(expected), wanted
         assert set(ids(ready)) == expected & {"a", "c"}, wanted
         assert ready.total_count == len(ready.nodes), wanted
+
+
+def test_a_type_matches_in_any_letter_case_as_it_does_for_the_gates(owner):
+    owner.create_item("Crash", id="crash", type="Defect")
+
+    assert [item.id for item in owner.ready({"types": ["defect"]})] == ["crash"]
+    assert owner.claim_next({"types": ["DEFECT"]}).item_id == "crash"

@@ -6,6 +6,7 @@ import logging
 import pytest
 import structlog
 from prometheus_client.parser import text_string_to_metric_families
+from support.refusals import refused
 from support.servers import free_port, using
 from support.wire import document, outcome
 
@@ -29,6 +30,23 @@ def test_metrics_count_requests_and_quote_none(http, server, owner, workspace):
     after = samples(http, server)
     assert after[counted] == before[counted] + 1
     assert not any(text in str(after) for text in (SECRET, workspace, owner.key.did))
+
+
+def test_each_command_is_timed_under_its_name_even_if_refused(http, server, owner):
+    def counts():
+        found = samples(http, server)
+        names = ("createItem", "advanceItem")
+        return [found.get(("workseal_command_seconds_count", name), 0) for name in names]
+
+    created, advanced = counts()
+
+    owner.create_item("A", id="a")
+    owner.advance("a", "START")
+    with refused("INVALID_TRANSITION"):
+        owner.advance("a", "START")
+
+    assert counts() == [created + 1, advanced + 2]
+    assert samples(http, server)["workseal_command_seconds_sum", "advanceItem"] > 0
 
 
 def test_each_limit_is_counted_before_it_is_first_reached(http, server):

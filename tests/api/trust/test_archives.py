@@ -7,69 +7,20 @@ import secrets
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from graphql import GraphQLObjectType, build_schema, get_named_type, is_required_argument
 from support import team
 from support.histories import make_history
 from support.refusals import refused
 from support.stories import plan
+from support.whole_schema import answers
 
 from workseal.audit.export_format import VERSION, ArchiveReader, ArchiveWriter, Fault
 from workseal.audit.verification import verify
 from workseal.client import Key
-from workseal.resolvers.api import SCHEMA
 from workseal.rules.work.items import Item as StoredItem
 
-TYPES = build_schema(str(SCHEMA))
-GIVEN = {
-    "along": "BLOCKERS",
-    "text": '"cart"',
-    "slug": '"plan"',
-    "actorId": '"thief"',
-    "sinceSeq": "1",
-}
-MAY_DIFFER = {"Workspace.name", "TaskState.snapshot", "SearchHit.score"}  # Two name the workspace.
-NEED_AN_ID = {"Query.item", "Query.actor", "Query.agent", "Query.channel"}  # Lists lead to them.
-MAY_DIFFER |= {"Query.enrolments", "Actor.revocations"}  # So do these.
-LEFT_OUT = MAY_DIFFER | NEED_AN_ID | {"Query.cypher"}
-# `items` gives all that an item has, so other lists of them need not. Messages lie further down.
-DEPTHS = {f"Query.{name}": 0 for name in ("ready", "blocked", "stalled", "gated", "reviewQueue")}
-DEPTHS |= {"Query.agents": 2}
 ITEM_A = "MATCH (i:Item {workspace: $w, id: 'a'})"
 OF_A = f"{ITEM_A}<-[:OF]-(n"
 EVENTS = "MATCH (n:Event {workspace: $w}) WHERE n.seq > 0"
-
-
-def selection(kind, depth, trust):
-    """Every field that the schema has, down to a depth. Below that, only the plain ones."""
-    parts = []
-    for name, field in kind.fields.items():
-        inner = get_named_type(field.type)
-        is_object = isinstance(inner, GraphQLObjectType)
-        if f"{kind.name}.{name}" in LEFT_OUT or (is_object and depth == 0 and name != "nodes"):
-            continue
-        given = {key: GIVEN[key] for key, a in field.args.items() if is_required_argument(a)}
-        offered = {
-            "first": 200 if kind is TYPES.query_type else 50,
-            "trust": trust,
-            "includeSuperseded": "true",
-        }
-        given |= {key: value for key, value in offered.items() if key in field.args}
-        arguments = f"({', '.join(f'{k}: {v}' for k, v in given.items())})" if given else ""
-        left = DEPTHS.get(f"{kind.name}.{name}", depth - (name != "nodes"))
-        below = selection(inner, left, trust) if is_object else []
-        parts.append(f"{name}{arguments}" + (f" {{ {' '.join(below)} }}" if below else ""))
-    return parts
-
-
-def answers(client):
-    found = [
-        client.execute(f"{{ {root} }}")
-        for trust in ("ANY", "VERIFIED")
-        for root in selection(TYPES.query_type, 2, trust)
-    ]
-    for answer in found:  # The order of hits follows their scores.
-        answer.get("search", {}).get("nodes", []).sort(key=json.dumps)
-    return found
 
 
 def exported(client):

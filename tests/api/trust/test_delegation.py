@@ -206,3 +206,14 @@ def test_neither_a_token_nor_its_delegate_lifts_that_end(owner, wire, connect, d
     assert child.update_actor("child", expires_at=FAR_OFF).expires_at == end
     assert bearer.update_actor("lasting", access="READ").expires_at == lasting_end
     assert owner.update_actor("child", expires_at=None).expires_at is None
+
+
+def test_a_renewal_keeps_the_limits_that_it_does_not_name(owner, worker):
+    plan(owner, "a")
+    did = Key.generate().did
+    worker.delegate(did, "helper", access="READ", scope="a")
+
+    renewed = worker.delegate(did, "helper")
+
+    assert (renewed.access, renewed.scope_id) == ("READ", "a")
+    assert worker.delegate(did, "helper", access="WORK").access == "WORK"

@@ -3,6 +3,7 @@
 import pytest
 from support.stories import ids, move, plan
 from support.team import verified
+from support.trust import next_event, revoke
 from support.workflow import batch
 
 
@@ -64,3 +65,27 @@ def test_it_is_freed_where_there_is_nothing_to_wait_for(owner, why):
     made = owner.advance("dup", "CANCEL")
 
     assert (ids(made.unblocked), made.passed_on) == (["after"], ())
+
+
+def test_withdrawing_whoever_cancelled_it_does_not_free_what_waited(owner, maintainer):
+    owner.add_dependency("dup", "real", kind="DUPLICATES")
+    since = next_event(owner)
+    move(maintainer, "dup", "CANCEL")
+
+    revoke(owner, "maintainer", since)
+
+    assert ids(owner.ready()) == ["real"]
+    verified(owner)
+
+
+@pytest.mark.parametrize("away", ["cancelled", "deleted"])
+def test_an_original_that_comes_back_takes_over_what_waited(owner, away):
+    owner.add_dependency("dup", "real", kind="DUPLICATES")
+    move(owner, "real", "CANCEL") if away == "cancelled" else owner.delete_item("real")
+    move(owner, "dup", "CANCEL")
+    assert ids(owner.ready()) == ["after"]
+
+    move(owner, "real", "REOPEN") if away == "cancelled" else owner.undelete_item("real")
+
+    assert ids(owner.ready()) == ["real"]
+    verified(owner)

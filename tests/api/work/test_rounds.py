@@ -157,3 +157,13 @@ def test_an_author_who_is_a_maintainer_cannot_reject_it_either(maintainer, other
 
     with refuses("FORBIDDEN", saying="independent note"):
         review(maintainer, objection, "REJECT")
+
+
+def test_a_reviewer_who_rewrites_the_evidence_can_not_also_give_the_review(
+    submitted, other, refuses
+):
+    other.write_note("a", "All pass", key="evidence")
+    other.write_note("a", "Ship it", key="verdict")
+
+    with refuses("NOTES_MISSING", saying="rewrote evidence"):
+        move(other, "a", "COMPLETE")

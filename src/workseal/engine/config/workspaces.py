@@ -115,6 +115,6 @@ async def _follow_workflow(change: Change, item_id: str) -> None:
     if (status := merge_status(item, state.workflow(item))) != item.merge_status:
         record = await orchestration_of(state, item_id)
         await store_orchestration(change, orchestration.with_status(record, status, state.now))
-    is_at_work = item.role is Role.WORK and item.live_claim(state.now)
-    if is_at_work and not resource_busy(await situation_of(state, item_id)):
+    if item.role is Role.WORK and item.live_claim(state.now):
+        require(reconfiguring.clash(item_id, resource_busy(await situation_of(state, item_id))))
         await take_leases(change, item_id)

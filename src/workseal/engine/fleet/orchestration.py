@@ -92,6 +92,7 @@ class RecordTestResult(Command[None]):
         before = await orchestration_of(change.state, self.item_id)
         at = self.result.get("completed_at") or change.state.now
         result = orchestration.TestResult(**{**self.result, "completed_at": at})
+        require(merges.older_than_failure(before, result, change.state.now))
         after = replace(before, last_test_result=result, test_run_count=before.test_run_count + 1)
         await store_orchestration(change, after, EventKind.ORCHESTRATION_TESTED)
 
@@ -151,7 +152,7 @@ async def _set_merge_status(change: Change, item_id: str, new: MergeStatus | Non
         begins = new in (MergeStatus.MERGING, MergeStatus.MERGED) and old is not MergeStatus.MERGING
         unreviewed = review_obstacles(situation) if begins else ()
         require(merges.no_such_step(item_id, old, new), *unreviewed)
-    if new in (MergeStatus.MERGING, *merges.SETTLED):
+    if new in (None, MergeStatus.MERGING, *merges.SETTLED):  # Clearing it waives the merge.
         require(
             merges.own_work(actor, situation) if orchestration.may_merge(actor, agent) else None,
             merges.tests_failed(record),

@@ -1,5 +1,6 @@
 """Takes a file's changes to items that are here already, if the import asks for that."""
 
+from dataclasses import replace
 from typing import Any
 
 from workseal.engine.imports import items, writings
@@ -25,6 +26,7 @@ async def take_changes(run: Run) -> None:
     state = run.change.state
     texts = want_all(Load.TEXT, run.known if run.update else ())
     await state.load(want_all(Load.INCOMING, run.known) | texts)
+    await _spare_parents_of_local_work(run)
     edges = [*run.backlog.dependencies, *new_items.passed_on(run.backlog)]
     wanted = {link.key: link for link in map(new_items.link_of, edges)}
     for known in run.known.values():
@@ -57,6 +59,19 @@ async def take_changes(run: Run) -> None:
         is_unfinished = state.items[item_id].role is not Role.TERMINAL
         if is_unfinished and _may_take(run, item_id, item_id, "it is no longer there"):
             _move(run, item_id, reimports.CANCELLED, None)
+
+
+async def _spare_parents_of_local_work(run: Run) -> None:
+    """An item counts as touched if the file would finish it over work that was added here."""
+    state = run.change.state
+    finishing = [item.id for item in run.known.values() if item.role is Role.TERMINAL]
+    parents = [item for i in (*finishing, *run.gone) if (item := state.items[i]).open_children]
+    await state.load(want_all(Load.SUBTREE, (parent.id for parent in parents)))
+    for parent in parents:
+        if any(
+            item.keeps_parent_open and not item.origin for item in await state.descendants(parent)
+        ):
+            run.before[parent.id] = replace(run.before[parent.id], is_touched=True)
 
 
 def _may_take(run: Run, item_id: str, where: str, what: str) -> bool:

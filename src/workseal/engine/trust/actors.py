@@ -126,7 +126,11 @@ class Delegate(Command[None]):
 
     async def apply(self, change: Change) -> None:
         state, parent, name = change.state, change.actor, self.name
-        earlier, granted = await state.actor(self.id), self.granted or Access.WORK
+        earlier = await state.actor(self.id)
+        # A renewal keeps the limits that it doesn't name.
+        renewed = earlier if earlier and earlier.parent_id == parent.id else None
+        granted = self.granted or (renewed.access if renewed else Access.WORK)
+        scope_id = renewed.scope_id if renewed and self.scope_id is None else self.scope_id
         lifetime = timedelta(seconds=self.ttl_seconds or delegation.DEFAULT_TTL_SECONDS)
         until = min(filter(None, (state.now + lifetime, change.caller.authority_ends_at)))
         if self.scope_id is not None:
@@ -139,7 +143,7 @@ class Delegate(Command[None]):
             await name_taken(state, name, self.id)
             or delegation.name_was_anothers(parent, await state.actors_named(name)),
         )
-        child = delegation.delegate(parent, self.id, name, granted, self.scope_id, until)
+        child = delegation.delegate(parent, self.id, name, granted, scope_id, until)
         if earlier:
             child = replace(
                 child, seq=earlier.seq, max_concurrent_tasks=earlier.max_concurrent_tasks

@@ -7,6 +7,7 @@ from workseal.engine.change import Change
 from workseal.engine.folding import follow_withdrawal
 from workseal.engine.prefetch import Load, want_all, want_each
 from workseal.engine.trust.rebuilding import rebuild_item, store_notes
+from workseal.engine.work.duplicates import pass_on_dependents
 from workseal.engine.work.restoring import Restoring
 from workseal.engine.working_set import WorkingSet
 from workseal.rules.events import Event, EventKind
@@ -14,6 +15,7 @@ from workseal.rules.trust import reviews
 from workseal.rules.trust.withdrawal import Withdrawal, with_attribution
 from workseal.rules.work import deletion, item_history
 from workseal.rules.work.dependencies import key_in
+from workseal.rules.work.roles import Trigger
 
 
 async def withdraw(change: Change, events: Sequence[Event], withdrawal: Withdrawal) -> None:
@@ -58,6 +60,12 @@ async def bring_back(change: Change, events: Sequence[Event], *, with_items: boo
         restoring.left_out += await _lost_parent(state, edit) if "parentId" in edit.detail else []
     removals = _of_kind(events, EventKind.DEPENDENCY_REMOVED)
     await restoring.dependencies(key_in(e) for e in removals if "withItem" not in e.detail)
+    # A cancellation stays, so the waits that it passed on from a duplicate must stay too.
+    moves = _of_kind(events, EventKind.ITEM_ADVANCED)
+    cancelled = [move.item_id for move in moves if move.detail["trigger"] == Trigger.CANCEL]
+    await state.load(want_each((Load.ITEM, Load.OUTGOING), cancelled))
+    for item in filter(None, (state.items.get(each) for each in cancelled if each)):
+        await pass_on_dependents(change, item.id)
     return restoring
 
 

@@ -98,7 +98,7 @@ class UndeleteItem(Command[Undeleted]):
         await restoring.dependencies()
         left_out = restoring.left_out
         if left_out and change.caller.scope is not None:  # The reasons may name items outside it.
-            left_out = ["A dependency can't come back"]
+            left_out = ["A dependency or a gate can't come back"]
         return Undeleted(ids=restoring.item_ids, left_out=left_out)
 
     async def _deletion(self, change: Change) -> Event:
@@ -143,6 +143,7 @@ async def _delete(change: Change, item: Item, below: list[str] | None) -> None:
             remove_link(change, edge, with_item=True)
     facts = {
         "progress": deletion.progress_of(item),
+        "schema": state.workspace.config.schema_name(item.type, item.tags),
         "below": below,
         "heldBy": claim and claim.actor_id,
     }

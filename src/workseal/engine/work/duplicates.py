@@ -1,6 +1,6 @@
 """When a duplicate is cancelled, what waited for it waits for the item that has its work now."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from workseal.engine.change import Change
 from workseal.engine.prefetch import Load, want_all, want_each
@@ -11,6 +11,7 @@ from workseal.rules.work.dependencies import Dependency, DependencyKind, Link
 from workseal.rules.work.items import Item
 from workseal.rules.work.roles import Outcome, Role
 
+_SAME = (DependencyKind.DUPLICATES,)
 _REPLACING = (DependencyKind.DUPLICATES, DependencyKind.SUPERSEDES)
 
 
@@ -48,22 +49,42 @@ async def follow_new_links(change: Change, links: Sequence[Link]) -> None:
         await pass_on_dependents(change, item_id)
 
 
+async def take_over_dependents(change: Change, item_id: str) -> None:
+    """An item is unfinished again, so what waited for its cancelled duplicates now waits for it."""
+    state, line = change.state, [item_id]
+    for each in line:
+        replaced = await _linked(state, each, outgoing=_REPLACING, incoming=_SAME)
+        line += [item.id for item in replaced if _is_cancelled(item) and item.id not in line]
+    for cancelled_id in line[1:]:
+        await pass_on_dependents(change, cancelled_id)
+
+
 async def _successors(state: WorkingSet, item_id: str) -> list[Item]:
     """The unfinished items that duplicate or supersede it, even by way of cancelled ones."""
     seen, found = [item_id], []
     for cancelled_id in seen:
-        await state.load(want_each((Load.OUTGOING, Load.INCOMING), [cancelled_id]))
-        incoming = filter(_is_trusted, state.dependencies.where(Load.INCOMING, cancelled_id))
-        outgoing = filter(_is_trusted, state.dependencies.where(Load.OUTGOING, cancelled_id))
-        ids = {edge.from_id for edge in incoming if edge.kind in _REPLACING}
-        ids |= {edge.to_id for edge in outgoing if edge.kind is DependencyKind.DUPLICATES}
-        await state.load(want_all(Load.ITEM, ids))
-        for item in sorted((state.items[i] for i in ids), key=by_age):
+        for item in await _linked(state, cancelled_id, outgoing=_SAME, incoming=_REPLACING):
             if _is_cancelled(item) and item.id not in seen:
                 seen.append(item.id)
             elif item.keeps_parent_open and item not in found:
                 found.append(item)
     return found
+
+
+async def _linked(
+    state: WorkingSet,
+    item_id: str,
+    outgoing: Container[DependencyKind],
+    incoming: Container[DependencyKind],
+) -> list[Item]:
+    """The items at the other end of its trusted dependencies of these kinds, oldest first."""
+    await state.load(want_each((Load.OUTGOING, Load.INCOMING), [item_id]))
+    sources = filter(_is_trusted, state.dependencies.where(Load.INCOMING, item_id))
+    targets = filter(_is_trusted, state.dependencies.where(Load.OUTGOING, item_id))
+    ids = {edge.from_id for edge in sources if edge.kind in incoming}
+    ids |= {edge.to_id for edge in targets if edge.kind in outgoing}
+    await state.load(want_all(Load.ITEM, ids))
+    return sorted((state.items[i] for i in ids), key=by_age)
 
 
 def _is_cancelled(item: Item) -> bool:

@@ -11,7 +11,7 @@ from workseal.engine.derived.readiness import update_readiness
 from workseal.engine.prefetch import Load, Wanted, want
 from workseal.engine.situations import mover_situation, situation_of
 from workseal.engine.work.cascades import Cascading
-from workseal.engine.work.duplicates import pass_on_dependents
+from workseal.engine.work.duplicates import pass_on_dependents, take_over_dependents
 from workseal.engine.work.holders import end_claim, take_claim
 from workseal.engine.work.transitions import change_role
 from workseal.refusals import Checks, Obstacle, Refusal, invalid, require
@@ -152,6 +152,9 @@ async def advance(
         await take_claim(change, item_id, None)
     seq = await change_role(change, situation, trigger, summary)
     passed_on = [link.key for link in await pass_on_dependents(change, item_id)]
+
+    if trigger is Trigger.REOPEN:
+        await take_over_dependents(change, item_id)
 
     cascading = Cascading(change, item_id, still_to_move, ready=await update_readiness(state))
     await cascading.after(trigger)

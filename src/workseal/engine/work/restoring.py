@@ -12,18 +12,21 @@ from workseal.engine.change import Change
 from workseal.engine.derived.orchestration import orchestration_of, store_orchestration
 from workseal.engine.folding import put_back_records, refold
 from workseal.engine.prefetch import Load, want_all
+from workseal.engine.situations import situation_of
 from workseal.engine.work.cascades import reopen_above
 from workseal.engine.work.cycle_checks import closing_cycles
+from workseal.engine.work.duplicates import follow_new_links
 from workseal.engine.work.items import put_back
 from workseal.engine.work.links import want_links
+from workseal.engine.work.transitions import change_role
 from workseal.records.kinds import GATES, ORCHESTRATIONS
-from workseal.refusals import Obstacle
+from workseal.refusals import Obstacle, listed
 from workseal.rules.events import Event, EventKind, kinds_about
 from workseal.rules.fleet import orchestration
 from workseal.rules.work import deletion, dependencies, gates, item_history
 from workseal.rules.work.cascades import takes_no_child
 from workseal.rules.work.dependencies import Dependency, DependencyKey, key_in
-from workseal.rules.work.roles import Role
+from workseal.rules.work.roles import ACTIVE, Role, Trigger
 
 
 @dataclass(slots=True)
@@ -87,6 +90,7 @@ class Restoring:
             self.change.log(EventKind.DEPENDENCY_RESTORED, edge.to_id, facts)
             state.dependencies.put(edge.key, edge)
             self.others.append(str(edge))
+        await follow_new_links(self.change, [edge for edge in edges if not edge.blocks])
 
     async def _item(self, item_id: str) -> None:
         state = self.change.state
@@ -108,6 +112,17 @@ class Restoring:
         await self.gates(item_id)
         if state.items[item_id].is_orchestrated:
             await self._reset_orchestration(item_id, history)
+        await self._pause_if_ungated(item_id, deleted)
+
+    async def _pause_if_ungated(self, item_id: str, deleted: Event) -> None:
+        """A deleted item doesn't stop a configuration from dropping its schema or its traits."""
+        state = self.change.state
+        item = state.items[item_id]
+        lost = deletion.lost_gates(item, deleted, state.workspace.config)
+        if lost and item.role in ACTIVE:
+            why = f"the configuration no longer has {listed(lost)}"
+            await change_role(self.change, await situation_of(state, item_id), Trigger.BLOCK, why)
+            self.left_out.append(f"the gates of {item_id}, so it is paused: {why}")
 
     async def _reset_orchestration(self, item_id: str, history: Sequence[Event]) -> None:
         """It comes back without its assignee, and without what was withdrawn in the meantime."""

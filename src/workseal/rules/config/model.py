@@ -38,6 +38,11 @@ class NoteRule:
     skill: str | None = None
     max_length: int | None = None
     approval: Approval = Approval.NONE
+    also_in_work: bool = False  # Another rule requires the same key in WORK.
+
+    @property
+    def is_work_note(self) -> bool:
+        return self.role is Role.WORK or self.also_in_work
 
 
 @dataclass(frozen=True, slots=True)

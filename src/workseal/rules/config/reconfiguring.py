@@ -48,6 +48,18 @@ def gains(group: Group, old: Config, new: Config) -> bool:
     return after.needs_merge > before.needs_merge or bool(after.exclusive.keys() - before.exclusive)
 
 
+def clash(item_id: str, busy: Obstacle | None) -> Obstacle | None:
+    """`busy` says why an item that is being worked on can't have the leases that it would need."""
+    if busy is None:
+        return None
+    return Obstacle(
+        Code.CONFLICT,
+        message=f"Under the new configuration, two items in WORK share a resource: {busy.message}",
+        remedy="Apply it once one of them is finished or released.",
+        ids=(item_id, *busy.ids),
+    )
+
+
 def _used_by(group: Group, config: Config) -> Iterator[tuple[str, str]]:
     yield from (("trait", name) for name in group.traits)
     if (name := config.schema_name(group.type, group.tags)) is None:

@@ -26,10 +26,11 @@ class Workflow:
     advisory: tuple[str, ...] = ()
     needs_merge: bool = False
     is_container: bool = False
+    needs_review: bool = False  # Whether any rule is for REVIEW, even one that another outranks.
 
     @property
     def required_work_notes(self) -> list[NoteRule]:
-        return [rule for rule in self.notes if rule.required and rule.role is Role.WORK]
+        return [rule for rule in self.notes if rule.required and rule.is_work_note]
 
     @property
     def review_notes(self) -> list[NoteRule]:
@@ -85,6 +86,7 @@ def workflow_of(item: Typed, config: Config) -> Workflow:
         tuple(advisory),
         merges,
         schema.is_container,
+        needs_review=any(rule.role is Role.REVIEW for source in sources for rule in source.notes),
     )
 
 
@@ -116,6 +118,7 @@ def _stricter(first: NoteRule, second: NoteRule) -> NoteRule:
         guidance=first.guidance or second.guidance,
         skill=first.skill or second.skill,
         max_length=min((rule.max_length for rule in both if rule.max_length), default=None),
+        also_in_work=role is Role.QUEUE and any(r.required and r.is_work_note for r in both),
         approval=max(first.approval, second.approval, key=list(Approval).index),
     )
 

@@ -1,8 +1,10 @@
 """An item's merge status: the steps that it can take, and what stops a merge."""
 
+from datetime import datetime
+
 from workseal.refusals import Cause, Code, Obstacle
 from workseal.rules.config.workflows import Workflow
-from workseal.rules.fleet.orchestration import Orchestration
+from workseal.rules.fleet.orchestration import Orchestration, TestResult
 from workseal.rules.trust.actors import Access, Actor
 from workseal.rules.work.items import Item, MergeStatus
 from workseal.rules.work.roles import Role
@@ -71,6 +73,24 @@ def tests_failed(record: Orchestration) -> Obstacle | None:
     )
 
 
+def older_than_failure(record: Orchestration, new: TestResult, now: datetime) -> Obstacle | None:
+    """A run that ended before the last failure doesn't show that the failure is fixed."""
+    last = record.last_test_result
+    if (
+        last is None
+        or last.passed
+        or not new.passed
+        or not new.completed_at < last.completed_at <= now
+    ):
+        return None
+    return Obstacle(
+        Code.CONFLICT,
+        message=f"A later run of the tests of {record.item_id} has failed.",
+        remedy="Run them again, and record that.",
+        ids=(record.item_id,),
+    )
+
+
 def own_work(merger: Actor, situation: Situation) -> Obstacle | None:
     if merger.party not in situation.workers:
         return None
@@ -93,13 +113,13 @@ def taken_by_another(
 ) -> Obstacle | None:
     """Refuses a second actor while a test or a merge is under way. `setter` began it.
 
-    Nobody else can begin the same step. A merge is ended by the party that began it, or by a
-    maintainer. If it was begun by a holder, who may not end it, any steward may.
+    Nobody else can begin the same step. Only the steward that began it, or a maintainer, goes on
+    to the merge or ends it. If it was begun by a holder, who may not merge, any steward may.
     """
     if new is record.merge_status:
         is_taken = setter.id not in actor.acts_as
     else:
-        is_merging = record.merge_status is MergeStatus.MERGING and setter_may_merge
+        is_merging = MergeStatus.MERGING in (record.merge_status, new) and setter_may_merge
         is_taken = is_merging and setter.party != actor.party and not actor.has(Access.MAINTAIN)
     if not is_taken:
         return None

@@ -175,7 +175,10 @@ def check_result(fields: Mapping[str, Any]) -> list[Obstacle | None]:
     counts = {name: value for name, value in fields.items() if type(value) is int}
     return [
         *(values.within(f"result.{name}", n, 0, values.LARGEST_INT) for name, n in counts.items()),
-        values.short_text("result.errorMessage", fields["error_message"] or None, TEXT_LENGTH),
+        invalid("result.passed", "can't be true while failedTests is over 0")
+        if fields["passed"] and fields.get("failed_tests")
+        else None,
+        values.short_text("result.errorMessage", fields.get("error_message") or None, TEXT_LENGTH),
     ]
 
 

@@ -26,6 +26,7 @@ class Caller:
     operator_name: str | None = None  # Set when the server's settings make it an operator.
     actor: Actor | None = None
     token_expires_at: datetime | None = None  # Set when it came with a bearer token.
+    has_ended: bool = False  # Its actor was revoked, or has expired.
 
     @property
     def scope(self) -> str | None:
@@ -69,7 +70,7 @@ def admit(caller: Caller, enrolled: Actor | None, now: datetime) -> Caller:
     if enrolled is None:
         return caller.rejected(f"{caller.subject} is not enrolled in this workspace")
     if why := enrolled.why_ended(now):
-        return caller.rejected(f"{caller.subject} {why}")
+        return replace(caller.rejected(f"{caller.subject} {why}"), has_ended=True)
     return replace(caller, actor=enrolled)
 
 
@@ -84,6 +85,8 @@ def as_operator(did: str, name: str, enrolled: Actor | None) -> Actor:
 def unverified(caller: Caller) -> Refusal:
     reason = caller.reason or "the request carries no proof"
     remedy = "Sign the request as an enrolled actor. `workseal actor add NAME` enrols one."
+    if caller.has_ended:
+        remedy = "Stop, and ask whoever runs the workspace. A delegate's parent can renew it."
     obstacle = Obstacle(
         Code.UNVERIFIED,
         message=f"The caller is not verified ({caller.verdict}): {reason.rstrip('.')}.",

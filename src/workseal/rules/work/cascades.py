@@ -36,7 +36,7 @@ def follows_children(parent: Item, workflow: Workflow) -> bool:
 
 def finishing_moves(parent: Situation) -> list[Trigger]:
     """The moves that finish a parent. It goes to REVIEW instead if its schema has review notes."""
-    if not parent.workflow.review_notes or parent.item.role not in (Role.QUEUE, Role.WORK):
+    if not parent.workflow.needs_review or parent.item.role not in (Role.QUEUE, Role.WORK):
         return [Trigger.COMPLETE]
     return [Trigger.START, Trigger.SUBMIT] if parent.item.role is Role.QUEUE else [Trigger.SUBMIT]
 

@@ -11,6 +11,7 @@ from datetime import datetime
 from typing import Any
 
 from workseal.refusals import Code, Obstacle
+from workseal.rules.config.model import Config
 from workseal.rules.documents import document, dumped, parsed
 from workseal.rules.events import Event, EventKind
 from workseal.rules.trust.actors import Actor
@@ -88,6 +89,13 @@ def addition_that_counts(events: Sequence[Event]) -> Event | None:
         ):
             addition = None
     return addition
+
+
+def lost_gates(item: Item, deletion: Event, config: Config) -> list[str]:
+    """The schema and traits that the item had when it was deleted, and that are gone now."""
+    schema = deletion.detail.get("schema")
+    lost = [f"the schema {schema}"] if schema and config.schema_called(schema) is None else []
+    return lost + [f"the trait {name}" for name in item.traits if name not in config.traits]
 
 
 def has_children(item: Item, recursive: bool) -> Obstacle | None:

@@ -125,7 +125,7 @@ def review_required(situation: Situation, trigger: Trigger) -> Obstacle | None:
     item = situation.item
     if trigger is not Trigger.COMPLETE or item.role is Role.REVIEW:
         return None
-    if not situation.workflow.review_notes:
+    if not situation.workflow.needs_review:
         return None
     return Obstacle(
         Code.REVIEW_REQUIRED,

@@ -21,7 +21,8 @@ def due(situation: Situation, trigger: Trigger) -> list[NoteRule]:
     roles = set(passed(situation.item.role, trigger))
     if Role.REVIEW in roles and situation.item.submitted_seq:
         roles.add(Role.WORK)
-    return [rule for rule in situation.workflow.notes if rule.required and rule.role in roles]
+    required = (rule for rule in situation.workflow.notes if rule.required)
+    return [r for r in required if r.role in roles or (r.also_in_work and Role.WORK in roles)]
 
 
 def shortfall(rule: NoteRule, situation: Situation) -> str | None:
@@ -36,6 +37,8 @@ def shortfall(rule: NoteRule, situation: Situation) -> str | None:
         return why
     if rule.independent and not situation.workers.isdisjoint((note.party, note.endorser_party)):
         return OWN_WORK
+    if rule.independent and rule.role is Role.REVIEW and (key := _rewritten_by(note, situation)):
+        return f"written by someone who rewrote {key} after the work was submitted"
     if rule.approval is not Approval.NONE and not note.is_approved_for(rule):
         return NOT_APPROVED + (" by a person" if rule.approval is Approval.PERSON else "")
     return None
@@ -44,7 +47,7 @@ def shortfall(rule: NoteRule, situation: Situation) -> str | None:
 def _why_outdated(rule: NoteRule, note: NoteHead, situation: Situation) -> str | None:
     """A work note counts for one round. A review is of one submission, with its work notes."""
     item, seq = situation.item, note.attribution.seq
-    if rule.role is Role.WORK and seq < item.round_seq:
+    if rule.is_work_note and seq < item.round_seq:
         return "written before the item was last returned or reopened"
     if rule.role is not Role.REVIEW:
         return None
@@ -54,6 +57,16 @@ def _why_outdated(rule: NoteRule, note: NoteHead, situation: Situation) -> str |
     for work in situation.workflow.required_work_notes:
         if work.key in situation.notes and _came_after(situation.notes[work.key], note):
             return f"written before {work.key} was rewritten"
+    return None
+
+
+def _rewritten_by(review: NoteHead, situation: Situation) -> str | None:
+    """The key of a work note that the reviewer has replaced, and so would be reviewing itself."""
+    for rule in situation.workflow.required_work_notes:
+        note = None if rule.independent else situation.notes.get(rule.key)
+        is_late = note and 0 < situation.item.submitted_seq < note.attribution.seq
+        if note and is_late and note.party == review.party:
+            return rule.key
     return None
 
 
@@ -84,8 +97,9 @@ def expected(rule: NoteRule, situation: Situation) -> ExpectedNote:
 
 def may_write(writer: Actor, rule: NoteRule, item: Item, holder: Actor) -> Obstacle | None:
     """While an item is held in WORK, its required work notes are its holder's to write."""
-    is_holders = rule.required and rule.role is item.role is Role.WORK and not rule.independent
-    if not is_holders or writer.party == holder.party or writer.has(Access.MAINTAIN):
+    is_holders = rule.required and rule.is_work_note and not rule.independent
+    may_anyway = writer.party == holder.party or writer.has(Access.MAINTAIN)
+    if may_anyway or not (is_holders and item.role is Role.WORK):
         return None
     return Obstacle(
         Code.NOT_HOLDER,
