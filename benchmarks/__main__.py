@@ -1,7 +1,9 @@
 """Runs the benchmarks and prints their figures. It exits 1 if an audit finds a fault."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -22,17 +24,19 @@ from benchmarks.comparison import (
     Peers,
     audited_drain,
 )
-from benchmarks.ours import Workseal, WorksealByClient
+from benchmarks.ours import Workseal, WorksealByClient, WorksealCheckingFirst
 from benchmarks.peers.beads import Beads
 from benchmarks.peers.orchestrator import TaskOrchestrator
-from benchmarks.reads import time_reads
-from benchmarks.service import serving
+from benchmarks.reads import time_interleaved, time_reads
+from benchmarks.service import Service, serving, serving_on
 from benchmarks.tables import compared, table
 from benchmarks.trackers import ITEM, READY
 from workseal.client import Client, Home
 
 FILE = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path)
 FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
+
+_Ways = dict[str, Callable[[workload.Graph], Workseal]]  # Each loads a graph into a new workspace.
 
 seconds_option = click.option("--seconds", default=20.0, show_default=True, help="For each drain.")
 warm_up_option = click.option("--warm-up", default=90.0, show_default=True, help="In seconds.")
@@ -99,22 +103,62 @@ def run_comparison(
 @warm_up_option
 def run_client(rounds: int, seconds: float, warm_up: float) -> None:
     """Compare drains through the shipped client with requests that select only ids."""
-    graph, faults = workload.make_graph(10_000), []
-    ways = {"Selecting only ids": Workseal, "Through the client": WorksealByClient}
-    rates: dict[str, list[float]] = {name: [] for name in ways}
     with serving() as service:
-        asyncio.run(Comparison(service, graph, (), seconds).warm_up(warm_up))
-        for _ in range(rounds):
-            for name, way in ways.items():
-                drained, found = asyncio.run(audited_drain(way(service, graph), graph, 32, seconds))
-                rates[name].append(drained.cycles_a_second)
-                faults += found
-    by_ids, by_client = (median(each) for each in rates.values())
+        ways: _Ways = {
+            "Selecting only ids": partial(Workseal, service),
+            "Through the client": partial(WorksealByClient, service),
+        }
+        _drain_in_turns(service, ways, rounds, seconds, warm_up)
+
+
+@main.command("against")
+@click.argument("program", type=FILE)
+@click.option("--rounds", default=4, show_default=True, help="Each drains a new graph with both.")
+@seconds_option
+@warm_up_option
+def run_against(program: Path, rounds: int, seconds: float, warm_up: float) -> None:
+    """Compare drains with those of another checkout's `workseal`, which has the same format."""
+    with serving() as ours, serving_on(ours.database, str(program)) as other:
+        ways: _Ways = {"The other": partial(Workseal, other), "This one": partial(Workseal, ours)}
+        _drain_in_turns(ours, ways, rounds, seconds, warm_up)
+
+
+def _drain_in_turns(
+    service: Service, ways: _Ways, rounds: int, seconds: float, warm_up: float
+) -> None:
+    """The two ways take turns to go first, since the JVM is still getting faster."""
+    graph, faults = workload.make_graph(10_000), []
+    rates: dict[str, list[float]] = {name: [] for name in ways}
+    asyncio.run(Comparison(service, graph, (), seconds).warm_up(warm_up))
+    for number in range(rounds):
+        for name in list(ways)[:: -1 if number % 2 else 1]:
+            drained, found = asyncio.run(audited_drain(ways[name](graph), graph, 32, seconds))
+            rates[name].append(drained.cycles_a_second)
+            faults += found
+    first, second = (median(each) for each in rates.values())
     rows = [[name, *(f"{rate:.0f}/s" for rate in each)] for name, each in rates.items()]
     click.echo(table(["Drain, 32 at once", *(f"Round {n + 1}" for n in range(rounds))], rows))
-    click.echo(f"The client's share, by medians: {by_client / by_ids:.2f}")
+    click.echo(f"The second over the first, by medians: {second / first:.2f}")
     click.echo(f"Audit: {faults[0] if faults else 'clean'}")
     raise SystemExit(bool(faults))
+
+
+@main.command("access")
+@seconds_option
+def run_access(seconds: float) -> None:
+    """Compare reads that assume the caller's access with reads that look it up first."""
+    graph = workload.make_graph(10_000)
+    with serving() as service:
+        ways = {
+            "Assumed": Workseal(service, graph),
+            "Looked up": WorksealCheckingFirst(service, graph),
+        }
+        times = asyncio.run(time_interleaved(ways, len(graph), seconds / 4))
+    rows = [
+        [name, *(f"{each.median_ms:.1f} ms" for each in reads.values())]
+        for name, reads in times.items()
+    ]
+    click.echo(table(["Access", *times["Assumed"]], rows))
 
 
 @main.command("growth")

@@ -95,16 +95,21 @@ class Workseal:
     @asynccontextmanager
     async def reads(self) -> AsyncIterator[Reads]:
         async def ready(n: int) -> int:
-            return len((await api.call(_READY))["nodes"])
+            return len((await api.call(self._as_sent(_READY)))["nodes"])
 
         async def item(n: int) -> int:
-            return 1 + len((await api.call(_ITEM, id=f"t{n}"))["dependencies"]["nodes"])
+            return 1 + len(
+                (await api.call(self._as_sent(_ITEM), id=f"t{n}"))["dependencies"]["nodes"]
+            )
 
         async def search(n: int) -> int:
-            return len((await api.call(_SEARCH, text=workload.word(n)))["nodes"])
+            return len((await api.call(self._as_sent(_SEARCH), text=workload.word(n)))["nodes"])
 
         async with self.connection(self.enrol("reader", Key.generate())) as api:
             yield {READY: ready, ITEM: item, SEARCH: search}
+
+    def _as_sent(self, query: str) -> str:
+        return query
 
     def moves(self, after_seq: int) -> dict[tuple[str | None, str], int]:
         """Return the event number of each move, by item and trigger."""
@@ -120,3 +125,10 @@ class WorksealByClient(Workseal):
         key = self.enrol(name, Key.generate())
         with Client(self.owner.address.url, key=key) as client, ThreadPoolExecutor(1) as threads:
             yield ClientAgent(client, threads)
+
+
+class WorksealCheckingFirst(Workseal):
+    """Its reads are wrapped in a fragment, so the server looks up the caller's access first."""
+
+    def _as_sent(self, query: str) -> str:
+        return query.replace("{", "{ ... {", 1) + " }"

@@ -55,9 +55,19 @@ class Service:
 @contextmanager
 def serving(*options: str) -> Iterator[Service]:
     """Run a server. Its Neo4j is set up as usual but started here, so that we have its password."""
-    with TemporaryDirectory() as folder, LocalNeo4j(Path(folder, "data"), lambda _: None) as local:
-        home, database = Home(Path(folder)), local.start()
-        command = [WORKSEAL, "serve", "--port", "0", *options]
+    with (
+        TemporaryDirectory() as folder,
+        LocalNeo4j(Path(folder, "data"), lambda _: None) as local,
+        serving_on(local.start(), WORKSEAL, *options) as service,
+    ):
+        yield service
+
+
+@contextmanager
+def serving_on(database: Address, program: str, *options: str) -> Iterator[Service]:
+    """Run `program`, which is some checkout's `workseal`, on a Neo4j that is already running."""
+    with TemporaryDirectory() as folder:
+        home, command = Home(Path(folder)), [program, "serve", "--port", "0", *options]
         environment = os.environ | _settings(database) | {"WORKSEAL_HOME": folder}
         with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
             try:

@@ -112,6 +112,21 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
 
 
+def test_the_contributors_pages_quote_and_name_only_what_exists():
+    pages = "".join(
+        (ROOT / f"docs/{name}.md").read_text() for name in ("architecture", "contributing")
+    )
+    package = ROOT / "src" / "workseal"
+    source = "".join(file.read_text() for part in package.iterdir() for file in part.rglob("*.py"))
+    excerpts = re.findall(r"^```py\n(.*?)^```", pages, re.MULTILINE | re.DOTALL)
+    paths = re.findall(r"[` ]([a-z_]+/[a-z_/]*(?:\.\w+)?)`", pages)
+    places = (ROOT, package, package / "graph")
+
+    assert len(excerpts) == 3
+    assert [text for text in excerpts if text not in source] == []
+    assert [path for path in paths if not any((place / path).exists() for place in places)] == []
+
+
 def test_the_readme_leads_to_every_page():
     readme, *manual = PAGES
     assert [page.name for page in manual if f"{page.name})" not in readme.read_text()] == []

@@ -1,6 +1,6 @@
 """The shape of the unfinished work: its rounds, its longest chain, and what most of it waits for.
 
-The order is that of `rules/cycles.py`. A parent finishes after its children, and they wait for its
+The order is that of `cycles`. A parent finishes after its children, and they wait for its
 blockers. Each item takes one round, however early its dependents may start.
 """
 
