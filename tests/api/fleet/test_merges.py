@@ -168,7 +168,8 @@ def test_each_passing_run_tells_the_steward(owner, steward, worker, other, refus
     plan(owner, "a")
     worker.claim_item("a")
     passing = {"passed": True, "totalTests": 3, "completedAt": "2026-01-01T00:00:00Z"}
-    for result in ({"passed": False, "errorMessage": "Red"}, passing, passing):
+    failing = {"passed": False, "errorMessage": "Red", "completedAt": "2025-12-31T00:00:00Z"}
+    for result in (failing, passing, passing):
         ask(worker, "recordTestResult", itemId="a", result=result)
     assert orchestration(owner, "a", "testRunCount lastTestResult { totalTests errorMessage }") == {
         "testRunCount": 3,

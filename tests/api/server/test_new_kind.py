@@ -126,6 +126,6 @@ def test_it_is_redacted_and_goes_and_comes_back_with_its_item(owner, verify):
     owner.undelete_item("a")
     assert bookmarks(owner) == [["secret", True, []]]
 
-    owner.redact_event(seq, "Pasted by mistake")
+    owner.redact_event(seq, reason="Pasted by mistake")
     assert bookmarks(owner) == [["[redacted]", True, []]]
     verify(owner)
