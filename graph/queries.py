@@ -117,6 +117,8 @@ def _fill(text: str, **blanks: str) -> str:
 def _fragment(name: str) -> str:
     if (kind := kind_called(name)) is None:
         return _expanded(f"fragments/{name}")
+    if _root().joinpath("fragments", f"{name}.cypher").is_file():
+        raise TypeError(f"The kind of record {name!r} has the name of a fragment.")
     return f"this {{{', '.join(_column(*column) for column in kind.codec.columns.items())}}}"
 
 

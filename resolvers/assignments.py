@@ -28,7 +28,7 @@ async def assign_item(
     channel. The item gets a branch and a worktree, or keeps them, and then needs a merge."""
     chosen = {"session_id": session_id, "branch": branch, "worktree": worktree}
     done = await send(info, AssignItem(item_id, agent_id, bool(mark_as_started), chosen))
-    return await done.own_item(item_id)
+    return await done.item_even_if_withheld(item_id)
 
 
 @mutation(list[Claim], Dispatch)
@@ -45,4 +45,4 @@ async def dispatch(
 async def hand_off(info: Info, item_id: ID, message: str) -> items.Item:
     """Let go of an item, and leave a note for whoever takes it next, on the same branch. Handing
     off another's is for MAINTAIN."""
-    return await (await send(info, HandOff(item_id, message))).own_item(item_id)
+    return await (await send(info, HandOff(item_id, message))).item_even_if_withheld(item_id)

@@ -49,14 +49,16 @@ async def update_item(
 ) -> rules.Item:
     """Edit an item. Absent fields stay; null clears. What loosens a gate, and editing the text of
     another's item, are for MAINTAIN."""
-    return await (await send(info, UpdateItem(id, patch.value(), if_version))).own_item(id)
+    return await (
+        await send(info, UpdateItem(id, patch.value(), if_version))
+    ).item_even_if_withheld(id)
 
 
 @mutation(Item, CreateItem)
 async def create_item(info: Info, input: ItemInput) -> rules.Item:
     """Create one item, in QUEUE."""
     done = await send(info, CreateItem([input.value()]))
-    return await done.own_item(done.result[0])
+    return await done.item_even_if_withheld(done.result[0])
 
 
 @mutation(list[Item], CreateItems)

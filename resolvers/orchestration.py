@@ -20,7 +20,9 @@ from workseal.schema.orchestration import OrchestrationInput, TestResultInput
 async def set_orchestration(info: Info, item_id: ID, meta: OrchestrationInput) -> items.Item:
     """As `updateOrchestration`, but what is left out is cleared. The assignment and the merge
     status hold work back, so they change only when named."""
-    return await (await send(info, SetOrchestration(item_id, meta.value()))).own_item(item_id)
+    return await (await send(info, SetOrchestration(item_id, meta.value()))).item_even_if_withheld(
+        item_id
+    )
 
 
 @mutation(Item, UpdateOrchestration)
@@ -32,10 +34,12 @@ async def update_orchestration(
     who didn't work on the item, complete it if nothing else is in the way. They and MERGING are
     refused while its last test run has failed."""
     done = await send(info, UpdateOrchestration(item_id, patch.value(), if_merge_status))
-    return await done.own_item(item_id)
+    return await done.item_even_if_withheld(item_id)
 
 
 @mutation(Item, RecordTestResult)
 async def record_test_result(info: Info, item_id: ID, result: TestResultInput) -> items.Item:
     """As its holder, a steward or a maintainer, record a run of an item's tests."""
-    return await (await send(info, RecordTestResult(item_id, vars(result)))).own_item(item_id)
+    return await (await send(info, RecordTestResult(item_id, vars(result)))).item_even_if_withheld(
+        item_id
+    )

@@ -5,10 +5,9 @@ from functools import partial
 from strawberry import ID
 
 from workseal.engine.trust import everywhere
-from workseal.engine.trust.enrolment import with_dependants
 from workseal.engine.trust.revocation import RevokeActor
 from workseal.graph.read import lookups
-from workseal.graph.read.enrolments import enrolments
+from workseal.graph.read.enrolments import actors_in_doubt, enrolments
 from workseal.refusals import Refusal, not_found
 from workseal.resolvers.roots import mutation, query
 from workseal.resolvers.sending import Done, write
@@ -27,8 +26,8 @@ async def impact(info: Info, actor_id: ID, since_seq: Seq, trust: Trust | None =
     reader = open_reader(info, trust)
     if (actor := await reader.shown(lookups.ACTOR, actor_id)) is None:
         raise Refusal(not_found("actor", actor_id))
-    state, operator_ids = reader.view.working_set(), info.context.operator_ids
-    return Suspects(await with_dependants(state, actor, since_seq, operator_ids), since_seq)
+    reached = await actors_in_doubt(reader.view, actor, since_seq, info.context.operator_ids)
+    return Suspects(reached, since_seq)
 
 
 @mutation(Actor, RevokeActor)
@@ -44,7 +43,10 @@ async def revoke_actor(
     done = Done(info, await everywhere.revoke(as_caller, command))
     reader = done.reader()
     actor = await done.record(lookups.ACTOR, done.result, reader)
-    owned = [each.workspace for each in await enrolments(reader.view, actor.id)]
+
+    async def owned() -> list[str]:
+        return [each.workspace for each in await enrolments(reader.view, actor.id)]
+
     upkeep, here = info.context.store.upkeep, done.applied.workspace
     await everywhere.follow_revocation(as_caller, upkeep, command, here, actor, owned)
     return actor

@@ -66,7 +66,7 @@ class Done(Generic[R]):
         reader.know(lookups.ITEM_TEXT, {key: text for key, text in texts.items() if key in shown})
         return reader
 
-    async def own_item(self, item_id: str) -> Item:
+    async def item_even_if_withheld(self, item_id: str) -> Item:
         return await self.reader(own_items=[item_id]).item(item_id)
 
     async def own_note(self, note_id: str) -> Note:

@@ -39,9 +39,9 @@ async def propose_task_state(
     as_assumption: bool | None = False,
 ) -> rules.TaskState:
     """As its holder, add notes that bind nobody until a host adopts them by superseding."""
-    authority = Authority.ASSUMPTION if as_assumption else Authority.PROPOSAL
-    delta = Delta(notes=tuple(note.value(authority) for note in notes))
-    return await _answer(await send(info, ProposeTaskState(item_id, revision, delta)), item_id)
+    delta = Delta(notes=tuple(note.value(Authority.PROPOSAL) for note in notes))
+    command = ProposeTaskState(item_id, revision, delta, bool(as_assumption))
+    return await _answer(await send(info, command), item_id)
 
 
 @mutation(TaskState, RecordAction)

@@ -1,11 +1,12 @@
 """Finds one key, and its revocations, in all the workspaces that a caller owns."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 import orjson
 
+from workseal.engine.trust.enrolment import actors_reached_from
 from workseal.graph.read.views import View
 from workseal.records import decoding
 from workseal.records.rows import Row, maybe
@@ -72,3 +73,10 @@ def _with_outcome(revocation: Revocation, row: Row | None) -> Revocation:
         restored=[record for step in steps for record in step["restored"]],
         not_restored=[record for step in steps for record in step["notRestored"]],
     )
+
+
+async def actors_in_doubt(
+    view: View, actor: Actor, since: int, operator_ids: Container[str]
+) -> list[Actor]:
+    """The actors whom a withdrawal from that event on would reach."""
+    return await actors_reached_from(view.working_set(), actor, since, operator_ids)

@@ -22,13 +22,13 @@ async def export(database: Database, name: str, write: Callable[[str, Row], None
         for kind_name in export_order():
             kind = kind_called(kind_name)
             query = queries.for_kind("records/export", kind) if kind else f"archives/{kind_name}"
-            given = whole_kind(kind) if kind else {}
+            given = scan_parameters(kind) if kind else {}
             async for row in transaction.stream(query, workspace=name, **given):
                 write(kind_name, row["record"])
         return workspace
 
 
-def whole_kind(kind: RecordKind[Any]) -> Row:
+def scan_parameters(kind: RecordKind[Any]) -> Row:
     """The parameters for a query that goes through all the records of a declared kind."""
     is_ordered_by_text = kind.codec.columns.get(kind.order) is str
     return {"least": "" if is_ordered_by_text else 0, "needs_item": kind.item_edge is not None}

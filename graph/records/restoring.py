@@ -12,7 +12,7 @@ from workseal.engine.tables import Tables
 from workseal.graph import queries
 from workseal.graph.database import Database, Transaction
 from workseal.graph.migrations import migrate_workspace
-from workseal.graph.records.exporting import whole_kind
+from workseal.graph.records.exporting import scan_parameters
 from workseal.graph.write import saving
 from workseal.graph.write.transaction import lock
 from workseal.records import exported
@@ -74,7 +74,7 @@ class Restoration:
             await transaction.commit()
 
     async def _clear(self) -> None:
-        steps = [(queries.for_kind("records/clear", kind), whole_kind(kind)) for kind in KINDS]
+        steps = [(queries.for_kind("records/clear", kind), scan_parameters(kind)) for kind in KINDS]
         for query, given in (*steps, ("archives/clear", {})):
             while await self._step(query, **given):
                 pass

@@ -13,7 +13,7 @@ from workseal.graph import queries
 from workseal.records import encoding
 from workseal.records.declaration import RecordKind
 from workseal.records.kinds import CLAIMS, KINDS
-from workseal.records.rows import Row, changes, new, plain, timed
+from workseal.records.rows import Row, changes, for_create, for_set, plain
 from workseal.rules.events import EventKind
 from workseal.rules.work.items import Item
 from workseal.rules.work.notes import Note
@@ -40,12 +40,12 @@ class _Unsaved(Generic[V]):
     def whole(self, encode: Callable[[V], Row]) -> list[Row]:
         """For a query that adds and changes alike."""
         records = (*self.added, *(after for _, _, after in self.changed))
-        return [timed(encode(record)) for record in records]
+        return [for_set(encode(record)) for record in records]
 
     def differences(self, encode: Callable[[V], Row]) -> list[Row]:
         """For a query that sets only the properties that have changed."""
         rows = ((key, changes(encode(a), encode(b))) for key, a, b in self.changed)
-        return [{"key": key} | timed(row) for key, row in rows if row]
+        return [{"key": key} | for_set(row) for key, row in rows if row]
 
 
 def _take(table: Table[Any, V]) -> _Unsaved[V]:
@@ -73,7 +73,7 @@ def take_statements(tables: Tables) -> list[Statement]:
     changed = changes(encoding.workspace(found), encoding.workspace(left))
     dict(statements)[SAVE].update(
         found={"seq": found.seq, "stamp": found.stamp},
-        left=changed | ({"settled": tables.first_seq} if left.seq != found.seq else {}),
+        left=changed | ({"settled": tables.seq_before_batch} if left.seq != found.seq else {}),
     )
     tables.stored = left
     return statements
@@ -103,21 +103,23 @@ def _statements(tables: Tables) -> Iterator[Statement]:
     new_edges = [*edges.added, *(after for _, _, after in edges.changed)]
 
     yield _rows("actors/save", _take(tables.actors).whole(encoding.actor))
-    yield _rows("items/create", [new(encoding.item(i) | texts.pop(i.id)) for i in items.added])
+    yield _rows(
+        "items/create", [for_create(encoding.item(i) | texts.pop(i.id)) for i in items.added]
+    )
     yield _rows("items/move", [{"id": item.id, "parent_id": item.parent_id} for item in moved])
     yield _rows("dependencies/delete", [encoding.dependency(edge) for edge in old_edges])
     yield _rows("dependencies/create", [encoding.dependency(edge) for edge in new_edges])
     receipts = _take(tables.receipts)
     hot = {
         "items": items.differences(encoding.item)
-        + [{"key": i} | timed(t) for i, t in texts.items()],
-        "notes": [new(note(added)) for added in notes.added],
-        "new_claims": [new(plain(claim)) for claim in claims.added],
+        + [{"key": i} | for_set(t) for i, t in texts.items()],
+        "notes": [for_create(note(added)) for added in notes.added],
+        "new_claims": [for_create(plain(claim)) for claim in claims.added],
         "claims": claims.differences(plain),
-        "events": [new(encoding.event(event)) for event in events.added],
+        "events": [for_create(encoding.event(event)) for event in events.added],
         "reliances": list(filter(None, map(encoding.reliance, events.added))),
-        "new_receipts": [new(encoding.receipt(receipt)) for receipt in receipts.added],
-        "receipts": [timed(encoding.receipt(after)) for _, _, after in receipts.changed],
+        "new_receipts": [for_create(encoding.receipt(receipt)) for receipt in receipts.added],
+        "receipts": [for_set(encoding.receipt(after)) for _, _, after in receipts.changed],
     }
     yield SAVE, hot
     replacing = [n for n in notes.added if n.supersedes_id]

@@ -48,8 +48,10 @@ class _Unconfirmed:
 
 
 class _LastBatch(NamedTuple):
-    workspace: Workspace | None = None  # As it left it.
-    was_alone: bool = False  # Whether no other process had written since the batch before it.
+    workspace: Workspace | None = None  # The workspace after that batch.
+    had_no_other_writer: bool = (
+        False  # Whether no other process had written since the batch before it.
+    )
 
 
 class Writer:
@@ -155,8 +157,8 @@ class Writer:
                 raise
             self._workspaces.remember(batch.state.stored)
             if batch.state.stored.seq > 0:
-                was_alone = left is not None and left.stamp == found.stamp
-                self._last[name] = _LastBatch(batch.state.stored, was_alone)
+                had_no_other_writer = left is not None and left.stamp == found.stamp
+                self._last[name] = _LastBatch(batch.state.stored, had_no_other_writer)
             return answers
 
     async def _lock(

@@ -80,7 +80,8 @@ class StarBookmark(Command[str]):
     access = Access.WORK
 
     async def apply(self, change):
-        if (bookmark := await change.state.find(BOOKMARKS, self.id)) is None:
+        bookmark = await change.state.find(BOOKMARKS, self.id)
+        if bookmark is None or not await change.item_or_none(bookmark.item_id):
             raise Refusal(not_found("bookmark", self.id))
         change.log(STARRED, bookmark.item_id, {"bookmarkId": self.id})
         starred_by = (*bookmark.starred_by, change.actor.party)

@@ -50,7 +50,7 @@ class Change:
         return self.state.lies_within(item, self.caller.scope)
 
     async def item_or_none(self, item_id: str) -> Item | None:
-        """Every item that a caller names comes through here, so that its scope is checked."""
+        """For an item that a caller names. One outside its scope is None too."""
         item = await self.state.item_or_none(item_id)
         return item if item and self.sees(item) else None
 
@@ -91,8 +91,8 @@ class Change:
     ) -> Event:
         """Append an event to the log.
 
-        `facts` are ids, numbers and enums, which are hashed as they are. `text` is what the caller
-        wrote, which a redaction can remove. It must never quote what anyone else wrote.
+        `facts` are ids, names, numbers and enums, which are hashed as they are. `text` is the
+        caller's prose, which a redaction can remove. It must never quote what anyone else wrote.
         """
         if self.is_import:
             facts = {**(facts or {}), "imported": True}

@@ -4,8 +4,9 @@ Its phases, in order:
 1. `check` looks at its arguments alone.
 2. `prepare` does slow work that needs no lock, such as checking a signature.
 3. `prefetch` names records for the writer to load with the rest of the batch.
-4. `apply` runs in the writer. It asks the rules, logs events and changes the working set.
-5. `derived` brings up to date whatever follows from those changes.
+4. `admit` runs in the writer, and refuses a caller who may not send it.
+5. `apply` asks the rules, logs events and changes the working set.
+6. `follow_up`, in `derived/`, brings up to date whatever follows from those changes.
 """
 
 from abc import ABC, abstractmethod
@@ -30,12 +31,12 @@ class Services(Protocol):
     def workspace(self) -> str: ...
 
     def check_actor_id(self, actor_id: str) -> None:
-        """Whether the server could ever verify this id."""
+        """Refuse an id that the server could never verify."""
 
     async def check_signature(
         self, signature: str, item_id: str, key: str | None, body: str
     ) -> str:
-        """Whether the caller signed this note. Returns the public key."""
+        """Refuse unless the caller signed this note. Returns the public key."""
 
     async def admitted(self, workspace: str) -> tuple[Workspace, Caller]:
         """A workspace, and the caller as that workspace knows it."""

@@ -25,13 +25,17 @@ async def follow_redaction(change: Change, redacted: Event) -> None:
         await _react(change, kind, kind.on_redaction, [redacted])
 
 
-async def put_back_records(state: WorkingSet, item_id: str) -> None:
-    """Fold every record that belonged to an item, once that has been undeleted."""
+async def put_back_records(change: Change, deleted: Event) -> None:
+    """Fold every record that belonged to the item of this deletion, once it has been undeleted."""
+    state, item_id = change.state, deleted.item_id or ""
     history = await state.history(item_id)
     for kind in kinds_of_items():
         for events in kind.events_by_key(history).values():
             if (record := await _folded(state, kind, events)) is not None:
                 state.put(kind, record)
+    # A withdrawal skips a deleted item, so its corrections are made now.
+    missed = (event for event in history if (event.attribution.withdrawn_seq or 0) > deleted.seq)
+    await follow_withdrawal(change, list(missed))
 
 
 async def refold(
@@ -69,7 +73,7 @@ async def _react(
 async def _refold_each(
     change: Change, kind: RecordKind[R], reaction: Refold[R], item_ids: Mapping[Hashable, str]
 ) -> None:
-    """`item_ids` has the item of each record, by the record's key. A deleted item has none."""
+    """`item_ids` has the item of each record, by the record's key. Deleted items are skipped."""
     state = change.state
     await state.load(want_each((Load.ITEM, Load.HISTORY), item_ids.values()))
     for key, item_id in item_ids.items():

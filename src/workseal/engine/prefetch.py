@@ -1,4 +1,4 @@
-"""Names records to load, so that one query can load them for a whole batch of commands."""
+"""Names records to load, so that a whole batch of commands can share the queries."""
 
 from collections.abc import Collection, Hashable, Iterable
 from enum import StrEnum
@@ -18,7 +18,7 @@ class Load(StrEnum):
     ITEM = "item"  # By id, with its ancestors.
     TEXT = "text"  # An item's long fields.
     USED_ID = "used_id"  # Whether an item has, or ever had, this id.
-    SUBTREE = "subtree"  # All the items below one.
+    SUBTREE = "subtree"  # All the items below one. Load that ITEM too, for their ancestors.
     OPEN_CHILDREN = "open_children"  # The oldest hundred of an item's unfinished children.
     WORKERS_BELOW = "workers_below"  # The parties that worked on anything below an item.
     LIVE_CLAIMS = "live_claims"  # The items that an actor holds, if it has a limit on them.
@@ -67,7 +67,7 @@ def want(what: Loadable | RecordKind[Any], *keys: Hashable) -> Wanted:
 
 
 def want_all(what: Loadable | RecordKind[Any], keys: Iterable[Hashable]) -> Wanted:
-    """A kind stands for its records by key. A key of None is skipped."""
+    """Given a kind, it loads records by their key. A key of None is skipped."""
     load = Index(what, what.key) if isinstance(what, RecordKind) else what
     return {(load, key) for key in keys if key is not None}
 

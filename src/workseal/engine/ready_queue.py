@@ -26,7 +26,7 @@ class _Front:
 
     ids: list[str] = field(default_factory=list)
     after: list[int] = field(default_factory=lambda: [-1, 0])
-    is_all: bool = False
+    is_exhausted: bool = False
 
 
 class ReadyQueue:
@@ -43,7 +43,7 @@ class ReadyQueue:
             self._fronts.clear()
             self._has_grown = False
         front, place = self._fronts[wanted], 0
-        while place < len(front.ids) or not front.is_all:
+        while place < len(front.ids) or not front.is_exhausted:
             if place == len(front.ids):
                 count = max(4, place)
                 given = self.parameters(wanted, count) | {"now": state.now.isoformat()}
@@ -70,7 +70,7 @@ class ReadyQueue:
         """Take in that query's rows. Returns the records that claiming those items will need."""
         front, ids = self._fronts[wanted], [row["id"] for row in rows]
         front.ids += ids
-        front.is_all = len(rows) < count
+        front.is_exhausted = len(rows) < count
         front.after = rows[-1]["cursor"] if rows else front.after
         return want_each((Load.ITEM_AND_NOTES, Load.EARLY_OUTGOING), ids)
 

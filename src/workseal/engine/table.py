@@ -22,8 +22,8 @@ class Table(Generic[K, V]):
     Neo4j has no savepoints, so this is what lets one command of a batch be refused while the others
     are saved. None is a record that doesn't exist, or no longer does.
 
-    `by_key` says whether the database has been asked for a key: it is the load that does so, or a
-    function. `groups` has, for each load of several records, the key that finds a given record.
+    `by_key` is the load that fetches one record, or a function that says whether a key is loaded.
+    `groups` has, for each load of several records, the key that finds a given record.
     """
 
     def __init__(
@@ -43,20 +43,18 @@ class Table(Generic[K, V]):
         # Each maps a changed key to its earlier value: as the command found it, as the derived
         # fields last saw it, and as the database has it.
         self._draft: dict[K, V | None] = {}
-        self._underived: dict[K, V | None] = {}
+        self._recent: dict[K, V | None] = {}
         self._unsaved: dict[K, V | None] = {}
 
     def get(self, key: K) -> V | None:
         """The record, or None if there is none. Raises `NotLoaded` if that isn't known."""
-        row, by_key = self._rows.get(key), self._by_key
-        if row is None and key not in self._rows:
-            is_known = by_key(key) if callable(by_key) else self._loaded.has(by_key, key)
-            if not is_known:
-                raise NotLoaded(by_key, key)
+        row = self._rows.get(key)
+        if row is None and key not in self._rows and not self._is_loaded(key):
+            raise NotLoaded(self._by_key, key)
         return row
 
     def __getitem__(self, key: K) -> V:
-        if (row := self._rows.get(key)) is None:
+        if (row := self.get(key)) is None:
             raise KeyError(key)
         return row
 
@@ -73,7 +71,7 @@ class Table(Generic[K, V]):
     def peek_where(self, load: Loadable, key: Hashable) -> list[V]:
         """As `where`, but only those that happen to be in memory."""
         group_of = self._groups[load]
-        rows = (self._rows[member] for member in self._members[group_of].get(key, ()))
+        rows = (self._rows.get(member) for member in self._members[group_of].get(key, ()))
         return [row for row in rows if row is not None and group_of(row) == key]
 
     def peek_all(self) -> list[V]:
@@ -88,7 +86,7 @@ class Table(Generic[K, V]):
     def put(self, key: K, row: V | None) -> None:
         before = self._rows.get(key)
         self._draft.setdefault(key, before)
-        self._underived.setdefault(key, before)
+        self._recent.setdefault(key, before)
         self._set(key, row)
 
     def drafted(self) -> dict[K, V]:
@@ -97,9 +95,9 @@ class Table(Generic[K, V]):
             return {}
         return {key: row for key in self._draft if (row := self._rows[key]) is not None}
 
-    def take_underived(self) -> dict[K, V | None]:
+    def take_recent_changes(self) -> dict[K, V | None]:
         """The keys changed since the last call, each with its earlier value."""
-        taken, self._underived = self._underived, {}
+        taken, self._recent = self._recent, {}
         return taken
 
     def accept(self) -> None:
@@ -107,12 +105,14 @@ class Table(Generic[K, V]):
             return
         for key, before in self._draft.items():
             self._unsaved.setdefault(key, before)
-        self._draft, self._underived = {}, {}
+        self._draft, self._recent = {}, {}
 
     def discard(self) -> None:
         for key, before in self._draft.items():
             self._set(key, before)
-        self._draft, self._underived = {}, {}
+            if before is None and key not in self._unsaved and not self._is_loaded(key):
+                del self._rows[key]  # The database may have one, and a later load must bring it.
+        self._draft, self._recent = {}, {}
 
     def before_draft(self, key: K) -> V | None:
         """As `peek`, but without the running command's changes."""
@@ -125,6 +125,10 @@ class Table(Generic[K, V]):
         taken, self._unsaved = self._unsaved, {}
         changes = ((key, before, self.before_draft(key)) for key, before in taken.items())
         return [change for change in changes if change[1] is not change[2]]
+
+    def _is_loaded(self, key: K) -> bool:
+        by_key = self._by_key
+        return by_key(key) if callable(by_key) else self._loaded.has(by_key, key)
 
     def _set(self, key: K, row: V | None) -> None:
         if self.on_change:

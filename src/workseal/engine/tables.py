@@ -30,7 +30,7 @@ class Tables:
     def __init__(self, workspace: Workspace, loaded: Loaded) -> None:
         self.name = workspace.name
         self.loaded = loaded
-        self.first_seq = workspace.seq  # The log's last event when the batch began.
+        self.seq_before_batch = workspace.seq  # The log's last event when the batch began.
         self.stored = workspace  # As the database has it.
         self.workspaces: Table[str, Workspace] = Table(loaded, lambda _: False)
         self.workspaces.fill([(workspace.name, workspace)])

@@ -1,8 +1,8 @@
 """The part of a workspace that one batch has in memory.
 
-The methods that are awaited load what they need. Reading a table directly loads nothing, and raises
-`NotLoaded` for what was never loaded. So a forgotten prefetch costs a round trip or fails loudly,
-but never changes an answer.
+The methods that are awaited load what they need. Reading a table directly loads nothing. Except
+for `peek`, it raises `NotLoaded` for what was never loaded. So a forgotten prefetch costs a round
+trip or fails loudly.
 """
 
 from collections import defaultdict
@@ -49,7 +49,7 @@ class WorkingSet(Tables):
     def take_unloaded(self, wanted: Wanted) -> Keys:
         """The part of `wanted` that is not in memory. From now on it counts as loaded."""
         keys: Keys = defaultdict(list)
-        for load, key in self._spelt_out(wanted - self.loaded.done):
+        for load, key in self._expanded(wanted - self.loaded.done):
             is_here = load is Load.ITEM and isinstance(key, str) and self.items.peek(key)
             if not (is_here or self.loaded.has(load, key)):
                 keys[load].append(key)
@@ -58,9 +58,9 @@ class WorkingSet(Tables):
 
     def count_as_loaded(self, wanted: Wanted) -> None:
         """For records that another query has brought, or that are known not to exist."""
-        self.loaded.done.update(self._spelt_out(wanted))
+        self.loaded.done.update(self._expanded(wanted))
 
-    def _spelt_out(self, wanted: Wanted) -> Iterator[tuple[Loadable, Hashable]]:
+    def _expanded(self, wanted: Wanted) -> Iterator[tuple[Loadable, Hashable]]:
         for load, key in wanted:
             if load is Load.ITEM_AND_NOTES:
                 yield Load.ITEM, key
@@ -86,6 +86,7 @@ class WorkingSet(Tables):
             self.items.put(item.id, kind.copy_to_item(item, record))
 
     def remove(self, kind: RecordKind[R], record: R) -> None:
+        """A kind with `copy_to_item` may be removed only with its item, which keeps the copy."""
         self.table(kind).put(kind.key_of(record), None)
 
     def add_item(self, item: Item) -> None:

@@ -42,7 +42,12 @@ def codec_for(record_type: type[R], also_stored: Collection[str] = ()) -> Codec[
     decoders = {name: _decoder(hint) for name, hint in columns.items()}
     documents = [name for name, hint in columns.items() if is_dataclass(hint)]
     dataclass_type: Any = record_type
-    defaulted = {field.name for field in fields(dataclass_type) if field.default is not MISSING}
+    # An older row lacks a field that was added since. Where None is allowed, null means None.
+    defaulted = {
+        field.name
+        for field in fields(dataclass_type)
+        if field.default is not MISSING and not isinstance(field.type, UnionType)
+    }
 
     def encode(record: R) -> Row:
         row = rows.plain(record)

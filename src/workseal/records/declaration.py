@@ -1,7 +1,7 @@
 """What must be decided about a kind of record. The kinds themselves are in `kinds`.
 
 Loading, saving, deleting, export, restore, `verify`, withdrawal and redaction all loop over
-`DECLARED`, so none of them can miss a kind.
+`DECLARED`.
 """
 
 import re
@@ -13,6 +13,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from workseal.records.codecs import Codec, codec_for
 from workseal.rules.events import Event, NewEvent, PartyOf
+from workseal.rules.trust.attribution import Attribution
 from workseal.rules.work.items import Item
 
 R = TypeVar("R")
@@ -42,7 +43,10 @@ class Refold(Generic[R]):
 
 @dataclass(frozen=True, slots=True)
 class Amend(Generic[R]):
-    """Change the stored record. `amended` is called with each changed event, oldest first."""
+    """Change the stored record, by calling `amended` with it and each changed event.
+
+    The events may come in any order. It can't remove a record, or bring one back.
+    """
 
     amended: Callable[[R, Event], R]
 
@@ -79,7 +83,7 @@ class RecordKind(Generic[R]):
     item_edge: str | None
     on_withdrawal: Reaction[R]
     on_redaction: Reaction[R]
-    edges: Sequence[Edge] = ()  # Besides the one to its item. Their fields must never change.
+    edges: Sequence[Edge] = ()  # Besides the one to its item.
     indexes: Sequence[str] = ()  # The other fields that records are found by.
     exported_by: str | None = None  # A number that orders an export, if the key doesn't.
     copy_to_item: Callable[[Item, R], Item] | None = None  # If the item keeps some of its fields.
@@ -100,6 +104,8 @@ class RecordKind(Generic[R]):
             *columns,
             *chain.from_iterable(self.all_edges),
         ]
+        from_attribution = set(Attribution._fields if "attribution" in columns else ())
+        stored = {*columns, *from_attribution, *vars(self.type)}  # The last has its properties.
         return {
             "needs KEEP, REFOLD or Amend for on_withdrawal and on_redaction": not all(
                 isinstance(reaction, Keep | Refold | Amend) for reaction in reactions
@@ -112,12 +118,24 @@ class RecordKind(Generic[R]):
             "needs a key that is a field of text or a number": columns.get(self.key)
             not in (str, int),
             "has an edge from a field that it lacks": any(
-                edge.field not in columns for edge in self.all_edges
+                edge.field not in stored for edge in self.all_edges
+            ),
+            "is indexed or ordered by a field that it lacks": not stored.issuperset(
+                (self.order, *self.indexes)
+            ),
+            "has a field that its attribution would overwrite": bool(from_attribution & {*columns}),
+            "has an edge to a kind with no id": any(
+                other.label == edge.label and other.key != "id"
+                for edge in self.edges
+                for other in DECLARED
             ),
             "uses a name that is not a plain identifier": not all(
                 map(_IDENTIFIER.fullmatch, names)
             ),
-            "has a name, a label or an event that another kind has": self.name in CORE
+            "has a name, a label or an event that another kind has": not {
+                self.name,
+                self.label.lower(),
+            }.isdisjoint(CORE)
             or any(self._clashes_with(other) for other in DECLARED),
         }
 

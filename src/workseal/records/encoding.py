@@ -4,7 +4,7 @@ import hashlib
 
 import orjson
 
-from workseal.records.rows import Row, new, plain
+from workseal.records.rows import Row, for_create, plain
 from workseal.rules.documents import dumped
 from workseal.rules.events import Event, EventKind
 from workseal.rules.receipts import Receipt
@@ -72,7 +72,7 @@ def realm(workspace: str) -> str:
 
 def dependency(record: Dependency) -> Row:
     ends = {"from_id": record.from_id, "to_id": record.to_id, "kind": str(record.kind)}
-    return ends | new(plain(record, *ends))
+    return ends | for_create(plain(record, *ends))
 
 
 def event(record: Event) -> Row:

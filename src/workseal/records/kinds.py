@@ -29,7 +29,7 @@ GATES = RecordKind(
     own_codec=GATE_CODEC,
 )
 
-# Claims and leases are history: they outlive their item, and a withdrawal doesn't unsay them.
+# Claims and leases are history: they outlive their item, and a withdrawal doesn't change them.
 CLAIMS = RecordKind(
     name="claim",
     type=claims.Claim,

@@ -30,10 +30,11 @@ def plain(record: Any, *without: str) -> Row:
 @cache
 def _getter(kind: type, without: tuple[str, ...]) -> tuple[list[str], Callable[[Any], Any]]:
     names = [field.name for field in fields(kind) if field.name not in without]
-    return names, attrgetter(*names)
+    # With one name, `attrgetter` would give a value rather than a tuple.
+    return names, attrgetter(*names) if names[1:] else lambda record: (getattr(record, names[0]),)
 
 
-def timed(row: Row, *, with_nulls: bool = True) -> Row:
+def for_set(row: Row, *, with_nulls: bool = True) -> Row:
     """A row for the `set` fragment. The driver is slow with times and enums, so they go as text."""
     values, times = {}, {}
     for name, value in row.items():
@@ -49,9 +50,9 @@ def timed(row: Row, *, with_nulls: bool = True) -> Row:
     return {"plain": values, "times": times}
 
 
-def new(row: Row) -> Row:
-    """As `timed`, for a new node. Nulls are left out, since each costs the database a step."""
-    return timed(row, with_nulls=False)
+def for_create(row: Row) -> Row:
+    """As `for_set`, for a new node. Nulls are left out, since each costs the database a step."""
+    return for_set(row, with_nulls=False)
 
 
 def changes(before: Row, after: Row) -> Row:

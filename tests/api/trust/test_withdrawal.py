@@ -1,6 +1,7 @@
 """From the event at which a key was stolen, its word counts for nothing."""
 
 import pytest
+from support import team
 from support.fields import ask, listed, of_item, rows
 from support.stories import FAR_OFF, ids, move, plan, roles
 from support.trust import bodies, endorse, next_event, note_fields, review, revoke, update_actor
@@ -243,3 +244,17 @@ def test_an_actor_that_the_thief_enrolled_cannot_withdraw_it(owner, enrol, conne
 
     with refuses("FORBIDDEN"):
         revoke(puppet, "thief", since)
+
+
+def test_deleting_the_item_does_not_keep_a_withdrawn_revision_alive(owner, enrol, refuses):
+    plan(owner, "a")
+    host = enrol("host", kind="HOST", access="MAINTAIN")
+    since = owner.workspace().seq + 1
+    team.update_state(host, "a", notes=[team.state_note("forged")])
+    host.delete_item("a")
+
+    owner.revoke_actor("host", reason="Stolen", compromised_since=since)
+
+    with refuses("STATE_CONFLICT"):
+        ask(owner, "updateTaskState", itemId="a", revision=1, delta={"association": 1})
+    team.verified(owner)

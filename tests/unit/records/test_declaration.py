@@ -9,8 +9,9 @@ from workseal.records import declaration
 from workseal.records.codecs import codec_for
 from workseal.records.declaration import KEEP, REFOLD, Edge, RecordKind
 from workseal.records.kinds import export_order
-from workseal.records.rows import timed
+from workseal.records.rows import for_set
 from workseal.rules.fleet import orchestration
+from workseal.rules.trust.attribution import Attribution
 from workseal.rules.work.roles import Role
 
 
@@ -21,6 +22,13 @@ class Flag:
     raised_at: datetime | None
     tags: tuple[str, ...] = ()
     result: orchestration.TestResult | None = None
+
+
+@dataclass(frozen=True)
+class Reasoned:
+    id: str
+    reason: str
+    attribution: Attribution
 
 
 WHOLE = {
@@ -67,6 +75,11 @@ def test_no_decision_can_be_left_out(declared, left_out):
         ({"item_edge": "ON"}, "edge from a field that it lacks"),
         ({"edges": [Edge("BY", "Actor) DELETE (x", "id")]}, "not a plain identifier"),
         ({"label": "Gate"}, "that another kind has"),
+        ({"label": "Note"}, "that another kind has"),
+        ({"exported_by": "nope"}, "indexed or ordered by a field that it lacks"),
+        ({"indexes": ["nope"]}, "indexed or ordered by a field that it lacks"),
+        ({"edges": [Edge("FROM", "Plan", "id")]}, "a kind with no id"),
+        ({"type": Reasoned}, "its attribution would overwrite"),
         ({"name": "note"}, "that another kind has"),
         ({"events": ["gate.added"]}, "that another kind has"),
     ],
@@ -94,7 +107,7 @@ def test_a_record_comes_back_from_its_row_as_it_was(is_full):
         result = orchestration.TestResult(passed=True, completed_at=at)
         flag = replace(flag, raised_at=at, tags=("x",), result=result)
 
-    sent = timed(codec.encode(flag))
+    sent = for_set(codec.encode(flag))
 
     assert set(codec.columns) == {field.name for field in fields(Flag)}
     assert codec.decode(sent["plain"] | sent["times"]) == flag
@@ -105,3 +118,13 @@ def test_exports_keep_the_order_that_format_1_had():
     others = ["gate", "claim", "lease", "plan", "agent", "orchestration", "state"]
 
     assert export_order()[:13] == core + others
+
+
+def test_a_none_comes_back_as_none_whatever_the_default():
+    @dataclass(frozen=True)
+    class Limit:
+        most: int | None = 5
+
+    codec = codec_for(Limit)
+
+    assert codec.decode(codec.encode(Limit(None))) == Limit(None)

@@ -25,9 +25,8 @@ from workseal.rules.trust.callers import as_operator
 from workseal.rules.work.obstacles import resource_busy
 from workseal.rules.work.roles import Role
 
-_UPDATED_AT_ONCE = (
-    2_000  # The gates bind the other items too, and each is updated at its next event.
-)
+# Items beyond this limit still obey the new gates, and are updated at their next event.
+_UPDATED_AT_ONCE = 2_000
 
 
 @dataclass(frozen=True)

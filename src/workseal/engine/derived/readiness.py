@@ -24,11 +24,13 @@ async def update_readiness(state: WorkingSet) -> list[Item]:
     It runs after every command. A command also calls it before it reads a derived field that it
     may have outdated.
     """
-    changed = state.items.take_underived()
-    edges = list(state.dependencies.take_underived())
+    changed = state.items.take_recent_changes()
+    edges = list(state.dependencies.take_recent_changes())
     gates = state.table(GATES)
     gated = {
-        g.item_id for key, old in gates.take_underived().items() if (g := gates.get(key) or old)
+        g.item_id
+        for key, old in gates.take_recent_changes().items()
+        if (g := gates.get(key) or old)
     }
     if not (changed or edges or gated):
         return []
@@ -36,9 +38,9 @@ async def update_readiness(state: WorkingSet) -> list[Item]:
         await _update_gates(state, gated)
     await _update_blockers(state, changed, edges)
     _update_parents(state, changed)
-    changed = state.items.take_underived() | changed
+    changed = state.items.take_recent_changes() | changed
     ready = await _update_queue(state, changed)
-    state.items.take_underived()
+    state.items.take_recent_changes()
     return ready
 
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import ClassVar, Self
 
 from workseal.engine.change import Change
 from workseal.engine.command import Command, Services
 from workseal.engine.fleet.roster import agent_called, agents_in_role
 from workseal.engine.prefetch import Wanted, want, want_actors
-from workseal.engine.trust.enrolment import enrol, enrol_and_narrow, name_taken, with_dependants
+from workseal.engine.trust.enrolment import actors_reached_from, enrol, enrol_and_narrow, name_taken
 from workseal.engine.work.holders import end_claims_of
 from workseal.records.kinds import AGENTS
 from workseal.refusals import Checks, require
@@ -33,6 +33,7 @@ class _Register(Command[None]):
 
     access = Access.MAINTAIN
     granted = Access.WORK
+    role: ClassVar[AgentRole]
 
     def check(self) -> Checks:
         return [*agents.check_profile(self.profile), check_capacity(self.max_concurrent_tasks)]
@@ -46,7 +47,7 @@ class _Register(Command[None]):
         return want(AGENTS, profile.id) | want_actors(profile.id, profile.name, profile.manager_id)
 
     async def apply(self, change: Change) -> None:
-        state, profile = change.state, self.profile
+        state, profile = change.state, replace(self.profile, agent_role=self.role)
         require(agents.already_registered(await state.find(AGENTS, profile.id)))
         if profile.agent_role is AgentRole.DIRECTOR:
             require(agents.second_director(await agents_in_role(state, AgentRole.DIRECTOR)))
@@ -89,14 +90,15 @@ class _Register(Command[None]):
 class RegisterDirector(_Register):
     access = Access.OWN
     granted = Access.MAINTAIN
+    role = AgentRole.DIRECTOR
 
 
 class RegisterWorker(_Register):
-    pass
+    role = AgentRole.WORKER
 
 
 class RegisterSteward(_Register):
-    pass
+    role = AgentRole.STEWARD
 
 
 @dataclass(frozen=True)
@@ -124,6 +126,6 @@ class UpdateAgentSession(Command[str]):
         event = change.log(EventKind.AGENT_SESSION, None, facts, text)
         state.put(AGENTS, agents.in_session(agent, event))
         if self.status is SessionStatus.TERMINATED:
-            party = await with_dependants(state, state.actors[agent.id])
+            party = await actors_reached_from(state, state.actors[agent.id])
             await end_claims_of(change, party, let_go(is_own=agent.id == change.actor.party))
         return agent.id

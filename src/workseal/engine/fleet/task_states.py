@@ -14,16 +14,14 @@ from workseal.refusals import Checks, require, too_large
 from workseal.rules.documents import dumped
 from workseal.rules.events import EventKind
 from workseal.rules.fleet import state_checks, state_snapshots, task_states
-from workseal.rules.fleet.task_states import Delta, TaskState
+from workseal.rules.fleet.task_states import Authority, Delta, TaskState
 from workseal.rules.trust.actors import Access
 
 
 @dataclass(frozen=True)
 class _WriteState(Command[None]):
     item_id: str
-    revision: (
-        int | None
-    )  # The one that the caller last read. None leaves it unchecked and as it is.
+    revision: int | None  # As the caller last read it. None leaves it unchecked and unchanged.
     delta: Delta
 
     event_kind: ClassVar[EventKind]
@@ -70,18 +68,28 @@ class UpdateTaskState(_WriteState):
     event_kind = EventKind.STATE_UPDATED
 
 
+@dataclass(frozen=True)
 class ProposeTaskState(_WriteState):
-    """A holder's notes, which bind nobody."""
+    """A holder's notes, which bind nobody. The other parts of the delta are ignored."""
+
+    as_assumption: bool = False
 
     access = Access.WORK
     event_kind = EventKind.STATE_PROPOSED
 
+    def _delta_for(self, before: TaskState, workspace: str) -> Delta:
+        authority = Authority.ASSUMPTION if self.as_assumption else Authority.PROPOSAL
+        return Delta(notes=tuple(replace(note, authority=authority) for note in self.delta.notes))
+
 
 class RecordAction(_WriteState):
-    """A holder's receipt for a call of a tool."""
+    """A holder's receipt for a call of a tool. The other parts of the delta are ignored."""
 
     access = Access.WORK
     event_kind = EventKind.STATE_RECORDED
+
+    def _delta_for(self, before: TaskState, workspace: str) -> Delta:
+        return Delta(receipt=self.delta.receipt)
 
 
 @dataclass(frozen=True)
@@ -98,9 +106,11 @@ class RestoreTaskState(_WriteState):
         return Delta(snapshot=state_snapshots.restored(before, workspace, self.snapshot))
 
 
-async def refuse_shedding(change: Change, doing: str, item_ids: Collection[str]) -> None:
+async def require_host_to_escape_notes(
+    change: Change, doing: str, item_ids: Collection[str]
+) -> None:
     """Only a host may do what frees an item from the host's notes on any of `item_ids`."""
     if not state_checks.is_host(change.actor):
         await change.state.load(want_all(TASK_STATES, item_ids))
         found = filter(None, map(change.state.table(TASK_STATES).get, item_ids))
-        require(state_checks.may_shed(change.actor, doing, found))
+        require(state_checks.may_escape_notes(change.actor, doing, found))

@@ -29,6 +29,7 @@ class ImportItems(Command[dict[str, Any]]):
     config: Config | None = None  # `prepare` reads it from the backlog, if that has one.
 
     access = Access.OWN
+    runs_alone = True
 
     def check(self) -> Checks:
         return check_backlog(self.backlog)

@@ -34,7 +34,7 @@ async def enrol_and_narrow(change: Change, actor: Actor) -> None:
     """As `enrol`, and then cut the actor's delegates down to its new limits."""
     state, is_new = change.state, not actor.seq
     enrol(change, actor)
-    for below in [] if is_new else (await with_dependants(state, actor))[1:]:
+    for below in [] if is_new else (await actors_reached_from(state, actor))[1:]:
         narrowed = delegation.within(below, state.actors[below.lineage[0]])
         if narrowed != below and not below.revoked_at:
             enrol(change, narrowed)
@@ -57,7 +57,7 @@ async def name_taken(state: WorkingSet, name: str, for_id: str) -> Obstacle | No
     return actors.already_enrolled("name", owner)
 
 
-async def with_dependants(
+async def actors_reached_from(
     state: WorkingSet, actor: Actor, since: int | None = None, operator_ids: Container[str] = ()
 ) -> list[Actor]:
     """The actor, its delegates, and those that any of them enrolled from the event `since` on.

@@ -1,7 +1,7 @@
 """Takes a revocation through all the commands that it needs, in this workspace and in others."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Any, Protocol, TypeVar
 
@@ -43,13 +43,13 @@ async def follow_revocation(
     command: RevokeActor,
     here: Workspace,
     actor: Actor,
-    owned: Iterable[str],
+    owned: Callable[[], Awaitable[list[str]]],
 ) -> None:
-    """Revoke a stolen key in the other workspaces `owned`, and wait a while for the withdrawals."""
+    """Revoke a stolen key in the other workspaces that `owned` lists, and await the withdrawals."""
     workspaces = [here]
     if command.compromised_since is not None and actor.compromised_at:
         leaked = RevokeLeakedKey(actor.id, command.reason, actor.compromised_at)
-        sent = (revoke(send, leaked, name) for name in owned if name != here.name)
+        sent = [revoke(send, leaked, name) for name in await owned() if name != here.name]
         for answer in await asyncio.gather(*sent, return_exceptions=True):
             if isinstance(answer, Applied):
                 workspaces.append(answer.workspace)

@@ -1,6 +1,6 @@
 """Rebuilds an item's text and a key's current note, after a change in what is trusted.
 
-These steps rewrite records that other commands change without loading, so their commands run alone.
+Other commands supersede notes without loading them, so a command that uses these must run alone.
 """
 
 from collections.abc import Iterable

@@ -12,7 +12,7 @@ from workseal.engine.change import Change
 from workseal.engine.command import Command
 from workseal.engine.prefetch import Load, Wanted, want_actors, want_all
 from workseal.engine.situations import who_made_others_wait
-from workseal.engine.trust.enrolment import with_dependants
+from workseal.engine.trust.enrolment import actors_reached_from
 from workseal.engine.trust.withdrawal import bring_back, withdraw
 from workseal.engine.work.holders import end_claim
 from workseal.engine.working_set import WorkingSet
@@ -78,7 +78,7 @@ class RevokeLeakedKey(_Revoking[None]):
         state = change.state
         if actor := await state.actor(self.actor_id):
             theft = await _theft_at_time(state, self.compromised_at)
-            reached = await with_dependants(state, actor, theft.seq, change.operator_ids)
+            reached = await actors_reached_from(state, actor, theft.seq, change.operator_ids)
             # If the thief enrolled the caller here, a withdrawal would take back this very command.
             await _revoke(
                 change, actor, self.reason, None if change.actor in reached else theft, self.step
@@ -113,7 +113,7 @@ class ContinueWithdrawal(_Revoking[None]):
             state.change_workspace(withdrawals=(rest, *later))
             return
         state.change_workspace(withdrawals=tuple(later))
-        if pending.seq <= state.first_seq:  # It took more than one transaction.
+        if pending.seq <= state.seq_before_batch:  # It took more than one transaction.
             change.log(EventKind.WITHDRAWAL_FINISHED, None, {"revocation": pending.seq})
 
     async def _withdraw(
@@ -159,7 +159,7 @@ async def _revoke(
     change: Change, actor: Actor, reason: str, theft: _Theft | None, step: int
 ) -> None:
     state, caller, since = change.state, change.actor, theft.seq if theft else None
-    reached = await with_dependants(state, actor, since, change.operator_ids)
+    reached = await actors_reached_from(state, actor, since, change.operator_ids)
     ids = tuple(member.id for member in reached)
     # Without MAINTAIN, a withdrawal must fit one transaction, to be checked as a whole.
     must_be_checked = theft is not None and not caller.has(Access.MAINTAIN)

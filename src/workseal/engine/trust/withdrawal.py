@@ -8,7 +8,7 @@ from workseal.engine.folding import follow_withdrawal
 from workseal.engine.prefetch import Load, want_all, want_each
 from workseal.engine.trust.rebuilding import rebuild_item, store_notes
 from workseal.engine.work.duplicates import pass_on_dependents
-from workseal.engine.work.restoring import Restoring
+from workseal.engine.work.undeleting import Undeleting
 from workseal.engine.working_set import WorkingSet
 from workseal.rules.events import Event, EventKind
 from workseal.rules.trust import reviews
@@ -37,12 +37,12 @@ async def withdraw(change: Change, events: Sequence[Event], withdrawal: Withdraw
     await follow_withdrawal(change, withdrawn)
 
 
-async def bring_back(change: Change, events: Sequence[Event], *, with_items: bool) -> Restoring:
+async def bring_back(change: Change, events: Sequence[Event], *, with_items: bool) -> Undeleting:
     """Bring back what these withdrawn events took away. They come newest first.
 
     Without `with_items`, a deleted tree is only named, because it is too large to bring back.
     """
-    state, restoring = change.state, Restoring(change)
+    state, undeleting = change.state, Undeleting(change)
     # Only the root's event of a deleted tree matters. Format 1 didn't say which that was.
     deletions = _of_kind(events, EventKind.ITEM_DELETED)
     roots = [e for e in deletions if "below" in e.detail or not deletion.can_come_back(e)]
@@ -50,23 +50,23 @@ async def bring_back(change: Change, events: Sequence[Event], *, with_items: boo
     item_ids = [event.item_id for event in (*roots, *gates)]
     await state.load(want_each((Load.ITEM, Load.HISTORY), item_ids))
     for deleted in roots:
-        await _undelete(restoring, deleted, is_too_large=not with_items)
+        await _undelete(undeleting, deleted, is_too_large=not with_items)
     for removed in gates:
         if state.items.get(item_id := removed.item_id or ""):
-            await restoring.gates(item_id)
+            await undeleting.gates(item_id)
         else:
-            restoring.left_out.append(f"the gate {removed.detail['gateId']}: {item_id} is deleted")
+            undeleting.left_out.append(f"the gate {removed.detail['gateId']}: {item_id} is deleted")
     for edit in _of_kind(events, EventKind.ITEM_UPDATED):
-        restoring.left_out += await _lost_parent(state, edit) if "parentId" in edit.detail else []
+        undeleting.left_out += await _lost_parent(state, edit) if "parentId" in edit.detail else []
     removals = _of_kind(events, EventKind.DEPENDENCY_REMOVED)
-    await restoring.dependencies(key_in(e) for e in removals if "withItem" not in e.detail)
+    await undeleting.dependencies(key_in(e) for e in removals if "withItem" not in e.detail)
     # A cancellation stays, so the waits that it passed on from a duplicate must stay too.
     moves = _of_kind(events, EventKind.ITEM_ADVANCED)
     cancelled = [move.item_id for move in moves if move.detail["trigger"] == Trigger.CANCEL]
     await state.load(want_each((Load.ITEM, Load.OUTGOING), cancelled))
     for item in filter(None, (state.items.get(each) for each in cancelled if each)):
         await pass_on_dependents(change, item.id)
-    return restoring
+    return undeleting
 
 
 def _of_kind(events: Iterable[Event], *kinds: EventKind) -> list[Event]:
@@ -107,16 +107,16 @@ async def _withdraw_dependencies(
         state.dependencies.put(edge.key, replace(edge, attribution=withdrawal.of(edge.attribution)))
 
 
-async def _undelete(restoring: Restoring, deleted: Event, *, is_too_large: bool) -> None:
-    latest = deletion.deletion_in(await restoring.change.state.history(deleted.item_id or ""))
+async def _undelete(undeleting: Undeleting, deleted: Event, *, is_too_large: bool) -> None:
+    latest = deletion.deletion_in(await undeleting.change.state.history(deleted.item_id or ""))
     if latest is None or latest.seq != deleted.seq:
         return
-    if obstacle := await restoring.why_not(deleted):
-        restoring.left_out.append(f"{obstacle.message} {obstacle.remedy}")
+    if obstacle := await undeleting.why_not(deleted):
+        undeleting.left_out.append(f"{obstacle.message} {obstacle.remedy}")
     elif is_too_large:
-        restoring.left_out.append(f"{deleted.item_id} is too large for Neo4j's memory.")
+        undeleting.left_out.append(f"{deleted.item_id} is too large for Neo4j's memory.")
     else:
-        await restoring.tree(deleted)
+        await undeleting.tree(deleted)
 
 
 async def _lost_parent(state: WorkingSet, edit: Event) -> list[str]:

@@ -8,12 +8,12 @@ from workseal.engine.change import Change
 from workseal.engine.command import Command
 from workseal.engine.derived.readiness import update_readiness
 from workseal.engine.fleet.roster import agent_of, post
-from workseal.engine.fleet.task_states import refuse_shedding
+from workseal.engine.fleet.task_states import require_host_to_escape_notes
 from workseal.engine.prefetch import Load, Wanted, want, want_each
 from workseal.engine.work.holders import end_claim
 from workseal.engine.work.leases import free_leases
 from workseal.engine.work.links import remove_link
-from workseal.engine.work.restoring import Restoring
+from workseal.engine.work.undeleting import Undeleting
 from workseal.records.kinds import kinds_of_items
 from workseal.refusals import Checks, Refusal, not_found, require
 from workseal.rules.events import Event, EventKind
@@ -92,14 +92,14 @@ class UndeleteItem(Command[Undeleted]):
         return want(Load.ITEM, self.id) | want(Load.HISTORY, self.id)
 
     async def apply(self, change: Change) -> Undeleted:
-        restoring, deleted = Restoring(change), await self._deletion(change)
-        require(await restoring.why_not(deleted))
-        await restoring.tree(deleted)
-        await restoring.dependencies()
-        left_out = restoring.left_out
+        undeleting, deleted = Undeleting(change), await self._deletion(change)
+        require(await undeleting.why_not(deleted))
+        await undeleting.tree(deleted)
+        await undeleting.dependencies()
+        left_out = undeleting.left_out
         if left_out and change.caller.scope is not None:  # The reasons may name items outside it.
             left_out = ["A dependency or a gate can't come back"]
-        return Undeleted(ids=restoring.item_ids, left_out=left_out)
+        return Undeleted(ids=undeleting.item_ids, left_out=left_out)
 
     async def _deletion(self, change: Change) -> Event:
         if await change.item_or_none(self.id):
@@ -118,7 +118,7 @@ async def _delete_tree(change: Change, root: Item) -> tuple[list[str], list[Clai
     tree = [root, *await state.descendants(root)]
     ids = [item.id for item in tree]
     above = [item.id for item in state.ancestors(root)]
-    await refuse_shedding(change, f"Deleting {root.id}", [*above, *ids])
+    await require_host_to_escape_notes(change, f"Deleting {root.id}", [*above, *ids])
     parts = [kind.by("item_id") for kind in kinds_of_items()]
     await state.load(want_each((Load.OUTGOING, Load.INCOMING, *parts), ids))
     claims = [claim for item in tree if (claim := item.live_claim(state.now))]

@@ -6,7 +6,7 @@ from typing import Any
 
 from workseal.engine.change import Change
 from workseal.engine.command import Command
-from workseal.engine.fleet.task_states import refuse_shedding
+from workseal.engine.fleet.task_states import require_host_to_escape_notes
 from workseal.engine.prefetch import Load, Wanted, want
 from workseal.engine.situations import situation_of
 from workseal.engine.work.cascades import reopen_above
@@ -88,7 +88,7 @@ async def _require_movable(change: Change, item: Item, parent: Item | None) -> N
     state = change.state
     kept = {above.id for above in (parent, *state.ancestors(parent))} if parent else set()
     left = [above.id for above in state.ancestors(item) if above.id not in kept]
-    await refuse_shedding(change, f"Moving {item.id}", left)
+    await require_host_to_escape_notes(change, f"Moving {item.id}", left)
     if parent:
         await refuse_cycle(state, cycles.for_parent(parent.id, item.id), moving=item.id)
 

@@ -46,7 +46,7 @@ def only_host(actor: Actor) -> Obstacle | None:
     )
 
 
-def may_shed(actor: Actor, doing: str, states: Iterable[TaskState]) -> Obstacle | None:
+def may_escape_notes(actor: Actor, doing: str, states: Iterable[TaskState]) -> Obstacle | None:
     """Only a host may free an item from a host's notes. `states` are those that it would escape."""
     binding = [
         state.item_id

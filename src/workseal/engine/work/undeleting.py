@@ -19,7 +19,7 @@ from workseal.engine.work.duplicates import follow_new_links
 from workseal.engine.work.items import put_back
 from workseal.engine.work.links import want_links
 from workseal.engine.work.transitions import change_role
-from workseal.records.kinds import GATES, ORCHESTRATIONS
+from workseal.records.kinds import GATES
 from workseal.refusals import Obstacle, listed
 from workseal.rules.events import Event, EventKind, kinds_about
 from workseal.rules.fleet import orchestration
@@ -30,7 +30,7 @@ from workseal.rules.work.roles import ACTIVE, Role, Trigger
 
 
 @dataclass(slots=True)
-class Restoring:
+class Undeleting:
     """What one command brings back. Call `dependencies` last, once their ends are there."""
 
     change: Change
@@ -108,10 +108,10 @@ class Restoring:
         self.change.log(EventKind.ITEM_UNDELETED, item_id)
         put_back(state, item_id, writes[0].seq, fields)
         self.item_ids.append(item_id)
-        await put_back_records(state, item_id)
+        await put_back_records(self.change, deleted)
         await self.gates(item_id)
         if state.items[item_id].is_orchestrated:
-            await self._reset_orchestration(item_id, history)
+            await self._unassign(item_id)
         await self._pause_if_ungated(item_id, deleted)
 
     async def _pause_if_ungated(self, item_id: str, deleted: Event) -> None:
@@ -124,16 +124,13 @@ class Restoring:
             await change_role(self.change, await situation_of(state, item_id), Trigger.BLOCK, why)
             self.left_out.append(f"the gates of {item_id}, so it is paused: {why}")
 
-    async def _reset_orchestration(self, item_id: str, history: Sequence[Event]) -> None:
-        """It comes back without its assignee, and without what was withdrawn in the meantime."""
+    async def _unassign(self, item_id: str) -> None:
+        """Its claim ended with the deletion, so work that isn't submitted has no agent now."""
         state = self.change.state
         item, record = state.items[item_id], await orchestration_of(state, item_id)
-        events = ORCHESTRATIONS.events_by_key(history)[item_id]
-        if not all(event.attribution.trusted for event in events):
-            record = orchestration.without_withdrawn(record, item, events)
         if (item.paused_from or item.role) in (Role.QUEUE, Role.WORK):
-            record = orchestration.with_claimant(record, item, None)
-        await store_orchestration(self.change, record, EventKind.ORCHESTRATION_RESTORED)
+            free = orchestration.with_claimant(record, item, None)
+            await store_orchestration(self.change, free, EventKind.ORCHESTRATION_RESTORED)
 
     async def _as_added(self, keys: set[DependencyKey]) -> list[Dependency]:
         """Each dependency as it was added, oldest first."""
