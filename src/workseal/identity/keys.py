@@ -23,7 +23,7 @@ class Key:
 
     def __init__(self, private: ed25519.Ed25519PrivateKey | ec.EllipticCurvePrivateKey) -> None:
         self._private = private
-        self.did = did_of(private.public_key())
+        self.did = self.did_key = did_of(private.public_key())  # Publishing changes only `did`.
         self.key_id: str | None = None
         self.algorithm = "Ed25519" if isinstance(private, ed25519.Ed25519PrivateKey) else "ES256"
 
