@@ -12,7 +12,7 @@ from workseal.cli.options import paging, paging_options
 from workseal.cli.output import footer_lines
 from workseal.cli.texts import LONG_TEXT
 from workseal.client import Client, Item
-from workseal.client.checkouts import provenance_of
+from workseal.client.checkouts import movement_since, provenance_of
 from workseal.render.errors import Failure
 from workseal.render.fleet import delivery_lines, inbox_lines
 from workseal.render.words import counted
@@ -64,7 +64,11 @@ def send(
 def inbox(call: Invocation, /, item_id: str, with_read: bool, **options: Any) -> None:
     """Show the unread notes sent to an item. They stay unread."""
     page = call.client().inbox(item_id, unread_only=not with_read, **paging(options))
-    lines = (line for note in page.nodes for line in inbox_lines(note))
+    lines = (
+        line
+        for note in page.nodes
+        for line in inbox_lines(note, movement_since(Path(), note.provenance))
+    )
     if_empty = "No notes." if with_read else "No unread notes."
     call.answer(page, [*lines, *footer_lines(page, "note", if_empty=if_empty)])
 

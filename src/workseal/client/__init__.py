@@ -8,6 +8,17 @@ from workseal.client.briefings import Briefing
 from workseal.client.channels import Message
 from workseal.client.claims import Claim
 from workseal.client.client import Client
+from workseal.client.code_records import (
+    Check,
+    CheckDefinition,
+    CodeSettings,
+    Inspection,
+    ItemCode,
+    Landing,
+    ReviewDecision,
+    Submission,
+    Waiver,
+)
 from workseal.client.deletion import Deletion, Undeletion
 from workseal.client.dependencies import Dependency, NewDependency
 from workseal.client.details import ItemDetails
@@ -60,8 +71,11 @@ __all__ = [
     "Bottleneck",
     "Briefing",
     "Cascade",
+    "Check",
+    "CheckDefinition",
     "Claim",
     "Client",
+    "CodeSettings",
     "Confirmation",
     "CypherResult",
     "Deletion",
@@ -77,11 +91,14 @@ __all__ = [
     "InboxNote",
     "InitialNote",
     "Insight",
+    "Inspection",
     "Item",
+    "ItemCode",
     "ItemDetails",
     "ItemFilter",
     "ItemSnapshot",
     "Key",
+    "Landing",
     "Lease",
     "Message",
     "Move",
@@ -101,18 +118,21 @@ __all__ = [
     "Refused",
     "Restored",
     "Review",
+    "ReviewDecision",
     "Revocation",
     "SearchHit",
     "SetupError",
     "Skipped",
     "Source",
     "StateNote",
+    "Submission",
     "TaskState",
     "TestResult",
     "Unavailable",
     "Undeletion",
     "Unreachable",
     "Unverified",
+    "Waiver",
     "WorksealError",
     "Workspace",
 ]

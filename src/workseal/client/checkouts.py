@@ -1,5 +1,6 @@
 """Asks git about a folder, for the provenance of an inbox note."""
 
+import re
 import socket
 import subprocess
 from pathlib import Path
@@ -28,6 +29,26 @@ def provenance_of(folder: Path) -> Provenance:
     )
 
 
+def movement_since(folder: Path, seen: Provenance | None) -> tuple[int, int] | None:
+    """Count the commits that a note's branch has gained and lost since the note's commit.
+
+    Return None unless the repository at `folder` has both the commit and the branch.
+    """
+    if seen is None or not re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", seen.base):
+        return None
+    branch = seen.base_branch or "HEAD"
+    refs = (
+        ["HEAD"] if branch == "HEAD" else [f"refs/heads/{branch}", f"refs/remotes/origin/{branch}"]
+    )
+    for ref in refs:
+        # Unlike rev-parse, show-ref takes the sender's text as a name, and never as an expression.
+        if tip := _git(folder, "show-ref", "--verify", "--hash", ref):
+            counts = _git(folder, "rev-list", "--left-right", "--count", f"{tip}...{seen.base}")
+            gained, _, lost = (counts or "").partition("\t")
+            return (int(gained), int(lost)) if counts else None
+    return None
+
+
 def _fork_point(folder: Path, branch: str) -> str | None:
     """Return the commit where the branch left the primary one, or None on the primary branch."""
     origins = _git(folder, "symbolic-ref", "--short", "refs/remotes/origin/HEAD")
@@ -45,6 +66,6 @@ def _git(folder: Path, *arguments: str) -> str | None:
     command = ["git", "--no-optional-locks", *arguments]
     try:
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
-    except OSError:
+    except (OSError, ValueError):
         return None
     return done.stdout.strip() if done.returncode == 0 else None

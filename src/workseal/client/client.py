@@ -17,6 +17,7 @@ from workseal.client.imports import Imports
 from workseal.client.inboxes import Inboxes
 from workseal.client.insight import Insights
 from workseal.client.items import Items
+from workseal.client.landings import Landings
 from workseal.client.leases import Leases
 from workseal.client.moves import Moves
 from workseal.client.notes import Notes
@@ -29,6 +30,7 @@ from workseal.client.search import Search
 from workseal.client.snapshots import Snapshots
 from workseal.client.stalls import Stalls
 from workseal.client.stashes import Stashes
+from workseal.client.submissions import Submissions
 from workseal.client.subscriptions import Subscriptions
 from workseal.client.task_states import TaskStates
 from workseal.client.workspaces import Workspaces
@@ -52,6 +54,7 @@ class Client(
     Inboxes,
     Insights,
     Items,
+    Landings,
     Leases,
     Moves,
     Notes,
@@ -64,6 +67,7 @@ class Client(
     Snapshots,
     Stalls,
     Stashes,
+    Submissions,
     Subscriptions,
     TaskStates,
     Workspaces,

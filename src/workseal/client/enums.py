@@ -52,3 +52,10 @@ Authority = Literal["HOST", "PROPOSAL", "ASSUMPTION"]
 Cancellation = Literal["NONE", "REQUESTED", "ACKNOWLEDGED"]
 Completion = Literal["SETTLED", "UNKNOWN", "NOT_STARTED"]
 StateCategory = Literal["OBJECTIVE", "CONSTRAINT", "DECISION", "QUESTION", "ARTIFACT"]
+
+LandingState = Literal["BEGUN", "FINISHED", "ABANDONED"]
+ReturnReason = Literal[
+    "CHECKS_FAILED", "CHANGES_REQUESTED", "CONFLICT", "FAILED_ON_TARGET", "NOTHING_TO_LAND"
+]
+ReviewVerdict = Literal["APPROVE", "REQUEST_CHANGES"]
+SubmissionState = Literal["OPEN", "RETURNED", "LANDED", "VOID"]

@@ -36,7 +36,7 @@ def read_junit(data: bytes | str) -> Report:
     passed, failed, skipped = [], [], []
     for suite, element in _cases(root, ""):
         case: Any = TestCase.fromelem(element)  # type: ignore[no-untyped-call]
-        name = ".".join(filter(None, (case.classname or suite, case.name))) or "(unnamed)"
+        name = ".".join(filter(None, (element.get("classname", suite), case.name))) or "(unnamed)"
         marks = {element.get(key, "").lower() for key in ("status", "result")}
         if case.is_failure or case.is_error or marks & _FAILED:
             failed.append(name)

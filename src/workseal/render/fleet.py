@@ -12,7 +12,7 @@ from workseal.client import (
     TestResult,
 )
 from workseal.render.trust import author
-from workseal.render.words import enum_word, labelled_lines, timestamp
+from workseal.render.words import counted, enum_word, labelled_lines, timestamp
 from workseal.render.work import item_lines
 from workseal.text.quoting import QUOTE, quoted
 
@@ -29,11 +29,25 @@ def inbox_heading(note: InboxNote) -> str:
     return ", ".join(parts)
 
 
-def inbox_lines(note: InboxNote) -> Iterator[str]:
+def inbox_lines(note: InboxNote, movement: tuple[int, int] | None = None) -> Iterator[str]:
+    """`movement` is what `movement_since` says of the note's commit."""
     yield inbox_heading(note)
     if note.provenance:
         yield f"checkout {QUOTE}{_checkout(note.provenance)}"
+    if movement:
+        yield _movement(*movement)
     yield from quoted(note.body)
+
+
+def _movement(gained: int, lost: int) -> str:
+    if lost:
+        return (
+            f"That commit is no longer on its branch, which has lost {counted(lost, 'commit')}"
+            f" and gained {gained:,} since."
+        )
+    if gained:
+        return f"Its branch has moved {counted(gained, 'commit')} since."
+    return "Its branch has not moved since."
 
 
 def _checkout(seen: Provenance) -> str:
