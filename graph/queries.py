@@ -4,8 +4,9 @@ Three things happen to a file on the way:
 - `{{ name(x) }}` becomes `cypher/fragments/name.cypher`, with `x` for its `this`. That is how
   every read shares one trust filter. If `name` is a declared kind of record, it becomes the map of
   that kind's columns.
-- The files in `cypher/records/` serve every declared kind. Cypher takes no label or indexed
-  property as a parameter, so `<label>` and the like are filled in from the declaration.
+- The files in `cypher/records/` serve every declared kind, and those in `cypher/code/` each one
+  that is FOR an item. Cypher takes no label or indexed property as a parameter, so `<label>` and
+  the like are filled in from the declaration.
 - `$name` becomes `$p.name`. Neo4j plans a query again for each mix of its parameters' types and
   list sizes, at up to a second a time. With one map for a parameter, it plans once.
 """
@@ -17,14 +18,14 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 from typing import Any
 
-from workseal.records.declaration import RecordKind
+from workseal.records.declaration import CodeEdge, Edge, RecordKind
 from workseal.records.kinds import KINDS, kind_called
 from workseal.rules.trust.attribution import Attribution
 
 _FRAGMENT = re.compile(r"\{\{ (\w+)\((\w+)\) \}\}")
 _COMMENT = re.compile(r"^\s*//.*\n", re.MULTILINE)
 _BLANK = re.compile(r"<(\w+)>")
-_NOT_QUERIES = ("analytics", "fragments", "migrations", "records")
+_NOT_QUERIES = ("analytics", "fragments", "migrations", "records", "code")
 
 
 @cache
@@ -64,7 +65,13 @@ def names() -> list[str]:
         for name in _names_in(_root() / "records")
         for field in (kind.indexed if name == "load" else [""])
     ]
-    return sorted(written + declared)
+    of_code = [
+        for_kind(f"code/{name}", kind)
+        for kind in KINDS
+        for name in _names_in(_root() / "code")
+        if kind.item_edge == "FOR"
+    ]
+    return sorted(written + declared + of_code)
 
 
 def migrations() -> dict[int, list[str]]:
@@ -102,12 +109,17 @@ def _read(file: str) -> str:
 def _filled(text: str, kind_name: str, field: str) -> str:
     kind = kind_called(kind_name)
     assert kind is not None
-    edges = (
-        _fill(_read("fragments/record_edge"), type=edge.type, target=edge.label, field=edge.field)
-        for edge in kind.all_edges
-    )
+    edges = [
+        *(_fill(_read("fragments/record_edge"), **_blanks(edge)) for edge in kind.all_edges),
+        *(_fill(_read("fragments/record_code_edge"), **_blanks(edge)) for edge in kind.code_edges),
+    ]
     names = {"name": kind.name, "label": kind.label, "key": kind.key, "order": kind.order}
     return _fill(text, **names, field=field, edges="\n".join(edges))
+
+
+def _blanks(edge: Edge | CodeEdge) -> dict[str, str]:
+    key = "path" if edge.label == "File" else "id"
+    return {"type": edge.type, "target": edge.label, "target_key": key, "field": edge.field}
 
 
 def _fill(text: str, **blanks: str) -> str:

@@ -11,6 +11,7 @@ from workseal.resolvers import (  # noqa: F401
     analytics,
     assignments,
     claims,
+    code,
     dependencies,
     events,
     gates,

@@ -4,6 +4,7 @@ import asyncio
 
 from strawberry import ID
 
+from workseal.engine.code.submitting import SubmitItem
 from workseal.engine.work.moves import AdvanceItem, AdvanceItems, FinishTree, Moved
 from workseal.graph.read import lookups
 from workseal.refusals import Obstacle
@@ -23,6 +24,16 @@ async def advance_item(
     """Move an item, if its gates allow; `Item.obstacles` says beforehand. START takes a claim, and
     the other moves end it. REOPEN, and cancelling or resuming for another, are for MAINTAIN."""
     [advanced] = await _answer(await send(info, AdvanceItem(id, trigger, summary, if_version)))
+    return advanced
+
+
+@mutation(Advance, SubmitItem)
+async def submit_item(
+    info: Info, id: ID, commit: str | None = None, summary: str | None = None
+) -> Advanced:
+    """SUBMIT an item, and pin the full hash of the commit that is its work. From then on it
+    completes only by landing."""
+    [advanced] = await _answer(await send(info, SubmitItem(id, commit, summary)))
     return advanced
 
 

@@ -7,9 +7,12 @@ from functools import partial
 from typing import TypeVar
 
 from workseal.graph.read import briefings as reads
+from workseal.graph.read import code as code_reads
 from workseal.graph.read import lookups
 from workseal.refusals import require
 from workseal.rules import values
+from workseal.rules.code import demands
+from workseal.rules.code.checks import Check, output_in
 from workseal.rules.fleet import briefings
 from workseal.rules.fleet.briefing_content import (
     Advice,
@@ -19,6 +22,7 @@ from workseal.rules.fleet.briefing_content import (
     Owed,
 )
 from workseal.rules.fleet.briefings import DEFAULT_TOKENS, MOST_OF_A_KIND, MOST_TOKENS, Unread
+from workseal.rules.fleet.code_briefing import CodeRecords
 from workseal.rules.work import items, required_notes
 from workseal.rules.work.items import ItemText
 from workseal.rules.work.roles import Role, triggers_from
@@ -91,9 +95,37 @@ class _Gatherer:
             seqs |= {note.seq for note in state.notes}
             seqs |= {action.status_seq for action in state.actions if action.status}
         authors = {e.seq: e.attribution for e in await by.all_shown(lookups.EVENT, seqs)}
+        code = await self._code(situation) if situation else CodeRecords()
         return BriefingContent(
-            own, ancestors, blockers, None, state, inherited, owed, inbox, moves, authors
+            own, ancestors, blockers, None, state, inherited, owed, inbox, moves, authors, code
         )
+
+    async def _code(self, situation: Situation) -> CodeRecords:
+        by, item, settings = self.by, situation.item, situation.code.settings
+        if not item.submitted_seq:
+            return CodeRecords()
+        submissions, checks, decisions = await asyncio.gather(
+            by.shown(code_reads.SUBMISSIONS_OF, item.id if settings else None),
+            by.shown(code_reads.CHECKS_OF, item.id if settings else None),
+            by.shown(code_reads.DECISIONS_OF, item.id),
+        )
+        last = submissions[-1] if submissions else None
+        own = [check for check in checks or () if last and check.submission_id == last.id]
+        return CodeRecords(
+            submission=last,
+            inspected=await by.shown(lookups.EVENT, last and last.inspected_seq),
+            returned=await by.shown(lookups.EVENT, last and last.returned_seq),
+            checks=[(check, await self._output(check)) for check in own[-self.most :]],
+            decisions=[d for d in decisions or () if d.attribution.seq > item.submitted_seq],
+            target=settings.target if settings else None,
+            needs_decision=bool(
+                demands.lacks_approvals(situation) or demands.lacks_person(situation)
+            ),
+        )
+
+    async def _output(self, check: Check) -> str:
+        event = await self.by.shown(lookups.EVENT, None if check.passed else check.attribution.seq)
+        return (output_in(event) if event else None) or ""
 
     async def _own(self, item: items.Item) -> ItemRecords:
         records, notes, recent_moves = await asyncio.gather(

@@ -5,6 +5,9 @@ from enum import Enum
 import strawberry
 
 from workseal.graph.read.listings import Way
+from workseal.rules.code.decisions import ReviewVerdict
+from workseal.rules.code.landings import LandingState
+from workseal.rules.code.submissions import ReturnReason, SubmissionState
 from workseal.rules.fleet.agents import AgentRole, SessionStatus, StewardFocus, WorkerMode
 from workseal.rules.fleet.inboxes import AcknowledgeMode, Dirty
 from workseal.rules.fleet.task_states import (
@@ -63,6 +66,12 @@ _DESCRIPTIONS: dict[type[Enum], str] = {
     MergeStatus: "PENDING goes to TESTING, MERGING or NOT_APPLICABLE. TESTING goes to TEST_FAILED, "
     "MERGING, AWAITING_APPROVAL or PENDING. MERGING goes to MERGED, CONFLICT, FAILED or "
     "NOT_APPLICABLE. AWAITING_APPROVAL goes to MERGED or FAILED. A failure returns to PENDING.",
+    SubmissionState: "OPEN: it waits for checks, reviews or the merge queue. RETURNED: a check, a "
+    "reviewer or the queue sent it back. VOID: its item was moved by hand, or it was withdrawn.",
+    ReturnReason: "Why a submission was sent back. FAILED_ON_TARGET: it passed alone, but not when "
+    "merged. NOTHING_TO_LAND: it changes nothing, or the target has it already.",
+    ReviewVerdict: "A reviewer's decision on submitted work.",
+    LandingState: "BEGUN: the target is about to move, or has just. ABANDONED: it didn't.",
     StateCategory: "What a note of protected state is about.",
     Authority: "Whose word a state note is. Only HOST binds; the others are the agent's own.",
     ActionOutcome: "What a tool reported.",

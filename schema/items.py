@@ -26,7 +26,9 @@ from workseal.schema.notes import expected_notes, notes_on
 from workseal.schema.orchestration import orchestration_of
 from workseal.schema.root_causes import root_causes
 from workseal.schema.snapshots import as_of
+from workseal.schema.submissions import latest_submission, needs_commit, submissions_of
 from workseal.schema.task_states import task_state
+from workseal.schema.verdicts import decisions_on, waiver_of
 
 
 async def _text(item: items.Item, info: Info) -> ItemText:
@@ -139,6 +141,11 @@ class Item:
     as_of = as_of
     inbox = inbox
     orchestration = orchestration_of
+    needs_commit = needs_commit
+    submission = latest_submission
+    submissions = submissions_of
+    decisions = decisions_on
+    waiver = waiver_of
     task_state = task_state
     briefing = briefing
 

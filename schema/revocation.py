@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from workseal.graph.read import listings
+from workseal.graph.read.code import doubted_code
 from workseal.rules.trust import actors
 from workseal.rules.work import items, notes
 from workseal.schema import refs
@@ -66,3 +67,15 @@ class Impact:
         One that others then moved may have passed a gate that should have stopped it."""
         listing = listings.doubted_items(root.ids, root.since, "altered")
         return Connection(reader(info), listing, None, first, after)
+
+    @field(list[str], cost=100)
+    @staticmethod
+    async def commits(root: Suspects, info: Info) -> list[str]:
+        """The merge commits that landed on their submissions, checks, approvals or landings."""
+        return (await doubted_code(reader(info).view, root.ids, root.since)).commits
+
+    @field(list[str], cost=100)
+    @staticmethod
+    async def files(root: Suspects, info: Info) -> list[str]:
+        """The files that those commits change, as the host that inspected each named them."""
+        return (await doubted_code(reader(info).view, root.ids, root.since)).files

@@ -1,7 +1,10 @@
 """Workspaces."""
 
+from workseal.rules import workspaces
+from workseal.rules.config import code as settings
 from workseal.rules.trust.attribution import Trust
-from workseal.schema.declare import doc, output
+from workseal.schema.code_settings import CodeSettings
+from workseal.schema.declare import doc, field, output
 from workseal.schema.scalars import Seq
 
 
@@ -14,3 +17,9 @@ class Workspace:
     default_trust: Trust = doc("The trust level of a read that names none.")
     config_text: str | None = doc("The YAML last given to `configure`.", name="config")
     config_fingerprint: str | None = doc("Its SHA-256, for `configure(ifFingerprint:)`.")
+
+    @field(CodeSettings | None)
+    @staticmethod
+    def code(root: workspaces.Workspace) -> settings.CodeSettings | None:
+        """Where work lands, and its checks. Null if the configuration has no `code`."""
+        return root.config.code

@@ -3,6 +3,6 @@
 MATCH (x:<label>) USING INDEX SEEK x:<label>(workspace, <order>)
 WHERE x.workspace = $workspace AND x.<order> >= $least
 WITH x LIMIT 2000
-DETACH DELETE x
+{{ delete_record(x) }}
 WITH count(*) AS deleted WHERE deleted > 0
 RETURN deleted

@@ -19,7 +19,7 @@ from workseal.rules.trust.actors import Actor
 from workseal.rules.trust.reviews import awaits_review
 from workseal.rules.work.claims import Claim
 from workseal.rules.work.dependencies import Dependency, DependencyKind
-from workseal.rules.work.evaluator import awaits_merge
+from workseal.rules.work.evaluator import needs_no_more_from
 from workseal.rules.work.items import Item, ItemFilter, ItemOrder, Queue
 from workseal.rules.work.leases import Lease
 from workseal.rules.work.notes import Note
@@ -93,7 +93,10 @@ def ready(wanted: ItemFilter | None, caller: Actor | None) -> Listing[Item]:
         (-1, 0),
         arguments,
         lambda situation, _: (
-            not (awaits_merge(situation) or (caller and not_independent(situation, caller)))
+            not (
+                needs_no_more_from(situation, caller)
+                or (caller and not_independent(situation, caller))
+            )
         ),
     )
 

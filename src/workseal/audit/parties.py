@@ -51,7 +51,7 @@ class Parties:
                 holder_id = detail.get("holder", holder_id)
                 until = detail.get("expiresAt") and datetime.fromisoformat(detail["expiresAt"])
                 held_until = EARLIEST if event.kind == EventKind.CLAIM_ENDED else until or LATEST
-            if detail.get("trigger") == "SUBMIT":
+            if detail.get("trigger") == "SUBMIT" and detail.get("isWork", True):
                 workers[self.of(event)] = None
             is_edit = event.kind in (EventKind.ITEM_UPDATED, EventKind.ITEM_RESTORED)
             holder = self._party_of.get(holder_id)

@@ -8,7 +8,7 @@ from typing import IO, Any
 
 import orjson
 
-from workseal.audit import replay
+from workseal.audit import envelopes, replay
 from workseal.audit.derived_fields import DerivedFields
 from workseal.audit.event_index import EventIndex, dependency_key
 from workseal.audit.export_format import ArchiveReader, Fault, Record
@@ -116,6 +116,8 @@ class _Check:
             raise Fault(f"{record} doesn't follow event {summary.seq}: one was removed or moved.")
         if not (_matches_hash(event) and self._seals.add(event, str(record))):
             raise Fault(f"{record} was changed: it doesn't match its hash.")
+        if fault := envelopes.fault_in(event):
+            raise Fault(f"{record} has a bad envelope: {fault}.")
         summary.seq, summary.head = event.seq, event.hash
         if event.hash == self._wanted_head:
             self._wanted_head = None

@@ -43,4 +43,4 @@ async def situations(state: WorkingSet, ids: Sequence[str]) -> list[Situation | 
 async def _prefetch(state: WorkingSet, ids: Sequence[str], more: Wanted) -> None:
     await state.load(want_all(Load.ITEM_AND_NOTES, ids) | more)
     items = filter(None, map(state.items.get, ids))
-    await state.load(set().union(*(wanted_for(i, state.workflow(i), state.now) for i in items)))
+    await state.load(set().union(*(wanted_for(state, i, state.workflow(i)) for i in items)))

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from datetime import datetime
 from functools import partial
 from operator import attrgetter
 
+from workseal.engine.code_evidence import evidence_of, is_asked_for, wanted_for_code
 from workseal.engine.prefetch import Load, Wanted, want, want_all
 from workseal.engine.working_set import WorkingSet, by_age
 from workseal.records.kinds import GATES_BY_ITEM, OPEN_LEASES
+from workseal.rules.config.code import NO_RULE
 from workseal.rules.config.workflows import Workflow
 from workseal.rules.trust.actors import Actor
 from workseal.rules.work import readiness
@@ -23,9 +24,10 @@ async def situation_of(state: WorkingSet, item_id: str) -> Situation:
     item = await state.item(item_id)
     workflow, claim = state.workflow(item), item.live_claim(state.now)
     slots = [(item.id, rule.key) for rule in workflow.notes]
-    await state.load(want_all(Load.NOTE, slots) | wanted_for(item, workflow, state.now))
+    await state.load(want_all(Load.NOTE, slots) | wanted_for(state, item, workflow))
     children = state.items.where(Load.OPEN_CHILDREN, item.id) if item.open_children else []
     children.sort(key=by_age)  # The order of loading must not show in an answer.
+    workers = frozenset(item.workers).union(_workers_below(state, item, workflow))
     return Situation(
         item=item,
         ancestors=partial(state.ancestors, item),
@@ -34,17 +36,20 @@ async def situation_of(state: WorkingSet, item_id: str) -> Situation:
         holder=state.actors.get(claim.actor_id) if claim else None,
         workflow=workflow,
         notes={slot[1]: note for slot in slots if (note := await _note_in_force(state, slot))},
-        workers=frozenset(item.workers).union(_workers_below(state, item, workflow)),
+        workers=workers,
         gates=tuple(await state.gates_on(item.id)) if item.gates else (),
         leases=tuple(await _live_leases(state, workflow.exclusive)) if workflow.exclusive else (),
         now=state.now,
+        code=await evidence_of(state, item, workflow, workers),
     )
 
 
-def wanted_for(item: Item, workflow: Workflow, now: datetime) -> Wanted:
+def wanted_for(state: WorkingSet, item: Item, workflow: Workflow) -> Wanted:
     """The records for an item's situation that can be named only once the item is loaded."""
     wanted = want_all(OPEN_LEASES, workflow.exclusive)
-    if claim := item.live_claim(now):
+    if is_asked_for(config := state.workspace.config, workflow):
+        wanted |= wanted_for_code(item, workflow, config)
+    if claim := item.live_claim(state.now):
         wanted.add((Load.ACTOR, claim.actor_id))
     if item.open_children:
         wanted.add((Load.OPEN_CHILDREN, item.id))
@@ -102,7 +107,11 @@ def _needs_workers_below(item: Item, workflow: Workflow) -> bool:
     if not item.children:
         return False
     is_judged = item.gates or item.role is Role.REVIEW or item.merge_status or workflow.needs_merge
-    return bool(is_judged) or any(rule.independent for rule in workflow.notes)
+    return (
+        bool(is_judged)
+        or workflow.code != NO_RULE
+        or any(rule.independent for rule in workflow.notes)
+    )
 
 
 def _workers_below(state: WorkingSet, item: Item, workflow: Workflow) -> Iterator[str]:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from workseal.records.codecs import Codec, codec_for
 from workseal.rules.events import Event, NewEvent, PartyOf
@@ -67,6 +67,17 @@ class Edge(NamedTuple):
     field: str
 
 
+class CodeEdge(NamedTuple):
+    """Edges to the commit or the files in a record's `field`, in the record's `repository`.
+
+    Those nodes are no records. Each is made with its first edge, and deleted with its last.
+    """
+
+    type: str
+    label: Literal["Commit", "File"]
+    field: str
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class RecordKind(Generic[R]):
     """Making one declares it. A declaration that is incomplete raises `TypeError`."""
@@ -84,6 +95,7 @@ class RecordKind(Generic[R]):
     on_withdrawal: Reaction[R]
     on_redaction: Reaction[R]
     edges: Sequence[Edge] = ()  # Besides the one to its item.
+    code_edges: Sequence[CodeEdge] = ()
     indexes: Sequence[str] = ()  # The other fields that records are found by.
     exported_by: str | None = None  # A number that orders an export, if the key doesn't.
     copy_to_item: Callable[[Item, R], Item] | None = None  # If the item keeps some of its fields.
@@ -96,13 +108,14 @@ class RecordKind(Generic[R]):
 
     def _faults(self) -> dict[str, bool]:
         reactions, columns = (self.on_withdrawal, self.on_redaction), self.codec.columns
+        edges: list[Edge | CodeEdge] = [*self.all_edges, *self.code_edges]
         names = [
             self.name,
             self.label,
             self.order,
             *self.indexed,
             *columns,
-            *chain.from_iterable(self.all_edges),
+            *chain.from_iterable(edges),
         ]
         from_attribution = set(Attribution._fields if "attribution" in columns else ())
         stored = {*columns, *from_attribution, *vars(self.type)}  # The last has its properties.
@@ -117,9 +130,8 @@ class RecordKind(Generic[R]):
             ),
             "needs a key that is a field of text or a number": columns.get(self.key)
             not in (str, int),
-            "has an edge from a field that it lacks": any(
-                edge.field not in stored for edge in self.all_edges
-            ),
+            "has an edge from a field that it lacks": any(e.field not in stored for e in edges)
+            or bool(self.code_edges and "repository" not in columns),
             "is indexed or ordered by a field that it lacks": not stored.issuperset(
                 (self.order, *self.indexes)
             ),

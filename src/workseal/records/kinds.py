@@ -8,7 +8,8 @@ from typing import Any
 
 from workseal.records import declaration
 from workseal.records.codecs import GATE_CODEC, TASK_STATE_CODEC, codec_for
-from workseal.records.declaration import KEEP, REFOLD, Amend, Edge, RecordKind, Refold
+from workseal.records.declaration import KEEP, REFOLD, Amend, CodeEdge, Edge, RecordKind, Refold
+from workseal.rules.code import checks, decisions, landings, submissions
 from workseal.rules.events import kinds_about
 from workseal.rules.fleet import agents, orchestration, task_states
 from workseal.rules.work import claims, gates, leases, plans
@@ -114,6 +115,110 @@ TASK_STATES = RecordKind(
     on_withdrawal=Refold(task_states.correction),
     on_redaction=REFOLD,
     own_codec=TASK_STATE_CODEC,
+)
+
+_BY_AUTHOR = Edge("BY", "Actor", "actor_id")
+
+# A landing outlives its items, since git still has their commits.
+LANDINGS = RecordKind(
+    name="landing",
+    type=landings.Landing,
+    label="Landing",
+    key="id",
+    events=kinds_about("landing"),
+    key_in=lambda event: event.detail["landingId"],
+    fold=landings.folded,
+    item_edge=None,
+    on_withdrawal=Amend(landings.amended),
+    on_redaction=Amend(landings.amended),
+    edges=[_BY_AUTHOR],
+    code_edges=[CodeEdge("TESTED", "Commit", "tip")],
+    indexes=["state"],
+    exported_by="seq",
+)
+
+SUBMISSIONS = RecordKind(
+    name="submission",
+    type=submissions.Submission,
+    label="Submission",
+    key="id",
+    events=kinds_about("submission"),
+    key_in=lambda event: event.detail["submissionId"],
+    fold=submissions.folded,
+    item_edge="FOR",
+    on_withdrawal=REFOLD,
+    on_redaction=REFOLD,
+    edges=[_BY_AUTHOR, Edge("LANDED_IN", "Landing", "landing_id")],
+    code_edges=[
+        CodeEdge("PINS", "Commit", "commit"),
+        CodeEdge("MERGED_AS", "Commit", "merge_commit"),
+        CodeEdge("CHANGES", "File", "files"),
+        CodeEdge("CONFLICTS_IN", "File", "conflict_files"),
+    ],
+    indexes=["commit", "merge_commit", "state"],
+    exported_by="seq",
+)
+
+CHECKS = RecordKind(
+    name="check",
+    type=checks.Check,
+    label="Check",
+    key="id",
+    events=kinds_about("check"),
+    key_in=lambda event: event.detail["checkId"],
+    fold=checks.folded,
+    item_edge="FOR",
+    on_withdrawal=REFOLD,
+    on_redaction=REFOLD,
+    edges=[_BY_AUTHOR, Edge("CHECKS", "Submission", "submission_id")],
+    code_edges=[CodeEdge("TESTED", "Commit", "commit")],
+    exported_by="seq",
+)
+
+DECISIONS = RecordKind(
+    name="decision",
+    type=decisions.ReviewDecision,
+    label="ReviewDecision",
+    key="id",
+    events=kinds_about("review"),
+    key_in=lambda event: event.detail["decisionId"],
+    fold=decisions.folded,
+    item_edge="FOR",
+    on_withdrawal=REFOLD,
+    on_redaction=REFOLD,
+    edges=[_BY_AUTHOR, Edge("REVIEWS", "Submission", "submission_id")],
+    exported_by="seq",
+)
+
+WAIVERS = RecordKind(
+    name="waiver",
+    type=decisions.Waiver,
+    label="Waiver",
+    key="id",
+    events=kinds_about("waiver"),
+    key_in=lambda event: event.detail["waiverId"],
+    fold=decisions.folded_waiver,
+    item_edge="FOR",
+    on_withdrawal=REFOLD,
+    on_redaction=REFOLD,
+    edges=[_BY_AUTHOR],
+    exported_by="seq",
+)
+
+ENDORSEMENTS = RecordKind(
+    name="endorsement",
+    type=landings.Endorsement,
+    label="Endorsement",
+    key="id",
+    events=kinds_about("commit"),
+    key_in=lambda event: f"e-{event.seq}",
+    fold=landings.folded_endorsement,
+    item_edge=None,
+    on_withdrawal=Amend(lambda _, event: landings.endorsed(event)),
+    on_redaction=KEEP,
+    edges=[_BY_AUTHOR],
+    code_edges=[CodeEdge("ENDORSES", "Commit", "commit")],
+    exported_by="seq",
 )
 
 GATES_BY_ITEM = GATES.by("item_id")

@@ -14,6 +14,10 @@ REASON_LENGTH = 2_000
 JSON_DEPTH = 64
 LARGEST_INT = 2**31 - 1  # GraphQL's.
 
+# What git-check-ref-format refuses, and a leading hyphen, which a command would take for a flag.
+NOT_A_BRANCH = re.compile(
+    r"[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{|//|^[-/.]|/\.|[/.]\Z|\.lock(/|\Z)|^(@|HEAD)\Z"
+)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 

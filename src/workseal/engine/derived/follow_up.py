@@ -28,7 +28,8 @@ async def follow_up(change: Change, first_seq: int) -> None:
         for item in items:
             if item.leased and item.claim is None and item.id in released:
                 await shorten_leases(change, item.id)
-            if item.is_orchestrated or state.workflow(item).needs_merge:
+            may_have_code = item.submitted_seq and state.workspace.config.code
+            if item.is_orchestrated or may_have_code or state.workflow(item).needs_merge:
                 await follow_item(change, item)
         if state.workspace.triggers:
             await tell_stewards(change, _events_since(state, first_seq), [i.id for i in items])

@@ -2,8 +2,10 @@
 
 from workseal.engine.change import Change
 from workseal.engine.fleet.roster import agent_of
+from workseal.engine.situations import situation_of
 from workseal.engine.working_set import WorkingSet
 from workseal.records.kinds import ORCHESTRATIONS
+from workseal.rules.code import demands
 from workseal.rules.documents import dumped
 from workseal.rules.events import EventKind
 from workseal.rules.fleet import orchestration
@@ -11,6 +13,7 @@ from workseal.rules.fleet.merges import merge_status
 from workseal.rules.fleet.orchestration import Orchestration
 from workseal.rules.work.items import Item
 from workseal.rules.work.roles import Role
+from workseal.rules.work.situations import Situation
 
 
 async def orchestration_of(state: WorkingSet, item_id: str) -> Orchestration:
@@ -42,6 +45,10 @@ async def follow_item(change: Change, item: Item) -> None:
         was = before.paused_from or before.role
         record = orchestration.after_move(record, was, item, state.now)
 
+    if state.workspace.config.code:
+        record = _following_code(record, await situation_of(state, item.id))
+        if not (item.is_orchestrated or record.merge_status):
+            return
     holder_id = item.claim.actor_id if item.claim else None
     has_new_holder = holder_id != (before.claim and before.claim.actor_id)
     is_being_worked = (item.paused_from or item.role) in (Role.QUEUE, Role.WORK)
@@ -50,3 +57,12 @@ async def follow_item(change: Change, item: Item) -> None:
         if agent is None or agent.id != record.assigned_agent_id:
             record = orchestration.with_claimant(record, item, agent)
     await store_orchestration(change, record)
+
+
+def _following_code(record: Orchestration, situation: Situation) -> Orchestration:
+    if not demands.is_governed(situation):
+        return record
+    status = demands.merge_status(situation, record.merge_status)
+    if status is record.merge_status:
+        return record
+    return orchestration.with_status(record, status, situation.now)

@@ -12,18 +12,18 @@ from workseal.engine.fleet.roster import agent_called, agent_of
 from workseal.engine.prefetch import Load, Wanted, want
 from workseal.engine.situations import situation_of
 from workseal.engine.work.holders import end_claim
-from workseal.engine.work.moves import advance, obstacles_to
+from workseal.engine.work.moves import try_to_complete
 from workseal.records.kinds import ORCHESTRATIONS
-from workseal.refusals import Checks, Code, require
+from workseal.refusals import Checks, require
+from workseal.rules.code.obstacles import set_by_landing
 from workseal.rules.events import EventKind
 from workseal.rules.fleet import merges, orchestration
 from workseal.rules.fleet.orchestration import Orchestration
 from workseal.rules.trust.actors import Access, needs
 from workseal.rules.work import items
-from workseal.rules.work.claims import HoldEnd, let_go
+from workseal.rules.work.claims import let_go
 from workseal.rules.work.evaluator import review_obstacles
 from workseal.rules.work.items import Item, MergeStatus
-from workseal.rules.work.roles import Trigger
 
 # The fields that are stored as they are given. The agent and the merge status have rules.
 _PLAIN = ("branch", "worktree", "session_id", "merge_failure_reason")
@@ -58,7 +58,7 @@ class UpdateOrchestration(Command[None]):
             await _set_merge_status(change, item.id, patch["merge_status"])
         await store_orchestration(change, replace(await orchestration_of(state, item.id), **chosen))
         if patch.get("merge_status") in merges.SETTLED:
-            await _try_to_complete(change, item.id)
+            await try_to_complete(change, item.id)
 
     def _plain_fields(self) -> dict[str, Any]:
         return {name: self.patch[name] for name in _PLAIN if name in self.patch}
@@ -138,6 +138,7 @@ async def _reassign(
 async def _set_merge_status(change: Change, item_id: str, new: MergeStatus | None) -> None:
     state, actor = change.state, change.actor
     situation = await situation_of(state, item_id)
+    require(set_by_landing(situation))
     agent, record = await agent_of(state, actor), await orchestration_of(state, item_id)
     old = merges.merge_status(situation.item, situation.workflow)
     if new in merges.SETTLED:
@@ -172,12 +173,3 @@ async def _require_no_rival(change: Change, record: Orchestration, new: MergeSta
         require(
             merges.taken_by_another(record, new, change.actor, setter, setter_may_merge=may_merge)
         )
-
-
-async def _try_to_complete(change: Change, item_id: str) -> None:
-    """The merge is recorded either way. Another's claim alone doesn't keep merged work open."""
-    obstacles = await obstacles_to(change, item_id, Trigger.COMPLETE)
-    if all(obstacle.code is Code.NOT_HOLDER for obstacle in obstacles):
-        if obstacles:
-            end_claim(change, item_id, HoldEnd.FORCED)
-        await advance(change, item_id, Trigger.COMPLETE)

@@ -12,7 +12,7 @@ from workseal.engine.work.moves import advance, obstacles_to
 from workseal.refusals import Checks, Refusal, not_found, require
 from workseal.rules.trust.actors import Access, needs
 from workseal.rules.work import claims
-from workseal.rules.work.evaluator import awaits_merge, claim_obstacles
+from workseal.rules.work.evaluator import claim_obstacles, needs_no_more_from
 from workseal.rules.work.items import Item, ItemFilter
 from workseal.rules.work.obstacles import has_no_room
 from workseal.rules.work.readiness import rank
@@ -109,8 +109,12 @@ async def first_claimable(
     candidates = change.ready_queue.candidates(ClaimFilter(wanted, claimant.actor.confined_to))
     async for item in candidates:
         situation = await situation_of(change.state, item.id)
-        is_free = not (claim_obstacles(situation, claimant, starts=True) or awaits_merge(situation))
-        if is_free and change.sees(item):
+        is_wanted = not needs_no_more_from(situation, claimant.actor)
+        if (
+            is_wanted
+            and not claim_obstacles(situation, claimant, starts=True)
+            and change.sees(item)
+        ):
             return item
     return None
 

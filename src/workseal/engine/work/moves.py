@@ -14,10 +14,11 @@ from workseal.engine.work.cascades import Cascading
 from workseal.engine.work.duplicates import pass_on_dependents, take_over_dependents
 from workseal.engine.work.holders import end_claim, take_claim
 from workseal.engine.work.transitions import change_role
-from workseal.refusals import Checks, Obstacle, Refusal, invalid, require
+from workseal.refusals import Checks, Code, Obstacle, Refusal, invalid, require
 from workseal.rules import values
 from workseal.rules.trust.actors import Access
 from workseal.rules.work import cycles, items, moves
+from workseal.rules.work.claims import HoldEnd
 from workseal.rules.work.dependencies import DependencyKey
 from workseal.rules.work.evaluator import move_obstacles
 from workseal.rules.work.obstacles import invalid_transition, is_holder
@@ -63,7 +64,7 @@ class AdvanceItem(Command[list[Moved]]):
     async def apply(self, change: Change) -> list[Moved]:
         if conflict := items.version_differs(await change.item(self.id), self.if_version):
             require(conflict, *await obstacles_to(change, self.id, self.trigger))
-        return _as_seen(change, [await advance(change, self.id, self.trigger, self.summary)])
+        return as_seen(change, [await advance(change, self.id, self.trigger, self.summary)])
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ class AdvanceItems(Command[list[Moved]]):
             if not to_come[move.id]:
                 del to_come[move.id]
             made.append(await advance(change, move.id, move.trigger, move.summary, to_come))
-        return _as_seen(change, made)
+        return as_seen(change, made)
 
 
 @dataclass(frozen=True)
@@ -126,7 +127,7 @@ class FinishTree(Command[list[Moved]]):
                 found += [o for o in refusal.obstacles if not cycles.follows_from(o, failed)]
                 failed.add(item_id)
         require(*found[:_MOST_OBSTACLES])
-        return _as_seen(change, made)
+        return as_seen(change, made)
 
 
 async def advance(
@@ -168,6 +169,15 @@ async def advance(
     )
 
 
+async def try_to_complete(change: Change, item_id: str) -> None:
+    """Complete merged or approved work if its gates allow. Another's claim doesn't stop it."""
+    obstacles = await obstacles_to(change, item_id, Trigger.COMPLETE)
+    if all(obstacle.code is Code.NOT_HOLDER for obstacle in obstacles):
+        if obstacles:
+            end_claim(change, item_id, HoldEnd.FORCED)
+        await advance(change, item_id, Trigger.COMPLETE)
+
+
 async def obstacles_to(change: Change, item_id: str, trigger: Trigger) -> list[Obstacle]:
     situation = await situation_of(change.state, item_id)
     mover = await mover_situation(change.state, change.worker, situation.item, trigger)
@@ -179,7 +189,7 @@ def _want_for(item_ids: Collection[str], trigger: Trigger) -> Wanted:
     return {(load, item_id) for load in (Load.ITEM_AND_NOTES, dependents) for item_id in item_ids}
 
 
-def _as_seen(change: Change, made: list[Moved]) -> list[Moved]:
+def as_seen(change: Change, made: list[Moved]) -> list[Moved]:
     """Leave out what is outside the caller's scope, and what a later move has blocked again."""
     state = change.state
 

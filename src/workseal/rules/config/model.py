@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from workseal.rules.config.code import NO_RULE, CodeRule, CodeSettings
 from workseal.rules.trust.attribution import Binding, Trust
 from workseal.rules.work.roles import Role
 
@@ -57,6 +58,7 @@ class Trait:
     notes: tuple[NoteRule, ...] = ()
     resources: tuple[ResourceRule, ...] = ()
     needs_merge: bool = False
+    code: CodeRule = NO_RULE
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +68,7 @@ class Schema:
     notes: tuple[NoteRule, ...] = ()
     needs_merge: bool = False
     is_container: bool = False  # It owes the notes of `default` too, until a child is done.
+    code: CodeRule = NO_RULE
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +93,7 @@ class Config:
     default_trust: Trust = Trust.VERIFIED
     min_binding: Binding = Binding.TOKEN
     state_limits: StateLimits = field(default_factory=StateLimits)
+    code: CodeSettings | None = None
 
     def schema_name(self, type_: str | None, tags: Sequence[str]) -> str | None:
         """By type, then by tag, then `default`."""

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable
 from enum import StrEnum
 from typing import TypeVar
 
-from workseal.rules.config import orchestrator_keys
+from workseal.rules.config import code_reader, orchestrator_keys
 from workseal.rules.config.model import (
     Approval,
     Config,
@@ -65,11 +65,14 @@ def read_config(text: str, *, is_submitted: bool = False) -> Config:
     root = Field(tree, path="", line=tree.line, faults=faults)
     if root.is_empty:  # What a failed copy leaves, and it would drop every gate.
         root.fault("is empty", "To go back to the defaults on purpose, send {}.")
-    root.has_keys(optional=SECTIONS + IGNORED_SECTIONS)
-    _nothing_lost_in_ignored_sections(root)
-    traits = {name: _trait(field) for name, field in _named(root["traits"]).items()}
+    root.has_keys(optional=SECTIONS + code_reader.SECTIONS + IGNORED_SECTIONS)
+    # An older release stored texts that have these two words inside an ignored section.
+    _nothing_lost_in_ignored_sections(root, SECTIONS + code_reader.SECTIONS * is_submitted)
+    traits = {name: _trait(field, root) for name, field in _named(root["traits"]).items()}
+    schemas = _schemas(root, traits)
+    sources: list[Schema | Trait] = [*schemas.values(), *traits.values()]
     config = Config(
-        schemas=_schemas(root, traits),
+        schemas=schemas,
         traits=traits,
         resource_ttls=_resource_ttls(root["resources"]),
         reject_long_notes=_rejects_long_notes(root["note_limits"]),
@@ -79,22 +82,23 @@ def read_config(text: str, *, is_submitted: bool = False) -> Config:
         default_trust=root["default_trust"].choice(_words(Trust), Trust.VERIFIED),
         min_binding=root["min_binding"].choice(_words(Binding), Binding.TOKEN),
         state_limits=_state_limits(root["task_state"]),
+        code=code_reader.read_settings(root, {n for each in sources for n in each.code.checks}),
     )
     faults.require_none()
     return config
 
 
-def _nothing_lost_in_ignored_sections(root: Field) -> None:
+def _nothing_lost_in_ignored_sections(root: Field, ours: Iterable[str]) -> None:
     """One stray indent could put a section of ours inside an ignored one, and so switch it off."""
     for ignored in IGNORED_SECTIONS:
-        for section in SECTIONS:
+        for section in ours:
             if (field := root[ignored][section]).node:
                 field.fault("is inside a section that is ignored", "Remove its indentation.")
 
 
 def _schemas(root: Field, traits: Collection[str]) -> dict[str, Schema]:
     current = _named(root["work_item_schemas"])
-    schemas = {name: _schema(field, traits) for name, field in current.items()}
+    schemas = {name: _schema(field, root, traits) for name, field in current.items()}
     for name, field in _named(root["note_schemas"]).items():
         if name in current:
             field.fault(f"repeats the schema on line {current[name].line}", "Merge the two.")
@@ -102,7 +106,7 @@ def _schemas(root: Field, traits: Collection[str]) -> dict[str, Schema]:
     return schemas
 
 
-def _schema(field: Field, traits: Collection[str]) -> Schema:
+def _schema(field: Field, root: Field, traits: Collection[str]) -> Schema:
     field.has_keys(
         optional=(
             "lifecycle",
@@ -111,6 +115,7 @@ def _schema(field: Field, traits: Collection[str]) -> Schema:
             "merge",
             "container",
             "description",
+            *code_reader.RULE_KEYS,
             *orchestrator_keys.OF_A_SCHEMA,
         )
     )
@@ -123,6 +128,7 @@ def _schema(field: Field, traits: Collection[str]) -> Schema:
         notes=_notes(field["notes"]),
         needs_merge=_needs_merge(field),
         is_container=field["container"].flag(default=False),
+        code=code_reader.read_rule(field, root),
     )
 
 
@@ -138,15 +144,27 @@ def _trait_name(field: Field, traits: Collection[str]) -> str:
     return name or ""
 
 
-def _trait(field: Field) -> Trait:
+def _trait(field: Field, root: Field) -> Trait:
     field.has_keys(
-        optional=("notes", "resources", "merge", "description", *orchestrator_keys.OF_A_TRAIT)
+        optional=(
+            "notes",
+            "resources",
+            "merge",
+            "description",
+            *code_reader.RULE_KEYS,
+            *orchestrator_keys.OF_A_TRAIT,
+        )
     )
     orchestrator_keys.check(field)
     field["description"].text()
     resources = [(each, _resource(each)) for each in field["resources"].items()]
     _no_repeats((each, rule.key) for each, rule in resources)
-    return Trait(_notes(field["notes"]), tuple(rule for _, rule in resources), _needs_merge(field))
+    return Trait(
+        _notes(field["notes"]),
+        tuple(rule for _, rule in resources),
+        _needs_merge(field),
+        code_reader.read_rule(field, root),
+    )
 
 
 def _notes(field: Field) -> tuple[NoteRule, ...]:

@@ -24,10 +24,11 @@ class Group:
 
 
 def dropped(old: Config, new: Config, allowed: Collection[str]) -> set[tuple[str, str]]:
-    """The schemas and traits that `new` lacks, other than those `allowed`, as kind and name."""
+    """The schemas, traits and sections that `new` lacks and `allowed` omits, as kind and name."""
     schemas = {("schema", name) for name in old.schemas if new.schema_called(name) is None}
     traits = {("trait", name) for name in old.traits if name not in new.traits}
-    return {(kind, name) for kind, name in schemas | traits if name not in allowed}
+    code = {("section", "code")} if old.code and not new.code else set()
+    return {(kind, name) for kind, name in schemas | traits | code if name not in allowed}
 
 
 def still_in_use(
@@ -61,6 +62,7 @@ def clash(item_id: str, busy: Obstacle | None) -> Obstacle | None:
 
 
 def _used_by(group: Group, config: Config) -> Iterator[tuple[str, str]]:
+    yield "section", "code"  # Any item may have a submission.
     yield from (("trait", name) for name in group.traits)
     if (name := config.schema_name(group.type, group.tags)) is None:
         return

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from workseal.refusals import Obstacle, invalid, listed
+from workseal.rules.config.code import NO_RULE, CodeRule, combined
 from workseal.rules.config.model import (
     DEFAULT_SCHEMA,
     Approval,
@@ -27,6 +28,7 @@ class Workflow:
     needs_merge: bool = False
     is_container: bool = False
     needs_review: bool = False  # Whether any rule is for REVIEW, even one that another outranks.
+    code: CodeRule = NO_RULE
 
     @property
     def required_work_notes(self) -> list[NoteRule]:
@@ -87,6 +89,7 @@ def workflow_of(item: Typed, config: Config) -> Workflow:
         merges,
         schema.is_container,
         needs_review=any(rule.role is Role.REVIEW for source in sources for rule in source.notes),
+        code=combined(source.code for source in sources),
     )
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from workseal.refusals import Obstacle
 from workseal.rules.events import Event
 from workseal.rules.fleet.briefings import Entry, Rank, Section, named
+from workseal.rules.fleet.code_briefing import CodeRecords, code_entries
 from workseal.rules.fleet.orchestration import Orchestration
 from workseal.rules.fleet.task_states import Action, Authority, Source, StateNote, TaskState
 from workseal.rules.trust.actors import Actor
@@ -63,13 +64,18 @@ class BriefingContent:
     inbox: Sequence[Advice]  # The unread first, and then the newest.
     moves: Mapping[Trigger, Sequence[Obstacle]]
     authors: Mapping[int, Attribution]  # Of the events that wrote protected state.
+    code: CodeRecords
 
     def attributions(self) -> list[Attribution]:
         items = (self.own, *self.ancestors, *self.blockers)
         written: list[Item | Note | Event] = [advice.sent for advice in self.inbox]
         for records in items:
             written += [records.item, *records.notes, *records.recent_moves]
-        return [*(record.attribution for record in written), *self.authors.values()]
+        return [
+            *(record.attribution for record in written),
+            *self.authors.values(),
+            *self.code.attributions(),
+        ]
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +96,7 @@ class BriefingBuilder:
         return [
             self._item(Section.ITEM, own, Rank.CORE),
             *self._workplace(),
+            *code_entries(own.item, content.code, self._by),
             *self._history(),
             *(self._note(Section.NOTES, note, Rank.CORE) for note in plan),
             *(_move(trigger, obstacles) for trigger, obstacles in content.moves.items()),

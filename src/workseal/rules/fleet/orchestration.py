@@ -20,11 +20,6 @@ from workseal.rules.work.roles import Role
 
 TEXT_LENGTH = 4_000
 
-# What git-check-ref-format refuses, and a leading hyphen, which a command would take for a flag.
-_NOT_A_BRANCH = re.compile(
-    r"[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{|//|^[-/.]|/\.|[/.]\Z|\.lock(/|\Z)|^(@|HEAD)\Z"
-)
-
 
 @document
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -158,7 +153,7 @@ def check_fields(at: str, fields: Mapping[str, Any]) -> list[Obstacle | None]:
     return [
         values.short_text(f"{at}branch", branch, 400),
         invalid(f"{at}branch", "is not a name that git takes for a branch")
-        if branch and _NOT_A_BRANCH.search(branch)
+        if branch and values.NOT_A_BRANCH.search(branch)
         else None,
         values.short_text(f"{at}worktree", worktree, 1_000),
         invalid(f"{at}worktree", "must be one printable line that doesn't begin with a hyphen")

@@ -35,8 +35,8 @@ def follows_children(parent: Item, workflow: Workflow) -> bool:
 
 
 def finishing_moves(parent: Situation) -> list[Trigger]:
-    """The moves that finish a parent. It goes to REVIEW instead if its schema has review notes."""
-    if not parent.workflow.needs_review or parent.item.role not in (Role.QUEUE, Role.WORK):
+    """The moves that finish a parent. It goes to REVIEW instead if it needs a review."""
+    if not obstacles.needs_review(parent) or parent.item.role not in (Role.QUEUE, Role.WORK):
         return [Trigger.COMPLETE]
     return [Trigger.START, Trigger.SUBMIT] if parent.item.role is Role.QUEUE else [Trigger.SUBMIT]
 

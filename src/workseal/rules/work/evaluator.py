@@ -2,8 +2,11 @@
 
 from dataclasses import replace
 
-from workseal.refusals import Obstacle, found
-from workseal.rules.trust.actors import Access, Actor, needs
+from workseal.refusals import Code, Obstacle, found
+from workseal.rules.code import demands
+from workseal.rules.code import obstacles as code
+from workseal.rules.code.evidence import NO_EVIDENCE
+from workseal.rules.trust.actors import Access, Actor, ActorKind, needs
 from workseal.rules.work import obstacles as check
 from workseal.rules.work.moves import target
 from workseal.rules.work.roles import ACTIVE, FORWARD, SOURCES, Role, Trigger
@@ -61,8 +64,32 @@ def gate_obstacles(situation: Situation, trigger: Trigger, *, takes_claim: bool)
             check.review_required(situation, trigger),
             check.gate_closed(situation, trigger),
             check.not_merged(situation, trigger),
+            *_code_obstacles(situation, trigger),
         ]
     )
+
+
+def _code_obstacles(situation: Situation, trigger: Trigger) -> list[Obstacle | None]:
+    if situation.code is NO_EVIDENCE:
+        return []
+    if trigger is not Trigger.COMPLETE:
+        return [code.commit_required(situation, trigger)]
+    return [
+        code.commit_required(situation, trigger),
+        code.checks_failed(situation),
+        code.checks_missing(situation),
+        code.approval_missing(situation),
+        code.person_required(situation),
+        code.not_landed(situation),
+    ]
+
+
+def landing_obstacles(situation: Situation) -> list[Obstacle]:
+    """Why its submission can't land: all that would then still keep the item from completing."""
+    if outside := code.not_in_review(situation.item):
+        return [outside]
+    obstacles = gate_obstacles(situation, Trigger.COMPLETE, takes_claim=False)
+    return [obstacle for obstacle in obstacles if obstacle.code is not Code.NOT_LANDED]
 
 
 def review_obstacles(situation: Situation) -> list[Obstacle]:
@@ -73,6 +100,8 @@ def review_obstacles(situation: Situation) -> list[Obstacle]:
             check.review_required(situation, Trigger.COMPLETE),
             check.notes_missing(situation, Trigger.COMPLETE) if is_submitted else None,
             check.gate_closed(situation, Trigger.COMPLETE),
+            code.approval_missing(situation),
+            code.person_required(situation),
         ]
     )
 
@@ -81,9 +110,20 @@ def is_reviewed(situation: Situation) -> bool:
     return situation.item.role is Role.REVIEW and not review_obstacles(situation)
 
 
-def awaits_merge(situation: Situation) -> bool:
-    """Whether the item has passed its review, and now lacks only its merge."""
-    return bool(check.not_merged(situation, Trigger.COMPLETE)) and is_reviewed(situation)
+def needs_no_more_from(situation: Situation, reviewer: Actor | None) -> bool:
+    """Whether an item in REVIEW waits only for its merge, or for other reviewers' decisions."""
+    if situation.item.role is not Role.REVIEW:
+        return False
+    lacking = {obstacle.code for obstacle in review_obstacles(situation)}
+    if not lacking:
+        is_submitted = demands.open_submission(situation) is not None
+        return is_submitted or bool(check.not_merged(situation, Trigger.COMPLETE))
+    if reviewer is None or lacking - {Code.APPROVAL_MISSING, Code.PERSON_REQUIRED}:
+        return False
+    if reviewer.kind is ActorKind.PERSON and Code.PERSON_REQUIRED in lacking:
+        return False
+    has_approved = any(each.party == reviewer.party for each in demands.approvals(situation))
+    return has_approved or Code.APPROVAL_MISSING not in lacking
 
 
 def claim_obstacles(

@@ -1,5 +1,7 @@
 """What a move that the evaluator has allowed does to an item."""
 
+from workseal.rules.code import demands
+from workseal.rules.code.evidence import NO_EVIDENCE
 from workseal.rules.config.model import Approval, Config
 from workseal.rules.trust.actors import Actor
 from workseal.rules.trust.attribution import Attribution
@@ -19,10 +21,12 @@ def target(item: Item, trigger: Trigger, *, is_cascade: bool = False) -> Role:
     return TARGETS.get(trigger) or item.paused_from or Role.QUEUE
 
 
-def moved(item: Item, trigger: Trigger, role: Role, mover: Actor, by: Attribution) -> Item:
+def moved(
+    item: Item, trigger: Trigger, role: Role, mover: Actor, by: Attribution, *, is_work: bool = True
+) -> Item:
     pauses = role is Role.BLOCKED
     if trigger is Trigger.SUBMIT:
-        item = worked_on(item, mover)._replace(submitted_seq=by.seq)
+        item = (worked_on(item, mover) if is_work else item)._replace(submitted_seq=by.seq)
     elif role is Role.WORK and item.live_claim(by.at):
         item = worked_on(item, mover)
     return item._replace(
@@ -57,7 +61,7 @@ def lease_end(trigger: Trigger) -> HoldEnd:
 
 
 def relied_on(situation: Situation, trigger: Trigger) -> tuple[list[str], list[int]]:
-    """The notes that let this move through, and the events: approvals, passes and endorsements."""
+    """The notes that let this move through, and events such as approvals and checks."""
     if trigger not in FORWARD:
         return [], []
     used = [
@@ -70,6 +74,8 @@ def relied_on(situation: Situation, trigger: Trigger) -> tuple[list[str], list[i
     for gate in situation.gates:
         if FORWARD.index(gate.before) <= FORWARD.index(trigger):
             seqs += [given.seq for given in counted(gate, situation.item, situation.workers)]
+    if trigger is Trigger.COMPLETE and situation.code is not NO_EVIDENCE:
+        seqs += demands.relied_on(situation)
     return [note.id for _, note in used], [seq for seq in seqs if seq]
 
 

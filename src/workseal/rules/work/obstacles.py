@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from workseal.refusals import Cause, Code, Obstacle, listed
+from workseal.rules.code import demands
 from workseal.rules.fleet.merges import SETTLED, merge_status
 from workseal.rules.trust.actors import Actor
 from workseal.rules.work import gates
@@ -120,12 +121,20 @@ def notes_missing(situation: Situation, trigger: Trigger) -> Obstacle | None:
     )
 
 
+def needs_review(situation: Situation) -> bool:
+    """Whether it has review notes or needs approvals. Submitting a commit has its own obstacle."""
+    needs_approvals = demands.required_reviews(situation).count > 0
+    return situation.workflow.needs_review or (
+        needs_approvals and not demands.needs_commit(situation)
+    )
+
+
 def review_required(situation: Situation, trigger: Trigger) -> Obstacle | None:
-    """Where the schema has review notes, COMPLETE can't skip REVIEW."""
+    """Where an item needs a review, COMPLETE can't skip REVIEW."""
     item = situation.item
     if trigger is not Trigger.COMPLETE or item.role is Role.REVIEW:
         return None
-    if not situation.workflow.needs_review:
+    if not needs_review(situation):
         return None
     return Obstacle(
         Code.REVIEW_REQUIRED,
@@ -136,9 +145,11 @@ def review_required(situation: Situation, trigger: Trigger) -> Obstacle | None:
 
 
 def not_merged(situation: Situation, trigger: Trigger) -> Obstacle | None:
-    """Work that has a merge status is done only once it has been merged."""
+    """Work that has a merge status is done only once it has been merged. Code must land."""
     status = merge_status(situation.item, situation.workflow)
     if trigger is not Trigger.COMPLETE or status is None or status in SETTLED:
+        return None
+    if demands.is_governed(situation):
         return None
     let_go = "Release it if you hold it" if situation.item.role is Role.REVIEW else "SUBMIT it"
     return Obstacle(
@@ -204,8 +215,10 @@ def leaves_its_lender(situation: Situation, branch: Container[str]) -> Obstacle 
 def not_independent(situation: Situation, reviewer: Actor) -> Obstacle | None:
     """A worker can't claim the item's review, since it would only keep reviewers from giving it."""
     item = situation.item
-    is_own_work = item.role is Role.REVIEW and reviewer.party in situation.workers
-    if not is_own_work or situation.workflow.allows_self_review:
+    is_own_work = item.role is Role.REVIEW and reviewer.party in demands.authors(situation)
+    if not is_own_work or (
+        situation.workflow.allows_self_review and not demands.required_reviews(situation).count
+    ):
         return None
     return Obstacle(
         Code.FORBIDDEN,

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from workseal.rules.code.evidence import NO_EVIDENCE, Evidence
 from workseal.rules.config.workflows import Workflow
 from workseal.rules.trust.actors import Actor
 from workseal.rules.work.gates import Gate
@@ -27,6 +28,7 @@ class Situation:
     gates: tuple[Gate, ...]
     leases: tuple[Lease, ...]  # The live ones, any item's, on the resources of the workflow.
     now: datetime
+    code: Evidence = NO_EVIDENCE
 
     def is_worker(self, actor: Actor) -> bool:
         """Whether its party has worked on the item, or holds it in order to."""

@@ -1,0 +1,1 @@
+"""The commands that submit, check, review and land code."""

@@ -1,0 +1,48 @@
+"""The records of code that the evaluator is given about one item."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from workseal.rules.code.checks import Check
+from workseal.rules.code.decisions import ReviewDecision, Waiver
+from workseal.rules.code.submissions import Submission, SubmissionState
+from workseal.rules.config.code import CodeSettings
+from workseal.rules.work.items import Item
+
+
+class Below(Enum):
+    """What the finished items below a parent show."""
+
+    NOTHING = auto()
+    # One has landed or been waived, but nobody else has agreed that this is the parent's work.
+    UNREVIEWED = auto()
+    DONE = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """Each list is oldest first, and has withdrawn records too."""
+
+    settings: CodeSettings | None = None
+    submissions: Sequence[Submission] = ()
+    checks: Sequence[Check] = ()
+    decisions: Sequence[ReviewDecision] = ()
+    waivers: Sequence[Waiver] = ()
+    below: Below = Below.NOTHING
+    below_seq: int | None = None  # The landing or the waiver that `below` rests on.
+
+    @property
+    def waiver(self) -> Waiver | None:
+        return next((waiver for waiver in self.waivers if waiver.is_in_force), None)
+
+
+NO_EVIDENCE = Evidence()
+
+
+def in_this_round(submissions: Sequence[Submission], item: Item) -> Submission | None:
+    """The submission that stands for the item's work now: it is open, or it has landed."""
+    last = submissions[-1] if submissions else None
+    if last is None or last.attribution.seq < item.round_seq or not last.attribution.trusted:
+        return None
+    return last if last.state is SubmissionState.OPEN or last.is_landing_trusted else None
