@@ -89,10 +89,12 @@ def test_an_undeleted_item_has_its_submission_again(shop, owner):
     assert shop.land("cart").state == "FINISHED"
 
 
-def test_a_restored_export_has_the_same_commits_and_files(shop, owner, server, workspace, bolt):
+def test_a_restored_export_has_the_same_commits_and_files(
+    shop, owner, connect, operator_key, workspace, bolt
+):
     plan(owner, "cart")
     landing = shop.finish("cart")
-    copy = server.client(f"{workspace}-copy")
+    copy = connect(key=operator_key, workspace=f"{workspace}-copy")
 
     copy.restore(io.BytesIO(shop.verified_export()))
 

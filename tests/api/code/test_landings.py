@@ -1,20 +1,21 @@
 """The record of each move of the target, and what it means for parents."""
 
 import pytest
+from support.fields import head
 from support.shop import sha
 from support.stories import move, plan, roles
 
 
-def test_a_stack_lands_together_and_finishing_twice_does_nothing(shop, owner, graph_state):
+def test_a_stack_lands_together_and_finishing_twice_does_nothing(shop, owner):
     plan(owner, "a", "b")
     shop.prepare("a")
     shop.prepare("b")
 
     landing = shop.land("a", "b", flaky_tests=["cart::test_clock"])
-    events = len(list(owner.events().all()))
+    last_event = head(owner)
 
     assert shop.host.finish_landing(landing.id) == landing
-    assert len(list(owner.events().all())) == events
+    assert head(owner) == last_event
     assert roles(owner, "a", "b") == ["TERMINAL"] * 2
     assert [shop.submission(each).merge_commit for each in "ab"] == list(landing.merge_commits)
 

@@ -29,7 +29,7 @@ def test_a_commit_is_checked_approved_and_landed_and_only_then_done(shop, owner)
         assert [each.state for each in owner.submissions(commit)] == ["LANDED"]
 
 
-@pytest.mark.parametrize("moves", [(), ("START",)])
+@pytest.mark.parametrize("moves", [("BLOCK", "RESUME"), ("START",)])
 def test_nobody_completes_code_by_saying_so(shop, owner, refuses, moves):
     plan(owner, "cart")
     move(owner, "cart", *moves)
