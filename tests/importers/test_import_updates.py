@@ -222,3 +222,12 @@ def test_update_does_not_finish_an_item_over_a_child_that_was_added_here(load, o
 
     assert (report["updated"], report["outdated"]) == (0, 1)
     assert [item.id for item in owner.ready()] == ["kid"]
+
+
+def test_a_file_does_not_complete_an_item_that_must_land(load, owner):
+    owner.configure("code: {}\nwork_item_schemas: {default: {code: required}}")
+    load([task(1, "Build the API"), task(2, "Ship it", 1)])
+
+    report = load([task(1, "Build the API", status="done"), task(2, "Ship it", 1)], "--update")
+
+    assert (report["updated"], report["outdated"], ready(owner)) == (0, 1, {"1"})

@@ -10,7 +10,7 @@ from workseal.engine.prefetch import Load, Wanted, want_all, want_each
 from workseal.engine.working_set import WorkingSet
 from workseal.records.declaration import RecordKind
 from workseal.records.kinds import CHECKS, DECISIONS, SUBMISSIONS, WAIVERS
-from workseal.rules.code.evidence import NO_EVIDENCE, Below, Evidence, in_this_round
+from workseal.rules.code.evidence import NO_EVIDENCE, Evidence, below_parent, in_this_round
 from workseal.rules.config.model import Config
 from workseal.rules.config.workflows import Workflow
 from workseal.rules.work.items import Item
@@ -58,11 +58,9 @@ async def evidence_of(
         return evidence
     children = [each for each in done if each.parent_id == item.id]
     await state.load(want_all(Load.ACTOR, (child.placed_by for child in children)))
-    planners = filter(None, (state.actors.get(c.placed_by) for c in children if c.placed_by))
-    is_own_plan = any(planner.party in workers for planner in planners)
-    # What landed before it was returned or reopened was not enough. Nor is a way round a failure.
-    is_in_doubt = is_own_plan or seq < item.round_seq or evidence.submissions
-    return replace(evidence, below=Below.UNREVIEWED if is_in_doubt else Below.DONE, below_seq=seq)
+    planners = [state.actors.get(child.placed_by or "") for child in children if child.placed_by]
+    below = below_parent(item, evidence, workers, filter(None, planners), seq)
+    return replace(evidence, below=below, below_seq=seq)
 
 
 async def _of_item(state: WorkingSet, kind: RecordKind[Any], item_id: str) -> list[Any]:

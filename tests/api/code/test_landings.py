@@ -142,6 +142,15 @@ def test_a_parent_that_its_own_worker_split_still_needs_its_review(shop, owner, 
     assert [owner.item(each).outcome for each in ("cart", "epic")] == ["DONE"] * 2
 
 
+def test_a_child_that_a_bystander_added_does_not_finish_its_parent_unreviewed(shop, owner, enrol):
+    plan(owner, "cart")
+    plan(enrol("bystander"), typo={"parent_id": "cart"})
+
+    shop.finish("typo")
+
+    assert shop.lacks("cart") == ["APPROVAL_MISSING"]
+
+
 def test_landing_its_child_does_not_keep_a_host_from_checking_the_parent(shop, owner):
     plan(owner, "cart")
     plan(shop.author, part={"parent_id": "cart"})

@@ -15,7 +15,7 @@ from workseal.rules.imports.reimports import State
 from workseal.rules.work import cycles, moves
 from workseal.rules.work.dependencies import Dependency, DependencyKey, Link
 from workseal.rules.work.moves import label_after
-from workseal.rules.work.roles import Role
+from workseal.rules.work.roles import Outcome, Role
 
 
 async def take_changes(run: Run) -> None:
@@ -39,7 +39,13 @@ async def take_changes(run: Run) -> None:
         differing += ["status"] if before.state != reimports.state_of(item) else []
         differing += ["parent"] if parent_id != before.parent_id else []
         differing += ["dependencies"] if stale else []
-        if not differing or not _may_take(run, item.id, item.where, ", ".join(differing)):
+        is_finished = "status" in differing and reimports.state_of(item)[1] is Outcome.DONE
+        is_spared = is_finished and _must_land(run, item.id, item.where)
+        if (
+            is_spared
+            or not differing
+            or not _may_take(run, item.id, item.where, ", ".join(differing))
+        ):
             run.report.unchanged += 1
             continue
         if fields:
@@ -72,6 +78,16 @@ async def _spare_parents_of_local_work(run: Run) -> None:
             item.keeps_parent_open and not item.origin for item in await state.descendants(parent)
         ):
             run.before[parent.id] = replace(run.before[parent.id], is_touched=True)
+
+
+def _must_land(run: Run, item_id: str, where: str) -> bool:
+    """Agents can edit the file, so its word doesn't complete code. Reports the item if so."""
+    state = run.change.state
+    if not state.workflow(state.items[item_id]).code.is_required:
+        return False
+    run.skip(where, f"{item_id} is done in the file, but here it completes only by landing")
+    run.report.outdated += 1
+    return True
 
 
 def _may_take(run: Run, item_id: str, where: str, what: str) -> bool:

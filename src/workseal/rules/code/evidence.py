@@ -1,6 +1,6 @@
 """The records of code that the evaluator is given about one item."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -8,6 +8,7 @@ from workseal.rules.code.checks import Check
 from workseal.rules.code.decisions import ReviewDecision, Waiver
 from workseal.rules.code.submissions import Submission, SubmissionState
 from workseal.rules.config.code import CodeSettings
+from workseal.rules.trust.actors import Access, Actor
 from workseal.rules.work.items import Item
 
 
@@ -46,3 +47,20 @@ def in_this_round(submissions: Sequence[Submission], item: Item) -> Submission |
     if last is None or last.attribution.seq < item.round_seq or not last.attribution.trusted:
         return None
     return last if last.state is SubmissionState.OPEN or last.is_landing_trusted else None
+
+
+def below_parent(
+    parent: Item, evidence: Evidence, workers: Container[str], planners: Iterable[Actor], seq: int
+) -> Below:
+    """What a landing or a waiver below a parent, at the event `seq`, shows of the parent.
+
+    It shows it done if its creator or a maintainer planned its children, and didn't work on them.
+    It doesn't if the parent has been returned or reopened since, or tried a commit of its own.
+    """
+    is_agreed = all(
+        planner.party not in workers
+        and (planner.has(Access.MAINTAIN) or parent.created_by in planner.acts_as)
+        for planner in planners
+    )
+    is_done = is_agreed and seq > parent.round_seq and not evidence.submissions
+    return Below.DONE if is_done else Below.UNREVIEWED
