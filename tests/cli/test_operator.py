@@ -7,6 +7,7 @@ import sys
 
 import pytest
 from support.command_line import AGENT_VARIABLES, every_command
+from support.repositories import Folder
 from support.stories import plan
 
 # They write, need more than WORK, or give out a credential.
@@ -23,14 +24,16 @@ state confirm a x pending --source Us; state prune a --note n; approve n-1; reje
 endorse --unchecked --reason Ours; redact n-1 --reason Secret; actor delegate sub
 actor add boss --kind person --access own; actor update builder --access own
 actor revoke builder --reason Gone; workspace create new; config -; export new.jsonl
-restore issues.jsonl; verify; gql {viewer{name}}; token"""
+restore issues.jsonl; verify; gql {viewer{name}}; token; submit a; check; land; waive a -m Moot
+review a --approve -m Good; report a passed --commit HEAD --check tests
+endorse --commit HEAD --reason Mine"""
 
 # Any worker may run them, and they write nothing.
 OPEN_TO_WORKERS = """\
 ready; show a; why a; brief a; inbox a; plan show idea; list; tree; blocked; stalled; lease list
 lease history; search a; log; watch --after-seq 0 -n 1; whoami; insight; graph; cypher; agent list
 state show a; state snapshot a; reviews; impact builder --since 1; actor list; workspace show
-config; schema; connect"""
+config; schema; connect; trace HEAD; envelopes a"""
 
 # `serve` and `doctor` run the server and check it. The other two refuse to be the operator.
 OTHERS = {"serve", "doctor", "mcp", "hook"}
@@ -47,8 +50,8 @@ def unnamed(workseal, owner, monkeypatch, tmp_path):
     owner.stash_plan("idea", "# Aims")
     workseal("agent", "register", "builder")
     workseal("state", "add", "a", "n", "decision", "Text", "--source", "Us")
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "issues.jsonl").write_text('{"id": "x-1", "title": "New", "status": "open"}\n')
+    issues = {"issues.jsonl": '{"id": "x-1", "title": "New", "status": "open"}\n'}
+    monkeypatch.chdir(Folder.made(tmp_path / "project", issues).path)
     monkeypatch.delenv("WORKSEAL_ACTOR")
 
 

@@ -15,6 +15,8 @@ import click
 
 from workseal.atomic_files import PRIVATE, atomic_write
 from workseal.cli.invocation import Invocation, with_invocation
+from workseal.cli.output import json_fields
+from workseal.cli.repositories import Accounted, verify_repository
 from workseal.cli.texts import STANDARD_INPUT, line_of
 from workseal.client import SetupError
 from workseal.render.errors import Failure
@@ -76,24 +78,35 @@ def restore(call: Invocation, file: str) -> None:
     "--head", type=_head, metavar="HASH", help="An earlier head that the log must contain."
 )
 @click.option("--accept-head", is_flag=True, help="Accept the live log, even if it was replaced.")
+@click.option(
+    "--repo",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Also check that each commit on this repository's target was landed or endorsed.",
+)
 @with_invocation
-def verify(call: Invocation, file: str | None, head: str | None, accept_head: bool) -> None:
+def verify(
+    call: Invocation, file: str | None, head: str | None, accept_head: bool, repo: Path | None
+) -> None:
     """Check an export offline or, with no FILE, the live graph.
 
     The live log must also still contain the head that was last verified from this WORKSEAL_HOME.
     """
     if file is None:
-        _verify_live(call, head, accept_head=accept_head)
+        _verify_live(call, head, repo, accept_head=accept_head)
         return
     if accept_head:
         raise click.UsageError("--accept-head is for the live graph, so leave out FILE.")
     with _reading(file) as opened:
         summary = _verify_export(opened, file, head)
+        accounted = verify_repository(opened, repo, None) if repo else None
     advice = "Keep that head. Only with --head can a log that was rewritten whole be noticed."
-    call.answer(summary, [*_summary_lines(summary), *([] if head else [advice])])
+    _answer(call, summary, accounted, [] if head else [advice])
 
 
-def _verify_live(call: Invocation, head: str | None, *, accept_head: bool) -> None:
+def _verify_live(
+    call: Invocation, head: str | None, repo: Path | None, *, accept_head: bool
+) -> None:
     client = call.named_client()
     earlier = None if accept_head else call.home.verified_head(client.address.url)
     with _reporting_os_errors("A temporary file"), TemporaryFile() as opened:
@@ -107,13 +120,24 @@ def _verify_live(call: Invocation, head: str | None, *, accept_head: bool) -> No
                 "If you know why, such as a database that was put back from a backup, accept the"
                 " new head with `workseal verify --accept-head`.",
             )
-    _save_head(call, client.address.url, str(summary.head))
+        _save_head(call, client.address.url, str(summary.head))
+        accounted = verify_repository(opened, repo, client.code_settings()) if repo else None
     outcome = (
         "The log still holds the head that was last verified here."
         if earlier
         else "No earlier head of this home was checked. The next `verify` here checks this one."
     )
-    call.answer(summary, [*_summary_lines(summary), outcome])
+    _answer(call, summary, accounted, [outcome])
+
+
+def _answer(
+    call: Invocation, summary: "Summary", accounted: Accounted | None, closing: list[str]
+) -> None:
+    if accounted is None:
+        call.answer(summary, [*_summary_lines(summary), *closing])
+    else:
+        lines = [*_summary_lines(summary), str(accounted), *closing]
+        call.answer(json_fields(summary) | {"repository": accounted}, lines)
 
 
 def _verify_export(opened: IO[bytes], name: str, head: str | None) -> "Summary":

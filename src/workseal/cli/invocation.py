@@ -61,6 +61,13 @@ class Invocation:
         self.require_named_actor()
         return self.client(workspace)
 
+    def token_client(self, token: str) -> Client:
+        """Return a client that proves itself with a bearer token, and needs no key."""
+        client = Client(
+            self.home.url(), workspace=self.workspace, token=token, retry_seconds=_RETRY_SECONDS
+        )
+        return click.get_current_context().with_resource(client)
+
     def require_named_actor(self) -> None:
         """Refuse to default to the operator, unless the caller is a person at a terminal."""
         if self.actor is None and (reason := _why_not_a_person()):

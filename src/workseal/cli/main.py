@@ -32,6 +32,16 @@ _SECTIONS = {
         "inbox": "inboxes:inbox",
         "ack": "inboxes:ack",
     },
+    "Code": {
+        "submit": "submissions:submit",
+        "check": "checks:check",
+        "review": "submissions:review",
+        "land": "checks:land",
+        "report": "checks:report",
+        "waive": "submissions:waive",
+        "trace": "submissions:trace",
+        "envelopes": "submissions:envelopes",
+    },
     "Planning": {
         "add": "items:add",
         "edit": "items:edit",

@@ -13,6 +13,7 @@ from workseal.cli.options import seq_or_time, time, trust_option
 from workseal.cli.output import withheld_lines
 from workseal.client import Client, ExpectedNote, ItemDetails, ItemSnapshot, Note, Page
 from workseal.client.enums import Trust
+from workseal.render.code import code_lines
 from workseal.render.errors import Failure
 from workseal.render.fleet import orchestration_lines
 from workseal.render.trust import author
@@ -73,6 +74,7 @@ def show(
         for part in (
             _item,
             _orchestration,
+            _code,
             _dependencies,
             _gates_and_leases,
             _children,
@@ -143,6 +145,13 @@ def _orchestration(details: ItemDetails) -> Iterator[str]:
     if details.unread_count:
         unread = counted(details.unread_count, "unread note")
         yield f"{unread}: workseal inbox {details.item.id}"
+
+
+def _code(details: ItemDetails) -> Iterator[str]:
+    if details.code:
+        yield from code_lines(details.code)
+        if details.code.needs_commit and details.item.role in ("QUEUE", "WORK"):
+            yield f"It needs a commit: hand one in with `workseal submit {details.item.id}`."
 
 
 def _dependencies(details: ItemDetails) -> Iterator[str]:

@@ -2,17 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
 import click
 
 from workseal.cli.invocation import Invocation, with_invocation
 from workseal.cli.options import SEQ, names_option, page_options, reason_option, trust_option
 from workseal.cli.output import footer_lines, withheld_lines
-from workseal.client import Event, Impact, Note
+from workseal.client import Client, Event, Impact, Note
 from workseal.client.enums import Trust
 from workseal.render.trust import author
 from workseal.render.words import counted
 from workseal.render.work import item_lines, note_heading, note_lines
+from workseal.repository.git import is_hash
+from workseal.repository.repository import Repository
+from workseal.text.quoting import QUOTE
 
 _ENDORSE_BATCH = 2_000  # Notes in each call. Other writers wait while a call runs.
 
@@ -54,6 +58,13 @@ def reject(call: Invocation, note_id: str, reason: str) -> None:
 @click.option("--note", "note_ids", metavar="NOTE", multiple=True, help="May be repeated.")
 @click.option("--unchecked", is_flag=True, help="Every imported note that is still UNCHECKED.")
 @click.option("--under", metavar="ID", help="With --unchecked: only on the items below this one.")
+@click.option(
+    "--commit",
+    "revisions",
+    metavar="REV",
+    multiple=True,
+    help="A commit that reached the target without `land`. May be repeated.",
+)
 @reason_option
 @with_invocation
 def endorse(
@@ -62,14 +73,18 @@ def endorse(
     note_ids: tuple[str, ...],
     unchecked: bool,
     under: str | None,
+    revisions: tuple[str, ...],
     reason: str,
 ) -> None:
-    """Vouch for imported, quarantined or withdrawn items and notes."""
-    if unchecked == bool(item_ids or note_ids):
-        raise click.UsageError("Give either --item and --note, or --unchecked.")
+    """Vouch for imported or doubted items and notes, or for a push."""
+    if unchecked + bool(item_ids or note_ids) + bool(revisions) != 1:
+        raise click.UsageError("Give either --item and --note, or --unchecked, or --commit.")
     if under is not None and not unchecked:
         raise click.UsageError("--under goes with --unchecked.")
     client = call.named_client()
+    if revisions:
+        _endorse_commits(call, client, revisions, reason)
+        return
     if unchecked:
         ids = [note.id for note in client.unchecked_notes({"under": under})]
         batches = (
@@ -81,6 +96,15 @@ def endorse(
     items, notes = _endorsed(events, "items"), _endorsed(events, "notes")
     line = f"Endorsed {counted(len(items), 'item')} and {counted(len(notes), 'note')}."
     call.answer({"items": items, "notes": notes}, [line])
+
+
+def _endorse_commits(
+    call: Invocation, client: Client, revisions: tuple[str, ...], reason: str
+) -> None:
+    commits = [each if is_hash(each) else Repository(Path()).resolve(each) for each in revisions]
+    for commit in dict.fromkeys(commits):
+        client.endorse_commit(commit, reason=reason)
+    call.answer({"commits": commits}, [f"Endorsed {commit}." for commit in commits])
 
 
 def _endorsed(events: list[Event], kind: str) -> list[str]:
@@ -154,3 +178,8 @@ def _impact_lines(found: Impact) -> Iterator[str]:
         yield f"{title}: {len(page.nodes):,}"
         yield from item_lines(page.nodes, indent="  ")
         yield from withheld_lines(page, "item")
+    if found.commits:
+        yield f"Landed commits: {len(found.commits):,}"
+        yield from (f"  {commit}" for commit in found.commits)
+        yield f"Files: {len(found.files):,}"
+        yield from (f"  {QUOTE}{name}" for name in found.files)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from workseal.client.claims import CLAIM, Claim
+from workseal.client.code_records import ItemCode
 from workseal.client.dependencies import DEPENDENCIES, Dependency
 from workseal.client.enums import Role, Trust
 from workseal.client.gates import GATE, Gate
@@ -11,11 +12,13 @@ from workseal.client.leases import LEASE, Lease
 from workseal.client.notes import EXPECTED_NOTE, NOTES, ExpectedNote, Note
 from workseal.client.orchestration import ORCHESTRATION, Orchestration
 from workseal.client.pages import Page, TrustedPaging
+from workseal.client.records import selection
 from workseal.client.session import Session
 
 _QUERY = f"""query($id: ID!, $trust: Trust, $first: Int!) {{
     item(id: $id, trust: $trust) {{
         {ITEM}
+        {selection(ItemCode)}
         claim {{ {CLAIM} }}
         gates {{ {GATE} }}
         leases {{ {LEASE} }}
@@ -51,6 +54,7 @@ class ItemDetails:
     incoming: Page[Dependency]
     outgoing: Page[Dependency]
     blockers: dict[str, Role] = field(default_factory=dict)  # The first 500, inherited ones too.
+    code: ItemCode | None = None
 
 
 class Details(Session):
@@ -72,4 +76,5 @@ class Details(Session):
             incoming=DEPENDENCIES.page(self, data["incoming"], paging, id=item_id, direction="IN"),
             outgoing=DEPENDENCIES.page(self, data["outgoing"], paging, id=item_id, direction="OUT"),
             blockers={node["id"]: node["role"] for node in data["blockers"]["nodes"]},
+            code=ItemCode.parse(data),
         )

@@ -20,6 +20,8 @@ _ALTERED = Listing("altered", {}, Item, within=_IMPACT)
 _QUERY = f"""query($actorId: ID!, $sinceSeq: Seq!, $trust: Trust, $first: Int!) {{
     impact(actorId: $actorId, sinceSeq: $sinceSeq, trust: $trust) {{
         actors {{ {ACTOR} }}
+        commits
+        files
         notes(first: $first) {{ {_NOTES.fields("withheldCount")} }}
         affected(first: $first) {{ {_AFFECTED.fields("withheldCount")} }}
         downstream(first: $first) {{ {_DOWNSTREAM.fields("withheldCount")} }}
@@ -36,6 +38,8 @@ class Impact:
     downstream: Page[Item]  # Items that depend on the affected ones, and have moved since.
     # Items that they created or edited, or whose dependencies or gates they changed.
     altered: Page[Item]
+    commits: tuple[str, ...] = ()  # Landed merge commits that rest on what they wrote.
+    files: tuple[str, ...] = ()  # The files that those changed.
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +71,8 @@ class Revocations(Session):
             affected=_AFFECTED.page(self, data["affected"], paging, **asked),
             downstream=_DOWNSTREAM.page(self, data["downstream"], paging, **asked),
             altered=_ALTERED.page(self, data["altered"], paging, **asked),
+            commits=tuple(data["commits"]),
+            files=tuple(data["files"]),
         )
 
     def revoke_actor(

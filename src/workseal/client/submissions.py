@@ -74,9 +74,9 @@ class Submissions(Session):
         query = f"""mutation(
             $id: ID!, $commit: String!, $envelopes: [String!]!, $inspection: InspectionInput
         ) {{
-            recordChecks(id: $id, commit: $commit, envelopes: $envelopes, inspection: $inspection) {{
-                {selection(Submission)}
-            }}
+            recordChecks(
+                id: $id, commit: $commit, envelopes: $envelopes, inspection: $inspection
+            ) {{ {selection(Submission)} }}
         }}"""
         found = api_input(asdict(inspection)) if inspection else None
         return Submission.parse(

@@ -76,7 +76,7 @@ def toolchains(worktrees: list[Path]) -> list[Path]:
     usable |= {path.resolve() for path in usable}
     kept: list[Path] = []
     for path in sorted(usable):
-        is_covered = any(path.is_relative_to(outer) for outer in (*SYSTEM, *kept))
+        is_covered = any(path.is_relative_to(outer) for outer in (*map(Path, SYSTEM), *kept))
         is_in_worktree = any(path.is_relative_to(worktree) for worktree in worktrees)
         if _is_narrow(path, worktrees) and (is_in_worktree or not is_covered):
             kept.append(path)

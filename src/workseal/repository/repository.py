@@ -131,8 +131,8 @@ class Repository:
             there.run("merge", *options, "--quiet", "--no-stat", new)
         except RepositoryError as error:
             raise RepositoryError(
-                f"{branch} is checked out in {folders[0]}, and can't be moved there. Nothing in that"
-                f" folder was touched. Commit or move what is in the way, and try again. {error}"
+                f"{branch} is checked out in {folders[0]}, and can't be moved there. Nothing was"
+                f" touched. Commit or move what is in the way, and try again. {error}"
             ) from None
 
     @contextmanager

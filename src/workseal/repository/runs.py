@@ -116,7 +116,7 @@ def _read_report(path: Path) -> Report | None:
     try:
         if not stat.S_ISREG(path.lstat().st_mode):
             raise EvidenceError("The report is not a regular file.")
-        with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
+        with os.fdopen(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
             return read_junit(file.read(MAX_REPORT_BYTES + 1))
     except FileNotFoundError:
         return None

@@ -23,8 +23,8 @@ REPORT = "junit.xml"
 _CHECKOUT, _REPORTS = Path("/checkout"), Path("/report")
 _MAX_LINKS = 500
 _ADVICE = (
-    "Install bubblewrap (`apt install bubblewrap` or `dnf install bubblewrap`) on a Linux that allows"
-    " user namespaces. Or add --no-sandbox, if you trust the code with your keys and files."
+    "Install bubblewrap (`apt install bubblewrap` or `dnf install bubblewrap`) on a Linux that"
+    " allows user namespaces. Or add --no-sandbox, if you trust the code with your keys."
 )
 
 
@@ -107,7 +107,8 @@ class Sandbox(NoSandbox):
         variables = exposure.variables() | {"WORKSEAL_REPORT": str(_REPORTS / REPORT)}
         with ExitStack() as stack:
             ours, theirs = os.pipe()
-            info, sent = stack.enter_context(open(ours)), stack.enter_context(open(theirs, "w"))
+            info = stack.enter_context(os.fdopen(ours))
+            sent = stack.enter_context(os.fdopen(theirs, "w"))
 
             def watch_first_process() -> None:
                 sent.close()

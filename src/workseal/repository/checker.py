@@ -1,0 +1,157 @@
+"""`check`: runs a submission's checks, and finds out whether a person must approve it."""
+
+from collections.abc import Iterator, Sequence
+
+from workseal.client import CheckDefinition, Inspection, Refused, Submission
+from workseal.evidence.statements import CheckResult, storable, with_failure
+from workseal.repository.bench import Bench, Outcome, failure_details, held_by, outcome
+from workseal.repository.changes import Change, named
+from workseal.repository.errors import RepositoryError
+from workseal.repository.git import printable
+from workseal.repository.runs import Run
+from workseal.repository.scratch import ChangedFile
+from workseal.text.quoting import harmless
+
+# The API's limits.
+MAX_FILES, _MAX_COMMITS, _MAX_DIFF, _MAX_CONCERNS, _MAX_SENTENCE = 1000, 1000, 64_000, 40, 1000
+
+
+def check(bench: Bench, item_ids: Sequence[str] = ()) -> Iterator[Outcome]:
+    """Check these items' submissions, or else each one that is still unchecked."""
+    queue = bench.queue(item_ids)
+    require_open(bench, item_ids, queue)
+    bench.target()  # If it is missing, say so once.
+    for submission in queue:
+        if item_ids or submission.missing_checks or not submission.is_inspected:
+            yield check_one(bench, submission)
+
+
+def require_open(bench: Bench, item_ids: Sequence[str], queue: Sequence[Submission]) -> None:
+    for item_id in sorted(set(item_ids) - {str(submission.item_id) for submission in queue}):
+        last = bench.client.item_code(item_id).submission
+        state = f"Its last one is {last.state.lower()}." if last else "`workseal submit` makes one."
+        raise RepositoryError(f"{item_id} has no open submission. {state}")
+
+
+def check_one(bench: Bench, submission: Submission, *more_concerns: str) -> Outcome:
+    try:
+        return _check(bench, submission, more_concerns)
+    except (RepositoryError, Refused) as error:
+        return held_by(submission, error)
+
+
+def _check(bench: Bench, submission: Submission, more_concerns: Sequence[str]) -> Outcome:
+    commit, target = submission.commit, bench.target()
+    bench.repository.require_submitted(commit, bench.code.remote)
+    change = change_of(bench, submission, target)
+    if change is None:
+        detail = f"The commit has no history in common with {bench.code.target}."
+        bench.client.return_submission(submission.id, "CONFLICT", detail=detail)
+        return outcome("RETURNED", submission, detail)
+    if not change.files:
+        return nothing_to_land(bench, submission, target)
+
+    checks = bench.checks_of([submission])
+    results = [_result_at_commit(bench, each, change, commit) for each in checks]
+    failed = [result for result in results if not result.passed]
+    concerns = [*more_concerns, *change.concerns(checks)]
+    if not failed:
+        # These go first, since a long list is cut.
+        concerns[:0] = [found for each in checks for found in _run_concerns(bench, each, change)]
+    # In one call, so that nobody can land it between its passes and its concerns.
+    now = bench.client.record_checks(
+        str(submission.item_id),
+        commit,
+        bench.envelopes(results),
+        inspection=inspection_of(bench, submission, change, concerns),
+    )
+    if failed:
+        message = f"It failed {named([result.name for result in failed])}."
+        return outcome("RETURNED", submission, message, failure_details(failed))
+    message = f"It passed {named([check.name for check in checks]) or 'inspection'}."
+    return outcome("PASSED", submission, message, now.concerns, now.obstacles)
+
+
+def change_of(bench: Bench, submission: Submission, target: str) -> Change | None:
+    """Return what landing it would change, or None if it has nothing in common with the target."""
+    commit = submission.commit
+    bases = bench.scratch.merge_bases(target, commit)
+    if len(bases) > 1:  # Then its difference from any one of them can hide what a merge would do.
+        tree, conflicts = bench.scratch.merge(target, commit)
+        if conflicts is None:
+            return bench.change(target, bench.scratch.commit(tree, [target, commit], "Merge\n"))
+    return bench.change(bases[0], commit) if bases else None
+
+
+def inspection_of(
+    bench: Bench, submission: Submission, change: Change, concerns: Sequence[str]
+) -> Inspection:
+    diff = bench.scratch.diff(change.base, change.commit, _MAX_DIFF).decode(errors="replace")
+    brought = bench.scratch.commits_between(change.base, submission.commit, _MAX_COMMITS)
+    sentences = dict.fromkeys(harmless(concern)[:_MAX_SENTENCE] for concern in concerns)
+    return Inspection(
+        base=change.base,
+        tree=bench.scratch.tree_of(submission.commit),
+        files=[printable(file.path) for file in change.files[:MAX_FILES]],
+        file_count=len(change.files),
+        diff=storable(diff),
+        concerns=list(sentences)[:_MAX_CONCERNS],
+        includes=[commit for commit in brought if commit != submission.commit],
+    )
+
+
+def nothing_to_land(bench: Bench, submission: Submission, target: str) -> Outcome:
+    """Return a submission that changes nothing, unless that is because a lander has landed it."""
+    if bench.repository.contains(target, submission.commit):
+        for landing in (*bench.client.landings("BEGUN"), *bench.client.landings("ABANDONED")):
+            is_ours = submission.id in landing.submission_ids
+            if is_ours and bench.repository.contains(target, landing.tip):
+                bench.client.finish_landing(landing.id)
+                return outcome("LANDED", submission, "An earlier `land` had moved the target.")
+    detail = f"The commit changes nothing that {bench.code.target} doesn't have already."
+    bench.client.return_submission(submission.id, "NOTHING_TO_LAND", detail=detail)
+    return outcome("RETURNED", submission, detail)
+
+
+def _result_at_commit(
+    bench: Bench, check: CheckDefinition, change: Change, commit: str
+) -> CheckResult:
+    run = bench.runner.run(check, commit)
+    if run.setup_failed and bench.runner.run(check, change.base).setup_failed:
+        return with_failure(
+            run.result, "It fails at the merge base too, so the cause may be elsewhere."
+        )
+    return run.result
+
+
+def _run_concerns(bench: Bench, check: CheckDefinition, change: Change) -> Iterator[str]:
+    """Hold the commit to the tests as they were before it."""
+    runner = bench.runner
+    if lost := runner.lost_tests(check, change.base, runner.run(check, change.commit)):
+        yield f"Tests of {check.name} that ran before are now skipped or missing: {named(lost)}."
+    # The second way restores more. Either could hide what the other shows.
+    for files in (change.protected_files(), change.test_files(check)):
+        if not files:
+            continue
+        restored = runner.run_with_retry(check, bench.scratch.with_restored(change.commit, files))
+        put_back = f"With {named([file.path for file in files])} as at the merge base"
+        if not restored.result.passed:
+            if not _adds_first_tests(bench, check, change, files, restored):
+                which = f" ({named(names)})" if (names := restored.result.failed_tests) else ""
+                yield f"{put_back}, {check.name} fails{which}, so it alters what the tests demand."
+                return
+        elif not lost and (hidden := runner.lost_tests(check, change.base, restored)):
+            yield f"{put_back}, tests of {check.name} are skipped or missing: {named(hidden)}."
+            return
+
+
+def _adds_first_tests(
+    bench: Bench, check: CheckDefinition, change: Change, files: list[ChangedFile], restored: Run
+) -> bool:
+    """Whether the restored run failed only because there were no tests before this change."""
+    if any(file.old for file in files) or restored.result.failed_tests:
+        return False
+    before = bench.runner.run(check, change.base)
+    if before.report is not None:
+        return before.report.total == 0
+    return not (before.result.passed or change.had_tests())
