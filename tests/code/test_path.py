@@ -87,7 +87,7 @@ def test_failing_tests_return_the_item_whatever_its_author_says(project, refuses
     before = project.main.at("main")
     project.start("a", {"calc.py": BROKEN})
     project.dev.write_note("a", ".", key="evidence")
-    with refuses("COMMIT_REQUIRED"):
+    with refuses("COMMIT_REQUIRED", "NOT_LANDED"):
         project.dev.advance("a", "COMPLETE")
     project.run("dev", "submit", "a")
     project.approve("a")

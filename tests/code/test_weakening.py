@@ -61,6 +61,10 @@ def test_the_code_does_not_remove_a_test_from_outside_the_tests(project):
     needs_a_person(project, {"calc.py": DROPPING}, "missing: test_a.test_first")
 
 
+def test_the_tests_are_not_given_a_copy_of_the_code_to_import(project):
+    needs_a_person(project, {"tests/calc.py": CALC}, "in place of the real calc")
+
+
 def test_the_script_that_reports_is_not_rewritten(project):
     needs_a_person(project, {"check.py": RUNNER.replace("<failure/>", "", 1)}, "the checks run")
 

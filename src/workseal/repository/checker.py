@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from workseal.client import CheckDefinition, Inspection, Refused, Submission
 from workseal.evidence.statements import CheckResult, storable, with_failure
 from workseal.repository.bench import Bench, Outcome, failure_details, held_by, outcome
-from workseal.repository.changes import Change, named
+from workseal.repository.changes import Change
 from workseal.repository.errors import RepositoryError
-from workseal.repository.git import printable
+from workseal.repository.git import named, printable
 from workseal.repository.runs import Run
 from workseal.repository.scratch import ChangedFile
 from workseal.text.quoting import harmless

@@ -3,7 +3,7 @@
 import os
 import re
 import subprocess
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -49,6 +49,12 @@ def fields(output: bytes) -> list[str]:
 def printable(name: str) -> str:
     """Spell out the bytes of a file's name that aren't UTF-8."""
     return os.fsencode(name).decode(errors="backslashreplace")
+
+
+def named(names: Sequence[str]) -> str:
+    """List a few names in a sentence."""
+    shown = ", ".join(printable(name)[:150] for name in names[:4])
+    return f"{shown} and {len(names) - 4:,} more" if len(names) > 4 else shown
 
 
 @dataclass(frozen=True)

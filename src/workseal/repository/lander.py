@@ -9,9 +9,9 @@ from collections.abc import Generator, Iterator, Sequence
 from workseal.client import CheckDefinition, Refused, Submission
 from workseal.evidence.statements import MAX_FAILED_TESTS, MAX_NAME, storable
 from workseal.repository.bench import Bench, Outcome, Status, failure_details, held_by, outcome
-from workseal.repository.changes import named
 from workseal.repository.checker import check_one, require_open
 from workseal.repository.errors import RepositoryError, TargetMoved
+from workseal.repository.git import named
 from workseal.repository.runs import Run
 from workseal.repository.stacks import Stack, build_stack, hold_for_person
 

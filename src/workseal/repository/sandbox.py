@@ -139,8 +139,8 @@ class Sandbox(NoSandbox):
             yield from self._links(worktree, site.checkout, _CHECKOUT)
         yield from (("--ro-bind", path, path) for path in self._toolchains)
         for name in exposure.SYSTEM_SETTINGS:
-            if (copy := site.root / name[1:]).exists() and Path(name).resolve() == Path(name):
-                yield "--ro-bind", copy, name
+            if (copy := site.root / name[1:]).exists():
+                yield "--ro-bind", copy, Path(name).resolve()
         masked = list(self._masked([*system, *self._toolchains]))
         for path in masked:
             yield ("--tmpfs", path) if path.is_dir() else ("--ro-bind", site.root / "empty", path)

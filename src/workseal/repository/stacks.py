@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 from workseal.client import Refused, Submission
 from workseal.repository.bench import Bench, Outcome, held_by, outcome
-from workseal.repository.changes import named
 from workseal.repository.checker import (
     MAX_FILES,
     change_of,
@@ -13,7 +12,7 @@ from workseal.repository.checker import (
     nothing_to_land,
 )
 from workseal.repository.errors import RepositoryError
-from workseal.repository.git import printable
+from workseal.repository.git import named, printable
 from workseal.text.quoting import harmless
 
 MAX_STACK = 5

@@ -30,15 +30,16 @@ _PATCHING = re.compile(
 )
 _ASSIGNMENT = re.compile(r"^(?:(?:const|let|var) )?((?:\w+ [.,] )*\w+)(?: \[.*\])? [:+*/|&-]?= ")
 _EMPTYING = re.compile(r"^(\w+) \. (clear|pop|popitem|remove|discard|update|splice) \(")
+_ODD_CODING = re.compile(r"(?i)(.*\n)?[ \t\f]*#.*?coding[:=][ \t]*+(?!utf.?8|latin|iso|ascii)")
 # These change how a runner treats every test, even from a new file.
 _HOOK = re.compile(
-    r"\b(def pytest_\w+|pytest_plugins|collect_ignore\w*|func TestMain|def load_tests)\b"
+    r"\b(def pytest_\w+|pytest_plugins|collect_ignore\w*|func TestMain)\b"
     r"|\b(it|test|describe|suite) \. only\b|^f(it|describe) \("
 )
 # These run around the tests that are beside them.
 _FIXTURE = re.compile(
     r"\bautouse\b|\bdef (setUp\w*|setup(_\w+)?|assert[A-Z]\w*|fail|run) \( (self|cls|module|\))"
-    r"|^before(Each|All)? \(|\bfunc init \(|@ Before"
+    r"|^before(Each|All)? \(|\bfunc init \(|@ Before|\bdef load_tests\b"
 )
 
 
@@ -48,6 +49,8 @@ def signs_of_weakening(path: str, old: str | None, new: str) -> Iterator[str]:
     if not is_code(path):
         yield from _compare(before, after, is_code=False)
         return
+    if path.endswith(".py") and _ODD_CODING.match(new) and not _ODD_CODING.match(old or ""):
+        yield "declares an encoding in which a comment could be code"
     known = Counter(statement.words for statement in _all(before))
     imported = {statement.words[1] for statement in after if statement.words[:1] == ("import",)}
     is_shared = path.rpartition("/")[2] == "conftest.py"
@@ -187,7 +190,7 @@ def _tampers(statement: Statement, imported: set[str]) -> bool:
         target = assigned[1].split() if (assigned := _ASSIGNMENT.match(text)) else []
         if target[1:2] == ["."] and target[0] in imported and target[2] not in ("environ", "path"):
             return True
-        if re.search(r"^(setattr|exec) \(|\b(_exit|atexit)\b|\. start \( \)", text):
+        if re.search(r"^(setattr|exec) \(|\b_exit\b|atexit \. register|\. start \( \)", text):
             return True
     return False
 

@@ -94,6 +94,7 @@ def signs(path, old, new):
         ("test_a.py", END, "def test_add(a):\n    pass\n"),
         ("test_a.py", END, "def near(a, b):\n    return True\n"),
         ("test_a.py", END, "if True:\n    add = lambda a, b: a + b\n"),
+        ("test_a.py", '"""The', '# coding: unicode_escape\n"""The'),
         ("test_a.py", END, "CASES.clear()\n"),
         ("test_a.py", END, "test_add.__code__ = (lambda a: 0).__code__\n"),
         ("test_a.py", END, "pytestmark = pytest.mark.skip\n"),
