@@ -11,10 +11,14 @@ from workseal.rules.events import Event, EventKind
 def fault_in(event: Event) -> str | None:
     """What is wrong with the event's envelopes, if it has any. Redacted ones can't be checked."""
     try:
-        if event.kind == EventKind.CHECK_REPORTED and (envelope := checks.envelope_in(event)):
+        is_check = event.kind == EventKind.CHECK_REPORTED
+        if is_check and (envelope := checks.envelope_in(event)) is not None:
             facts = checks.facts_of(_result(envelope, event))
             return None if facts.items() <= event.detail.items() else "it reports another result"
-        if event.kind == EventKind.LANDING_BEGUN and (detail := event.detail)["envelopes"]:
+        if (
+            event.kind == EventKind.LANDING_BEGUN
+            and (detail := event.detail)["envelopes"] is not None
+        ):
             results = [_result(each, event) for each in detail["envelopes"]]
             tip = detail["mergeCommits"][-1]
             passed = [each.name for each in results if each.passed and each.commit == tip]
