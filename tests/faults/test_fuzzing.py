@@ -12,15 +12,21 @@ from functools import partial
 import pytest
 from support.folders import ROOT
 from support.fuzzing import RUNS, fuzz, of_bytes, of_json, of_text
+from support.shop import CONFIG, sha
 from support.stories import SCHEMAS
 from support.wire import base64url, lasting, sha256
 
 from workseal.audit.export_format import ArchiveReader, ArchiveWriter, Fault
 from workseal.audit.verification import verify
 from workseal.client import Key
+from workseal.evidence.envelopes import read_envelope
+from workseal.evidence.errors import EvidenceError
+from workseal.evidence.junit import read_junit
+from workseal.evidence.statements import CheckResult, read_statement, statement_of
 from workseal.graph.read import cursors
 from workseal.identity.actor_ids import check_actor_id
 from workseal.identity.credentials import Verifier
+from workseal.identity.envelopes import signed_envelope, signer_of
 from workseal.identity.errors import IdentityError
 from workseal.identity.proofs import sign_note, sign_request
 from workseal.importers.errors import UnreadableFile
@@ -31,7 +37,7 @@ from workseal.rules.config.reader import read_config
 from workseal.rules.trust.attribution import Verdict
 from workseal.server.identity_file import read_identity_file
 
-EXPORT = ROOT / "tests/released/format-2/export.jsonl"
+EXPORT = ROOT / "tests/released/format-3/export.jsonl"
 URL, KEY = "http://127.0.0.1/graphql", Key.generate()
 WHEN = "2025-01-02T03:04:05Z"
 BEADS = [
@@ -60,6 +66,17 @@ ORCHESTRATOR = {
     "dependencies": {"id": ITEM, "from_item_id": ITEM, "to_item_id": ITEM, "type": "BLOCKS"},
     "role_transitions": {"item_id": ITEM, "to_role": "work", "transitioned_at": WHEN},
 }
+JUNIT = b"""<?xml version="1.0" encoding="utf-8"?><testsuites>
+<testsuite name="cart" tests="3" failures="1" errors="0" skipped="1" time="0.5">
+<testcase classname="cart" name="test_add" time="0.1"/>
+<testcase classname="cart" name="test_tax"><failure message="2 &lt; 3">Trace</failure></testcase>
+<testcase classname="cart" name="test_rate" status="notrun"><skipped/></testcase>
+</testsuite></testsuites>"""
+RESULT = CheckResult(
+    **{"name": "tests", "definition": "d" * 64, "commit": sha("commit"), "tree": sha("tree")},
+    **{"passed": False, "exit_status": 1, "total": 3, "failed": 1, "skipped": 1},
+    **{"failed_tests": ("cart::test_tax",), "output": "2 < 3", "sandboxed": True},
+)
 
 
 class Rejected(Exception):
@@ -120,8 +137,34 @@ def test_a_cursor():
     fuzz(as_cursor, ["items", 7, WHEN], of_json, Refusal)
 
 
-def test_a_configuration():
-    fuzz(read_config, SCHEMAS, of_text, Refusal, runs=RUNS // 3)
+@pytest.mark.parametrize("good", [SCHEMAS, CONFIG], ids=["notes", "code"])
+def test_a_configuration(good):
+    fuzz(read_config, good, of_text, Refusal, runs=RUNS // 3)
+
+
+def test_a_junit_report():
+    fuzz(read_junit, JUNIT, of_bytes, EvidenceError)
+    fuzz(read_junit, JUNIT.decode(), of_text, EvidenceError)
+
+
+def test_a_checks_statement():
+    good = statement_of(RESULT)
+
+    fuzz(read_statement, good, of_bytes, EvidenceError)
+    as_json = lambda value: read_statement(json.dumps(value).encode())  # noqa: E731
+    fuzz(as_json, json.loads(good), of_json, EvidenceError)
+
+
+def test_an_envelope():
+    def open_signed(text):
+        envelope = read_envelope(text)
+        if signer_of(envelope) is not None:
+            assert read_statement(envelope.payload) == RESULT
+
+    good = signed_envelope(RESULT, KEY)
+
+    fuzz(open_signed, good, of_text, EvidenceError)
+    fuzz(lambda value: open_signed(json.dumps(value)), json.loads(good), of_json, EvidenceError)
 
 
 def test_a_plan_file():

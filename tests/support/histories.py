@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from support import team as words
 from support.fields import ask
+from support.shop import Shop, sha
 from workseal.client import Key, Refused
 
 CONFIG = """
@@ -12,14 +13,17 @@ unverified_writes: quarantine
 work_item_schemas:
   change: {notes: [{key: proof, role: work, required: true}]}
   reviewed: {notes: [{key: proof, role: work, required: true, approval: true}]}
+  patch: {code: required}
 traits: {staged: {resources: [staging]}}
+code: {checks: [tests]}
+checks: {tests: {run: ./test, report: junit}, lint: {run: ./lint}}
 """
 TEXTS = ["Fix the cart", "é漢🙂 café", 'a "quoted"\nline\u2028break', "x" * 300]
 
 
 def make_history(seed, owner, enrol, connect, steps=70):
     chance = random.Random(seed)
-    owner.configure(CONFIG)
+    shop = Shop(owner, enrol, connect, CONFIG)
     thief = enrol("thief", access="MAINTAIN", kind="HOST")
     team = [owner, enrol("worker", max_concurrent_tasks=5), thief]
     stranger = connect(claimed_name="stranger")
@@ -79,6 +83,21 @@ def make_history(seed, owner, enrol, connect, steps=70):
         words.update_state(host, item, notes=[adopted], confirmActions=[done])
         return item
 
+    def patch(item_id):
+        return owner.create_item(chance.choice(TEXTS), id=item_id, type="patch").id
+
+    def code(judge, name):
+        """A commit that comes back, and then one that lands."""
+        patch(name)
+        commit = shop.submit(name, f"{name} at first")
+        judge.report_check(name, commit, "lint", passed=True, output=chance.choice(TEXTS))
+        judge.return_submission(shop.submission(name).id, "CONFLICT", files=TEXTS[:2])
+        shop.submit(name)
+        shop.check(name)
+        shop.approve(name, by=judge)
+        landing = shop.begin(name, flaky_tests=TEXTS[:1])
+        judge.finish_landing(landing.id)
+
     triggers = ["START", "START", "COMPLETE", "COMPLETE", "SUBMIT", "BLOCK", "RESUME", "REOPEN"]
     acts = [
         create,
@@ -124,10 +143,15 @@ def make_history(seed, owner, enrol, connect, steps=70):
     crew = register("Worker", "crew", workerMode="EPHEMERAL", agent={"reportsTo": "merger"})
     shared = teamwork(owner)
     ask(crew, "handOff", itemId=shared, message="Half done")
+    code(shop.host, "landed")
+    owner.waive_code(patch("waived"), reason=TEXTS[1])
+    owner.endorse_commit(sha("by hand"), reason="A typo")
 
     act(steps // 3)
     since = owner.workspace().seq
     stolen = teamwork(thief)
+    code(thief, "doubted")
+    thief.waive_code(patch("let-off"), reason="Trust me")
     with suppress(Refused):
         thief.remove_dependency(items[3], items[4], kind="RELATES_TO")
         thief.remove_gate(gates[0])
@@ -141,6 +165,12 @@ def make_history(seed, owner, enrol, connect, steps=70):
         owner.redact_event(list(owner.events(item_id=shared, kinds=[kind]))[-1].seq, reason="Oops")
     owner.delete_item(stolen)
     owner.undelete_item(stolen)
+    for kind in ("check.reported", "submission.inspected"):
+        owner.redact_event(
+            owner.events(item_id="doubted", kinds=[kind]).nodes[0].seq, reason="Oops"
+        )
+    shop.submit(patch("waits"))
+    shop.check("waits", concerns=[TEXTS[0]])
     owner.write_note(items[2], "On an item that is about to go")
     owner.delete_item(items[2], recursive=True)
     owner.write_note("old", "The last word", key="proof")

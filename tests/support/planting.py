@@ -3,19 +3,27 @@
 An id that starts with `v` is verified, and one with `q` is a stranger's or a thief's.
 """
 
+import json
 import re
 from dataclasses import replace
 from string import Template
 
+from support.shop import sha
 from support.stories import QUARANTINE, SCHEMAS
 from support.wire import document
 from workseal.client import Key
+from workseal.evidence.statements import CheckResult
+from workseal.identity.envelopes import signed_envelope
+from workseal.rules.config.reader import read_config
+
+CODE = "code: {reviews: 0}\nchecks: {tests: {run: ./test}}\n"
 
 # Text that only `trust: ANY` shows. The redacted `plantedsecret` is absent, since nothing does.
 MARK = re.compile(r"planted[a-z]+")
 _UNVERIFIED = "title description type tag metadata key body name comment author"
 _STOLEN = "item edit note label evidence summary plan review"
 _STOLEN += " inbox host message playbook session branch failure state source receipt"
+_STOLEN += " file diff concern output test decision detail conflict flaky tip waiver"
 MARKS = {
     *(f"planted{text}" for text in (*_UNVERIFIED.split(), "rejectedkey", "rejectedbody")),
     *(f"plantedstolen{text}" for text in _STOLEN.split()),
@@ -23,11 +31,12 @@ MARKS = {
 # Text that lies outside `v`, which is the scope of the insider.
 OUTSIDE = re.compile(r"outside[a-z]+")
 _OUTSIDE = "title summary note label plan id inbox state failure message"
+_OUTSIDE += " file diff concern output decision flaky waiver"
 OUTSIDE_MARKS = {f"outside{text}" for text in _OUTSIDE.split()}
 # The last inbox note, message and event, after which a subscriber has heard all.
 LAST_WORD = "The last word"
 
-INSIDER, HELPER, CREW = (Key.generate() for _ in range(3))
+INSIDER, HELPER, CREW, AUTHOR, HOST = (Key.generate() for _ in range(5))
 STRANGERS = ("q", "q-child", "q-parent", "q-blocker")
 _STRANGERS_ITEMS = [
     {text: f"planted{text}" for text in ("title", "description", "type", "metadata")}
@@ -50,7 +59,11 @@ _BEFORE = """
     {where: "8", id: "v-crew", title: "common"}
   ]}) { items }
   a: enrollActor(input: {id: "$THIEF", name: "thief", kind: HOST, access: MAINTAIN}) { id }
-  b: enrollActor(input: {id: "$INSIDER", name: "insider", access: OWN, scope: "v"}) { id }
+  b: enrollActor(input: {id: "$INSIDER", name: "insider", kind: HOST, access: OWN, scope: "v"}) {
+    id
+  }
+  c: enrollActor(input: {id: "$AUTHOR", name: "author"}) { id }
+  d: enrollActor(input: {id: "$HOST", name: "host", kind: HOST}) { id }
   stashPlan(slug: "honest", markdown: "# Goal\\noutsideplan") { slug }
   registerDirector(agent: {id: "$LEAD", name: "lead"}) { id }
   CHANNEL: registerWorker(agent: {id: "$CREW", name: "crew", reportsTo: "lead",
@@ -102,6 +115,35 @@ _LINKS = """
     confirmActions: [{executionId: "a", status: PENDING, source: {label: "common"}}]
   }) { revision }
 """
+_SUBMITTED = {
+    "CHECKED": "v-checked",
+    "FAILED": "v-failed",
+    "LANDED": "v-landed",
+    "READY": "v-ready",
+}
+_AUTHORS_PART = "".join(
+    f"""
+  a{name}: createItem(input: {{id: "{item_id}", title: "common outsidetitle"}}) {{ id }}
+  b{name}: advanceItem(id: "{item_id}", trigger: START) {{ item {{ id }} }}
+  {name}: submitItem(id: "{item_id}", commit: "{sha(item_id)}") {{ item {{ submission {{ id }} }} }}
+"""
+    for name, item_id in _SUBMITTED.items()
+)
+_HOSTS_PART = """
+  recordChecks(id: "v-ready", commit: "$READY_COMMIT", envelopes: [$READY_PASS], inspection: {
+    base: "$BASE", tree: "$BASE", files: ["outsidefile"], fileCount: 1, diff: "outsidediff",
+    concerns: []}) { id }
+  a: recordChecks(id: "v-failed", commit: "$FAILED_COMMIT", inspection: {base: "$BASE",
+    tree: "$BASE", files: [], fileCount: 0, concerns: ["outsideconcern"]}) { id }
+  reviewItem(id: "v-ready", verdict: APPROVE, commit: "$READY_COMMIT", message: "outsidedecision") {
+    id
+  }
+  LANDING: beginLanding(base: "$BASE", merges: [{submissionId: "$READY", commit: "$TIP"}],
+    envelopes: [$TIP_PASS], flakyTests: ["outsideflaky"]) { id }
+"""
+_HOSTS_NEXT_PART = """
+  abandonLanding(id: "$LANDING") { id }
+"""
 _THIEFS_PART = """
   HONEST_NOTE: writeNote(input: {itemId: "v", key: "plan", body: "common"}) { id }
   REJECTED: writeNote(input: {itemId: "v", key: "plantedrejectedkey",
@@ -147,6 +189,30 @@ _THIEFS_PART = """
     association: "plantedstolenstate"
   }) { revision }
 """
+# `Impact.files` names the files of landed code whoever inspected it, so those have no mark.
+_THIEFS_CODE = """
+  createItem(input: {id: "q-code", title: "plantedstolenitem"}) { id }
+  advanceItem(id: "q-code", trigger: START) { item { id } }
+  submitItem(id: "q-code", commit: "$CHECKED_COMMIT") { item { id } }
+  a: recordChecks(id: "v-checked", commit: "$CHECKED_COMMIT", inspection: {base: "$BASE",
+    tree: "$BASE", files: ["plantedstolenfile"], fileCount: 1, diff: "plantedstolendiff",
+    concerns: ["plantedstolenconcern"]}) { id }
+  b: reportCheck(id: "v-checked", commit: "$CHECKED_COMMIT", name: "tests", passed: true,
+    output: "plantedstolenoutput") { id }
+  reviewItem(id: "v-checked", verdict: APPROVE, commit: "$CHECKED_COMMIT",
+    message: "plantedstolendecision") { id }
+  returnSubmission(id: "$FAILED", reason: FAILED_ON_TARGET, detail: "plantedstolendetail",
+    files: ["plantedstolenconflict"], envelopes: [$STOLEN_FAILURE]) { id }
+  waiveCode(id: "v-failed", reason: "plantedstolenwaiver") { id }
+  c: recordChecks(id: "v-landed", commit: "$LANDED_COMMIT", inspection: {base: "$BASE",
+    tree: "$BASE", files: ["common"], fileCount: 1, diff: "plantedstolendiff", concerns: []}) { id }
+  d: reportCheck(id: "v-landed", commit: "$LANDED_COMMIT", name: "tests", passed: true) { id }
+  STOLEN_LANDING: beginLanding(base: "$BASE", merges: [{submissionId: "$LANDED", commit: "$TIP"}],
+    envelopes: [$STOLEN_PASS], flakyTests: ["plantedstolenflaky"]) { id }
+"""
+_THIEFS_LAST_PART = """
+  finishLanding(id: "$STOLEN_LANDING") { id }
+"""
 _CREWS_PART = """
   a: sendMessage(channelId: "$CHANNEL", body: "outsidemessage") { id }
   b: sendMessage(channelId: "$CHANNEL", body: "$LAST_WORD") { id }
@@ -159,6 +225,7 @@ _AFTER = """
   endorse(noteIds: ["$ENDORSED"], reason: "Read it") { seq }
   addDependency(input: {from: "q-stolen", to: "q"}) { fromId }
   acknowledgeInbox(itemId: "q", noteIds: ["$SEEN"]) { id }
+  waiveCode(id: "v-failed", reason: "outsidewaiver") { id }
   sendInboxNote(input: {from: "v-outsideid", to: "v", body: "$LAST_WORD"}) { note { id } }
 """
 
@@ -171,16 +238,24 @@ def planted(wire, setting):
         "INSIDER": INSIDER.did,
         "HELPER": HELPER.did,
         "CREW": CREW.did,
+        "AUTHOR": AUTHOR.did,
+        "HOST": HOST.did,
         "LAST_WORD": LAST_WORD,
+        **_names_of_code(thief),
     }
     names |= {name: Key.generate().did for name in ("LEAD", "MOLE", "CUB")}
-    yaml = f"{SCHEMAS}{QUARANTINE}public_reads: true\n{setting}"
+    yaml = f"{SCHEMAS}{CODE}{QUARANTINE}public_reads: true\n{setting}"
     stranger = {"authorization": None, "workseal_claimed_name": "plantedname"}
     for sender, variables, fields, headers in (
         (wire, "($yaml: String!)", _BEFORE, {}),
         (wire, "($items: [ItemInput!]!)", _STRANGERS_PART, stranger),
         (wire, "", _LINKS, {}),
+        (replace(wire, key=AUTHOR), "", _AUTHORS_PART, {}),
+        (replace(wire, key=HOST), "", _HOSTS_PART, {}),
+        (replace(wire, key=HOST), "", _HOSTS_NEXT_PART, {}),
         (replace(wire, key=thief), "", _THIEFS_PART, {}),
+        (replace(wire, key=thief), "", _THIEFS_CODE, {}),
+        (replace(wire, key=thief), "", _THIEFS_LAST_PART, {}),
         (replace(wire, key=CREW), "", _CREWS_PART, {}),
         (wire, "", _AFTER, {}),
     ):
@@ -189,6 +264,27 @@ def planted(wire, setting):
         assert "errors" not in answer, answer["errors"]
         names |= {name: _leaf(value) for name, value in answer["data"].items() if name.isupper()}
     return wire, names
+
+
+def _names_of_code(thief):
+    """Commits, and envelopes as GraphQL strings."""
+    definition = read_config(CODE).code.checks["tests"].digest
+    names = {f"{name}_COMMIT": sha(item_id) for name, item_id in _SUBMITTED.items()}
+    names |= {"BASE": sha("base"), "TIP": sha("tip")}
+
+    def envelope(key, commit, output, *failed):
+        found = {"commit": names[commit], "output": output, "failed_tests": failed}
+        result = CheckResult(name="tests", definition=definition, passed=not failed, **found)
+        return json.dumps(signed_envelope(result, key))
+
+    return names | {
+        "READY_PASS": envelope(HOST, "READY_COMMIT", "outsideoutput"),
+        "CHECKED_PASS": envelope(HOST, "CHECKED_COMMIT", "common"),
+        "TIP_PASS": envelope(HOST, "TIP", "outsideoutput"),
+        "TIP_FAILURE": envelope(HOST, "TIP", "common", "common"),
+        "STOLEN_PASS": envelope(thief, "TIP", "plantedstolentip"),
+        "STOLEN_FAILURE": envelope(thief, "TIP", "plantedstolenoutput", "plantedstolentest"),
+    }
 
 
 def _leaf(value):

@@ -16,6 +16,7 @@ from workseal.engine.trust.actors import EnrollActor
 from workseal.engine.work.item_creation import CreateItems
 from workseal.engine.work.moves import AdvanceItem
 from workseal.engine.working_set import WorkingSet
+from workseal.records import kinds
 from workseal.refusals import Refusal, require
 from workseal.rules.config.reader import read_config
 from workseal.rules.trust.actors import Access, Actor, ActorKind
@@ -27,6 +28,9 @@ from workseal.rules.workspaces import Workspace
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
 OPERATOR = Actor("did:operator", "operator", ActorKind.PERSON, Access.OWN)
+# The kinds of record that only a workspace with `code:` has.
+CODE_KINDS = [kinds.SUBMISSIONS, kinds.CHECKS, kinds.DECISIONS, kinds.WAIVERS]
+CODE_KINDS += [kinds.LANDINGS, kinds.ENDORSEMENTS]
 
 
 class _Everything(Loaded):

@@ -4,6 +4,7 @@ import json
 
 from graphql import GraphQLObjectType, build_schema, get_named_type, is_required_argument
 
+from support.shop import sha
 from workseal.resolvers.api import SCHEMA
 
 TYPES = build_schema(str(SCHEMA))
@@ -13,6 +14,7 @@ GIVEN = {
     "slug": '"plan"',
     "actorId": '"thief"',
     "sinceSeq": "1",
+    "commit": f'"{sha("waits")}"',
 }
 MAY_DIFFER = {"Workspace.name", "TaskState.snapshot", "SearchHit.score"}  # Two name the workspace.
 NEED_AN_ID = {"Query.item", "Query.actor", "Query.agent", "Query.channel"}  # Lists lead to them.

@@ -5,8 +5,10 @@ from functools import partial
 
 import pytest
 from graphql import get_named_type
+from support.clients import clients_of
 from support.fields import ask
 from support.refusals import refused
+from support.shop import Shop
 from support.stories import ids, plan
 from support.team import acknowledge, channel_of, send
 from support.wire import base64url
@@ -47,7 +49,11 @@ BUSY_LISTS = [
     ("Insight.criticalPath", "", "id"),
     ("Query.gated", "", "id"),
 ]
-LISTS += BUSY_LISTS
+CODE_LISTS = [
+    ("Query.mergeQueue", "", "id"),
+    *(("Query.landings", state, "id") for state in ("", "state: ABANDONED")),
+]
+LISTS += BUSY_LISTS + CODE_LISTS
 BUSY = """
 work_item_schemas:
   job: {notes: [{key: design, role: work, required: true, approval: true}]}
@@ -112,8 +118,22 @@ def busy(server, operator_key, new_workspace):
         yield owner
 
 
+@pytest.fixture(scope="module")
+def landing(server, operator_key, new_workspace):
+    with clients_of(server.url, new_workspace(), operator_key) as (owner, enrol, connect):
+        shop = Shop(owner, enrol, connect)
+        for item in plan(owner, *"abcdef"):
+            shop.prepare(item.id)
+            shop.host.abandon_landing(shop.begin(item.id).id)
+            if item.id == "c":
+                shop.land(item.id)
+        yield owner
+
+
 @pytest.fixture
 def client(request, listed):
+    if listed in CODE_LISTS:
+        return request.getfixturevalue("landing")
     return request.getfixturevalue("busy" if listed in BUSY_LISTS else "reader")
 
 

@@ -6,19 +6,21 @@ from contextlib import contextmanager
 
 import neo4j
 import pytest
+from support.clients import clients_of
+from support.shop import Shop
 
-from workseal.client import Client
 from workseal.graph import queries
 from workseal.graph.database import Database
 from workseal.graph.migrations import migrate
 from workseal.local_neo4j.server import LocalNeo4j
+from workseal.records.kinds import SUBMISSIONS
 
 SORTS = {"Sort", "Top", "PartialSort", "PartialTop"}
 
 
 @pytest.fixture(scope="module")
 def plan(database, server, operator_key, new_workspace):
-    with Client(server.url, key=operator_key, workspace=new_workspace()) as owner:
+    with clients_of(server.url, new_workspace(), operator_key) as (owner, enrol, connect):
         items = [
             {"where": "", "id": f"t{n}", "title": "Task", "notes": [{"key": "k", "body": "Text"}]}
             | ({"parentId": f"t{n % 10}"} if n > 9 else {})
@@ -26,6 +28,10 @@ def plan(database, server, operator_key, new_workspace):
         ]
         edges = [{"where": "", "from": f"t{n}", "to": f"t{n + 10}"} for n in range(10, 500)]
         owner.import_items({"origin": "test", "items": items, "dependencies": edges})
+        shop = Shop(owner, enrol, connect)
+        for n in range(590, 600):
+            shop.prepare(f"t{n}")
+        shop.land(*(f"t{n}" for n in range(590, 595)))
 
     with planning(database) as explain:
         yield explain
@@ -106,6 +112,21 @@ def test_no_query_goes_through_the_whole_database_or_workspace(planner, request)
 )
 def test_a_page_comes_in_order_from_its_index(plan, name):
     assert SORTS.isdisjoint(operators(plan(name)))
+
+
+@pytest.mark.parametrize(
+    ("name", "seek"),
+    [
+        ("submissions/queue", "Submission(workspace, state)"),
+        ("submissions/of_commit", "Commit(workspace, id)"),
+        ("landings/page", "Landing(workspace, state)"),
+        ("impact/code", "Submission(workspace, state)"),
+        (queries.for_kind("records/save", SUBMISSIONS), "Commit(workspace, id)"),
+        (queries.for_kind("records/save", SUBMISSIONS), "File(workspace, path)"),
+    ],
+)
+def test_commits_files_and_the_merge_queue_are_found_by_their_indexes(plan, name, seek):
+    assert any(seek in step["args"].get("Details", "") for step in steps(plan(name)))
 
 
 def test_the_ready_queue_is_cut_to_a_page_before_anything_is_sorted(plan):

@@ -1,11 +1,14 @@
 """What each level of access allows."""
 
+import json
 import re
 import secrets
 from functools import partial
+from string import Template
 
 import pytest
-from support.stories import FAR_OFF, LONG_AGO, SCHEMAS, move, plan
+from support.shop import CONFIG, Shop, sha
+from support.stories import FAR_OFF, LONG_AGO, QUARANTINE, SCHEMAS, move, plan
 from support.team import channel_of
 
 from workseal.client import Key
@@ -70,6 +73,20 @@ CALLS = {
     "updateTaskState": 'itemId: "a", revision: 0, delta: {association: 1}',
     "writeNote": 'input: {itemId: "a", body: "text"}',
 }
+# The same for code. There `a` has a commit that is ready to land, and `b` is in WORK.
+CODE_CALLS = {
+    "abandonLanding": 'id: "$LANDING"',
+    "beginLanding": """base: "$COMMIT", merges: [{submissionId: "$SUBMISSION", commit: "$COMMIT"}],
+        envelopes: [$PASS]""",
+    "endorseCommit": 'commit: "$COMMIT", reason: "My own push"',
+    "finishLanding": 'id: "$LANDING"',
+    "recordChecks": 'id: "a", commit: "$COMMIT", envelopes: [$PASS]',
+    "reportCheck": 'id: "a", commit: "$COMMIT", name: "lint", passed: true',
+    "returnSubmission": 'id: "$SUBMISSION", reason: CONFLICT',
+    "reviewItem": 'id: "a", commit: "$COMMIT", verdict: APPROVE, message: "Sound"',
+    "submitItem": 'id: "b", commit: "$COMMIT"',
+    "waiveCode": 'id: "b", reason: "Only words"',
+}
 # What its caller does first, and what the owner makes for it to name as MADE.
 FIRST = {
     **dict.fromkeys(
@@ -100,12 +117,16 @@ def send(client, name, made="", field="__typename"):
     return client.execute(f"mutation {{ {name}({arguments}) {selection} }}")[name]
 
 
-@pytest.mark.parametrize("name", MUTATIONS)
+def needed_by(name):
+    [needed] = re.findall(r"Needs (\w+) access\.", MUTATIONS[name].description)
+    return needed
+
+
+@pytest.mark.parametrize("name", [name for name in MUTATIONS if name not in CODE_CALLS])
 def test_a_mutation_needs_the_access_that_it_states(
     name, owner, enrol, register, connect, stranger, refuses
 ):
-    description = MUTATIONS[name].description
-    [needed] = re.findall(r"Needs (\w+) access\.", description)
+    description, needed = MUTATIONS[name].description, needed_by(name)
     plan(owner, "b", a={"type": "staged"})
     if name in FOR_AGENTS:
         enough = register("enough")
@@ -134,6 +155,38 @@ def test_a_mutation_needs_the_access_that_it_states(
         call(stranger, name)
 
     assert call(enough, name) is not None
+
+
+@pytest.mark.parametrize("name", CODE_CALLS)
+def test_a_mutation_of_code_needs_the_access_that_it_states(name, owner, enrol, connect, refuses):
+    shop, needed = Shop(owner, enrol, connect, CONFIG + QUARANTINE), needed_by(name)
+    kind = "PERSON" if name == "endorseCommit" else "HOST"
+    enough = (
+        shop.host
+        if (kind, needed) == ("HOST", "WORK")
+        else enrol("enough", access=needed, kind=kind)
+    )
+    plan(owner, "a", "b")
+    move(owner, "b", "START")
+    owner.release_claim("b")
+    shop.prepare("a")
+    arguments = Template(CODE_CALLS[name]).substitute(
+        COMMIT=sha("a"),
+        SUBMISSION=shop.submission("a").id,
+        PASS=json.dumps(shop.envelope(sha("a"))),
+        LANDING=shop.begin("a").id if "$LANDING" in CODE_CALLS[name] else None,
+    )
+    mutation = f"mutation {{ {name}({arguments}) {{ __typename }} }}"
+
+    for level in LEVELS[: LEVELS.index(needed)]:
+        below = enrol(level, access=level, kind=kind)
+        with refuses("FORBIDDEN", saying=needed):
+            below.execute(mutation)
+    for unverified in (connect(claimed_name="stranger"), connect(key=Key.generate())):
+        with refuses("UNVERIFIED"):
+            unverified.execute(mutation)
+
+    assert enough.execute(mutation)[name]
 
 
 def test_a_reader_reads_and_is_told_that_it_cannot_move(owner, enrol):

@@ -10,6 +10,7 @@ import pytest
 from support import team
 from support.histories import make_history
 from support.refusals import refused
+from support.shop import sha
 from support.stories import plan
 from support.whole_schema import answers
 
@@ -70,6 +71,7 @@ def test_a_restored_export_answers_as_the_original(seed, history, owner, elsewhe
     original = answers(owner)
     assert answers(elsewhere) == original
     assert all(text in str(original) for text in ("task-assignment", "fromVerified", "agent/crew/"))
+    assert all(text in str(original) for text in ("CONFLICT", "LANDED", "payloadType", "+ line"))
     assert edges(bolt, restored.workspace) == edges(bolt, owner.address.workspace)
     elsewhere.write_note(elsewhere.create_item("Work goes on").id, "Signed for the new name")
     summary = check(exported(elsewhere), head=restored.head)
@@ -110,6 +112,12 @@ def test_a_forger_who_seals_the_file_again_is_caught_by_the_log(history, owner):
         "agent": {"playbook": "Forged"},
         "orchestration": {"merge_status": "MERGED"},
         "state": {"revision": 99},
+        "landing": {"tip": sha("forged")},
+        "submission": {"commit": sha("forged")},
+        "check": {"passed": False},
+        "decision": {"by_person": True},
+        "waiver": {"why": "Forged"},
+        "endorsement": {"commit": sha("forged")},
     }
     assert {kind for kind, _ in records} == set(alterations)
     assert check(resealed(records)).seq == owner.workspace().seq

@@ -6,15 +6,19 @@ A new field is tried with no change here. These tests fail until they are told h
 arguments, and until support/planting.py makes something for it to return.
 """
 
+import base64
 import json
+import re
 import secrets
 from dataclasses import replace
+from functools import partial
 from string import Template
 
 import pytest
 from graphql import build_client_schema, build_schema, get_introspection_query
 from support.paths import Paths
 from support.planting import (
+    HOST,
     INSIDER,
     LAST_WORD,
     MARK,
@@ -35,8 +39,9 @@ READS, WRITES = ("Query", "Subscription"), ("Mutation",)
 WAYS = ("BLOCKERS", "DEPENDENTS", "ANCESTORS", "DESCENDANTS")
 NOTE = '{id: "x", category: QUESTION, text: "x", source: {label: "x"}}'
 RECEIPT = '{executionId: "x", toolName: "x", outcome: FAILED, completion: SETTLED}'
+INSPECTION = '{base: "$BASE", tree: "$BASE", files: [], fileCount: 0, concerns: []}'
 
-NAMES = [*read_config(SCHEMAS).schemas, *read_config(SCHEMAS).traits]
+NAMES = [*read_config(SCHEMAS).schemas, *read_config(SCHEMAS).traits, "code"]
 
 
 def new_agent(name):
@@ -46,7 +51,7 @@ def new_agent(name):
 # A word after a `$` stands for the id of a record that was planted.
 ARGUMENTS = {
     "Query.item": [f'id: "{item_id}"' for item_id in ("v", "v-free", "q-stolen", *STRANGERS)],
-    "Query.items": ["", 'filter: {ids: ["q", "v"]}', 'filter: {claimedBy: "operator"}'],
+    "Query.items": ["first: 25", 'filter: {ids: ["q", "v"]}', 'filter: {claimedBy: "operator"}'],
     "Query.ready": ["", 'filter: {tags: ["plantedtag"]}'],
     "Query.search": ['text: "plant"', 'text: "common", filter: {ids: ["v", "q"]}'],
     "Query.actor": ['id: "operator"', 'id: "helper"', 'id: "thief"'],
@@ -58,13 +63,15 @@ ARGUMENTS = {
     "Query.cypher": ['query: "RETURN 1"'],  # It ignores trust by design, and is for analysts.
     "Query.impact": ['actorId: "thief", sinceSeq: 1', 'actorId: "operator", sinceSeq: 1'],
     "Query.events": [
-        *(f"afterSeq: {seq}" for seq in range(0, 120, 20)),
+        *(f"afterSeq: {seq}" for seq in range(0, 180, 20)),
         'itemId: "q"',
         'actorId: "operator"',
     ],
     "Query.agent": ['id: "crew"', 'id: "mole"'],
     "Query.agents": ["", 'filter: {reportsTo: "crew"}'],
     "Query.channel": ['id: "$CHANNEL"', 'id: "$STOLEN_CHANNEL"'],
+    "Query.submissions": ['commit: "$CHECKED_COMMIT"', 'commit: "$TIP"'],
+    "Query.landings": ["", "state: FINISHED"],
     "Subscription.events": ["afterSeq: 0"],
     "Subscription.inbox": ['itemId: "v"'],
     "Subscription.messages": ['channelId: "$CHANNEL"'],
@@ -134,12 +141,40 @@ ARGUMENTS = {
     "Mutation.proposeTaskState": [f'itemId: "q", revision: 0, notes: [{NOTE}]'],
     "Mutation.recordAction": [f'itemId: "v", receipt: {RECEIPT}'],
     "Mutation.restoreTaskState": ['itemId: "q-parent", revision: 1'],
+    "Mutation.submitItem": [f'id: "{i}", commit: "$TIP"' for i in ("v-failed", "q-stalled")],
+    "Mutation.recordChecks": [
+        f'id: "v-ready", commit: "$READY_COMMIT", inspection: {INSPECTION}',
+        'id: "v-checked", commit: "$CHECKED_COMMIT", envelopes: [$CHECKED_PASS]',
+        'id: "q-code", commit: "$CHECKED_COMMIT", envelopes: [$CHECKED_PASS]',
+    ],
+    "Mutation.reportCheck": [
+        'id: "v-checked", commit: "$CHECKED_COMMIT", name: "tests", passed: true'
+    ],
+    "Mutation.reviewItem": [
+        'id: "v-checked", verdict: APPROVE, commit: "$CHECKED_COMMIT", message: "x"'
+    ],
+    "Mutation.waiveCode": [f'id: "{i}", reason: "x"' for i in ("v-failed", "q-code")],
+    "Mutation.returnSubmission": [
+        'id: "$CHECKED", reason: FAILED_ON_TARGET, envelopes: [$TIP_FAILURE]'
+    ],
+    "Mutation.beginLanding": [
+        f"""base: "$BASE", merges: [{{submissionId: "${name}", commit: "$TIP"}}],
+            envelopes: [$TIP_PASS]"""
+        for name in ("CHECKED", "READY")
+    ],
+    "Mutation.abandonLanding": ['id: "$LANDING"', 'id: "$STOLEN_LANDING"'],
+    "Mutation.finishLanding": ['id: "$LANDING"', 'id: "$STOLEN_LANDING"'],
+    "Mutation.endorseCommit": ['commit: "$TIP", reason: "x"'],
 }
+# The operator is a PERSON, so a HOST sends these in its place.
+FOR_HOSTS = {"Mutation.recordChecks", "Mutation.reportCheck", "Mutation.returnSubmission"}
+FOR_HOSTS |= {f"Mutation.{step}Landing" for step in ("begin", "abandon", "finish")}
 # Arguments that can't bring more text into an answer. The tests set `trust` themselves.
 LEFT_OUT = {
     **{f"Query.{name}": {"trust"} for name in ("item", "items", "ready", "search")},
     **{f"Query.{name}": {"trust"} for name in ("blocked", "stalled", "plan", "impact")},
     **{f"Query.{name}": {"trust"} for name in ("insight", "gated", "channel")},
+    **{f"Query.{name}": {"trust"} for name in ("mergeQueue", "submissions", "landings")},
     **{f"Subscription.{name}": {"trust"} for name in ("inbox", "messages")},
     "Subscription.events": {"trust", "kinds", "under"},
     "Channel.messages": {"unreadOnly"},
@@ -173,6 +208,10 @@ LEFT_OUT = {
     "Mutation.deleteItems": {"recursive"},
     "Mutation.configure": {"ifFingerprint"},
     "Mutation.redactEvent": {"fields"},
+    "Mutation.submitItem": {"summary"},
+    "Mutation.reportCheck": {"junit", "output"},
+    "Mutation.returnSubmission": {"detail", "files"},
+    "Mutation.beginLanding": {"flakyTests"},
 }
 # Fields of a type that can hold unverified text, but which by their nature never give any here.
 ALWAYS_VERIFIED = {
@@ -196,10 +235,17 @@ ALWAYS_VERIFIED = {
     *("Mutation.assignItem", "Mutation.handOff"),
     # An agent that a thief registered is revoked with it.
     *("Query.agents", "Query.availableWorkers", "Query.director", "Orchestration.assignedAgent"),
+    # Nor do the records of code take an unverified write.
+    *(f"{kind}.attribution" for kind in ("Submission", "Check", "ReviewDecision", "Waiver")),
+    "Landing.attribution",
+    # These give a record that is the verified caller's, since a withdrawn landing is refused.
+    *("Mutation.reviewItem", "Mutation.endorseCommit"),
+    *(f"Mutation.{step}Landing" for step in ("begin", "abandon", "finish")),
 }
 
 # These take away what other mutations need, so they are walked last.
-LAST = ["dispatch", "finishTree", "removeDependency", "deleteItem", "undeleteItem"]
+LAST = ["finishLanding", "submitItem"]
+LAST += ["dispatch", "finishTree", "removeDependency", "deleteItem", "undeleteItem"]
 LAST += ["deleteItems", "revokeActor"]
 LAST += ["registerDirector", "configure"]  # The first of these needs the director revoked.
 
@@ -274,9 +320,9 @@ def walk(paths, plant, roots, setting, trust="", key=None, **headers):
     """Yields each call of each of the roots' fields, with its value and its answers' text."""
     shared = plant(setting)
 
-    def workspace(is_spent):
+    def workspace(name, is_spent):
         wire, names = plant(setting) if is_spent else shared
-        return replace(wire, key=key or wire.key), names
+        return replace(wire, key=key or (HOST if name in FOR_HOSTS else wire.key)), names
 
     fields, last = paths.fields(), [f"Mutation.{name}" for name in LAST]
     for name in [name for name in fields if name not in last] + last:
@@ -285,13 +331,19 @@ def walk(paths, plant, roots, setting, trust="", key=None, **headers):
         if root in roots and (not trust or "trust" in definition.args):
             for arguments in ARGUMENTS.get(name, [""]):
                 step = paths.step(name, f"{arguments} {trust}".strip())
-                yield from ask(workspace, root.lower(), step, **headers)
+                yield from ask(partial(workspace, name), root.lower(), step, **headers)
+
+
+def with_payloads(text):
+    """An envelope's statement is in Base64, which would hide a mark."""
+    payloads = set(re.findall(r'payload\\*": ?\\*"([\w+/=]+)', text))
+    return " ".join([text, *(base64.b64decode(each).decode() for each in payloads)])
 
 
 def leaks(answers, mark=MARK):
     found = {}
     for step, _, text in answers:
-        for leaked in mark.findall(text):
+        for leaked in mark.findall(with_payloads(text)):
             found.setdefault(step.call, set()).add(leaked)
     return found
 

@@ -4,6 +4,7 @@ from functools import partial
 
 import pytest
 from support.fields import ask, head, listed, of_item, rows
+from support.shop import Shop, sha
 from support.stories import ids, line, plan, roles
 from support.trust import endorse, review, revoke, update_actor
 from support.workflow import (
@@ -181,3 +182,64 @@ def test_deleting_its_subtree_leaves_an_actor_with_nothing(owner, insider):
 
     assert (ids(insider.items()), list(insider.events())) == ([], [])
     assert insider.claim_next() is None
+
+
+@pytest.fixture
+def shop(owner, enrol, connect):
+    """Its host sees only `mine`. A commit has landed and another waits, both there and outside."""
+    shop = Shop(owner, enrol, connect)
+    plan(
+        owner, "mine", "out-landed", "out", landed={"parent_id": "mine"}, leaf={"parent_id": "mine"}
+    )
+    for name in ("out-landed", "landed", "out", "leaf"):
+        shop.prepare(name)
+    shop.land("out-landed", "landed")
+    update_actor(owner, "host", scope="mine", access="MAINTAIN")
+    return shop
+
+
+def test_code_outside_is_in_no_list_and_a_landing_is_in_no_scope(shop, owner):
+    host, counts = shop.host, "totalCount withheldCount"
+    impact = partial(ask, actorId="reviewer", sinceSeq=1)
+
+    assert [each.item_id for each in host.merge_queue()] == ["leaf"]
+    assert ask(host, "mergeQueue", counts) == {"totalCount": 1, "withheldCount": 0}
+    assert ask(host, "landings", f"nodes {{ id }} {counts}", trust="ANY") == {
+        "nodes": [],
+        "totalCount": 0,
+        "withheldCount": 0,
+    }
+    outside = [sha("out"), shop.submission("out-landed").merge_commit]
+    assert [len(owner.submissions(commit)) for commit in outside] == [1, 1]
+    assert [host.submissions(commit) for commit in outside] == [[], []]
+    assert [(s.state, s.landing_id) for s in host.submissions(sha("landed"))] == [("LANDED", None)]
+    assert impact(owner, "impact", "files") == {"files": ["landed.py", "out-landed.py"]}
+    assert impact(host, "impact", "files") == {"files": ["landed.py"]}
+    assert {event.item_id for event in host.events()} == {"mine", "landed", "leaf"}
+
+
+def test_a_host_with_a_scope_judges_only_inside_it_and_lands_nothing(shop, owner, enrol, refuses):
+    host, commit, person = shop.host, sha("out"), enrol("person", kind="PERSON", access="MAINTAIN")
+    update_actor(owner, "person", scope="mine")
+    [landing] = owner.landings()
+
+    for write in (
+        partial(host.submit, "out", commit),
+        partial(shop.check, "out"),
+        partial(host.report_check, "out", commit, "lint", passed=True),
+        partial(shop.approve, "out", by=host),
+        partial(host.waive_code, "out", reason="Mine"),
+        partial(host.return_submission, shop.submission("out").id, "CONFLICT"),
+    ):
+        with refuses("NOT_FOUND"):
+            write()
+    for write in (
+        partial(shop.begin, "leaf"),
+        partial(host.finish_landing, landing.id),
+        partial(host.abandon_landing, landing.id),
+        partial(person.endorse_commit, commit, reason="Mine"),
+    ):
+        with refuses("FORBIDDEN", saying="scope"):
+            write()
+
+    assert shop.check("leaf", passed=False).state == "RETURNED"

@@ -1,7 +1,7 @@
 """The commands on agents, their mail, their branches and protected state."""
 
 import pytest
-from support.seeded import Seeded
+from support.seeded import CODE_KINDS, Seeded
 
 from workseal.engine.fleet.agents import RegisterSteward, RegisterWorker, UpdateAgentSession
 from workseal.engine.fleet.assignments import AssignItem, HandOff
@@ -117,7 +117,9 @@ def test_an_agent_neither_writes_nor_sheds_a_hosts_note(shop):
     assert shop.refused(UpdateTaskState("a", 0, Delta(resolve=("c",)))) == ["STATE_CONFLICT"]
 
 
-@pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.name)
+@pytest.mark.parametrize(
+    "kind", [kind for kind in KINDS if kind not in CODE_KINDS], ids=lambda kind: kind.name
+)
 def test_each_record_is_the_fold_of_its_events(shop, kind):
     shop.run(StashPlan("p", "# Plan"))
     shop.run(PassGate(shop.run(AddGate("a", GateKind.APPROVAL, "Go?", ["bob"]))), "bob")
