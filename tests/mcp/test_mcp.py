@@ -7,41 +7,15 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 
-import mcp
 import pytest
-from anyio.from_thread import start_blocking_portal
 from support.stories import SCHEMAS, move, plan
 
 from workseal.mcp_server import session as sessions
-from workseal.mcp_server.server import build
-from workseal.mcp_server.session import Session
 
 REVIEWED = "work_item_schemas: {change: {notes: [{key: verdict, role: review, required: true}]}}"
-
-
-@pytest.fixture
-def session(home, workspace):
-    """Each is what one `workseal mcp` process would be."""
-    with start_blocking_portal() as portal, ExitStack() as stack:
-
-        def start(name="agent"):
-            own = Session(home, name, workspace)
-            stack.callback(own.close)
-            client = stack.enter_context(portal.wrap_async_context_manager(mcp.Client(build(own))))
-
-            def call(tool, is_error=False, **arguments):
-                result = portal.call(client.call_tool, tool, arguments)
-                assert result.is_error == is_error, result.content
-                return result.content[0].text
-
-            call.tools = lambda: portal.call(client.list_tools)
-            return call
-
-        yield start
 
 
 def test_the_listing_is_small(session):

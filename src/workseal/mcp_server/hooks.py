@@ -84,6 +84,11 @@ def _reminder(client: Client, held: HeldItem) -> Iterator[str]:
     ]
     if owed:
         yield f"It still owes the notes {', '.join(owed)}."
+    lacking = {each.code for each in client.obstacles(held.item_id, "COMPLETE")}
+    if "APPROVAL_MISSING" in lacking:
+        yield "It needs your decision: APPROVE or REQUEST_CHANGES."
+    elif "COMMIT_REQUIRED" in lacking and not is_reviewing:
+        yield "It needs a commit: commit your work, and SUBMIT it."
     if held.unread_count:
         yield f"It has {counted(held.unread_count, 'unread note')}."
 

@@ -1,10 +1,12 @@
 """The tools for working on an item. Their docstrings are what the model reads."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
-from workseal.client.checkouts import provenance_of
-from workseal.client.enums import MergeStatus, Trigger
+from workseal.client import Advance, WorksealError
+from workseal.client.checkouts import movement_since, provenance_of
+from workseal.client.enums import MergeStatus, ReviewVerdict, Trigger
 from workseal.client.orchestration import OrchestrationFields
 from workseal.mcp_server.answers import (
     MAX_ROWS,
@@ -12,6 +14,7 @@ from workseal.mcp_server.answers import (
     Lines,
     briefing_lines,
     excerpt,
+    item_rows,
     page_summary,
     row,
 )
@@ -21,8 +24,10 @@ from workseal.render.errors import Failure
 from workseal.render.fleet import delivery_lines, inbox_lines, message_heading, orchestrated_lines
 from workseal.render.words import counted
 from workseal.render.work import moved_lines
+from workseal.repository import submitting
 
 _UNREAD_PAGE_SIZE = 3  # An inbox note is shown whole, and may have 8 KiB.
+_NO_COMMIT = "none"
 
 
 def claim_item(
@@ -61,13 +66,53 @@ def manage_notes(session: Session, item_id: str, body: str, key: str = "") -> Li
     yield from (f"Warning: {warning}" for warning in note.warnings)
 
 
-def advance_item(session: Session, item_id: str, trigger: Trigger, summary: str = "") -> Lines:
-    """Move an item: SUBMIT it for review, COMPLETE it, RETURN it from review with the reason as
-    summary, and so on. A refusal lists all that is in the way."""
-    lines = [*moved_lines([session.client.advance(item_id, trigger, summary=summary or None)])]
+def advance_item(
+    session: Session,
+    item_id: str,
+    trigger: Literal[Trigger, ReviewVerdict],
+    summary: str = "",
+    commit: str = "",
+) -> Lines:
+    """Move an item, or decide on another's work. Where the project takes commits, SUBMIT pins
+    commit (a hash, a branch or `none`; by default HEAD), and the item is done when a host lands it.
+    As a reviewer, APPROVE or REQUEST_CHANGES, with the commit that you read and your findings as
+    summary. A refusal lists all that is in the way."""
+    if trigger == "APPROVE" or trigger == "REQUEST_CHANGES":
+        yield from _decide(session, item_id, trigger, summary, commit)
+    elif trigger == "SUBMIT" and commit != _NO_COMMIT:
+        moved, pinned = submitting.submit(
+            session.client, item_id, Path.cwd(), revision=commit or None, summary=summary or None
+        )
+        yield from _moved_rows(moved)
+        if pinned:
+            yield f"Submitted {pinned}. It comes back if it fails. Take the next item."
+    elif commit and commit != _NO_COMMIT:
+        raise Failure("commit goes with SUBMIT, APPROVE or REQUEST_CHANGES.")
+    else:
+        yield from _moved_rows(session.client.advance(item_id, trigger, summary=summary or None))
+
+
+def _moved_rows(moved: Advance) -> Lines:
+    lines = [*moved_lines([moved])]
     yield from map(row, lines[:MAX_ROWS])
     if len(lines) > MAX_ROWS:
         yield f"Cut: {len(lines) - MAX_ROWS:,} more lines. get_next_item lists what is ready."
+
+
+def _decide(
+    session: Session, item_id: str, verdict: ReviewVerdict, message: str, revision: str
+) -> Lines:
+    """There is no default commit, so that nobody approves what it didn't see."""
+    client, commit = session.client, None
+    if not message.strip():
+        raise Failure(f"{verdict} needs a summary.", "Say there what you found.")
+    if revision and revision != _NO_COMMIT:
+        commit = submitting.commit_named(client, item_id, Path.cwd(), revision)
+    client.review_item(item_id, verdict, message, commit=commit)
+    at = f" at {commit}" if commit else ""
+    yield f"{'Approved' if verdict == 'APPROVE' else 'Requested changes to'} {item_id}{at}."
+    with suppress(WorksealError):  # The decision is made, and must not seem to have failed.
+        yield from item_rows(client.items({"ids": [item_id]}).nodes)
 
 
 def hand_off(session: Session, item_id: str, message: str) -> Lines:
@@ -86,7 +131,7 @@ def update_orchestration(
     merge_status: MergeStatus | None = None,
 ) -> Lines:
     """Record a test run, or else set an item's branch or merge status. error says why the tests or
-    the merge failed."""
+    the merge failed. Not for an item that needs a commit: SUBMIT that."""
     patch = OrchestrationFields()
     if branch:
         patch["branch"] = branch
@@ -142,7 +187,7 @@ def manage_inbox(
     else:
         page = client.inbox(item_id, **paging(_UNREAD_PAGE_SIZE, after))
         for note in page.nodes:
-            yield from inbox_lines(note)
+            yield from inbox_lines(note, movement_since(Path.cwd(), note.provenance))
         yield from page_summary(page, "unread note")
 
 
