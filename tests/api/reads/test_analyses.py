@@ -3,9 +3,12 @@
 from functools import partial
 
 import pytest
+from support.clients import clients_of
+from support.shop import Shop, sha
 from support.stories import QUARANTINE, SCHEMAS, eventually, move, plan
 
 from workseal.client import Client, Key
+from workseal.client.code_records import Inspection
 
 # The leading cells of each row.
 EXPECTED = {
@@ -21,6 +24,13 @@ EXPECTED = {
     "time-in-role": [["QUEUE", 0, 0, 4], ["TERMINAL", 0, 0, 1], ["WORK", 0, 0, 2]],
     "unverified-writes": [["mallory", 2, "ABSENT"]],
     "open-dependencies": [[]],
+}
+OF_CODE = {
+    "first-pass-rate": [["author", 66.7, 2, 3], ["bob", 0, 0, 1]],
+    "flaky-tests": [["cart::test_total", 2], ["cart::test_clock", 1]],
+    "most-changed-files": [["cart.py", 3, 2], ["a.py", 1, 1], ["b.py", 1, 1], ["d.py", 1, 1]],
+    "most-conflicting-files": [["cart.py", 2, 1], ["tax.py", 1, 1]],
+    "throughput-by-agent": [["author", 4], ["bob", 1]],
 }
 
 
@@ -56,7 +66,7 @@ def analyst(server, operator_key, new_workspace):
 
 
 def test_each_is_tested_here(analyst):
-    assert {analysis.name for analysis in analyst.analyses()} == EXPECTED.keys()
+    assert {analysis.name for analysis in analyst.analyses()} == {*EXPECTED, *OF_CODE}
 
 
 @pytest.mark.parametrize("name", EXPECTED)
@@ -67,3 +77,55 @@ def test_it_tells_what_happened(analyst, name):
 
     expected = EXPECTED[name]
     assert [row[: len(cells)] for row, cells in zip(rows, expected, strict=True)] == expected
+
+
+@pytest.fixture(scope="module")
+def coders(server, operator_key, new_workspace):
+    with clients_of(server.url, new_workspace(), operator_key) as (owner, enrol, connect):
+        shop, bob, session = Shop(owner, enrol, connect), enrol("bob"), connect(key=Key.generate())
+        shop.author.delegate(session.key.did, "session")
+        plan(owner, "a", "b", "c", "open", "epic", "stolen", essay={"type": "essay"})
+        plan(owner, d={"parent_id": "epic"})
+
+        def land(name, by, *files, **options):
+            commit = shop.submit(name, by=by)
+            found = Inspection(sha("base"), sha("tree"), files, len(files))
+            shop.host.record_checks(name, commit, [shop.envelope(commit)], inspection=found)
+            shop.approve(name)
+            shop.land(name, **options)
+
+        def conflict(name, by, host, *files):
+            shop.submit(name, f"{name} {files}", by=by)
+            host.return_submission(shop.submission(name).id, "CONFLICT", files=files)
+
+        land("a", shop.author, "a.py", "cart.py", flaky_tests=["cart::test_clock"])
+        land("d", session, "d.py", flaky_tests=["cart::test_total"])
+        shop.submit("b")
+        shop.check("b", passed=False)
+        land("b", shop.author, "b.py", "cart.py")  # The same commit passes now.
+        conflict("c", bob, shop.host, "cart.py", "tax.py")
+        conflict("c", bob, shop.host, "cart.py")
+        shop.submit("c", "broken", by=bob)
+        shop.check("c", passed=False)  # Another commit mends this one.
+        land("c", bob, "cart.py")
+        move(shop.author, "essay", "START", "SUBMIT")
+        shop.approve("essay")
+        shop.submit("open")
+        shop.check("open")
+
+        shop.host_key, since = Key.generate(), owner.workspace().seq
+        owner.enroll_actor(shop.host_key.did, "thief", kind="HOST")
+        shop.host = connect(key=shop.host_key)
+        conflict("stolen", bob, shop.host, "tax.py")
+        shop.submit("stolen", by=bob)
+        shop.check("stolen", passed=False)
+        land("stolen", bob, "cart.py", flaky_tests=["cart::test_clock"])
+        owner.revoke_actor("thief", reason="Stolen", compromised_since=since)
+        yield owner
+
+
+@pytest.mark.parametrize("name", OF_CODE)
+def test_code_is_credited_to_its_author_and_a_withdrawn_hosts_word_counts_for_nothing(coders, name):
+    [query] = [analysis.query for analysis in coders.analyses() if analysis.name == name]
+
+    assert coders.cypher(query).rows == OF_CODE[name]
