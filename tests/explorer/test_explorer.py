@@ -11,9 +11,11 @@ from playwright.sync_api import expect
 from support.browser import CHROMIUM, Tab, chromium
 from support.fields import ask, of_item
 from support.servers import free_port, serving, using
+from support.shop import Shop, sha
 from support.stories import QUARANTINE, SCHEMAS, move, plan
 
 from workseal.client import Client, Key
+from workseal.client.code_records import Inspection
 
 pytestmark = pytest.mark.skipif(
     not CHROMIUM, reason="The explorer's tests need Chromium: install it, or name it in CHROMIUM."
@@ -293,6 +295,46 @@ def test_an_empty_workspace_says_what_to_do_and_a_large_one_what_is_left_out(con
     expect(header).to_contain_text("13 of 310 unfinished items: the most urgent")
     view.get_by_role("link", name="Show the neighbours of n12").click()
     expect(header).to_contain_text("14 of 310")
+    assert tab.faults == []
+    tab.page.close()
+
+
+def test_an_item_shows_its_commit_and_what_was_said_of_it_as_text(context, owner, enrol, connect):
+    shop, tab = Shop(owner, enrol, connect), Tab(context, owner)
+    plan(owner, "a", "waived")
+    owner.waive_code("waived", reason=HOSTILE)
+    commit = shop.submit("a")
+    found = Inspection(sha("base"), sha("tree"), [MARKUP], 3, f"-old\n+{MARKUP}\n", [HOSTILE])
+    shop.reviewer.review_item("a", "APPROVE", HOSTILE, commit=commit)
+    failure = shop.envelope(commit, passed=False, failed_tests=(MARKUP,), output=HOSTILE)
+    shop.host.record_checks("a", commit, [failure], inspection=found)
+    tab.sign_in()
+
+    view = tab.open("item/a")
+    code = region(view, "Code")
+    for text in ("3 files changed", "Diff", "Output"):
+        code.get_by_text(text).click()
+
+    for text in (commit[:12], "Checks failed", "3 tests, 1 failed", "Approved", "and 2 more"):
+        expect(code).to_contain_text(text)
+    expect(code.locator(".added")).to_have_text(f"+{MARKUP}")
+    assert code.inner_text().count(MARKUP) == 6
+    expect(code.locator("img, script, a, button")).to_have_count(0)
+
+    shop.finish("a", "mended")
+
+    expect(code).to_contain_text(f"Landed{sha('mended')[:12]}")
+    for text in (
+        "Submitted a commit",
+        "A check failed",
+        "Sent its commit back",
+        "Landed its commit",
+    ):
+        expect(region(view, "History")).to_contain_text(text)
+    expect(region(tab.open("item/waived"), "Code")).to_contain_text(HOSTILE)
+    expect(tab.open("log")).to_contain_text("Finished a landing")
+    tab.open("agents").get_by_role("link", name="Revoke… reviewer").click()
+    expect(region(view, "Landed commits to doubt")).to_contain_text("They change 1 file.")
     assert tab.faults == []
     tab.page.close()
 

@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { to } from "../route.js";
 import { ATTRIBUTION, author } from "./authors.js";
-import { sentence, time } from "./words.js";
+import { plural, sentence, short, time } from "./words.js";
 
 export const EVENT = `seq kind itemId detail ${ATTRIBUTION}`;
 
@@ -39,6 +39,22 @@ const TELLINGS = {
   "orchestration.tested": () => ["Recorded a test run"],
   "claim.taken": () => ["Claimed"],
   "claim.ended": (d) => ["Claim ended", spoken(d.end)],
+  "submission.made": (d) => ["Submitted a commit", short(d.commit)],
+  "submission.inspected": (d) => [
+    "Inspected its commit",
+    `${plural(d.fileCount ?? 0, "file")} changed`,
+  ],
+  "submission.returned": (d) => ["Sent its commit back", spoken(d.reason)],
+  "submission.voided": () => ["Set its commit aside"],
+  "submission.landed": (d) => ["Landed its commit", `as ${short(d.mergeCommit)}`],
+  "check.reported": (d) => [d.passed ? "A check passed" : "A check failed", d.name],
+  "review.decided": (d) => [d.verdict === "APPROVE" ? "Approved" : "Requested changes", d.message],
+  "waiver.granted": (d) => ["Waived its need for a commit", d.reason],
+  "waiver.ended": () => ["Ended its waiver"],
+  "landing.begun": (d) => ["Began a landing", `${d.landingId} on ${d.target}`],
+  "landing.finished": (d) => ["Finished a landing", d.landingId],
+  "landing.abandoned": (d) => ["Abandoned a landing", d.landingId],
+  "commit.endorsed": (d) => ["Answered for a commit", short(d.commit)],
 };
 
 export function eventRow(event, { hasItem = true } = {}) {

@@ -8,7 +8,7 @@ import { counted, to } from "../route.js";
 import { asking, field, may } from "./controls.js";
 import { itemCard, stateOf } from "./items.js";
 import { notice, section } from "./notices.js";
-import { number, plural } from "./words.js";
+import { number, plural, short } from "./words.js";
 
 const LISTS = {
   affected: ["Affected", "bad", "Moved by them, or on their word."],
@@ -21,7 +21,7 @@ const PAGES = Object.keys(LISTS).map(
 const IMPACT = `query ($id: ID!, $since: Seq!, $trust: Trust) {
   actor(id: $id) { id name revokedAt claims { itemId } }
   impact(actorId: $id, sinceSeq: $since, trust: $trust) {
-    actors { name } notes { totalCount withheldCount } ${PAGES.join(" ")}
+    actors { name } commits files notes { totalCount withheldCount } ${PAGES.join(" ")}
   }
 }`;
 const REVOKE = `mutation ($id: ID!, $reason: String!, $since: Seq) {
@@ -88,6 +88,13 @@ function panel(actor, impact, since, viewer) {
   return h(
     "aside.panel",
     section("Work to doubt", 0, lists),
+    impact.commits.length > 0 &&
+      section(
+        "Landed commits to doubt",
+        impact.commits.length,
+        impact.commits.map((commit) => h("div.entry", h("code", { title: commit }, short(commit)))),
+        h("p.dim", `They change ${plural(impact.files.length, "file")}.`),
+      ),
     section(
       "Actors reached",
       impact.actors.length,

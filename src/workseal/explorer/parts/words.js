@@ -18,6 +18,9 @@ export const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? 
 export const sentence = (name) =>
   name[0].toUpperCase() + name.slice(1).toLowerCase().replaceAll("_", " ");
 
+/** The start of a commit's hash. */
+export const short = (commit) => commit?.slice(0, 12);
+
 export function time(iso) {
   const seconds = (new Date(iso) - Date.now()) / 1000;
   const [unit, size] = UNITS.find(([, each]) => Math.abs(seconds) >= each) ?? [];

@@ -3,6 +3,7 @@
 import { ask } from "../api.js";
 import { h } from "../dom.js";
 import { ATTRIBUTION, author } from "../parts/authors.js";
+import { CODE, code } from "../parts/code.js";
 import { EVENT, eventRow } from "../parts/events.js";
 import { FIELDS, fieldsPanel } from "../parts/fields.js";
 import { finder } from "../parts/finder.js";
@@ -19,7 +20,7 @@ import { to } from "../route.js";
 const COUNTS = "totalCount withheldCount";
 const ITEM = `query ($id: ID!, $trust: Trust) {
   item(id: $id, trust: $trust) {
-    ${BRIEF} ${FIELDS} ${ATTRIBUTION} ${GATES} ${INBOX} ${STATE}
+    ${BRIEF} ${FIELDS} ${ATTRIBUTION} ${GATES} ${INBOX} ${STATE} ${CODE}
     summary description createdAt parent { id title }
     QUEUE: obstacles(trigger: START) { code message remedy }
     WORK: obstacles(trigger: COMPLETE) { code message remedy }
@@ -53,6 +54,7 @@ export async function* view({ id, params, trust, viewer }) {
     heading(item),
     stuck(item),
     [item.summary, item.description].filter(Boolean).map(prose),
+    code(item),
     item.gates.length > 0 &&
       section(
         "Gates",
