@@ -15,6 +15,7 @@ from support import team
 from support.fields import ask
 from support.folders import ROOT
 from support.servers import WORKSEAL, environment
+from support.shop import Shop, sha
 from support.stories import FAR_OFF, LONG_AGO
 
 from workseal.cli import demo, demo_team
@@ -83,9 +84,29 @@ def demo_export(server, operator_key, new_workspace):
     return file.getvalue()
 
 
+@pytest.fixture
+def add_code(owner, enrol, connect):
+    """Adds each record of code, since the demo has none."""
+
+    def add():
+        code = "\ncode: {target: main}\nchecks: {tests: {run: ./test}}\n"
+        shop = Shop(owner, enrol, connect, owner.workspace().config + code)
+        for name in ("patch", "clash"):
+            owner.create_item(name, id=name)
+        shop.finish("patch")
+        shop.submit("clash")
+        shop.host.return_submission(shop.submission("clash").id, "CONFLICT", files=["cart.py"])
+        owner.waive_code("clash", reason="Done by hand")
+        owner.endorse_commit(sha("by hand"), reason="A typo")
+
+    return add
+
+
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda p: p.name)
-def test_a_pages_examples_run(page, server, demo_export, owner, workspace, bolt):
+def test_a_pages_examples_run(page, server, demo_export, owner, workspace, bolt, add_code):
     owner.restore(io.BytesIO(demo_export))
+    if page.name == "graph-model.md":
+        add_code()
     settings = {"home": server.home, "url": owner.address.url, "workspace": workspace}
     for language, text in examples(page):
         match language:
@@ -155,7 +176,7 @@ def test_every_code_setting_and_command_is_documented():
 
 
 def test_the_documented_graph_model_is_what_is_stored(
-    server, demo_export, owner, connect, workspace, bolt
+    server, demo_export, owner, connect, workspace, bolt, add_code
 ):
     owner.restore(io.BytesIO(demo_export))
     owner.configure(owner.workspace().config + "traits: {staged: {resources: [staging]}}")
@@ -186,6 +207,7 @@ def test_the_documented_graph_model_is_what_is_stored(
     team.acknowledge(back, "index", team.inbox(back, "index", "id")[0]["id"])
     [told, *_] = team.messages(back, "back", "id")
     ask(back, "acknowledgeMessages", channelId=team.channel_of(back, "back"), messageIds=told)
+    add_code()
 
     page = (ROOT / "docs/graph-model.md").read_text()
     nodes = re.findall(r"^\| `([A-Z]\w+)` \| (.*) \|$", page, re.MULTILINE)

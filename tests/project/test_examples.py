@@ -2,6 +2,7 @@
 
 import pytest
 from support.folders import ROOT
+from support.shop import Shop
 
 from workseal.rules.config.reader import read_config
 
@@ -59,3 +60,23 @@ def test_no_item_is_done_with_nothing_to_show(owner, worker, refuses, name, fiel
 
     with refuses("NOTES_MISSING", *["REVIEW_REQUIRED"] * (name == "review")):
         worker.advance(item.id, "COMPLETE")
+
+
+def test_with_the_code_workflow_work_lands_or_is_approved(owner, enrol, connect, refuses):
+    shop = Shop(owner, enrol, connect, (EXAMPLES / "workflows" / "code.yaml").read_text())
+    owner.create_item("An epic", id="epic", type="epic")
+    owner.create_item("A change", id="change", parent_id="epic", traits=["sensitive"])
+    owner.create_item("A question", id="question", type="research")
+    with refuses("NOTES_MISSING", "REVIEW_REQUIRED"):
+        shop.author.advance("question", "COMPLETE")
+
+    shop.prepare("change")
+    assert shop.lacks("change") == ["PERSON_REQUIRED", "NOT_LANDED"]
+    shop.approve("change", by=owner)
+    shop.land("change")
+    shop.author.claim_item("question")
+    write_what_is_due(shop.author, "question", "WORK")
+    shop.author.submit("question")
+    shop.approve("question")
+
+    assert [item.outcome for item in owner.items()] == ["DONE"] * 3
