@@ -1,15 +1,13 @@
 """The fixture `project`: a workspace with `code:`, its repository and its team."""
 
-import shutil
-
 import pytest
-from support.repositories import Project
+from support.repositories import HAS_SANDBOX, NO_SANDBOX, Project
 
 
 @pytest.fixture
 def project(workseal, home, owner, connect, tmp_path, monkeypatch):
-    if not shutil.which("bwrap"):
-        pytest.skip("bubblewrap is not installed")
+    if not HAS_SANDBOX:
+        pytest.skip(NO_SANDBOX)
     actors = {
         "dev": {"max_concurrent_tasks": 100},
         "critic": {},

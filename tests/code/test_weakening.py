@@ -122,6 +122,25 @@ def test_the_rules_are_not_changed_by_those_who_work_under_them(project):
         assert concern == f"It changes the rules that agents work under: {name}."
 
 
+def test_a_test_whose_name_changes_at_every_run_is_not_lost(project):
+    unstable = "import os\nglobals()[f'test_{os.urandom(8).hex()}'] = lambda: None\n"
+    project.main.commit({"tests/test_unstable.py": unstable})
+
+    project.ready({"a": {"new.py": ""}})
+    project.land()
+
+    assert project.state("a") == "DONE"
+
+
+def test_mending_a_module_that_did_not_load_loses_no_test(project):
+    project.configure(PYTEST)
+    project.main.commit({"calc.py": "def add(:\n"})
+
+    project.ready({"a": {"calc.py": CALC}})
+
+    assert project.obstacles("a") == []
+
+
 def test_a_person_can_approve_a_change_to_what_the_tests_demand(project):
     project.ready({"a": {"calc.py": BROKEN, FILE: TESTS.replace("test_add", "old_add")}})
 

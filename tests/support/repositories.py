@@ -3,13 +3,16 @@
 import json
 import os
 import shlex
-import shutil
 import subprocess
 import sys
 
 import pytest
 
-needs_sandbox = pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap is not installed")
+_TRIAL = "bwrap --unshare-all --ro-bind /usr /usr --proc /proc --symlink usr/lib /lib"
+_TRIAL += " --symlink usr/lib64 /lib64 /usr/bin/true"
+HAS_SANDBOX = subprocess.run(_TRIAL, shell=True, capture_output=True).returncode == 0
+NO_SANDBOX = "bubblewrap is not installed, or can't run here"
+needs_sandbox = pytest.mark.skipif(not HAS_SANDBOX, reason=NO_SANDBOX)
 
 PYTHON = shlex.quote(sys.executable)
 QUICK = f"{PYTHON} -S check.py"

@@ -61,7 +61,12 @@ class Runner:
 
     def lost_tests(self, check: CheckDefinition, before: str, after: Run) -> list[str]:
         """Name the tests that run at `before`, and that `after` skipped or doesn't have."""
-        if not check.report or not (lost := _lost(self.run(check, before), after)):
+        if not check.report:
+            return []
+        first = self.run(check, before)
+        if first.report is None:  # Perhaps only its setup was unlucky.
+            first = self.run_with_retry(check, before)
+        if not (lost := _lost(first, after)):
             return []
         # A test whose name is made anew at each run only seems lost.
         second = self.run(check, before, again=True)

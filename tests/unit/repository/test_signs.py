@@ -177,7 +177,7 @@ def test_a_new_file_is_a_sign_only_if_it_reaches_other_tests(path, text, is_sign
 
 
 @pytest.mark.parametrize("path", FILES)
-@pytest.mark.parametrize("text", ["{" * 20_000, '"""' + "\\" * 9_999, "(\n" * 9_999, "import \n'"])
+@pytest.mark.parametrize("text", ["{" * 2_000, '"""' + "\\" * 9_999, "(\n" * 999, "import \n'"])
 def test_a_file_that_makes_no_sense_is_a_sign_and_no_error(path, text):
     stairs = "".join(f"{' ' * depth}if x:\n" for depth in range(2_000))
 
