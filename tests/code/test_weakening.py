@@ -55,6 +55,13 @@ def test_a_test_is_not_emptied_today_so_that_the_code_can_break_tomorrow(project
     needs_a_person(project, {FILE: TESTS.replace(ASSERTION, "    add(2, 3)\n")}, "may weaken")
 
 
+def test_protected_code_is_read_as_a_test_wherever_it_is(project):
+    project.configure(protected=["acceptance/"])
+    project.main.commit({"acceptance/sums.js": "expect(add(1, 2)).toBe(3);\n"})
+
+    needs_a_person(project, {"acceptance/sums.js": "add(1, 2);\n"}, "may weaken")
+
+
 def test_the_code_does_not_remove_a_test_from_outside_the_tests(project):
     project.main.commit(FIRST_TEST)
 

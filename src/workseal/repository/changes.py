@@ -52,7 +52,7 @@ class Change:
             found += self._runners.concerns(self.files, checks)
         for file in self.files:
             is_test = file.path in paths.TESTS or (
-                file.path in self._protected and file.path.endswith(".py")
+                file.path in self._protected and is_code(file.path)
             )
             if is_test and file.path not in paths.MANIFESTS and (sign := self._sign_in(file)):
                 found.append(f"It may weaken the tests: in {named([file.path])} it {sign}.")

@@ -12,6 +12,7 @@ from pathlib import PurePosixPath
 _BRACED = """.go .js .jsx .mjs .cjs .ts .tsx .mts .cts .java .kt .scala .groovy .rs .c .cc .cpp .h
     .hpp .cs .swift .php .dart .json"""
 _INDENTED = (".py", ".rb", ".sh", ".bash", ".bats", ".ex", ".exs", ".yaml", ".yml", ".toml")
+_DATA = (".json", ".toml", ".yaml", ".yml")
 _MAX_DEPTH = 40
 
 _QUOTED = r""" "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])*' """
@@ -52,7 +53,7 @@ class Statement:
 
 def is_code(path: str) -> bool:
     suffix = PurePosixPath(path).suffix
-    return suffix in (*_BRACED.split(), *_INDENTED) and suffix not in (".json", ".toml")
+    return suffix in (*_BRACED.split(), *_INDENTED) and suffix not in _DATA
 
 
 def outline(path: str, text: str) -> list[Statement]:
