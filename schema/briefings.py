@@ -111,7 +111,9 @@ class _Gatherer:
         )
         last = submissions[-1] if submissions else None
         own = [check for check in checks or () if last and check.submission_id == last.id]
+        earlier = [d for d in decisions or () if d.attribution.seq < item.submitted_seq]
         return CodeRecords(
+            earlier_requests=[d for d in reversed(earlier) if not d.approves][: self.most],
             submission=last,
             inspected=await by.shown(lookups.EVENT, last and last.inspected_seq),
             returned=await by.shown(lookups.EVENT, last and last.returned_seq),

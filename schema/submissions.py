@@ -96,7 +96,7 @@ class Submission:
     @field(bool)
     @staticmethod
     async def has_persons_approval(root: submissions.Submission, info: Info) -> bool:
-        """Whether it is current, and a person approved it or submitted it."""
+        """Whether it is current, and a person made it or approved it after its last concern."""
         situation = await _situation(root, info)
         return situation is not None and demands.has_persons_approval(situation)
 

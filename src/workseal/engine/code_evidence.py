@@ -11,6 +11,7 @@ from workseal.engine.working_set import WorkingSet
 from workseal.records.declaration import RecordKind
 from workseal.records.kinds import CHECKS, DECISIONS, SUBMISSIONS, WAIVERS
 from workseal.rules.code.evidence import NO_EVIDENCE, Evidence, below_parent, in_this_round
+from workseal.rules.code.submissions import Submission, SubmissionState
 from workseal.rules.config.model import Config
 from workseal.rules.config.workflows import Workflow
 from workseal.rules.work.items import Item
@@ -47,8 +48,9 @@ async def evidence_of(
     found: dict[RecordKind[Any], list[Any]] = defaultdict(list)
     for kind in _kinds(item, workflow, config):
         found[kind] = await _of_item(state, kind, item.id)
+    followed = await _followed_by(state, in_this_round(found[SUBMISSIONS], item))
     evidence = Evidence(
-        config.code, found[SUBMISSIONS], found[CHECKS], found[DECISIONS], found[WAIVERS]
+        config.code, found[SUBMISSIONS], found[CHECKS], found[DECISIONS], found[WAIVERS], followed
     )
     is_code = workflow.code.is_required or evidence.submissions
     if not (is_code and item.done_children) or item.open_children:
@@ -61,6 +63,15 @@ async def evidence_of(
     planners = [state.actors.get(child.placed_by or "") for child in children if child.placed_by]
     below = below_parent(item, evidence, workers, filter(None, planners), seq)
     return replace(evidence, below=below, below_seq=seq)
+
+
+async def _followed_by(state: WorkingSet, submission: Submission | None) -> list[Submission]:
+    if submission is None or submission.state is not SubmissionState.OPEN:
+        return []
+    by_commit = SUBMISSIONS.by("commit")
+    await state.load(want_all(by_commit, submission.follows))
+    found = [each for name in submission.follows for each in await state.find_all(by_commit, name)]
+    return sorted(found, key=attrgetter("attribution.seq"))
 
 
 async def _of_item(state: WorkingSet, kind: RecordKind[Any], item_id: str) -> list[Any]:

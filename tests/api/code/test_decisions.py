@@ -174,3 +174,30 @@ def test_work_with_no_code_completes_on_its_approval(owner, worker, other, refus
     other.review_item("essay", "APPROVE", "Better.")
 
     assert owner.item("essay").outcome == "DONE"
+
+
+def test_a_person_answers_only_for_the_concerns_that_it_could_have_seen(shop, owner):
+    plan(owner, "cart")
+    shop.submit("cart")
+    shop.approve("cart", by=owner)
+    assert not shop.check("cart").has_persons_approval
+
+    for concerns in (["It skips a test."], ["It skips a test.", "It drops another."]):
+        shop.check("cart", concerns=concerns)
+        assert shop.lacks("cart") == ["PERSON_REQUIRED", "NOT_LANDED"]
+        shop.approve("cart", by=owner)
+        assert shop.check("cart", concerns=concerns).has_persons_approval
+        assert shop.lacks("cart") == ["NOT_LANDED"]
+
+
+@pytest.mark.parametrize(("again", "about"), [("cart", " to this same commit"), ("amended", "")])
+def test_the_next_reviewer_sees_what_the_last_one_asked_for(shop, owner, again, about):
+    plan(owner, "cart")
+    commit = shop.submit("cart")
+    owner.review_item("cart", "REQUEST_CHANGES", "It has a back door.", commit=commit)
+
+    shop.submit("cart", again)
+
+    text = shop.reviewer.briefing("cart").text
+    assert f"Changes requested earlier{about} · " in text
+    assert "> | It has a back door." in text

@@ -60,6 +60,33 @@ def test_an_earlier_submission_of_the_same_commit_cannot_land(shop, owner, refus
         shop.host.begin_landing(sha("base"), merges, [shop.envelope(merges[0][1])])
 
 
+def test_work_built_on_another_items_commit_lands_after_it(shop, owner, refuses):
+    plan(owner, "high", low={"traits": ["grave"]})
+    shop.submit("high")
+    shop.prepare("low")
+    shop.check("high", includes=[sha("low")])
+    shop.approve("high")
+    with refuses("NOT_LANDED", saying=sha("low")[:12]):
+        shop.begin("high")
+
+    shop.approve("low", by=owner)
+    shop.land("low")
+    shop.land("high")
+
+    assert roles(owner, "low", "high") == ["TERMINAL"] * 2
+
+
+def test_two_items_with_one_commit_do_not_wait_for_each_other(shop, owner):
+    plan(owner, "first", "second")
+    for item_id in ("first", "second"):
+        shop.submit(item_id, "shared")
+    for item_id in ("first", "second"):
+        shop.check(item_id)
+        shop.approve(item_id)
+
+    assert [len(each.obstacles) for each in owner.merge_queue()] == [0, 1]
+
+
 def test_one_lander_works_at_a_time(shop, owner, enrol, refuses):
     plan(owner, "a", "b")
     shop.prepare("a")

@@ -92,6 +92,7 @@ async def _inspect(
         "fileCount": found.file_count,
         "needsPerson": bool(found.concerns),
         "includes": sorted(each.attribution.seq for each in included),
+        "follows": sorted({each.commit for each in pinned if each.item_id != submission.item_id}),
         "contributors": sorted({each.party for each in included}),
     }
     text = {"files": list(found.files), "concerns": list(found.concerns), "diff": found.diff}

@@ -106,10 +106,14 @@ def approvals(situation: Situation) -> list[ReviewDecision]:
 
 
 def has_persons_approval(situation: Situation) -> bool:
-    """Whether a person has answered for what the submission changes."""
-    submission = submission_of(situation)
-    is_own = submission is not None and submission.by_person
-    return is_own or any(decision.by_person for decision in approvals(situation))
+    """Whether a person made the submission, or approved it after its concerns were found."""
+    if (submission := submission_of(situation)) is None:
+        return False
+    since = submission.concerned_seq if submission.concerns else None
+    return submission.by_person or any(
+        decision.by_person and since is not None and decision.attribution.seq > since
+        for decision in approvals(situation)
+    )
 
 
 def relied_on(situation: Situation) -> list[int]:
@@ -156,7 +160,8 @@ def lacks_approvals(situation: Situation) -> int:
 
 
 def lacks_person(situation: Situation) -> bool:
-    if required_reviews(situation).needs_person:
-        return not any(decision.by_person for decision in approvals(situation))
+    is_asked_for = required_reviews(situation).needs_person
+    if is_asked_for and not any(decision.by_person for decision in approvals(situation)):
+        return True
     submission = submission_of(situation)
     return bool(submission and submission.concerns) and not has_persons_approval(situation)

@@ -30,6 +30,7 @@ class Evidence:
     checks: Sequence[Check] = ()
     decisions: Sequence[ReviewDecision] = ()
     waivers: Sequence[Waiver] = ()
+    followed: Sequence[Submission] = ()  # Those of the commits that its open submission follows.
     below: Below = Below.NOTHING
     below_seq: int | None = None  # The landing or the waiver that `below` rests on.
 

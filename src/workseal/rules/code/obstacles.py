@@ -73,10 +73,10 @@ def person_required(situation: Situation) -> Obstacle | None:
     if not (_awaits_decisions(situation) and demands.lacks_person(situation)):
         return None
     item_id = situation.item.id
-    if demands.required_reviews(situation).needs_person:
-        why = "its workflow asks for one"
+    if (submission := demands.open_submission(situation)) and submission.concerns:
+        why = "its inspection found that it changes what the tests demand, or the agents' rules"
     else:
-        why = "it changes what the tests demand, or the rules that agents work under"
+        why = "its workflow asks for one"
     return Obstacle(
         Code.PERSON_REQUIRED,
         message=f"{item_id} needs a person's approval, since {why}.",
@@ -91,6 +91,26 @@ def _awaits_decisions(situation: Situation) -> bool:
     if situation.item.role is not Role.REVIEW:
         return False
     return bool(demands.open_submission(situation)) or not demands.needs_commit(situation)
+
+
+def follows_another(situation: Situation) -> Obstacle | None:
+    """Landing it would land another item's open commit, without that item's checks and reviews."""
+    if (submission := demands.open_submission(situation)) is None:
+        return None
+    ahead = [
+        other.commit[:12]
+        for other in situation.code.followed
+        if other.state is SubmissionState.OPEN and other.item_id != submission.item_id
+        if other.commit != submission.commit or other.attribution.seq < submission.attribution.seq
+    ]
+    if not ahead:
+        return None
+    return Obstacle(
+        Code.NOT_LANDED,
+        message=f"{submission.item_id} contains {listed(ahead)}, which another item has in review.",
+        remedy="It waits until that lands or is returned. `workseal trace` names the item.",
+        ids=(submission.item_id,),
+    )
 
 
 def not_landed(situation: Situation) -> Obstacle | None:

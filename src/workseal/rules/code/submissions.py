@@ -53,9 +53,11 @@ class Submission:
     files: tuple[str, ...] = ()
     file_count: int | None = None
     concerns: tuple[str, ...] = ()  # Why a person must approve it.
+    concerned_seq: int | None = None  # The inspection that found the newest of them.
     # The other submissions whose commits it contains: their events, and their authors' parties.
     included_seqs: tuple[int, ...] = ()
     contributors: tuple[str, ...] = ()
+    follows: tuple[str, ...] = ()  # Its commits that were submitted for other items too.
 
     returned_seq: int | None = None
     return_reason: ReturnReason | None = None
@@ -137,6 +139,8 @@ def _inspected(submission: Submission, event: Event) -> Submission:
     concerns = detail["concerns"] or ([PLACEHOLDER] if detail["needsPerson"] else [])
     return replace(
         submission,
+        concerned_seq=event.seq if set(concerns) - set(earlier) else submission.concerned_seq,
+        follows=tuple(dict.fromkeys((*submission.follows, *detail["follows"]))),
         inspected_seq=event.seq,
         inspected_under=detail["under"] if is_trusted else None,
         base=detail["base"],

@@ -10,6 +10,7 @@ import orjson
 USUAL_TESTS = (
     *("tests/", "test/", "spec/", "__tests__/", "testdata/", "conftest.py"),
     *("test_*.py", "*_test.*", "*.test.*", "*.spec.*"),
+    *("fixtures/", "__snapshots__/", "*.snap", "*.golden"),
 )
 
 

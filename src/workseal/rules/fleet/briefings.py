@@ -29,7 +29,7 @@ class Section(IntEnum):
     ITEM = 1
     HOST_STATE = 2
     WHY_IT_CAME_BACK = 3
-    SUBMITTED_COMMIT = 4
+    SUBMITTED_WORK = 4
     NEXT_MOVES = 5
     NOTES_OWED = 6
     UNREAD_INBOX = 7

@@ -27,11 +27,18 @@ class CodeRecords:
     returned: Event | None = None
     checks: Sequence[tuple[Check, str]] = ()  # Each with its output, if it failed.
     decisions: Sequence[ReviewDecision] = ()
+    earlier_requests: Sequence[ReviewDecision] = ()  # For changes, in earlier rounds, newest first.
     target: str | None = None
     needs_decision: bool = False
 
     def attributions(self) -> list[Attribution]:
-        records = (self.submission, self.inspected, self.returned, *self.decisions)
+        records = (
+            self.submission,
+            self.inspected,
+            self.returned,
+            *self.decisions,
+            *self.earlier_requests,
+        )
         checked = [check.attribution for check, _ in self.checks]
         return [*(record.attribution for record in records if record), *checked]
 
@@ -62,7 +69,7 @@ def _why_it_came_back(code: CodeRecords, by: Author) -> Iterator[Entry]:
 
 
 def _what_was_submitted(code: CodeRecords, by: Author) -> Iterator[Entry]:
-    section, submission = Section.SUBMITTED_COMMIT, code.submission
+    section, submission = Section.SUBMITTED_WORK, code.submission
     if submission:
         merged = f" as {submission.merge_commit}" if submission.merge_commit else ""
         header = f"Commit {submission.commit} · {submission.state}{merged}"
@@ -76,6 +83,12 @@ def _what_was_submitted(code: CodeRecords, by: Author) -> Iterator[Entry]:
         yield Entry(section, header, "\n".join(_files(submission.files)))
     yield from (_check(section, check, by) for check, _ in code.checks)
     yield from (_decision(section, each, by, Rank.CONTEXT) for each in code.decisions)
+    for place, request in enumerate(code.earlier_requests):
+        is_same = submission is not None and request.commit == submission.commit
+        about = " to this same commit" if is_same else ""
+        header = f"Changes requested earlier{about} · {by(request.attribution)}"
+        rank = Rank.CORE if is_same or not place else Rank.CONTEXT
+        yield Entry(section, header, request.message, rank)
 
 
 def _how_to_review(item: Item, code: CodeRecords) -> Entry:
@@ -85,11 +98,13 @@ def _how_to_review(item: Item, code: CodeRecords) -> Entry:
         base = submission.base if code.inspected else shlex.quote(code.target or "HEAD")
         lines.append(f"git diff {base}...{submission.commit}")
         commit = f" --commit {submission.commit}"
+    elif item.done_children:
+        lines.append(
+            f"workseal tree {item.id}  # Its children are its work. Do they do all it asks?"
+        )
     for flag in ("--approve", "--request-changes"):
         lines.append(f"workseal review {item.id} {flag}{commit} -m 'What you found'")
-    return Entry(
-        Section.SUBMITTED_COMMIT, "To review it, if you didn't work on it", "\n".join(lines)
-    )
+    return Entry(Section.SUBMITTED_WORK, "To review it, if you didn't work on it", "\n".join(lines))
 
 
 def _check(section: Section, check: Check, by: Author) -> Entry:

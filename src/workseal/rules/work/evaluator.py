@@ -80,6 +80,7 @@ def _code_obstacles(situation: Situation, trigger: Trigger) -> list[Obstacle | N
         code.checks_missing(situation),
         code.approval_missing(situation),
         code.person_required(situation),
+        code.follows_another(situation),
         code.not_landed(situation),
     ]
 
@@ -89,7 +90,8 @@ def landing_obstacles(situation: Situation) -> list[Obstacle]:
     if outside := code.not_in_review(situation.item):
         return [outside]
     obstacles = gate_obstacles(situation, Trigger.COMPLETE, takes_claim=False)
-    return [obstacle for obstacle in obstacles if obstacle.code is not Code.NOT_LANDED]
+    landing_itself = code.not_landed(situation)
+    return [obstacle for obstacle in obstacles if obstacle != landing_itself]
 
 
 def review_obstacles(situation: Situation) -> list[Obstacle]:
