@@ -1,7 +1,7 @@
 """Reads which tests passed, failed and were skipped from a JUnit report, which may be hostile."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 
@@ -9,6 +9,8 @@ from workseal.evidence.errors import EvidenceError
 
 MAX_REPORT_BYTES = 32 * 2**20
 _MAX_DEPTH = 64
+# All of these fit in the end of the output that a briefing shows.
+_EXPLAINED_FAILURES, _MAX_EXPLANATION = 3, 600
 _SUITES = ("testsuites", "testsuite")
 # GoogleTest and CTest give a test's outcome in the attribute `status` or `result`.
 _NOT_RUN = {"notrun", "disabled", "skipped", "suppressed"}
@@ -22,6 +24,7 @@ class Report:
     passed: tuple[str, ...] = ()
     failed: tuple[str, ...] = ()
     skipped: tuple[str, ...] = ()
+    explanations: tuple[str, ...] = field(default=(), compare=False)  # Of the first failures.
 
     @property
     def total(self) -> int:
@@ -34,17 +37,36 @@ def read_junit(data: bytes | str) -> Report:
 
     root = _parse(data)
     passed, failed, skipped = [], [], []
+    explanations: list[str] = []
     for suite, element in _cases(root, ""):
         case: Any = TestCase.fromelem(element)  # type: ignore[no-untyped-call]
         name = ".".join(filter(None, (element.get("classname", suite), case.name))) or "(unnamed)"
         marks = {element.get(key, "").lower() for key in ("status", "result")}
         if case.is_failure or case.is_error or marks & _FAILED:
             failed.append(name)
+            if len(explanations) < _EXPLAINED_FAILURES and (said := _explanation(element)):
+                explanations.append(_shortened(f"{name} failed:\n{said}"))
         elif case.is_skipped or marks & _NOT_RUN:
             skipped.append(name)
         else:
             passed.append(name)
-    return Report(tuple(passed), tuple(failed or _failed_suites(root)), tuple(skipped))
+    failed = failed or _failed_suites(root)
+    return Report(tuple(passed), tuple(failed), tuple(skipped), tuple(explanations))
+
+
+def _explanation(case: Element) -> str:
+    """Return what the runner says of a failure. Go's says only "Failed" of a subtest's parent."""
+    for child in case:
+        if child.tag in ("failure", "error"):
+            message, text = child.get("message", "").strip(), (child.text or "").strip()
+            return text if message in text or message == "Failed" else f"{message}\n{text}".strip()
+    return ""
+
+
+def _shortened(text: str) -> str:
+    """Keep both ends, since some runners give the cause first and others last."""
+    half = _MAX_EXPLANATION // 2
+    return text if len(text) <= _MAX_EXPLANATION else f"{text[:half]}\n...\n{text[-half:]}"
 
 
 class _Builder(TreeBuilder):

@@ -56,7 +56,9 @@ def judged(result: CheckResult, report: Report | None, *, needs_report: bool) ->
         failed_tests=report.failed,
     )
     if report.failed:
-        return with_failure(result, "The report has failed tests.") if result.passed else result
+        # A runner's last lines may be about other tests, so the failures are repeated after them.
+        said = [*report.explanations, *["The report has failed tests."] * result.passed]
+        return with_failure(result, "\n".join(said)) if said else result
     if needs_report and not report.passed:
         return with_failure(result, "The report shows no test that ran.")
     return result

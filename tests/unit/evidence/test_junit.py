@@ -4,6 +4,7 @@ import pytest
 
 from workseal.evidence.errors import EvidenceError
 from workseal.evidence.junit import MAX_REPORT_BYTES, Report, read_junit
+from workseal.evidence.statements import CheckResult, judged
 
 CASES = """
 <testcase classname="c" name="é"><system-out>failure</system-out></testcase>
@@ -41,6 +42,19 @@ def test_a_report_is_read_in_the_encoding_that_it_names(encoding):
 )
 def test_a_suite_that_failed_outside_its_tests_is_a_failure(suite):
     assert read_junit(f'{suite}<testcase name="a"/></testsuite>') == Report(("s.a",), ("s",))
+
+
+def test_the_output_ends_with_why_the_first_tests_failed():
+    case = '<testcase classname="go" name="{}"><failure message="Failed">{}</failure></testcase>'
+    cases = [case.format("Parent", "")]
+    cases += [case.format(f"T{n}", f"got {n} {'.' * 9_000} want 9") for n in range(9)]
+    report = read_junit(f"<testsuite>{''.join(cases)}</testsuite>")
+    ran = CheckResult(name="tests", definition="", commit="", passed=False, output="PASS\n" * 999)
+
+    end = judged(ran, report, needs_report=True).output[-2_000:]
+
+    assert "go.T0 failed:\ngot 0" in end
+    assert end.count("want 9") == 3
 
 
 @pytest.mark.parametrize(
