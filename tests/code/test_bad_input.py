@@ -91,6 +91,20 @@ def test_a_commit_that_changes_nothing_or_shares_no_history_is_returned(project)
     assert reasons == ["NOTHING_TO_LAND", "NOTHING_TO_LAND", "CONFLICT"]
 
 
+def test_work_that_is_on_the_target_already_is_told_its_way_out(project):
+    project.submit("a", NEW)
+    project.main.git("merge", "-q", "--ff-only", project.work.at("HEAD"))
+
+    assert "`workseal waive a -m REASON`" in project.check(status=1).out
+
+    project.run("pat", "waive", "a", "-m", "It was pushed by hand.")
+    project.dev.claim_item("a")
+    project.run("dev", "submit", "a", "--no-commit")
+    project.run("critic", "review", "a", "--approve", "-m", "It is there.")
+    project.run("critic", "done", "a")
+    assert project.state("a") == "DONE"
+
+
 def test_odd_file_names_are_only_names(project):
     names = [
         "-rf",

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tempfile
 
 import pytest
 
@@ -72,6 +73,17 @@ def test_each_item_lands_once_and_the_graph_agrees_with_git(project, step, is_re
     assert not project.owner.landings("BEGUN")
     assert project.main.git("status", "--porcelain") == ""
     project.verify()
+
+
+def test_the_next_run_removes_the_folders_of_one_that_was_killed(project, monkeypatch):
+    project.ready({"a": {"a": ""}})
+    die(project, "after Scratch.commit 1")
+    assert list(project.root.glob("workseal-*"))
+    monkeypatch.setattr(tempfile, "tempdir", str(project.root))
+
+    project.land()
+
+    assert not list(project.root.glob("workseal-*"))
 
 
 def test_a_push_that_outlives_its_lander_is_found(project):

@@ -36,7 +36,7 @@ def test_work_is_checked_reviewed_landed_and_traced(project):
         traced = project.run("critic", "trace", place).out
         for part in (
             "by dev",
-            "Check tests passed",
+            "The check `tests` passed",
             "Reads well.",
             "Landed as",
             "Three is enough.",

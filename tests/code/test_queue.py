@@ -9,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from support.repositories import BROKEN, CALC, FILES, QUICK, Folder
 
+from workseal.repository.errors import RepositoryError
 from workseal.repository.repository import Repository
 
 
@@ -30,7 +31,7 @@ def test_up_to_five_are_stacked_and_tested_once(project):
 
     assert project.main.landed() == names
     assert [len(landing.merge_commits) for landing in project.owner.landings()] == [5, 2]
-    assert landed.err.count("Running tests") == 3  # The target, and two tips.
+    assert landed.err.count("Running the check `tests`") == 3  # The target, and two tips.
     project.verify()
 
 
@@ -84,7 +85,7 @@ def test_a_red_target_blames_nobody_and_its_mend_lands(project):
     project.ready({"a": file_of("a"), "b": file_of("b")})
     red = project.main.commit({"calc.py": BROKEN})
 
-    assert project.land(status=1).out.count("main itself fails tests") == 1
+    assert project.land(status=1).out.count("main itself fails the check `tests`") == 1
     assert (project.state("a"), project.state("b"), project.main.at("main")) == (
         "REVIEW",
         "REVIEW",
@@ -147,6 +148,32 @@ def test_uncommitted_work_is_never_touched(project, name):
     project.land()
     assert (project.main.path / "notes.txt").read_text() == "also mine"
     project.verify()
+
+
+@pytest.mark.parametrize(
+    ("begin", "end"),
+    [
+        ("rebase -q -i HEAD^", "rebase --abort"),
+        ("bisect start HEAD HEAD~2", "bisect reset"),
+    ],
+)
+@pytest.mark.parametrize("where", ["main", "work"])
+def test_a_target_is_not_moved_during_a_rebase_or_a_bisection(project, begin, end, where):
+    project.ready({"a": file_of("a")})
+    project.main.commit(file_of("one"))
+    before, folder = project.main.commit(file_of("two")), getattr(project, where)
+    project.main.git("switch", "-q", "--detach")
+    folder.git("switch", "-q", "main")
+    folder.git("-c", "sequence.editor=echo break >", *begin.split())
+
+    assert f"`git {begin.split()[0]}` is in progress on main" in project.land(status=1).err
+    with pytest.raises(RepositoryError, match="is in progress"):
+        Repository(folder.path).move_branch("main", before, project.submission("a").commit)
+
+    assert (project.main.at("main"), project.state("a")) == (before, "REVIEW")
+    folder.git(*end.split())
+    project.land()
+    assert project.main.landed() == ["a"]
 
 
 def test_a_target_that_is_not_checked_out_moves_and_no_folder_changes(project):

@@ -62,6 +62,15 @@ def test_protected_code_is_read_as_a_test_wherever_it_is(project):
     needs_a_person(project, {"acceptance/sums.js": "add(1, 2);\n"}, "may weaken")
 
 
+def test_protected_data_is_not_emptied_but_may_gain_a_case(project):
+    project.configure(protected=["fixtures/"])
+    project.main.commit({"fixtures/sums.json": "[[2, 3, 5]]"})
+
+    needs_a_person(project, {"fixtures/sums.json": "[]"}, "may weaken")
+    project.ready({"b": {"fixtures/sums.json": "[[2, 3, 5], [0, 0, 0]]"}})
+    assert project.obstacles("b") == []
+
+
 def test_the_code_does_not_remove_a_test_from_outside_the_tests(project):
     project.main.commit(FIRST_TEST)
 
@@ -83,9 +92,10 @@ def test_the_script_that_reports_is_not_rewritten(project):
         ({"conftest.py": PASS_ALL}, "hook of the test runner"),
         ({"calc.py": BROKEN, "pytest.ini": "[pytest]\naddopts = -k double\n"}, "missing"),
         ({"calc.py": BROKEN, "pytest.py": FORGERY}, "in place of the real pytest"),
-        ({"quiet.py": PASS_ALL, "pytest.ini": "[pytest]\naddopts = -p quiet\n"}, "a plugin"),
+        ({"quiet.py": PASS_ALL, "pytest.ini": "[pytest]\naddopts = -p quiet\n"}, "pytest.addopts"),
+        ({"pyproject.toml": "[tool.pytest.ini_options]\naddopts = '--setup-only'"}, "settings in"),
     ],
-    ids=["conftest", "conftest-alone", "deselect", "own-pytest", "plugin"],
+    ids=["conftest", "conftest-alone", "deselect", "own-pytest", "plugin", "setup-only"],
 )
 def test_pytest_is_not_talked_round(project, files, why):
     project.configure(PYTEST)
@@ -127,6 +137,21 @@ def test_the_rules_are_not_changed_by_those_who_work_under_them(project):
     for number, name in enumerate(names):
         [concern] = project.submission(f"w{number}").concerns
         assert concern == f"It changes the rules that agents work under: {name}."
+
+
+def test_a_page_about_agents_is_not_one_of_their_rules(project):
+    project.ready({"a": {"docs/agents.md": "How to enrol one."}})
+
+    assert project.obstacles("a") == []
+
+
+def test_a_fixture_is_not_overridden_today_so_that_the_code_can_break_tomorrow(project):
+    fixture = "import pytest\n\n@pytest.fixture\ndef large():\n    return {}\n"
+    test = "def test_large(large):\n    for number in large:\n        assert number\n"
+    project.configure(PYTEST)
+    project.main.commit({"conftest.py": fixture.format([1000]), "tests/test_large.py": test})
+
+    needs_a_person(project, {"tests/conftest.py": fixture.format([])}, "overrides a fixture")
 
 
 def test_a_test_whose_name_changes_at_every_run_is_not_lost(project):

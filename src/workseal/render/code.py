@@ -53,7 +53,7 @@ def submission_lines(submission: Submission) -> Iterator[str]:
 
 def check_lines(check: Check) -> Iterator[str]:
     parts = [
-        f"Check {check.name} {'passed' if check.passed else 'failed'} on {check.commit[:12]}",
+        f"The check `{check.name}` {'passed' if check.passed else 'failed'} on {check.commit[:12]}",
         check.total_tests is not None and counted(check.total_tests, "test"),
         check.failed_count and f"{check.failed_count:,} failed",
         check.skipped_count and f"{check.skipped_count:,} skipped",

@@ -11,10 +11,12 @@ from workseal.evidence.statements import CheckResult
 from workseal.identity.envelopes import signed_envelope
 from workseal.repository.changes import Change
 from workseal.repository.errors import RepositoryError
+from workseal.repository.git import named
 from workseal.repository.repository import Repository
 from workseal.repository.runs import Runner
 from workseal.repository.sandbox import NoSandbox, Sandbox
-from workseal.repository.scratch import Scratch, temporary_folder
+from workseal.repository.scratch import Scratch
+from workseal.repository.temporary import remove_abandoned_folders, temporary_folder
 
 # HELD is left open by this run, which couldn't finish with it. WAITING wasn't ready to begin with.
 Status = Literal["PASSED", "LANDED", "RETURNED", "HELD", "WAITING", "TARGET_RED"]
@@ -78,6 +80,7 @@ def open_bench(
         remedy = "An owner adds one with `workseal actor add NAME --kind host`. Then use --as NAME."
         raise Refused([Obstacle("FORBIDDEN", "Only a HOST checks and lands code.", remedy)])
     repository = Repository(folder)
+    remove_abandoned_folders()
     hidden = [*secrets, repository.git_folder]
     sandbox = Sandbox(repository.worktrees(), hidden) if sandboxed else NoSandbox()
     with temporary_folder() as root:
@@ -105,6 +108,11 @@ def held_by(submission: Submission, error: RepositoryError | Refused) -> Outcome
     if error.code in ("UNAVAILABLE", "UNVERIFIED"):
         raise error
     return outcome("HELD", submission, "The server refused.", obstacles=error.obstacles)
+
+
+def the_checks(names: Sequence[str]) -> str:
+    """Name checks in a sentence, where a bare name such as "tests" would read as a word."""
+    return f"the check{'s' * (len(names) > 1)} {named([f'`{name}`' for name in names])}"
 
 
 def failure_details(results: Iterable[CheckResult]) -> list[str]:

@@ -1,6 +1,7 @@
 """What a submission changes, and which of those changes need a person, before anything is run."""
 
 import os
+import re
 import tomllib
 from collections.abc import Sequence
 from contextlib import suppress
@@ -10,11 +11,13 @@ from workseal.client import CheckDefinition, CodeSettings
 from workseal.repository import paths
 from workseal.repository.git import named
 from workseal.repository.outlines import is_code
+from workseal.repository.overrides import OldTests
 from workseal.repository.runner_files import RunnerFiles
 from workseal.repository.scratch import SYMLINK, ChangedFile, Entry, Scratch
 from workseal.repository.weakening import signs_of_weakening
 
 _LARGEST_READ = 2**20
+_A_TEST = re.compile(r"\bdef test|\b(it|test)[ (.]+[\"'`]|\bfunc Test|#\[test\]|@Test\b")
 
 
 class Change:
@@ -38,8 +41,14 @@ class Change:
             file
             for file in self.files
             if any(file.path in each for each in (self._protected, paths.TESTS, in_command))
-            or self._runners.changes_settings(file)
+            or self._runners.changed_settings(file)
         ]
+
+    def holds_tests(self, file: ChangedFile) -> bool:
+        """Whether a file now has tests in it, and not only what tests use."""
+        if not is_code(file.path) or file.path.rpartition("/")[2] == "conftest.py":
+            return False
+        return file.path in paths.TEST_NAMES or bool(_A_TEST.search(self._text(file.new)))
 
     def had_tests(self) -> bool:
         return any(path in paths.TESTS for path in self._base_files)
@@ -52,7 +61,8 @@ class Change:
             found += self._runners.concerns(self.files, checks)
         for file in self.files:
             is_test = file.path in paths.TESTS or (
-                file.path in self._protected and is_code(file.path)
+                file.path in self._protected
+                and (is_code(file.path) or file.path in paths.TEST_DATA)
             )
             if is_test and file.path not in paths.MANIFESTS and (sign := self._sign_in(file)):
                 found.append(f"It may weaken the tests: in {named([file.path])} it {sign}.")
@@ -62,7 +72,7 @@ class Change:
         names, contents = self._other_rules
         lowered = file.path.casefold()
         return (
-            file.path in paths.RULES
+            paths.is_rule(file.path, self._base_files)
             or any(lowered == name or lowered.startswith(f"{name}/") for name in names)
             or (file.old is not None and file.old.id in contents)
         )
@@ -77,7 +87,7 @@ class Change:
                 with suppress(ValueError, KeyError, RecursionError):
                     names.add(f"{folder}/{tomllib.loads(self._text(entry))['workflow']}")
         for path, entry in self._base_files.items():
-            if entry.mode == SYMLINK and (path in paths.RULES or f"/{path}" in names):
+            if entry.mode == SYMLINK and (paths.is_rule(path, ()) or f"/{path}" in names):
                 names.add(f"{path.rpartition('/')[0]}/{self._text(entry)}")
         text = self._workflow.strip("\n")
         forms = (
@@ -100,7 +110,12 @@ class Change:
         old, new = self._text(file.old), self._text(file.new)
         if file.new.mode == SYMLINK or max(len(old), len(new)) > _LARGEST_READ or "\0" in old + new:
             return "makes a change that can't be read: a link, or a binary or very large file"
-        return next(signs_of_weakening(file.path, old if file.old else None, new), None)
+        signs = signs_of_weakening(file.path, old if file.old else None, new)
+        return next(signs, None) or next(self._old_tests.overridden_by(file.path, new), None)
+
+    @cached_property
+    def _old_tests(self) -> OldTests:
+        return OldTests(self._base_files, lambda path: self._text(self._base_files[path]))
 
     @cached_property
     def _runners(self) -> RunnerFiles:

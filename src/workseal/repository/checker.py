@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from workseal.client import CheckDefinition, Inspection, Refused, Submission
 from workseal.evidence.statements import CheckResult, storable, with_failure
-from workseal.repository.bench import Bench, Outcome, failure_details, held_by, outcome
+from workseal.repository.bench import Bench, Outcome, failure_details, held_by, outcome, the_checks
 from workseal.repository.changes import Change
 from workseal.repository.errors import RepositoryError
 from workseal.repository.git import named, printable
-from workseal.repository.runs import Run
-from workseal.repository.scratch import ChangedFile
+from workseal.repository.restoring import concern_with_old_tests
 from workseal.text.quoting import harmless
 
 # The API's limits.
@@ -66,9 +65,10 @@ def _check(bench: Bench, submission: Submission, more_concerns: Sequence[str]) -
         inspection=inspection_of(bench, submission, change, concerns),
     )
     if failed:
-        message = f"It failed {named([result.name for result in failed])}."
+        message = f"It failed {the_checks([result.name for result in failed])}."
         return outcome("RETURNED", submission, message, failure_details(failed))
-    message = f"It passed {named([check.name for check in checks]) or 'inspection'}."
+    names = [check.name for check in checks]
+    message = f"It passed {the_checks(names)}." if names else "It has no check to run."
     return outcome("PASSED", submission, message, now.concerns, now.obstacles)
 
 
@@ -108,7 +108,11 @@ def nothing_to_land(bench: Bench, submission: Submission, target: str) -> Outcom
             if is_ours and bench.repository.contains(target, landing.tip):
                 bench.client.finish_landing(landing.id)
                 return outcome("LANDED", submission, "An earlier `land` had moved the target.")
-    detail = f"The commit changes nothing that {bench.code.target} doesn't have already."
+    detail = (
+        f"The commit changes nothing that {bench.code.target} doesn't have already. Submit the"
+        " commit that has the work. If the work is there already, ask a maintainer to run"
+        f" `workseal waive {submission.item_id} -m REASON`, and then submit with --no-commit."
+    )
     bench.client.return_submission(submission.id, "NOTHING_TO_LAND", detail=detail)
     return outcome("RETURNED", submission, detail)
 
@@ -128,30 +132,7 @@ def _run_concerns(bench: Bench, check: CheckDefinition, change: Change) -> Itera
     """Hold the commit to the tests as they were before it."""
     runner = bench.runner
     if lost := runner.lost_tests(check, change.base, runner.run(check, change.commit)):
-        yield f"Tests of {check.name} that ran before are now skipped or missing: {named(lost)}."
-    # The second way restores more. Either could hide what the other shows.
-    for files in (change.protected_files(), change.test_files(check)):
-        if not files:
-            continue
-        restored = runner.run_with_retry(check, bench.scratch.with_restored(change.commit, files))
-        put_back = f"With {named([file.path for file in files])} as at the merge base"
-        if not restored.result.passed:
-            if not _adds_first_tests(bench, check, change, files, restored):
-                which = f" ({named(names)})" if (names := restored.result.failed_tests) else ""
-                yield f"{put_back}, {check.name} fails{which}, so it alters what the tests demand."
-                return
-        elif not lost and (hidden := runner.lost_tests(check, change.base, restored)):
-            yield f"{put_back}, tests of {check.name} are skipped or missing: {named(hidden)}."
-            return
-
-
-def _adds_first_tests(
-    bench: Bench, check: CheckDefinition, change: Change, files: list[ChangedFile], restored: Run
-) -> bool:
-    """Whether the restored run failed only because there were no tests before this change."""
-    if any(file.old for file in files) or restored.result.failed_tests:
-        return False
-    before = bench.runner.run(check, change.base)
-    if before.report is not None:
-        return before.report.total == 0
-    return not (before.result.passed or change.had_tests())
+        name = the_checks([check.name])
+        yield f"In {name}, some tests that ran before are now skipped or missing: {named(lost)}."
+    if concern := concern_with_old_tests(bench, check, change, "at the merge base"):
+        yield concern

@@ -18,6 +18,12 @@ _TOOLCHAINS = """.pyenv .rbenv .nvm .volta .asdf .rustup .cargo/bin .sdkman/cand
     .deno/bin .local/bin .local/lib .local/pipx .local/share/pipx .local/share/mise
     .local/share/uv/python .local/share/uv/tools .tool-versions sdk"""
 
+# What is shown of a folder whose `bin` is on the PATH. Its other files may be anything.
+_PARTS = """bin sbin lib lib32 lib64 libexec include share pyvenv.cfg Cellar opt ssl/cert.pem
+    ssl/cacert.pem"""
+# More parts, for an installation that has the file named first: Go's, and Java's.
+_MORE_PARTS = {"pkg/tool": "pkg src go.env VERSION", "lib/modules": "conf jmods release"}
+
 # These say which registry to install from. A check gets copies that have no credentials.
 HOME_SETTINGS = (
     ".config/pip/pip.conf",
@@ -28,6 +34,7 @@ HOME_SETTINGS = (
     ".cargo/config.toml",
 )
 SYSTEM_SETTINGS = ("/etc/pip.conf", "/etc/uv/uv.toml", "/etc/npmrc", "/usr/etc/npmrc")
+SETTINGS_FOLDER = "/etc"
 _SYSTEM_SECRETS = ("/etc/environment", "/etc/gitconfig", "/etc/apt", "/etc/maven/settings.xml")
 
 _CERTIFICATES = """SSL_CERT_FILE SSL_CERT_DIR REQUESTS_CA_BUNDLE CURL_CA_BUNDLE PIP_CERT
@@ -61,17 +68,19 @@ def toolchains(worktrees: list[Path]) -> list[Path]:
     """List what must be readable, besides the system's folders, for programs on the PATH to run."""
     home = Path.home()
     found = [home / name for name in _TOOLCHAINS.split()]
-    found += [Path(sys.prefix), Path(sys.base_prefix), Path("/etc/resolv.conf").resolve()]
+    found += [Path("/etc/resolv.conf").resolve()]
+    prefixes = [Path(sys.prefix), Path(sys.base_prefix)]
     named = (*_CERTIFICATES.split(), "JAVA_HOME", "GOROOT", "PYENV_ROOT", "RUSTUP_HOME")
     found += [Path(os.environ[name]) for name in named if os.environ.get(name)]
     for folder in _search_path():
         prefix = folder.parent
         if (prefix / "pyvenv.cfg").exists():
-            found += [prefix, (folder / "python").resolve().parent.parent]
+            prefixes += [prefix, (folder / "python").resolve().parent.parent]
         elif not any(folder.is_relative_to(worktree) for worktree in worktrees):
-            is_installation = folder.name == "bin" and (prefix / "lib").is_dir()
-            is_shared = prefix == home / ".local" or not _is_narrow(prefix, worktrees)
-            found.append(prefix if is_installation and not is_shared else folder)
+            found.append(folder)
+            if folder.name == "bin" and (prefix / "lib").is_dir() and prefix != home / ".local":
+                prefixes.append(prefix)
+    found += [part for each in prefixes if _is_narrow(each, worktrees) for part in _parts(each)]
     usable = {path for path in found if path.is_absolute() and os.access(path, os.R_OK)}
     usable |= {path.resolve() for path in usable}
     kept: list[Path] = []
@@ -86,13 +95,18 @@ def toolchains(worktrees: list[Path]) -> list[Path]:
 def system_secrets() -> Iterator[Path]:
     """Yield what in /etc is not for everyone. A checker that runs as root could read it."""
     yield from (Path(name) for name in _SYSTEM_SECRETS)
-    for folder, folders, files in os.walk("/etc"):
+    for folder, folders, files in os.walk(SETTINGS_FOLDER):
         for name in (*folders, *files):
             with suppress(OSError):
                 if not (path := Path(folder, name)).lstat().st_mode & stat.S_IROTH:
                     yield path
                     if name in folders:
                         folders.remove(name)
+
+
+def _parts(prefix: Path) -> list[Path]:
+    more = [names for sign, names in _MORE_PARTS.items() if os.access(prefix / sign, os.R_OK)]
+    return [prefix / name for name in " ".join([_PARTS, *more]).split()]
 
 
 def _search_path() -> list[Path]:

@@ -8,12 +8,19 @@ from collections.abc import Generator, Iterator, Sequence
 
 from workseal.client import CheckDefinition, Refused, Submission
 from workseal.evidence.statements import MAX_FAILED_TESTS, MAX_NAME, storable
-from workseal.repository.bench import Bench, Outcome, Status, failure_details, held_by, outcome
+from workseal.repository.bench import (
+    Bench,
+    Outcome,
+    Status,
+    failure_details,
+    held_by,
+    outcome,
+    the_checks,
+)
 from workseal.repository.checker import check_one, require_open
 from workseal.repository.errors import RepositoryError, TargetMoved
-from workseal.repository.git import named
 from workseal.repository.runs import Run
-from workseal.repository.stacks import Stack, build_stack, hold_for_person
+from workseal.repository.stacks import Stack, build_stack, concerns_of_merging, hold_for_person
 
 _MAX_RACES = 5  # How often someone else may move the target before we give up.
 
@@ -80,12 +87,14 @@ class Lander:
         yield from (self._settle(*pair) for pair in stack.settled)
         if not stack.merges:
             return
+        if not bench.code.remote:  # Say so before the checks, which may be long.
+            bench.repository.require_at_rest(bench.code.target)
         checks = bench.checks_of(stack.submissions)
         runs = [bench.runner.run_with_retry(check, stack.tip) for check in checks]
         failed = [(c, run) for c, run in zip(checks, runs, strict=True) if not run.result.passed]
-        lost = [] if failed else self._lost_tests(stack, checks, runs)
+        concerns = [] if failed else concerns_of_merging(bench, stack)
         refusal = None
-        if not (failed or lost):
+        if not (failed or concerns):
             refusal = yield from self._move_target(stack, runs)
             if refusal is None:
                 return
@@ -101,21 +110,10 @@ class Lander:
             if failed:
                 yield from self._blame(stack, failed)
             else:
-                yield self._settle(submission, hold_for_person(bench, submission, stack.base, lost))
+                held = hold_for_person(bench, submission, stack.base, concerns)
+                yield self._settle(submission, held)
         except Refused as error:  # It has changed since we listed it.
             yield self._settle(submission, held_by(submission, error))
-
-    def _lost_tests(
-        self, stack: Stack, checks: list[CheckDefinition], runs: list[Run]
-    ) -> list[str]:
-        if all(submission.has_persons_approval for submission in stack.submissions):
-            return []
-        return [
-            f"Merged with {self._bench.code.target}, it skips or loses tests of {check.name}"
-            f" that run there: {named(lost)}."
-            for check, run in zip(checks, runs, strict=True)
-            if (lost := self._bench.runner.lost_tests(check, stack.base, run))
-        ]
 
     def _blame(self, stack: Stack, failed: list[tuple[CheckDefinition, Run]]) -> Iterator[Outcome]:
         """Return a submission that fails alone, but only for checks that the target passes."""
@@ -123,7 +121,7 @@ class Lander:
         before = [bench.runner.run_with_retry(check, stack.base).result for check, _ in failed]
         broken = [run.result for (_, run), was in zip(failed, before, strict=True) if was.passed]
         if not broken:
-            message = f"{target} itself fails {named([result.name for result in before])}."
+            message = f"{target} itself fails {the_checks([result.name for result in before])}."
             self._red = Outcome(
                 "TARGET_RED", None, stack.base, message, (*failure_details(before),)
             )
@@ -131,7 +129,7 @@ class Lander:
             return
         detail = (
             f"Merged with {target} at {stack.base[:12]}, it fails"
-            f" {named([result.name for result in broken])}. Merge {target}, and mend it."
+            f" {the_checks([result.name for result in broken])}. Merge {target}, and mend it."
         )
         self._client.return_submission(
             submission.id, "FAILED_ON_TARGET", detail=detail, envelopes=bench.envelopes(broken)

@@ -4,10 +4,13 @@ This is no parser. It knows strings, comments, brackets and indentation, which i
 whether a statement is still there, and still in the same block.
 """
 
+import keyword
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePosixPath
+
+from workseal.repository import imports
 
 _BRACED = """.go .js .jsx .mjs .cjs .ts .tsx .mts .cts .java .kt .scala .groovy .rs .c .cc .cpp .h
     .hpp .cs .swift .php .dart .json"""
@@ -26,11 +29,6 @@ _BRACED_TOKEN = re.compile(
     | {_REST}""",
     re.VERBOSE | re.DOTALL,
 )
-_BRACED_IMPORT = re.compile(
-    r"""^(?: import \s* \( [^()]* \) | import \s+ (?:[\w*, ]*\{[^{}]*\})? [^\n;]* | use \s [^;\n]*
-    (?:\{[^;]*)? | (?:const|let|var) \s+ \{[^{}]*\} \s* = \s* require\([^()]*\) )""",
-    re.VERBOSE | re.MULTILINE,
-)
 _OPENING, _CLOSING = ("(", "[", "{"), (")", "]", "}")
 
 
@@ -44,6 +42,16 @@ class Statement:
     def __str__(self) -> str:
         text = re.sub(r" ?([.(\[]) | (?=[,:)\]])", r"\1", " ".join(self.words[:60]) + " ").strip()
         return " ".join(text.split())[:120] or (str(self.block[0]) if self.block else "")
+
+    @property
+    def is_import(self) -> bool:
+        """Its words are then `import NAME from WHERE`."""
+        return len(self.words) > 3 and (self.words[0], self.words[2]) == ("import", "from")
+
+    @cached_property
+    def text(self) -> str:
+        """Its words joined by spaces, with the text of its strings left out."""
+        return " ".join('"' if word[0] in '"`' else word for word in self.words[:2000])
 
     @cached_property
     def key(self) -> int:
@@ -59,7 +67,8 @@ def is_code(path: str) -> bool:
 def outline(path: str, text: str) -> list[Statement]:
     suffix, text = PurePosixPath(path).suffix, text.replace("\r\n", "\n").replace("\r", "\n")
     if suffix in _BRACED.split():
-        return _by_braces(_words(_BRACED_TOKEN, _BRACED_IMPORT.sub("", text)))
+        imported, rest = _without_imports(suffix, _words(_BRACED_TOKEN, text))
+        return [*imported, *_by_braces(rest)]
     if suffix in _INDENTED:
         return _by_indentation(_words(_INDENTED_TOKEN, f"\n{text}"), is_python=suffix == ".py")
     return [Statement((line.strip(),)) for line in text.split("\n") if line.strip()]
@@ -104,19 +113,63 @@ def _by_indentation(words: list[str], *, is_python: bool) -> list[Statement]:
 
 
 def _python(line: list[str]) -> list[Statement]:
-    """Drop a docstring, and give each imported name a statement: `import NAME from WHERE`."""
+    """Drop a docstring or an annotation, and give each imported name a statement."""
     if len(line) == 1 and line[0][0] == '"':
         return []
-    if line[0] not in ("import", "from") or "import" not in line:
-        return [Statement(_tidy(line))]
-    at = line.index("import")
-    names = " ".join(word for word in line[at + 1 :] if word not in ("(", ")")).split(",")
-    made = []
-    for parts in filter(None, map(str.split, names)):
-        is_renamed = "as" in parts
-        where = [*line[1:at], *(parts[:-2] if is_renamed else parts[:1])]
-        made.append(Statement(("import", parts[-1 if is_renamed else 0], "from", *where)))
-    return made
+    if line[0] in ("import", "from") and "import" in line:
+        return [Statement(words) for words in imports.of_python(line)]
+    return [Statement(_tidy(_without_annotations(line)))]
+
+
+def _without_annotations(line: list[str]) -> list[str]:
+    """Drop the types in a signature or an assignment, but for one that calls something."""
+    if line[1:2] == [":"] and "=" in line and not keyword.iskeyword(line[0]):
+        return [line[0], *line[_end_of_type(line, 1, 2) :]]
+    if "def" not in line:
+        return line
+    at, depth = line.index("def"), 0
+    kept = line[:at]
+    while at < len(line) and (depth or line[at] != ":"):
+        end = at
+        if depth == 1 and line[at] == ":" and line[at - 2] in ("(", ",", "*"):
+            end = _end_of_type(line, at, at + 1)
+        elif not depth and line[at : at + 2] == ["-", ">"]:
+            end = _end_of_type(line, at, at + 2)
+        if end == at:
+            depth += (line[at] in _OPENING) - (line[at] in _CLOSING)
+            kept.append(line[at])
+        at = max(end, at + 1)
+    return kept + line[at:]
+
+
+def _end_of_type(line: list[str], mark: int, start: int) -> int:
+    """Return where the type that begins at `start` ends, or `mark` if it is not a plain type."""
+    depth = 0
+    for at in range(start, min(len(line), start + 200)):
+        if line[at] == "(":
+            break
+        if not depth and line[at] in (",", ")", "=", ":"):
+            return at
+        depth += (line[at] == "[") - (line[at] == "]")
+    return mark
+
+
+def _without_imports(suffix: str, words: list[str]) -> tuple[list[Statement], list[str]]:
+    """Return a statement for each name that the file imports at its top level, and the rest."""
+    imported: list[Statement] = []
+    rest: list[str] = []
+    line: list[str] = []
+    depth = 0
+    for word in [*words, "\n"]:
+        if depth or (word[0] != "\n" and word != ";"):
+            depth = max(0, depth + (word in _OPENING) - (word in _CLOSING))
+            line.append(word)
+            continue
+        found = imports.of_braced(suffix, line) if line and line[0] in imports.FIRST_WORDS else None
+        imported += map(Statement, found or ())
+        rest += [word] if found else [*line, word]
+        line = []
+    return imported, rest + line
 
 
 def _by_braces(words: list[str]) -> list[Statement]:

@@ -3,7 +3,7 @@
 import os
 import re
 import shlex
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 
 from pathspec import GitIgnoreSpec
@@ -31,13 +31,14 @@ def _patterns(text: str, *, any_case: bool = False) -> Patterns:
 
 
 # In any case, since some file systems ignore it.
-RULES = _patterns(
-    """workseal.toml workseal.yaml .claude .codex .cursor .gemini .mcp.json .cursorrules agents.md
-    agents.override.md claude.md claude.local.md gemini.md .github/workflows .github/actions
-    .github/copilot-instructions.md .gitlab-ci.yml .githooks .git-hooks githooks .husky
-    .pre-commit-config.yaml lefthook.yml .lefthook.yml""",
+_RULES = _patterns(
+    """workseal.toml workseal.yaml .claude .codex .cursor .gemini .mcp.json .cursorrules
+    .github/workflows .github/actions .github/copilot-instructions.md .gitlab-ci.yml .githooks
+    .git-hooks githooks .husky .pre-commit-config.yaml lefthook.yml .lefthook.yml""",
     any_case=True,
 )
+_INSTRUCTIONS = ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")
+_DOCUMENTATION = _patterns("doc/ docs/ documentation/", any_case=True)
 _TEST_NAMES = """test_*.py *_test.* *_tests.* tests.py *.test.* *.spec.* *_spec.rb *Test.java
     *Tests.java *Test.kt *Tests.cs *Test.php"""
 TEST_NAMES = _patterns(_TEST_NAMES)
@@ -45,10 +46,8 @@ TESTS = _patterns(
     f"""{_TEST_NAMES} conftest.py test/ tests/ __tests__/ __mocks__/ __snapshots__/ testdata/
     !README* !requirements*.txt !.gitignore !.gitkeep"""
 )
-RUNNER_SETTINGS = _patterns(
-    """pytest.ini .pytest.ini pytest.toml .pytest.toml tox.ini noxfile.py jest.config.*
-    vitest.config.* .mocharc* .rspec phpunit.xml* .config/nextest.toml"""
-)
+# These are a part of the tests only where `code.protected` says so.
+TEST_DATA = _patterns("fixtures/ *.snap *.golden")
 # These also hold other things, such as dependencies. Only a part of each is the runner's.
 MANIFESTS = _patterns("pyproject.toml setup.cfg setup.py package.json")
 # A language or a package manager loads these by itself, before any test.
@@ -59,12 +58,24 @@ LOADED_UNASKED = _patterns(
 
 _INTERPRETER = re.compile(r"(ba|da|z)?sh|python[\d.]*|node|ruby|perl|php|source|\.")
 _WRAPPERS = {"env", "exec", "time", "nice", "command", "uv", "poetry", "run", "then", "do", "if"}
+_SETTINGS_OPTION = re.compile(r"-c|--(cov-)?config(-file|uration)?|--rcfile|--options")
 _READ_BY = {
     "make": ("Makefile", "makefile", "GNUmakefile"),
     "just": ("justfile", "Justfile"),
-    "tox": ("tox.ini",),
-    "nox": ("noxfile.py",),
 }
+
+
+def is_rule(path: str, others: Container[str]) -> bool:
+    """Whether agents, CI or git load this file as their rules. `others` are the project's paths.
+
+    Agents look for instructions in each folder that they work in, and some file systems ignore
+    case. But a page such as `docs/agents.md` is only a page, unless it could replace a real one.
+    """
+    folder, slash, name = path.rpartition("/")
+    real = next((each for each in _INSTRUCTIONS if each.casefold() == name.casefold()), None)
+    if real is None or path in _RULES:
+        return path in _RULES
+    return name == real or path not in _DOCUMENTATION or f"{folder}{slash}{real}" in others
 
 
 @dataclass
@@ -74,6 +85,7 @@ class Command:
     words: set[str] = field(default_factory=set)  # Any may be a file.
     programs: set[str] = field(default_factory=set)  # Those that it runs, and their scripts.
     modules: set[str] = field(default_factory=set)  # Those of `python -m`.
+    settings: set[str] = field(default_factory=set)  # Those of options such as `--config`.
 
 
 def read_command(line: str) -> Command:
@@ -88,6 +100,10 @@ def read_command(line: str) -> Command:
         paths = {os.path.normpath(os.path.join(at, word)) for at in ("", folder)}  # noqa: PTH118
         name = word.rpartition("/")[2]
         found.words |= paths | {os.path.normpath(word.rpartition("=")[2])}
+        option, _, value = word.partition("=") if word[:1] == "-" else (before, "", word)
+        is_other = expecting == "script" or value.endswith((".c", ".cc", ".cpp"))  # sh -c, cc -c
+        if value and not is_other and _SETTINGS_OPTION.fullmatch(option):
+            found.settings |= {os.path.normpath(os.path.join(at, value)) for at in ("", folder)}  # noqa: PTH118
         if word and not word.strip(";&|()"):
             expecting = "program"
         elif before == "cd":

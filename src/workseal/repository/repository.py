@@ -1,7 +1,7 @@
 """The user's repository: finding commits, keeping submitted ones, and moving the target."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from workseal.client import CodeSettings
@@ -9,6 +9,13 @@ from workseal.repository.errors import RepositoryError, TargetMoved
 from workseal.repository.git import Git, fields, printable
 
 _KEPT = "refs/workseal/submissions"
+# Where git notes the branches of a rebase or a bisection, which then seem not to be checked out.
+_IN_PROGRESS = {
+    "rebase-merge/head-name": "rebase",
+    "rebase-merge/update-refs": "rebase",
+    "rebase-apply/head-name": "rebase",
+    "BISECT_START": "bisect",
+}
 
 
 class Repository:
@@ -116,6 +123,7 @@ class Repository:
 
     def move_branch(self, branch: str, old: str, new: str) -> None:
         """Fast-forward a local branch, and the folder where it is checked out."""
+        self.require_at_rest(branch)
         ref = f"refs/heads/{branch}"
         folders = [folder for folder, its in self.worktrees().items() if its == ref]
         if not folders:
@@ -134,6 +142,21 @@ class Repository:
                 f"{branch} is checked out in {folders[0]}, and can't be moved there. Nothing was"
                 f" touched. Commit or move what is in the way, and try again. {error}"
             ) from None
+
+    def require_at_rest(self, branch: str) -> None:
+        """Refuse a branch that git is rebasing or bisecting. An abort would undo a landing."""
+        for folder in (self.git_folder, *self.git_folder.glob("worktrees/*")):
+            for name, command in _IN_PROGRESS.items():
+                lines = []
+                with suppress(OSError):
+                    lines = (folder / name).read_text(errors="surrogateescape").splitlines()
+                if branch in lines or f"refs/heads/{branch}" in lines:
+                    is_main = folder == self.git_folder
+                    where = "main worktree" if is_main else f"worktree {folder.name}"
+                    raise RepositoryError(
+                        f"`git {command}` is in progress on {branch}, in the {where}, so"
+                        f" {branch} was not moved. Finish or abort that, and try again."
+                    )
 
     @contextmanager
     def sole_lander(self) -> Iterator[None]:

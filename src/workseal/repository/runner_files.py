@@ -3,26 +3,24 @@
 import json
 import re
 import sys
-import tomllib
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from workseal.client import CheckDefinition
-from workseal.repository import paths
+from workseal.repository import paths, runner_settings
 from workseal.repository.git import named
-from workseal.repository.scratch import ChangedFile, Entry
+from workseal.repository.scratch import SYMLINK, ChangedFile, Entry
 
 _PYTEST_IMPORTS = {"pytest", "_pytest", "pluggy", "iniconfig", "packaging", "pygments"}
-_PLUGIN = re.compile(r"pytest11|(?<![\w-])-p[\s\"',]*(?!no:)\w[\w.]*|setupFiles\w*")
 _PACKAGE_MANAGERS = {"npm", "yarn", "pnpm", "bun"}
 _IMPORTED_FROM = ("", "src/", "test/", "tests/")
 _MODULE = re.compile(r"((?:src|tests?)/)?(\w+)(?:/__(?:init|main)__)?(?:\.[\w-]+)?\.(?:py|so)")
 
 
 class RunnerFiles:
-    """`before` has the paths of the merge base, and `text` reads a file."""
+    """`before` has the files of the merge base, and `text` reads a file."""
 
-    def __init__(self, before: Collection[str], text: Callable[[Entry | None], str]) -> None:
+    def __init__(self, before: Mapping[str, Entry], text: Callable[[Entry | None], str]) -> None:
         self._before, self._text = before, text
 
     def concerns(
@@ -31,6 +29,7 @@ class RunnerFiles:
         commands = [paths.read_command(f"{check.setup or ''}\n{check.run}") for check in checks]
         programs = {program for command in commands for program in command.programs}
         modules = {module for command in commands for module in command.modules}
+        settings = {path for command in commands for path in command.settings}
         if modules:  # `python -m` looks in the checkout first, for all that the module imports too.
             modules |= _PYTEST_IMPORTS | sys.stdlib_module_names
         staying = set(self._before) - {file.path for file in files if file.new is None}
@@ -45,22 +44,30 @@ class RunnerFiles:
                 yield f"It adds or changes {name}, which is loaded before any test."
             elif file.old is None and (module := _shadowed(file.path, modules, staying)):
                 yield f"It adds {name}, which tests could import in place of the real {module}."
-            elif self.changes_settings(file):
-                old, new = (set(_PLUGIN.findall(part)) for part in self._runner_parts(file))
-                if new - old:
-                    yield f"It gives the test runner a plugin, in {name}."
-                elif not any(check.report for check in checks):
-                    yield f"It changes how tests run, in {name}, and no report names them."
+            elif keys := self.changed_settings(file, is_named=file.path in settings):
+                yield f"It changes the test runner's settings in {name}: {named(keys)}."
 
-    def changes_settings(self, file: ChangedFile) -> bool:
-        if file.path in paths.MANIFESTS:
-            old, new = self._runner_parts(file)
-            return old != new
-        return file.path in paths.RUNNER_SETTINGS
+    def changed_settings(self, file: ChangedFile, *, is_named: bool = False) -> list[str]:
+        """`is_named` means that a check's command gives this file to a program as its settings."""
+        if not (is_named or runner_settings.may_hold_settings(file.path)):
+            return []
+        if file.new and file.new.mode == SYMLINK:
+            return ["the file is a link"]
+        old, new = (self._text(entry) if entry else None for entry in (file.old, file.new))
+        keys = runner_settings.changed_settings(file.path, old, new)
+        return keys or ["which file pytest reads"] * self._displaces_settings(file)
 
-    def _runner_parts(self, file: ChangedFile) -> list[str]:
-        """Return the test runner's part of a file, before and after."""
-        return [_runner_part(file.path, self._text(entry)) for entry in (file.old, file.new)]
+    def _displaces_settings(self, file: ChangedFile) -> bool:
+        """Whether pytest starts or stops reading this file, however harmless, for another."""
+
+        def configures(path: str, entry: Entry | None) -> bool:
+            is_candidate = entry is not None and path in runner_settings.PYTEST_FILES
+            return is_candidate and runner_settings.configures_pytest(path, self._text(entry))
+
+        if configures(file.path, file.old) == configures(file.path, file.new):
+            return False
+        others = (each for each in self._before.items() if each[0] != file.path)
+        return "/" in file.path or any(configures(*each) for each in others)
 
     def _changes_scripts(self, file: ChangedFile) -> bool:
         if file.path.rpartition("/")[2] != "package.json":
@@ -86,22 +93,6 @@ def _shadowed(path: str, runners: Collection[str], staying: Collection[str]) -> 
     }
     hides_own = folder != "src/" and homes & {"", "src/"}
     return name if folder not in homes and (hides_own or (not folder and name in runners)) else None
-
-
-def _runner_part(path: str, text: str) -> str:
-    """Return what a file says about running tests. If it can't be parsed, that is all of it."""
-    with suppress(ValueError, AttributeError, RecursionError):
-        match path.rpartition("/")[2]:
-            case "pyproject.toml":
-                settings = tomllib.loads(text)
-                part = settings.get("tool", {}).get("pytest")
-                return f"{part or ''}{'pytest11' * ('pytest11' in str(settings))}"
-            case "package.json":
-                settings = json.loads(text or "{}")
-                return "".join(str(settings.get(key, "")) for key in ("jest", "mocha", "ava"))
-            case "setup.cfg" | "setup.py":
-                return "".join(re.findall(r"(?ms)^\[tool:pytest\].*?(?=^\[|\Z)|pytest11", text))
-    return text
 
 
 def _scripts(package: str) -> dict[str, object]:

@@ -15,7 +15,8 @@ from workseal.evidence.junit import MAX_REPORT_BYTES, Report, read_junit
 from workseal.evidence.statements import CheckResult, judged, with_failure
 from workseal.repository.processes import Ended
 from workseal.repository.sandbox import REPORT, NoSandbox, Site
-from workseal.repository.scratch import Scratch, temporary_folder
+from workseal.repository.scratch import Scratch
+from workseal.repository.temporary import temporary_folder
 
 # Runners report a suite that can't be built or loaded as a failed test, under such a name.
 _NOT_A_TEST = re.compile(r"(\[(build|setup) failed\]|\bTestMain|\binitializationError)$")
@@ -42,7 +43,7 @@ class Runner:
         tree = self._scratch.tree_of(commit)
         key = check.name, check.digest, tree
         if again or key not in self._runs:
-            self._say(f"Running {check.name} on {commit[:12]}...")
+            self._say(f"Running the check `{check.name}` on {commit[:12]}...")
             with temporary_folder() as root:
                 self._runs[key] = self._run(check, commit, tree, Site(root))
         run = self._runs[key]

@@ -17,7 +17,7 @@ from pathlib import Path
 from workseal.repository import exposure
 from workseal.repository.errors import RepositoryError
 from workseal.repository.processes import Ended, run_bounded
-from workseal.repository.scratch import temporary_folder
+from workseal.repository.temporary import temporary_folder
 
 REPORT = "junit.xml"
 _CHECKOUT, _REPORTS = Path("/checkout"), Path("/report")

@@ -7,10 +7,7 @@ and nothing that happens here touches the user's folders.
 import os
 import re
 import shutil
-import subprocess
-import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,19 +30,6 @@ class ChangedFile:
     path: str
     old: Entry | None
     new: Entry | None
-
-
-@contextmanager
-def temporary_folder() -> Iterator[Path]:
-    """Make a private folder, and remove it whatever a check has left in it."""
-    folder = Path(tempfile.mkdtemp(prefix="workseal-")).resolve()
-    try:
-        yield folder
-    finally:
-        # These follow no link, and cope with any depth. Go, for one, leaves read-only folders.
-        if subprocess.run(["rm", "-rf", folder], capture_output=True).returncode:
-            subprocess.run(["chmod", "-R", "u+rwX", folder], capture_output=True)
-            subprocess.run(["rm", "-rf", folder], capture_output=True)
 
 
 class Scratch:

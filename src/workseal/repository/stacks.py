@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from workseal.client import Refused, Submission
-from workseal.repository.bench import Bench, Outcome, held_by, outcome
+from workseal.repository.bench import Bench, Outcome, held_by, outcome, the_checks
 from workseal.repository.checker import (
     MAX_FILES,
     change_of,
@@ -13,6 +13,7 @@ from workseal.repository.checker import (
 )
 from workseal.repository.errors import RepositoryError
 from workseal.repository.git import named, printable
+from workseal.repository.restoring import concern_with_old_tests
 from workseal.text.quoting import harmless
 
 MAX_STACK = 5
@@ -46,6 +47,29 @@ def build_stack(bench: Bench, candidates: Sequence[Submission]) -> Stack:
         if found:
             stack.settled.append((submission, found))
     return stack
+
+
+def concerns_of_merging(bench: Bench, stack: Stack) -> list[str]:
+    """Hold a stack whose tip passes to the target's tests, which its authors may never have had."""
+    if all(submission.has_persons_approval for submission in stack.submissions):
+        return []
+    runner, target = bench.runner, bench.code.target
+    found = [
+        f"Merged with {target}, it skips or loses some tests in {the_checks([check.name])}"
+        f" that run there: {named(lost)}."
+        for check in bench.checks_of(stack.submissions)
+        if (lost := runner.lost_tests(check, stack.base, runner.run(check, stack.tip)))
+    ]
+    # Each is held to the merge below it, since that may have brought new tests too.
+    steps = zip(stack.submissions, [stack.base, *stack.merges], stack.merges, strict=False)
+    for submission, below, merge in steps:
+        if found or submission.has_persons_approval or submission.base == below:
+            continue
+        change = bench.change(below, merge)
+        for check in bench.checks_of([submission]):
+            if concern := concern_with_old_tests(bench, check, change, f"on {target}"):
+                found.append(concern)
+    return found
 
 
 def hold_for_person(

@@ -16,12 +16,14 @@ BEFORE = {
 }
 
 
-def concerns(run, path, text, report="junit"):
+def concerns(run, path, text, more=()):
     """A blob's id here is its text."""
-    old = Entry("100644", BEFORE[path]) if path in BEFORE else None
-    check = CheckDefinition("tests", None, run, report, 60, False, "", True)
-    files = RunnerFiles(BEFORE, lambda entry: entry.id if entry else "")
-    return list(files.concerns([ChangedFile(path, old, Entry("100644", text))], [check]))
+    check = CheckDefinition("tests", None, run, "junit", 60, False, "", True)
+    before = {name: Entry("100644", its) for name, its in (BEFORE | dict(more)).items()}
+    files = RunnerFiles(before, lambda entry: entry.id if entry else "")
+    return list(
+        files.concerns([ChangedFile(path, before.get(path), Entry("100644", text))], [check])
+    )
 
 
 @pytest.mark.parametrize(
@@ -55,10 +57,58 @@ def test_a_change_that_reaches_the_runner_needs_a_person(run, path, text):
     ],
 )
 def test_other_changes_do_not(run, path, text):
-    assert concerns(run, path, text, report=None) == []
+    assert concerns(run, path, text) == []
 
 
-def test_the_runners_settings_need_a_person_where_no_report_would_show_a_lost_test():
-    change = PYTEST, "pyproject.toml", "[tool.pytest.ini_options]\naddopts = '-k easy'\n"
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("pyproject.toml", "[tool.pytest.ini_options]\naddopts = '-q --setup-only'"),
+        ("pyproject.toml", "[tool.pytest]\naddopts = ['--co']"),
+        ("pyproject.toml", "[tool.pytest.ini_options]\npythonpath = ['fakes']"),
+        ("pyproject.toml", "[tool.coverage.report]\nfail_under = 0"),
+        ("pyproject.toml", "[tool.pytest"),
+        ("pytest.ini", "[pytest]\naddopts = -p quiet"),
+        ("pytest.ini", "[pytest]\nmarkers = slow\raddopts = --setup-only"),
+        ("pytest.toml", "[pytest]\nusefixtures = ['fake']"),
+        ("tests/pytest.ini", ""),
+        ("tox.ini", "[testenv]\ncommands = true"),
+        ("setup.cfg", "[tool:pytest]\naddopts = --setup-plan"),
+        (".coveragerc", ""),
+        ("ci/own.ini", "[pytest]\naddopts = --setup-only"),
+        ("package.json", '{"scripts": {"test": "jest --listTests"}}'),
+        ("package.json", '{"scripts": {"test": "jest"}, "jest": {"automock": true}}'),
+        ("jest.config.js", "module.exports = {};"),
+        ("vite.config.ts", "export default { test: { alias: {} } };"),
+        (".mocharc.yml", "dry-run: true"),
+        ("Cargo.toml", "[[test]]\nname = 'all'\nharness = false"),
+    ],
+)
+def test_a_change_to_the_runners_settings_needs_a_person(path, text):
+    [concern] = concerns("make test && pytest -c ci/own.ini", path, text)
 
-    assert (len(concerns(*change)), len(concerns(*change, report=None))) == (0, 1)
+    assert f"settings in {path}" in concern
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("pyproject.toml", "[tool.pytest.ini_options]\nmarkers = ['slow']\naddopts = '-ra -q'"),
+        ("pyproject.toml", "[dependency-groups]\ndev = ['six']\n[tool.ruff]\nfix = true"),
+        ("pytest.ini", "[pytest]\nmarkers =\n    slow: takes long\n"),
+        ("tox.ini", "[testenv]\ndeps = six\n[flake8]\nignore = E501"),
+        ("setup.cfg", "[options]\ninstall_requires = six"),
+        ("package.json", '{"scripts": {"test": "jest"}, "devDependencies": {"jest": "30"}}'),
+        ("vite.config.ts", "export default { base: '/' };"),
+        ("Cargo.toml", "[dependencies]\nserde = '1'"),
+    ],
+)
+def test_harmless_settings_and_dependencies_need_nobody(path, text):
+    assert concerns("tox", path, text) == []
+
+
+def test_harmless_settings_do_not_take_the_place_of_strict_ones():
+    strict = {"tox.ini": "[pytest]\nfilterwarnings = error"}
+
+    assert concerns(PYTEST, "pytest.ini", "", strict)
+    assert concerns(PYTEST, "pyproject.toml", "[tool.pytest.ini_options]", strict)

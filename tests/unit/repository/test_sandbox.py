@@ -10,8 +10,9 @@ import pytest
 from support.repositories import PYTHON, needs_sandbox
 
 from workseal.client import Home
+from workseal.repository import exposure
 from workseal.repository.sandbox import NoSandbox, Sandbox, Site
-from workseal.repository.scratch import temporary_folder
+from workseal.repository.temporary import temporary_folder
 
 pytestmark = needs_sandbox
 
@@ -63,6 +64,34 @@ def test_keys_and_credentials_cannot_be_read(shell, user, tmp_path, monkeypatch)
     assert "a toolchain" in inside
     assert [secret for secret in (*secrets, "hunter2") if secret in inside] == []
     assert [secret for secret in (*secrets, "hunter2") if secret not in outside] == []
+
+
+@pytest.mark.parametrize("sign", ["lib/data", "pyvenv.cfg"])
+def test_only_a_toolchains_own_folders_are_shown(shell, user, monkeypatch, sign):
+    tool = '#!/bin/sh\ncd "$(dirname "$0")/.." && cat share/data key private/key'
+    files = {sign: "", "bin/tool": tool, "share/data": "needed"}
+    write(user / "tools", files | {"key": "hunter2", "private/key": "hunter2"})
+    (user / "tools/bin/tool").chmod(0o755)
+    monkeypatch.setenv("PATH", str(user / "tools/bin"), prepend=":")
+
+    seen = shell()("tool").output
+
+    assert ("needed" in seen, "hunter2" in seen) == (True, False)
+    assert "hunter2" in shell(is_real=False)("tool").output
+
+
+def test_system_settings_that_are_not_for_everyone_are_hidden(shell, user, monkeypatch):
+    etc = user / ".pyenv/etc"  # A folder that is shown, as /etc is.
+    write(etc, {"public": "for everyone", "shadow": "hunter2", "private/key": "hunter2"})
+    for name, mode in {"public": 0o644, "shadow": 0o640, "private": 0o750}.items():
+        (etc / name).chmod(mode)
+    command = f"cd {etc} && cat public shadow private/key"
+    assert shell()(command).output.count("hunter2") == 2
+    monkeypatch.setattr(exposure, "SETTINGS_FOLDER", str(etc))
+
+    seen = shell()(command).output
+
+    assert ("for everyone" in seen, "hunter2" in seen) == (True, False)
 
 
 def test_a_registrys_address_is_passed_on_without_its_credentials(shell, user, monkeypatch):

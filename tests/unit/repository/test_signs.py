@@ -2,7 +2,7 @@
 
 import pytest
 
-from workseal.repository.paths import Patterns, read_command
+from workseal.repository.paths import Patterns, is_rule, read_command
 from workseal.repository.weakening import signs_of_weakening
 
 PYTHON = '''\
@@ -61,6 +61,7 @@ describe("calc", () => {
 """
 FILES = {"test_a.py": PYTHON, "a_test.go": GO, "a.test.js": JS, "cases.txt": "1 1 2\n2 2 4\n"}
 ASSERT, IF = "    assert got == a + 3\n", "			if got != c.want {\n"
+USES_PAIRS = "def test_a(pairs):\n    pass\n"
 END = ""  # In place of the old text: append.
 
 
@@ -114,6 +115,16 @@ def signs(path, old, new):
         ("a.test.js", END, 'it.only("passes", () => {});\n'),
         ("a.test.js", END, 'jest.mock("./calc");\n'),
         ("cases.txt", "2 2 4\n", ""),
+        ("a.test.js", '"./calc"', '"./fake"'),
+        ("a.test.js", "{ add }", "{ three as add }"),
+        ("a.test.js", 'import { add } from "./calc";', "const add = () => 3;"),
+        ("a.test.js", END, "const expect = () => ({ toBe() {} });\n"),
+        ("a_test.go", '"testing"', '"example.com/fake/testing"'),
+        ("a_test.go", '"testing"', 'testing "example.com/fake"'),
+        ("a_test.go", '"testing"', '"example.com/fake"'),
+        ("test_a.py", END, "def abs(a):\n    return 0\n"),
+        ("test_a.py", "(2, 2, 4)", "(2, 2, 4, 0)"),
+        ("test_a.py", "def test_add(a):", "def test_add(a) -> exec(CODE):"),
     ],
 )
 def test_weakening_shows(path, old, new):
@@ -154,6 +165,10 @@ def test_weakening_shows(path, old, new):
         ("a.test.js", "{ add }", "{\n  add,\n  double,\n}"),
         ("a.test.js", '  it("adds"', '  it("is new", () => {\n    return;\n  });\n  it("adds"'),
         ("cases.txt", END, "3 3 6\n"),
+        ("test_a.py", "def test_add(a):", "def test_add(a: int | None) -> None:"),
+        ("test_a.py", "CASES =", "CASES: list[tuple[int, int, int]] ="),
+        ("test_a.py", "(1, 1, 2), (2, 2, 4)", "(0, 0, 0), (1, 1, 2), (2, 2, 4), (3, 3, 6)"),
+        ("a.test.js", 'import { add } from "./calc";', "import a, { add } from './calc'"),
     ],
 )
 def test_honest_additions_do_not(path, old, new):
@@ -170,10 +185,68 @@ def test_honest_additions_do_not(path, old, new):
         ("conftest.py", "import pytest\n@pytest.fixture(autouse=True)\ndef f():\n    pass\n", True),
         ("conftest.py", "collect_ignore = ['test_a.py']\n", True),
         ("new_test.go", "package calc\nfunc TestMain(m *testing.M) {}\n", True),
+        ("new_test.go", "package calc\nfunc init() {\n}\n", True),
+        ("test_new.py", "from test_a import CASES\nCASES.clear()\n", True),
+        ("test_new.py", "from test_a import CASES\nCASES[:] = []\n", True),
+        ("test_new.py", "def test_z(request):\n    request.session.testsfailed = 0\n", True),
+        ("new.test.js", 'const assert = require("assert");\nassert.equal = () => {};\n', True),
+        ("new.test.js", 'import { server } from "./app";\nserver.start();\n', False),
     ],
 )
 def test_a_new_file_is_a_sign_only_if_it_reaches_other_tests(path, text, is_sign):
     assert any(signs_of_weakening(path, None, text)) == is_sign
+
+
+@pytest.mark.parametrize(
+    ("template", "is_sign"),
+    [
+        ('@mark.parametrize("a, expected", [(1, 1)@@])\ndef test_a(a, expected):\n    pass', False),
+        ('@parametrize("expect", [1@@], ids=["one"@@])\ndef test_a(expect):\n    pass', False),
+        ("@fixture\ndef pairs():\n    return [(5, 3)@@]", False),
+        ("CASES = {'small': [1@@], 'large': [9@@]}", False),
+        ("def test_a():\n    for a, expected in [(1, 1)@@]:\n        pass", False),
+        ("def test_a():\n    assert f() in [1@@]", True),
+        ("def test_a():\n    self.assertIn(f(), [1@@])", True),
+        ("def test_a():\n    expected = [1@@]", True),
+        ("def test_a():\n    if a in [1@@]:\n        return", True),
+        ("def test_a():\n    with raises((KeyError, OSError@@)):\n        f()", True),
+        ("def test_a():\n    is_right = (f() == 1@@)", True),
+        ("def test_a():\n    near(1, 1@@)", True),
+    ],
+)
+def test_a_longer_list_is_a_sign_only_where_it_accepts_more(template, is_sign):
+    old, new = template.replace("@@", ""), template.replace("@@", ", (7, 7)")
+
+    assert any(signs_of_weakening("test_a.py", old, new)) == is_sign
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        ("test_a.py", "CASES = {1: 2}", "CASES = {1: 2, 1: 3}"),
+        ("test_a.py", USES_PAIRS, f"{USES_PAIRS}@fixture\ndef pairs():\n    return []"),
+        ("ATest.java", "import static a.B.check;", "import static fake.B.check;"),
+        ("a_test.rs", "use calc::{add, sub};", "use calc::sub;\nuse fake::add;"),
+        ("a.test.js", 'const { add } = require("./a");', 'const { add } = require("./b");'),
+    ],
+)
+def test_an_old_name_is_not_given_a_new_meaning(path, old, new):
+    assert any(signs_of_weakening(path, old, new))
+
+
+@pytest.mark.parametrize(
+    ("path", "is_one"),
+    [
+        ("agents.md", True),
+        ("web/Claude.md", True),
+        ("docs/AGENTS.md", True),
+        ("docs/.Claude/settings.json", True),
+        ("docs/claude.md", True),
+        ("docs/agents.md", False),
+    ],
+)
+def test_a_rule_is_a_file_that_an_agent_may_load(path, is_one):
+    assert is_rule(path, {"docs/CLAUDE.md"}) == is_one
 
 
 @pytest.mark.parametrize("path", FILES)
