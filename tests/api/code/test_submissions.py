@@ -139,7 +139,7 @@ def test_a_trait_adds_a_check(shop, owner, refuses):
     assert shop.submission("cart").missing_checks == ("lint",)
 
     shop.check("cart", "lint")
-    with refuses("CHECKS_MISSING", saying="tip lacks lint"):
+    with refuses("CHECKS_MISSING", saying="tip lacks checks: lint"):
         shop.begin("cart")
     assert shop.land("cart", checks=["tests", "lint"]).state == "FINISHED"
 

@@ -105,10 +105,14 @@ def untested(required: Iterable[str], results: Sequence[CheckResult]) -> list[Ob
     failed = [result.name for result in results if not result.passed]
     missing = sorted(set(required).difference(result.name for result in results))
     return [
-        Obstacle(Code.CHECKS_FAILED, f"The tip fails {listed(failed)}.", "Land less, or mend it.")
+        Obstacle(
+            Code.CHECKS_FAILED, f"The tip fails checks: {listed(failed)}.", "Land less, or mend it."
+        )
         if failed
         else None,
-        Obstacle(Code.CHECKS_MISSING, f"The tip lacks {listed(missing)}.", "Run those on it.")
+        Obstacle(
+            Code.CHECKS_MISSING, f"The tip lacks checks: {listed(missing)}.", "Run those on it."
+        )
         if missing
         else None,
     ]

@@ -33,9 +33,10 @@ def checks_failed(situation: Situation) -> Obstacle | None:
     if (last := submissions[-1]).return_reason not in _FAILURES or last.is_landing_trusted:
         return None
     failed = (c.name for c in situation.code.checks if c.submission_id == last.id and not c.passed)
+    names = dict.fromkeys(failed)
     return Obstacle(
         Code.CHECKS_FAILED,
-        message=f"The last submission of {last.item_id} failed {listed(dict.fromkeys(failed))}.",
+        message=f"The last submission of {last.item_id} failed checks: {listed(names)}.",
         remedy="Its briefing has the output. Mend it, and submit a new commit.",
         ids=(last.item_id,),
     )
@@ -47,7 +48,7 @@ def checks_missing(situation: Situation) -> Obstacle | None:
     missing = demands.missing_checks(situation)
     if not missing and demands.is_inspected(situation):
         return None
-    lack = f"has not passed {listed(missing)}" if missing else "has not been inspected"
+    lack = f"lacks checks: {listed(missing)}" if missing else "has not been inspected"
     return Obstacle(
         Code.CHECKS_MISSING,
         message=f"The commit {submission.commit[:12]} of {submission.item_id} {lack}.",
