@@ -14,8 +14,8 @@ from workseal.client.enums import Trust
 from workseal.render.trust import author
 from workseal.render.words import counted
 from workseal.render.work import item_lines, note_heading, note_lines
-from workseal.repository.git import is_hash
 from workseal.repository.repository import Repository
+from workseal.text.hashes import is_hash
 from workseal.text.quoting import QUOTE
 
 _ENDORSE_BATCH = 2_000  # Notes in each call. Other writers wait while a call runs.

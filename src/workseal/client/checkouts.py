@@ -1,12 +1,12 @@
 """Asks git about a folder, for the provenance of an inbox note."""
 
-import re
 import socket
 import subprocess
 from pathlib import Path
 
 from workseal.client.errors import SetupError
 from workseal.client.inboxes import Provenance
+from workseal.text.hashes import is_hash
 
 _PRIMARY_BRANCHES = ("main", "master")  # Tried if the clone doesn't know origin's HEAD.
 
@@ -34,7 +34,7 @@ def movement_since(folder: Path, seen: Provenance | None) -> tuple[int, int] | N
 
     Return None unless the repository at `folder` has both the commit and the branch.
     """
-    if seen is None or not re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", seen.base):
+    if seen is None or not is_hash(seen.base):
         return None
     branch = seen.base_branch or "HEAD"
     refs = (

@@ -11,6 +11,7 @@ from typing import Any
 
 from workseal.evidence.errors import EvidenceError
 from workseal.evidence.junit import Report
+from workseal.text.hashes import is_hash
 
 STATEMENT_TYPE = "https://in-toto.io/Statement/v1"
 PREDICATE_TYPE = "https://in-toto.io/attestation/test-result/v0.1"
@@ -18,7 +19,6 @@ MAX_FAILED_TESTS = 100
 MAX_NAME = 500
 MAX_OUTPUT = 16_000
 
-_HASH = re.compile("[0-9a-f]{40}|[0-9a-f]{64}")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _LARGEST = 2**31 - 1  # GraphQL's Int.
 
@@ -159,7 +159,7 @@ def _text(value: object, what: str, longest: int) -> str:
 
 
 def _hash(value: object, what: str) -> str:
-    if not isinstance(value, str) or not _HASH.fullmatch(value):
+    if not isinstance(value, str) or not is_hash(value):
         raise EvidenceError(f"The statement's {what} must be a whole hash, in lower-case hex.")
     return value
 

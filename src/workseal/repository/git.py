@@ -37,10 +37,6 @@ _NO_CONFIGURATION = {
 }
 
 
-def is_hash(text: str) -> bool:
-    return re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", text) is not None
-
-
 def fields(output: bytes) -> list[str]:
     """Split what git prints under -z. A name that isn't UTF-8 survives, as Python's paths do."""
     return [os.fsdecode(each) for each in output.split(b"\0")[:-1]]

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from workseal.client import Advance, Client, CodeSettings
 from workseal.repository.errors import RepositoryError
-from workseal.repository.git import is_hash
 from workseal.repository.repository import Repository
+from workseal.text.hashes import is_hash
 
 _NAMED_FILES = 5
 

@@ -1,6 +1,5 @@
 """A submission pins the commit that an item's work is, and follows it until it lands or ends."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -12,8 +11,8 @@ from workseal.rules.events import Event, EventKind, PartyOf
 from workseal.rules.trust.attribution import Attribution
 from workseal.rules.trust.redaction import PLACEHOLDER
 from workseal.rules.values import LARGEST_INT
+from workseal.text.hashes import is_hash
 
-_HASH = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 MOST_FILES = 1_000
 MOST_CONCERNS = 50
 LONGEST_DIFF = 64_000
@@ -154,7 +153,7 @@ def _inspected(submission: Submission, event: Event) -> Submission:
 
 
 def check_hash(field: str, value: str | None) -> Obstacle | None:
-    if value is None or _HASH.fullmatch(value):
+    if value is None or is_hash(value):
         return None
     remedy = "Give all of it, in lower case, as `git rev-parse` prints it."
     return invalid(field, "is not a full hash", remedy)

@@ -12,10 +12,9 @@ from enum import StrEnum
 from workseal.refusals import Code, Obstacle, invalid, too_large
 from workseal.rules import values
 from workseal.rules.documents import document
+from workseal.text.hashes import is_hash
 
 BODY_BYTES = 8 * 1024
-
-_COMMIT = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 
 
 class AcknowledgeMode(StrEnum):
@@ -52,14 +51,14 @@ def check_body(body: str) -> Obstacle | None:
 
 
 def check_provenance(given: Provenance) -> list[Obstacle | None]:
-    is_real = bool(_COMMIT.fullmatch(given.base))
+    is_real = bool(is_hash(given.base))
     faults = {
         "base must be a full commit id in lower case, `none` or `unknown`": not is_real
         and given.base not in ("none", "unknown"),
         "baseBranch goes with a commit id, and only with one": is_real
         != (given.base_branch is not None),
         "baseMergebase must be a full commit id, and base one too": given.base_mergebase is not None
-        and not (is_real and _COMMIT.fullmatch(given.base_mergebase)),
+        and not (is_real and is_hash(given.base_mergebase)),
         "claimedAt goes with migrated, and only with it": given.migrated
         != (given.claimed_at is not None),
         **(_unmeasured(given) if given.migrated else _measured(given)),
