@@ -68,9 +68,7 @@ async def evidence_of(
 async def _followed_by(state: WorkingSet, submission: Submission | None) -> list[Submission]:
     if submission is None or submission.state is not SubmissionState.OPEN:
         return []
-    by_commit = SUBMISSIONS.by("commit")
-    await state.load(want_all(by_commit, submission.follows))
-    found = [each for name in submission.follows for each in await state.find_all(by_commit, name)]
+    found = await state.find_each(SUBMISSIONS.by("commit"), submission.follows)
     return sorted(found, key=attrgetter("attribution.seq"))
 
 

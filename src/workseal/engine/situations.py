@@ -1,6 +1,6 @@
 """Gathers from a working set what the evaluator needs to know about an item and an actor."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import partial
 from operator import attrgetter
@@ -130,9 +130,9 @@ def _workers_below(state: WorkingSet, item: Item, workflow: Workflow) -> Iterato
             yield mover.party
 
 
-async def _live_leases(state: WorkingSet, resources: Iterable[str]) -> list[Lease]:
+async def _live_leases(state: WorkingSet, resources: Collection[str]) -> list[Lease]:
     """A lease lasts as long as its item's claim, even if format 1 stored an earlier expiry."""
-    leases = [lease for name in resources for lease in await state.find_all(OPEN_LEASES, name)]
+    leases = await state.find_each(OPEN_LEASES, resources)
     lapsed = (lease for lease in leases if not lease.is_live(state.now))
     await state.load(want_all(Load.ITEM, (lease.item_id for lease in lapsed)))
     live = []

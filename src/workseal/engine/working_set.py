@@ -6,13 +6,22 @@ trip or fails loudly.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from datetime import datetime
 from operator import attrgetter
 from typing import TypeVar
 
 from workseal.engine.derived.inherited_blockage import InheritedBlockage
-from workseal.engine.prefetch import Keys, Load, Loadable, Loaded, Wanted, want, want_actors
+from workseal.engine.prefetch import (
+    Keys,
+    Load,
+    Loadable,
+    Loaded,
+    Wanted,
+    want,
+    want_actors,
+    want_all,
+)
 from workseal.engine.storage import Storage
 from workseal.engine.tables import Tables
 from workseal.records.declaration import Index, RecordKind
@@ -77,6 +86,12 @@ class WorkingSet(Tables):
         """The records of a declared kind that have this value in an indexed field."""
         await self.load(want(index, value))
         return self.table(index.kind).where(index, value)
+
+    async def find_each(self, index: Index[R], values: Collection[Hashable]) -> list[R]:
+        """As `find_all` for each of these values in turn, with one load for them all."""
+        await self.load(want_all(index, values))
+        table = self.table(index.kind)
+        return [record for value in values for record in table.where(index, value)]
 
     def put(self, kind: RecordKind[R], record: R) -> None:
         """Add or replace a record of a declared kind. Log the event that says so too."""

@@ -15,7 +15,7 @@ from workseal.engine.code.steps import (
     submission_to_judge,
 )
 from workseal.engine.command import Command, Services
-from workseal.engine.prefetch import Load, Wanted, want, want_all
+from workseal.engine.prefetch import Load, Wanted, want
 from workseal.engine.situations import situation_of
 from workseal.engine.work.code_records import amend_submission
 from workseal.evidence.errors import EvidenceError
@@ -79,10 +79,8 @@ class RecordChecks(Command[str]):
 async def _inspect(
     change: Change, submission: Submission, situation: Situation, found: Inspection
 ) -> None:
-    state, by_commit = change.state, SUBMISSIONS.by("commit")
     commits = list(dict.fromkeys((submission.commit, *(found.includes or ()))))
-    await state.load(want_all(by_commit, commits))
-    pinned = [each for commit in commits for each in await state.find_all(by_commit, commit)]
+    pinned = await change.state.find_each(SUBMISSIONS.by("commit"), commits)
     # One that came later only points at this work. It must not shut its reviewers or hosts out.
     included = [each for each in pinned if each.attribution.seq < submission.attribution.seq]
     facts = {

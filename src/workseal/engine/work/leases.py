@@ -87,7 +87,7 @@ async def free_leases(
 
 async def _leases_of(state: WorkingSet, item_id: str, resources: Sequence[str]) -> list[Lease]:
     await state.load(want_all(OPEN_LEASES, resources))
-    leases = [lease for name in resources for lease in await state.find_all(OPEN_LEASES, name)]
+    leases = await state.find_each(OPEN_LEASES, resources)
     return [lease for lease in leases if lease.item_id == item_id]
 
 
