@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from workseal.graph.read import listings
-from workseal.graph.read.code import doubted_code
+from workseal.graph.read.code import DoubtedCode, doubted_code
 from workseal.rules.trust import actors
 from workseal.rules.work import items, notes
 from workseal.schema import refs
@@ -21,6 +21,16 @@ class Suspects:
     @property
     def ids(self) -> tuple[str, ...]:
         return tuple(actor.id for actor in self.actors)
+
+
+async def _code_of(suspects: Suspects, info: Info) -> DoubtedCode:
+    """`commits` and `files` share one read."""
+    by = reader(info)
+
+    async def read(keys: list[tuple[tuple[str, ...], int]]) -> list[DoubtedCode]:
+        return [await doubted_code(by.view, ids, since) for ids, since in keys]
+
+    return await by.batched(doubted_code, read, (suspects.ids, suspects.since))
 
 
 @output
@@ -72,10 +82,10 @@ class Impact:
     @staticmethod
     async def commits(root: Suspects, info: Info) -> list[str]:
         """The merge commits that landed on their submissions, checks, approvals or landings."""
-        return (await doubted_code(reader(info).view, root.ids, root.since)).commits
+        return (await _code_of(root, info)).commits
 
     @field(list[str], cost=100)
     @staticmethod
     async def files(root: Suspects, info: Info) -> list[str]:
         """The files that those commits change, as the host that inspected each named them."""
-        return (await doubted_code(reader(info).view, root.ids, root.since)).files
+        return (await _code_of(root, info)).files
