@@ -32,14 +32,14 @@ def require_open(bench: Bench, item_ids: Sequence[str], queue: Sequence[Submissi
         raise RepositoryError(f"{item_id} has no open submission. {state}")
 
 
-def check_one(bench: Bench, submission: Submission, *more_concerns: str) -> Outcome:
+def check_one(bench: Bench, submission: Submission) -> Outcome:
     try:
-        return _check(bench, submission, more_concerns)
+        return _check(bench, submission)
     except (RepositoryError, Refused) as error:
         return held_by(submission, error)
 
 
-def _check(bench: Bench, submission: Submission, more_concerns: Sequence[str]) -> Outcome:
+def _check(bench: Bench, submission: Submission) -> Outcome:
     commit, target = submission.commit, bench.target()
     bench.repository.require_submitted(commit, bench.code.remote)
     change = change_of(bench, submission, target)
@@ -53,7 +53,7 @@ def _check(bench: Bench, submission: Submission, more_concerns: Sequence[str]) -
     checks = bench.checks_of([submission])
     results = [_result_at_commit(bench, each, change, commit) for each in checks]
     failed = [result for result in results if not result.passed]
-    concerns = [*more_concerns, *change.concerns(checks)]
+    concerns = change.concerns(checks)
     if not failed:
         # These go first, since a long list is cut.
         concerns[:0] = [found for each in checks for found in _run_concerns(bench, each, change)]

@@ -12,10 +12,12 @@ from pathlib import PurePosixPath
 
 from workseal.repository import imports
 
-_BRACED = """.go .js .jsx .mjs .cjs .ts .tsx .mts .cts .java .kt .scala .groovy .rs .c .cc .cpp .h
-    .hpp .cs .swift .php .dart .json"""
+_BRACED_SUFFIXES = """.go .js .jsx .mjs .cjs .ts .tsx .mts .cts .java .kt .scala .groovy .rs .c
+    .cc .cpp .h .hpp .cs .swift .php .dart .json"""
+_BRACED = _BRACED_SUFFIXES.split()
 _INDENTED = (".py", ".rb", ".sh", ".bash", ".bats", ".ex", ".exs", ".yaml", ".yml", ".toml")
 _DATA = (".json", ".toml", ".yaml", ".yml")
+_CODE = {*_BRACED, *_INDENTED}.difference(_DATA)
 _MAX_DEPTH = 40
 
 _QUOTED = r""" "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])*' """
@@ -61,12 +63,12 @@ class Statement:
 
 def is_code(path: str) -> bool:
     suffix = PurePosixPath(path).suffix
-    return suffix in (*_BRACED.split(), *_INDENTED) and suffix not in _DATA
+    return suffix in _CODE
 
 
 def outline(path: str, text: str) -> list[Statement]:
     suffix, text = PurePosixPath(path).suffix, text.replace("\r\n", "\n").replace("\r", "\n")
-    if suffix in _BRACED.split():
+    if suffix in _BRACED:
         imported, rest = _without_imports(suffix, _words(_BRACED_TOKEN, text))
         return [*imported, *_by_braces(rest)]
     if suffix in _INDENTED:

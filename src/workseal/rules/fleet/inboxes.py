@@ -51,7 +51,7 @@ def check_body(body: str) -> Obstacle | None:
 
 
 def check_provenance(given: Provenance) -> list[Obstacle | None]:
-    is_real = bool(is_hash(given.base))
+    is_real = is_hash(given.base)
     faults = {
         "base must be a full commit id in lower case, `none` or `unknown`": not is_real
         and given.base not in ("none", "unknown"),
