@@ -1,7 +1,8 @@
 // `.*` reads a node's properties in one pass, where naming them takes a pass for each. It is the
 // cheaper way even with 8 kB of description, which is read only to be dropped.
 this {
-  .*, summary: null, description: null, metadata: null, words: null, stems: null,
+  .*, summary: null, description: null, metadata: null, metadata_pairs: null,
+  words: null, stems: null,
   at: toString(this.at), held_until: toString(this.held_until),
   created_at: toString(this.created_at), updated_at: toString(this.updated_at),
   queued_at: toString(this.queued_at), not_before: toString(this.not_before),

@@ -11,7 +11,9 @@ from workseal.rules.receipts import Receipt
 from workseal.rules.trust.actors import Actor
 from workseal.rules.work import readiness
 from workseal.rules.work.dependencies import Dependency
+from workseal.rules.work.item_history import FIELD_WRITES
 from workseal.rules.work.items import Item, ItemText
+from workseal.rules.work.metadata import pairs_in
 from workseal.rules.work.notes import Note
 from workseal.rules.workspaces import Workspace
 from workseal.text import search
@@ -55,7 +57,9 @@ def item_text(workspace: str, record: Item, text: ItemText) -> Row:
     metadata = None if text.metadata is None else orjson.dumps(text.metadata).decode()
     # The title goes in twice, so that a match there outranks one in the description.
     words = search.indexed(record.title, record.title, text.summary, text.description)
-    return plain(text) | words | {"metadata": metadata, "realm": realm(workspace)}
+    pairs = list(pairs_in(text.metadata)) or None
+    derived = {"metadata": metadata, "metadata_pairs": pairs, "realm": realm(workspace)}
+    return plain(text) | words | derived
 
 
 def note(workspace: str, record: Note) -> Row:
@@ -81,6 +85,8 @@ def event(record: Event) -> Row:
         row["from_id"] = record.detail["from"]
     elif record.kind == EventKind.WITHDRAWAL_RESTORED:
         row["withdrawal_seq"] = record.detail["revocation"]
+    elif record.kind in FIELD_WRITES:  # A walk in the past looks for an item's former children.
+        row["parent_id"] = orjson.loads(record.facts).get("parentId")
     return row
 
 

@@ -1,0 +1,7 @@
+// Format 4: a graph model for analysts, and what the questions of the graph look up.
+CREATE INDEX note_by_age IF NOT EXISTS FOR (n:Note) ON (n.workspace, n.created_at, n.seq);
+CREATE INDEX note_by_author IF NOT EXISTS FOR (n:Note) ON (n.workspace, n.actor_id, n.created_at, n.seq);
+CREATE INDEX note_by_key IF NOT EXISTS FOR (n:Note) ON (n.workspace, n.key, n.created_at, n.seq);
+CREATE INDEX event_by_parent IF NOT EXISTS FOR (e:Event) ON (e.workspace, e.parent_id);
+
+UNWIND ['metadata_pairs'] AS name CALL db.createProperty(name);
