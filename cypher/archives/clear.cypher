@@ -9,6 +9,9 @@ CALL () {
   MATCH (x:Item {workspace: $workspace}) USING INDEX SEEK x:Item(workspace, id)
   WHERE x.id >= '' RETURN x
   UNION ALL
+  MATCH (x:Finish {workspace: $workspace}) USING INDEX SEEK x:Finish(workspace, id)
+  WHERE x.id >= '' RETURN x
+  UNION ALL
   MATCH (x:Actor {workspace: $workspace}) USING INDEX SEEK x:Actor(workspace, id)
   WHERE x.id >= '' RETURN x
   UNION ALL
@@ -16,7 +19,7 @@ CALL () {
   WHERE x.id >= '' RETURN x
 }
 WITH x LIMIT 2000
-OPTIONAL MATCH (x)-[:ENTRY]-(entry)
+OPTIONAL MATCH (x)-[:ENTRY]->(entry)
 DETACH DELETE x, entry
 WITH count(*) AS deleted WHERE deleted > 0
 RETURN deleted

@@ -2,5 +2,5 @@
 UNWIND $keys AS key
 MATCH (a:Item {workspace: $workspace, id: key[0]})
 MATCH (b:Item {workspace: $workspace, id: key[1]})
-MATCH (a)-[d]->(b) WHERE type(d) = key[2]
+MATCH (a)-[{{ dependency_kinds(d) }}]->(b) WHERE type(d) = key[2]
 RETURN key, CASE WHEN {{ shown(d) }} THEN {{ dependency(d) }} END AS record

@@ -5,6 +5,6 @@ MATCH (a:Item {workspace: $workspace, id: row.from_id})
 MATCH (b:Item {workspace: $workspace, id: row.to_id})
 CREATE (a)-[d:$(row.kind)]->(b)
 {{ set(d) }}
-WITH a, b, row WHERE row.kind = 'BLOCKS' AND row.plain.trusted
-MATCH (b)-[:ENTRY]->(entry)
-CREATE (entry)-[:AFTER]->(a)
+WITH row WHERE row.kind = 'BLOCKS' AND row.plain.trusted
+{{ blocker_moments(row) }}
+CREATE (entry)-[:AFTER]->(finish)

@@ -22,7 +22,8 @@ CALL (affected) {
   RETURN this
   UNION
   WITH affected WHERE $list = 'downstream'
-  UNWIND affected AS start
+  UNWIND [item IN affected | item.id] AS id
+  MATCH (start:Finish {workspace: $workspace, id: id}) USING INDEX SEEK start:Finish(workspace, id)
   MATCH (start)<-[:AFTER|ENTRY*]-(moment)
   WITH DISTINCT moment, affected
   MATCH (this:Item {workspace: $workspace, id: moment.id}) USING INDEX SEEK this:Item(workspace, id)

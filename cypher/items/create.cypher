@@ -1,7 +1,9 @@
-// Makes items, each with the Entry node that stands for its start in the cycle check.
-// Takes $workspace, $rows.
+// Makes items, each with the two nodes that stand for its finish and its entry in the cycle check.
+// No edge joins those to the item, so that an analyst never meets them. Takes $workspace, $rows.
 UNWIND $rows AS row
-CREATE (i {workspace: $workspace})-[:ENTRY]->(:Entry {workspace: $workspace, id: row.plain.id})
+CREATE (i {workspace: $workspace}),
+       (:Finish {workspace: $workspace, id: row.plain.id})
+         -[:ENTRY]->(:Entry {workspace: $workspace, id: row.plain.id})
 {{ set(i) }}
 // The label comes last, so that each index is updated once rather than with each property.
 SET i:Item

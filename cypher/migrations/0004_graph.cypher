@@ -1,4 +1,5 @@
 // Format 4: a graph model for analysts, and what the questions of the graph look up.
+CREATE CONSTRAINT finish_key IF NOT EXISTS FOR (f:Finish) REQUIRE (f.workspace, f.id) IS UNIQUE;
 CREATE INDEX note_by_age IF NOT EXISTS FOR (n:Note) ON (n.workspace, n.created_at, n.seq);
 CREATE INDEX note_by_author IF NOT EXISTS FOR (n:Note) ON (n.workspace, n.actor_id, n.created_at, n.seq);
 CREATE INDEX note_by_key IF NOT EXISTS FOR (n:Note) ON (n.workspace, n.key, n.created_at, n.seq);

@@ -3,7 +3,7 @@
 // blockers, and leaves out those from a parent's finish to its children's. Without $far, it looks
 // ahead only along the hierarchy. Takes $ids, $way, $far, $filter, $everything.
 UNWIND $ids AS id
-MATCH (start:Item {workspace: $workspace, id: id}) USING INDEX SEEK start:Item(workspace, id)
+MATCH (start:Finish {workspace: $workspace, id: id}) USING INDEX SEEK start:Finish(workspace, id)
 MATCH (start)-[:ENTRY]->(entry)
 CALL (start, entry) {
   RETURN start AS moment

@@ -142,6 +142,7 @@ def test_the_ready_queue_is_cut_to_a_page_before_anything_is_sorted(plan):
         ("traversal/count", 2),
         ("traversal/waits", 2),
         ("cycles/reachable", 1),
+        ("insight/upstream", 1),
     ],
 )
 def test_a_walk_visits_each_item_once_rather_than_each_path(plan, name, walks):
