@@ -1,11 +1,21 @@
 """Brings stored data up to this version's format, and refuses data from a newer one."""
 
+from typing import Any
+
 from neo4j.exceptions import Neo4jError
 from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_fixed
 
-from workseal.graph import queries
+from workseal.graph import backfills, queries
 from workseal.graph.database import Database
 from workseal.records.kinds import KINDS
+
+# Two replicas that make one index at once can deadlock, or each find it half made.
+_retried = retry(
+    retry=retry_if_exception_type(Neo4jError),
+    stop=stop_after_attempt(5),
+    wait=wait_fixed(0.5),
+    reraise=True,
+)
 
 
 class NewerFormatError(Exception):
@@ -17,7 +27,7 @@ class NewerFormatError(Exception):
 
 
 async def migrate(database: Database) -> None:
-    """Every statement is safe to repeat, so a crash or a second replica does no harm."""
+    """Every statement and step is safe to repeat, so a crash or a second replica does no harm."""
     migrations = queries.migrations()
     stored = await stored_format(database)
     for version, statements in migrations.items():
@@ -25,8 +35,22 @@ async def migrate(database: Database) -> None:
             for statement in statements:
                 await _run(database, statement)
             await database.rows("format/raise", version=version)
+        # After the format is raised, so that an older server refuses data that is half converted.
+        if version in backfills.STEPS:
+            await _backfill(database, version)
     await _index_declared_kinds(database)
     await database.rows("format/await_indexes")
+
+
+async def _backfill(database: Database, version: int) -> None:
+    """Each workspace records that it is done, so a later start goes on with those that are not."""
+    for row in await database.rows("backfills/due", version=version):
+        await database.rows("format/await_indexes")
+        for step in backfills.STEPS[version]:
+            position = None
+            while (position := await _page(database, row["name"], step, position)) is not None:
+                pass
+        await database.rows("backfills/done", workspace=row["name"], version=version)
 
 
 async def _index_declared_kinds(database: Database) -> None:
@@ -54,12 +78,15 @@ async def stored_format(database: Database) -> int:
     return stored
 
 
-# Two replicas that make one index at once can deadlock, or each find it half made.
-@retry(
-    retry=retry_if_exception_type(Neo4jError),
-    stop=stop_after_attempt(5),
-    wait=wait_fixed(0.5),
-    reraise=True,
-)
+@_retried
 async def _run(database: Database, statement: str, workspace: str | None = None) -> None:
     await database.run(statement, {"workspace": workspace})
+
+
+@_retried
+async def _page(database: Database, name: str, step: backfills.Step, position: Any) -> Any:
+    async with database.transaction() as transaction:
+        await transaction.rows("workspaces/lock", workspace=name, known=None)
+        position = await step(transaction, name, position)
+        await transaction.commit()
+    return position

@@ -14,7 +14,7 @@ from workseal.records import encoding
 from workseal.records.declaration import RecordKind
 from workseal.records.kinds import CLAIMS, KINDS
 from workseal.records.rows import Row, changes, for_create, for_set, plain
-from workseal.rules.events import EventKind
+from workseal.rules.events import Event, EventKind
 from workseal.rules.work.items import Item
 from workseal.rules.work.notes import Note
 
@@ -116,7 +116,7 @@ def _statements(tables: Tables) -> Iterator[Statement]:
         "notes": [for_create(note(added)) for added in notes.added],
         "new_claims": [for_create(plain(claim)) for claim in claims.added],
         "claims": claims.differences(plain),
-        "events": [for_create(encoding.event(event)) for event in events.added],
+        "events": _by_item(events.added),
         "reliances": list(filter(None, map(encoding.reliance, events.added))),
         "new_receipts": [for_create(encoding.receipt(receipt)) for receipt in receipts.added],
         "receipts": [for_set(encoding.receipt(after)) for _, _, after in receipts.changed],
@@ -128,6 +128,9 @@ def _statements(tables: Tables) -> Iterator[Statement]:
     )
     yield _rows("notes/update", notes.differences(note))
     yield _rows("events/update", events.differences(encoding.event))
+    logged = (*events.added, *(after for _, _, after in events.changed))
+    reviews = (encoding.review(event.seq, event.kind, event.facts) for event in logged)
+    yield _rows("notes/review", list(filter(None, reviews)))
     for kind in KINDS:
         if kind in tables.declared:
             yield from _declared_statements(kind, _take(tables.declared[kind]))
@@ -137,6 +140,14 @@ def _statements(tables: Tables) -> Iterator[Statement]:
     yield _rows("items/reattach", undeleted)
     yield _rows("notes/follow_items", [*{*undeleted, *_with_notes_to_hide(tables, items, notes)}])
     yield _rows("actors/leaked", list(filter(None, map(encoding.leaked_key, events.added))))
+
+
+def _by_item(events: Iterable[Event]) -> list[Row]:
+    """Grouped, so that an item is looked up once for all the events about it."""
+    groups: dict[str | None, list[Row]] = {}
+    for event in events:
+        groups.setdefault(event.item_id, []).append(for_create(encoding.event(event)))
+    return [{"item_id": item_id, "rows": rows} for item_id, rows in groups.items()]
 
 
 def _declared_statements(kind: RecordKind[V], unsaved: _Unsaved[V]) -> Iterator[Statement]:

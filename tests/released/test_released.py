@@ -10,7 +10,7 @@ import secrets
 from pathlib import Path
 
 import pytest
-from support import stored
+from support import graph_model, stored
 from support.refusals import refused
 from support.stories import move, plan
 from support.surface import broken, surface
@@ -18,7 +18,7 @@ from support.team import verified
 
 from workseal.audit import export_format
 from workseal.audit.verification import verify
-from workseal.graph import queries
+from workseal.graph import backfills, queries
 from workseal.graph.database import Database
 from workseal.graph.migrations import migrate
 
@@ -86,29 +86,121 @@ def test_an_old_export_verifies_and_restores(folder, expected, connect, operator
     check_that_work_goes_on(client, expected)
 
 
-def upgrade(database, bolt, version):
+def start(database, replicas=1):
+    """Migrates, as this many servers would that start together."""
+
     async def run():
         connection = Database(database.uri, database.user, database.password, "neo4j")
-        await migrate(connection)
-        await connection.close()
+        try:
+            await migrate(connection)
+        finally:
+            await connection.close()
 
+    async def together():
+        await asyncio.gather(*(run() for _ in range(replicas)))
+
+    asyncio.run(together())
+
+
+def upgrade(database, bolt, version, replicas=1):
     bolt("MATCH (f:Format) SET f.version = $version", version=version)
-    asyncio.run(run())
+    start(database, replicas)
+
+
+def load(folder, bolt):
+    """Puts a recorded database back as it was stored, and gives the name of its workspace."""
+    name = json.loads((folder / "expected.json").read_text("utf-8"))["workspace"]
+    stored.remove(bolt, name)
+    stored.load(bolt, (folder / "stored.jsonl").read_text("utf-8"))
+    return name
+
+
+def restored(folder, connect, operator_key):
+    client = connect(key=operator_key, workspace=f"copy-{secrets.token_hex(6)}")
+    with (folder / "export.jsonl").open("rb") as export:
+        client.restore(export)
+    return client
 
 
 def test_an_old_database_opens(folder, expected, connect, operator_key, database, bolt):
-    stored.remove(bolt, expected["workspace"])
-    stored.load(bolt, (folder / "stored.jsonl").read_text("utf-8"))
+    load(folder, bolt)
 
     upgrade(database, bolt, expected["format"])
 
     check_that_work_goes_on(connect(key=operator_key, workspace=expected["workspace"]), expected)
 
 
+def test_an_old_database_becomes_what_its_export_is_restored_as(
+    folder, expected, connect, operator_key, database, bolt, state_of
+):
+    copy = restored(folder, connect, operator_key)
+    name = load(folder, bolt)
+
+    upgrade(database, bolt, expected["format"])
+
+    state = state_of(name)
+    graph_model.check_that_only_documented_edges_meet_documented_nodes(state)
+    graph_model.check_that_the_graph_says_what_the_log_does(state)
+    assert graph_model.differences(state, state_of(copy.address.workspace)) == ([], [])
+    waits = [
+        (waiting["id"], blocker["id"])
+        for blocker, kind, edge, waiting in graph_model.edges_in(state)
+        if kind in ("BLOCKS", "CHILD_OF") and edge.get("trusted", True)
+        if blocker["trusted"] and waiting["trusted"]
+    ]
+    assert waits
+    for client in (copy, connect(key=operator_key, workspace=name)):
+        for later, earlier in waits:
+            with refused("CYCLE"):
+                client.add_dependency(later, earlier)
+
+
+class TestInSmallPages:
+    """Format 3 is the last whose records a step in Python converts."""
+
+    @pytest.fixture
+    def check(self, connect, operator_key, bolt, state_of, monkeypatch):
+        """Loads the recording, and gives a check that it has been migrated."""
+        copy = restored(RELEASED / "format-3", connect, operator_key)
+        name = load(RELEASED / "format-3", bolt)
+        monkeypatch.setattr(backfills, "PAGE", 3)
+        monkeypatch.setattr(backfills, "PAGE_BYTES", 20)
+        return lambda: graph_model.differences(state_of(name), state_of(copy.address.workspace))
+
+    def test_two_replicas_may_migrate_at_once(self, check, database, bolt):
+        upgrade(database, bolt, 3, replicas=2)
+
+        assert check() == ([], [])
+
+    def test_after_crashes_older_servers_are_kept_out_and_the_next_start_finishes(
+        self, check, database, bolt, monkeypatch
+    ):
+        def crashing_in_second_page(step):
+            async def page(transaction, name, position):
+                following = await step(transaction, name, position)
+                if position is not None:
+                    raise InterruptedError
+                return following
+
+            return page
+
+        steps = backfills.STEPS[4]
+        bolt("MATCH (f:Format) SET f.version = 3")
+        for n, step in enumerate(steps):
+            with monkeypatch.context() as patch:
+                patch.setitem(backfills.STEPS, 4, (*steps[:n], crashing_in_second_page(step)))
+                with pytest.raises(InterruptedError):
+                    start(database)
+            assert bolt("MATCH (f:Format) RETURN f.version") == [[4]]
+        assert check() != ([], [])
+
+        start(database)
+
+        assert check() == ([], [])
+
+
 def test_what_format_1_deleted_stays_gone(connect, operator_key):
-    client = connect(key=operator_key, workspace=f"copy-{secrets.token_hex(6)}")
-    with (RELEASED / "format-1" / "export.jsonl").open("rb") as export:
-        client.restore(export)
+    client = restored(RELEASED / "format-1", connect, operator_key)
     deleted, *_ = client.events(kinds=["item.deleted"])
 
     with refused("NOT_FOUND", saying="kept no way back"):

@@ -34,6 +34,21 @@ _SPARSE = (
     "gates",
 )
 
+# For each kind of event, its properties that repeat a fact, with the name of that fact.
+_FROM_FACTS: dict[str, dict[str, str]] = {
+    EventKind.ITEM_ADVANCED: {
+        "trigger": "trigger",
+        "from_role": "from",
+        "to_role": "to",
+        "caused_by": "causedBy",
+    },
+    # Undeleting looks for these from either end.
+    EventKind.DEPENDENCY_REMOVED: {"from_id": "from"},
+    EventKind.WITHDRAWAL_RESTORED: {"withdrawal_seq": "revocation"},
+    # A walk in the past looks for an item's former children.
+    **{kind: {"parent_id": "parentId"} for kind in FIELD_WRITES},
+}
+
 
 def item(record: Item) -> Row:
     claim = record.claim
@@ -57,9 +72,13 @@ def item_text(workspace: str, record: Item, text: ItemText) -> Row:
     metadata = None if text.metadata is None else orjson.dumps(text.metadata).decode()
     # The title goes in twice, so that a match there outranks one in the description.
     words = search.indexed(record.title, record.title, text.summary, text.description)
-    pairs = list(pairs_in(text.metadata)) or None
+    pairs = metadata_pairs(text.metadata)
     derived = {"metadata": metadata, "metadata_pairs": pairs, "realm": realm(workspace)}
     return plain(text) | words | derived
+
+
+def metadata_pairs(metadata: object) -> list[str] | None:
+    return list(pairs_in(metadata)) or None
 
 
 def note(workspace: str, record: Note) -> Row:
@@ -80,14 +99,24 @@ def dependency(record: Dependency) -> Row:
 
 
 def event(record: Event) -> Row:
-    row = plain(record, "seal") | (plain(record.seal) if record.seal else {})
-    if record.kind == EventKind.DEPENDENCY_REMOVED:  # Undeleting looks for these from either end.
-        row["from_id"] = record.detail["from"]
-    elif record.kind == EventKind.WITHDRAWAL_RESTORED:
-        row["withdrawal_seq"] = record.detail["revocation"]
-    elif record.kind in FIELD_WRITES:  # A walk in the past looks for an item's former children.
-        row["parent_id"] = orjson.loads(record.facts).get("parentId")
-    return row
+    seal = plain(record.seal) if record.seal else {}
+    return plain(record, "seal") | seal | from_facts(record.kind, record.facts)
+
+
+def from_facts(kind: str, facts: str) -> Row:
+    """The facts of an event that are also properties, since Cypher can't read JSON."""
+    if (names := _FROM_FACTS.get(kind)) is None:
+        return {}
+    values = orjson.loads(facts)
+    return {name: values.get(fact) for name, fact in names.items()}
+
+
+def review(seq: int, kind: str, facts: str) -> Row | None:
+    """If the event is the review of a note, what its REVIEWED edge needs."""
+    if kind != EventKind.NOTE_REVIEWED:
+        return None
+    values = orjson.loads(facts)
+    return {"seq": seq, "note_id": values["noteId"], "decision": values["decision"]}
 
 
 def leaked_key(record: Event) -> Row | None:
