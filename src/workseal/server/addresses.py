@@ -1,7 +1,8 @@
 """The names that this server answers to.
 
 A hostile web page can reach a server on loopback by pointing its own name there, or by posting
-from its own origin. So both `Host` and `Origin` must be ours.
+from its own origin. So both `Host` and `Origin` must be ours, or for the API one of the
+origins that the operator has named.
 """
 
 from collections.abc import Sequence
@@ -11,13 +12,17 @@ from starlette.requests import HTTPConnection
 
 from workseal.refusals import Code
 from workseal.rules.workspaces import DEFAULT_WORKSPACE
+from workseal.server.origins import is_api
 from workseal.server.responses import HttpRefusal
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 class Addresses:
-    def __init__(self, hosts: Sequence[str], public_url: str | None) -> None:
+    def __init__(
+        self, hosts: Sequence[str], public_url: str | None, origins: Sequence[str]
+    ) -> None:
+        self.origins = origins
         self._public_url = public_url
         public = urlsplit(public_url or "")
         self._public_origin = f"{public.scheme}://{public.netloc}" if public_url else None
@@ -30,9 +35,12 @@ class Addresses:
             message = "This server doesn't answer to the name in the Host header."
             raise HttpRefusal(403, message, "Add it to WORKSEAL_ALLOWED_HOSTS.", Code.FORBIDDEN)
         origin = request.headers.get("origin")
-        if origin is not None and origin not in (self._origin(request), self._public_origin):
+        if origin is None or origin in (self._origin(request), self._public_origin):
+            return
+        if not (origin in self.origins and is_api(request.scope)):
             message = "This server takes no requests from pages of another Origin."
-            raise HttpRefusal(403, message, "Call it from a program instead.", Code.FORBIDDEN)
+            remedy = "Call it from a program, or for /graphql name it in WORKSEAL_ALLOWED_ORIGINS."
+            raise HttpRefusal(403, message, remedy, Code.FORBIDDEN)
 
     def audiences(self, request: HTTPConnection, workspace: str) -> list[str]:
         """The URLs that a credential for this workspace may name."""

@@ -81,7 +81,9 @@ async def _serve(
     operators = name_operators(key.did, settings.operators)
     store = await startup.open_store(address, settings, operators)
     identities = Identities(operators, policy, store.workspaces)
-    addresses = Addresses([host, *settings.allowed_hosts], settings.public_url)
+    addresses = Addresses(
+        [host, *settings.allowed_hosts], settings.public_url, settings.allowed_origins
+    )
     endpoint = Endpoint(store, identities, addresses, Throttle(settings))
     monitor = Monitor(endpoint, settings)
     config = uvicorn.Config(

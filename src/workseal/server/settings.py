@@ -9,6 +9,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from workseal.identity.actor_ids import check_actor_id
 from workseal.identity.errors import IdentityError
+from workseal.server.origins import read_origin
 
 
 def _split(value: object) -> object:
@@ -31,6 +32,7 @@ class Settings(BaseSettings):
     analysts: CommaList = []
     cypher_seconds: Annotated[float, Field(ge=0.1, le=600)] = 10
     allowed_hosts: CommaList = []
+    allowed_origins: CommaList = []
     public_url: str | None = None
     identity_file: Path | None = None
     actor_rate: PositiveInt = 1000
@@ -50,6 +52,11 @@ class Settings(BaseSettings):
             except IdentityError as error:
                 raise ValueError(f"{actor_id}: {error}") from error
         return ids
+
+    @field_validator("allowed_origins")
+    @classmethod
+    def _are_origins(cls, origins: list[str]) -> list[str]:
+        return [read_origin(origin) for origin in origins]
 
     @field_validator("public_url")
     @classmethod

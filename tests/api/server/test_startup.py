@@ -48,7 +48,9 @@ def test_a_wrong_password_is_named(failed_start, database):
     assert "WORKSEAL_NEO4J_PASSWORD" in failed_start(**settings)
 
 
-@pytest.mark.parametrize("name", ["neo4j_uri", "operators", "public_url", "identity_file"])
+@pytest.mark.parametrize(
+    "name", ["neo4j_uri", "operators", "public_url", "identity_file", "allowed_origins"]
+)
 def test_a_bad_setting_is_named(failed_start, name):
     assert f"WORKSEAL_{name.upper()}" in failed_start(**{name: "nonsense"})
 
