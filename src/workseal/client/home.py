@@ -10,7 +10,7 @@ from pathlib import Path
 from workseal.atomic_files import PRIVATE, atomic_write
 from workseal.client.addresses import DEFAULT_URL
 from workseal.client.errors import SetupError
-from workseal.identity.errors import IdentityError
+from workseal.identity.errors import IdentityError, WrongDid
 from workseal.identity.keys import Key
 
 OPERATOR = "operator"  # The name of the local user's key, which `workseal serve` makes.
@@ -59,6 +59,8 @@ class Home:
         text = _read(path)
         try:
             return None if text is None else Key.from_jwk(json.loads(text))
+        except WrongDid as error:
+            raise SetupError(f"{path} can't be used: {error}. Correct or remove that.") from None
         except (ValueError, IdentityError):
             raise SetupError(f"{path} is damaged: it doesn't hold a private JWK.") from None
 

@@ -7,3 +7,7 @@ class IdentityError(Exception):
 
 class KeysUnavailableError(IdentityError):
     """The keys could not be fetched, so the signature is neither good nor bad."""
+
+
+class WrongDid(IdentityError):
+    """A private JWK names a DID that is not its key's."""

@@ -13,7 +13,7 @@ from cryptography.hazmat.primitives.asymmetric.utils import decode_dss_signature
 
 from workseal.identity.dids import did_of, jwk_of
 from workseal.identity.encodings import from_base64url, to_base64url
-from workseal.identity.errors import IdentityError
+from workseal.identity.errors import IdentityError, WrongDid
 
 Curve = Literal["Ed25519", "P-256"]
 
@@ -47,9 +47,16 @@ class Key:
 
     @classmethod
     def from_jwk(cls, jwk: Mapping[str, Any]) -> Self:
-        """Load a private JWK. If its `kid` is in a did:web, the key signs for that DID."""
+        """Load a private JWK. If its `kid` is in a did:web, the key signs for that DID.
+
+        Its `did` may be missing, but must not be another's.
+        """
         key, key_id = cls._from_secret(jwk), str(jwk.get("kid"))
-        return key.published_as(key_id) if key_id.startswith("did:web:") else key
+        if key_id.startswith("did:web:"):
+            key = key.published_as(key_id)
+        if jwk.get("did", key.did) not in (key.did, key.did_key):
+            raise WrongDid(f"its `did` is not that of its key, which is {key.did}")
+        return key
 
     @classmethod
     def _from_secret(cls, jwk: Mapping[str, Any]) -> Self:
@@ -67,11 +74,12 @@ class Key:
         return jwk_of(self._private.public_key()) | ({"kid": self.key_id} if self.key_id else {})
 
     def private_jwk(self) -> dict[str, str]:
+        """Return a key file's content. It has the DID, so that no reader need work that out."""
         if isinstance(self._private, ed25519.Ed25519PrivateKey):
             secret = self._private.private_bytes_raw()
         else:
             secret = self._private.private_numbers().private_value.to_bytes(32)
-        return {**self.public_jwk(), "d": to_base64url(secret)}
+        return {"did": self.did, **self.public_jwk(), "d": to_base64url(secret)}
 
     def sign(self, message: bytes) -> bytes:
         """Return the signature in JWS form, which for ECDSA is r and s side by side, not DER."""
