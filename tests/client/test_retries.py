@@ -1,5 +1,6 @@
 """Retries, through a proxy on loopback that loses answers on the way back from a real server."""
 
+import asyncio
 import json
 import socket
 import threading
@@ -10,7 +11,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from workseal.client import Client, Refused, Unavailable, Unreachable, retries
+from workseal.client import AsyncClient, Client, Refused, Unavailable, Unreachable, retries
 
 BUSY = {"message": "Busy.", "extensions": {"code": "UNAVAILABLE", "retryAfterMs": 4000}}
 FAULTS = {
@@ -199,3 +200,40 @@ def test_a_server_that_is_down_is_unreachable(clock):
             Client(f"http://127.0.0.1:{reserved.getsockname()[1]}").viewer()
 
     assert 20 < clock.now <= 30
+
+
+def test_the_asynchronous_client_repeats_a_write_with_the_same_key(owner, proxy):
+    proxy.faults += ["drop", "bad gateway"]
+
+    async def write():
+        async with AsyncClient(proxy.url, key=owner.key) as client:
+            return await client.create_item("Once")
+
+    assert [asyncio.run(write())] == list(owner.items())
+    assert len(proxy.sent("Idempotency-Key")) == 1
+    assert len(proxy.sent("Authorization")) == 3
+
+
+def test_it_keeps_its_connection_and_never_repeats_an_anonymous_write(owner, proxy):
+    owner.configure("unverified_writes: quarantine")
+    proxy.faults += [None, "drop"]
+
+    async def write():
+        async with AsyncClient(proxy.url) as anonymous:
+            await anonymous.create_item("Answered")
+            await anonymous.create_item("The server keeps no key for me")
+
+    with pytest.raises(Unreachable):
+        asyncio.run(write())
+
+    assert len(owner.items(trust="ANY").nodes) == 2
+    assert len(proxy.connections) == 1
+
+
+def test_it_says_why_a_server_is_unreachable():
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        client = AsyncClient(f"http://127.0.0.1:{reserved.getsockname()[1]}", retry_seconds=0)
+
+        with pytest.raises(Unreachable, match="refused"):
+            asyncio.run(client.viewer())

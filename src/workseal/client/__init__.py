@@ -1,5 +1,7 @@
 """The Python client. It signs requests, retries safely, and uses only the public API."""
 
+from typing import TYPE_CHECKING
+
 from workseal.client.actors import Actor, Attribution, Enrolment
 from workseal.client.agents import Agent
 from workseal.client.analytics import Analysis, CypherResult
@@ -61,12 +63,26 @@ from workseal.client.task_states import (
 from workseal.client.workspaces import Workspace
 from workseal.identity.keys import Key
 
+if TYPE_CHECKING:
+    from workseal.client.async_client import AsyncClient
+else:
+
+    def __getattr__(name: str) -> type:
+        """Load `AsyncClient` on first use, since asyncio would slow every start of a command."""
+        if name != "AsyncClient":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from workseal.client.async_client import AsyncClient
+
+        return AsyncClient
+
+
 __all__ = [
     "Action",
     "Actor",
     "Advance",
     "Agent",
     "Analysis",
+    "AsyncClient",
     "Attribution",
     "Bottleneck",
     "Briefing",

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, TypedDict, Unpack
 
+from workseal.client.calls import call
 from workseal.client.enums import Access, ActorKind, Binding, Verdict
 from workseal.client.pages import Listing, Page, Paging
 from workseal.client.records import From, Record, selection
@@ -72,24 +73,31 @@ _ACTORS = Listing("actors", {}, Actor)
 
 
 class Actors(Session):
-    def viewer(self) -> Actor | None:
+    @call
+    async def viewer(self) -> Actor | None:
         """Return the caller, or None if it is anonymous."""
-        data = self._field(f"{{ viewer {{ {ACTOR} }} }}")
+        data = await self._field(f"{{ viewer {{ {ACTOR} }} }}")
         return Actor.parse(data) if data else None
 
-    def actor(self, id_or_name: str) -> Actor | None:
-        data = self._field(f"query($id: ID!) {{ actor(id: $id) {{ {ACTOR} }} }}", id=id_or_name)
+    @call
+    async def actor(self, id_or_name: str) -> Actor | None:
+        data = await self._field(
+            f"query($id: ID!) {{ actor(id: $id) {{ {ACTOR} }} }}", id=id_or_name
+        )
         return Actor.parse(data) if data else None
 
-    def actors(self, **paging: Unpack[Paging]) -> Page[Actor]:
-        return _ACTORS.fetch(self, paging)
+    @call
+    async def actors(self, **paging: Unpack[Paging]) -> Page[Actor]:
+        return await _ACTORS.fetch(self, paging)
 
-    def enrolments(self, did: str) -> list[Enrolment]:
+    @call
+    async def enrolments(self, did: str) -> list[Enrolment]:
         """List where a key is or was enrolled, among the workspaces that the caller owns."""
         query = f"query($id: ID!) {{ enrolments(id: $id) {{ {selection(Enrolment)} }} }}"
-        return [Enrolment.parse(data) for data in self._field(query, id=did)]
+        return [Enrolment.parse(data) for data in await self._field(query, id=did)]
 
-    def enroll_actor(
+    @call
+    async def enroll_actor(
         self,
         did: str,
         name: str,
@@ -111,16 +119,18 @@ class Actors(Session):
             "expiresAt": expires_at,
         }
         query = f"mutation($input: ActorInput!) {{ enrollActor(input: $input) {{ {ACTOR} }} }}"
-        return Actor.parse(self._field(query, input=actor))
+        return Actor.parse(await self._field(query, input=actor))
 
-    def update_actor(self, id_or_name: str, **patch: Unpack[ActorPatch]) -> Actor:
+    @call
+    async def update_actor(self, id_or_name: str, **patch: Unpack[ActorPatch]) -> Actor:
         """Change an actor's limits. A field that is left out stays, and None lifts that limit."""
         query = f"""mutation($id: ID!, $patch: ActorPatch!) {{
             updateActor(id: $id, patch: $patch) {{ {ACTOR} }}
         }}"""
-        return Actor.parse(self._field(query, id=id_or_name, patch=api_input(patch)))
+        return Actor.parse(await self._field(query, id=id_or_name, patch=api_input(patch)))
 
-    def delegate(
+    @call
+    async def delegate(
         self,
         did: str,
         name: str,
@@ -139,5 +149,5 @@ class Actors(Session):
             }}
         }}"""
         return Actor.parse(
-            self._field(query, id=did, name=name, access=access, scope=scope, ttl=ttl_seconds)
+            await self._field(query, id=did, name=name, access=access, scope=scope, ttl=ttl_seconds)
         )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, TypedDict, Unpack
 
+from workseal.client.calls import call
 from workseal.client.enums import AgentRole, SessionStatus, StewardFocus, WorkerMode
 from workseal.client.pages import Listing, Page, Paging
 from workseal.client.records import From, Record, selection
@@ -62,35 +63,48 @@ _AVAILABLE = Listing("availableWorkers", {}, Agent)
 
 
 class Agents(Session):
-    def agent(self, id_or_name: str) -> Agent | None:
-        data = self._field(f"query($id: ID!) {{ agent(id: $id) {{ {AGENT} }} }}", id=id_or_name)
+    @call
+    async def agent(self, id_or_name: str) -> Agent | None:
+        data = await self._field(
+            f"query($id: ID!) {{ agent(id: $id) {{ {AGENT} }} }}", id=id_or_name
+        )
         return Agent.parse(data) if data else None
 
-    def agents(self, filter: AgentFilter | None = None, **paging: Unpack[Paging]) -> Page[Agent]:
-        return _AGENTS.fetch(self, paging, filter=api_input(filter) if filter else None)
+    @call
+    async def agents(
+        self, filter: AgentFilter | None = None, **paging: Unpack[Paging]
+    ) -> Page[Agent]:
+        return await _AGENTS.fetch(self, paging, filter=api_input(filter) if filter else None)
 
-    def available_workers(self, **paging: Unpack[Paging]) -> Page[Agent]:
+    @call
+    async def available_workers(self, **paging: Unpack[Paging]) -> Page[Agent]:
         """List the workers that are idle or running, and have room for another item."""
-        return _AVAILABLE.fetch(self, paging)
+        return await _AVAILABLE.fetch(self, paging)
 
-    def director(self) -> Agent | None:
-        data = self._field(f"{{ director {{ {AGENT} }} }}")
+    @call
+    async def director(self) -> Agent | None:
+        data = await self._field(f"{{ director {{ {AGENT} }} }}")
         return Agent.parse(data) if data else None
 
-    def register_director(self, did: str, name: str, **options: Unpack[AgentOptions]) -> Agent:
+    @call
+    async def register_director(
+        self, did: str, name: str, **options: Unpack[AgentOptions]
+    ) -> Agent:
         """Register the director, and enrol it with MAINTAIN. Only an owner may."""
         query = f"mutation($agent: AgentInput!) {{ registerDirector(agent: $agent) {{ {AGENT} }} }}"
-        return Agent.parse(self._field(query, agent=_input(did, name, options)))
+        return Agent.parse(await self._field(query, agent=_input(did, name, options)))
 
-    def register_worker(
+    @call
+    async def register_worker(
         self, did: str, name: str, mode: WorkerMode = "EPHEMERAL", **options: Unpack[AgentOptions]
     ) -> Agent:
         query = f"""mutation($agent: AgentInput!, $mode: WorkerMode!) {{
             registerWorker(agent: $agent, workerMode: $mode) {{ {AGENT} }}
         }}"""
-        return Agent.parse(self._field(query, agent=_input(did, name, options), mode=mode))
+        return Agent.parse(await self._field(query, agent=_input(did, name, options), mode=mode))
 
-    def register_steward(
+    @call
+    async def register_steward(
         self,
         did: str,
         name: str,
@@ -110,19 +124,22 @@ class Agents(Session):
             ) {{ {AGENT} }}
         }}"""
         agent = _input(did, name, options)
-        data = self._field(
+        data = await self._field(
             query, agent=agent, focus=focus, triggers=triggers, text=playbook, id=playbook_id
         )
         return Agent.parse(data)
 
-    def update_agent_session(
+    @call
+    async def update_agent_session(
         self, id_or_name: str, status: SessionStatus, *, session_id: str | None = None
     ) -> Agent:
         """Set an agent's session status. TERMINATED ends its claims."""
         query = f"""mutation($id: ID!, $status: SessionStatus!, $session: String) {{
             updateAgentSession(agentId: $id, status: $status, sessionId: $session) {{ {AGENT} }}
         }}"""
-        return Agent.parse(self._field(query, id=id_or_name, status=status, session=session_id))
+        return Agent.parse(
+            await self._field(query, id=id_or_name, status=status, session=session_id)
+        )
 
 
 def _input(did: str, name: str, options: AgentOptions) -> Json:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from workseal.client.calls import call
 from workseal.client.records import Record, selection
 from workseal.client.session import Session
 
@@ -30,7 +31,8 @@ _CYPHER = f"""query($query: String!, $parameters: JSON, $maxRows: Int) {{
 
 
 class Analytics(Session):
-    def cypher(
+    @call
+    async def cypher(
         self,
         query: str,
         parameters: Mapping[str, Any] | None = None,
@@ -43,10 +45,11 @@ class Analytics(Session):
         """
         given = dict(parameters or {})
         return CypherResult.parse(
-            self._field(_CYPHER, query=query, parameters=given, maxRows=max_rows)
+            await self._field(_CYPHER, query=query, parameters=given, maxRows=max_rows)
         )
 
-    def analyses(self) -> list[Analysis]:
+    @call
+    async def analyses(self) -> list[Analysis]:
         """List the saved queries."""
-        rows = self._field(f"{{ analyses {{ {selection(Analysis)} }} }}")
+        rows = await self._field(f"{{ analyses {{ {selection(Analysis)} }} }}")
         return [Analysis.parse(row) for row in rows]

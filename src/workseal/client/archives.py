@@ -2,22 +2,18 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
-from http.client import HTTPException, HTTPResponse
-from shutil import copyfileobj
 from typing import IO
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
+from workseal.client.calls import call
 from workseal.client.errors import Unreachable, refusal
 from workseal.client.session import Session, graphql_answer
 from workseal.client.transport import NoAnswer
 from workseal.identity.proofs import sign_request
 
-_TIMEOUT_SECONDS = (
-    3_600  # The server says nothing until it has read, or written, the whole workspace.
-)
+# The server says nothing until it has read, or written, the whole workspace.
+_TIMEOUT_SECONDS = 3_600
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,47 +25,49 @@ class Restored:
 
 
 class Archives(Session):
-    def export(self, file: IO[bytes]) -> None:
+    @call
+    async def export(self, file: IO[bytes]) -> None:
         """Write the workspace to a file, as it is at one moment. It needs OWN."""
-        with self._archive("GET") as response:
-            copyfileobj(response, file)
-            if response.length:
-                raise Unreachable("The export was cut short.")
+        await self._archive("GET", target=file)
 
-    def restore(self, file: IO[bytes]) -> Restored:
+    @call
+    async def restore(self, file: IO[bytes]) -> Restored:
         """Rebuild an export in this workspace, which must be empty or new. Only operators may."""
-        digest = hashlib.sha256()
-        while chunk := file.read(2**20):
-            digest.update(chunk)
-        file.seek(0)
-        with self._archive("PUT", f"?sha256={digest.hexdigest()}", file) as response:
-            answer = json.load(response)
+        digest = await self._network.run(lambda: _sha256(file))
+        answer = json.loads(await self._archive("PUT", f"?sha256={digest}", source=file))
         return Restored(**answer["data"], revoked=tuple(answer["extensions"]["revoked"]))
 
-    @contextmanager
-    def _archive(
-        self, method: str, query: str = "", body: IO[bytes] | None = None
-    ) -> Iterator[HTTPResponse]:
-        target = f"/archive/{quote(self.address.workspace, safe='', errors='replace')}{query}"
+    async def _archive(
+        self,
+        method: str,
+        query: str = "",
+        *,
+        source: IO[bytes] | None = None,
+        target: IO[bytes] | None = None,
+    ) -> bytes:
+        server = self.address.server
+        path = f"/archive/{quote(self.address.workspace, safe='', errors='replace')}{query}"
         headers = self._headers | {"Content-Type": "application/jsonl"}
         if self.key:
-            proof = sign_request(self.key, self.address.url, f"{method} {target}".encode())
+            proof = sign_request(self.key, self.address.url, f"{method} {path}".encode())
             headers["Authorization"] = f"Proof {proof}"
         try:
-            with closing(self._transport.connection(_TIMEOUT_SECONDS)) as connection:
-                connection.sock.settimeout(_TIMEOUT_SECONDS)
-                with suppress(ConnectionError):  # A refusal may come before the body has gone.
-                    connection.request(
-                        method, urlsplit(self.address.server).path + target, body, headers
-                    )
-                response = connection.getresponse()
-                if response.status == 200:
-                    yield response
-                elif answer := graphql_answer(response.read()):
-                    raise refusal(answer)
-                else:
-                    raise Unreachable(
-                        f"{self.address.server} answered with HTTP {response.status}."
-                    )
-        except (NoAnswer, HTTPException, ConnectionError, TimeoutError) as failure:
-            raise Unreachable(f"No answer from {self.address.server}: {failure}.") from failure
+            status, content = await self._network.transfer(
+                method, server + path, headers, _TIMEOUT_SECONDS, source=source, target=target
+            )
+        except NoAnswer as failure:
+            raise Unreachable(f"No answer from {server}: {failure}.") from failure
+        if status == 200:
+            return content
+        if answer := graphql_answer(content):
+            raise refusal(answer)
+        raise Unreachable(f"{server} answered with HTTP {status}.")
+
+
+def _sha256(file: IO[bytes]) -> str:
+    """Return the digest of a file, and rewind it."""
+    digest = hashlib.sha256()
+    while chunk := file.read(2**20):
+        digest.update(chunk)
+    file.seek(0)
+    return digest.hexdigest()

@@ -1,5 +1,6 @@
 """Assigning items to agents, and handing them off."""
 
+from workseal.client.calls import call
 from workseal.client.claims import CLAIM, Claim
 from workseal.client.items import ItemFilter, filter_input
 from workseal.client.orchestration import ORCHESTRATED, OrchestratedItem
@@ -7,7 +8,8 @@ from workseal.client.session import Session
 
 
 class Assignments(Session):
-    def assign_item(
+    @call
+    async def assign_item(
         self,
         item_id: str,
         agent: str,
@@ -28,20 +30,22 @@ class Assignments(Session):
         }}"""
         place = {"session": session_id, "branch": branch, "at": worktree}
         return OrchestratedItem.parse(
-            self._field(query, id=item_id, agent=agent, start=start, **place)
+            await self._field(query, id=item_id, agent=agent, start=start, **place)
         )
 
-    def dispatch(self, filter: ItemFilter | None = None, *, limit: int = 20) -> list[Claim]:
+    @call
+    async def dispatch(self, filter: ItemFilter | None = None, *, limit: int = 20) -> list[Claim]:
         """Assign ready items to available workers."""
         query = f"""mutation($filter: ItemFilter, $limit: Int!) {{
             dispatch(filter: $filter, limit: $limit) {{ {CLAIM} }}
         }}"""
-        made = self._field(query, filter=filter_input(filter), limit=limit)
+        made = await self._field(query, filter=filter_input(filter), limit=limit)
         return [Claim.parse(data) for data in made]
 
-    def hand_off(self, item_id: str, message: str) -> OrchestratedItem:
+    @call
+    async def hand_off(self, item_id: str, message: str) -> OrchestratedItem:
         """End the claim, and leave a note and the branch for whoever comes next."""
         query = f"""mutation($id: ID!, $message: String!) {{
             handOff(itemId: $id, message: $message) {{ {ORCHESTRATED} }}
         }}"""
-        return OrchestratedItem.parse(self._field(query, id=item_id, message=message))
+        return OrchestratedItem.parse(await self._field(query, id=item_id, message=message))

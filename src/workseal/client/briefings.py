@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from workseal.client.calls import call
 from workseal.client.enums import Trust
 from workseal.client.records import Record, selection
-from workseal.client.session import Session
+from workseal.client.session import Session, of_item
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,18 +16,19 @@ class Briefing(Record):
     withheld_count: int
 
 
-_QUERY = f"""query($id: ID!, $budget: Int! = 4000, $trust: Trust) {{
-    item(id: $id, trust: $trust) {{ briefing(maxTokens: $budget) {{ {selection(Briefing)} }} }}
-}}"""
+_QUERY = of_item(
+    f"briefing(maxTokens: $budget) {{ {selection(Briefing)} }}", "$budget: Int! = 4000"
+)
 
 
 class Briefings(Session):
-    def briefing(
+    @call
+    async def briefing(
         self, item_id: str, *, max_tokens: int | None = None, trust: Trust | None = None
     ) -> Briefing:
         """Return an item's briefing, in at most `max_tokens`.
 
         What the host has settled is never cut. If it doesn't fit, the refusal is BUDGET_TOO_SMALL.
         """
-        item = self._item(_QUERY, id=item_id, budget=max_tokens, trust=trust)
+        item = await self._item(_QUERY, id=item_id, budget=max_tokens, trust=trust)
         return Briefing.parse(item["briefing"])

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Unpack
 
 from workseal.client.actors import Attribution
+from workseal.client.calls import call
 from workseal.client.pages import Listing, Page, TrustedPaging
 from workseal.client.records import Record, selection
 from workseal.client.session import Session
@@ -30,20 +31,25 @@ _MESSAGES = Listing(
 
 
 class Channels(Session):
-    def messages(
+    @call
+    async def messages(
         self, channel_id: str, *, unread_only: bool = False, **paging: Unpack[TrustedPaging]
     ) -> Page[Message]:
-        return _MESSAGES.fetch(self, paging, id=channel_id, unreadOnly=unread_only)
+        return await _MESSAGES.fetch(self, paging, id=channel_id, unreadOnly=unread_only)
 
-    def send_message(self, channel_id: str, body: str) -> Message:
+    @call
+    async def send_message(self, channel_id: str, body: str) -> Message:
         query = f"""mutation($id: ID!, $body: String!) {{
             sendMessage(channelId: $id, body: $body) {{ {MESSAGE} }}
         }}"""
-        return Message.parse(self._field(query, id=channel_id, body=body))
+        return Message.parse(await self._field(query, id=channel_id, body=body))
 
-    def acknowledge_messages(self, channel_id: str, message_ids: Sequence[str]) -> list[Message]:
+    @call
+    async def acknowledge_messages(
+        self, channel_id: str, message_ids: Sequence[str]
+    ) -> list[Message]:
         query = f"""mutation($id: ID!, $messages: [ID!]!) {{
             acknowledgeMessages(channelId: $id, messageIds: $messages) {{ {MESSAGE} }}
         }}"""
-        read = self._field(query, id=channel_id, messages=message_ids)
+        read = await self._field(query, id=channel_id, messages=message_ids)
         return [Message.parse(data) for data in read]

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Unpack
 
 from workseal.client.actors import Actor
+from workseal.client.calls import call
 from workseal.client.enums import HoldEnd
 from workseal.client.errors import no_such
 from workseal.client.items import Item, ItemFilter, filter_input
@@ -31,7 +32,8 @@ _HISTORY = Listing("claims", {}, Claim, of_item=True)
 
 
 class Claims(Session):
-    def claim_next(
+    @call
+    async def claim_next(
         self,
         filter: ItemFilter | None = None,
         *,
@@ -42,30 +44,40 @@ class Claims(Session):
         query = f"""mutation($filter: ItemFilter, $ttl: Int, $start: Boolean!) {{
             claimNext(filter: $filter, ttlSeconds: $ttl, start: $start) {{ {CLAIM} }}
         }}"""
-        data = self._field(query, filter=filter_input(filter), ttl=ttl_seconds, start=start)
+        data = await self._field(query, filter=filter_input(filter), ttl=ttl_seconds, start=start)
         return Claim.parse(data) if data else None
 
-    def claim_item(
+    @call
+    async def claim_item(
         self, item_id: str, *, ttl_seconds: int | None = None, start: bool = True
     ) -> Claim:
         """Claim this item. Claiming it again renews the claim."""
         query = f"""mutation($id: ID!, $ttl: Int, $start: Boolean!) {{
             claimItem(id: $id, ttlSeconds: $ttl, start: $start) {{ {CLAIM} }}
         }}"""
-        return Claim.parse(self._field(query, id=item_id, ttl=ttl_seconds, start=start))
+        return Claim.parse(await self._field(query, id=item_id, ttl=ttl_seconds, start=start))
 
-    def release_claim(self, item_id: str) -> Claim:
+    @call
+    async def release_claim(self, item_id: str) -> Claim:
         query = f"mutation($id: ID!) {{ releaseClaim(itemId: $id) {{ {CLAIM} }} }}"
-        return Claim.parse(self._field(query, id=item_id))
+        return Claim.parse(await self._field(query, id=item_id))
 
-    def claims_on(self, item_id: str, **paging: Unpack[Paging]) -> Page[Claim]:
+    @call
+    async def claims_on(self, item_id: str, **paging: Unpack[Paging]) -> Page[Claim]:
         """List every claim that the item has had."""
-        return _HISTORY.fetch(self, paging, id=item_id)
+        return await _HISTORY.fetch(self, paging, id=item_id)
 
-    def claims_of(self, actor: str) -> list[Claim]:
+    @call
+    async def my_claims(self) -> list[Claim]:
+        """List the caller's live claims. After a crash, an agent goes on with these."""
+        viewer = await self._field(f"{{ viewer {{ claims {{ {CLAIM} }} }} }}")
+        return [Claim.parse(claim) for claim in viewer["claims"]] if viewer else []
+
+    @call
+    async def claims_of(self, actor: str) -> list[Claim]:
         """List the live claims of an actor, given by DID or by name."""
         query = f"query($id: ID!) {{ actor(id: $id) {{ claims {{ {CLAIM} }} }} }}"
-        data = self._field(query, id=actor)
+        data = await self._field(query, id=actor)
         if data is None:
             raise no_such("actor", actor)
         return [Claim.parse(claim) for claim in data["claims"]]

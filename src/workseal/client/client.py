@@ -1,11 +1,15 @@
-"""The client, put together from one class for each feature."""
+"""The blocking client, put together from one class for each feature."""
+
+from typing import Self
 
 from workseal.client.actors import Actors
 from workseal.client.agents import Agents
 from workseal.client.analytics import Analytics
 from workseal.client.archives import Archives
 from workseal.client.assignments import Assignments
+from workseal.client.blocking_network import BlockingNetwork
 from workseal.client.briefings import Briefings
+from workseal.client.calls import Blocking
 from workseal.client.channels import Channels
 from workseal.client.claims import Claims
 from workseal.client.deletion import Deletions
@@ -36,7 +40,7 @@ from workseal.client.task_states import TaskStates
 from workseal.client.workspaces import Workspaces
 
 
-class Client(
+class Calls(
     Actors,
     Agents,
     Analytics,
@@ -72,10 +76,22 @@ class Client(
     TaskStates,
     Workspaces,
 ):
+    """Every call, for both clients."""
+
+
+class Client(Calls, Blocking):
     """One actor's connection to one workspace. Safe to share between threads.
 
     with Client("http://127.0.0.1:7411", key=Home().key("builder")) as client:
-        while claim := client.claim_next():
+        while claim := next(iter(client.my_claims()), None) or client.claim_next():
             client.write_note(claim.item_id, "The tests pass.", key="evidence")
             client.advance(claim.item_id, "COMPLETE")
     """
+
+    _network_type = BlockingNetwork
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from workseal.client.calls import call
 from workseal.client.claims import Claim
 from workseal.client.items import Item
 from workseal.client.records import Record, selection
@@ -23,18 +24,24 @@ class Undeletion(Record):
 
 
 class Deletions(Session):
-    def delete_item(self, item_id: str, *, recursive: bool = False) -> list[str]:
+    @call
+    async def delete_item(self, item_id: str, *, recursive: bool = False) -> list[str]:
         """Delete an item, and return the ids of all that was deleted."""
-        return list(self.delete_items([item_id], recursive=recursive).ids)
+        return list((await self._delete([item_id], recursive)).ids)
 
-    def delete_items(self, item_ids: Iterable[str], *, recursive: bool = False) -> Deletion:
+    @call
+    async def delete_items(self, item_ids: Iterable[str], *, recursive: bool = False) -> Deletion:
         """Delete these items, all or nothing. `undelete_item` brings one back."""
+        return await self._delete(item_ids, recursive)
+
+    async def _delete(self, item_ids: Iterable[str], recursive: bool) -> Deletion:
         query = f"""mutation($ids: [ID!]!, $recursive: Boolean!) {{
             deleteItems(ids: $ids, recursive: $recursive) {{ {selection(Deletion)} }}
         }}"""
-        return Deletion.parse(self._field(query, ids=list(item_ids), recursive=recursive))
+        return Deletion.parse(await self._field(query, ids=list(item_ids), recursive=recursive))
 
-    def undelete_item(self, item_id: str) -> Undeletion:
+    @call
+    async def undelete_item(self, item_id: str) -> Undeletion:
         """Bring back an item, and everything that was deleted with it."""
         query = f"mutation($id: ID!) {{ undeleteItem(id: $id) {{ {selection(Undeletion)} }} }}"
-        return Undeletion.parse(self._field(query, id=item_id))
+        return Undeletion.parse(await self._field(query, id=item_id))

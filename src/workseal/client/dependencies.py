@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Unpack
 
 from workseal.client.actors import Attribution
+from workseal.client.calls import call
 from workseal.client.enums import DependencyKind, Direction, Role
 from workseal.client.events import EVENT, Event
 from workseal.client.pages import Listing, Page, TrustedPaging
@@ -51,7 +52,8 @@ DEPENDENCIES = Listing(
 
 
 class Dependencies(Session):
-    def dependencies(
+    @call
+    async def dependencies(
         self,
         item_id: str,
         direction: Direction = "IN",
@@ -60,9 +62,10 @@ class Dependencies(Session):
         **paging: Unpack[TrustedPaging],
     ) -> Page[Dependency]:
         """List an item's edges. IN gives those that point to it, which include its blockers."""
-        return DEPENDENCIES.fetch(self, paging, id=item_id, direction=direction, kinds=kinds)
+        return await DEPENDENCIES.fetch(self, paging, id=item_id, direction=direction, kinds=kinds)
 
-    def add_dependency(
+    @call
+    async def add_dependency(
         self,
         from_id: str,
         to_id: str,
@@ -74,10 +77,13 @@ class Dependencies(Session):
             addDependency(input: $input) {{ {DEPENDENCY} }}
         }}"""
         new = NewDependency(from_id, to_id, kind, unblock_at)
-        return Dependency.parse(self._field(query, input=new.as_input()))
+        return Dependency.parse(await self._field(query, input=new.as_input()))
 
-    def remove_dependency(self, from_id: str, to_id: str, kind: DependencyKind = "BLOCKS") -> Event:
+    @call
+    async def remove_dependency(
+        self, from_id: str, to_id: str, kind: DependencyKind = "BLOCKS"
+    ) -> Event:
         query = f"""mutation($fromId: ID!, $toId: ID!, $kind: DependencyKind!) {{
             removeDependency(from: $fromId, to: $toId, kind: $kind) {{ {EVENT} }}
         }}"""
-        return Event.parse(self._field(query, fromId=from_id, toId=to_id, kind=kind))
+        return Event.parse(await self._field(query, fromId=from_id, toId=to_id, kind=kind))

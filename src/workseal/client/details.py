@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from workseal.client.calls import call
 from workseal.client.claims import CLAIM, Claim
 from workseal.client.code_records import ItemCode
 from workseal.client.dependencies import DEPENDENCIES, Dependency
@@ -13,30 +14,29 @@ from workseal.client.notes import EXPECTED_NOTE, NOTES, ExpectedNote, Note
 from workseal.client.orchestration import ORCHESTRATION, Orchestration
 from workseal.client.pages import Page, TrustedPaging
 from workseal.client.records import selection
-from workseal.client.session import Session
+from workseal.client.session import Session, of_item
 
-_QUERY = f"""query($id: ID!, $trust: Trust, $first: Int!) {{
-    item(id: $id, trust: $trust) {{
-        {ITEM}
-        {selection(ItemCode)}
-        claim {{ {CLAIM} }}
-        gates {{ {GATE} }}
-        leases {{ {LEASE} }}
-        orchestration {{ {ORCHESTRATION} }}
-        inbox(first: 0) {{ totalCount }}
-        progress {{ role count }}
-        expectedNotes {{ {EXPECTED_NOTE} }}
-        notes(first: $first) {{ {NOTES.fields("withheldCount")} }}
-        children(first: $first) {{ {CHILDREN.fields("withheldCount")} }}
-        blockers: traverse(along: BLOCKERS, depth: 1, first: 500) {{ nodes {{ id role }} }}
-        incoming: dependencies(direction: IN, first: $first) {{
-            {DEPENDENCIES.fields("withheldCount")}
-        }}
-        outgoing: dependencies(direction: OUT, first: $first) {{
-            {DEPENDENCIES.fields("withheldCount")}
-        }}
+_FIELDS = f"""
+    {ITEM}
+    {selection(ItemCode)}
+    claim {{ {CLAIM} }}
+    gates {{ {GATE} }}
+    leases {{ {LEASE} }}
+    orchestration {{ {ORCHESTRATION} }}
+    inbox(first: 0) {{ totalCount }}
+    progress {{ role count }}
+    expectedNotes {{ {EXPECTED_NOTE} }}
+    notes(first: $first) {{ {NOTES.fields("withheldCount")} }}
+    children(first: $first) {{ {CHILDREN.fields("withheldCount")} }}
+    blockers: traverse(along: BLOCKERS, depth: 1, first: 500) {{ nodes {{ id role }} }}
+    incoming: dependencies(direction: IN, first: $first) {{
+        {DEPENDENCIES.fields("withheldCount")}
     }}
-}}"""
+    outgoing: dependencies(direction: OUT, first: $first) {{
+        {DEPENDENCIES.fields("withheldCount")}
+    }}
+"""
+_QUERY = of_item(_FIELDS, "$first: Int!")
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,9 +58,12 @@ class ItemDetails:
 
 
 class Details(Session):
-    def details(self, item_id: str, *, first: int = 50, trust: Trust | None = None) -> ItemDetails:
+    @call
+    async def details(
+        self, item_id: str, *, first: int = 50, trust: Trust | None = None
+    ) -> ItemDetails:
         """Return an item and everything around it. `first` is the size of each list's pages."""
-        data = self._item(_QUERY, id=item_id, first=first, trust=trust)
+        data = await self._item(_QUERY, id=item_id, first=first, trust=trust)
         paging = TrustedPaging(first=first, trust=trust)
         return ItemDetails(
             item=Item.parse(data),

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Annotated, Any, Unpack
 
 from workseal.client.actors import Attribution
+from workseal.client.calls import call
 from workseal.client.pages import Listing, Page, TrustedPaging
 from workseal.client.records import From, Record, selection
 from workseal.client.session import Session
@@ -36,7 +37,8 @@ _EVENTS = Listing(
 
 
 class Events(Session):
-    def events(
+    @call
+    async def events(
         self,
         *,
         item_id: str | None = None,
@@ -47,7 +49,7 @@ class Events(Session):
         **paging: Unpack[TrustedPaging],
     ) -> Page[Event]:
         """List events, oldest first. `item_id` gives one item's history, even if it is deleted."""
-        return _EVENTS.fetch(
+        return await _EVENTS.fetch(
             self,
             paging,
             itemId=item_id,

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from workseal.client.actors import Actor, Attribution
+from workseal.client.calls import call
 from workseal.client.enums import GateKind, Trigger, Trust
 from workseal.client.events import EVENT, Event
 from workseal.client.records import Record, selection
-from workseal.client.session import Session
+from workseal.client.session import Session, of_item
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,15 +28,15 @@ GATE = selection(Gate)
 
 
 class Gates(Session):
-    def gates(self, item_id: str, *, trust: Trust | None = None) -> list[Gate]:
+    @call
+    async def gates(self, item_id: str, *, trust: Trust | None = None) -> list[Gate]:
         """List an item's own gates, open or not."""
-        query = f"""query($id: ID!, $trust: Trust) {{
-            item(id: $id, trust: $trust) {{ gates {{ {GATE} }} }}
-        }}"""
-        data = self._item(query, id=item_id, trust=trust)
+        query = of_item(f"gates {{ {GATE} }}")
+        data = await self._item(query, id=item_id, trust=trust)
         return [Gate.parse(gate) for gate in data["gates"]]
 
-    def add_gate(
+    @call
+    async def add_gate(
         self,
         item_id: str,
         label: str,
@@ -58,15 +59,17 @@ class Gates(Session):
             "needed": needed,
         }
         query = f"mutation($input: GateInput!) {{ addGate(input: $input) {{ {GATE} }} }}"
-        return Gate.parse(self._field(query, input=gate))
+        return Gate.parse(await self._field(query, input=gate))
 
-    def pass_gate(self, gate_id: str, *, evidence: str | None = None) -> Gate:
+    @call
+    async def pass_gate(self, gate_id: str, *, evidence: str | None = None) -> Gate:
         """Pass a gate, which is harmless to repeat. An EXTERNAL gate needs `evidence`."""
         query = f"""mutation($id: ID!, $evidence: String) {{
             passGate(id: $id, evidence: $evidence) {{ {GATE} }}
         }}"""
-        return Gate.parse(self._field(query, id=gate_id, evidence=evidence))
+        return Gate.parse(await self._field(query, id=gate_id, evidence=evidence))
 
-    def remove_gate(self, gate_id: str) -> Event:
+    @call
+    async def remove_gate(self, gate_id: str) -> Event:
         query = f"mutation($id: ID!) {{ removeGate(id: $id) {{ {EVENT} }} }}"
-        return Event.parse(self._field(query, id=gate_id))
+        return Event.parse(await self._field(query, id=gate_id))

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from workseal.client.calls import call
 from workseal.client.records import Record, selection
 from workseal.client.session import Session
 
@@ -32,7 +33,8 @@ class ImportReport(Record):
 
 
 class Imports(Session):
-    def import_items(
+    @call
+    async def import_items(
         self, backlog: Mapping[str, Any], *, dry_run: bool = False, update: bool = False
     ) -> ImportReport:
         """Import a backlog, all or nothing. It is an `ImportInput`, with the API's field names.
@@ -45,5 +47,5 @@ class Imports(Session):
             }}
         }}"""
         variables = {"input": dict(backlog), "dryRun": dry_run, "update": update}
-        data = self.execute(query, variables, timeout=max(self._timeout, _TIMEOUT_SECONDS))
+        data = await self._execute(query, variables, timeout=max(self._timeout, _TIMEOUT_SECONDS))
         return ImportReport.parse(data["importItems"])

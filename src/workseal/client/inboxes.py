@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Annotated, Unpack
 
 from workseal.client.actors import Actor, Attribution
+from workseal.client.calls import call
 from workseal.client.enums import AcknowledgeMode, Dirty
 from workseal.client.pages import Listing, Page, TrustedPaging
 from workseal.client.records import From, Record, selection
@@ -56,13 +57,15 @@ _INBOX = Listing("inbox", {"unreadOnly": "Boolean!"}, InboxNote, of_item=True)
 
 
 class Inboxes(Session):
-    def inbox(
+    @call
+    async def inbox(
         self, item_id: str, *, unread_only: bool = True, **paging: Unpack[TrustedPaging]
     ) -> Page[InboxNote]:
         """List the notes sent to an item, oldest first. Reading them doesn't acknowledge them."""
-        return _INBOX.fetch(self, paging, id=item_id, unreadOnly=unread_only)
+        return await _INBOX.fetch(self, paging, id=item_id, unreadOnly=unread_only)
 
-    def send_inbox_note(
+    @call
+    async def send_inbox_note(
         self,
         from_id: str,
         to_id: str,
@@ -78,14 +81,15 @@ class Inboxes(Session):
         query = f"""mutation($input: InboxNoteInput!) {{
             sendInboxNote(input: $input) {{ {selection(InboxDelivery)} }}
         }}"""
-        return InboxDelivery.parse(self._field(query, input=note))
+        return InboxDelivery.parse(await self._field(query, input=note))
 
-    def acknowledge_inbox(
+    @call
+    async def acknowledge_inbox(
         self, item_id: str, note_ids: Sequence[str], *, mode: AcknowledgeMode = "EXPLICIT"
     ) -> list[InboxNote]:
         """Acknowledge notes, as the item's holder. Return those that were unread until now."""
         query = f"""mutation($id: ID!, $notes: [ID!]!, $mode: AcknowledgeMode!) {{
             acknowledgeInbox(itemId: $id, noteIds: $notes, mode: $mode) {{ {INBOX_NOTE} }}
         }}"""
-        read = self._field(query, id=item_id, notes=note_ids, mode=mode)
+        read = await self._field(query, id=item_id, notes=note_ids, mode=mode)
         return [InboxNote.parse(data) for data in read]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Unpack
 
+from workseal.client.calls import call
 from workseal.client.enums import Role, Trust
 from workseal.client.items import Item
 from workseal.client.pages import Listing, Page, TrustedPaging
@@ -39,7 +40,8 @@ _QUERY = f"""query($under: ID, $trust: Trust, $first: Int!, $bottlenecks: Int!) 
 
 
 class Insights(Session):
-    def insight(
+    @call
+    async def insight(
         self,
         under: str | None = None,
         *,
@@ -48,7 +50,9 @@ class Insights(Session):
         trust: Trust | None = None,
     ) -> Insight:
         """Analyse the unfinished items below `under`. `first` is the critical path's page size."""
-        data = self._field(_QUERY, under=under, first=first, bottlenecks=bottlenecks, trust=trust)
+        data = await self._field(
+            _QUERY, under=under, first=first, bottlenecks=bottlenecks, trust=trust
+        )
         paging = TrustedPaging(first=first, trust=trust)
         return Insight(
             counts={row["role"]: row["count"] for row in data["counts"]},
@@ -57,6 +61,7 @@ class Insights(Session):
             bottlenecks=tuple(map(Bottleneck.parse, data["bottlenecks"])),
         )
 
-    def root_causes(self, item_id: str, **paging: Unpack[TrustedPaging]) -> Page[Item]:
+    @call
+    async def root_causes(self, item_id: str, **paging: Unpack[TrustedPaging]) -> Page[Item]:
         """List the items where work or a decision is needed before this item can go on."""
-        return _CAUSES.fetch(self, paging, id=item_id)
+        return await _CAUSES.fetch(self, paging, id=item_id)

@@ -6,11 +6,12 @@ from datetime import datetime
 from typing import Any, Required, TypedDict, Unpack
 
 from workseal.client.actors import Attribution
+from workseal.client.calls import call
 from workseal.client.dependencies import NewDependency
 from workseal.client.enums import ItemOrder, MergeStatus, Outcome, Role, Trust, Way
 from workseal.client.pages import Listing, Page, TrustedPaging
 from workseal.client.records import Record, selection
-from workseal.client.session import Session
+from workseal.client.session import Session, of_item
 from workseal.client.wire import Json, api_input
 
 
@@ -122,34 +123,39 @@ _TRAVERSE = Listing(
 
 
 class Items(Session):
-    def item(self, item_id: str, *, trust: Trust | None = None) -> Item | None:
+    @call
+    async def item(self, item_id: str, *, trust: Trust | None = None) -> Item | None:
         """Return an item, or None if there is none.
 
         One that `trust` hides is refused as WITHHELD.
         """
-        query = f"query($id: ID!, $trust: Trust) {{ item(id: $id, trust: $trust) {{ {ITEM} }} }}"
-        data = self._field(query, id=item_id, trust=trust)
+        query = of_item(ITEM)
+        data = await self._field(query, id=item_id, trust=trust)
         return Item.parse(data) if data else None
 
-    def items(
+    @call
+    async def items(
         self,
         filter: ItemFilter | None = None,
         *,
         order: ItemOrder = "OLDEST",
         **paging: Unpack[TrustedPaging],
     ) -> Page[Item]:
-        return _ITEMS.fetch(self, paging, filter=filter_input(filter), order=order)
+        return await _ITEMS.fetch(self, paging, filter=filter_input(filter), order=order)
 
-    def ready(
+    @call
+    async def ready(
         self, filter: ItemFilter | None = None, **paging: Unpack[TrustedPaging]
     ) -> Page[Item]:
         """List what can be claimed now: most urgent first, then longest waiting."""
-        return _READY.fetch(self, paging, filter=filter_input(filter))
+        return await _READY.fetch(self, paging, filter=filter_input(filter))
 
-    def children(self, item_id: str, **paging: Unpack[TrustedPaging]) -> Page[Item]:
-        return CHILDREN.fetch(self, paging, id=item_id)
+    @call
+    async def children(self, item_id: str, **paging: Unpack[TrustedPaging]) -> Page[Item]:
+        return await CHILDREN.fetch(self, paging, id=item_id)
 
-    def traverse(
+    @call
+    async def traverse(
         self,
         item_id: str,
         along: Way,
@@ -159,29 +165,32 @@ class Items(Session):
         **paging: Unpack[TrustedPaging],
     ) -> Page[Item]:
         """List the items reached along these edges, each once, nearest first."""
-        return _TRAVERSE.fetch(
+        return await _TRAVERSE.fetch(
             self, paging, id=item_id, along=along, depth=depth, filter=filter_input(filter)
         )
 
-    def create_item(self, title: str, **fields: Unpack[ItemOptions]) -> Item:
+    @call
+    async def create_item(self, title: str, **fields: Unpack[ItemOptions]) -> Item:
         query = f"mutation($input: ItemInput!) {{ createItem(input: $input) {{ {ITEM} }} }}"
-        return Item.parse(self._field(query, input=api_input({"title": title, **fields})))
+        return Item.parse(await self._field(query, input=api_input({"title": title, **fields})))
 
-    def create_items(
+    @call
+    async def create_items(
         self, items: Iterable[NewItem], dependencies: Iterable[NewDependency] = ()
     ) -> list[Item]:
         """Create several items and their dependencies, all or nothing."""
         query = f"""mutation($items: [ItemInput!]!, $dependencies: [DependencyInput!]) {{
             createItems(items: $items, dependencies: $dependencies) {{ {ITEM} }}
         }}"""
-        created = self._field(
+        created = await self._field(
             query,
             items=[api_input(item) for item in items],
             dependencies=[dependency.as_input() for dependency in dependencies],
         )
         return [Item.parse(data) for data in created]
 
-    def update_item(
+    @call
+    async def update_item(
         self, item_id: str, *, if_version: int | None = None, **patch: Unpack[ItemPatch]
     ) -> Item:
         """Edit an item. A field that is left out stays, and None clears it."""
@@ -189,5 +198,5 @@ class Items(Session):
             updateItem(id: $id, patch: $patch, ifVersion: $ifVersion) {{ {ITEM} }}
         }}"""
         return Item.parse(
-            self._field(query, id=item_id, patch=api_input(patch), ifVersion=if_version)
+            await self._field(query, id=item_id, patch=api_input(patch), ifVersion=if_version)
         )

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Unpack
 
+from workseal.client.calls import call
 from workseal.client.code_records import Landing, Submission
 from workseal.client.enums import LandingState
 from workseal.client.events import EVENT, Event
@@ -15,16 +16,19 @@ _LANDINGS = Listing("landings", {"state": "LandingState"}, Landing)
 
 
 class Landings(Session):
-    def merge_queue(self, **paging: Unpack[Paging]) -> Page[Submission]:
+    @call
+    async def merge_queue(self, **paging: Unpack[Paging]) -> Page[Submission]:
         """List the open submissions, oldest first. One with no `obstacles` is ready to land."""
-        return _QUEUE.fetch(self, paging)
+        return await _QUEUE.fetch(self, paging)
 
-    def landings(
+    @call
+    async def landings(
         self, state: LandingState | None = None, **paging: Unpack[Paging]
     ) -> Page[Landing]:
-        return _LANDINGS.fetch(self, paging, state=state)
+        return await _LANDINGS.fetch(self, paging, state=state)
 
-    def begin_landing(
+    @call
+    async def begin_landing(
         self,
         base: str,
         merges: Sequence[tuple[str, str]],
@@ -46,22 +50,27 @@ class Landings(Session):
         }}"""
         inputs = [{"submissionId": submission, "commit": commit} for submission, commit in merges]
         return Landing.parse(
-            self._field(query, base=base, merges=inputs, envelopes=envelopes, flaky=flaky_tests)
+            await self._field(
+                query, base=base, merges=inputs, envelopes=envelopes, flaky=flaky_tests
+            )
         )
 
-    def finish_landing(self, landing_id: str) -> Landing:
+    @call
+    async def finish_landing(self, landing_id: str) -> Landing:
         """Say that the target has moved, which completes the items. It is safe to repeat."""
         query = f"mutation($id: ID!) {{ finishLanding(id: $id) {{ {selection(Landing)} }} }}"
-        return Landing.parse(self._field(query, id=landing_id))
+        return Landing.parse(await self._field(query, id=landing_id))
 
-    def abandon_landing(self, landing_id: str) -> Landing:
+    @call
+    async def abandon_landing(self, landing_id: str) -> Landing:
         """Say that the target didn't move. It is safe to repeat."""
         query = f"mutation($id: ID!) {{ abandonLanding(id: $id) {{ {selection(Landing)} }} }}"
-        return Landing.parse(self._field(query, id=landing_id))
+        return Landing.parse(await self._field(query, id=landing_id))
 
-    def endorse_commit(self, commit: str, *, reason: str) -> Event:
+    @call
+    async def endorse_commit(self, commit: str, *, reason: str) -> Event:
         """Account for a commit that reached the target without a landing. For a PERSON."""
         query = f"""mutation($commit: String!, $reason: String!) {{
             endorseCommit(commit: $commit, reason: $reason) {{ {EVENT} }}
         }}"""
-        return Event.parse(self._field(query, commit=commit, reason=reason))
+        return Event.parse(await self._field(query, commit=commit, reason=reason))

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Unpack
 
 from workseal.client.actors import Actor
+from workseal.client.calls import call
 from workseal.client.enums import HoldEnd
 from workseal.client.pages import Listing, Page, Paging
 from workseal.client.records import Record, selection
@@ -30,20 +31,23 @@ _HISTORY = Listing("leaseHistory", {"resource": "String", "itemId": "ID"}, Lease
 
 
 class Leases(Session):
-    def leases(
+    @call
+    async def leases(
         self, resource: str | None = None, *, at: datetime | None = None, **paging: Unpack[Paging]
     ) -> Page[Lease]:
         """List the leases held at that time, by default now."""
-        return _HELD.fetch(self, paging, resource=resource, at=at)
+        return await _HELD.fetch(self, paging, resource=resource, at=at)
 
-    def lease_history(
+    @call
+    async def lease_history(
         self, resource: str | None = None, *, item_id: str | None = None, **paging: Unpack[Paging]
     ) -> Page[Lease]:
         """List every lease there has been, oldest first, including those of deleted items."""
-        return _HISTORY.fetch(self, paging, resource=resource, itemId=item_id)
+        return await _HISTORY.fetch(self, paging, resource=resource, itemId=item_id)
 
-    def force_release_lease(self, resource: str, reason: str) -> Lease:
+    @call
+    async def force_release_lease(self, resource: str, reason: str) -> Lease:
         query = f"""mutation($resource: String!, $reason: String!) {{
             forceReleaseLease(resource: $resource, reason: $reason) {{ {LEASE} }}
         }}"""
-        return Lease.parse(self._field(query, resource=resource, reason=reason))
+        return Lease.parse(await self._field(query, resource=resource, reason=reason))

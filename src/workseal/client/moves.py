@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from workseal.client.calls import call
 from workseal.client.dependencies import Dependency
 from workseal.client.enums import Trigger, Trust
 from workseal.client.errors import OBSTACLE, Obstacle
 from workseal.client.events import Event
 from workseal.client.items import Item
 from workseal.client.records import Record, selection
-from workseal.client.session import Session
+from workseal.client.session import Session, of_item
 
 
 class Move(NamedTuple):
@@ -43,7 +44,8 @@ ADVANCE = selection(Advance)
 
 
 class Moves(Session):
-    def advance(
+    @call
+    async def advance(
         self,
         item_id: str,
         trigger: Trigger,
@@ -57,16 +59,20 @@ class Moves(Session):
             }}
         }}"""
         return Advance.parse(
-            self._field(query, id=item_id, trigger=trigger, summary=summary, ifVersion=if_version)
+            await self._field(
+                query, id=item_id, trigger=trigger, summary=summary, ifVersion=if_version
+            )
         )
 
-    def advance_items(self, moves: Iterable[Move | tuple[str, Trigger]]) -> list[Advance]:
+    @call
+    async def advance_items(self, moves: Iterable[Move | tuple[str, Trigger]]) -> list[Advance]:
         """Make several moves in order, all or nothing."""
         query = f"mutation($moves: [MoveInput!]!) {{ advanceItems(moves: $moves) {{ {ADVANCE} }} }}"
         inputs = [dict(zip(("id", "trigger", "summary"), move, strict=False)) for move in moves]
-        return [Advance.parse(data) for data in self._field(query, moves=inputs)]
+        return [Advance.parse(data) for data in await self._field(query, moves=inputs)]
 
-    def finish_tree(
+    @call
+    async def finish_tree(
         self,
         root_id: str,
         trigger: Literal["COMPLETE", "CANCEL"] = "COMPLETE",
@@ -77,15 +83,14 @@ class Moves(Session):
         query = f"""mutation($id: ID!, $trigger: Trigger!, $summary: String) {{
             finishTree(rootId: $id, trigger: $trigger, summary: $summary) {{ {ADVANCE} }}
         }}"""
-        made = self._field(query, id=root_id, trigger=trigger, summary=summary)
+        made = await self._field(query, id=root_id, trigger=trigger, summary=summary)
         return [Advance.parse(data) for data in made]
 
-    def obstacles(
+    @call
+    async def obstacles(
         self, item_id: str, trigger: Trigger = "START", *, trust: Trust | None = None
     ) -> list[Obstacle]:
         """List why this move would be refused for the caller now. Empty if it would pass."""
-        query = f"""query($id: ID!, $trigger: Trigger!, $trust: Trust) {{
-            item(id: $id, trust: $trust) {{ obstacles(trigger: $trigger) {{ {OBSTACLE} }} }}
-        }}"""
-        data = self._item(query, id=item_id, trigger=trigger, trust=trust)
+        query = of_item(f"obstacles(trigger: $trigger) {{ {OBSTACLE} }}", "$trigger: Trigger!")
+        data = await self._item(query, id=item_id, trigger=trigger, trust=trust)
         return [Obstacle.parse(obstacle) for obstacle in data["obstacles"]]

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Annotated, Unpack
 
 from workseal.client.actors import Attribution
+from workseal.client.calls import call
 from workseal.client.enums import Decision, Role
 from workseal.client.pages import Listing, Page, TrustedPaging
 from workseal.client.records import From, Record, selection
@@ -62,7 +63,8 @@ NOTES = Listing("notes", {"key": "String", "includeSuperseded": "Boolean!"}, Not
 
 
 class Notes(Session):
-    def notes(
+    @call
+    async def notes(
         self,
         item_id: str,
         *,
@@ -70,9 +72,12 @@ class Notes(Session):
         include_superseded: bool = False,
         **paging: Unpack[TrustedPaging],
     ) -> Page[Note]:
-        return NOTES.fetch(self, paging, id=item_id, key=key, includeSuperseded=include_superseded)
+        return await NOTES.fetch(
+            self, paging, id=item_id, key=key, includeSuperseded=include_superseded
+        )
 
-    def write_note(
+    @call
+    async def write_note(
         self,
         item_id: str,
         body: str,
@@ -89,4 +94,4 @@ class Notes(Session):
                 self.key, workspace=self.address.workspace, item=item_id, key=key, body=body
             )
         query = f"mutation($input: NoteInput!) {{ writeNote(input: $input) {{ {NOTE} warnings }} }}"
-        return Note.parse(self._field(query, input=note))
+        return Note.parse(await self._field(query, input=note))

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Self, TypedDict, Unpack
 
+from workseal.client.calls import call
 from workseal.client.enums import MergeStatus, Trust
 from workseal.client.items import Item
 from workseal.client.records import From, Record, selection
-from workseal.client.session import Session
+from workseal.client.session import Session, of_item
 from workseal.client.wire import Json, api_input
 
 
@@ -76,23 +77,26 @@ class TestFigures(TypedDict, total=False):
 
 
 class Orchestrations(Session):
-    def orchestration(self, item_id: str, *, trust: Trust | None = None) -> Orchestration | None:
-        query = f"""query($id: ID!, $trust: Trust) {{
-            item(id: $id, trust: $trust) {{ orchestration {{ {ORCHESTRATION} }} }}
-        }}"""
-        data = self._item(query, id=item_id, trust=trust)
+    @call
+    async def orchestration(
+        self, item_id: str, *, trust: Trust | None = None
+    ) -> Orchestration | None:
+        query = of_item(f"orchestration {{ {ORCHESTRATION} }}")
+        data = await self._item(query, id=item_id, trust=trust)
         return Orchestration.of(data)
 
-    def set_orchestration(
+    @call
+    async def set_orchestration(
         self, item_id: str, **fields: Unpack[OrchestrationFields]
     ) -> OrchestratedItem:
         """Replace an item's orchestration. A field that is left out is cleared."""
         query = f"""mutation($id: ID!, $meta: OrchestrationInput!) {{
             setOrchestration(itemId: $id, meta: $meta) {{ {ORCHESTRATED} }}
         }}"""
-        return OrchestratedItem.parse(self._field(query, id=item_id, meta=api_input(fields)))
+        return OrchestratedItem.parse(await self._field(query, id=item_id, meta=api_input(fields)))
 
-    def update_orchestration(
+    @call
+    async def update_orchestration(
         self,
         item_id: str,
         *,
@@ -106,14 +110,15 @@ class Orchestrations(Session):
             }}
         }}"""
         return OrchestratedItem.parse(
-            self._field(query, id=item_id, patch=api_input(patch), was=if_merge_status)
+            await self._field(query, id=item_id, patch=api_input(patch), was=if_merge_status)
         )
 
-    def record_test_result(
+    @call
+    async def record_test_result(
         self, item_id: str, *, passed: bool, **figures: Unpack[TestFigures]
     ) -> OrchestratedItem:
         query = f"""mutation($id: ID!, $result: TestResultInput!) {{
             recordTestResult(itemId: $id, result: $result) {{ {ORCHESTRATED} }}
         }}"""
         result = api_input({"passed": passed, **figures})
-        return OrchestratedItem.parse(self._field(query, id=item_id, result=result))
+        return OrchestratedItem.parse(await self._field(query, id=item_id, result=result))

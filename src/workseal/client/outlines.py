@@ -1,12 +1,12 @@
 """Many items with their blockers, for drawing a diagram."""
 
 from dataclasses import dataclass
-from itertools import islice
 from typing import Annotated
 
+from workseal.client.calls import call
 from workseal.client.enums import Trust
 from workseal.client.items import Item, ItemFilter, filter_input
-from workseal.client.pages import Listing, TrustedPaging
+from workseal.client.pages import Listing, TrustedPaging, every_node
 from workseal.client.records import From, Record
 from workseal.client.session import Session
 
@@ -24,7 +24,8 @@ _OUTLINES = Listing("items", {"filter": "ItemFilter"}, Outline)
 
 
 class Outlines(Session):
-    def outlines(
+    @call
+    async def outlines(
         self,
         under: str | None = None,
         *,
@@ -37,5 +38,5 @@ class Outlines(Session):
         if not finished:
             wanted["roles"] = ("QUEUE", "WORK", "REVIEW", "BLOCKED")
         paging = TrustedPaging(first=min(limit, _PAGE_SIZE), trust=trust, count_total=True)
-        page = _OUTLINES.fetch(self, paging, filter=filter_input(wanted))
-        return list(islice(page, limit)), page.total_count or 0
+        page = await _OUTLINES.fetch(self, paging, filter=filter_input(wanted))
+        return [outline async for outline in every_node(page, limit)], page.total_count or 0

@@ -2,6 +2,7 @@
 
 import random
 import time
+from collections.abc import Awaitable, Callable
 
 from workseal.client.wire import Json
 
@@ -9,12 +10,13 @@ from workseal.client.wire import Json
 class RetryBudget:
     """One request's budget for retries. It starts at the first failure, not the first attempt."""
 
-    def __init__(self, seconds: float) -> None:
+    def __init__(self, seconds: float, sleep: Callable[[float], Awaitable[None]]) -> None:
         self._seconds = seconds
+        self._sleep = sleep
         self._deadline: float | None = None
         self._backoff = 0.05
 
-    def wait(self, at_least: float = 0) -> bool:
+    async def wait(self, at_least: float = 0) -> bool:
         """Sleep until the next attempt. Return False at once if that would exceed the budget."""
         now = time.monotonic()
         if self._deadline is None:
@@ -24,8 +26,13 @@ class RetryBudget:
         if now + pause > self._deadline:
             return False
         self._backoff = min(2 * self._backoff, 2)
-        time.sleep(pause)
+        await self._sleep(pause)
         return True
+
+
+def sleep(seconds: float) -> None:
+    """Block, by the clock that the budget reads."""
+    time.sleep(seconds)
 
 
 def retry_after(answer: Json) -> float | None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from workseal.client.actors import ACTOR, Actor
+from workseal.client.calls import call
 from workseal.client.enums import Trust
 from workseal.client.items import Item
 from workseal.client.notes import Note
@@ -55,7 +56,8 @@ class Revocation(Record):
 
 
 class Revocations(Session):
-    def impact(
+    @call
+    async def impact(
         self, actor: str, since_seq: int, *, first: int = 50, trust: Trust | None = None
     ) -> Impact:
         """Show what depends on an actor's writes from the event `since_seq` on.
@@ -63,7 +65,7 @@ class Revocations(Session):
         `actor` is an id or a name, and `first` is the size of each list's pages.
         """
         asked = {"actorId": actor, "sinceSeq": since_seq}
-        data = self._field(_QUERY, first=first, trust=trust, **asked)
+        data = await self._field(_QUERY, first=first, trust=trust, **asked)
         paging = TrustedPaging(first=first, trust=trust)
         return Impact(
             actors=tuple(map(Actor.parse, data["actors"])),
@@ -75,7 +77,8 @@ class Revocations(Session):
             files=tuple(data["files"]),
         )
 
-    def revoke_actor(
+    @call
+    async def revoke_actor(
         self, id_or_name: str, *, reason: str, compromised_since: int | None = None
     ) -> Actor:
         """End an actor's access for good.
@@ -87,13 +90,14 @@ class Revocations(Session):
             revokeActor(id: $id, reason: $reason, compromisedSince: $since) {{ {ACTOR} }}
         }}"""
         return Actor.parse(
-            self._field(query, id=id_or_name, reason=reason, since=compromised_since)
+            await self._field(query, id=id_or_name, reason=reason, since=compromised_since)
         )
 
-    def revocations(self, id_or_name: str) -> list[Revocation]:
+    @call
+    async def revocations(self, id_or_name: str) -> list[Revocation]:
         """List an actor's revocations: here first, then in the caller's other workspaces."""
         query = f"""query($id: ID!) {{
             actor(id: $id) {{ revocations {{ {selection(Revocation)} }} }}
         }}"""
-        actor = self._field(query, id=id_or_name) or {"revocations": []}
+        actor = await self._field(query, id=id_or_name) or {"revocations": []}
         return [Revocation.parse(data) for data in actor["revocations"]]

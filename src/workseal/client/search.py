@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Unpack
 
+from workseal.client.calls import call
 from workseal.client.items import Item, ItemFilter, filter_input
 from workseal.client.notes import Note
 from workseal.client.pages import Listing, Page, TrustedPaging
@@ -22,8 +23,9 @@ _SEARCH = Listing("search", {"text": "String!", "filter": "ItemFilter"}, SearchH
 
 
 class Search(Session):
-    def search(
+    @call
+    async def search(
         self, text: str, filter: ItemFilter | None = None, **paging: Unpack[TrustedPaging]
     ) -> Page[SearchHit]:
         """List the items and notes that contain every word, best first."""
-        return _SEARCH.fetch(self, paging, text=text, filter=filter_input(filter))
+        return await _SEARCH.fetch(self, paging, text=text, filter=filter_input(filter))

@@ -4,13 +4,15 @@ import json
 import os
 import re
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Any, ClassVar
 from urllib.parse import quote
 
 from workseal.client.addresses import DEFAULT_URL, Address
+from workseal.client.calls import call, finish
 from workseal.client.errors import Refused, SetupError, Unreachable, no_such, refusal
+from workseal.client.network import Network
 from workseal.client.retries import RetryBudget, retry_after, was_turned_away
-from workseal.client.transport import NoAnswer, Transport
+from workseal.client.transport import NoAnswer
 from workseal.client.wire import Json, encode
 from workseal.identity.keys import Key
 from workseal.identity.proofs import sign_request
@@ -26,6 +28,8 @@ class Session:
 
     `timeout` bounds the wait for one answer, and `retry_seconds` the time spent trying again.
     """
+
+    _network_type: ClassVar[type[Network]]
 
     def __init__(
         self,
@@ -45,7 +49,7 @@ class Session:
         self._is_anonymous = not (key or token)
         self._timeout = timeout
         self._retry_seconds = retry_seconds
-        self._transport = Transport(self.address.url)
+        self._network = self._network_type(self.address.url)
         self._headers = {
             "Content-Type": "application/json",
             "Accept": "application/graphql-response+json, application/json",
@@ -55,17 +59,13 @@ class Session:
         if claimed_name:
             self._headers["Workseal-Claimed-Name"] = quote(claimed_name, safe=" @:/")
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def close(self) -> None:
+    @call
+    async def close(self) -> None:
         """Close the idle connections. A later request opens a new one."""
-        self._transport.close()
+        await self._network.close()
 
-    def execute(
+    @call
+    async def execute(
         self,
         query: str,
         variables: Mapping[str, Any] | None = None,
@@ -77,55 +77,73 @@ class Session:
 
         A mutation gets a fresh `idempotency_key`, unless you give your own.
         """
+        return await self._execute(query, variables, idempotency_key, timeout)
+
+    async def _execute(
+        self,
+        query: str,
+        variables: Mapping[str, Any] | None,
+        idempotency_key: str | None = None,
+        timeout: float | None = None,
+    ) -> Json:
         if idempotency_key is not None:
             _header_value("idempotency key", idempotency_key)
         elif _MUTATION.search(query):
             idempotency_key = os.urandom(16).hex()
         body = encode({"query": query, "variables": dict(variables or {})})
-        answer = self._answer(body, idempotency_key, timeout or self._timeout)
+        answer = await self._answer(body, idempotency_key, timeout or self._timeout)
         if answer.get("errors"):
             raise refusal(answer, idempotency_key)
         data: Json = answer["data"]
         return data
 
-    def _field(self, query: str, /, **variables: Any) -> Any:
+    async def _field(self, query: str, /, **variables: Any) -> Any:
         """Run an operation, and return its one root field. Variables that are None aren't sent."""
         given = {name: value for name, value in variables.items() if value is not None}
-        (value,) = self.execute(query, given).values()
+        (value,) = (await self._execute(query, given)).values()
         return value
 
-    def _item(self, query: str, /, **variables: Any) -> Any:
-        """Like `_field`, for a query about the item `id`. Raise NOT_FOUND if there is none."""
-        if (item := self._field(query, **variables)) is None:
-            raise missing_item(self, variables["id"])
+    async def _item(self, query: str, /, **variables: Any) -> Any:
+        """Like `_field`, for a query made by `of_item`. Raise NOT_FOUND if there is none."""
+        if (item := await self._field(query, **variables)) is None:
+            raise await self._missing_item(variables["id"])
         return item
 
-    def _answer(self, body: bytes, idempotency_key: str | None, timeout: float) -> Json:
+    async def _missing_item(self, item_id: str) -> Refused:
+        # Looking an item up gives only null, so this filters by it, which is refused with a reason.
+        try:
+            await self._execute(_UNDER, {"id": item_id})
+        except Refused as refused:
+            if refused.code == "NOT_FOUND":
+                return refused
+        return no_such("item", item_id)
+
+    async def _answer(self, body: bytes, idempotency_key: str | None, timeout: float) -> Json:
         # The server remembers idempotency keys only for verified callers, so an anonymous caller's
         # retry could write twice.
         is_repeatable = idempotency_key is None or not self._is_anonymous
-        budget = RetryBudget(self._retry_seconds)
+        budget = RetryBudget(self._retry_seconds, self._network.sleep)
         while True:
             try:
-                answer = self._attempt(body, idempotency_key, timeout)
+                answer = await self._attempt(body, idempotency_key, timeout)
             except NoAnswer as failure:
-                if (is_repeatable or not failure.was_sent) and budget.wait():
+                if (is_repeatable or not failure.was_sent) and await budget.wait():
                     continue
                 unreachable = Unreachable(f"No answer from {self.address.server}: {failure}.")
                 unreachable.idempotency_key = idempotency_key
                 raise unreachable from failure
             pause = retry_after(answer)
             is_safe = is_repeatable or was_turned_away(answer)
-            if pause is None or not (is_safe and budget.wait(pause)):
+            if pause is None or not (is_safe and await budget.wait(pause)):
                 return answer
 
-    def _attempt(self, body: bytes, idempotency_key: str | None, timeout: float) -> Json:
+    async def _attempt(self, body: bytes, idempotency_key: str | None, timeout: float) -> Json:
         headers = dict(self._headers)
         if idempotency_key:
             headers["Idempotency-Key"] = idempotency_key
         if self.key:  # Each attempt is signed anew, since a proof can be used only once.
             headers["Authorization"] = f"Proof {sign_request(self.key, self.address.url, body)}"
-        status, content = self._transport.post(body, headers, timeout)
+        status, content = await self._network.post(body, headers, timeout)
         if answer := graphql_answer(content):
             return answer
         if status in _GATEWAY_FAILURES:
@@ -133,17 +151,15 @@ class Session:
         raise Unreachable(f"{self.address.url} answered with HTTP {status}, and not in GraphQL.")
 
 
-def missing_item(session: Session, item_id: str) -> Refused:
-    """Return the refusal for an item that wasn't found, saying whether it was deleted.
+def of_item(fields: str, variables: str = "") -> str:
+    """Return a query for these fields of the item `$id`. `variables` declares any that they use."""
+    declared = f"$id: ID!, $trust: Trust, {variables}".rstrip(", ")
+    return f"query({declared}) {{ item(id: $id, trust: $trust) {{ {fields} }} }}"
 
-    Looking an item up gives only null, so this filters by it, which is refused with the reason.
-    """
-    try:
-        session.execute(_UNDER, {"id": item_id})
-    except Refused as refused:
-        if refused.code == "NOT_FOUND":
-            return refused
-    return no_such("item", item_id)
+
+def missing_item(client: Session, item_id: str) -> Refused:
+    """Return the refusal for an item that a `Client` didn't find, saying whether it was deleted."""
+    return finish(client._missing_item(item_id))
 
 
 def graphql_answer(content: bytes) -> Json | None:

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from workseal.client.actors import ACTOR, Actor
+from workseal.client.calls import call
 from workseal.client.enums import Role, Trust
 from workseal.client.notes import Note
 from workseal.client.pages import Listing, Page, TrustedPaging
-from workseal.client.session import Session
+from workseal.client.session import Session, of_item
 
 _NOTES = Listing(
     "notes",
@@ -17,17 +18,14 @@ _NOTES = Listing(
     within={"asOf": {"seq": "Seq", "time": "DateTime"}},
 )
 
-_QUERY = f"""query(
-    $id: ID!, $seq: Seq, $time: DateTime, $validAt: DateTime, $trust: Trust, $first: Int!
-) {{
-    item(id: $id, trust: $trust) {{
-        asOf(seq: $seq, time: $time) {{
-            seq title description role priority blockerIds
-            holder {{ {ACTOR} }}
-            notes(validAt: $validAt, first: $first) {{ {_NOTES.fields("withheldCount")} }}
-        }}
+_FIELDS = f"""
+    asOf(seq: $seq, time: $time) {{
+        seq title description role priority blockerIds
+        holder {{ {ACTOR} }}
+        notes(validAt: $validAt, first: $first) {{ {_NOTES.fields("withheldCount")} }}
     }}
-}}"""
+"""
+_QUERY = of_item(_FIELDS, "$seq: Seq, $time: DateTime, $validAt: DateTime, $first: Int!")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +42,8 @@ class ItemSnapshot:
 
 
 class Snapshots(Session):
-    def as_of(
+    @call
+    async def as_of(
         self,
         item_id: str,
         when: int | datetime,
@@ -59,7 +58,7 @@ class Snapshots(Session):
         """
         moment = "time" if isinstance(when, datetime) else "seq"
         asked = {"id": item_id, moment: when, "validAt": valid_at}
-        item = self._item(_QUERY, first=first, trust=trust, **asked)
+        item = await self._item(_QUERY, first=first, trust=trust, **asked)
         if (data := item["asOf"]) is None:
             return None
         return ItemSnapshot(

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from workseal.client.actors import Attribution
+from workseal.client.calls import call
 from workseal.client.enums import Trust
 from workseal.client.records import From, Record, selection
 from workseal.client.session import Session
@@ -23,16 +24,18 @@ PLAN = selection(Plan)
 
 
 class Stashes(Session):
-    def plan(self, slug: str, *, trust: Trust | None = None) -> Plan | None:
+    @call
+    async def plan(self, slug: str, *, trust: Trust | None = None) -> Plan | None:
         query = f"""query($slug: String!, $trust: Trust) {{
             plan(slug: $slug, trust: $trust) {{ {PLAN} }}
         }}"""
-        data = self._field(query, slug=slug, trust=trust)
+        data = await self._field(query, slug=slug, trust=trust)
         return Plan.parse(data) if data else None
 
-    def stash_plan(self, slug: str, markdown: str) -> Plan:
+    @call
+    async def stash_plan(self, slug: str, markdown: str) -> Plan:
         """Store a plan. Its author may replace it, until an item copies from it."""
         query = f"""mutation($slug: String!, $markdown: String!) {{
             stashPlan(slug: $slug, markdown: $markdown) {{ {PLAN} }}
         }}"""
-        return Plan.parse(self._field(query, slug=slug, markdown=markdown))
+        return Plan.parse(await self._field(query, slug=slug, markdown=markdown))

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Literal
 
+from workseal.client.calls import call
 from workseal.client.code_records import (
     CodeSettings,
     Inspection,
@@ -18,51 +19,64 @@ from workseal.client.code_records import (
 from workseal.client.enums import ReviewVerdict, Trust
 from workseal.client.moves import ADVANCE, Advance
 from workseal.client.records import selection
-from workseal.client.session import Session
+from workseal.client.session import Session, of_item
 from workseal.client.wire import api_input
 
 
 class Submissions(Session):
-    def code_settings(self) -> CodeSettings | None:
+    @call
+    async def code_settings(self) -> CodeSettings | None:
         """Return the workflow's `code:` and its checks, or None if it has none."""
-        data = self._field(f"{{ workspace {{ code {{ {selection(CodeSettings)} }} }} }}")["code"]
+        data = (await self._field(f"{{ workspace {{ code {{ {selection(CodeSettings)} }} }} }}"))[
+            "code"
+        ]
         return CodeSettings.parse(data) if data else None
 
-    def item_code(self, item_id: str, *, trust: Trust | None = None) -> ItemCode:
-        return ItemCode.parse(self._item(_of_item(selection(ItemCode)), id=item_id, trust=trust))
+    @call
+    async def item_code(self, item_id: str, *, trust: Trust | None = None) -> ItemCode:
+        return ItemCode.parse(
+            await self._item(of_item(selection(ItemCode)), id=item_id, trust=trust)
+        )
 
-    def item_submissions(self, item_id: str, *, trust: Trust | None = None) -> list[Submission]:
+    @call
+    async def item_submissions(
+        self, item_id: str, *, trust: Trust | None = None
+    ) -> list[Submission]:
         """List all that was ever submitted for an item, oldest first."""
-        query = _of_item(f"submissions {{ {selection(Submission)} }}")
-        found = self._item(query, id=item_id, trust=trust)["submissions"]
+        query = of_item(f"submissions {{ {selection(Submission)} }}")
+        found = (await self._item(query, id=item_id, trust=trust))["submissions"]
         return [Submission.parse(data) for data in found]
 
-    def submissions(self, commit: str) -> list[Submission]:
+    @call
+    async def submissions(self, commit: str) -> list[Submission]:
         """List the submissions that pin this commit, or that landed as this merge commit."""
         query = f"""query($commit: String!) {{
             submissions(commit: $commit) {{ {selection(Submission)} }}
         }}"""
-        return [Submission.parse(data) for data in self._field(query, commit=commit)]
+        return [Submission.parse(data) for data in await self._field(query, commit=commit)]
 
-    def envelopes(self, item_id: str, *, trust: Trust | None = None) -> list[str]:
+    @call
+    async def envelopes(self, item_id: str, *, trust: Trust | None = None) -> list[str]:
         """Return the DSSE envelopes of an item's checks and landings, as JSON, oldest first."""
-        query = _of_item("submissions { checks { envelope } landing { envelopes } }")
+        query = of_item("submissions { checks { envelope } landing { envelopes } }")
         found: list[str] = []
-        for each in self._item(query, id=item_id, trust=trust)["submissions"]:
+        for each in (await self._item(query, id=item_id, trust=trust))["submissions"]:
             found += [check["envelope"] for check in each["checks"] if check["envelope"]]
             found += each["landing"]["envelopes"] if each["landing"] else []
         return found
 
-    def submit(
+    @call
+    async def submit(
         self, item_id: str, commit: str | None = None, *, summary: str | None = None
     ) -> Advance:
         """Move an item to REVIEW, and pin a commit, given as its whole hash."""
         query = f"""mutation($id: ID!, $commit: String, $summary: String) {{
             submitItem(id: $id, commit: $commit, summary: $summary) {{ {ADVANCE} }}
         }}"""
-        return Advance.parse(self._field(query, id=item_id, commit=commit, summary=summary))
+        return Advance.parse(await self._field(query, id=item_id, commit=commit, summary=summary))
 
-    def record_checks(
+    @call
+    async def record_checks(
         self,
         item_id: str,
         commit: str,
@@ -80,10 +94,13 @@ class Submissions(Session):
         }}"""
         found = api_input(asdict(inspection)) if inspection else None
         return Submission.parse(
-            self._field(query, id=item_id, commit=commit, envelopes=envelopes, inspection=found)
+            await self._field(
+                query, id=item_id, commit=commit, envelopes=envelopes, inspection=found
+            )
         )
 
-    def report_check(
+    @call
+    async def report_check(
         self,
         item_id: str,
         commit: str,
@@ -104,9 +121,10 @@ class Submissions(Session):
             ) {{ {selection(Submission)} }}
         }}"""
         result = {"name": name, "passed": passed, "junit": junit, "output": output}
-        return Submission.parse(self._field(query, id=item_id, commit=commit, **result))
+        return Submission.parse(await self._field(query, id=item_id, commit=commit, **result))
 
-    def review_item(
+    @call
+    async def review_item(
         self, item_id: str, verdict: ReviewVerdict, message: str, *, commit: str | None = None
     ) -> ReviewDecision:
         """Decide on someone else's work. `commit` is the one that you read, if it has one."""
@@ -118,17 +136,19 @@ class Submissions(Session):
             }}
         }}"""
         return ReviewDecision.parse(
-            self._field(query, id=item_id, verdict=verdict, commit=commit, message=message)
+            await self._field(query, id=item_id, verdict=verdict, commit=commit, message=message)
         )
 
-    def waive_code(self, item_id: str, *, reason: str) -> Waiver:
+    @call
+    async def waive_code(self, item_id: str, *, reason: str) -> Waiver:
         """Let one item complete without a commit. It needs MAINTAIN."""
         query = f"""mutation($id: ID!, $reason: String!) {{
             waiveCode(id: $id, reason: $reason) {{ {selection(Waiver)} }}
         }}"""
-        return Waiver.parse(self._field(query, id=item_id, reason=reason))
+        return Waiver.parse(await self._field(query, id=item_id, reason=reason))
 
-    def return_submission(
+    @call
+    async def return_submission(
         self,
         submission_id: str,
         reason: Literal["CONFLICT", "FAILED_ON_TARGET", "NOTHING_TO_LAND"],
@@ -147,8 +167,4 @@ class Submissions(Session):
             ) {{ {selection(Submission)} }}
         }}"""
         why = {"reason": reason, "detail": detail, "files": files, "envelopes": envelopes}
-        return Submission.parse(self._field(query, id=submission_id, **why))
-
-
-def _of_item(fields: str) -> str:
-    return f"query($id: ID!, $trust: Trust) {{ item(id: $id, trust: $trust) {{ {fields} }} }}"
+        return Submission.parse(await self._field(query, id=submission_id, **why))

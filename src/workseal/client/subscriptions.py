@@ -1,16 +1,17 @@
 """The log as it is written, over a WebSocket that is opened again whenever it drops."""
 
 import json
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing
+from collections.abc import AsyncGenerator, Iterator, Sequence
+from contextlib import aclosing
 
+from workseal.client.calls import stream
 from workseal.client.enums import Trust
 from workseal.client.errors import Unavailable, Unreachable, refusal
 from workseal.client.events import EVENT, Event
 from workseal.client.retries import RetryBudget
+from workseal.client.session import Session
 from workseal.client.transport import NoAnswer
 from workseal.client.wire import Json
-from workseal.client.workspaces import Workspaces
 from workseal.identity.proofs import sign_token
 
 _EVENTS = f"""subscription($afterSeq: Seq, $kinds: [String!], $under: ID, $trust: Trust) {{
@@ -19,8 +20,9 @@ _EVENTS = f"""subscription($afterSeq: Seq, $kinds: [String!], $under: ID, $trust
 _NOT_ADMITTED = (4401, 4403)  # The protocol's close codes for a credential that won't do.
 
 
-class Subscriptions(Workspaces):
-    def follow_events(
+class Subscriptions(Session):
+    @stream
+    async def follow_events(
         self,
         *,
         after_seq: int | None = None,
@@ -28,24 +30,27 @@ class Subscriptions(Workspaces):
         under: str | None = None,
         trust: Trust | None = None,
         retry_seconds: float | None = None,
-    ) -> Generator[Event, None, None]:
+    ) -> AsyncGenerator[Event, None]:
         """Yield each event after `after_seq`, or after this call, once and in order.
 
         It runs until it is closed, or until an outage lasts `retry_seconds`, which is by default
         the client's.
         """
         # "From now" becomes an event number at once, so that even the first connection can resume.
-        start = self.workspace().seq if after_seq is None else after_seq
+        start = await self._newest_seq() if after_seq is None else after_seq
         wanted = {"afterSeq": start, "kinds": kinds, "under": under, "trust": trust}
         return self._follow(wanted, self._retry_seconds if retry_seconds is None else retry_seconds)
 
-    def _follow(self, wanted: Json, retry_seconds: float) -> Generator[Event, None, None]:
-        budget = RetryBudget(retry_seconds)
+    async def _newest_seq(self) -> int:
+        return int((await self._field("{ workspace { seq } }"))["seq"])
+
+    async def _follow(self, wanted: Json, retry_seconds: float) -> AsyncGenerator[Event, None]:
+        budget = RetryBudget(retry_seconds, self._network.sleep)
         while True:
             try:
-                with closing(self._subscribe(_EVENTS, wanted)) as answers:
-                    for data in answers:
-                        budget = RetryBudget(retry_seconds)
+                async with aclosing(self._subscribe(_EVENTS, wanted)) as answers:
+                    async for data in answers:
+                        budget = RetryBudget(retry_seconds, self._network.sleep)
                         if data is not None:
                             wanted["afterSeq"] = data["events"]["seq"]
                             yield Event.parse(data["events"])
@@ -55,42 +60,36 @@ class Subscriptions(Workspaces):
                 failure, pause = str(lost), 0
             except Unavailable as busy:
                 failure, pause = str(busy), (busy.retry_after_ms or 0) / 1000
-            if not budget.wait(pause):
+            if not await budget.wait(pause):
                 raise Unreachable(f"No events from {self.address.server}: {failure}.")
 
-    def _subscribe(self, query: str, variables: Json) -> Generator[Json | None, None, None]:
+    async def _subscribe(self, query: str, variables: Json) -> AsyncGenerator[Json | None, None]:
         """Yield None once the connection is accepted, and then the data of each message."""
         # Imported here, since every command loads the client and few need this.
-        from websockets.exceptions import ConnectionClosed, WebSocketException
-        from websockets.sync.client import connect
-        from websockets.typing import Subprotocol
+        from websockets.exceptions import ConnectionClosed, ConnectionClosedOK, WebSocketException
 
         try:
-            with connect(
-                "ws" + self.address.url.removeprefix("http"),
-                subprotocols=[Subprotocol("graphql-transport-ws")],
-                proxy=None,  # As for HTTP: the client reads no environment variable.
-                max_size=None,
-                close_timeout=1,
-            ) as socket:
-                socket.send(json.dumps({"type": "connection_init", "payload": self._credential()}))
+            async with self._network.socket() as socket:
+                opening = {"type": "connection_init", "payload": self._credential()}
+                await socket.send(json.dumps(opening))
                 request = {"query": query, "variables": variables}
-                for message in map(json.loads, socket):
+                while (message := json.loads(await socket.recv()))["type"] != "complete":
                     match message["type"]:
                         case "connection_ack":
                             subscribe = {"type": "subscribe", "id": "1", "payload": request}
-                            socket.send(json.dumps(subscribe))
+                            await socket.send(json.dumps(subscribe))
                             yield None
                         case "ping":
-                            socket.send(json.dumps({"type": "pong"}))
-                        case "complete":
-                            return
+                            await socket.send(json.dumps({"type": "pong"}))
                         case _:
-                            yield from _data(message)
+                            for data in _data(message):
+                                yield data
+        except ConnectionClosedOK:
+            return
         except (OSError, WebSocketException) as error:
             closed = error.rcvd if isinstance(error, ConnectionClosed) else None
             if closed and closed.code in _NOT_ADMITTED:
-                self.workspace()  # This raises why, unless the token had merely expired.
+                await self._newest_seq()  # This raises why, unless the token had merely expired.
             raise NoAnswer(error, was_sent=True) from error
 
     def _credential(self) -> Json:

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, TypedDict, Unpack
 
 from workseal.client.actors import Attribution
+from workseal.client.calls import call
 from workseal.client.enums import (
     ActionOutcome,
     ActionStatus,
@@ -16,7 +17,7 @@ from workseal.client.enums import (
     Trust,
 )
 from workseal.client.records import Record, selection
-from workseal.client.session import Session
+from workseal.client.session import Session, of_item
 from workseal.client.wire import Json, api_input
 
 
@@ -109,14 +110,14 @@ class ReceiptDetails(TypedDict, total=False):
 class TaskStates(Session):
     """Every write but `record_action` takes the `revision` last read, or 0 if there is none."""
 
-    def task_state(self, item_id: str, *, trust: Trust | None = None) -> TaskState | None:
-        query = f"""query($id: ID!, $trust: Trust) {{
-            item(id: $id, trust: $trust) {{ taskState {{ {TASK_STATE} }} }}
-        }}"""
-        data = self._item(query, id=item_id, trust=trust)
+    @call
+    async def task_state(self, item_id: str, *, trust: Trust | None = None) -> TaskState | None:
+        query = of_item(f"taskState {{ {TASK_STATE} }}")
+        data = await self._item(query, id=item_id, trust=trust)
         return TaskState.parse(data["taskState"]) if data["taskState"] else None
 
-    def update_task_state(
+    @call
+    async def update_task_state(
         self,
         item_id: str,
         revision: int,
@@ -143,9 +144,10 @@ class TaskStates(Session):
         query = f"""mutation($id: ID!, $revision: Int!, $delta: TaskStateDelta!) {{
             updateTaskState(itemId: $id, revision: $revision, delta: $delta) {{ {TASK_STATE} }}
         }}"""
-        return TaskState.parse(self._field(query, id=item_id, revision=revision, delta=delta))
+        return TaskState.parse(await self._field(query, id=item_id, revision=revision, delta=delta))
 
-    def propose_task_state(
+    @call
+    async def propose_task_state(
         self,
         item_id: str,
         revision: int,
@@ -162,9 +164,10 @@ class TaskStates(Session):
             ) {{ {TASK_STATE} }}
         }}"""
         given = {"notes": [note.as_input() for note in notes], "assumed": as_assumption}
-        return TaskState.parse(self._field(query, id=item_id, revision=revision, **given))
+        return TaskState.parse(await self._field(query, id=item_id, revision=revision, **given))
 
-    def record_action(
+    @call
+    async def record_action(
         self,
         item_id: str,
         execution_id: str,
@@ -179,14 +182,17 @@ class TaskStates(Session):
         query = f"""mutation($id: ID!, $receipt: ReceiptInput!) {{
             recordAction(itemId: $id, receipt: $receipt) {{ {TASK_STATE} }}
         }}"""
-        return TaskState.parse(self._field(query, id=item_id, receipt=receipt))
+        return TaskState.parse(await self._field(query, id=item_id, receipt=receipt))
 
-    def restore_task_state(self, item_id: str, revision: int, snapshot: Any) -> TaskState:
+    @call
+    async def restore_task_state(self, item_id: str, revision: int, snapshot: Any) -> TaskState:
         """Replace the state with a snapshot. None clears the state."""
         query = f"""mutation($id: ID!, $revision: Int!, $snapshot: JSON) {{
             restoreTaskState(itemId: $id, revision: $revision, snapshot: $snapshot) {{
                 {TASK_STATE}
             }}
         }}"""
-        data = self.execute(query, {"id": item_id, "revision": revision, "snapshot": snapshot})
+        data = await self._execute(
+            query, {"id": item_id, "revision": revision, "snapshot": snapshot}
+        )
         return TaskState.parse(data["restoreTaskState"])

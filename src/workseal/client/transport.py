@@ -7,6 +7,8 @@ from contextlib import suppress
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from urllib.parse import urlsplit
 
+CONNECT_SECONDS = 10
+
 
 class NoAnswer(Exception):
     def __init__(self, cause: Exception, *, was_sent: bool) -> None:
@@ -50,7 +52,7 @@ class Transport:
                 return connection
             connection.close()
         kind = HTTPSConnection if self._url.scheme == "https" else HTTPConnection
-        connection = kind(self._url.netloc, timeout=min(timeout, 10))
+        connection = kind(self._url.netloc, timeout=min(timeout, CONNECT_SECONDS))
         try:
             connection.connect()
         except OSError as error:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from workseal.client.calls import call
 from workseal.client.enums import Trust
 from workseal.client.records import Record, selection
 from workseal.client.session import Session
@@ -21,10 +22,12 @@ WORKSPACE = selection(Workspace)
 
 
 class Workspaces(Session):
-    def workspace(self) -> Workspace:
-        return Workspace.parse(self._field(f"{{ workspace {{ {WORKSPACE} }} }}"))
+    @call
+    async def workspace(self) -> Workspace:
+        return Workspace.parse(await self._field(f"{{ workspace {{ {WORKSPACE} }} }}"))
 
-    def configure(
+    @call
+    async def configure(
         self, yaml: str, *, if_fingerprint: str | None = None, drop: Sequence[str] = ()
     ) -> Workspace:
         """Apply a configuration.
@@ -34,10 +37,11 @@ class Workspaces(Session):
         query = f"""mutation($yaml: String!, $ifFingerprint: String, $drop: [String!]) {{
             configure(yaml: $yaml, ifFingerprint: $ifFingerprint, drop: $drop) {{ {WORKSPACE} }}
         }}"""
-        data = self._field(query, yaml=yaml, ifFingerprint=if_fingerprint, drop=list(drop))
+        data = await self._field(query, yaml=yaml, ifFingerprint=if_fingerprint, drop=list(drop))
         return Workspace.parse(data)
 
-    def create_workspace(self, name: str) -> Workspace:
+    @call
+    async def create_workspace(self, name: str) -> Workspace:
         """Create a workspace, which only an operator may. This client stays in its own."""
         query = f"mutation($name: String!) {{ createWorkspace(name: $name) {{ {WORKSPACE} }} }}"
-        return Workspace.parse(self._field(query, name=name))
+        return Workspace.parse(await self._field(query, name=name))
