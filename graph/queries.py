@@ -1,12 +1,13 @@
 """Loads the `.cypher` files. No value ever enters a query's text.
 
-Three things happen to a file on the way:
+Four things happen to a file on the way:
 - `{{ name(x) }}` becomes `cypher/fragments/name.cypher`, with `x` for its `this`. That is how
   every read shares one trust filter. If `name` is a declared kind of record, it becomes the map of
   that kind's columns.
 - The files in `cypher/records/` serve every declared kind, and those in `cypher/code/` each one
   that is FOR an item. Cypher takes no label or indexed property as a parameter, so `<label>` and
   the like are filled in from the declaration.
+- `<direction>` after a sort key becomes `ASC`, or in the query that `descending` names, `DESC`.
 - `$name` becomes `$p.name`. Neo4j plans a query again for each mix of its parameters' types and
   list sizes, at up to a second a time. With one map for a parameter, it plans once.
 """
@@ -25,6 +26,7 @@ from workseal.rules.trust.attribution import Attribution
 _FRAGMENT = re.compile(r"\{\{ (\w+)\((\w+)\) \}\}")
 _COMMENT = re.compile(r"^\s*//.*\n", re.MULTILINE)
 _BLANK = re.compile(r"<(\w+)>")
+_DIRECTION, _DESCENDING = "<direction>", " descending"
 _NOT_QUERIES = ("analytics", "fragments", "migrations", "records", "code")
 
 
@@ -44,6 +46,11 @@ def assuming(name: str) -> str:
 def for_kind(file: str, kind: RecordKind[Any], field: str = "") -> str:
     """The name of the query that this file becomes for one kind of record and one of its fields."""
     return f"{file}:{kind.name}:{field}"
+
+
+def descending(name: str) -> str:
+    """The name of the query that sorts the other way."""
+    return name + _DESCENDING
 
 
 def _ready(text: str) -> str:
@@ -71,7 +78,8 @@ def names() -> list[str]:
         for name in _names_in(_root() / "code")
         if kind.item_edge == "FOR"
     ]
-    return sorted(written + declared + of_code)
+    reversible = [descending(name) for name in written if _DIRECTION in _read(name)]
+    return sorted(written + reversible + declared + of_code)
 
 
 def migrations() -> dict[int, list[str]]:
@@ -96,8 +104,9 @@ def _names_in(folder: Traversable) -> list[str]:
 
 
 def _expanded(name: str) -> str:
-    file, *for_whom = name.split(":")
+    file, *for_whom = name.removesuffix(_DESCENDING).split(":")
     text = _filled(_read(file), *for_whom) if for_whom else _read(file)
+    text = text.replace(_DIRECTION, "DESC" if name.endswith(_DESCENDING) else "ASC")
     return _FRAGMENT.sub(lambda use: re.sub(r"\bthis\b", use[2], _fragment(use[1])), text)
 
 

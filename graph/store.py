@@ -9,6 +9,7 @@ from workseal.graph.migrations import migrate
 from workseal.graph.queries import assuming, query
 from workseal.graph.read.analytics import Analytics
 from workseal.graph.read.feeds import Feeds
+from workseal.graph.waiting import Waiting
 from workseal.graph.workspaces import Workspaces
 from workseal.graph.write.writer import Observer, Writer
 from workseal.rules.trust.actors import Actor
@@ -39,6 +40,7 @@ class Store:
         self.workspaces = Workspaces(database)
         self.feeds = Feeds(database, self.workspaces)
         self.writer = Writer(database, self.workspaces, operators, observer)
+        self.waiting = Waiting(database, self.workspaces, operators, observer.fault)
         self.upkeep = Upkeep(self.writer.write, database, operators)
 
     async def open(self) -> None:

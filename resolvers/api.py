@@ -31,6 +31,7 @@ from workseal.resolvers import (  # noqa: F401
     stalls,
     subscriptions,
     task_states,
+    walks,
     workspaces,
 )
 from workseal.resolvers.roots import MUTATIONS, QUERIES, SUBSCRIPTIONS

@@ -1,11 +1,16 @@
 """The ready queue, and claims on it."""
 
+import asyncio
+from contextlib import suppress
+from dataclasses import replace
+
 from strawberry import ID
 
 from workseal.engine.work.claims import ClaimItem, ClaimNext, ReleaseClaim
 from workseal.graph.read import listings, lookups
+from workseal.refusals import require
 from workseal.resolvers.roots import mutation, query
-from workseal.resolvers.sending import send
+from workseal.resolvers.sending import Done, job_of, send
 from workseal.rules.trust.attribution import Trust
 from workseal.rules.work import claims, items
 from workseal.schema.claims import Claim
@@ -36,12 +41,43 @@ async def claim_next(
     filter: ItemFilter | None = None,
     ttl_seconds: int | None = None,
     start: bool | None = True,
+    wait_seconds: int | None = None,
 ) -> claims.Claim | None:
     """Take the first ready item that the caller may claim, as `claimItem` would; null when there
-    is none. It skips items whose resources are busy."""
+    is none. It skips items whose resources are busy. With `waitSeconds`, at most 300, it answers as
+    soon as there is one, and with null only after that time or when the server stops."""
+    require(claims.check_wait(wait_seconds or 0))
     wanted = filter.value() if filter else None
-    done = await send(info, ClaimNext(wanted, ttl_seconds, start is not False))
+    command = ClaimNext(wanted, ttl_seconds, start is not False, is_waiting=bool(wait_seconds))
+    deadline = asyncio.get_running_loop().time() + (wait_seconds or 0)
+    done = await send(info, command)
+    if not done.applied.is_final:
+        done = await _wait(info, command, deadline) or done
     return None if done.result is None else await done.record(lookups.CLAIM, done.result)
+
+
+async def _wait(info: Info, command: ClaimNext, deadline: float) -> Done[int | None] | None:
+    """Claim whenever there seems to be work, and once more at the deadline. It gives up at once if
+    the caller hangs up, since nobody would do what it claimed, or if the server stops."""
+    waiting, loop = info.context.store.waiting, asyncio.get_running_loop()
+    info.context.has_waited = True
+    with waiting.enter(info.context.workspace, job_of(info, command)) as waiter:
+        hanging_up = asyncio.ensure_future(info.context.until_hung_up())
+        hanging_up.add_done_callback(lambda _: waiter.may_try.set())
+        try:
+            while not waiting.is_closed:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout_at(deadline):
+                        await waiter.may_try.wait()
+                if hanging_up.done() or waiting.is_closed:
+                    break
+                waiter.may_try.clear()
+                done = await send(info, replace(command, is_waiting=loop.time() < deadline))
+                if done.applied.is_final:
+                    return done
+        finally:
+            hanging_up.cancel()
+    return None
 
 
 @mutation(Claim, ClaimItem)

@@ -5,7 +5,9 @@ from strawberry import ID
 from workseal.engine.work.deletion import DeleteItem, DeleteItems, UndeleteItem
 from workseal.engine.work.edits import UpdateItem
 from workseal.engine.work.item_creation import CreateItem, CreateItems
-from workseal.graph.read import listings, lookups
+from workseal.graph.read import groups, listings, lookups
+from workseal.graph.read.groups import Grouping
+from workseal.refusals import Refusal, invalid
 from workseal.resolvers.roots import mutation, query
 from workseal.resolvers.sending import send
 from workseal.rules.trust.attribution import Trust
@@ -17,7 +19,7 @@ from workseal.schema.deletion import Deleted, Deletion, Undeleted, Undeletion
 from workseal.schema.dependencies import DependencyInput, read_with_blockers
 from workseal.schema.filters import ItemFilter, resolved
 from workseal.schema.item_inputs import ItemInput, ItemPatch
-from workseal.schema.items import Item, ItemConnection
+from workseal.schema.items import Item, ItemConnection, ItemCount
 
 
 @query(Item | None)
@@ -41,6 +43,18 @@ async def items(
     reader = open_reader(info, trust)
     listing = listings.items(await resolved(filter, reader), order or ItemOrder.OLDEST)
     return Connection(reader, listing, None, first, after)
+
+
+@query(list[ItemCount], cost=1_000)
+async def item_counts(
+    info: Info, by: list[Grouping], filter: ItemFilter | None = None, trust: Trust | None = None
+) -> list[groups.Group]:
+    """The items that pass the filter, finished ones too, counted in groups. The largest comes
+    first, and an empty one is left out."""
+    if len(set(by)) < len(by):
+        raise Refusal(invalid("by", "names a grouping twice"))
+    reader = open_reader(info, trust)
+    return await groups.item_counts(reader.view, await resolved(filter, reader), by)
 
 
 @mutation(Item, UpdateItem)

@@ -13,8 +13,8 @@ SUBSCRIPTIONS: list[Any] = []
 MUTATIONS: list[Any] = []
 
 
-def query(graphql_type: Any, *, cost: int = 1) -> Callable[[Any], None]:
-    return lambda resolver: QUERIES.append(field(graphql_type, cost=cost)(resolver))
+def query(graphql_type: Any, **prices: int) -> Callable[[Any], None]:
+    return lambda resolver: QUERIES.append(field(graphql_type, **prices)(resolver))
 
 
 def subscription(graphql_type: Any) -> Callable[[Any], None]:

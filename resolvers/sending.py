@@ -32,10 +32,16 @@ async def write(info: Info, command: Command[R], workspace: str | None = None) -
     context = info.context
     require(*command.check())
     command = await command.prepare(_Services(context))
-    job = Job(command, context.request, str(info.path.key))
-    applied = await context.store.writer.write(workspace or context.workspace, job)
+    applied = await context.store.writer.write(
+        workspace or context.workspace, job_of(info, command)
+    )
+    context.store.waiting.notice(applied.workspace.name, applied.workspace.seq)
     context.has_written |= not command.is_dry_run
     return applied
+
+
+def job_of(info: Info, command: Command[R]) -> Job[R]:
+    return Job(command, info.context.request, str(info.path.key))
 
 
 @dataclass(frozen=True, slots=True)

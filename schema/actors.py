@@ -14,6 +14,7 @@ from workseal.schema.connections import connection_type
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, given, output, patched
 from workseal.schema.enrolments import Revocation
+from workseal.schema.notes import notes_by
 
 
 @output
@@ -31,6 +32,8 @@ class Actor:
     async def claims(root: actors.Actor, info: Info) -> list[claims.Claim]:
         """Its live claims, oldest first."""
         return await reader(info).shown(lookups.LIVE_CLAIMS, root.id) or []
+
+    notes = notes_by
 
     @field(refs.Actor | None)
     @staticmethod

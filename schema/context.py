@@ -1,11 +1,13 @@
 """What the resolvers of one request share."""
 
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Protocol
 
 import strawberry
-from graphql import FieldNode
+from graphql import FieldNode, FragmentDefinitionNode, FragmentSpreadNode, InlineFragmentNode
 
 from workseal.engine.jobs import Request
 from workseal.graph.read.views import View
@@ -37,8 +39,11 @@ class Context:
     workspace: str
     request: Request
     access: CallerAccess | None  # A mutation may do without: the writer checks under the lock.
+    # Returns when the caller has closed its connection. A socket cancels its operations instead.
+    until_hung_up: Callable[[], Awaitable[object]] = asyncio.Future
     readers: dict[str | int, Reader] = field(default_factory=dict)  # By root field.
     has_written: bool = False
+    has_waited: bool = False
 
     @property
     def operator_ids(self) -> set[str]:
@@ -79,3 +84,28 @@ def selects_bare(info: Info, name: str) -> bool:
     selected = info._raw_info.field_nodes[0].selection_set
     nodes = selected.selections if selected else ()
     return any(isinstance(n, FieldNode) and n.name.value == name and not n.arguments for n in nodes)
+
+
+def selected_at(info: Info, *path: str) -> set[str]:
+    """The names of the fields that are selected at this path below the field, fragments spread."""
+    raw = info._raw_info
+
+    def below(
+        nodes: Iterable[FieldNode | InlineFragmentNode | FragmentDefinitionNode],
+    ) -> list[FieldNode]:
+        found: list[FieldNode] = []
+        for node in (
+            inner for n in nodes if n.selection_set for inner in n.selection_set.selections
+        ):
+            if isinstance(node, FieldNode):
+                found.append(node)
+            elif isinstance(node, InlineFragmentNode):
+                found += below([node])
+            elif isinstance(node, FragmentSpreadNode):
+                found += below([raw.fragments[node.name.value]])
+        return found
+
+    fields = below(raw.field_nodes)
+    for name in path:
+        fields = below(node for node in fields if node.name.value == name)
+    return {node.name.value for node in fields}

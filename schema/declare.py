@@ -25,12 +25,19 @@ def doc(description: str, **options: Any) -> Any:
     return strawberry.field(description=description, **options)
 
 
-def field(graphql_type: Any, *, cost: int = 1, **options: Any) -> Callable[[Any], Any]:
-    """`cost` is for a field that reads many records and is not paged: a guess at how many."""
+def field(
+    graphql_type: Any, *, cost: int = 1, nodes: int = 0, **options: Any
+) -> Callable[[Any], Any]:
+    """`cost` is for a field that reads many records and is not paged: a guess at how many.
+
+    `nodes` is such a guess for a field that has `nodes` below it, but takes no `first`.
+    """
 
     def declare(resolver: Any) -> Any:
         settings = {"description": described(resolver), "graphql_type": graphql_type} | options
-        return strawberry.field(resolver=resolver, metadata={"cost": cost}, **settings)
+        return strawberry.field(
+            resolver=resolver, metadata={"cost": cost, "nodes": nodes}, **settings
+        )
 
     return declare
 

@@ -5,12 +5,12 @@ from typing import Annotated
 from strawberry import ID, argument
 
 from workseal.graph.read import listings, lookups
-from workseal.graph.read.listings import Way
 from workseal.refusals import require
 from workseal.rules import values
 from workseal.rules.work import dependencies, items
 from workseal.rules.work.dependencies import DependencyKind, Link
 from workseal.rules.work.roles import Role
+from workseal.rules.work.walks import Way
 from workseal.schema import refs
 from workseal.schema.connections import PAGE_SIZE, Connection, connection_type
 from workseal.schema.context import Info, reader, selects_bare

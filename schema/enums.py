@@ -4,10 +4,13 @@ from enum import Enum
 
 import strawberry
 
-from workseal.graph.read.listings import Way
+from workseal.graph.read.groups import Grouping
+from workseal.graph.read.pages import LogOrder
+from workseal.refusals import Code
 from workseal.rules.code.decisions import ReviewVerdict
 from workseal.rules.code.landings import LandingState
 from workseal.rules.code.submissions import ReturnReason, SubmissionState
+from workseal.rules.events import EventKind
 from workseal.rules.fleet.agents import AgentRole, SessionStatus, StewardFocus, WorkerMode
 from workseal.rules.fleet.inboxes import AcknowledgeMode, Dirty
 from workseal.rules.fleet.task_states import (
@@ -26,6 +29,7 @@ from workseal.rules.work.gates import GateKind
 from workseal.rules.work.items import ItemOrder, MergeStatus
 from workseal.rules.work.notes import Decision
 from workseal.rules.work.roles import Outcome, Role, Trigger
+from workseal.rules.work.walks import EdgeKind, Way
 
 
 class Direction(Enum):
@@ -51,7 +55,16 @@ _DESCRIPTIONS: dict[type[Enum], str] = {
     "TERMINAL to QUEUE.",
     ItemOrder: "The order of a list of items.",
     Direction: "Which dependencies of an item: those that end at it (IN), or start there (OUT).",
-    Way: "Which edges a traversal follows.",
+    LogOrder: "Which end of a list of events or notes comes first.",
+    Way: "Which edges a walk follows from an item. BLOCKERS: what it waits for, or an ancestor "
+    "does. DEPENDENTS: what it blocks, with all below those. RELATED: RELATES_TO, in either "
+    "direction. DISCOVERED_FROM: where it was found; DISCOVERIES: what was found in it. "
+    "DUPLICATE_OF: its originals; DUPLICATES: its copies. SUPERSEDED: what it replaced; "
+    "SUPERSEDED_BY: what replaced it.",
+    EdgeKind: "A kind of dependency, or CHILD_OF. Reads `from KIND to`.",
+    Grouping: "What to count items by. An item counts under each of its tags. PARENT, CREATED_BY "
+    "and CLAIMED_BY give ids.",
+    EventKind: "The kinds of event: ITEM_CREATED is `item.created`.",
     DependencyKind: "Reads `from KIND to`. Only BLOCKS holds work back.",
     GateKind: "APPROVAL: a decision, by keepers who didn't work on the item. EXTERNAL: a report, "
     "with evidence, from CI or a webhook.",
@@ -82,3 +95,4 @@ _DESCRIPTIONS: dict[type[Enum], str] = {
 
 for _enum, _description in _DESCRIPTIONS.items():
     strawberry.enum(_enum, description=_description)
+strawberry.enum(Code, name="ErrorCode", description="The values of an error's `extensions.code`.")

@@ -6,6 +6,7 @@ from strawberry import ID
 from strawberry.scalars import JSON
 
 from workseal.graph.read import listings, lookups
+from workseal.graph.read.pages import LogOrder
 from workseal.rules import events
 from workseal.rules.events import EventKind
 from workseal.rules.work import items, notes
@@ -33,6 +34,13 @@ class Event:
 
     seq: Seq = doc("Its place in the log.")
     kind: str = doc("Such as item.created, item.advanced, note.written.")
+
+    @field(EventKind | None)
+    @staticmethod
+    def event_kind(root: events.Event) -> EventKind | None:
+        """The same kind, as an enum. Null for another tool's history, whose kinds are its own."""
+        return None if root.kind.startswith(events.IMPORTED) else EventKind(root.kind)
+
     item_id: ID | None = doc("The item that it is about. For a dependency, the `to` end.")
 
     @field(JSON | None)
@@ -70,7 +78,12 @@ EventConnection = connection_type("EventConnection", Event, "A page of events.")
 
 @field(EventConnection)
 def history(
-    root: items.Item, info: Info, first: int | None = PAGE_SIZE, after: str | None = None
+    root: items.Item,
+    info: Info,
+    order: LogOrder | None = LogOrder.OLDEST,
+    first: int | None = PAGE_SIZE,
+    after: str | None = None,
 ) -> Connection[events.Event]:
-    """The events about it, oldest first."""
-    return Connection(reader(info), listings.events(of_item=True), root.id, first, after)
+    """The events about it."""
+    listing = listings.events(order or LogOrder.OLDEST, of_item=True)
+    return Connection(reader(info), listing, root.id, first, after)

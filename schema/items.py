@@ -8,9 +8,12 @@ from strawberry import ID
 from strawberry.scalars import JSON
 
 from workseal.graph.read import listings, lookups
+from workseal.graph.read.groups import Group
+from workseal.rules.trust.actors import Actor
 from workseal.rules.work import items, readiness
 from workseal.rules.work.items import ItemText
 from workseal.rules.work.roles import Outcome, Role
+from workseal.rules.work.snapshots import Snapshot
 from workseal.schema import refs
 from workseal.schema.briefings import briefing
 from workseal.schema.claims import claim_history, live_claim, live_leases
@@ -21,7 +24,7 @@ from workseal.schema.dependencies import dependencies_of, traverse
 from workseal.schema.events import history
 from workseal.schema.gates import gates_on
 from workseal.schema.inboxes import inbox
-from workseal.schema.moves import obstacles
+from workseal.schema.moves import obstacles, would_free
 from workseal.schema.notes import expected_notes, notes_on
 from workseal.schema.orchestration import orchestration_of
 from workseal.schema.root_causes import root_causes
@@ -31,7 +34,9 @@ from workseal.schema.task_states import task_state
 from workseal.schema.verdicts import decisions_on, waiver_of
 
 
-async def _text(item: items.Item, info: Info) -> ItemText:
+async def _text(item: items.Item | Snapshot, info: Info) -> ItemText:
+    if isinstance(item, Snapshot):  # A subgraph of an earlier time gives these as its items.
+        return ItemText(item.summary, item.description, item.metadata)
     return await reader(info).shown(lookups.ITEM_TEXT, item.id) or ItemText()
 
 
@@ -47,6 +52,19 @@ class RoleCount:
 
     role: Role = doc("The role.")
     count: int = doc("How many.")
+
+
+@output
+class ItemCount:
+    """How many items one group has."""
+
+    keys: list[str | None] = doc("Its value for each grouping, in their order. Null: it has none.")
+
+    @field(int)
+    @staticmethod
+    def count(root: Group) -> int:
+        """How many."""
+        return root.size
 
 
 @output
@@ -99,8 +117,19 @@ class Item:
 
     obstacles = obstacles
     root_causes = root_causes
+    would_free = would_free
     claim = live_claim
     claims = claim_history
+
+    @field(list[refs.Actor], cost=10)
+    @staticmethod
+    async def workers(
+        root: items.Item, info: Info, include_descendants: bool | None = False
+    ) -> list[Actor]:
+        """Those who held it in WORK or submitted it, or else completed it, in the order enrolled.
+        A delegate counts as the actor that it acts for. None of them may review it."""
+        return await reader(info).shown(lookups.WORKERS, (root.id, bool(include_descendants))) or []
+
     leases = live_leases
     gates = gates_on
 

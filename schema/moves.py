@@ -13,6 +13,8 @@ from workseal.rules import events
 from workseal.rules.work import cascades, dependencies, items
 from workseal.rules.work.roles import Trigger
 from workseal.schema import refs
+from workseal.schema.chosen import Chosen
+from workseal.schema.connections import PAGE_SIZE
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, given, output
 from workseal.schema.dependencies import Dependency
@@ -24,6 +26,13 @@ class Obstacle:
     """One reason for a refusal. Errors carry the same four fields in `extensions.obstacles`."""
 
     code: str = doc("Such as BLOCKED or NOTES_MISSING.")
+
+    @field(refusals.Code)
+    @staticmethod
+    def error_code(root: refusals.Obstacle) -> refusals.Code:
+        """The same code, as an enum."""
+        return refusals.Code(root.code)
+
     message: str = doc("What is wrong.")
     remedy: str = doc("What to do next.")
     ids: list[ID] = doc("The items, actors or note keys that it is about.")
@@ -103,3 +112,20 @@ async def read_obstacles(by: Reader, item_id: str, trigger: Trigger) -> list[ref
 
 async def _obstacles(view: View, trigger: Trigger, ids: list[str]) -> list[list[refusals.Obstacle]]:
     return await preview.obstacles(view.working_set(), view.caller, trigger, ids)
+
+
+@field(refs.ItemConnection)
+async def would_free(
+    root: items.Item, info: Info, first: int | None = PAGE_SIZE, after: str | None = None
+) -> Chosen:
+    """The items that would become ready if it were completed now, along with whatever is unfinished
+    below it. Ancestors follow as their own gates allow, and what they free counts too. In the order
+    made."""
+    by = reader(info)
+    freed = await by.batched(_freed, partial(_freed, by.view), root.id)
+    shown = await by.all_shown(lookups.ITEM, freed)
+    return Chosen(by, "freed", sorted((item.number, item.id) for item in shown), first, after)
+
+
+async def _freed(view: View, ids: list[str]) -> list[list[str] | refusals.Refusal]:
+    return await preview.freed_by(view.working_set(), view.caller.actor, ids)

@@ -6,6 +6,7 @@ from workseal.graph.read import lookups
 from workseal.refusals import Obstacle, Refusal, invalid, not_found
 from workseal.rules import events
 from workseal.rules.events import EventKind
+from workseal.rules.trust.actors import Actor
 from workseal.rules.work import deletion
 from workseal.schema.readers import Reader
 
@@ -32,12 +33,14 @@ async def why_missing(reader: Reader, item_id: str) -> Obstacle:
     return not_found("item", item_id)
 
 
-async def actor_id_of(reader: Reader, id_or_name: str | None) -> str | None:
-    if id_or_name is None:
-        return None
+async def actor_called(reader: Reader, id_or_name: str) -> Actor:
     if actor := await reader.shown(lookups.ACTOR, id_or_name):
-        return actor.id
+        return actor
     raise Refusal(not_found("actor", id_or_name))
+
+
+async def actor_id_of(reader: Reader, id_or_name: str | None) -> str | None:
+    return None if id_or_name is None else (await actor_called(reader, id_or_name)).id
 
 
 def require_kinds(kinds: Sequence[str] | None) -> None:

@@ -7,9 +7,11 @@ from strawberry import ID
 
 from workseal.engine import preview
 from workseal.graph.read import listings, lookups
+from workseal.graph.read.pages import LogOrder
 from workseal.graph.read.views import View
 from workseal.rules import events
 from workseal.rules.config.workflows import workflow_of
+from workseal.rules.trust.actors import Actor
 from workseal.rules.work import items, notes, required_notes
 from workseal.rules.work.notes import Decision
 from workseal.rules.work.roles import Role
@@ -97,6 +99,16 @@ NoteConnection = connection_type("NoteConnection", Note, "A page of notes.")
 
 
 @given
+class NoteFilter:
+    """Fields are ANDed. An unknown actor or item is refused as NOT_FOUND."""
+
+    actor_id: ID | None = doc("Written by this actor, by its id or its name.", default=None)
+    key: str | None = doc("Under this key.", default=None)
+    under: ID | None = doc("On this item, or on any below it.", default=None)
+    since: datetime | None = doc("Written at or after this time.", default=None)
+
+
+@given
 class NoteInput:
     """A note to write."""
 
@@ -135,6 +147,23 @@ def notes_on(
     """Its current notes, oldest first. `includeSuperseded` adds those that were replaced, and those
     outside their validity window."""
     listing = listings.notes(key, bool(include_superseded))
+    return Connection(reader(info), listing, root.id, first, after)
+
+
+@field(NoteConnection)
+def notes_by(
+    root: Actor,
+    info: Info,
+    key: str | None = None,
+    include_superseded: bool | None = False,
+    order: LogOrder | None = LogOrder.OLDEST,
+    first: int | None = PAGE_SIZE,
+    after: str | None = None,
+) -> Connection[notes.Note]:
+    """The current notes that it wrote, on any item. The arguments are those of `Query.notes`."""
+    listing = listings.notes_everywhere(
+        order or LogOrder.OLDEST, superseded=bool(include_superseded), is_of_actor=True, key=key
+    )
     return Connection(reader(info), listing, root.id, first, after)
 
 

@@ -27,13 +27,16 @@ class Reader:
             self.know(lookups.ACTOR, {actor.id: actor})
 
     def batched(
-        self, group: Hashable, read: Callable[[list[K]], Awaitable[Sequence[T]]], key: K
+        self, group: Hashable, read: Callable[[list[K]], Awaitable[Sequence[T | Refusal]]], key: K
     ) -> Awaitable[T]:
-        """One key's share of a read that is made once for all who ask under the same `group`."""
+        """One key's share of a read that is made once for all who ask under the same `group`.
+
+        If that share is a refusal, it is raised.
+        """
         return self.loader(group, read).load(key)
 
     def loader(
-        self, group: Hashable, read: Callable[[list[K]], Awaitable[Sequence[T]]]
+        self, group: Hashable, read: Callable[[list[K]], Awaitable[Sequence[T | Refusal]]]
     ) -> DataLoader[K, T]:
         if group not in self._loaders:
             self._loaders[group] = DataLoader(read)

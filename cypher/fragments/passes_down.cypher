@@ -1,2 +1,2 @@
-// Whether traversal/waits follows an edge of the cycle check. Only the hierarchy's have a `child`.
+// Whether to read ahead along an edge of the cycle check. Only the hierarchy's have a `child`.
 CASE WHEN this.child IS NULL THEN $far ELSE startNode(this):Entry END

@@ -1,15 +1,16 @@
 """Reads from the log how items were, and where in the tree they were."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime
 
 import orjson
 
+from workseal.graph.read import lookups
 from workseal.graph.read.views import View
 from workseal.records import decoding
 from workseal.records.rows import maybe
 from workseal.refusals import Code, Obstacle, Refusal
-from workseal.rules.events import EventKind
 from workseal.rules.work.placements import Placement, Placements
 from workseal.rules.work.snapshots import Snapshot, snapshot
 
@@ -17,8 +18,8 @@ from workseal.rules.work.snapshots import Snapshot, snapshot
 async def snapshots(
     view: View, seq: int | None, time: datetime | None, ids: Sequence[str]
 ) -> list[Snapshot | None]:
-    """Each item as it was at that event or time, by default now. None if it didn't exist yet."""
-    found: dict[str, Snapshot] = {}
+    """Each item as it was at that event or time, by default now. None if it didn't exist then."""
+    found: dict[str, Snapshot | None] = {}
     for row in await view.rows("events/until", ids=ids, seq=seq, time=time):
         if seq and row["at"] is None:
             remedy = (
@@ -26,14 +27,20 @@ async def snapshots(
             )
             raise Refusal(Obstacle(Code.NOT_FOUND, f"There is no event {seq} yet.", remedy))
         history = [decoding.event(event) for event in row["events"]]
-        if any(event.kind == EventKind.ITEM_CREATED for event in history):
-            shown = [
-                event for event, is_shown in zip(history, row["shown"], strict=True) if is_shown
-            ]
-            at = maybe(datetime.fromisoformat, row["at"]) or time or view.now
-            last = seq or history[-1].seq
-            found[row["id"]] = snapshot(history, shown, last, at)
+        shown = [event for event, is_shown in zip(history, row["shown"], strict=True) if is_shown]
+        at = maybe(datetime.fromisoformat, row["at"]) or time
+        found[row["id"]] = snapshot(history, shown, seq, at, view.now)
+    if view.caller.scope is not None:
+        found |= await _without_outside_parents(view, filter(None, found.values()))
     return [found.get(item_id) for item_id in ids]
+
+
+async def _without_outside_parents(view: View, found: Iterable[Snapshot]) -> dict[str, Snapshot]:
+    """Those whose parent of that time is outside the caller's scope, each with no parent."""
+    placed = [then for then in found if then.parent_id]
+    parents = await lookups.ITEM.read(view, [then.parent_id for then in placed])
+    pairs = zip(placed, parents, strict=True)
+    return {then.id: replace(then, parent_id=None) for then, parent in pairs if parent is None}
 
 
 async def placements(view: View, ids: Iterable[str]) -> Placements:

@@ -3,11 +3,10 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from enum import StrEnum
 
-from workseal.graph.read.blocker_walks import BlockerListing
 from workseal.graph.read.filtered_pages import FilteredListing
-from workseal.graph.read.pages import Listing, LogListing, RankedListing, WalkListing
+from workseal.graph.read.pages import Listing, LogOrder, RankedListing, TreeListing, TwoWayListing
+from workseal.graph.read.walks import WalkListing
 from workseal.records import decoding, encoding
 from workseal.records.kinds import AGENTS, CLAIMS, LEASES
 from workseal.records.rows import Row, maybe
@@ -20,7 +19,8 @@ from workseal.rules.trust.reviews import awaits_review
 from workseal.rules.work.claims import Claim
 from workseal.rules.work.dependencies import Dependency, DependencyKind
 from workseal.rules.work.evaluator import needs_no_more_from
-from workseal.rules.work.items import Item, ItemFilter, ItemOrder, Queue
+from workseal.rules.work.filters import ItemFilter
+from workseal.rules.work.items import Item, ItemOrder, Queue
 from workseal.rules.work.leases import Lease
 from workseal.rules.work.notes import Note
 from workseal.rules.work.obstacles import not_independent
@@ -29,6 +29,7 @@ from workseal.rules.work.roles import Role
 from workseal.rules.work.situations import Situation
 from workseal.rules.work.snapshots import Snapshot
 from workseal.rules.work.stalls import is_stalled
+from workseal.rules.work.walks import Way
 from workseal.text import search as words
 
 # The property that each order sorts by, and a value before the first row's.
@@ -39,14 +40,8 @@ _ORDERS: dict[ItemOrder, tuple[str, int | datetime]] = {
     ItemOrder.RECENTLY_UPDATED: ("updated_at", LATEST),
 }
 
+_END_OF_LOG = 2**53
 _UNDER_WAY = {Role.WORK, Role.REVIEW, Role.BLOCKED}  # Few items are in these, at any size.
-
-
-class Way(StrEnum):
-    BLOCKERS = "BLOCKERS"
-    DEPENDENTS = "DEPENDENTS"
-    ANCESTORS = "ANCESTORS"
-    DESCENDANTS = "DESCENDANTS"
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,16 +61,20 @@ def _given(**arguments: Hashable) -> tuple[tuple[str, Hashable], ...]:
     return tuple(arguments.items())
 
 
+def narrowing(wanted: ItemFilter | None) -> tuple[bool, tuple[Role, ...] | None]:
+    """Whether its items can be found without reading all the rest, and if by role, the roles."""
+    if wanted is None:
+        return False, None
+    few_roles = wanted.roles if _UNDER_WAY.issuperset(wanted.roles or Role) else None
+    names = (wanted.ids is not None, wanted.parent_id, wanted.under, wanted.claimed_by)
+    return bool(few_roles) or any(names), few_roles
+
+
 def items(wanted: ItemFilter | None, order: ItemOrder) -> Listing[Item]:
     by, first = _ORDERS[order]
+    is_narrow, few_roles = narrowing(wanted)
     queries = (f"items/{order.lower()}", "items/count")
-    few_roles = wanted.roles if wanted and _UNDER_WAY.issuperset(wanted.roles or Role) else None
-    names = (
-        (wanted.ids is not None, wanted.parent_id, wanted.under, wanted.claimed_by)
-        if wanted
-        else ()
-    )
-    if few_roles or any(names):
+    if is_narrow:
         queries = ("items/narrowed", "items/narrowed_count")
     arguments = _given(filter=wanted, by=by, descending=first is LATEST, few_roles=few_roles)
     return Listing(*queries, decoding.item, (first, 0), arguments, order)
@@ -125,13 +124,10 @@ def children() -> Listing[Item]:
 
 
 def traversal(way: Way, depth: int | None, wanted: ItemFilter | None) -> Listing[Item]:
-    arguments = _given(way=way, depth=depth, filter=wanted, everything=False)
-    if way in (Way.BLOCKERS, Way.DEPENDENTS):
-        query, to_blockers = "traversal/waits", way is Way.BLOCKERS
-        return BlockerListing(
-            query, query, decoding.item, (0, 0), arguments, to_blockers=to_blockers, depth=depth
-        )
-    return WalkListing("traversal/page", "traversal/count", decoding.item, (0, 0), arguments)
+    if way in (Way.ANCESTORS, Way.DESCENDANTS):
+        arguments = _given(way=way, depth=depth, filter=wanted, everything=False)
+        return TreeListing("traversal/page", "traversal/count", decoding.item, (0, 0), arguments)
+    return WalkListing.along(way, depth, wanted)
 
 
 def dependencies(incoming: bool, kinds: Sequence[DependencyKind] | None) -> Listing[Dependency]:
@@ -146,9 +142,37 @@ def notes(key: str | None, superseded: bool) -> Listing[Note]:
 
 def notes_then(then: Snapshot, valid_at: datetime) -> Listing[Note]:
     arguments = _given(
-        superseded=False, then=then.seq, superseded_then=then.superseded, valid_at=valid_at
+        superseded=False,
+        then=then.seq,
+        superseded_then=then.superseded,
+        valid_at=valid_at,
+        written_by=then.at if then.is_before_import else None,
     )
     return Listing("notes/page", "notes/count", decoding.note, (0,), arguments)
+
+
+def notes_everywhere(
+    order: LogOrder,
+    *,
+    superseded: bool,
+    is_under: bool = False,
+    is_of_actor: bool = False,
+    actor_id: str | None = None,
+    key: str | None = None,
+    since: datetime | None = None,
+) -> Listing[Note]:
+    """Its owner is the item if `is_under`, or else the actor if `is_of_actor`, or else the key."""
+    name = (
+        "under" if is_under else "of_actor" if is_of_actor else "all" if key is None else "of_key"
+    )
+    return TwoWayListing(
+        f"notes/{name}",
+        f"notes/{name}_count",
+        decoding.note,
+        arguments=_given(actor_id=actor_id, key=key, superseded=superseded),
+        low=(since or EARLIEST, 0),
+        high=(LATEST, _END_OF_LOG),
+    ).in_order(order)
 
 
 def review_queue(config: Config) -> Listing[Note]:
@@ -203,19 +227,28 @@ def messages(unread: bool, party: str) -> Listing[Event]:
 
 
 def events(
+    order: LogOrder = LogOrder.OLDEST,
     *,
     of_item: bool,
+    is_under: bool = False,
     actor_id: str | None = None,
     kinds: Sequence[str] | None = None,
     since: datetime | None = None,
     after_seq: int = 0,
 ) -> Listing[Event]:
-    """The list's owner is the item if `of_item`, or else the actor if one is given."""
-    index = "events/of_item" if of_item else "events/of_actor" if actor_id is not None else None
-    queries = (index, f"{index}_count") if index else ("events/page", "events/count")
+    """Its owner is the item if `of_item` or `is_under`, or else the actor if one is given."""
+    name = "under" if is_under else "of_item" if of_item else actor_id and "of_actor"
+    queries = (
+        (f"events/{name}", f"events/{name}_count") if name else ("events/page", "events/count")
+    )
     wanted = None if kinds is None else tuple(kinds)
-    arguments = _given(actor_id=actor_id, kinds=wanted, since=since, after_seq=after_seq)
-    return LogListing(*queries, decoding.event, (after_seq,), arguments)
+    return TwoWayListing(
+        *queries,
+        decoding.event,
+        arguments=_given(actor_id=actor_id, kinds=wanted, since=since),
+        low=(after_seq,),
+        high=(_END_OF_LOG,),
+    ).in_order(order)
 
 
 def search(workspace: str, text: str, wanted: ItemFilter | None) -> Listing[Hit]:

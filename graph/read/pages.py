@@ -2,14 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field, is_dataclass
-from typing import Any, Generic, TypeVar
+from dataclasses import dataclass, field, is_dataclass, replace
+from enum import StrEnum
+from typing import Any, Generic, Self, TypeVar
 
+from workseal.graph import queries
 from workseal.graph.read import cursors
 from workseal.graph.read.cursors import Place
 from workseal.graph.read.views import View
 from workseal.records import decoding
 from workseal.records.rows import Row, plain
+from workseal.rules.work.filters import ItemFilter, as_parameter
 from workseal.rules.work.items import Item
 
 T = TypeVar("T")
@@ -74,9 +77,7 @@ class Listing(Generic[T]):
         return self.order or self.page_query
 
     async def _rows(self, view: View, name: str, owners: Sequence[Owner], **more: Any) -> list[Row]:
-        given = {
-            key: plain(value) if is_dataclass(value) else value for key, value in self.arguments
-        }
+        given = {key: _parameter(value) for key, value in self.arguments}
         return await view.rows(name, owners=owners, **(given | more))
 
     def _page(self, rows: list[Row], first: int, after: Place) -> Page[T]:
@@ -92,11 +93,36 @@ class Listing(Generic[T]):
         return cursors.encode(self._kind, rows[-1]["cursor"])
 
 
-class LogListing(Listing[T]):
-    """For a list whose start is the caller's choice. No cursor leads to before it."""
+def _parameter(value: Any) -> Any:
+    if isinstance(value, ItemFilter):
+        return as_parameter(value)
+    return plain(value) if is_dataclass(value) else value
 
-    def place(self, cursor: str | None) -> Place:
-        return max(self.start, super().place(cursor))
+
+class LogOrder(StrEnum):
+    OLDEST = "OLDEST"
+    NEWEST = "NEWEST"
+
+
+@dataclass(frozen=True)
+class TwoWayListing(Listing[T]):
+    """A list that can be read from either end. Its rows lie between the places $low and $high."""
+
+    low: Place = field(kw_only=True)
+    high: Place = field(kw_only=True)
+
+    def in_order(self, order: LogOrder) -> Self:
+        if order is LogOrder.OLDEST:
+            return replace(self, start=self.low)
+        return replace(self, start=self.high, page_query=queries.descending(self.page_query))
+
+    async def _rows(self, view: View, name: str, owners: Sequence[Owner], **more: Any) -> list[Row]:
+        after, low, high = more.pop("after", self.start), self.low, self.high
+        if self.start == low:
+            low = max(low, after)
+        else:
+            high = min(high, after)
+        return await super()._rows(view, name, owners, low=low, high=high, **more)
 
 
 class RankedListing(Listing[T]):
@@ -113,7 +139,7 @@ class RankedListing(Listing[T]):
         return cursors.encode_set(self._kind, given)
 
 
-class WalkListing(Listing[T]):
+class TreeListing(Listing[T]):
     """A walk stops at a withheld item, so what lies behind one is withheld too."""
 
     async def counts(self, view: View, owners: Sequence[Owner]) -> list[Counts]:

@@ -35,6 +35,9 @@ class Observer(Protocol):
 
     def command_ran(self, name: str, seconds: float) -> None: ...
 
+    def fault(self, error: Exception) -> None:
+        """A fault of the server's own, which no request is there to be told of."""
+
     def unlocked_batch_failed(self, error: Exception) -> None:
         """A batch that read without the lock failed, and will run again under it."""
 

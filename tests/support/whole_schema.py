@@ -14,10 +14,12 @@ GIVEN = {
     "slug": '"plan"',
     "actorId": '"thief"',
     "sinceSeq": "1",
+    "by": "[TYPE, ROLE]",
     "commit": f'"{sha("waits")}"',
 }
 MAY_DIFFER = {"Workspace.name", "TaskState.snapshot", "SearchHit.score"}  # Two name the workspace.
 NEED_AN_ID = {"Query.item", "Query.actor", "Query.agent", "Query.channel"}  # Lists lead to them.
+NEED_AN_ID |= {"Query.note", "Query.subgraph", "Query.path"}
 MAY_DIFFER |= {"Query.enrolments", "Actor.revocations"}  # So do these.
 LEFT_OUT = MAY_DIFFER | NEED_AN_ID | {"Query.cypher"}
 # `items` gives all that an item has, so other lists of them need not. Messages lie further down.

@@ -83,6 +83,10 @@ class Command(ABC, Generic[R]):
         """Set if it picks from the ready queue, whose front is then prefetched."""
         return None
 
+    def is_final(self, result: R) -> bool:
+        """Whether a repeat of its request gets this result. If not, the repeat runs it again."""
+        return True
+
     def check(self) -> Checks:
         return ()
 

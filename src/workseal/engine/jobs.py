@@ -72,6 +72,7 @@ class Applied(Generic[R]):
     now: datetime
     # The records as it left them, by type and key, so that the answer needn't read them back.
     written: Mapping[type, Mapping[Any, Any]]
+    is_final: bool = True  # If not, sending the same job again runs it again.
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,8 +121,9 @@ class JobRunner:
         first_seq = state.workspace.seq + 1
         result = await command.apply(change)
         await follow_up(change, first_seq)
-        self._leave_receipts(job, key_id, result)
-        return Applied(result, caller, state.workspace, state.now, state.drafted())
+        is_final = command.is_final(result)
+        self._leave_receipts(job, key_id if is_final else None, result)
+        return Applied(result, caller, state.workspace, state.now, state.drafted(), is_final)
 
     def _identified(self, request: Request) -> Caller:
         """The caller as the workspace knows it now, which may not be as the HTTP layer saw it."""

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 
 from workseal.engine.prefetch import Load, Wanted, want_each
 from workseal.engine.working_set import WorkingSet
-from workseal.records.rows import Row, plain
+from workseal.records.rows import Row
 from workseal.rules.trust.attribution import Trust
 from workseal.rules.work import readiness
-from workseal.rules.work.items import Item, ItemFilter
+from workseal.rules.work.filters import ItemFilter, as_parameter
+from workseal.rules.work.items import Item
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +62,7 @@ class ReadyQueue:
             "trust": Trust.VERIFIED,
             "scope": wanted.scope,
             "queues": readiness.queues_for(wanted.filter) if count else [],
-            "filter": wanted.filter and plain(wanted.filter),
+            "filter": as_parameter(wanted.filter),
             "after": self._fronts[wanted].after,
             "limit": count,
         }

@@ -43,6 +43,8 @@ class Endpoint:
             result = await (
                 self._read(operation, context) if is_query else operation.execute(context)
             )
+            if context.has_waited:  # Its time says nothing about how fast mutations are.
+                request.scope["operation"] = "wait"
             return responses.answered(result, media_type, context.has_written)
         except BadDocument as bad:
             return responses.bad_document(bad.errors, media_type)
@@ -85,7 +87,9 @@ class Endpoint:
         key = messages.idempotency_key(request) if is_mutation else None
         idempotency = (key, message.fingerprint()) if key else None
         shared = jobs.Request(caller, proof=proof, idempotency=idempotency)
-        return operation, Context(self.store, self.identities, workspace, shared, access)
+        # The body has been read, so all that can still be received is the connection's end.
+        context = Context(self.store, self.identities, workspace, shared, access, request.receive)
+        return operation, context
 
     async def _read(self, operation: Operation, context: Context) -> ExecutionResult:
         workspaces, caller, known = self.store.workspaces, context.request.caller, context.access

@@ -126,27 +126,27 @@ def _cost(fields: tuple[Selected, ...], variables: Mapping[str, Any], page: int)
     total = 0
     for field in fields:
         first = variables.get(field.first) if isinstance(field.first, str) else field.first
-        size = (
-            int(min(max(first, 0), LARGEST_PAGE)) if isinstance(first, int | float) else PAGE_SIZE
-        )
+        size = _declared("nodes").get(field.name) or PAGE_SIZE
+        if isinstance(first, int | float):
+            size = int(min(max(first, 0), LARGEST_PAGE))
         is_paged = any(inner.name in ("nodes", "pageInfo") for inner in field.below)
         repeats = (
             page
             if field.name == "nodes"
             else 1
             if is_paged
-            else _declared_costs().get(field.name, 1)
+            else _declared("cost").get(field.name, 1)
         )
         total += repeats * (1 + _cost(field.below, variables, size))
     return total
 
 
 @cache
-def _declared_costs() -> dict[str, int]:
-    """The costs that fields declare, by name. If two fields share a name, the higher counts."""
+def _declared(price: str) -> dict[str, int]:
+    """The prices that fields declare, by name. If two fields share a name, the higher counts."""
     costs: dict[str, int] = {}
     for kind in SCHEMA.schema_converter.type_map.values():
         for field in getattr(kind.definition, "fields", ()):
             name = SCHEMA.config.name_converter.get_graphql_name(field)
-            costs[name] = max(costs.get(name, 1), field.metadata.get("cost", 1))
+            costs[name] = max(costs.get(name, 0), field.metadata.get(price, int(price == "cost")))
     return costs

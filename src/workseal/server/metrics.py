@@ -38,5 +38,6 @@ for _limit in ("RATE", "READS", "SOCKETS"):  # Prometheus sees no rise in a seri
 FAULTS = Counter("workseal_faults", "Faults of the server's own.", registry=REGISTRY)
 RESTARTS = Counter("workseal_neo4j_restarts", "Restarts of its own Neo4j.", registry=REGISTRY)
 WRITES = Gauge("workseal_writes_waiting", "Writes waiting for a batch.", registry=REGISTRY)
+CLAIMS = Gauge("workseal_claims_waiting", "Claims waiting for work.", registry=REGISTRY)
 READS = Gauge("workseal_reads_in_flight", "Reads under way.", registry=REGISTRY)
 SOCKETS = Gauge("workseal_sockets_open", "Open WebSockets.", registry=REGISTRY)

@@ -31,6 +31,7 @@ class Monitor:
         self._endpoint = endpoint
         self._settings = settings
         metrics.WRITES.set_function(endpoint.store.writer.count_waiting)
+        metrics.CLAIMS.set_function(endpoint.store.waiting.count)
         metrics.READS.set_function(lambda: endpoint.throttle.reads)
         metrics.SOCKETS.set_function(lambda: endpoint.throttle.sockets)
 

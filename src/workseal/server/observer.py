@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from workseal.server import logs, metrics
+from workseal.server import logs, metrics, responses
 
 _histogram = cache(metrics.COMMANDS.labels)
 
@@ -10,6 +10,9 @@ _histogram = cache(metrics.COMMANDS.labels)
 class WriterObserver:
     def command_ran(self, name: str, seconds: float) -> None:
         _histogram(name).observe(seconds)
+
+    def fault(self, error: Exception) -> None:
+        responses.fault(error)
 
     def unlocked_batch_failed(self, error: Exception) -> None:
         metrics.UNLOCKED_FAILURES.inc()

@@ -68,6 +68,17 @@ def run(
             runner.run(_serve(listener, host, address, settings, policy, operator, data, on_ready))
 
 
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, store: Store) -> None:
+        super().__init__(config)
+        self._store = store
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """It waits for the requests in flight, so claims must stop waiting for work."""
+        self._store.waiting.close()
+        await super().shutdown(sockets)
+
+
 async def _serve(
     listener: socket.socket,
     host: str,
@@ -99,7 +110,7 @@ async def _serve(
         timeout_keep_alive=75,
         timeout_graceful_shutdown=30,
     )
-    server = uvicorn.Server(config)
+    server = _Server(config, store)
     # Nothing loaded so far is ever freed, and scanning it for garbage would stall the writer.
     gc.freeze()
     gc.set_threshold(20_000)

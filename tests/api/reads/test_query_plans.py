@@ -92,7 +92,7 @@ def test_no_query_goes_through_the_whole_database_or_workspace(planner, request)
         name
         for name in found
         if any(whole.search(s["args"].get("Details", "")) for s in found[name])
-    } <= {"items/count", "stalls/gated", "stalls/gated_count"}  # These mean to.
+    } <= {"items/count", "items/groups", "stalls/gated", "stalls/gated_count"}  # These mean to.
 
 
 @pytest.mark.parametrize(
@@ -106,6 +106,9 @@ def test_no_query_goes_through_the_whole_database_or_workspace(planner, request)
         "events/page",
         "events/of_item",
         "events/of_actor",
+        *(f"notes/{name}" for name in ("all", "of_actor", "of_key")),
+        *(queries.descending(f"notes/{name}") for name in ("all", "of_actor", "of_key")),
+        *(queries.descending(f"events/{name}") for name in ("page", "of_item", "of_actor")),
         "mail/inbox",
         "mail/messages",
     ],
@@ -140,7 +143,8 @@ def test_the_ready_queue_is_cut_to_a_page_before_anything_is_sorted(plan):
     [
         ("traversal/page", 2),
         ("traversal/count", 2),
-        ("traversal/waits", 2),
+        ("traversal/junctions", 5),
+        ("items/workers", 1),
         ("cycles/reachable", 1),
         ("insight/upstream", 1),
     ],

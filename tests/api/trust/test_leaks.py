@@ -16,6 +16,7 @@ from string import Template
 
 import pytest
 from graphql import build_client_schema, build_schema, get_introspection_query
+from support import graphs
 from support.paths import Paths
 from support.planting import (
     HOST,
@@ -29,14 +30,15 @@ from support.planting import (
     planted,
 )
 from support.sockets import opened
-from support.stories import SCHEMAS
+from support.stories import FAR_OFF, SCHEMAS
 from support.wire import Wire, document
 
 from workseal.client import Key
 from workseal.rules.config.reader import read_config
 
 READS, WRITES = ("Query", "Subscription"), ("Mutation",)
-WAYS = ("BLOCKERS", "DEPENDENTS", "ANCESTORS", "DESCENDANTS")
+WAYS = ("BLOCKERS", "DEPENDENTS", "ANCESTORS", "DESCENDANTS", "RELATED", "DISCOVERIES")
+EVERY_WAY = f"along: [{', '.join(graphs.WAYS)}]"
 NOTE = '{id: "x", category: QUESTION, text: "x", source: {label: "x"}}'
 RECEIPT = '{executionId: "x", toolName: "x", outcome: FAILED, completion: SETTLED}'
 INSPECTION = '{base: "$BASE", tree: "$BASE", files: [], fileCount: 0, concerns: []}'
@@ -52,6 +54,19 @@ def new_agent(name):
 ARGUMENTS = {
     "Query.item": [f'id: "{item_id}"' for item_id in ("v", "v-free", "q-stolen", *STRANGERS)],
     "Query.items": ["first: 25", 'filter: {ids: ["q", "v"]}', 'filter: {claimedBy: "operator"}'],
+    "Query.itemCounts": ["by: [TYPE, TAG, PARENT]", 'by: [TYPE], filter: {not: {ids: ["v"]}}'],
+    "Query.subgraph": [
+        f'from: ["v"], {EVERY_WAY}',
+        f'from: ["v"], {EVERY_WAY}, asOf: "{FAR_OFF.isoformat()}"',
+    ],
+    "Query.path": ['from: "v-free", to: "v-below"', 'from: "v-free", to: "q-child"'],
+    "Query.note": ['id: "$REJECTED"', 'id: "$PRAISED"'],
+    "Query.notes": [
+        "includeSuperseded: true",
+        *(f"filter: {{{by}}}" for by in ('actorId: "thief"', 'key: "plantedkey"', 'under: "v"')),
+    ],
+    "Actor.notes": ["includeSuperseded: true"],
+    "Item.workers": ["includeDescendants: true"],
     "Query.ready": ["", 'filter: {tags: ["plantedtag"]}'],
     "Query.search": ['text: "plant"', 'text: "common", filter: {ids: ["v", "q"]}'],
     "Query.actor": ['id: "operator"', 'id: "helper"', 'id: "thief"'],
@@ -65,6 +80,7 @@ ARGUMENTS = {
     "Query.events": [
         *(f"afterSeq: {seq}" for seq in range(0, 180, 20)),
         'itemId: "q"',
+        'under: "v"',
         'actorId: "operator"',
     ],
     "Query.agent": ['id: "crew"', 'id: "mole"'],
@@ -176,6 +192,9 @@ LEFT_OUT = {
     **{f"Query.{name}": {"trust"} for name in ("insight", "gated", "channel")},
     **{f"Query.{name}": {"trust"} for name in ("mergeQueue", "submissions", "landings")},
     **{f"Subscription.{name}": {"trust"} for name in ("inbox", "messages")},
+    **{f"Query.{name}": {"trust"} for name in ("itemCounts", "path", "note", "notes")},
+    "Query.subgraph": {"trust", "depth"},
+    "Actor.notes": {"key"},
     "Subscription.events": {"trust", "kinds", "under"},
     "Channel.messages": {"unreadOnly"},
     "Mutation.acknowledgeInbox": {"mode"},
@@ -202,7 +221,7 @@ LEFT_OUT = {
     "Mutation.updateItem": {"ifVersion"},
     "Mutation.advanceItem": {"summary", "ifVersion"},
     "Mutation.removeDependency": {"kind"},
-    "Mutation.claimNext": {"ttlSeconds", "start"},
+    "Mutation.claimNext": {"ttlSeconds", "start", "waitSeconds"},
     "Mutation.claimItem": {"ttlSeconds", "start"},
     "Mutation.importItems": {"dryRun", "update"},
     "Mutation.deleteItems": {"recursive"},
@@ -221,7 +240,7 @@ ALWAYS_VERIFIED = {
     "Cascade.item",  # No cascade reaches an unverified item.
     "Query.reviewQueue",  # It is read as VERIFIED, whatever the workspace's default.
     "Mutation.passGate",  # A withdrawn gate can't be passed.
-    *("Advance.unblocked", "Deletion.unblocked"),
+    *("Advance.unblocked", "Deletion.unblocked", "Item.wouldFree"),
     *("Item.rootCauses", "Bottleneck.item"),  # Nothing unverified holds work back.
     # These give what the verified caller has just written.
     *("Advance.item", "Advance.event", "Mutation.removeDependency", "Mutation.writeNote"),

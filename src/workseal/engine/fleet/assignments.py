@@ -12,7 +12,7 @@ from workseal.engine.derived.readiness import update_readiness
 from workseal.engine.fleet.roster import agent_called, agents_in_role, post
 from workseal.engine.prefetch import Load, Wanted, want, want_actors, want_all
 from workseal.engine.situations import claimant_situation
-from workseal.engine.work.claims import ClaimItem, first_claimable, require_names_in, want_names_in
+from workseal.engine.work.claims import ClaimItem, first_claimable, resolved, want_names_in
 from workseal.engine.work.holders import end_claim
 from workseal.engine.work.notes import write_note
 from workseal.refusals import Checks, invalid, require
@@ -23,7 +23,8 @@ from workseal.rules.fleet.agents import AT_WORK, Agent, AgentRole
 from workseal.rules.trust.actors import Access, confined, needs
 from workseal.rules.work import items
 from workseal.rules.work.claims import let_go
-from workseal.rules.work.items import ItemFilter, MergeStatus
+from workseal.rules.work.filters import ItemFilter
+from workseal.rules.work.items import MergeStatus
 from workseal.rules.work.obstacles import has_no_room
 
 MOST_DISPATCHED = 500
@@ -65,7 +66,7 @@ class Dispatch(Command[list[int]]):
         return want(Load.FLEET, AgentRole.WORKER) | want_names_in(self.filter)
 
     async def apply(self, change: Change) -> list[int]:
-        await require_names_in(change, self.filter)
+        wanted = await resolved(change, self.filter)
         state, made = change.state, list[int]()
         workers = await agents_in_role(state, AgentRole.WORKER)
         waiting = deque(worker for worker in workers if worker.session_status in AT_WORK)
@@ -75,7 +76,7 @@ class Dispatch(Command[list[int]]):
             claimant = await claimant_situation(state, state.actors[worker.id])
             if has_no_room(claimant) or not claimant.actor.has(Access.WORK):
                 continue
-            if item := await first_claimable(change, claimant, self.filter):
+            if item := await first_claimable(change, claimant, wanted):
                 made.append(await assign(change, item.id, worker, False, {}))
                 waiting.append(worker)
         return made

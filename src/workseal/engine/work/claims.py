@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from workseal.engine.change import Change
 from workseal.engine.command import Command
-from workseal.engine.prefetch import Load, Wanted, want, want_actors
+from workseal.engine.prefetch import Load, Wanted, want, want_actors, want_all
 from workseal.engine.ready_queue import ClaimFilter
 from workseal.engine.situations import claimant_situation, situation_of
 from workseal.engine.work.holders import end_claim, take_claim
@@ -13,7 +13,8 @@ from workseal.refusals import Checks, Refusal, not_found, require
 from workseal.rules.trust.actors import Access, needs
 from workseal.rules.work import claims
 from workseal.rules.work.evaluator import claim_obstacles, needs_no_more_from
-from workseal.rules.work.items import Item, ItemFilter
+from workseal.rules.work.filters import ItemFilter, actors_named_in, items_named_in, with_actor_ids
+from workseal.rules.work.items import Item
 from workseal.rules.work.obstacles import has_no_room
 from workseal.rules.work.readiness import rank
 from workseal.rules.work.roles import Trigger
@@ -27,9 +28,13 @@ class ClaimNext(Command[int | None]):
     filter: ItemFilter | None = None
     ttl_seconds: int | None = None
     start: bool = True
+    is_waiting: bool = False  # Its request will try again if there is nothing to claim.
 
     access = Access.WORK
     may_claim = True
+
+    def is_final(self, result: int | None) -> bool:
+        return result is not None or not self.is_waiting
 
     @property
     def claim_filter(self) -> ClaimFilter:
@@ -42,12 +47,12 @@ class ClaimNext(Command[int | None]):
         return want_names_in(self.filter)
 
     async def apply(self, change: Change) -> int | None:
-        await require_names_in(change, self.filter)
+        wanted = await resolved(change, self.filter)
         claimant = await claimant_situation(change.state, change.actor)
-        is_full, searches = has_no_room(claimant), [self.filter]
+        is_full, searches = has_no_room(claimant), [wanted]
         if is_full:  # It may still claim below what it holds.
             split = [task for task in claimant.tasks if change.state.items[task].open_children]
-            base = self.filter or ItemFilter()
+            base = wanted or ItemFilter()
             searches = [replace(base, under=base.under or task) for task in split]
         firsts = [await first_claimable(change, claimant, search) for search in searches]
         if found := [item for item in firsts if item]:
@@ -122,18 +127,17 @@ async def first_claimable(
 def want_names_in(wanted: ItemFilter | None) -> Wanted:
     if wanted is None:
         return set()
-    return want(Load.ITEM, wanted.under, wanted.parent_id) | want_actors(wanted.claimed_by)
+    return want_all(Load.ITEM, items_named_in(wanted)) | want_actors(*actors_named_in(wanted))
 
 
-async def require_names_in(change: Change, wanted: ItemFilter | None) -> None:
-    """Refuse a filter that names an unknown item or actor, rather than find no work."""
+async def resolved(change: Change, wanted: ItemFilter | None) -> ItemFilter | None:
+    """The filter with ids for its actors' names. An unknown item or actor is refused."""
     if wanted is None:
-        return
-    for item_id in (wanted.under, wanted.parent_id):
-        if item_id is not None:
-            await change.item(item_id)
-    if wanted.claimed_by is not None:
-        await change.actor_called(wanted.claimed_by)
+        return None
+    for item_id in items_named_in(wanted):
+        await change.item(item_id)
+    actors = {name: await change.actor_called(name) for name in actors_named_in(wanted)}
+    return with_actor_ids(wanted, actors)
 
 
 async def _claim_and_start(

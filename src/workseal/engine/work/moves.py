@@ -24,6 +24,7 @@ from workseal.rules.work.evaluator import move_obstacles
 from workseal.rules.work.obstacles import invalid_transition, is_holder
 from workseal.rules.work.readiness import is_ready
 from workseal.rules.work.roles import Trigger
+from workseal.rules.work.situations import Situation
 
 _MOST_OBSTACLES = 100
 _ENDS = (Trigger.COMPLETE, Trigger.CANCEL, Trigger.REOPEN)
@@ -59,7 +60,7 @@ class AdvanceItem(Command[list[Moved]]):
         return [values.long_text("summary", self.summary)]
 
     def prefetch(self) -> Wanted:
-        return _want_for([self.id], self.trigger)
+        return want_for_moves([self.id], self.trigger)
 
     async def apply(self, change: Change) -> list[Moved]:
         if conflict := items.version_differs(await change.item(self.id), self.if_version):
@@ -118,7 +119,7 @@ class FinishTree(Command[list[Moved]]):
         require(None if root.trusted else items.withheld(root.id))
         order = cycles.finishing_order([root, *await change.state.descendants(root)])
         require(None if order else invalid_transition(root, self.trigger))
-        await change.state.load(_want_for(order, self.trigger))
+        await change.state.load(want_for_moves(order, self.trigger))
         tree, made, failed, found = set(order), [], set[str](), list[Obstacle]()
         for item_id in order:
             try:
@@ -145,6 +146,18 @@ async def advance(
     situation = await situation_of(state, (await change.item(item_id)).id)
     mover = await mover_situation(state, change.worker, situation.item, trigger)
     require(*move_obstacles(situation, mover, trigger))
+    return await make_move(change, situation, trigger, summary, still_to_move)
+
+
+async def make_move(
+    change: Change,
+    situation: Situation,
+    trigger: Trigger,
+    summary: str | None = None,
+    still_to_move: Container[str] = (),
+) -> Moved:
+    """All of `advance` that comes after the item's own gates."""
+    state, item_id = change.state, situation.item.id
 
     holds_it = is_holder(situation, change.worker)
     if how := moves.claim_end(trigger, holds_it):
@@ -184,7 +197,7 @@ async def obstacles_to(change: Change, item_id: str, trigger: Trigger) -> list[O
     return move_obstacles(situation, mover, trigger)
 
 
-def _want_for(item_ids: Collection[str], trigger: Trigger) -> Wanted:
+def want_for_moves(item_ids: Collection[str], trigger: Trigger) -> Wanted:
     dependents = Load.OUTGOING if trigger in _ENDS else Load.EARLY_OUTGOING
     return {(load, item_id) for load in (Load.ITEM_AND_NOTES, dependents) for item_id in item_ids}
 

@@ -6,13 +6,14 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any, Self
 
-from workseal.refusals import Obstacle
+from workseal.refusals import Obstacle, too_large
 from workseal.rules import values
 from workseal.rules.events import Event, EventKind, PartyOf, merged_detail, time_in
 from workseal.rules.trust.actors import Actor, ActorKind
 
 DEFAULT_TTL_SECONDS = 900
 LONGEST_TTL_SECONDS = 86_400
+LONGEST_WAIT_SECONDS = 300
 
 
 class HoldEnd(StrEnum):
@@ -59,6 +60,13 @@ def let_go(*, is_own: bool) -> HoldEnd:
 
 def check_ttl(ttl_seconds: int | None) -> Obstacle | None:
     return values.within("ttlSeconds", ttl_seconds, 1, LONGEST_TTL_SECONDS)
+
+
+def check_wait(seconds: int) -> Obstacle | None:
+    if seconds > LONGEST_WAIT_SECONDS:
+        remedy = "Wait for less, and ask again when the answer is null."
+        return too_large("waitSeconds", f"{LONGEST_WAIT_SECONDS} seconds", remedy)
+    return values.within("waitSeconds", seconds, 0, LONGEST_WAIT_SECONDS)
 
 
 def expiry(actor: Actor, ttl_seconds: int | None, now: datetime) -> datetime | None:

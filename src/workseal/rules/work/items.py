@@ -136,23 +136,6 @@ class ItemText:
     metadata: Any = None
 
 
-@dataclass(frozen=True, slots=True)
-class ItemFilter:
-    """Fields are ANDed, and the values of a list are ORed."""
-
-    ids: tuple[str, ...] | None = None
-    roles: tuple[Role, ...] | None = None
-    types: tuple[str, ...] | None = None
-    tags: tuple[str, ...] | None = None
-    priorities: tuple[int, ...] | None = None
-    parent_id: str | None = None
-    under: str | None = None
-    claimed_by: str | None = None
-    updated_since: datetime | None = None
-    complexity_max: int | None = None
-    merge_statuses: tuple[MergeStatus, ...] | None = None
-
-
 class ItemOrder(StrEnum):
     OLDEST = "OLDEST"
     NEWEST = "NEWEST"

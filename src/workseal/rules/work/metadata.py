@@ -1,4 +1,4 @@
-"""An item's metadata as a list of `key=value` texts, which a query can test without reading JSON."""
+"""An item's metadata as `key=value` texts, which a query can test without reading JSON."""
 
 import hashlib
 from collections.abc import Iterator
@@ -6,22 +6,32 @@ from typing import Any
 
 import orjson
 
-LONGEST_PAIR = 200
+LONGEST_PART = 200
 
 
 def pairs_in(metadata: Any, prefix: str = "") -> Iterator[str]:
-    """One for each value that is not an object. The keys of nested objects are joined by dots."""
+    """One for each value. The keys of nested objects are joined by dots."""
     for key, value in metadata.items() if isinstance(metadata, dict) else ():
-        if isinstance(value, dict):
+        if value and isinstance(value, dict):
             yield from pairs_in(value, f"{prefix}{key}.")
         else:
             yield pair(prefix + key, value)
 
 
 def pair(key: str, value: Any) -> str:
-    """Such as `team="web"` or `points=3`. A long one is kept as its digest."""
-    text = f"{key}={orjson.dumps(_canonical(value), option=orjson.OPT_SORT_KEYS).decode()}"
-    return text if len(text) <= LONGEST_PAIR else hashlib.sha256(text.encode()).hexdigest()
+    """Such as `team="web"` or `points=3`."""
+    text = orjson.dumps(_canonical(value), option=orjson.OPT_SORT_KEYS).decode()
+    return f"{_short(key)}={_short(text)}"
+
+
+def beginnings(key: str) -> tuple[str, str]:
+    """How the pairs begin that have this key, or a key inside it."""
+    return f"{_short(key)}=", f"{key}."
+
+
+def _short(text: str) -> str:
+    """A long key or value is kept as its digest."""
+    return text if len(text) <= LONGEST_PART else hashlib.sha256(text.encode()).hexdigest()
 
 
 def _canonical(value: Any) -> Any:

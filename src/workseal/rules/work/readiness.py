@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
-from workseal.rules.work.items import Item, ItemFilter, Queue
+from workseal.rules.work.filters import ItemFilter, parts_of
+from workseal.rules.work.items import Item, Queue
 from workseal.rules.work.roles import Role
 
 EARLIEST = datetime.min.replace(tzinfo=UTC)
@@ -99,6 +100,8 @@ def rank(item: Item) -> int | None:
 
 def queues_for(wanted: ItemFilter | None) -> list[Queue]:
     """Items in REVIEW are offered only to a caller who asks for them."""
-    if wanted is None or wanted.roles is None:
-        return [Queue.WORK]
-    return sorted({_QUEUES[role] for role in wanted.roles if role in _QUEUES})
+    roles = wanted.roles if wanted else None
+    if roles is None:
+        inner = (role for part in parts_of(wanted, negated_too=False) for role in part.roles or ())
+        roles = (Role.WORK, *inner)
+    return sorted({_QUEUES[role] for role in roles if role in _QUEUES})

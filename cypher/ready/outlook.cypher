@@ -1,0 +1,18 @@
+// Whether anything in the $queues can be claimed now, and when the clock will next change that: a
+// claim or a lease lapses, or a deferral ends. Takes $workspace. Gives now, has_work and changes_at.
+WITH datetime.realtime('Z') AS now
+CALL (now) {
+  UNWIND $queues AS queue
+  MATCH (i:Item) USING INDEX SEEK i:Item(workspace, queue, rank, number)
+  WHERE i.workspace = $workspace AND i.queue = queue AND i.rank >= 0 AND i.number > 0 AND i.trusted
+  RETURN coalesce(min(i.available_from) <= now, false) AS has_work,
+    min(CASE WHEN i.available_from > now THEN i.available_from END) AS available_at
+}
+CALL (now) {
+  MATCH (l:Lease) USING INDEX SEEK l:Lease(workspace, until)
+  WHERE l.workspace = $workspace AND l.until > now
+  RETURN min(l.until) AS lapses_at
+}
+RETURN toString(now) AS now, has_work,
+  toString(CASE WHEN lapses_at < available_at THEN lapses_at ELSE coalesce(available_at, lapses_at) END)
+    AS changes_at
