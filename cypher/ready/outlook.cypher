@@ -5,7 +5,7 @@ CALL (now) {
   UNWIND $queues AS queue
   MATCH (i:Item) USING INDEX SEEK i:Item(workspace, queue, rank, number)
   WHERE i.workspace = $workspace AND i.queue = queue AND i.rank >= 0 AND i.number > 0 AND i.trusted
-  RETURN coalesce(min(i.available_from) <= now, false) AS has_work,
+  RETURN min(i.available_from) AS earliest,
     min(CASE WHEN i.available_from > now THEN i.available_from END) AS available_at
 }
 CALL (now) {
@@ -13,6 +13,6 @@ CALL (now) {
   WHERE l.workspace = $workspace AND l.until > now
   RETURN min(l.until) AS lapses_at
 }
-RETURN toString(now) AS now, has_work,
+RETURN toString(now) AS now, coalesce(earliest <= now, false) AS has_work,
   toString(CASE WHEN lapses_at < available_at THEN lapses_at ELSE coalesce(available_at, lapses_at) END)
     AS changes_at

@@ -13,7 +13,7 @@ from workseal.refusals import Obstacle, Refusal, require, too_large
 from workseal.rules.trust.actors import Access, Actor, ActorKind
 from workseal.rules.trust.attribution import Verdict
 from workseal.rules.trust.callers import Caller, admit_write
-from workseal.rules.work import cycles
+from workseal.rules.work import cycles, moves
 from workseal.rules.work.evaluator import move_obstacles
 from workseal.rules.work.items import MOST_AT_ONCE, Item
 from workseal.rules.work.readiness import is_ready
@@ -77,6 +77,8 @@ async def _complete_tree(state: WorkingSet, root: Item, asker: Actor | None) -> 
     change = Change(state, ReadyQueue(state), Caller(Verdict.VERIFIED, mover.id, actor=mover), ())
     tree, freed = set(order), list[str]()
     for item_id in order:
+        if (item := state.items[item_id]).role is Role.BLOCKED:
+            state.items.put(item_id, item._replace(role=moves.target(item, Trigger.RESUME)))
         situation = await situation_of(state, item_id)
         freed += (await make_move(change, situation, Trigger.COMPLETE, None, tree))["unblocked"]
     return [

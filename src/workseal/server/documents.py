@@ -15,7 +15,7 @@ from graphql import (
 
 from workseal.refusals import Refusal, too_large
 from workseal.resolvers.api import SCHEMA
-from workseal.server.limits import Shape
+from workseal.server.limits import NESTING, Shape
 from workseal.server.responses import BadDocument
 from workseal.server.wiring import wired
 
@@ -60,7 +60,7 @@ def _prepare(query: str) -> Document:
 
 
 def _unparsable() -> Refusal:
-    return Refusal(too_large("The query", "what can be parsed", "Shorten or flatten it."))
+    return Refusal(too_large("The query", f"{MOST_TOKENS:,} tokens, or {NESTING}"))
 
 
 _cached = lru_cache(maxsize=512)(_prepare)

@@ -14,13 +14,18 @@ from graphql import (
     FragmentSpreadNode,
     InlineFragmentNode,
     IntValueNode,
+    ListTypeNode,
+    NamedTypeNode,
+    NonNullTypeNode,
     OperationDefinitionNode,
     SelectionSetNode,
     VariableNode,
 )
 
-from workseal.refusals import Refusal, too_large
+from workseal.refusals import Code, Refusal, too_large
 from workseal.resolvers.api import SCHEMA
+from workseal.rules import values
+from workseal.rules.work import filters
 from workseal.schema.connections import LARGEST_PAGE, PAGE_SIZE
 
 DEEPEST = 20  # GraphiQL's introspection goes 15 deep.
@@ -30,6 +35,7 @@ MOST_REPEATS = 50  # Validation compares every pair of fields that answer in one
 MOST_OBJECTS = 200_000
 
 
+NESTING = f"{filters.DEEPEST} levels in a filter, and {values.JSON_DEPTH} in JSON"
 _REMEDY = "Ask for less at a time."
 
 Place = tuple[int | str, ...]  # A definition, and the path of a field in its answer.
@@ -110,6 +116,19 @@ class Shape:
             if name in self._fragments and name not in within:
                 self._spread.add(name)
                 yield from self._walk(self._fragments[name].selection_set, place, (*within, name))
+
+
+def check_filters(operation: OperationDefinitionNode, variables: Mapping[str, Any]) -> None:
+    """A filter can hold filters, and reading a very deep one would exhaust the stack."""
+    for definition in operation.variable_definitions or ():
+        kind = definition.type
+        while isinstance(kind, ListTypeNode | NonNullTypeNode):
+            kind = kind.type
+        if isinstance(kind, NamedTypeNode) and kind.name.value == "ItemFilter":
+            name = definition.variable.name.value
+            fault = values.plain_json(name, variables.get(name), depth=-2 * filters.DEEPEST)
+            if fault and fault.code is Code.TOO_LARGE:
+                raise Refusal(too_large(f"${name}", NESTING, "Flatten it."))
 
 
 def _first(node: FieldNode) -> int | str | None:

@@ -15,6 +15,7 @@ from starlette.requests import Request
 
 from workseal.refusals import Refusal, invalid, require, too_large
 from workseal.rules import values
+from workseal.server.limits import NESTING
 from workseal.server.responses import GRAPHQL_JSON, JSON, HttpRefusal
 
 LARGEST_REQUEST = 4 * 2**20
@@ -144,7 +145,7 @@ def _parse(name: str, text: str) -> Any:
     except ValueError as error:
         raise Refusal(invalid(name, f"is not valid JSON: {error}")) from error
     except RecursionError as error:
-        raise Refusal(invalid(name, "is nested too deeply")) from error
+        raise Refusal(invalid(name, f"is nested too deeply: the limit is {NESTING}")) from error
 
 
 def _not_a_number(name: str) -> NoReturn:

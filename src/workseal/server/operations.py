@@ -17,6 +17,7 @@ from graphql import (
 
 from workseal.schema.context import Context
 from workseal.server import documents
+from workseal.server.limits import check_filters
 from workseal.server.messages import Message
 from workseal.server.mutations import Outcomes, with_errors_contained
 
@@ -32,6 +33,7 @@ class Operation:
         document = await documents.prepare(message.query)
         definition = document.operation(message.operation_name)
         document.shape.check_cost(definition, message.variables)
+        check_filters(definition, message.variables)
         return cls(message, document.tree, definition)
 
     @property

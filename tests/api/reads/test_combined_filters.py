@@ -94,7 +94,7 @@ def test_metadata_is_matched_by_whole_key_and_typed_value(owner):
         assert passing(owner, metadata={"key": key, "equals": value}) == expected, key
     assert passing(owner, metadata={"key": "owner"}) == ["text", "nested"]
     assert passing(owner, **{"not": {"metadata": {"key": "team"}}}) == ["none", "nested", "list"]
-    with refused("INVALID", saying="owner.team"):
+    with refused("INVALID", saying="object"):
         passing(owner, metadata={"key": "owner", "equals": {"name": "Ann"}})
 
     ask(owner, "updateItem", id="text", patch={"metadata": {"team": "ops"}})
@@ -158,7 +158,10 @@ def test_a_filter_that_is_too_deep_is_refused_with_the_limit(owner, wire, depth)
     error = error_of(wire.post(document(query, f=0).replace(b": 0", f": {nested}".encode())))
 
     assert error["code"] == "TOO_LARGE"
-    assert "levels" in json.dumps(error)
+    assert "10 levels" in json.dumps(error)
+    written_out = nested.replace('"', "")
+    in_query = wire.post(document(f"{{ items(filter: {written_out}) {{ totalCount }} }}"))
+    assert "10 levels" in json.dumps(error_of(in_query))
 
 
 def test_a_filter_with_too_many_parts_is_refused_with_the_limit(owner):
@@ -171,7 +174,7 @@ def test_items_are_counted_in_groups_largest_first(owner, worker):
     plan(owner, "epic", a={"type": "bug", "tags": ["ui", "api"], "parent_id": "epic"})
     plan(worker, b={"type": "Bug", "tags": ["ui"], "priority": 0}, c={"type": "bug"})
     move(owner, "c", "COMPLETE")
-    worker.claim("b", start=False)
+    worker.claim_item("b", start=False)
     operator, agent = owner.key.did, worker.key.did
 
     assert counts(owner, "TYPE", "ROLE") == [

@@ -76,9 +76,9 @@ def test_an_item_as_of_then_is_whole(owner, worker):
 
 def test_what_the_log_cannot_tell_is_refused_and_the_rest_is_under_as_of(owner, worker):
     plan(owner, "a")
-    worker.claim("a")
+    worker.claim_item("a")
     given = {"from": ["a"], "along": [], "asOf": now(owner)}
-    worker.release("a")
+    worker.release_claim("a")
 
     for present in ("isReady", "... on Item { children { totalCount } }"):
         with refused("INVALID", saying="can't tell what"):

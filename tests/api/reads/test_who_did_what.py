@@ -45,7 +45,7 @@ def written(owner, worker, other):
 
 
 def test_notes_by_author_key_tree_and_time(owner, written):
-    since = written[3].created_at.isoformat()
+    since = written[3].attribution.at.isoformat()
 
     assert bodies(owner) == [note.body for note in written[1:]]
     assert bodies(owner, actorId="worker") == ["comment", "new plan", "aside"]
@@ -106,7 +106,7 @@ def test_who_worked_on_an_item_and_below_it(owner, worker, other, enrol, delegat
     plan(stranger, q={"parent_id": "epic"})
     move(delegate(worker, "helper"), "b", "START", "COMPLETE")
     move(other, "c", "COMPLETE")
-    enrol("misled").claim("q")
+    enrol("misled").claim_item("q")
 
     def workers(item_id, below=False, **arguments):
         field = f"workers(includeDescendants: {str(below).lower()}) {{ name }}"

@@ -61,7 +61,7 @@ def test_each_new_item_goes_to_one_waiter_in_turn_and_the_rest_do_nothing(
         "first",
         **{f"t{n}": {"blocked_by": [f"t{n - 1}" if n else "first"]} for n in range(4)},
     )
-    owner.claim("first")
+    owner.claim_item("first")
     agents = [enrol(f"agent-{n}") for n in range(4)]
     waits = [begin(agent) for agent in agents]
     tries = 'workseal_command_seconds_count{command="claimNext"}'
@@ -93,9 +93,9 @@ def test_waiters_on_two_replicas_share_new_items(owner, enrol, connect, replica,
 def test_a_lapsed_claim_a_lapsed_lease_and_an_ended_deferral_wake_it(owner, enrol, schemas, begin):
     plan(owner, "held", leased={"traits": ["brief"]}, busy={"traits": ["brief"]})
     agents = {name: enrol(name) for name in ("held", "busy", "later")}
-    owner.claim("held", ttl_seconds=2)
-    owner.claim("leased")
-    owner.release("leased")
+    owner.claim_item("held", ttl_seconds=2)
+    owner.claim_item("leased")
+    owner.release_claim("leased")
     plan(owner, later={"not_before": datetime.now(UTC) + timedelta(seconds=3)})
     began = datetime.now(UTC)
 
@@ -119,7 +119,7 @@ def test_work_that_the_first_waiter_may_not_have_goes_to_the_next(
     assert reviewer.result() == "a"
     assert not author.done()
     ask(owner, "revokeActor", id="worker", reason="Done")
-    other.release("a")
+    other.release_claim("a")
     with refused("UNVERIFIED"):
         author.result()
 
@@ -169,7 +169,7 @@ def test_a_bad_wait_and_a_full_agent_are_refused_at_once(owner, worker, refuses)
     with refuses("INVALID", saying="waitSeconds"):
         claim(worker, -1)
 
-    worker.claim("a")
+    worker.claim_item("a")
     with refuses("AT_CAPACITY"):
         claim(worker)
 

@@ -12,6 +12,11 @@ from workseal.rules.work.item_history import FIELD_WRITES, author_of, fields_fro
 from workseal.rules.work.roles import Outcome, Role
 from workseal.rules.work.walks import Edge, EdgeKind
 
+_CHANGES = (
+    *(EventKind.ITEM_UPDATED, EventKind.ITEM_ADVANCED),
+    *(EventKind.ITEM_RESTORED, EventKind.ITEM_UNDELETED),
+)
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Snapshot:
@@ -106,7 +111,7 @@ def _was_withdrawn(by: Attribution, seq: int) -> bool:
 
 def _progress(history: Sequence[Event], created: Event) -> dict[str, Any]:
     first, move = created.detail, last_of(history, EventKind.ITEM_ADVANCED)
-    change = last_of(history, EventKind.ITEM_UPDATED, EventKind.ITEM_ADVANCED)
+    change = last_of(history, *_CHANGES)
     last = move.detail if move else first | {"to": first.get("role", Role.QUEUE)}
     finished_at = move.attribution.at if move else time_in(first, "finishedAt")
     updated_at = change.attribution.at if change else time_in(first, "updatedAt")
