@@ -11,7 +11,7 @@ from typing import TextIO
 
 import click
 
-from benchmarks import cycles, page_loads, shapes, workload
+from benchmarks import cycles, page_loads, questions, shapes, waiting, workload
 from benchmarks.archives import cost_of
 from benchmarks.chart import chart
 from benchmarks.comparison import (
@@ -28,7 +28,7 @@ from benchmarks.ours import Workseal, WorksealByClient, WorksealCheckingFirst
 from benchmarks.peers.beads import Beads
 from benchmarks.peers.orchestrator import TaskOrchestrator
 from benchmarks.reads import time_interleaved, time_reads
-from benchmarks.service import Service, serving, serving_on
+from benchmarks.service import WORKSEAL, Service, serving, serving_on
 from benchmarks.tables import compared, table
 from benchmarks.trackers import ITEM, READY
 from workseal.client import Client, Home
@@ -108,7 +108,7 @@ def run_client(rounds: int, seconds: float, warm_up: float) -> None:
             "Selecting only ids": partial(Workseal, service),
             "Through the client": partial(WorksealByClient, service),
         }
-        _drain_in_turns(service, ways, rounds, seconds, warm_up)
+        _drain_in_turns([service], ways, rounds, seconds, warm_up)
 
 
 @main.command("against")
@@ -117,19 +117,20 @@ def run_client(rounds: int, seconds: float, warm_up: float) -> None:
 @seconds_option
 @warm_up_option
 def run_against(program: Path, rounds: int, seconds: float, warm_up: float) -> None:
-    """Compare drains with those of another checkout's `workseal`, which has the same format."""
-    with serving() as ours, serving_on(ours.database, str(program)) as other:
+    """Compare drains with those of another checkout's `workseal`. Each has a Neo4j of its own."""
+    with serving() as ours, serving(program=str(program)) as other:
         ways: _Ways = {"The other": partial(Workseal, other), "This one": partial(Workseal, ours)}
-        _drain_in_turns(ours, ways, rounds, seconds, warm_up)
+        _drain_in_turns([ours, other], ways, rounds, seconds, warm_up)
 
 
 def _drain_in_turns(
-    service: Service, ways: _Ways, rounds: int, seconds: float, warm_up: float
+    services: list[Service], ways: _Ways, rounds: int, seconds: float, warm_up: float
 ) -> None:
     """The two ways take turns to go first, since the JVM is still getting faster."""
     graph, faults = workload.make_graph(10_000), []
     rates: dict[str, list[float]] = {name: [] for name in ways}
-    asyncio.run(Comparison(service, graph, (), seconds).warm_up(warm_up))
+    for service in services:
+        asyncio.run(Comparison(service, graph, (), seconds).warm_up(warm_up))
     for number in range(rounds):
         for name in list(ways)[:: -1 if number % 2 else 1]:
             drained, found = asyncio.run(audited_drain(ways[name](graph), graph, 32, seconds))
@@ -188,6 +189,33 @@ def run_growth(items: tuple[int, ...], seconds: float, warm_up: float) -> None:
     header = ["Items", "Events", "Drain, 32 at once", READY, ITEM, "Load, an item", "Memory then"]
     click.echo(f"{table(header, rows)}\nAudit: {faults[0] if faults else 'clean'}")
     raise SystemExit(bool(faults))
+
+
+@main.command("questions")
+@click.option("--items", nargs=2, default=(10_000, 100_000), show_default=True, help="Two sizes.")
+@click.option("--seconds", default=2.0, show_default=True, help="For each question at each size.")
+def run_questions(items: tuple[int, int], seconds: float) -> None:
+    """Compare what each question of the graph costs in a small workspace and in a large one."""
+    rows = []
+    with serving() as service:
+        owners = [questions.load(service, size) for size in items]
+        for name, question in (questions.SMALL_ANSWERS | questions.WHOLE_WORKSPACE).items():
+            small, large = (each * 1000 for each in questions.times(owners, question, seconds))
+            rows.append([name, f"{small:.1f} ms", f"{large:.1f} ms", f"{large / small:.1f}"])
+    click.echo(table(["", *(f"{size:,} items" for size in items), "Ratio"], rows))
+
+
+@main.command("waiting")
+@click.option("--agents", default=200, show_default=True, help="How many wait.")
+@click.option("--seconds", default=30.0, show_default=True, help="For each measure of load.")
+def run_waiting(agents: int, seconds: float) -> None:
+    """Measure the load of agents that wait for work, and how soon one gets a new item."""
+    with serving() as service, serving_on(service.database, WORKSEAL) as replica:
+        found = asyncio.run(waiting.measure(service, replica, agents, seconds))
+    click.echo(f"Of one core: {found.idle_load:.1%} idle, {found.waiting_load:.1%} while they wait")
+    click.echo(f"Transactions that wrote meanwhile: {found.writes}")
+    for place, delays in found.delays.items():
+        click.echo(f"{place}: median {median(delays):.2f} s, longest {max(delays):.2f} s")
 
 
 @main.command("shapes")

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import neo4j
 import psutil
 
 from workseal.client import Client, Home, Key
@@ -45,20 +46,29 @@ class Service:
         given |= {"ACTOR": "operator"}
         return os.environ | {f"WORKSEAL_{name}": value for name, value in given.items()}
 
+    def jvm(self) -> psutil.Process:
+        return next(child for child in psutil.Process().children() if child.name() == "java")
+
+    def last_transaction(self) -> int:
+        """The number of the last transaction that wrote anything."""
+        query = "SHOW DATABASE neo4j YIELD lastCommittedTxn"
+        auth = (self.database.user, self.database.password)
+        with neo4j.GraphDatabase.driver(self.database.uri, auth=auth) as driver:
+            return int(driver.execute_query(query, database_="system").records[0][0])
+
     def megabytes(self) -> str:
         """Describe the resident memory of the service and of Neo4j now."""
-        jvms = (child for child in psutil.Process().children() if child.name() == "java")
-        ours, theirs = (p.memory_info().rss / 1e6 for p in (psutil.Process(self.pid), next(jvms)))
+        ours, theirs = (p.memory_info().rss / 1e6 for p in (psutil.Process(self.pid), self.jvm()))
         return f"{ours + theirs:,.0f} MB (service {ours:,.0f}, Neo4j {theirs:,.0f})"
 
 
 @contextmanager
-def serving(*options: str) -> Iterator[Service]:
+def serving(*options: str, program: str = WORKSEAL) -> Iterator[Service]:
     """Run a server. Its Neo4j is set up as usual but started here, so that we have its password."""
     with (
         TemporaryDirectory() as folder,
         LocalNeo4j(Path(folder, "data"), lambda _: None) as local,
-        serving_on(local.start(), WORKSEAL, *options) as service,
+        serving_on(local.start(), program, *options) as service,
     ):
         yield service
 

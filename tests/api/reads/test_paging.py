@@ -28,8 +28,12 @@ LISTS = [
     ("Query.events", "", "seq"),
     ("Query.events", 'itemId: "hub"', "seq"),
     ("Query.events", 'actorId: "operator", kinds: ["item.created"], afterSeq: 9', "seq"),
+    ("Query.events", 'under: "hub", order: NEWEST', "seq"),
+    ("Query.notes", "order: NEWEST", "id"),
+    ("Actor.notes", "", "id"),
     ("Item.children", "", "id"),
     ("Item.rootCauses", "", "id"),
+    ("Item.wouldFree", "", "id"),
     ("Item.claims", "", "claimedAt"),
     ("Item.dependencies", "direction: IN", "fromId"),
     ("Item.dependencies", "direction: OUT", "toId"),
@@ -60,6 +64,7 @@ work_item_schemas:
 traits:
 """ + "".join(f"  t{n}: {{resources: [r{n}]}}\n" for n in range(5))
 WAYS_IN = {
+    "Actor": 'actor(id: "operator") { %s }',
     "Query": "%s",
     "Item": 'item(id: "hub") { %s }',
     "ItemSnapshot": 'item(id: "hub") { asOf { %s } }',
@@ -94,6 +99,7 @@ def reader(server, operator_key, new_workspace):
             channel = channel_of(owner, "agent-4")
             told = [ask(agent, "sendMessage", "id", channelId=channel, body="Hi") for _ in range(6)]
         ask(owner, "acknowledgeMessages", channelId=channel, messageIds=[told[2]["id"]])
+        plan(owner, **{f"after{n}": {"blocked_by": ["hub"]} for n in range(5)})
         owner.update_item("s2", title="Edited")
         yield owner
 
