@@ -75,7 +75,7 @@ def _items(size: int) -> Iterator[dict[str, Any]]:
             "parentId": epic,
             "blockedBy": blockers,
             "metadata": {"team": n % 7},
-            "notes": [] if n % 10 else [{"body": workload.BODY}],
+            "notes": [] if n % 10 else [{"key": "plan", "body": workload.BODY}],
         }
 
 

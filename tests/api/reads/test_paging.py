@@ -33,7 +33,6 @@ LISTS = [
     ("Actor.notes", "", "id"),
     ("Item.children", "", "id"),
     ("Item.rootCauses", "", "id"),
-    ("Item.wouldFree", "", "id"),
     ("Item.claims", "", "claimedAt"),
     ("Item.dependencies", "direction: IN", "fromId"),
     ("Item.dependencies", "direction: OUT", "toId"),
@@ -47,6 +46,7 @@ LISTS = [
 ]
 # These are asked of a workspace where work is under way.
 BUSY_LISTS = [
+    ("Item.wouldFree", "", "id"),
     *((f"Query.{name}", "", "id") for name in ("blocked", "stalled", "reviewQueue")),
     *((f"Query.{name}", "", "resource") for name in ("leases", "leaseHistory")),
     *((f"Impact.{name}", "", "id") for name in ("notes", "affected", "downstream", "altered")),
@@ -99,7 +99,6 @@ def reader(server, operator_key, new_workspace):
             channel = channel_of(owner, "agent-4")
             told = [ask(agent, "sendMessage", "id", channelId=channel, body="Hi") for _ in range(6)]
         ask(owner, "acknowledgeMessages", channelId=channel, messageIds=[told[2]["id"]])
-        plan(owner, **{f"after{n}": {"blocked_by": ["hub"]} for n in range(5)})
         owner.update_item("s2", title="Edited")
         yield owner
 
@@ -110,6 +109,7 @@ def busy(server, operator_key, new_workspace):
     with connect(key=operator_key) as owner, connect(key=Key.generate()) as mover:
         owner.configure(BUSY)
         owner.enroll_actor(mover.key.did, "mover", kind="PERSON")
+        plan(owner, "hub", **{f"after{n}": {"blocked_by": ["hub"]} for n in range(5)})
         for n in range(5):
             job, later = f"job{n}", f"later{n}"
             waits = {f"waits{n}": {"blocked_by": [job]}}
