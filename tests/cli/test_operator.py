@@ -33,7 +33,7 @@ OPEN_TO_WORKERS = """\
 ready; show a; why a; brief a; inbox a; plan show idea; list; tree; blocked; stalled; lease list
 lease history; search a; log; watch --after-seq 0 -n 1; whoami; insight; graph; cypher; agent list
 state show a; state snapshot a; reviews; impact builder --since 1; actor list; workspace show
-config; schema; connect; trace HEAD; envelopes a"""
+config; schema; connect; trace HEAD; envelopes a; count; notes"""
 
 # `serve` and `doctor` run the server and check it. The other two refuse to be the operator.
 OTHERS = {"serve", "doctor", "mcp", "hook"}

@@ -7,7 +7,8 @@ import pytest
 from support.stories import SCHEMAS, move, plan
 
 import workseal.client
-from workseal.client import Client, Key, NewDependency, Refused, SetupError, Unverified
+from workseal.client import Client, Edge, Key, NewDependency, Refused, SetupError, Unverified
+from workseal.client.transport import Transport
 from workseal.identity.proofs import sign_token
 
 NEEDS_EVIDENCE = """
@@ -260,3 +261,39 @@ def test_a_refusal_has_a_cause_only_if_it_is_about_ones_own_work(owner):
         owner.claim_item("nothing")
 
     assert (own_work.value.cause, other.value.cause) == ("OWN_WORK", None)
+
+
+def test_filters_within_filters_have_pythons_names_and_metadata_keeps_its_own(owner):
+    plan(owner, "top", a={"parent_id": "top", "metadata": {"my_key": {"in_here": 1}}}, b={})
+    mine = {"metadata": {"key": "my_key.in_here", "equals": 1}}
+
+    assert ids(owner.items({"or_": [mine, {"not_": {"top_level": True}}]})) == ["a"]
+    assert ids(owner.items({"and_": [mine], "parent_id": "top"})) == ["a"]
+
+
+def test_a_subgraph_is_read_now_and_as_it_was(owner):
+    _, b = plan(owner, "a", b={"blocked_by": ["a"]})
+    owner.remove_dependency("a", "b")
+
+    now, then = (
+        owner.subgraph("b", "BLOCKERS"),
+        owner.subgraph_as_of(["b"], ["BLOCKERS"], b.created_at),
+    )
+
+    assert (now.items, now.edges) == ((owner.item("b"),), ())
+    assert (ids(then.items), then.depths) == (["b", "a"], {"b": 0, "a": 1})
+    assert then.edges == (Edge("a", "BLOCKS", "b"),)
+
+
+def test_a_wait_for_work_outlasts_the_timeout(owner, monkeypatch):
+    timeouts, post = [], Transport.post
+
+    def recorded(transport, body, headers, timeout):
+        timeouts.append(timeout)
+        return post(transport, body, headers, timeout)
+
+    plan(owner, "a")
+    monkeypatch.setattr(Transport, "post", recorded)
+
+    assert owner.claim_next(wait_seconds=300).item_id == "a"
+    assert timeouts == [360]

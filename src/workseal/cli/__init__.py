@@ -1,1 +1,7 @@
 """The command line."""
+
+import gc
+
+# Loading a command makes tens of thousands of objects and no garbage. Not looking for any until
+# there are more saves a twentieth of each start.
+gc.set_threshold(50_000)

@@ -156,11 +156,15 @@ def _withdrawal_lines(revocation: Revocation, *, is_here: bool) -> Iterator[str]
 
 
 @actor.command("list")
+@click.option("--worked-on", metavar="ID", help="Only those who worked on this item, or below it.")
 @with_invocation
-def list_actors(call: Invocation) -> None:
+def list_actors(call: Invocation, worked_on: str | None) -> None:
     """List those who are enrolled."""
-    actors = list(call.client().actors(first=500))
-    call.answer(actors, map(_line, actors))
+    if worked_on is None:
+        actors = list(call.client().actors(first=500))
+    else:
+        actors = call.client().workers(worked_on, include_descendants=True)
+    call.answer(actors, map(_line, actors) if actors or not worked_on else ["Nobody."])
 
 
 @click.command()

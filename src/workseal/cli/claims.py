@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
+from workseal.cli.filters import filter_options, item_filter
 from workseal.cli.invocation import Invocation, with_invocation
-from workseal.cli.options import filter_options, item_filter
 from workseal.render.work import claim_phrase, item_lines
 
 
@@ -13,15 +13,26 @@ from workseal.render.work import claim_phrase, item_lines
 @click.argument("item_id", metavar="[ID]", required=False)
 @click.option("--ttl", type=int, metavar="SECONDS", help="When it lapses, unless renewed.")
 @click.option("--start/--no-start", default=True, help="Also move it from queue to work.")
+@click.option("--wait", type=int, metavar="SECONDS", help="Wait for an item: up to 300 seconds.")
 @filter_options
 @with_invocation
 def claim(
-    call: Invocation, /, item_id: str | None, ttl: int | None, start: bool, **options: Any
+    call: Invocation,
+    /,
+    item_id: str | None,
+    ttl: int | None,
+    start: bool,
+    wait: int | None,
+    **options: Any,
 ) -> None:
     """Claim the next ready item, or ID. Claim again to renew."""
     chosen = item_filter(options)
+    if item_id is not None and wait is not None:
+        raise click.UsageError("Give an ID or --wait, not both.")
     if item_id is None:
-        taken = call.named_client().claim_next(chosen, ttl_seconds=ttl, start=start)
+        taken = call.named_client().claim_next(
+            chosen, ttl_seconds=ttl, start=start, wait_seconds=wait
+        )
     elif chosen is None:
         taken = call.named_client().claim_item(item_id, ttl_seconds=ttl, start=start)
     else:

@@ -10,7 +10,15 @@ from typing import Any
 import click
 
 from workseal.cli.invocation import Invocation, with_invocation
-from workseal.cli.options import SEQ, names_option, paging, paging_options, time, trust_option
+from workseal.cli.options import (
+    SEQ,
+    log_order_option,
+    names_option,
+    paging,
+    paging_options,
+    past_time,
+    trust_option,
+)
 from workseal.cli.output import footer_lines
 from workseal.client import Event
 from workseal.render.trust import author
@@ -30,9 +38,11 @@ _kind_option = names_option(
 @click.command()
 @click.argument("item_id", metavar="[ID]", required=False)
 @click.option("--by", metavar="ACTOR", help="Only by this actor.")
+@click.option("--under", metavar="ID", help="Only of this item and those below it.")
 @_kind_option
-@click.option("--since", type=time, metavar="TIME", help="Only from then on.")
+@click.option("--since", type=past_time, metavar="TIME", help="Only from then on.")
 @click.option("--after-seq", type=click.IntRange(0), help="Only after this event.")
+@log_order_option
 @paging_options
 @with_invocation
 def log(
@@ -45,7 +55,7 @@ def log(
     after_seq: int | None,
     **options: Any,
 ) -> None:
-    """Show the log, or one item's history, oldest first."""
+    """Show the log, or one item's history."""
     client = call.client()
     page = client.events(
         item_id=item_id,
@@ -53,6 +63,8 @@ def log(
         kinds=kinds or None,
         since=since,
         after_seq=after_seq or None,
+        under=options["under"],
+        order=options["order"],
         **paging(options),
     )
     call.answer(

@@ -1,28 +1,37 @@
-"""`ready`, `list`, `blocked`, `stalled` and `search`."""
+"""`ready`, `list`, `count`, `blocked`, `stalled` and `search`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import click
 
+from workseal.cli.filters import filter_options, item_filter
 from workseal.cli.invocation import Invocation, with_invocation
-from workseal.cli.options import choice, filter_options, item_filter, paging, paging_options
+from workseal.cli.options import choice, choices_option, paging, paging_options, trust_option
 from workseal.cli.output import footer_lines
-from workseal.client import Item, Page, SearchHit
-from workseal.client.enums import ItemOrder
+from workseal.client import Item, ItemCount, Page, SearchHit
+from workseal.client.enums import Grouping, ItemOrder, Trust
 from workseal.render.trust import author
+from workseal.render.words import enum_word
 from workseal.render.work import item_lines
 from workseal.text.quoting import QUOTE
 
 
 @click.command()
+@click.option("--if-done", metavar="ID", help="Instead, what finishing this item would make ready.")
 @filter_options
 @paging_options
 @with_invocation
-def ready(call: Invocation, /, **options: Any) -> None:
+def ready(call: Invocation, /, if_done: str | None, **options: Any) -> None:
     """List what can be claimed now, most urgent first."""
-    page = call.client().ready(item_filter(options), **paging(options))
-    _answer(call, page, if_empty="Nothing is ready.")
+    chosen = item_filter(options)
+    if if_done is None:
+        _answer(call, call.client().ready(chosen, **paging(options)), if_empty="Nothing is ready.")
+    elif chosen is None:
+        page = call.client().would_free(if_done, **paging(options))
+        _answer(call, page, if_empty=f"Finishing {if_done} would make nothing ready.")
+    else:
+        raise click.UsageError("Give --if-done or filters, not both.")
 
 
 @click.command("list")
@@ -80,3 +89,47 @@ def _hit_lines(hit: SearchHit) -> Iterator[str]:
         yield f"  note by {author(hit.note.attribution)}  {QUOTE}{snippet}"
     elif snippet != hit.item.title:
         yield f"  {QUOTE}{snippet}"
+
+
+@click.command()
+@choices_option("--by", enum=Grouping, help="Group by these, such as type,role.  [default: role]")
+@filter_options
+@trust_option
+@with_invocation
+def count(
+    call: Invocation, /, by: tuple[Grouping, ...], trust: Trust | None, **options: Any
+) -> None:
+    """Count items in groups, largest first."""
+    client, by = call.client(), by or ("ROLE",)
+    groups = client.item_counts(by, item_filter(options), trust=trust)
+    has_actors = not {"CREATED_BY", "CLAIMED_BY"}.isdisjoint(by)
+    names = {actor.id: actor.name for actor in client.actors(first=500)} if has_actors else {}
+    call.answer(groups, _count_lines(groups, by, names) if groups else ["No items."])
+
+
+def _count_lines(
+    groups: Sequence[ItemCount], by: Sequence[Grouping], names: dict[str, str]
+) -> Iterator[str]:
+    def cell(grouping: Grouping, key: str | None) -> str:
+        if key is None:
+            return "-"
+        match grouping:
+            case "TYPE" | "TAG":
+                return QUOTE + key
+            case "PRIORITY":
+                return f"P{key}"
+            case "CREATED_BY" | "CLAIMED_BY":
+                return names.get(key, key)
+            case "PARENT":
+                return key
+            case _:
+                return enum_word(key)
+
+    # What users wrote comes last, since all that follows its mark is taken for theirs.
+    order = sorted(range(len(by)), key=lambda n: by[n] in ("TYPE", "TAG"))
+    rows = [[cell(by[n], group.keys[n]) for n in order] for group in groups]
+    widths = [min(max(map(len, column)), 32) for column in zip(*rows, strict=True)]
+    digits = len(f"{groups[0].count:,}")
+    for group, row in zip(groups, rows, strict=True):
+        cells = "  ".join(text.ljust(width) for text, width in zip(row, widths, strict=True))
+        yield f"{group.count:{digits},}  {cells}".rstrip()

@@ -54,11 +54,13 @@ _SECTIONS = {
     },
     "Looking around": {
         "list": "lists:list_items",
+        "count": "lists:count",
         "tree": "trees:tree",
         "blocked": "lists:blocked",
         "stalled": "lists:stalled",
         "lease": "leases:lease",
         "search": "lists:search",
+        "notes": "notes:notes",
         "log": "events:log",
         "watch": "events:watch",
         "whoami": "actors:whoami",
@@ -66,7 +68,7 @@ _SECTIONS = {
     "Analysis": {
         "open": "credentials:open_explorer",
         "insight": "insight:insight",
-        "graph": "diagrams:graph",
+        "graph": "graphs:graph",
         "cypher": "analytics:cypher",
         "neo4j": "credentials:neo4j",
     },

@@ -11,7 +11,7 @@ from workseal.client import Move, Obstacle
 from workseal.client.enums import Role, Trigger, Trust
 from workseal.client.session import missing_item
 from workseal.render.errors import obstacle_lines
-from workseal.render.work import item_lines, moved_lines
+from workseal.render.work import item_lines, moved_lines, path_lines
 
 # The moves that `why` checks for an item in each role, unless it is given a trigger.
 _NEXT_TRIGGERS: dict[Role, tuple[Trigger, ...]] = {
@@ -75,11 +75,26 @@ def finish(call: Invocation, item_id: str, cancel: bool, summary: str | None) ->
 @click.command()
 @click.argument("item_id", metavar="ID")
 @click.argument("trigger", type=choice(Trigger), required=False)
+@click.option(
+    "--waits-for", metavar="ID", help="Instead, the chain by which it waits for this one."
+)
 @trust_option
 @with_invocation
-def why(call: Invocation, item_id: str, trigger: Trigger | None, trust: Trust | None) -> None:
+def why(
+    call: Invocation,
+    item_id: str,
+    trigger: Trigger | None,
+    waits_for: str | None,
+    trust: Trust | None,
+) -> None:
     """Say what would stop an item's next moves, and the root causes."""
     client = call.client()
+    if waits_for is not None:
+        if trigger:
+            raise click.UsageError("Give either TRIGGER or --waits-for.")
+        chain = client.path(waits_for, item_id, trust=trust)
+        call.answer(chain, path_lines(chain, waits_for, item_id))
+        return
     item = client.item(item_id, trust=trust)
     if item is None:
         raise missing_item(client, item_id)

@@ -1,13 +1,17 @@
-"""`note`."""
+"""`note` and `notes`."""
 
 from datetime import datetime
+from typing import Any
 
 import click
 
 from workseal.cli.invocation import Invocation, with_invocation
-from workseal.cli.options import end_time, time
+from workseal.cli.options import end_time, log_order_option, paging, paging_options, past_time, time
+from workseal.cli.output import footer_lines
 from workseal.cli.texts import LONG_TEXT, TEXT_FILE, read_text
+from workseal.client.errors import no_such
 from workseal.render.trust import author
+from workseal.render.work import note_lines
 
 
 @click.command()
@@ -48,3 +52,32 @@ def note(
     by = author(written.attribution)
     warnings = (f"Warning: {warning}" for warning in written.warnings)
     call.answer(written, [f"Wrote {which} on {written.item_id} as {by}{older}.", *warnings])
+
+
+@click.command()
+@click.option("--id", "note_id", metavar="NOTE", help="This one note, current or not.")
+@click.option("--by", metavar="ACTOR", help="Only by this actor.")
+@click.option("-k", "--key", help="Only with this key.")
+@click.option("--under", metavar="ID", help="Only on this item and those below it.")
+@click.option("--since", type=past_time, metavar="TIME", help="Only written from then on.")
+@click.option("--all", "superseded", is_flag=True, help="Also those superseded, or not valid now.")
+@log_order_option
+@paging_options
+@with_invocation
+def notes(call: Invocation, /, note_id: str | None, superseded: bool, **options: Any) -> None:
+    """List notes on all items, by who wrote them, where and when."""
+    client = call.client()
+    wanted = {name: options[name] for name in ("key", "under", "since")}
+    wanted["actor_id"] = options["by"]
+    if note_id is None:
+        page = client.find_notes(
+            include_superseded=superseded, order=options["order"], **wanted, **paging(options)
+        )
+        lines = [line for each in page.nodes for line in note_lines(each, with_item=True)]
+        call.answer(page, [*lines, *footer_lines(page, "note", if_empty="No notes.")])
+    elif any(value is not None for value in wanted.values()):
+        raise click.UsageError("Give --id or filters, not both.")
+    elif found := client.note(note_id, trust=options["trust"]):
+        call.answer(found, note_lines(found, with_item=True))
+    else:
+        raise no_such("note", note_id)

@@ -1,7 +1,9 @@
 """Options and argument types that several commands share."""
 
 import json
+import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 from pathlib import Path
 from typing import Any, get_args
@@ -10,10 +12,13 @@ import click
 
 from workseal.cli.invocation import Function, stacked
 from workseal.cli.texts import line_of, text_of
-from workseal.client import ItemFilter
-from workseal.client.enums import MergeStatus, Role, Trust
+from workseal.client.enums import LogOrder, Trust
 from workseal.client.pages import TrustedPaging
-from workseal.render.words import split_names
+from workseal.render.words import enum_word, split_names
+
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_AGE = r"([0-9]+) ?(min|minutes?|h|hours?|d|days?|w|weeks?)(?: ago)?"
+_SECONDS = {"m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
 
 def choice(enum: Any) -> click.Choice[str]:
@@ -38,9 +43,24 @@ def end_time(value: str) -> datetime:
     return time(day.isoformat())
 
 
+def past_time(value: str) -> datetime:
+    """Parse a time as `time` does, or one such as `today`, `monday`, `7d` or `3 hours ago`."""
+    words, now = value.strip().lower(), datetime.now().astimezone()
+    days_back = {"today": 0, "yesterday": 1}
+    for number, day in enumerate(_WEEKDAYS):
+        days_back[day] = days_back[f"last {day}"] = (now.weekday() - number) % 7 or 7
+    with suppress(ValueError, OverflowError):
+        if words in days_back:
+            return time((now.date() - timedelta(days_back[words])).isoformat())
+        if age := re.fullmatch(_AGE, words):
+            return now - timedelta(seconds=int(age[1]) * _SECONDS[age[2][0]])
+        return time(value)
+    raise ValueError(f"{value!r} is not a time such as 2026-01-31T09:30Z, yesterday, monday or 7d.")
+
+
 def seq_or_time(value: str) -> int | datetime:
     """Parse an event's number if the value is only digits, and otherwise a time."""
-    return SEQ.convert(int(value), None, None) if value.isdecimal() else time(value)
+    return SEQ.convert(int(value), None, None) if value.isdecimal() else past_time(value)
 
 
 def parse_json(text: str) -> Any:
@@ -62,18 +82,32 @@ def json_object(value: str) -> dict[str, Any] | None:
     return parsed
 
 
-def names_option(*flags: str, **attributes: Any) -> Callable[[Function], Function]:
+def names_option(
+    *flags: str, convert: Callable[[str], str] = str, **attributes: Any
+) -> Callable[[Function], Function]:
     """An option that takes several names: repeated, or with commas between them."""
 
     def names(value: str) -> list[str]:
         if not (found := split_names([line_of(value)])):
             raise ValueError("It names nothing.")
-        return found
+        return [convert(name) for name in found]
 
     def joined(_ctx: click.Context, _option: click.Parameter, lists: Any) -> tuple[str, ...]:
         return tuple(dict.fromkeys(name for found in lists for name in found))
 
     return click.option(*flags, type=names, multiple=True, callback=joined, **attributes)
+
+
+def choices_option(*flags: str, enum: Any, **attributes: Any) -> Callable[[Function], Function]:
+    """Like `names_option`, for the values of one of the API's enums, such as `created-by`."""
+    values = {enum_word(value): value for value in get_args(enum)}
+
+    def convert(name: str) -> str:
+        if enum_word(name) not in values:
+            raise ValueError(f"{name!r} is not one of {', '.join(values)}.")
+        return str(values[enum_word(name)])
+
+    return names_option(*flags, convert=convert, metavar=f"[{'|'.join(values)}]", **attributes)
 
 
 def refuse_clearing_and_setting(cleared: Iterable[str], given: Iterable[str]) -> None:
@@ -103,6 +137,10 @@ trust_option = click.option(
     help="`any` also shows text that is unproven, withdrawn or rejected.",
 )
 
+log_order_option = click.option(
+    "--order", type=choice(LogOrder), default="OLDEST", show_default=True, help="Which come first."
+)
+
 page_options = stacked(
     click.option(
         "-n",
@@ -123,46 +161,3 @@ def paging(options: dict[str, Any]) -> TrustedPaging:
     return TrustedPaging(
         first=options["first"], after=options["after"], trust=options["trust"], count_withheld=True
     )
-
-
-_ANY = "Repeat it to match any of them."
-
-filter_options = stacked(
-    click.option(
-        "--role", "roles", type=choice(Role), multiple=True, help=f"Only in this role. {_ANY}"
-    ),
-    names_option("--type", "types", help=f"Only of this type. {_ANY}"),
-    names_option("--tag", "tags", help=f"Only with this tag. {_ANY}"),
-    click.option(
-        "-p",
-        "--priority",
-        "priorities",
-        type=PRIORITY,
-        multiple=True,
-        help=f"Only at this priority. {_ANY}",
-    ),
-    click.option(
-        "--max-complexity", type=COMPLEXITY, help="Only with a complexity of at most this."
-    ),
-    click.option("--under", metavar="ID", help="Only below this item."),
-    click.option(
-        "--merge",
-        type=choice(MergeStatus),
-        multiple=True,
-        help=f"Only with this merge status. {_ANY}",
-    ),
-)
-
-
-def item_filter(options: dict[str, Any]) -> ItemFilter | None:
-    """Build a filter from the values of `filter_options`, or return None if none was given."""
-    chosen = ItemFilter(
-        roles=options["roles"] or None,
-        types=options["types"] or None,
-        tags=options["tags"] or None,
-        priorities=options["priorities"] or None,
-        complexity_max=options["max_complexity"],
-        under=options["under"],
-        merge_statuses=options["merge"] or None,
-    )
-    return chosen if any(value is not None for value in chosen.values()) else None

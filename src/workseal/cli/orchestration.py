@@ -4,8 +4,9 @@ from typing import Any
 
 import click
 
+from workseal.cli.filters import filter_options, item_filter
 from workseal.cli.invocation import Invocation, stacked, with_invocation
-from workseal.cli.options import choice, filter_options, item_filter
+from workseal.cli.options import choice
 from workseal.cli.texts import LONG_TEXT
 from workseal.client import OrchestratedItem
 from workseal.client.enums import MergeStatus

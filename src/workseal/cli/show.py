@@ -11,7 +11,7 @@ import click
 from workseal.cli.invocation import Invocation, with_invocation
 from workseal.cli.options import seq_or_time, time, trust_option
 from workseal.cli.output import withheld_lines
-from workseal.client import Client, ExpectedNote, ItemDetails, ItemSnapshot, Note, Page
+from workseal.client import Client, ExpectedNote, Item, ItemDetails, ItemSnapshot, Note, Page
 from workseal.client.enums import Trust
 from workseal.render.code import code_lines
 from workseal.render.errors import Failure
@@ -103,10 +103,15 @@ def _snapshot(then: ItemSnapshot) -> Iterator[str]:
     yield f"{then.item_id}  P{then.priority}  {then.role.lower()}  {QUOTE}{then.title}"
     parts = [
         f"as of event {then.seq}",
+        then.outcome.lower() if then.outcome else None,
         f"claimed by {then.holder.name}" if then.holder else None,
         f"blocked by {', '.join(then.blocker_ids)}" if then.blocker_ids else None,
+        f"part of {then.parent_id}" if then.parent_id else None,
     ]
     yield ", ".join(filter(None, parts))
+    yield from labelled_lines(_written(then))
+    if then.summary:
+        yield from ("", *quoted(then.summary))
     for section in (quoted(then.description) if then.description else [], [*_notes(then.notes)]):
         if section:
             yield from ("", *section)
@@ -126,18 +131,21 @@ def _item(details: ItemDetails) -> Iterator[str]:
         item.parent_id and f"part of {item.parent_id}",
     ]
     yield ", ".join(part for part in parts if isinstance(part, str))
-    written = {
+    yield from labelled_lines(_written(item, item.origin))
+    for text in filter(None, (item.summary, item.description)):
+        yield ""
+        yield from quoted(text)
+
+
+def _written(item: Item | ItemSnapshot, origin: str | None = None) -> dict[str, object]:
+    return {
         "label": item.status_label,
         "type": item.type,
         "tags": ", ".join(item.tags),
         "traits": ", ".join(item.traits),
-        "origin": item.origin,
+        "origin": origin,
         "metadata": item.metadata is not None and json.dumps(item.metadata, ensure_ascii=False),
     }
-    yield from labelled_lines(written)
-    for text in filter(None, (item.summary, item.description)):
-        yield ""
-        yield from quoted(text)
 
 
 def _orchestration(details: ItemDetails) -> Iterator[str]:

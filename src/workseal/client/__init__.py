@@ -36,11 +36,12 @@ from workseal.client.errors import (
 )
 from workseal.client.events import Event
 from workseal.client.gates import Gate
+from workseal.client.graphs import Edge, Subgraph
 from workseal.client.home import Home
 from workseal.client.imports import ImportReport, Skipped
 from workseal.client.inboxes import InboxDelivery, InboxNote, Provenance
 from workseal.client.insight import Bottleneck, Insight
-from workseal.client.items import InitialNote, Item, ItemFilter, NewItem
+from workseal.client.items import InitialNote, Item, ItemCount, ItemFilter, NewItem, PlainItem
 from workseal.client.leases import Lease
 from workseal.client.moves import Advance, Cascade, Move
 from workseal.client.notes import ExpectedNote, Note, Review
@@ -96,6 +97,7 @@ __all__ = [
     "CypherResult",
     "Deletion",
     "Dependency",
+    "Edge",
     "Enrolment",
     "Event",
     "ExpectedNote",
@@ -110,6 +112,7 @@ __all__ = [
     "Inspection",
     "Item",
     "ItemCode",
+    "ItemCount",
     "ItemDetails",
     "ItemFilter",
     "ItemSnapshot",
@@ -128,6 +131,7 @@ __all__ = [
     "Orchestration",
     "Outline",
     "Page",
+    "PlainItem",
     "Plan",
     "Provenance",
     "Redaction",
@@ -141,6 +145,7 @@ __all__ = [
     "Skipped",
     "Source",
     "StateNote",
+    "Subgraph",
     "Submission",
     "TaskState",
     "TestResult",

@@ -5,10 +5,10 @@ from datetime import datetime
 from typing import Annotated, TypedDict, Unpack
 
 from workseal.client.calls import call
-from workseal.client.enums import Access, ActorKind, Binding, Verdict
+from workseal.client.enums import Access, ActorKind, Binding, Trust, Verdict
 from workseal.client.pages import Listing, Page, Paging
 from workseal.client.records import From, Record, selection
-from workseal.client.session import Session
+from workseal.client.session import Session, of_item
 from workseal.client.wire import Json, api_input
 
 
@@ -89,6 +89,15 @@ class Actors(Session):
     @call
     async def actors(self, **paging: Unpack[Paging]) -> Page[Actor]:
         return await _ACTORS.fetch(self, paging)
+
+    @call
+    async def workers(
+        self, item_id: str, *, include_descendants: bool = False, trust: Trust | None = None
+    ) -> list[Actor]:
+        """List who worked on an item, or also on anything below it."""
+        query = of_item(f"workers(includeDescendants: $below) {{ {ACTOR} }}", "$below: Boolean!")
+        item = await self._item(query, id=item_id, below=include_descendants, trust=trust)
+        return [Actor.parse(data) for data in item["workers"]]
 
     @call
     async def enrolments(self, did: str) -> list[Enrolment]:

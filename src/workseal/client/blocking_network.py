@@ -3,7 +3,6 @@
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, closing, suppress
 from http.client import HTTPException
-from shutil import copyfileobj
 from typing import IO, TYPE_CHECKING, TypeVar
 from urllib.parse import urlsplit
 
@@ -44,7 +43,8 @@ class BlockingNetwork(Network):
                 response = connection.getresponse()
                 if target is None or response.status != 200:
                     return response.status, response.read()
-                copyfileobj(response, target)
+                while chunk := response.read(2**20):
+                    target.write(chunk)
                 if response.length:
                     raise HTTPException("it was cut short")
                 return 200, b""

@@ -13,6 +13,8 @@ from workseal.client.pages import Listing, Page, Paging
 from workseal.client.records import Record, selection
 from workseal.client.session import Session
 
+MAX_WAIT_SECONDS = 300  # The server refuses a longer one at once.
+
 
 @dataclass(frozen=True, slots=True)
 class Claim(Record):
@@ -39,12 +41,21 @@ class Claims(Session):
         *,
         ttl_seconds: int | None = None,
         start: bool = True,
+        wait_seconds: int | None = None,
     ) -> Claim | None:
-        """Pick and claim the first ready item in one step; None when there is none."""
-        query = f"""mutation($filter: ItemFilter, $ttl: Int, $start: Boolean!) {{
-            claimNext(filter: $filter, ttlSeconds: $ttl, start: $start) {{ {CLAIM} }}
+        """Pick and claim the first ready item in one step; None when there is none.
+
+        With `wait_seconds`, at most 300, it waits that long for one, on top of the `timeout`.
+        """
+        query = f"""mutation($filter: ItemFilter, $ttl: Int, $start: Boolean!, $wait: Int) {{
+            claimNext(filter: $filter, ttlSeconds: $ttl, start: $start, waitSeconds: $wait) {{
+                {CLAIM}
+            }}
         }}"""
-        data = await self._field(query, filter=filter_input(filter), ttl=ttl_seconds, start=start)
+        asked = {"filter": filter_input(filter), "ttl": ttl_seconds, "start": start}
+        timeout = self._timeout + min(max(wait_seconds or 0, 0), MAX_WAIT_SECONDS)
+        answer = await self._execute(query, asked | {"wait": wait_seconds}, timeout=timeout)
+        data = answer["claimNext"]
         return Claim.parse(data) if data else None
 
     @call

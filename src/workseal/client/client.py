@@ -17,6 +17,7 @@ from workseal.client.dependencies import Dependencies
 from workseal.client.details import Details
 from workseal.client.events import Events
 from workseal.client.gates import Gates
+from workseal.client.graphs import Graphs
 from workseal.client.imports import Imports
 from workseal.client.inboxes import Inboxes
 from workseal.client.insight import Insights
@@ -54,6 +55,7 @@ class Calls(
     Details,
     Events,
     Gates,
+    Graphs,
     Imports,
     Inboxes,
     Insights,
@@ -83,7 +85,7 @@ class Client(Calls, Blocking):
     """One actor's connection to one workspace. Safe to share between threads.
 
     with Client("http://127.0.0.1:7411", key=Home().key("builder")) as client:
-        while claim := next(iter(client.my_claims()), None) or client.claim_next():
+        if claim := client.claim_next(wait_seconds=60):
             client.write_note(claim.item_id, "The tests pass.", key="evidence")
             client.advance(claim.item_id, "COMPLETE")
     """

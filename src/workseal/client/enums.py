@@ -8,15 +8,40 @@ Binding = Literal["TOKEN", "REQUEST"]
 Decision = Literal["APPROVE", "REJECT"]
 DependencyKind = Literal["BLOCKS", "RELATES_TO", "DISCOVERED_FROM", "DUPLICATES", "SUPERSEDES"]
 Direction = Literal["IN", "OUT"]
+EdgeKind = Literal["CHILD_OF", DependencyKind]
 GateKind = Literal["APPROVAL", "EXTERNAL"]
+Grouping = Literal[
+    "TYPE",
+    "ROLE",
+    "OUTCOME",
+    "PRIORITY",
+    "TAG",
+    "PARENT",
+    "CREATED_BY",
+    "CLAIMED_BY",
+    "MERGE_STATUS",
+]
 HoldEnd = Literal["RELEASED", "EXPIRED", "FINISHED", "FORCED"]
 ItemOrder = Literal["OLDEST", "NEWEST", "PRIORITY", "RECENTLY_UPDATED"]
+LogOrder = Literal["OLDEST", "NEWEST"]
 Outcome = Literal["DONE", "CANCELLED"]
 Role = Literal["QUEUE", "WORK", "REVIEW", "BLOCKED", "TERMINAL"]
 Trigger = Literal["START", "SUBMIT", "RETURN", "COMPLETE", "BLOCK", "RESUME", "CANCEL", "REOPEN"]
 Trust = Literal["ANY", "VERIFIED", "APPROVED"]
 Verdict = Literal["ABSENT", "UNCHECKED", "VERIFIED", "REJECTED", "UNAVAILABLE"]
-Way = Literal["BLOCKERS", "DEPENDENTS", "ANCESTORS", "DESCENDANTS"]
+Way = Literal[
+    "BLOCKERS",
+    "DEPENDENTS",
+    "ANCESTORS",
+    "DESCENDANTS",
+    "RELATED",
+    "DISCOVERED_FROM",
+    "DISCOVERIES",
+    "DUPLICATE_OF",
+    "DUPLICATES",
+    "SUPERSEDED",
+    "SUPERSEDED_BY",
+]
 
 AcknowledgeMode = Literal["EXPLICIT", "AUTO"]
 Dirty = Literal["YES", "NO", "UNKNOWN"]

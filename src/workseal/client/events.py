@@ -7,6 +7,7 @@ from typing import Annotated, Any, Unpack
 
 from workseal.client.actors import Attribution
 from workseal.client.calls import call
+from workseal.client.enums import LogOrder
 from workseal.client.pages import Listing, Page, TrustedPaging
 from workseal.client.records import From, Record, selection
 from workseal.client.session import Session
@@ -31,7 +32,15 @@ EVENT = selection(Event)
 
 _EVENTS = Listing(
     "events",
-    {"itemId": "ID", "actorId": "ID", "kinds": "[String!]", "since": "DateTime", "afterSeq": "Seq"},
+    {
+        "itemId": "ID",
+        "actorId": "ID",
+        "kinds": "[String!]",
+        "since": "DateTime",
+        "afterSeq": "Seq",
+        "under": "ID",
+        "order": "LogOrder!",
+    },
     Event,
 )
 
@@ -46,9 +55,14 @@ class Events(Session):
         kinds: Sequence[str] | None = None,
         since: datetime | None = None,
         after_seq: int | None = None,
+        under: str | None = None,
+        order: LogOrder = "OLDEST",
         **paging: Unpack[TrustedPaging],
     ) -> Page[Event]:
-        """List events, oldest first. `item_id` gives one item's history, even if it is deleted."""
+        """List events. `item_id` gives one item's history, even if it is deleted.
+
+        `under` gives the events of an item and of all that is now below it.
+        """
         return await _EVENTS.fetch(
             self,
             paging,
@@ -57,4 +71,6 @@ class Events(Session):
             kinds=kinds,
             since=since,
             afterSeq=after_seq,
+            under=under,
+            order=order,
         )

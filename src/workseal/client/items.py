@@ -1,6 +1,6 @@
 """Reading, creating and editing items."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Required, TypedDict, Unpack
@@ -8,15 +8,19 @@ from typing import Any, Required, TypedDict, Unpack
 from workseal.client.actors import Attribution
 from workseal.client.calls import call
 from workseal.client.dependencies import NewDependency
-from workseal.client.enums import ItemOrder, MergeStatus, Outcome, Role, Trust, Way
+from workseal.client.enums import Grouping, ItemOrder, MergeStatus, Outcome, Role, Trust, Way
 from workseal.client.pages import Listing, Page, TrustedPaging
 from workseal.client.records import Record, selection
 from workseal.client.session import Session, of_item
 from workseal.client.wire import Json, api_input
 
+_MAX_FILTER_DEPTH = 64  # Far more than the server takes.
+
 
 @dataclass(frozen=True, slots=True)
-class Item(Record):
+class PlainItem(Record):
+    """An item's own fields, which are all that is known of it at an earlier time."""
+
     id: str
     title: str
     summary: str | None
@@ -32,20 +36,37 @@ class Item(Record):
     status_label: str | None
     parent_id: str | None
     not_before: datetime | None
-    version: int
     created_at: datetime
     updated_at: datetime
     finished_at: datetime | None
     origin: str | None
-    is_ready: bool
     attribution: Attribution
+
+
+@dataclass(frozen=True, slots=True)
+class Item(PlainItem):
+    version: int
+    is_ready: bool
 
 
 ITEM = selection(Item)
 
 
+@dataclass(frozen=True, slots=True)
+class ItemCount(Record):
+    keys: tuple[str | None, ...]  # One for each grouping. None for the items that have no value.
+    count: int
+
+
+class MetadataFilter(TypedDict, total=False):
+    """Dots in `key` lead into nested objects. Without `equals`, any value will do."""
+
+    key: Required[str]
+    equals: Any
+
+
 class ItemFilter(TypedDict, total=False):
-    """Fields are ANDed; the values of a list are ORed."""
+    """Fields are ANDed; the values of a list are ORed. An actor is an id or a name."""
 
     ids: Sequence[str] | None
     roles: Sequence[Role] | None
@@ -58,6 +79,18 @@ class ItemFilter(TypedDict, total=False):
     updated_since: datetime | None
     complexity_max: int | None
     merge_statuses: Sequence[MergeStatus] | None
+    outcomes: Sequence[Outcome] | None
+    metadata: MetadataFilter | None
+    top_level: bool | None
+    created_by: str | None
+    worked_by: str | None
+    created_since: datetime | None
+    created_before: datetime | None
+    finished_since: datetime | None
+    finished_before: datetime | None
+    and_: "Sequence[ItemFilter] | None"
+    or_: "Sequence[ItemFilter] | None"
+    not_: "ItemFilter | None"
 
 
 class _Editable(TypedDict, total=False):
@@ -108,7 +141,19 @@ class NewItem(ItemOptions, total=False):
 
 
 def filter_input(filter: ItemFilter | None) -> Json | None:
-    return api_input(filter) if filter else None
+    return _with_api_names(filter, _MAX_FILTER_DEPTH) if filter else None
+
+
+def _with_api_names(part: Any, depth: int) -> Any:
+    """Rename the fields of a filter, and of those within it. The server refuses any nonsense."""
+    if depth and isinstance(part, Mapping):
+        return {
+            name: _with_api_names(value, depth - 1) if name in ("and", "or", "not") else value
+            for name, value in api_input(part).items()
+        }
+    if depth and isinstance(part, list | tuple):
+        return [_with_api_names(each, depth - 1) for each in part]
+    return part
 
 
 _ITEMS = Listing("items", {"filter": "ItemFilter", "order": "ItemOrder!"}, Item)
@@ -168,6 +213,21 @@ class Items(Session):
         return await _TRAVERSE.fetch(
             self, paging, id=item_id, along=along, depth=depth, filter=filter_input(filter)
         )
+
+    @call
+    async def item_counts(
+        self,
+        by: Grouping | Sequence[Grouping],
+        filter: ItemFilter | None = None,
+        *,
+        trust: Trust | None = None,
+    ) -> list[ItemCount]:
+        """Count the items that pass the filter, in groups. The largest comes first."""
+        query = f"""query($by: [Grouping!]!, $filter: ItemFilter, $trust: Trust) {{
+            itemCounts(by: $by, filter: $filter, trust: $trust) {{ {selection(ItemCount)} }}
+        }}"""
+        groups = await self._field(query, by=by, filter=filter_input(filter), trust=trust)
+        return [ItemCount.parse(data) for data in groups]
 
     @call
     async def create_item(self, title: str, **fields: Unpack[ItemOptions]) -> Item:

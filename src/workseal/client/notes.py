@@ -6,7 +6,7 @@ from typing import Annotated, Unpack
 
 from workseal.client.actors import Attribution
 from workseal.client.calls import call
-from workseal.client.enums import Decision, Role
+from workseal.client.enums import Decision, LogOrder, Role, Trust
 from workseal.client.pages import Listing, Page, TrustedPaging
 from workseal.client.records import From, Record, selection
 from workseal.client.session import Session
@@ -60,6 +60,9 @@ EXPECTED_NOTE = selection(ExpectedNote)
 
 
 NOTES = Listing("notes", {"key": "String", "includeSuperseded": "Boolean!"}, Note, of_item=True)
+_ALL_NOTES = Listing(
+    "notes", {"filter": "NoteFilter", "includeSuperseded": "Boolean!", "order": "LogOrder!"}, Note
+)
 
 
 class Notes(Session):
@@ -74,6 +77,31 @@ class Notes(Session):
     ) -> Page[Note]:
         return await NOTES.fetch(
             self, paging, id=item_id, key=key, includeSuperseded=include_superseded
+        )
+
+    @call
+    async def note(self, note_id: str, *, trust: Trust | None = None) -> Note | None:
+        """Return a note, current or not, or None if there is none."""
+        query = f"query($id: ID!, $trust: Trust) {{ note(id: $id, trust: $trust) {{ {NOTE} }} }}"
+        data = await self._field(query, id=note_id, trust=trust)
+        return Note.parse(data) if data else None
+
+    @call
+    async def find_notes(
+        self,
+        *,
+        actor_id: str | None = None,
+        key: str | None = None,
+        under: str | None = None,
+        since: datetime | None = None,
+        include_superseded: bool = False,
+        order: LogOrder = "OLDEST",
+        **paging: Unpack[TrustedPaging],
+    ) -> Page[Note]:
+        """List the notes on all items, or on `under` and all below it. The actor may be a name."""
+        wanted = {"actorId": actor_id, "key": key, "under": under, "since": since}
+        return await _ALL_NOTES.fetch(
+            self, paging, filter=wanted, includeSuperseded=include_superseded, order=order
         )
 
     @call

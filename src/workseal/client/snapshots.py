@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from workseal.client.actors import ACTOR, Actor
 from workseal.client.calls import call
-from workseal.client.enums import Role, Trust
+from workseal.client.enums import Outcome, Role, Trust
 from workseal.client.notes import Note
 from workseal.client.pages import Listing, Page, TrustedPaging
 from workseal.client.session import Session, of_item
+from workseal.client.wire import optional_time
 
 _NOTES = Listing(
     "notes",
@@ -20,7 +22,8 @@ _NOTES = Listing(
 
 _FIELDS = f"""
     asOf(seq: $seq, time: $time) {{
-        seq title description role priority blockerIds
+        seq title description role priority blockerIds summary type tags traits complexity metadata
+        notBefore outcome statusLabel parentId createdAt updatedAt finishedAt
         holder {{ {ACTOR} }}
         notes(validAt: $validAt, first: $first) {{ {_NOTES.fields("withheldCount")} }}
     }}
@@ -39,6 +42,19 @@ class ItemSnapshot:
     holder: Actor | None
     blocker_ids: tuple[str, ...]
     notes: Page[Note]
+    summary: str | None
+    type: str | None
+    tags: tuple[str, ...]
+    traits: tuple[str, ...]
+    complexity: int | None
+    metadata: Any
+    not_before: datetime | None
+    outcome: Outcome | None
+    status_label: str | None
+    parent_id: str | None
+    created_at: datetime
+    updated_at: datetime
+    finished_at: datetime | None
 
 
 class Snapshots(Session):
@@ -69,6 +85,19 @@ class Snapshots(Session):
             role=data["role"],
             priority=data["priority"],
             holder=Actor.parse(data["holder"]) if data["holder"] else None,
+            summary=data["summary"],
+            type=data["type"],
+            tags=tuple(data["tags"]),
+            traits=tuple(data["traits"]),
+            complexity=data["complexity"],
+            metadata=data["metadata"],
+            not_before=optional_time(data["notBefore"]),
+            outcome=data["outcome"],
+            status_label=data["statusLabel"],
+            parent_id=data["parentId"],
+            created_at=datetime.fromisoformat(data["createdAt"]),
+            updated_at=datetime.fromisoformat(data["updatedAt"]),
+            finished_at=optional_time(data["finishedAt"]),
             blocker_ids=tuple(data["blockerIds"]),
             notes=_NOTES.page(
                 self, data["notes"], TrustedPaging(first=first, trust=trust), **asked

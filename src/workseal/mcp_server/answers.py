@@ -30,6 +30,13 @@ def row(line: str) -> str:
     return line if len(line) <= _MAX_ROW_LENGTH else f"{line[:_MAX_ROW_LENGTH]}… (cut)"
 
 
+def first_rows(lines: Sequence[str], for_more: str) -> Lines:
+    """Yield the first lines as rows. If there are more, say how to get them."""
+    yield from map(row, lines[:MAX_ROWS])
+    if len(lines) > MAX_ROWS:
+        yield f"Cut: {len(lines) - MAX_ROWS:,} more lines. {for_more}"
+
+
 def item_rows(items: Sequence[Item]) -> Lines:
     return map(row, item_lines(items))
 

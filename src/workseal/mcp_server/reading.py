@@ -1,18 +1,19 @@
 """The tools that change nothing. Their docstrings are what the model reads."""
 
 import json
-from typing import Any
+from typing import Any, cast, get_args
 
 from graphql import GraphQLError, OperationDefinitionNode, OperationType, parse
 
 from workseal.client import ItemFilter
-from workseal.client.enums import MergeStatus, Role
+from workseal.client.enums import MergeStatus, Role, Way
 from workseal.client.pages import TrustedPaging
 from workseal.mcp_server.answers import (
     MAX_ROWS,
     MAX_TEXT,
     Lines,
     excerpt,
+    first_rows,
     item_rows,
     page_summary,
     row,
@@ -21,7 +22,7 @@ from workseal.mcp_server.session import Session
 from workseal.render.errors import Failure
 from workseal.render.trust import author
 from workseal.render.words import counted, split_names
-from workseal.render.work import note_heading
+from workseal.render.work import edge_line, note_heading, path_lines
 from workseal.text.quoting import QUOTE, own_lines
 
 
@@ -73,14 +74,40 @@ def query_items(
     tag: str = "",
     merge_status: MergeStatus | None = None,
     blocked: bool = False,
+    filter: dict[str, Any] | None = None,
+    around: str = "",
+    freed_by: str = "",
+    path: list[str] | None = None,
     limit: int = 20,
     after: str = "",
 ) -> Lines:
     """List items by title, up to 50 a page, or search items and notes for every word of query.
-    With blocked, list those held back. get_context gives an item's text."""
-    wanted = queue_filter(under, tag, review=False)
-    wanted["roles"] = [role] if role else None
-    wanted["merge_statuses"] = [merge_status] if merge_status else None
+    With blocked, list those held back. filter is a GraphQL ItemFilter: and, or, not, metadata {key,
+    equals}, createdBy, workedBy, outcomes, topLevel, finishedSince... Or else ask about ids: around
+    gives an item's neighbours and edges, freed_by what finishing it makes ready, and path [A, B]
+    why B waits for A. get_context gives an item's text."""
+    is_list = any((query, role, under, tag, merge_status, blocked, filter))
+    if sum(map(bool, (is_list, around, freed_by, path))) > 1:
+        raise Failure("Give around, freed_by or path alone.")
+    if around:
+        yield from _neighbourhood(session, around)
+    elif path:
+        yield from _path(session, path)
+    elif freed_by:
+        page = session.client.would_free(freed_by, **paging(limit, after))
+        yield from item_rows(page.nodes)
+        yield from page_summary(page, "item")
+    else:
+        wanted = queue_filter(under, tag, review=False)
+        wanted["roles"] = [role] if role else None
+        wanted["merge_statuses"] = [merge_status] if merge_status else None
+        wanted["and_"] = [cast(ItemFilter, filter)] if filter else None
+        yield from _list(session, query, wanted, blocked, limit, after)
+
+
+def _list(
+    session: Session, query: str, wanted: ItemFilter, blocked: bool, limit: int, after: str
+) -> Lines:
     if query and blocked:
         raise Failure("Give either query or blocked.")
     if query:
@@ -96,6 +123,24 @@ def query_items(
         )
         yield from item_rows(page.nodes)
         yield from page_summary(page, "item")
+
+
+def _neighbourhood(session: Session, item_id: str) -> Lines:
+    found = session.client.subgraph(item_id, get_args(Way), depth=1)
+    items = found.items[:MAX_ROWS]
+    ids = {item.id for item in items}
+    edges = [edge for edge in found.edges if edge.from_id in ids and edge.to_id in ids]
+    edges.sort(key=lambda edge: item_id not in (edge.from_id, edge.to_id))  # Its own come first.
+    yield from item_rows(items)
+    yield from first_rows([*map(edge_line, edges)], "`subgraph` in query_graphql has all.")
+    yield f"Showing {len(items)} of {counted(len(found.items), 'item')}."
+
+
+def _path(session: Session, ends: list[str]) -> Lines:
+    if len(ends) != 2:
+        raise Failure("path takes two ids, [A, B], and says why B waits for A.")
+    lines = [*path_lines(session.client.path(*ends), *ends)]
+    yield from first_rows(lines, "Ask again, from the last item shown.")
 
 
 def query_notes(

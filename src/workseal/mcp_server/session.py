@@ -90,12 +90,14 @@ class Session:
     def claim(self, item_id: str) -> Claim:
         return self._track(self.client.claim_item(item_id, ttl_seconds=self._claim_seconds))
 
-    def claim_next(self, wanted: ItemFilter) -> Claim | None:
+    def claim_next(self, wanted: ItemFilter, wait_seconds: int = 0) -> Claim | None:
         """Claim an item that is assigned to the agent, or else the next ready one."""
         waiting = [held.item_id for held in self.held_items() if held.item_id not in self._claimed]
         if waiting and (found := self.client.items({**wanted, "ids": waiting}, first=1)):
             return self.claim(found.nodes[0].id)
-        claim = self.client.claim_next(wanted, ttl_seconds=self._claim_seconds)
+        claim = self.client.claim_next(
+            wanted, ttl_seconds=self._claim_seconds, wait_seconds=wait_seconds
+        )
         return claim and self._track(claim)
 
     def renew_claims(self) -> list[HeldItem]:

@@ -4,19 +4,21 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
-from workseal.client import Advance, WorksealError
+from anyio.from_thread import check_cancelled
+
+from workseal.client import Advance, Claim, ItemFilter, WorksealError
 from workseal.client.checkouts import movement_since, provenance_of
+from workseal.client.claims import MAX_WAIT_SECONDS
 from workseal.client.enums import MergeStatus, ReviewVerdict, Trigger
 from workseal.client.orchestration import OrchestrationFields
 from workseal.mcp_server.answers import (
-    MAX_ROWS,
     SAME_PARTY_HINT,
     Lines,
     briefing_lines,
     excerpt,
+    first_rows,
     item_rows,
     page_summary,
-    row,
 )
 from workseal.mcp_server.reading import paging, queue_filter
 from workseal.mcp_server.session import Session
@@ -27,6 +29,7 @@ from workseal.render.work import moved_lines
 from workseal.repository import submitting
 
 _UNREAD_PAGE_SIZE = 3  # An inbox note is shown whole, and may have 8 KiB.
+_WAIT_STEP_SECONDS = 10
 _NO_COMMIT = "none"
 
 
@@ -37,18 +40,23 @@ def claim_item(
     tag: str = "",
     review: bool = False,
     release: bool = False,
+    wait_seconds: int = 0,
 ) -> Lines:
     """Claim and start an item, and get its briefing. Without item_id it takes what is assigned to
-    you, or else the next ready item; with review, the next to review. The claim is renewed while
-    you keep calling tools. With release, give item_id back."""
+    you, or else the next ready item; with review, the next to review. If there is none, it waits up
+    to wait_seconds for one. The claim is renewed while you keep calling tools. With release, give
+    item_id back."""
     if item_id and (under or tag):
         raise Failure("Give either item_id, or else under or tag.")
+    if item_id and wait_seconds:
+        raise Failure("Give either item_id or wait_seconds.")
+    if not 0 <= wait_seconds <= MAX_WAIT_SECONDS:
+        raise Failure(f"wait_seconds must be from 0 to {MAX_WAIT_SECONDS}.")
     if release:
         yield f"Released {session.client.release_claim(item_id).item_id}."
         return
-    claim = (
-        session.claim(item_id) if item_id else session.claim_next(queue_filter(under, tag, review))
-    )
+    wanted = queue_filter(under, tag, review)
+    claim = session.claim(item_id) if item_id else _wait_for_claim(session, wanted, wait_seconds)
     if claim is None:
         yield "Nothing is ready."
         if review:
@@ -56,6 +64,22 @@ def claim_item(
         return
     yield f"Claimed {claim.item_id}."
     yield from briefing_lines(session.client, claim.item_id)
+
+
+def _wait_for_claim(session: Session, wanted: ItemFilter, seconds: int) -> Claim | None:
+    """Wait in short steps. Between them it notices assignments, and a client that has given up."""
+    while True:
+        step = min(seconds, _WAIT_STEP_SECONDS)
+        claim = session.claim_next(wanted, step)
+        try:
+            check_cancelled()
+        except BaseException:
+            if claim and step:  # Nobody will hear of this claim, so nobody would work on it.
+                session.client.release_claim(claim.item_id)
+            raise
+        if claim or not (seconds := seconds - step):
+            return claim
+        session.renew_claims()
 
 
 def manage_notes(session: Session, item_id: str, body: str, key: str = "") -> Lines:
@@ -93,10 +117,7 @@ def advance_item(
 
 
 def _moved_rows(moved: Advance) -> Lines:
-    lines = [*moved_lines([moved])]
-    yield from map(row, lines[:MAX_ROWS])
-    if len(lines) > MAX_ROWS:
-        yield f"Cut: {len(lines) - MAX_ROWS:,} more lines. get_next_item lists what is ready."
+    return first_rows([*moved_lines([moved])], "get_next_item lists what is ready.")
 
 
 def _decide(

@@ -1,15 +1,18 @@
 """Items, notes, claims, leases, gates, dependencies and moves."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
 
 from workseal.client import (
     Advance,
     Claim,
     Dependency,
+    Edge,
     Gate,
     Item,
     Lease,
     Note,
+    PlainItem,
 )
 from workseal.render.errors import obstacle_lines
 from workseal.render.trust import author, trust_prefix
@@ -17,7 +20,7 @@ from workseal.render.words import enum_word, timestamp
 from workseal.text.quoting import QUOTE, quoted
 
 
-def item_state(item: Item) -> str:
+def item_state(item: PlainItem) -> str:
     return (item.outcome or item.role).lower()
 
 
@@ -81,6 +84,24 @@ def dependency_line(dependency: Dependency) -> str:
     if dependency.unblock_at not in (None, "TERMINAL"):
         sentence += f" until it reaches {str(dependency.unblock_at).lower()}"
     return f"{sentence} (met)" if dependency.is_met else sentence
+
+
+def edge_line(edge: Edge) -> str:
+    return f"{edge.from_id} {enum_word(edge.kind)} {edge.to_id}"
+
+
+def path_lines(chain: Sequence[Item] | None, from_id: str, to_id: str) -> Iterator[str]:
+    """Say why one item waits for another, with how each item of the chain holds up the next."""
+    if chain is None:
+        yield f"{to_id} does not wait for {from_id}."
+        return
+    yield f"{to_id} waits for {from_id}:"
+    for item, following, line in zip_longest(chain, chain[1:], item_lines(chain, indent="  ")):
+        yield line
+        if following and item.parent_id == following.id:
+            yield "    is a child of"
+        elif following:
+            yield "    is the parent of" if following.parent_id == item.id else "    blocks"
 
 
 def moved_lines(made: list[Advance]) -> Iterator[str]:

@@ -15,7 +15,7 @@ SCHEMA = build_schema(files("workseal.schema").joinpath("schema.graphql").read_t
 RECORDS = [getattr(client, name) for name in client.__all__]
 RECORDS = [kind for kind in RECORDS if issubclass(kind, Record)]
 # These select an item's fields, and the others those of the type that has their name.
-TYPES = {"ItemCode": "Item", "OrchestratedItem": "Item", "Outline": "Item"}
+TYPES = {"ItemCode": "Item", "OrchestratedItem": "Item", "Outline": "Item", "PlainItem": "Item"}
 
 
 @dataclass(frozen=True, slots=True)
