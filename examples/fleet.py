@@ -17,22 +17,27 @@ from concurrent.futures import ThreadPoolExecutor
 from math import inf
 from pathlib import Path
 
-from workseal.client import Client, Home, Item, Key, WorksealError
+from workseal.client import Claim, Client, Home, Item, Key, WorksealError
 from workseal.importers.errors import UnreadableFile
 from workseal.importers.formats import read_file
 from workseal.importers.inputs import import_input
 
 
+def next_claim(agent: Client) -> Claim | None:
+    """What it already holds comes first: a crash leaves its claim behind."""
+    if held := agent.my_claims():
+        return agent.claim_item(held[0].item_id, ttl_seconds=60)
+    # If this agent dies for good, its claim lapses and another takes the item over.
+    return agent.claim_next(ttl_seconds=60, wait_seconds=1)
+
+
 def work(agent: Client) -> None:
     """Claim and complete items until none is left. A real agent would do the task in between."""
     while True:
-        # If this agent dies, its claim lapses and another takes the item over.
-        if claim := agent.claim_next(ttl_seconds=60):
+        if claim := next_claim(agent):
             agent.write_note(claim.item_id, "Done, for the sake of example.", key="evidence")
             agent.advance(claim.item_id, "COMPLETE")
-        elif others_are_working(agent):
-            time.sleep(0.05)  # What they finish may unblock more.
-        else:
+        elif not others_are_working(agent):  # What they finish may unblock more.
             return
 
 
