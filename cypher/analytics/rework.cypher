@@ -1,7 +1,5 @@
 // Items that were returned from review or reopened, and how often.
-MATCH (e:Event {workspace: $workspace})
-WHERE e.seq > 0 AND e.trusted AND e.kind = 'item.advanced'
-  AND (e.facts CONTAINS '"trigger":"RETURN"' OR e.facts CONTAINS '"trigger":"REOPEN"')
-MATCH (i:Item {workspace: $workspace, id: e.item_id}) WHERE i.trusted
+MATCH (move:Event {workspace: $workspace})-[:ABOUT]->(i:Item)
+WHERE move.seq > 0 AND move.trusted AND i.trusted AND move.trigger IN ['RETURN', 'REOPEN']
 RETURN i.id AS item, count(*) AS times, i.title AS title
 ORDER BY times DESC, item

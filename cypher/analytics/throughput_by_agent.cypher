@@ -6,7 +6,7 @@ MATCH (move:Event {workspace: $workspace, seq: i.moved_seq}) WHERE move.trusted
 MATCH (mover:Actor {workspace: $workspace, id: move.actor_id})
 UNWIND CASE
   WHEN i.workers IS NOT NULL THEN i.workers
-  WHEN i.done_children IS NULL AND NOT move.facts CONTAINS '"causedBy":'
+  WHEN i.done_children IS NULL AND move.caused_by IS NULL
   THEN [coalesce(last(mover.lineage), mover.id)]
 END AS worker_id
 MATCH (a:Actor {workspace: $workspace, id: worker_id})

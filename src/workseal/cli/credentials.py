@@ -1,7 +1,6 @@
 """`token`, `open` and `neo4j`: the commands that give out a credential, or say where one is."""
 
 import os
-import re
 import shlex
 import webbrowser
 from collections.abc import Callable, Iterator
@@ -80,11 +79,11 @@ def neo4j(call: Invocation, data: Path | None) -> None:
 
 def _local_server(data: Path) -> tuple[str, str]:
     from workseal.local_neo4j.folder import Folder
+    from workseal.local_neo4j.settings import HOST
 
     folder = Folder(data)
-    settings = folder.conf.read_text("utf-8") if folder.conf.exists() else ""
-    if listening := re.search(r"^server\.bolt\.listen_address=(.+)", settings, re.MULTILINE):
-        return f"bolt://{listening[1]}", str(folder.password)
+    if port := folder.read_port():
+        return f"bolt://{HOST}:{port}", str(folder.password)
     raise Failure(
         f"No Neo4j has run in {data}.",
         "Run this where `workseal serve` runs, with the same --data or WORKSEAL_NEO4J_URI.",
@@ -94,7 +93,7 @@ def _local_server(data: Path) -> tuple[str, str]:
 def _connection_lines(uri: str, user: str, database: str, file: str | None) -> Iterator[str]:
     in_shell = f"$(cat {shlex.quote(file)})" if file else "$WORKSEAL_NEO4J_PASSWORD"
     in_python = f"open({file!r}).read().strip()" if file else "environ['WORKSEAL_NEO4J_PASSWORD']"
-    yield f"Address   {uri}" + (", until the server next starts" if file else "")
+    yield f"Address   {uri}"
     yield f"User      {user}"
     yield f"Password  in {file or 'WORKSEAL_NEO4J_PASSWORD'}"
     yield ""

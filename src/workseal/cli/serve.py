@@ -91,6 +91,7 @@ def _welcome(url: str, demo_workspace: str | None) -> Iterator[str]:
     there = f" --workspace {demo_workspace}" if is_aside else ""
     yield f"Workseal is serving {url}/graphql. Stop it with Ctrl-C."
     yield f"The explorer is at {url}/. `workseal open{there}` signs you in to it."
+    yield "`workseal neo4j` says how to connect a notebook or Neo4j's own tools."
     if is_aside:
         yield f"The demo is in the workspace {demo_workspace}, since default has real work."
     yield "Try this in another terminal."

@@ -1,4 +1,4 @@
-"""Neo4j's home inside a data folder: its lock, its version and its password."""
+"""Neo4j's home inside a data folder: its lock, its version, its port and its password."""
 
 import re
 from pathlib import Path
@@ -57,6 +57,14 @@ class Folder:
 
     def record_version(self, version: str) -> None:
         write_private(self._version, f"{version}\n")
+
+    def read_port(self) -> int | None:
+        """Return the port that Bolt last had, or None if it has had none."""
+        settings = self.conf.read_text("utf-8", errors="replace") if self.conf.exists() else ""
+        found = re.search(
+            r"^server\.bolt\.listen_address=.*:([0-9]{1,5})\n", settings, re.MULTILINE
+        )
+        return int(found[1]) if found and 0 < int(found[1]) < 2**16 else None
 
     def read_password(self) -> str | None:
         """Return the password, or None if none has been set yet."""

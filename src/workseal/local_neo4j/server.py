@@ -1,7 +1,6 @@
 """Start and stop the Neo4j that lives in a data folder."""
 
 import secrets
-import socket
 import threading
 import time
 from collections.abc import Sequence
@@ -13,7 +12,7 @@ from neo4j import Driver, GraphDatabase
 from neo4j.exceptions import AuthError, DatabaseUnavailable, DriverError, Neo4jError
 
 from workseal.graph.database import is_halt
-from workseal.local_neo4j import maven, release, settings
+from workseal.local_neo4j import maven, ports, release, settings
 from workseal.local_neo4j.errors import LocalServerError
 from workseal.local_neo4j.folder import Folder, write_private
 from workseal.local_neo4j.jvm import Jvm, end_orphan, set_initial_password
@@ -35,13 +34,15 @@ class LocalNeo4j:
     """A Neo4j that never outlives this process. Any thread may call any method.
 
     `with LocalNeo4j(data, print) as neo4j:` starts it, and `neo4j.start()` then gives its address.
+    Without a `port`, Bolt keeps the one that it last had in this folder.
     """
 
-    def __init__(self, data: Path, progress: maven.Progress) -> None:
+    def __init__(self, data: Path, progress: maven.Progress, port: int | None = None) -> None:
         self._folder = Folder(data)
         self._progress = progress
         self._jvm: Jvm | None = None
         self._address: Address | None = None
+        self._required_port = port
         self._port = 0
         self._lock = threading.Lock()
         self._stopping = threading.Event()
@@ -54,7 +55,7 @@ class LocalNeo4j:
         self.stop()
 
     def start(self) -> Address:
-        """Block until Bolt accepts the password. After a crash it keeps its address if it can."""
+        """Block until Bolt accepts the password."""
         with self._lock:
             if self._address and self.is_running():
                 return self._address
@@ -110,7 +111,7 @@ class LocalNeo4j:
         end_orphan(folder)
         jars = maven.fetch(release.JARS, release.NOTICE, self._report)
         if may_change_port:
-            self._port = _free_port(preferred=self._port)
+            self._port = ports.choose(self._required_port, folder.read_port(), self._report)
         folder.conf.write_text(settings.neo4j_conf(self._port), "utf-8")
         self._report(f"Starting Neo4j {release.VERSION} in {folder.data}")
         password = folder.read_password() or self._make_password(jars)
@@ -181,13 +182,3 @@ class LocalNeo4j:
 def _driver(address: Address, seconds: float = 60) -> Driver:
     login = (address.user, address.password)
     return GraphDatabase.driver(address.uri, auth=login, connection_acquisition_timeout=seconds)
-
-
-def _free_port(preferred: int) -> int:
-    """Return `preferred` if it is free. Otherwise, or for 0, let the system choose a port."""
-    try:
-        probe = socket.create_server((settings.HOST, preferred))
-    except OSError:
-        probe = socket.create_server((settings.HOST, 0))
-    with probe:
-        return int(probe.getsockname()[1])

@@ -59,7 +59,7 @@ def run(
             address = Address(settings.neo4j_uri, settings.neo4j_user, password)
         else:
             try:
-                neo4j = stack.enter_context(LocalNeo4j(data, progress))
+                neo4j = stack.enter_context(LocalNeo4j(data, progress, settings.bolt_port))
             except LocalServerError as error:
                 raise StartupError(str(error)) from error
             address = neo4j.start()

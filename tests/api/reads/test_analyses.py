@@ -1,5 +1,6 @@
 """Each saved query, on a workspace whose story is known."""
 
+import re
 from functools import partial
 
 import pytest
@@ -12,6 +13,7 @@ from workseal.client.code_records import Inspection
 
 # The leading cells of each row.
 EXPECTED = {
+    "burn-up": [["2020-01-07", 3, 1], ["2020-01-08", 3, 2], []],
     "contended-resources": [["db", 2, 2]],
     "items-by-role": [["DONE", 4], ["QUEUE", 2], ["WORK", 1]],
     "lapsed-claims": [["ann", 1, 3]],
@@ -23,6 +25,7 @@ EXPECTED = {
     "throughput-by-week": [["2020-01-06", 2], []],
     "time-in-role": [["QUEUE", 0, 0, 4], ["TERMINAL", 0, 0, 1], ["WORK", 0, 0, 2]],
     "unverified-writes": [["mallory", 2, "ABSENT"]],
+    "who-reviews-whom": [["operator", "ann", 3, 2, 3, 0]],
     "open-dependencies": [[]],
 }
 OF_CODE = {
@@ -31,6 +34,7 @@ OF_CODE = {
     "most-changed-files": [["cart.py", 3, 2], ["a.py", 1, 1], ["b.py", 1, 1], ["d.py", 1, 1]],
     "most-conflicting-files": [["cart.py", 2, 1], ["tax.py", 1, 1]],
     "throughput-by-agent": [["author", 4], ["bob", 1]],
+    "who-reviews-whom": [["reviewer", "author", 4, 4, 0, 4], ["reviewer", "bob", 2, 2, 0, 2]],
 }
 
 
@@ -67,6 +71,12 @@ def analyst(server, operator_key, new_workspace):
 
 def test_each_is_tested_here(analyst):
     assert {analysis.name for analysis in analyst.analyses()} == {*EXPECTED, *OF_CODE}
+
+
+def test_none_reads_the_json_of_an_event(analyst):
+    queries = {analysis.name: analysis.query for analysis in analyst.analyses()}
+
+    assert [n for n, q in queries.items() if re.search(r"\.(facts|text)\b|split\(", q)] == []
 
 
 @pytest.mark.parametrize("name", EXPECTED)

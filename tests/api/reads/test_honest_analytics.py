@@ -2,8 +2,9 @@
 
 import pytest
 from support.refusals import refused
+from support.shop import Shop
 from support.stories import attempt, move, plan
-from support.trust import endorse
+from support.trust import endorse, next_event, revoke
 
 from workseal.client import Refused
 
@@ -41,6 +42,80 @@ def test_other_saved_queries_count_a_delegate_as_its_actor_and_no_deleted_item(
 
     assert saved(owner, "reviews-by-author") == [["worker", 1, 0]]
     assert [(row[0], row[-1]) for row in saved(owner, "time-in-role")] == [("QUEUE", 1)]
+
+
+def test_who_reviews_whom_counts_only_reviews_of_notes_that_stand(
+    owner, stranger, worker, other, maintainer, delegate
+):
+    plan(owner, "a", "gone")
+    plan(stranger, "withheld")
+    session = delegate(worker, "session")
+    for item, decision in (("a", "APPROVE"), ("a", "REJECT"), ("gone", "APPROVE")):
+        maintainer.review_note(session.write_note(item, f"To {decision}").id, decision)
+    owner.review_note(worker.write_note("withheld", "Text").id, "APPROVE")
+    owner.review_note(stranger.write_note("a", "Unsigned").id, "APPROVE")
+    since = next_event(owner)
+    maintainer.review_note(worker.write_note("a", "Passed by a thief").id, "APPROVE")
+    owner.review_note(other.write_note("a", "Written by a thief").id, "APPROVE")
+
+    owner.delete_item("gone")
+    for name in ("maintainer", "other"):
+        revoke(owner, name, since)
+
+    assert saved(owner, "who-reviews-whom") == [["maintainer", "worker", 2, 1, 2, 0]]
+
+
+def test_and_only_reviews_of_work_that_stand_each_against_whoever_submitted_it(
+    owner, enrol, connect, worker, other
+):
+    shop, thief = Shop(owner, enrol, connect), enrol("thief")
+    plan(owner, "by-thief", "for-thief", essay={"type": "essay"}, stolen={"type": "essay"})
+    move(shop.author, "essay", "START", "SUBMIT", "BLOCK")
+    move(owner, "essay", "RESUME")
+    other.review_item("essay", "REQUEST_CHANGES", "Too short.")
+    move(worker, "essay", "SUBMIT")
+    shop.approve("essay", by=other)
+    since = next_event(owner)
+    shop.submit("by-thief", by=thief)
+    move(thief, "stolen", "START", "SUBMIT")
+    shop.submit("for-thief")
+    for name, reviewer in (("by-thief", other), ("stolen", other), ("for-thief", thief)):
+        shop.approve(name, by=reviewer)
+
+    revoke(owner, "thief", since)
+
+    assert saved(owner, "who-reviews-whom") == [
+        ["other", "author", 1, 0, 0, 1],
+        ["other", "worker", 1, 1, 0, 1],
+    ]
+
+
+def test_a_burn_up_has_only_verified_items_and_a_cancelled_one_leaves_it(owner, stranger, worker):
+    def old(name, created, finished=None, **more):
+        ended = {"role": "TERMINAL", "finishedAt": f"2020-01-0{finished}T09:00:00Z"}
+        item = {
+            "where": "",
+            "id": name,
+            "title": name,
+            "createdAt": f"2020-01-0{created}T08:00:00Z",
+        }
+        return item | (ended if finished else {}) | more
+
+    items = [old("open", 1), old("done", 1, 3), old("dropped", 2, 4, outcome="CANCELLED")]
+    owner.import_items({"origin": "test", "items": [*items, old("again", 3, 4), old("gone", 1)]})
+    move(owner, "again", "REOPEN")
+    owner.delete_item("gone")
+    plan(stranger, "unsigned")
+    since = next_event(owner)
+    plan(worker, "stolen")
+    revoke(owner, "worker", since)
+
+    assert saved(owner, "burn-up") == [
+        ["2020-01-01", 2, 0],
+        ["2020-01-02", 3, 0],
+        ["2020-01-03", 4, 1],
+        ["2020-01-04", 3, 1],
+    ]
 
 
 def test_a_note_is_trusted_only_while_a_verified_read_shows_it(owner, stranger):

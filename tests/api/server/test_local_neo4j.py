@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import socket
 import subprocess
 import sys
 import threading
@@ -13,11 +14,13 @@ import pytest
 from neo4j import GraphDatabase
 from neo4j.exceptions import AuthError, ClientError, DatabaseError
 from support.listeners import listening
+from support.servers import free_port
 
 from workseal.graph.database import connect
 from workseal.graph.read.analytics import Analytics
 from workseal.graph.write.writer import Writer
-from workseal.local_neo4j import release
+from workseal.local_neo4j import ports, release, settings
+from workseal.local_neo4j.folder import Folder
 from workseal.local_neo4j.server import LocalNeo4j, LocalServerError
 from workseal.refusals import Refusal
 
@@ -69,11 +72,16 @@ def data(tmp_path_factory):
     return tmp_path_factory.mktemp("local") / "Zoë's data"
 
 
+@pytest.fixture(scope="module")
+def port():
+    return ports.choose(None, None, quiet)
+
+
 class TestWhileRunning:
     @pytest.fixture(scope="class")
     @classmethod
-    def neo4j(cls, data):
-        neo4j = LocalNeo4j(data, quiet)
+    def neo4j(cls, data, port):
+        neo4j = LocalNeo4j(data, quiet, port)
         # The thread that starts it ends, and the JVM must not end with it.
         with ThreadPoolExecutor(1) as pool:
             pool.submit(neo4j.start).result()
@@ -94,6 +102,9 @@ class TestWhileRunning:
         uris = [f"bolt://{ip.removeprefix('::ffff:')}:{port}" for ip, port in bound]
         assert uris == [neo4j.start().uri]
         assert uris[0].startswith("bolt://127.0.0.1:")
+
+    def test_bolt_has_the_port_that_it_was_given(self, neo4j, port):
+        assert neo4j.start().uri == f"bolt://127.0.0.1:{port}"
 
     def test_the_password_is_private(self, neo4j, data):
         address = neo4j.start()
@@ -175,8 +186,10 @@ class TestWhenTheServiceIsKilled:
     def service(self, data, monkeypatch):
         monkeypatch.setenv("LC_ALL", "C")  # As under cron. The folder's name is not ASCII.
         command = [sys.executable, "-c", SERVICE, data]
+        last = Folder(data).read_port()
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as service:
-            assert service.stdout.readline().startswith(b"bolt://")
+            # Each start keeps the port of the one before, whether that was stopped or killed.
+            assert service.stdout.readline().startswith(f"bolt://127.0.0.1:{last or ''}".encode())
             yield service
 
     def test_neo4j_ends_too(self, service):
@@ -200,6 +213,59 @@ class TestWhenTheServiceIsKilled:
             LocalNeo4j(data, quiet).start()
 
         assert wait_until_ended(orphan)
+
+
+class TestThePort:
+    @pytest.fixture
+    def choose(self, tmp_path):
+        """Starts until the port is chosen, and gives that and the warnings."""
+
+        def chosen(folder="data", port=None):
+            said = []
+
+            def progress(message):
+                said.append(message)
+                if message.startswith("Starting"):
+                    raise KeyboardInterrupt
+
+            with pytest.raises(KeyboardInterrupt):
+                LocalNeo4j(tmp_path / folder, progress, port).start()
+            return Folder(tmp_path / folder).read_port(), [m for m in said if "Warning" in m]
+
+        return chosen
+
+    def test_it_is_kept_until_another_is_given_and_then_that_is(self, choose):
+        (first, _), given = choose(), free_port()
+
+        assert choose() == (first, [])
+        assert choose(port=given) == (given, [])
+        assert choose() == (given, [])
+
+    def test_a_second_folder_gets_another(self, choose):
+        first, _ = choose()
+
+        with socket.create_server((settings.HOST, first)):
+            second, warnings = choose("second")
+
+        assert (second != first, warnings) == (True, [])
+
+    def test_if_it_is_taken_bolt_moves_for_good_and_says_how_to_go_back(self, choose):
+        first, _ = choose()
+
+        with socket.create_server((settings.HOST, first)):
+            second, [warning] = choose()
+
+        assert f"port {first} is in use, so from now on it is {second}" in warning
+        assert f"WORKSEAL_BOLT_PORT={first}" in warning
+        assert choose() == (second, [])
+
+    @pytest.mark.parametrize("address", ["127.0.0.1:99999\n", "127.0.0.1:0\n", "127.0.0.1:2"])
+    def test_damaged_settings_are_written_anew(self, choose, tmp_path, address):
+        plant(tmp_path / "data", "conf/neo4j.conf", f"server.bolt.listen_address={address}")
+
+        port, warnings = choose()
+
+        assert (port >= 20_000, warnings) == (True, [])
 
 
 def test_a_stale_process_id_does_not_end_another_program(tmp_path, monkeypatch):

@@ -38,6 +38,13 @@ def test_a_port_in_use_is_reported_before_neo4j_starts(failed_start, tmp_path):
     assert not (tmp_path / "data").exists()
 
 
+def test_so_is_a_port_for_bolt_that_is_in_use(failed_start, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert f"WORKSEAL_BOLT_PORT is {port}, which is in use" in failed_start(bolt_port=port)
+    assert not (tmp_path / "data" / "neo4j" / "data").exists()
+
+
 def test_a_neo4j_that_is_down_is_named(failed_start):
     uri = f"bolt://127.0.0.1:{free_port()}"
     assert f"Can't use Neo4j at {uri}" in failed_start(neo4j_uri=uri)
@@ -49,7 +56,8 @@ def test_a_wrong_password_is_named(failed_start, database):
 
 
 @pytest.mark.parametrize(
-    "name", ["neo4j_uri", "operators", "public_url", "identity_file", "allowed_origins"]
+    "name",
+    ["neo4j_uri", "bolt_port", "operators", "public_url", "identity_file", "allowed_origins"],
 )
 def test_a_bad_setting_is_named(failed_start, name):
     assert f"WORKSEAL_{name.upper()}" in failed_start(**{name: "nonsense"})
