@@ -16,7 +16,7 @@ from pathlib import Path
 
 import neo4j
 import pandas as pd
-from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
+from matplotlib import rcParams
 from matplotlib.figure import Figure
 
 ITEMS = """
@@ -53,8 +53,8 @@ def burn_up(items: pd.DataFrame) -> pd.DataFrame:
 
 def hours_in_role(history: pd.DataFrame) -> "pd.Series[float]":
     """The median. A stay lasts from an item's creation or last move to its next move."""
-    stays = pd.to_datetime(history["at"], utc=True).groupby(history["item"]).diff()
-    hours = stays.dt.total_seconds() / 3600
+    at = pd.to_datetime(history["at"], utc=True)
+    hours = ((at - at.min()).dt.total_seconds() / 3600).groupby(history["item"]).diff()
     return hours.groupby(history["role"]).median().reindex(["QUEUE", "WORK", "REVIEW", "BLOCKED"])
 
 
@@ -72,12 +72,11 @@ def main() -> None:
     for role, median in hours.items():
         print(f"Median hours in {role}: {median:.3g}")
 
+    rcParams["date.converter"] = "concise"
     figure = Figure(figsize=(10, 4), layout="constrained")
     panels = figure.subplot_mosaic("LL" if hours.empty else "LLR")  # An import brings no moves.
     left = panels["L"]
     left.step(totals.index, totals, where="post", label=["Created", "Done"])
-    left.xaxis.set_major_locator(dates := AutoDateLocator())
-    left.xaxis.set_major_formatter(ConciseDateFormatter(dates))
     left.set(title="Burn-up, without cancelled items", ylabel="Items", ylim=(0, None))
     left.legend()
     if right := panels.get("R"):

@@ -9,6 +9,9 @@ CALL () {
   MATCH (x:Item {workspace: $workspace}) USING INDEX SEEK x:Item(workspace, id)
   WHERE x.id >= '' RETURN x
   UNION ALL
+  MATCH (x:DeletedItem {workspace: $workspace}) USING INDEX SEEK x:DeletedItem(workspace, id)
+  WHERE x.id >= '' RETURN x
+  UNION ALL
   MATCH (x:Finish {workspace: $workspace}) USING INDEX SEEK x:Finish(workspace, id)
   WHERE x.id >= '' RETURN x
   UNION ALL

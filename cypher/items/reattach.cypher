@@ -1,5 +1,4 @@
-// Links undeleted items to their notes, events, claims and inbox notes again.
-// Takes $workspace, $rows of ids.
+// Links undeleted items to their notes, claims and inbox notes again. Takes $workspace, $rows of ids.
 UNWIND $rows AS id
 MATCH (i:Item {workspace: $workspace, id: id}) USING INDEX SEEK i:Item(workspace, id)
 CALL (i, id) {
@@ -11,9 +10,7 @@ CALL (i, id) {
 CALL (i, id) {
   MATCH (e:Event {workspace: $workspace, item_id: id})
   USING INDEX SEEK e:Event(workspace, item_id, seq)
-  WHERE e.seq > 0
-  MERGE (e)-[:ABOUT]->(i)
-  WITH i, e WHERE e.kind = 'claim.taken'
+  WHERE e.seq > 0 AND e.kind = 'claim.taken'
   WITH i, e.seq AS seq
   MATCH (c:Claim {workspace: $workspace, seq: seq}) USING INDEX SEEK c:Claim(workspace, seq)
   MERGE (c)-[:ON]->(i)

@@ -1,7 +1,7 @@
 // What nearly every batch changes, in one round trip. It takes the write lock itself, and writes
 // only if the workspace is still as the batch found it, so it can be a whole transaction.
 // Were that test ever read stale, the key on an event's number would fail the commit.
-// A restore brings notes, claims and events whose items are deleted, and those find no item.
+// A restore brings notes and claims whose items are deleted, and those find no item.
 // Takes $found, $left and lists of rows. Gives a row if it wrote.
 MATCH (w:Workspace {name: $workspace})
 SET w.lock = true
@@ -40,14 +40,14 @@ CALL () {
 }
 CALL () {
   UNWIND $events AS group
-  OPTIONAL MATCH (i:Item {workspace: $workspace, id: group.item_id})
-  USING INDEX SEEK i:Item(workspace, id)
-  UNWIND group.rows AS row
+  WITH group.item_id AS item_id, group.rows AS rows
+  {{ subject(item_id) }}
+  UNWIND rows AS row
   CREATE (e {workspace: $workspace})
   {{ set(e) }}
   SET e:Event
-  WITH e, i WHERE i IS NOT NULL
-  CREATE (e)-[:ABOUT]->(i)
+  WITH e, subject WHERE subject IS NOT NULL
+  CREATE (e)-[:ABOUT]->(subject)
 }
 CALL () {
   UNWIND $reliances AS row

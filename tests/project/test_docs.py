@@ -198,6 +198,7 @@ def test_the_documented_graph_model_is_what_is_stored(
     owner.review_note(note.id, "APPROVE")
     imported = {"where": "line 1", "id": "old", "title": "From a file"}
     owner.import_items({"origin": "test", "items": [imported]})
+    owner.delete_item(owner.create_item("A mistake").id)
     lead = connect(key=Home(server.home).key("lead"))
     profile = {"id": Key.generate().did, "name": "docs", "provider": "p", "model": "m"}
     ask(lead, "registerSteward", agent=profile, focus="DOCS", playbook="Tidy up.")

@@ -66,8 +66,9 @@ def check_that_the_graph_says_what_the_log_does(state):
     for event in events:
         facts, item_id = json.loads(event["facts"]), event.get("item_id")
         actor = ("Actor", event.get("actor_id"))
-        if item_id in item_ids:
-            expected.append(("ABOUT", ("Event", event["seq"]), ("Item", item_id), {}))
+        if item_id:
+            label = "Item" if item_id in item_ids else "DeletedItem"
+            expected.append(("ABOUT", ("Event", event["seq"]), (label, item_id), {}))
         if event["kind"] == "item.created" and item_id in item_ids and "actor_id" in event:
             expected.append(("CREATED", actor, ("Item", item_id), {}))
         if event["kind"] == "note.reviewed" and facts["noteId"] in note_ids:
@@ -94,6 +95,11 @@ def check_that_the_graph_says_what_the_log_does(state):
             ends = [(n["labels"][0], n.get("id", n.get("seq"))) for n in (start, end)]
             found.append((kind, *ends, properties))
     assert sorted(found, key=_order) == sorted(expected, key=_order)
+    deleted = {e["item_id"] for e in events if e["kind"] == "item.deleted"} - item_ids
+    remains = [given for _, labels, given, _ in state if "DeletedItem" in labels]
+    assert sorted(node["id"] for node in remains) == sorted(deleted)
+    assert all(node.keys() == {"workspace", "id", "trusted"} for node in remains)
+    assert not any(node["trusted"] for node in remains)
     helpers = [given["id"] for _, labels, given, _ in state if HELPERS & set(labels)]
     assert sorted(helpers) == sorted([*item_ids] * 2)
 

@@ -51,12 +51,14 @@ def test_a_move_has_its_trigger_and_roles_and_a_cascade_its_cause(owner, schemas
 def test_the_edges_of_a_deleted_item_come_back_with_it(owner, worker, graph_state):
     plan(worker, "a")
     owner.delete_item("a")
-    assert {kind for _, kind, _, _ in graph_model.edges_in(graph_state())} == set()
+    left = [(kind, end["labels"]) for _, kind, _, end in graph_model.edges_in(graph_state())]
+    assert left == [("ABOUT", ["DeletedItem"])] * 2
 
     owner.undelete_item("a")
 
     assert owner.cypher(ABOUT).rows == [["item.created"], ["item.deleted"], ["item.undeleted"]]
     assert owner.cypher(CREATED).rows == [["a", ["worker"]]]
+    graph_model.check_that_the_graph_says_what_the_log_does(graph_state())
 
 
 def test_a_withdrawn_or_unverified_creation_shows_only_once_it_is_endorsed(owner, worker, stranger):

@@ -151,3 +151,21 @@ def test_the_ready_queue_is_cut_to_a_page_before_anything_is_sorted(plan):
 )
 def test_a_walk_visits_each_item_once_rather_than_each_path(plan, name, walks):
     assert sum("Pruning" in operator for operator in operators(plan(name))) >= walks
+
+
+def test_the_search_for_root_causes_stops_at_finished_work(database, owner, workspace):
+    """`short` waits on a chain of two finished items, and `long` on one of 200."""
+    items = [{"where": "", "id": f"t{n}", "title": "Done", "role": "TERMINAL"} for n in range(200)]
+    items += [{"where": "", "id": name, "title": "Open"} for name in ("short", "long")]
+    pairs = [*((f"t{n}", f"t{n + 1}") for n in range(199)), ("t1", "short"), ("t199", "long")]
+    edges = [{"where": "", "from": blocker, "to": waiting} for blocker, waiting in pairs]
+    owner.import_items({"origin": "test", "items": items, "dependencies": edges})
+
+    def cost(key):
+        given = {"workspace": workspace, "keys": [key], "trust": "VERIFIED"}
+        result = bolt.execute_query(f"PROFILE {queries.query('insight/upstream')}", p=given)
+        assert [item[1] for item in result.records[0]["items"]] == [key]
+        return sum(step.get("dbHits", 0) for step in steps(result.summary.profile))
+
+    with neo4j.GraphDatabase.driver(database.uri, auth=(database.user, database.password)) as bolt:
+        assert cost("long") <= 2 * cost("short")
