@@ -164,7 +164,7 @@ def test_a_log_rewritten_whole_is_caught_by_a_kept_head(
         ("MATCH (n:Note {workspace: $w}) DETACH DELETE n", r"note n-\d+ was removed"),
         ("MATCH (n:Actor {workspace: $w, name: 'worker'}) SET n.access = 'OWN'", "actor.*access"),
         ("MATCH (n:Event {workspace: $w, seq: 5}) SET n.kind = 'item.deleted'", "event 5.*hash"),
-        ("MATCH (n:Event {workspace: $w, seq: 5}) DELETE n", "doesn't follow event 4"),
+        ("MATCH (n:Event {workspace: $w, seq: 5}) DETACH DELETE n", "doesn't follow event 4"),
         ("MATCH (n:Event {workspace: $w, trusted: false}) SET n.trusted = true", "is trusted"),
         ("MATCH (n:Workspace {name: $w}) SET n.config = '{}'", "workspace.*config"),
     ],
