@@ -30,16 +30,27 @@ async def actor(info: Info, id: ID) -> rules.Actor | None:
 
 @query(ActorConnection)
 def actors(
-    info: Info, first: int | None = PAGE_SIZE, after: str | None = None
+    info: Info,
+    include_expired: bool | None = False,
+    first: int | None = PAGE_SIZE,
+    after: str | None = None,
 ) -> Connection[rules.Actor]:
-    """The workspace's actors, in the order enrolled."""
-    return Connection(open_reader(info), listings.actors(), None, first, after)
+    """The workspace's actors, in the order enrolled. Delegates that have expired come only with
+    `includeExpired`."""
+    listing = listings.actors(expired=bool(include_expired))
+    return Connection(open_reader(info), listing, None, first, after)
 
 
 @query(list[Enrolment], cost=100)
 async def enrolments(info: Info, id: ID) -> list[everywhere.Enrolment]:
     """Where a DID is or was enrolled, among the workspaces that the caller owns."""
     return await everywhere.enrolments(open_reader(info).view, id)
+
+
+@query(list[Enrolment], cost=100)
+async def memberships(info: Info) -> list[everywhere.Enrolment]:
+    """The workspaces of this server that the caller may use, by name. For an operator, all."""
+    return await everywhere.memberships(open_reader(info).view)
 
 
 @mutation(Actor, EnrollActor)

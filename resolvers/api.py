@@ -17,6 +17,7 @@ from workseal.resolvers import (  # noqa: F401
     gates,
     imports,
     insight,
+    invitations,
     items,
     leases,
     mail,

@@ -32,6 +32,8 @@ def mutation(graphql_type: Any, command: type[Command[Any]]) -> Callable[[Any], 
                 f"{resolver.__name__} must be named for its command, {command.__name__}."
             )
         description = f"{described(resolver)} Needs {command.access} access."
+        if command.is_for_newcomers:
+            description = described(resolver)
         if command.is_open_to_quarantine:
             description += " Where the workspace has a quarantine, anyone may."
         MUTATIONS.append(field(graphql_type, description=description)(resolver))

@@ -1,6 +1,8 @@
 """The briefing. It is read through the same loaders, and so the same filter, as any field."""
 
 import asyncio
+import dataclasses
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -13,7 +15,7 @@ from workseal.refusals import require
 from workseal.rules import values
 from workseal.rules.code import demands
 from workseal.rules.code.checks import Check, output_in
-from workseal.rules.fleet import briefings
+from workseal.rules.fleet import briefings, next_steps
 from workseal.rules.fleet.briefing_content import (
     Advice,
     BriefingBuilder,
@@ -73,7 +75,7 @@ class _Gatherer:
     most: int  # Of each kind of record.
     over_budget: int = 0
     over_limit: int = 0
-    withheld: int = 0
+    withheld: Counter[str] = dataclasses.field(default_factory=Counter)
 
     async def content(self, item: items.Item) -> BriefingContent:
         by, triggers = self.by, triggers_from(item.role)
@@ -88,7 +90,11 @@ class _Gatherer:
         situation = await read_situation(by, item.id)
         owed = _owed_by(situation) if situation else []
         found = await asyncio.gather(*(read_obstacles(by, item.id, each) for each in triggers))
-        moves = dict(zip(triggers, found, strict=True))
+        moves: next_steps.Moves = dict(zip(triggers, found, strict=True))
+        actor, step = by.view.caller.actor, None
+        if situation and situation.item.role is item.role:  # It may have moved since it was read.
+            step = next_steps.next_step(situation, actor, moves)
+            moves = next_steps.worth_telling(situation, actor, moves)
         inherited = inherited or []
         seqs = {each.note.seq for each in inherited}
         if state:
@@ -97,7 +103,18 @@ class _Gatherer:
         authors = {e.seq: e.attribution for e in await by.all_shown(lookups.EVENT, seqs)}
         code = await self._code(situation) if situation else CodeRecords()
         return BriefingContent(
-            own, ancestors, blockers, None, state, inherited, owed, inbox, moves, authors, code
+            own,
+            ancestors,
+            blockers,
+            None,
+            state,
+            inherited,
+            owed,
+            inbox,
+            moves,
+            authors,
+            code,
+            step,
         )
 
     async def _code(self, situation: Situation) -> CodeRecords:
@@ -141,7 +158,7 @@ class _Gatherer:
 
     async def _ancestors(self, item: items.Item) -> list[ItemRecords]:
         line = await self.by.shown(lookups.ANCESTORS, item.id if item.parent_id else None) or []
-        self.withheld += line.count(None)
+        self.withheld["ancestor"] += line.count(None)
         return await asyncio.gather(*map(self._with_text, filter(None, line)))
 
     async def _with_text(self, item: items.Item) -> ItemRecords:
@@ -172,7 +189,7 @@ class _Gatherer:
         over_limit = max(0, found.total - MOST_OF_A_KIND)
         self.over_limit += over_limit
         self.over_budget += found.total - over_limit - len(found.records)
-        self.withheld += found.withheld
+        self.withheld[kind.noun] += found.withheld
         return found.records
 
 

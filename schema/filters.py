@@ -52,6 +52,7 @@ class ItemFilter:
     outcomes: list[Outcome] | None = _optional("Finished, in any of these ways.")
     types: list[str] | None = _optional("Of any of these types.")
     tags: list[str] | None = _optional("With any of these tags.")
+    links: list[str] | None = _optional("With any of these links, each matched whole.")
     priorities: list[int] | None = _optional("With any of these priorities.")
     complexity_max: int | None = _optional("Rated, and no more complex than this.")
     merge_statuses: list[MergeStatus] | None = _optional("With any of these merge statuses.")

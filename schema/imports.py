@@ -67,13 +67,16 @@ class ImportedItemInput:
     summary: str | None = doc("At most 2,000 characters.", default=None)
     complexity: int | None = doc("1 to 10.", default=None)
     traits: list[str] | None = doc("One that isn't configured goes to the metadata.", default=None)
+    links: list[str] | None = doc("URLs or outside ids, with no spaces.", default=None)
     status_label: str | None = doc("As the file says.", default=None)
     paused_from: Role | None = doc("Where a BLOCKED item resumes; by default QUEUE.", default=None)
 
     def value(self) -> ImportedItem:
         notes = tuple(ImportedNote(**_present(note)) for note in self.notes or ())
-        tags, traits = tuple(self.tags or ()), tuple(self.traits or ())
-        return replace(ImportedItem(**_present(self)), notes=notes, tags=tags, traits=traits)
+        lists: dict[str, Any] = {
+            name: tuple(getattr(self, name) or ()) for name in ("tags", "traits", "links")
+        }
+        return replace(ImportedItem(**_present(self)), notes=notes, **lists)
 
 
 @given

@@ -32,6 +32,7 @@ class ItemInput:
     priority: int | None = doc("0 (most urgent) to 4.", default=2)
     tags: list[str] | None = doc("At most 100.", default=None)
     metadata: JSON | None = doc("Any JSON, up to 64 KiB.", default=None)
+    links: list[str] | None = doc("At most 100 URLs or outside ids, with no spaces.", default=None)
     not_before: datetime | None = doc("It can't start until then.", default=None)
     parent_id: ID | None = doc("The item to put it under.", default=None)
     blocked_by: list[ID] | None = doc("Items that must finish before it starts.", default=None)
@@ -49,7 +50,7 @@ class ItemInput:
 
 @given
 class ItemPatch:
-    """Changes to an item. Absent fields stay; null clears. Tags, traits and metadata are first
+    """Changes to an item. Absent fields stay; null clears. Lists and metadata are first
     replaced, then removed from, and then added to."""
 
     title: Maybe[str | None] = doc("Can't be cleared.")
@@ -63,6 +64,9 @@ class ItemPatch:
     summary: Maybe[str | None] = doc("At most 2,000 characters.")
     complexity: Maybe[int | None] = doc("1 to 10.")
     traits: Maybe[list[str] | None] = doc("Replaces all its traits. Needs MAINTAIN.")
+    links: Maybe[list[str] | None] = doc("Replaces all its links.")
+    add_links: Maybe[list[str] | None] = doc("Adds these links, and keeps the others.")
+    remove_links: Maybe[list[str] | None] = doc("Removes these links, if it has them.")
     add_tags: Maybe[list[str] | None] = doc("Adds these tags, and keeps the others.")
     remove_tags: Maybe[list[str] | None] = doc("Removes these tags, if it has them.")
     add_traits: Maybe[list[str] | None] = doc("Adds these traits. Needs MAINTAIN.")

@@ -36,7 +36,7 @@ from workseal.schema.verdicts import decisions_on, waiver_of
 
 async def _text(item: items.Item | Snapshot, info: Info) -> ItemText:
     if isinstance(item, Snapshot):  # A subgraph of an earlier time gives these as its items.
-        return ItemText(item.summary, item.description, item.metadata)
+        return ItemText(item.summary, item.description, item.metadata, tuple(item.links))
     return await reader(info).shown(lookups.ITEM_TEXT, item.id) or ItemText()
 
 
@@ -97,6 +97,13 @@ class Item:
     async def metadata(root: items.Item, info: Info) -> Any:
         """Whatever its authors want kept with it."""
         return (await _text(root, info)).metadata
+
+    @field(list[str])
+    @staticmethod
+    async def links(root: items.Item, info: Info) -> tuple[str, ...]:
+        """URLs and other tools' ids, such as those of its issue and its pull request. Any worker
+        may add one, so `attribution` doesn't vouch for them."""
+        return (await _text(root, info)).links
 
     role: Role = doc("Where it stands.")
     status_label: str | None = doc("The configuration's word for its last move.")

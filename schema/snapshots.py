@@ -38,6 +38,7 @@ class ItemSnapshot:
     traits: list[str] = doc("Its own traits then.")
     complexity: int | None = doc("Its complexity then.")
     metadata: JSON | None = doc("Its metadata then.")
+    links: list[str] = doc("Its links then.")
     not_before: datetime | None = doc("Its deferral then.")
     parent_id: ID | None = doc("Its parent then. Null too if that is outside the caller's scope.")
     role: Role = doc("Where it stood.")

@@ -1,1 +1,1 @@
-this {.id, .summary, .description, .metadata}
+this {.id, .summary, .description, .metadata, .links}

@@ -4,6 +4,7 @@
  AND (test.outcomes IS NULL OR this.outcome IN test.outcomes)
  AND (test.types IS NULL OR toLower(this.type) IN [name IN test.types | toLower(name)])
  AND (test.tags IS NULL OR any(tag IN this.tags WHERE tag IN test.tags))
+ AND (test.links IS NULL OR any(link IN this.links WHERE link IN test.links))
  AND (test.priorities IS NULL OR this.priority IN test.priorities)
  AND (test.complexity_max IS NULL OR this.complexity <= test.complexity_max)
  AND (test.merge_statuses IS NULL OR this.merge_status IN test.merge_statuses)

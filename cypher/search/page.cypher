@@ -7,5 +7,5 @@ WHERE shown AND NOT cursor IN $after
 WITH hit, score, i, cursor LIMIT $limit
 RETURN {
   item_id: i.id, score: score, note: CASE WHEN hit:Note THEN {{ note(hit) }} END,
-  texts: CASE WHEN hit:Note THEN [hit.body] ELSE [i.title, i.summary, i.description] END
+  texts: CASE WHEN hit:Note THEN [hit.body] ELSE [i.title, i.summary, i.description] + coalesce(i.links, []) END
 } AS record, {{ item(i) }} AS item, cursor

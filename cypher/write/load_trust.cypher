@@ -15,6 +15,13 @@ RETURN
     MATCH (a:Actor {workspace: $workspace, sponsor_id: id})
     USING INDEX SEEK a:Actor(workspace, sponsor_id)
     RETURN {{ actor(a) }} ORDER BY a.seq
+  } + COLLECT {
+    // A minute's margin, since the batch has read its clock before.
+    UNWIND $live_sponsored AS id
+    MATCH (a:Actor {workspace: $workspace, sponsor_id: id})
+    USING INDEX SEEK a:Actor(workspace, sponsor_id, expires_at)
+    WHERE a.expires_at > datetime() - duration('PT1M')
+    RETURN {{ actor(a) }} ORDER BY a.seq
   } AS actors,
   COLLECT {
     UNWIND $open_claims AS id

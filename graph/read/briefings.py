@@ -26,6 +26,7 @@ class Selection(Generic[T]):
 class Kind(Generic[T]):
     query: str
     decode: Callable[[Any], T]
+    noun: str  # What a briefing calls one that is withheld.
 
     async def read(self, view: View, limit: int, groups: Sequence[Group]) -> list[Selection[T]]:
         found = {
@@ -46,9 +47,11 @@ def _inherited(rows: list[Any]) -> list[Inherited]:
     ]
 
 
-NOTES = Kind("briefings/notes", decoding.note)
-ADVICE = Kind("briefings/advice", lambda pair: (decoding.event(pair[0]), bool(pair[1])))
-RECENT_MOVES = Kind("briefings/recent_moves", decoding.event)
-BLOCKERS = Kind("briefings/blockers", decoding.item)
+NOTES = Kind("briefings/notes", decoding.note, "note")
+ADVICE = Kind(
+    "briefings/advice", lambda pair: (decoding.event(pair[0]), bool(pair[1])), "inbox note"
+)
+RECENT_MOVES = Kind("briefings/recent_moves", decoding.event, "move")
+BLOCKERS = Kind("briefings/blockers", decoding.item, "blocker")
 SUMMARIES = Lookup("briefings/summaries", lambda rows: [decoding.event(row) for row in rows])
 INHERITED = Lookup("briefings/states_above", _inherited)

@@ -1,4 +1,4 @@
-"""Finds one key, and its revocations, in all the workspaces that a caller owns."""
+"""Finds one key, and its revocations, in several workspaces."""
 
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
@@ -27,9 +27,21 @@ async def enrolments(view: View, actor_id: str) -> list[Enrolment]:
     found = []
     for row in await view.rows("actors/everywhere", id=actor_id, caller_id=view.caller.subject):
         caller = admit(view.caller, maybe(decoding.actor, row["caller"]), view.now).actor
-        if caller and caller.has(Access.OWN) and caller.scope_id is None:
+        if row["actor"] and caller and caller.has(Access.OWN) and caller.scope_id is None:
             found.append(Enrolment(row["workspace"], decoding.actor(row["actor"])))
     return found
+
+
+async def memberships(view: View) -> list[Enrolment]:
+    """The caller's own actor in each workspace that would admit it, by name."""
+    if view.caller.actor is None:
+        return []
+    rows = await view.rows("actors/everywhere", id=None, caller_id=view.caller.subject)
+    admitted = (
+        (row["workspace"], admit(view.caller, maybe(decoding.actor, row["caller"]), view.now))
+        for row in rows
+    )
+    return [Enrolment(name, caller.actor) for name, caller in admitted if caller.actor]
 
 
 @dataclass(frozen=True, slots=True)

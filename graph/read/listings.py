@@ -208,8 +208,8 @@ def lease_history(resource: str | None, item_id: str | None) -> Listing[Lease]:
     return Listing("leases/history", "leases/history_count", LEASES.codec.decode, (0,), arguments)
 
 
-def actors() -> Listing[Actor]:
-    return Listing("actors/page", "actors/count", decoding.actor)
+def actors(*, expired: bool) -> Listing[Actor]:
+    return Listing("actors/page", "actors/count", decoding.actor, (0,), _given(expired=expired))
 
 
 def agents(wanted: AgentFilter, *, available: bool = False) -> Listing[Agent]:

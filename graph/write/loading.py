@@ -20,7 +20,7 @@ _QUERIES = {
     ),
     "write/load_trust": (
         *(Load.WORKERS_BELOW, Load.SPONSORED, Load.OPEN_CLAIMS, Load.NOTE_BY_ID, Load.VERSIONS),
-        *(Load.TOMBSTONE, Load.EVENT, Load.HISTORY, Load.REMOVALS),
+        *(Load.TOMBSTONE, Load.EVENT, Load.HISTORY, Load.REMOVALS, Load.LIVE_SPONSORED),
     ),
     "write/load_fleet": (Load.FLEET, Load.MAIL),
 }

@@ -54,6 +54,7 @@ class Command(ABC, Generic[R]):
 
     access: ClassVar[Access]
     is_open_to_quarantine: ClassVar[bool] = False  # Then anyone may, where there is a quarantine.
+    is_for_newcomers: ClassVar[bool] = False  # Then a key that is not yet enrolled may send it.
     creates_workspace: ClassVar[bool] = False
     runs_during_withdrawal: ClassVar[bool] = False
 

@@ -37,6 +37,7 @@ class Load(StrEnum):
     ACTOR = "actor"
     ACTOR_NAME = "actor_name"  # The actors that have, or had, a name.
     SPONSORED = "sponsored"  # The actors that an actor enrolled or delegated to.
+    LIVE_SPONSORED = "live_sponsored"  # Of those, the ones whose expiry is still to come.
     FLEET = "fleet"  # The agents of a role, with their actors. Revoked ones are left out.
 
     EVENT = "event"

@@ -23,6 +23,7 @@ from workseal.rules.workspaces import Workspace
 R = TypeVar("R")
 
 _parent_of = attrgetter("parent_id")
+_sponsor_of = attrgetter("sponsor_id")
 _source_of = attrgetter("from_id")
 
 
@@ -37,7 +38,11 @@ class Tables:
         self.actors: Table[str, Actor] = Table(
             loaded,
             Load.ACTOR,
-            {Load.ACTOR_NAME: attrgetter("name"), Load.SPONSORED: attrgetter("sponsor_id")},
+            {
+                Load.ACTOR_NAME: attrgetter("name"),
+                Load.SPONSORED: _sponsor_of,
+                Load.LIVE_SPONSORED: _sponsor_of,
+            },
         )
         self.items: Table[str, Item] = Table(
             loaded,

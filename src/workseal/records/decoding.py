@@ -56,7 +56,8 @@ _ITEM_FIELDS: dict[str, Callable[[Any], Any]] = {
 
 
 def item_text(row: Row) -> ItemText:
-    return ItemText(row["summary"], row["description"], maybe(orjson.loads, row["metadata"]))
+    metadata, links = maybe(orjson.loads, row["metadata"]), tuple(row.get("links") or ())
+    return ItemText(row["summary"], row["description"], metadata, links)
 
 
 def dependency(row: Row) -> Dependency:

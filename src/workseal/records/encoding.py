@@ -71,10 +71,10 @@ def item(record: Item) -> Row:
 def item_text(workspace: str, record: Item, text: ItemText) -> Row:
     metadata = None if text.metadata is None else orjson.dumps(text.metadata).decode()
     # The title goes in twice, so that a match there outranks one in the description.
-    words = search.indexed(record.title, record.title, text.summary, text.description)
+    words = search.indexed(record.title, record.title, text.summary, text.description, *text.links)
     pairs = metadata_pairs(text.metadata)
     derived = {"metadata": metadata, "metadata_pairs": pairs, "realm": realm(workspace)}
-    return plain(text) | words | derived
+    return plain(text) | words | derived | {"links": text.links or None}
 
 
 def metadata_pairs(metadata: object) -> list[str] | None:

@@ -12,6 +12,7 @@ from workseal.records.declaration import KEEP, REFOLD, Amend, CodeEdge, Edge, Re
 from workseal.rules.code import checks, decisions, landings, submissions
 from workseal.rules.events import kinds_about
 from workseal.rules.fleet import agents, orchestration, task_states
+from workseal.rules.trust import invitations
 from workseal.rules.work import claims, gates, leases, plans
 
 KINDS = declaration.DECLARED  # Import it from here, where it has been filled.
@@ -219,6 +220,19 @@ ENDORSEMENTS = RecordKind(
     edges=[_BY_AUTHOR],
     code_edges=[CodeEdge("ENDORSES", "Commit", "commit")],
     exported_by="seq",
+)
+
+INVITATIONS = RecordKind(
+    name="invitation",
+    type=invitations.Invitation,
+    label="Invitation",
+    key="name",
+    events=kinds_about("invitation"),
+    key_in=lambda event: event.detail["name"],
+    fold=invitations.folded,
+    item_edge=None,
+    on_withdrawal=Amend(invitations.amended),
+    on_redaction=KEEP,
 )
 
 GATES_BY_ITEM = GATES.by("item_id")

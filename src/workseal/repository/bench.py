@@ -77,7 +77,7 @@ def open_bench(
         raise RepositoryError("This workspace's workflow has no `code:`, so it has no submissions.")
     viewer = client.viewer()
     if viewer is None or viewer.kind != "HOST":  # The server would say so only after the checks.
-        remedy = "An owner adds one with `workseal actor add NAME --kind host`. Then use --as NAME."
+        remedy = "Leave it to one. If there is none, tell the person who runs the workspace."
         raise Refused([Obstacle("FORBIDDEN", "Only a HOST checks and lands code.", remedy)])
     repository = Repository(folder)
     remove_abandoned_folders()

@@ -24,6 +24,7 @@ from workseal.server.responses import BadDocument, HttpRefusal
 
 # These always ask the database, and so can check the caller's access in the same round trip.
 _EVERYDAY_READS = ("ready", "item", "search")
+_LARGEST_JOIN = 2_048  # In bytes. It is all that is parsed for a key that is not enrolled.
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,11 +78,13 @@ class Endpoint:
         caller, proof = await self.identities.identify(
             workspace, authorization, audiences, body, claimed_name
         )
-        access = await self._turn_away_strangers(workspace, caller)
+        access = await self._turn_away_strangers(workspace, caller, body)
 
         message = messages.from_body(body) if is_post else messages.from_url(request)
         operation = await Operation.of(message)
         request.scope["operation"] = operation.kind.value
+        if access and _is_shut_out(access) and not operation.only_selects(["join"]):
+            raise unverified(access.caller)
         _check_transport(operation, is_post, len(body))
         is_mutation = operation.kind is OperationType.MUTATION
         key = messages.idempotency_key(request) if is_mutation else None
@@ -105,7 +108,9 @@ class Endpoint:
             context.access = access.readable()
             return await operation.execute(context)  # Each root field makes a new reader.
 
-    async def _turn_away_strangers(self, workspace: str, caller: Caller) -> CallerAccess | None:
+    async def _turn_away_strangers(
+        self, workspace: str, caller: Caller, body: bytes
+    ) -> CallerAccess | None:
         """Refuse a caller who could do nothing here, before its GraphQL costs anything.
 
         Returns its access, or None for a known member, whose access is checked later.
@@ -114,8 +119,8 @@ class Endpoint:
             self.throttle.admit(caller.subject)
             return None
         access = await self.admit(workspace, caller)
-        config = access.workspace.config
-        if not (may_read(access.caller, config) or config.quarantine):
+        may_join = access.caller.is_newcomer and len(body) <= _LARGEST_JOIN and b"join" in body
+        if _is_shut_out(access) and not may_join:
             raise unverified(access.caller)
         return access
 
@@ -129,6 +134,11 @@ class Endpoint:
         if not is_known:
             self.throttle.admit(access.caller.actor_id)
         return access
+
+
+def _is_shut_out(access: CallerAccess) -> bool:
+    config = access.workspace.config
+    return not (may_read(access.caller, config) or config.quarantine)
 
 
 def _check_transport(operation: Operation, is_post: bool, size: int) -> None:

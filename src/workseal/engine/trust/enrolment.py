@@ -31,13 +31,19 @@ def enrol(change: Change, actor: Actor) -> None:
 
 
 async def enrol_and_narrow(change: Change, actor: Actor) -> None:
-    """As `enrol`, and then cut the actor's delegates down to its new limits."""
-    state, is_new = change.state, not actor.seq
+    """As `enrol`, and then cut the actor's delegates down to its new limits.
+
+    One that has expired is left as it is, since whatever renews it narrows it then.
+    """
+    state, level = change.state, [actor] if actor.seq else []
     enrol(change, actor)
-    for below in [] if is_new else (await actors_reached_from(state, actor))[1:]:
-        narrowed = delegation.within(below, state.actors[below.lineage[0]])
-        if narrowed != below and not below.revoked_at:
-            enrol(change, narrowed)
+    while level:
+        await state.load(want_all(Load.LIVE_SPONSORED, (parent.id for parent in level)))
+        sponsored = (a for p in level for a in state.actors.where(Load.LIVE_SPONSORED, p.id))
+        level = [below for below in sponsored if below.lineage and not below.why_ended(state.now)]
+        for below in level:
+            if (narrowed := delegation.within(below, state.actors[below.lineage[0]])) != below:
+                enrol(change, narrowed)
 
 
 async def enrol_operator(change: Change, operator: Actor) -> None:

@@ -20,7 +20,7 @@ from workseal.rules.trust.actors import Access, confined
 from workseal.rules.trust.attribution import Trust
 from workseal.rules.work import amendments, cycles, edits, items
 from workseal.rules.work.cascades import takes_no_child
-from workseal.rules.work.items import Item
+from workseal.rules.work.items import Item, ItemText
 from workseal.rules.work.obstacles import leaves_its_lender, resource_busy
 from workseal.rules.work.roles import Role
 
@@ -67,12 +67,13 @@ class UpdateItem(Command[None]):
 
     async def _new_values(self, state: WorkingSet, item: Item) -> dict[str, Any]:
         """Additions are worked out here, so that two callers who add at once lose nothing."""
-        patch, metadata = self.patch, None
-        if amendments.amends_metadata(patch):
+        patch, text = self.patch, ItemText()
+        if amendments.amends_text(patch):
             await state.load(want(Load.TEXT, item.id))
-            metadata = state.texts[item.id].metadata
-        require(amendments.metadata_has_no_keys(item, metadata, patch))
-        present = {"tags": item.tags, "traits": item.traits, "metadata": metadata}
+            text = state.texts[item.id]
+        require(amendments.metadata_has_no_keys(item, text.metadata, patch))
+        present = {"tags": item.tags, "traits": item.traits}
+        present |= {"links": text.links, "metadata": text.metadata}
         fields = amendments.as_replacements(present, patch)
         grown = {name: value for name, value in fields.items() if value is not patch.get(name)}
         require(*items.check_fields("The item's new ", grown))

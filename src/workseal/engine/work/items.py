@@ -16,7 +16,7 @@ from workseal.rules.work.edits import AUTHORED
 from workseal.rules.work.items import EDITABLE, Item, ItemText
 
 _LONG = frozenset(field.name for field in fields_of(ItemText))
-_TEXT = _LONG | {"title", "add_metadata", "remove_metadata"}
+_TEXT = _LONG | {"title", "add_metadata", "remove_metadata", "add_links", "remove_links"}
 
 _logged_name = cache(to_camel)
 
@@ -78,7 +78,8 @@ def _split(fields: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     """The fields of the `Item`, and those of its `ItemText`."""
     short = {name: value for name, value in fields.items() if name not in _LONG}
     short |= {name: tuple(short[name] or ()) for name in ("tags", "traits") if name in short}
-    return short, {name: value for name, value in fields.items() if name in _LONG}
+    long = {name: value for name, value in fields.items() if name in _LONG}
+    return short, long | ({"links": tuple(long["links"] or ())} if "links" in long else {})
 
 
 def _log(change: Change, kind: EventKind, item_id: str, fields: Mapping[str, Any]) -> Event:

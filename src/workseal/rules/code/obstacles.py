@@ -64,7 +64,8 @@ def approval_missing(situation: Situation) -> Obstacle | None:
     return Obstacle(
         Code.APPROVAL_MISSING,
         message=f"{item_id} has {needed - lacking} of the {needed} approvals that it needs.",
-        remedy=f"Have someone who didn't work on it review it: `workseal review {item_id}`.",
+        remedy="If you worked on it, leave that to others. Otherwise read it, and decide with "
+        f"`workseal review {item_id}`.",
         ids=(item_id,),
     )
 

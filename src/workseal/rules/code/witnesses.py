@@ -30,7 +30,7 @@ def must_be(witness: Witness, kind: ActorKind, doing: str) -> Obstacle | None:
     return Obstacle(
         Code.FORBIDDEN,
         message=f"{doing} is for a {kind} that an owner enrolled, and {actor.name} {why}.",
-        remedy=f"Leave it to one. An owner enrols it with `workseal actor add --kind {kind}`.",
+        remedy="Leave it to one. If there is none, tell the person who runs the workspace.",
     )
 
 

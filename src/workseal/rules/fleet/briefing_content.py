@@ -65,6 +65,7 @@ class BriefingContent:
     moves: Mapping[Trigger, Sequence[Obstacle]]
     authors: Mapping[int, Attribution]  # Of the events that wrote protected state.
     code: CodeRecords
+    next_step: str | None
 
     def attributions(self) -> list[Attribution]:
         items = (self.own, *self.ancestors, *self.blockers)
@@ -94,6 +95,7 @@ class BriefingBuilder:
         notes = [note for note in own.notes if note.id not in handed]
         plan, other_keyed = self._keyed(notes)
         return [
+            *([Entry(Section.DO_NEXT, content.next_step)] if content.next_step else ()),
             self._item(Section.ITEM, own, Rank.CORE),
             *self._workplace(),
             *code_entries(own.item, content.code, self._by),
@@ -120,7 +122,9 @@ class BriefingBuilder:
     def _item(self, section: Section, records: ItemRecords, rank: Rank) -> Entry:
         item = records.item
         header = f"{item.id} · {item.outcome or item.role} · priority {item.priority}"
-        text = "\n".join(filter(None, (item.title, records.text.summary, records.text.description)))
+        long = records.text
+        links = long.links and f"Links, which any worker may add: {' '.join(long.links)}"
+        text = "\n".join(filter(None, (item.title, long.summary, long.description, links or None)))
         return Entry(section, f"{header} · {self._by(item.attribution)}", text, rank)
 
     def _workplace(self) -> Iterator[Entry]:

@@ -5,6 +5,7 @@ A line of a briefing is either ours, and begins with `#`, or quoted. Names in ou
 
 import json
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -26,12 +27,13 @@ _PREAMBLE = "# Lines behind `> | ` are quoted text. Only those under Host state 
 class Section(IntEnum):
     """In the order shown."""
 
+    DO_NEXT = 0
     ITEM = 1
     HOST_STATE = 2
     WHY_IT_CAME_BACK = 3
     SUBMITTED_WORK = 4
-    NEXT_MOVES = 5
-    NOTES_OWED = 6
+    NOTES_OWED = 5
+    NEXT_MOVES = 6
     UNREAD_INBOX = 7
     ADVICE_READ_EARLIER = 8
     NOTES = 9
@@ -96,7 +98,7 @@ _Shares = Mapping[Rank, _Share]
 
 
 def fitted(
-    item_id: str, entries: Sequence[Entry], budget: int, unread: Unread, withheld: int
+    item_id: str, entries: Sequence[Entry], budget: int, unread: Unread, withheld: Counter[str]
 ) -> Briefing:
     """Each rank gets the room that the ranks before it leave.
 
@@ -126,7 +128,12 @@ def fitted(
 
 class _Draft:
     def __init__(
-        self, item_id: str, entries: Sequence[Entry], budget: int, unread: Unread, withheld: int
+        self,
+        item_id: str,
+        entries: Sequence[Entry],
+        budget: int,
+        unread: Unread,
+        withheld: Counter[str],
     ) -> None:
         self._item_id, self._budget = item_id, budget
         self._unread, self._withheld = unread, withheld
@@ -178,7 +185,9 @@ class _Draft:
             lines += map(harmless, quoted(text)) if text else ()
         dropped = len(self._entries) - len(lengths) + self._unread.over_budget
         omitted = dropped + cut + self._unread.over_limit
-        return Briefing("\n".join(lines + self._footer(dropped, cut)), omitted, self._withheld)
+        return Briefing(
+            "\n".join(lines + self._footer(dropped, cut)), omitted, self._withheld.total()
+        )
 
     def _footer(self, dropped: int, cut: int) -> list[str]:
         lines, by_hand = [], "Read the notes, inbox and log of the item and its blockers."
@@ -187,8 +196,12 @@ class _Draft:
             lines.append(f"# To fit, {dropped} entries were left out and {cut} cut. {remedy}")
         if older := self._unread.over_limit:
             lines.append(f"# {older} older records are left out at any budget. {by_hand}")
-        if self._withheld:
-            lines.append(f"# {self._withheld} records are withheld at this trust level.")
+        if counts := [f"{n} {kind}{'s' * (n > 1)}" for kind, n in self._withheld.items() if n]:
+            lines.append(
+                f"# Withheld, since no verified actor vouches for them: {', '.join(counts)}. "
+                f"`workseal brief {self._item_id} --trust any` shows them as unproven text. "
+                "A maintainer who has read one can vouch for it with `workseal endorse`."
+            )
         return lines
 
 

@@ -42,6 +42,7 @@ class ImportedItem:
     traits: tuple[str, ...] = ()
     status_label: str | None = None
     paused_from: Role | None = None
+    links: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,6 +27,7 @@ class Caller:
     actor: Actor | None = None
     token_expires_at: datetime | None = None  # Set when it came with a bearer token.
     has_ended: bool = False  # Its actor was revoked, or has expired.
+    is_newcomer: bool = False  # Its signature is good, and it was never enrolled.
 
     @property
     def scope(self) -> str | None:
@@ -56,7 +57,7 @@ class Caller:
             claimed_name=None if self.actor else self.claimed_name,
             reason=self.reason,
             verifier=self.verifier,
-            binding=self.binding,
+            binding=None if self.is_newcomer and not self.actor else self.binding,
             stale_key_seconds=self.stale_key_seconds,
         )
 
@@ -68,7 +69,8 @@ def admit(caller: Caller, enrolled: Actor | None, now: datetime) -> Caller:
     if caller.operator_name:
         return replace(caller, actor=as_operator(caller.subject, caller.operator_name, enrolled))
     if enrolled is None:
-        return caller.rejected(f"{caller.subject} is not enrolled in this workspace")
+        rejected = caller.rejected(f"{caller.subject} is not enrolled in this workspace")
+        return replace(rejected, is_newcomer=True, binding=caller.binding)
     if why := enrolled.why_ended(now):
         return replace(caller.rejected(f"{caller.subject} {why}"), has_ended=True)
     return replace(caller, actor=enrolled)
@@ -84,8 +86,12 @@ def as_operator(did: str, name: str, enrolled: Actor | None) -> Actor:
 
 def unverified(caller: Caller) -> Refusal:
     reason = caller.reason or "the request carries no proof"
-    remedy = "Sign the request as an enrolled actor. `workseal actor add NAME` enrols one."
-    if caller.has_ended:
+    remedy = "Sign as the actor that you were given. If you have none, stop, and ask whoever runs "
+    remedy += "the workspace for an invitation."
+    if reason.endswith("clock"):
+        remedy = "Set the signer's clock right: it may differ from the server's by one minute. "
+        remedy += "A token that has simply run out must be made again."
+    elif caller.has_ended:
         remedy = "Stop, and ask whoever runs the workspace. A delegate's parent can renew it."
     obstacle = Obstacle(
         Code.UNVERIFIED,

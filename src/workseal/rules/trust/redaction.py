@@ -14,9 +14,10 @@ from workseal.rules.events import Event, EventKind
 
 PLACEHOLDER = "[redacted]"
 
+_LINKS = ("links", "addLinks", "removeLinks")
 # Where an event's text also holds what the rules read, only these fields of it can go.
 _ONLY = {
-    "item": ("title", "summary", "description", "metadata", "addMetadata"),
+    "item": ("title", "summary", "description", "metadata", "addMetadata", *_LINKS),
     "agent": (
         "playbook",
         "playbookId",
@@ -59,6 +60,9 @@ def pieces(event: Event) -> list[Piece]:
             found += _nested((name,), value, owner="")
         elif family == "item" and name in _METADATA and isinstance(value, dict):
             found += [_piece((name, key), "metadata", inner) for key, inner in value.items()]
+        elif family == "item" and name in _LINKS:
+            links = ((n, link) for n, link in enumerate(value or ()) if link != PLACEHOLDER)
+            found += [Piece((name, n), ("links", "", orjson.dumps(link))) for n, link in links]
         elif value not in (None, PLACEHOLDER):
             found.append(_piece((name,), "", value))
     return found

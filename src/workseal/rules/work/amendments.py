@@ -1,13 +1,13 @@
-"""Adding to and removing from an item's tags, traits and metadata, where a patch would replace."""
+"""Adding to and removing from an item's lists and metadata, where a patch would replace them."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from workseal.refusals import Obstacle, invalid
 from workseal.rules import values
-from workseal.rules.work.items import Item, check_names
+from workseal.rules.work.items import Item, check_links, check_names
 
-_LISTS = ("tags", "traits")
+_LISTS = {"tags": check_names, "traits": check_names, "links": check_links}
 AMENDMENTS = frozenset(
     f"{verb}_{name}" for verb in ("add", "remove") for name in (*_LISTS, "metadata")
 )
@@ -17,14 +17,19 @@ def check_amendments(patch: Mapping[str, Any]) -> list[Obstacle | None]:
     added = patch.get("add_metadata")
     return [
         *(
-            check_names(f"patch.{verb}{name.title()}", patch.get(f"{verb}_{name}") or ())
+            check(f"patch.{verb}{name.title()}", patch.get(f"{verb}_{name}") or ())
             for verb in ("add", "remove")
-            for name in _LISTS
+            for name, check in _LISTS.items()
         ),
         values.metadata("patch.addMetadata", added)
         if isinstance(added, dict | None)
         else invalid("patch.addMetadata", "must be a JSON object"),
     ]
+
+
+def amends_text(patch: Mapping[str, Any]) -> bool:
+    """Whether it needs the item's long fields."""
+    return amends_metadata(patch) or bool(patch.get("add_links") or patch.get("remove_links"))
 
 
 def amends_metadata(patch: Mapping[str, Any]) -> bool:
@@ -41,7 +46,7 @@ def metadata_has_no_keys(item: Item, metadata: Any, patch: Mapping[str, Any]) ->
 def as_replacements(present: Mapping[str, Any], patch: Mapping[str, Any]) -> dict[str, Any]:
     """The patch with whole new values alone. Replacing comes first, then removing, then adding.
 
-    `present` has the item's tags, traits and metadata.
+    `present` has the item's tags, traits, links and metadata.
     """
     fields = {name: value for name, value in patch.items() if name not in AMENDMENTS}
     for name in _LISTS:

@@ -61,7 +61,7 @@ def _nothing_done(parent: Item) -> Obstacle | None:
     return Obstacle(
         Code.CHILDREN_CANCELLED,
         message=f"All the children of {parent.id} were cancelled.",
-        remedy="Complete it or cancel it yourself, or give it new children.",
+        remedy="Give it new children, or leave it to whoever planned it to complete or cancel.",
         ids=(parent.id,),
     )
 

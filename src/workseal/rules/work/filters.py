@@ -25,6 +25,7 @@ class ItemFilter:
     outcomes: tuple[Outcome, ...] | None = None
     types: tuple[str, ...] | None = None
     tags: tuple[str, ...] | None = None
+    links: tuple[str, ...] | None = None
     priorities: tuple[int, ...] | None = None
     complexity_max: int | None = None
     merge_statuses: tuple[MergeStatus, ...] | None = None

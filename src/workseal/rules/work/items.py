@@ -17,6 +17,7 @@ from workseal.rules.work.roles import Outcome, Role
 TITLE_LENGTH = 500
 SUMMARY_LENGTH = 2_000
 MOST_TAGS = 100
+LINK_LENGTH = 2_000
 MOST_AT_ONCE = 5_000
 
 # The fields that an edit can set, with their values on a new item. An edit may set no other but
@@ -26,6 +27,7 @@ EDITABLE: Mapping[str, Any] = {
     "summary": None,
     "description": None,
     "metadata": None,
+    "links": (),
     "type": None,
     "priority": 2,
     "complexity": None,
@@ -134,6 +136,7 @@ class ItemText:
     summary: str | None = None
     description: str | None = None
     metadata: Any = None
+    links: tuple[str, ...] = ()
 
 
 class ItemOrder(StrEnum):
@@ -166,6 +169,7 @@ def check_fields(at: str, fields: Mapping[str, Any]) -> list[Obstacle | None]:
         _check_summary(f"{at}summary", fields.get("summary")),
         check_names(f"{at}tags", fields.get("tags") or ()),
         check_names(f"{at}traits", fields.get("traits") or ()),
+        check_links(f"{at}links", fields.get("links") or ()),
     ]
 
 
@@ -179,6 +183,19 @@ def check_names(field: str, names: Sequence[str]) -> Obstacle | None:
     if len(names) > MOST_TAGS:
         return too_large(field, f"{MOST_TAGS} names", "Use fewer.")
     return next(filter(None, (values.short_text(field, name) for name in names)), None)
+
+
+def check_links(field: str, links: Sequence[str]) -> Obstacle | None:
+    """Any worker may add a link to any item, so a link has no room for prose."""
+    if len(links) > MOST_TAGS:
+        return too_large(field, f"{MOST_TAGS} links", "Use fewer.")
+    for link in links:
+        if fault := values.short_text(field, link, LINK_LENGTH):
+            return fault
+        if " " in link or not link.isprintable():
+            remedy = "Give a URL, or an id such as JIRA-12. In a URL, write a space as %20."
+            return invalid(field, "holds a space or a control character", remedy)
+    return None
 
 
 def too_many(field: str, count: int, unit: str = "items") -> Obstacle | None:

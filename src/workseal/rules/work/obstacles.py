@@ -61,7 +61,7 @@ def paused(situation: Situation) -> Obstacle | None:
     return Obstacle(
         Code.PAUSED,
         message=f"{situation.item.id} is under {listed(ids)}, which is paused.",
-        remedy=f"RESUME {listed(ids)} first, or take other work.",
+        remedy=f"Take other work until whoever paused {listed(ids)} resumes it.",
         ids=ids,
     )
 
@@ -85,7 +85,7 @@ def children_open(situation: Situation) -> Obstacle | None:
     return Obstacle(
         Code.CHILDREN_OPEN,
         message=f"{situation.item.id} has unfinished children: {listed(situation.open_children)}.",
-        remedy="Complete or cancel them first.",
+        remedy="Finish them first.",
         ids=situation.open_children,
     )
 

@@ -36,6 +36,7 @@ class Snapshot:
     summary: str | None
     description: str | None
     metadata: Any
+    links: Sequence[str]
     type: str | None
     priority: int
     complexity: int | None
@@ -76,7 +77,7 @@ def snapshot(
         return None
     writes = _writes_that_stood(history, shown)
     fields = fields_from(writes)
-    fields |= {name: fields[name] or () for name in ("tags", "traits")}
+    fields |= {name: fields[name] or () for name in ("tags", "traits", "links")}
     at, shown_seqs = at or now, {event.seq for event in shown}
     return Snapshot(
         id=created.item_id or "",
