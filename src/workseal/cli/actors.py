@@ -88,7 +88,7 @@ def delegate(
     did: str | None,
 ) -> None:
     """Let a sub-agent act for you. Run it again to renew that, with the same access and scope."""
-    client = call.named_client()
+    client = call.author_client()
     with enrolling_id(call.home, name, did) as actor_id:
         child = client.delegate(actor_id, name, access=access, scope=scope, ttl_seconds=ttl)
     advice = key_advice(call, name, client.address.workspace) if did is None else ()
@@ -157,11 +157,12 @@ def _withdrawal_lines(revocation: Revocation, *, is_here: bool) -> Iterator[str]
 
 @actor.command("list")
 @click.option("--worked-on", metavar="ID", help="Only those who worked on this item, or below it.")
+@click.option("--all", "expired", is_flag=True, help="Also the delegates that have expired.")
 @with_invocation
-def list_actors(call: Invocation, worked_on: str | None) -> None:
+def list_actors(call: Invocation, worked_on: str | None, expired: bool) -> None:
     """List those who are enrolled."""
     if worked_on is None:
-        actors = list(call.client().actors(first=500))
+        actors = list(call.client().actors(include_expired=expired, first=500))
     else:
         actors = call.client().workers(worked_on, include_descendants=True)
     call.answer(actors, map(_line, actors) if actors or not worked_on else ["Nobody."])
@@ -208,6 +209,7 @@ def _line(actor: Actor) -> str:
 
 
 def key_advice(call: Invocation, name: str, workspace: str) -> Iterator[str]:
-    there = "" if workspace == DEFAULT_WORKSPACE else f" --workspace {workspace}"
+    usual = call.project.workspace if call.project else DEFAULT_WORKSPACE
+    there = "" if workspace == usual else f" --workspace {workspace}"
     yield f"Its key is {call.home.key_path(name)}. Whoever can read that file is {name}."
     yield f"To act as it, set WORKSEAL_ACTOR={name}, or: workseal claim --as {name}{there}"

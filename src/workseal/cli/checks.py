@@ -62,7 +62,12 @@ def _work(
     """Print each outcome as it comes, so that a later error hides none."""
     from workseal.repository.bench import open_bench
 
-    client, outcomes = call.named_client(), []
+    if no_sandbox and call.project and call.actor is None and not call.is_person:
+        raise Failure(
+            "Without the sandbox, the code under test could read the runner's key.",
+            "Leave --no-sandbox to the person who runs this project.",
+        )
+    client, outcomes = call.host_client(), []
     secrets = [call.home.path, call.data_folder(None), Path.home() / ".workseal"]
     with open_bench(
         client, Path(), secrets=secrets, sandboxed=not no_sandbox, say=call.progress

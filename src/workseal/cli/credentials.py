@@ -10,6 +10,7 @@ import click
 
 from workseal.cli.invocation import Function, Invocation, with_invocation
 from workseal.cli.options import data_option
+from workseal.client.addresses import Address
 from workseal.client.home import OPERATOR
 from workseal.client.sign_ins import explorer_page, sign_in_link
 from workseal.identity.proofs import MAX_TOKEN_SECONDS, sign_token
@@ -32,9 +33,15 @@ def _ttl_option(help_text: str) -> Callable[[Function], Function]:
 @with_invocation
 def token(call: Invocation, ttl: int) -> None:
     """Print a bearer token, for curl and stock GraphQL clients."""
-    url = call.named_client().address.url
-    signed = sign_token(call.home.key(call.actor or OPERATOR), url, ttl)
-    call.answer({"token": signed, "url": url, "ttlSeconds": ttl}, [signed])
+    address, signed = _token(call, ttl)
+    call.answer({"token": signed, "url": address.url, "ttlSeconds": ttl}, [signed])
+
+
+def _token(call: Invocation, ttl: int) -> tuple[Address, str]:
+    client = call.author_client()
+    if client.key is None:
+        raise Failure(f"{call.home.path} has no key to sign a token with.")
+    return client.address, sign_token(client.key, client.address.url, ttl)
 
 
 @click.command("open")
@@ -44,8 +51,7 @@ def token(call: Invocation, ttl: int) -> None:
 @with_invocation
 def open_explorer(call: Invocation, item_id: str | None, ttl: int, only_print: bool) -> None:
     """Open the explorer in a browser, signed in. The link works once."""
-    address = call.named_client().address
-    token = sign_token(call.home.key(call.actor or OPERATOR), address.url, ttl)
+    address, token = _token(call, ttl)
     link = sign_in_link(address, token, item_id)
     is_open = not (only_print or call.as_json) and webbrowser.open(link)
     line = f"Opened {explorer_page(address)}" if is_open else link

@@ -28,7 +28,7 @@ def dep(call: Invocation, words: tuple[str, ...], unblock_at: Role | None, remov
         event = call.named_client().remove_dependency(from_id, to_id, kind)
         call.answer(event, [f"Removed: {from_id} {enum_word(kind)} {to_id}"])
     else:
-        added = call.named_client().add_dependency(from_id, to_id, kind, unblock_at=unblock_at)
+        added = call.author_client().add_dependency(from_id, to_id, kind, unblock_at=unblock_at)
         call.answer(added, [dependency_line(added)])
 
 

@@ -15,8 +15,10 @@ import click
 
 from workseal.cli.invocation import Invocation, with_invocation
 from workseal.cli.options import data_option
+from workseal.cli.setup.workflows import differences, read_workflow
 from workseal.client import WorksealError
 from workseal.client.addresses import Address
+from workseal.client.projects import Project
 from workseal.client.transport import NoAnswer, Transport
 from workseal.render.errors import Failure, explanation
 
@@ -50,6 +52,8 @@ def doctor(call: Invocation, data: Path | None) -> None:
     findings += [run("keys", lambda: _keys(call)), run("server", lambda: _server(call))]
     if findings[-1].ok:
         findings.append(run("actor", lambda: _actor(call)))
+        if findings[-1].ok and (project := call.project):
+            findings.append(run("workflow", lambda: _workflow(call, project)))
     lines = (f"{'ok' if f.ok else 'FAIL':<5} {f.check:<9} {f.detail}" for f in findings)
     call.answer(findings, lines)
     if not all(finding.ok for finding in findings):
@@ -66,7 +70,8 @@ def _keys(call: Invocation) -> str:
 
 
 def _server(call: Invocation) -> str:
-    url = Address.parse(call.home.url()).server
+    call.start_server_if_down()
+    url = Address.parse(call.url()).server
     try:
         with closing(Transport(url).connection(timeout=10)) as connection:
             connection.request("GET", f"{urlsplit(url).path}/healthz")
@@ -90,3 +95,16 @@ def _actor(call: Invocation) -> str:
     actor = client.viewer()
     who = f"{actor.name}, with {actor.access} access" if actor else "anonymous"
     return f"In {client.address.workspace} you are {who}."
+
+
+def _workflow(call: Invocation, project: Project) -> str:
+    path, applied = project.workflow, call.client().workspace().config
+    if not path.is_file():
+        raise Failure(f"{path} is missing.", "Restore it from git.")
+    if not differences(applied, read_workflow(path)):
+        return f"{path.name} is the one in force."
+    raise Failure(
+        f"{path} differs from the workflow in force, which `workseal config` prints.",
+        "An edit changes nothing until a person who owns the workspace applies it.",
+        "For that person, `workseal init` shows what differs, and offers to.",
+    )

@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import wraps
+from functools import cached_property, wraps
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,8 +12,11 @@ import click
 
 from workseal.cli.output import print_json, print_lines
 from workseal.cli.texts import read_dashes
-from workseal.client import Client, Home
-from workseal.client.home import OPERATOR
+from workseal.client import Client, Home, Key
+from workseal.client.addresses import DEFAULT_WORKSPACE, workspace_in
+from workseal.client.home import AGENT, OPERATOR, RUNNER
+from workseal.client.projects import Project
+from workseal.render.errors import Failure
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -26,9 +29,11 @@ _AGENT_VARIABLES = ("CLAUDECODE", "CODEX_THREAD_ID", "GEMINI_CLI", "CURSOR_AGENT
 
 @dataclass
 class Invocation:
+    """Flags win over variables, and those over the project's file."""
+
     as_json: bool = False
     actor: str | None = field(default_factory=lambda: os.environ.get("WORKSEAL_ACTOR") or None)
-    workspace: str | None = field(
+    named_workspace: str | None = field(
         default_factory=lambda: os.environ.get("WORKSEAL_WORKSPACE") or None
     )
 
@@ -36,35 +41,97 @@ class Invocation:
     def home(self) -> Home:
         return Home()
 
+    @cached_property
+    def project(self) -> Project | None:
+        return Project.find(Path())
+
+    @property
+    def workspace(self) -> str | None:
+        named = self.named_workspace or workspace_in(os.environ.get("WORKSEAL_URL", ""))
+        return named or (self.project.workspace if self.project else None)
+
+    @property
+    def is_person(self) -> bool:
+        return _why_not_a_person() is None
+
     def data_folder(self, given: Path | None) -> Path:
         return given or self.home.path / "data"
 
-    def client(self, workspace: str | None = None) -> Client:
-        """Return a client for reads that any worker may make.
+    def url(self) -> str:
+        return self.named_url() or self.home.url()
 
-        It acts as the named actor, or else as the operator. With no key at all it is anonymous,
-        since reads may be public.
+    def named_url(self) -> str | None:
+        """The server that a variable, the project or an invitation names."""
+        joined = self.home.joined(self.workspace or DEFAULT_WORKSPACE)
+        urls = (os.environ.get("WORKSEAL_URL"), self.project.url if self.project else None)
+        return next(filter(None, urls), joined.url if joined else None)
+
+    def start_server_if_down(self) -> None:
+        """In a project that uses this home's own server."""
+        if self.project and not self.named_url():
+            from workseal.client.local_server import LocalServer  # Only a project needs it.
+
+            if not self.home.key_path(OPERATOR).exists():
+                raise _not_set_up(self.project, self.home)
+            LocalServer(self.home).start_if_down(self.progress)
+
+    def key(self) -> Key | None:
+        """The named actor's; or else the agent's, for a program in a project; or the person's.
+
+        With no key at all a client is anonymous, since reads may be public.
         """
-        client = Client(
-            self.home.url(),
-            workspace=self.workspace if workspace is None else workspace,
-            key=self.home.find_key(OPERATOR) if self.actor is None else self.home.key(self.actor),
-            retry_seconds=_RETRY_SECONDS,
-        )
-        return click.get_current_context().with_resource(client)
+        if self.actor is not None:
+            return self.home.key(self.actor)
+        if self._is_projects_agent:
+            return self.home.find_key(AGENT)
+        joined = self.home.joined(self.workspace or DEFAULT_WORKSPACE)
+        return self.home.find_key(joined.person if joined else OPERATOR)
+
+    def client(self, workspace: str | None = None) -> Client:
+        """Return a client for reads that any worker may make."""
+        return self._holder(self.client_with(self.key(), workspace), enrol=False)
 
     def named_client(self, workspace: str | None = None) -> Client:
-        """Return a client for a command that writes, needs more than WORK or gives a credential.
+        """Return a client for a command that writes, or needs more than WORK.
 
-        Unlike `client`, it makes a program name its actor.
+        Unlike `client`, it never lets a program act as the person by default.
         """
-        self.require_named_actor()
-        return self.client(workspace)
+        return self._holder(self.author_client(workspace), enrol=True)
+
+    def author_client(self, workspace: str | None = None) -> Client:
+        """As `named_client`, but as the project's agent itself rather than as one of its holders.
+
+        It is for plans and credentials, which each of that agent's holders may treat as its own.
+        """
+        if not self.project:
+            self.require_named_actor()
+        return self.client_with(self.key(), workspace)
+
+    def host_client(self) -> Client:
+        """Return a client for a HOST's command, which in a project is by default the runner's."""
+        if self.project is None or self.actor is not None:
+            return self.named_client()
+        if key := self.home.find_key(RUNNER):
+            return self.client_with(key)
+        raise Failure(
+            f"{self.home.path} has no runner, and only a HOST checks and lands code.",
+            "Leave that to the machine that has one.",
+        )
 
     def token_client(self, token: str) -> Client:
         """Return a client that proves itself with a bearer token, and needs no key."""
+        return self.client_with(None, token=token)
+
+    def client_with(
+        self, key: Key | None, workspace: str | None = None, token: str | None = None
+    ) -> Client:
+        self.start_server_if_down()
         client = Client(
-            self.home.url(), workspace=self.workspace, token=token, retry_seconds=_RETRY_SECONDS
+            self.url(),
+            workspace=self.workspace if workspace is None else workspace,
+            key=key,
+            token=token,
+            retry_seconds=_RETRY_SECONDS,
         )
         return click.get_current_context().with_resource(client)
 
@@ -76,6 +143,13 @@ class Invocation:
                 " you were given. If you have none, ask the person who runs this workspace."
             )
 
+    @property
+    def _is_projects_agent(self) -> bool:
+        return self.actor is None and self.project is not None and not self.is_person
+
+    def _holder(self, client: Client, *, enrol: bool) -> Client:
+        return client
+
     def answer(self, value: object, lines: Iterable[str]) -> None:
         """Print `value` under --json, and otherwise `lines`."""
         if self.as_json:
@@ -85,6 +159,14 @@ class Invocation:
 
     def progress(self, message: str) -> None:
         print_lines([message], err=True)
+
+
+def _not_set_up(project: Project, home: Home) -> Failure:
+    return Failure(
+        f"{project.root} uses the workspace {project.workspace}, which {home.path} has no part in.",
+        "To work with its team, ask them for an invitation, and run `workseal join CODE`.",
+        "To run it on this machine alone, a person runs `workseal init`.",
+    )
 
 
 def _why_not_a_person() -> str | None:
@@ -121,7 +203,12 @@ def _common(*names: str, **attributes: Any) -> Callable[[Function], Function]:
 
 common_options = stacked(
     _common("--as", "actor", metavar="NAME", help="Act as this actor.  [env: WORKSEAL_ACTOR]"),
-    _common("--workspace", metavar="NAME", help="Use this workspace.  [env: WORKSEAL_WORKSPACE]"),
+    _common(
+        "--workspace",
+        "named_workspace",
+        metavar="NAME",
+        help="Use this workspace.  [env: WORKSEAL_WORKSPACE]",
+    ),
     _common("--json", "as_json", is_flag=True, help="Print JSON."),
 )
 

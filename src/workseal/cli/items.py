@@ -61,7 +61,7 @@ def _replacement(value: str) -> Any:
 def add(call: Invocation, /, title: str, **fields: Any) -> None:
     """Create an item."""
     fields["notes"] = tuple({"key": key, "body": body} for key, body in fields["notes"])
-    item = call.named_client().create_item(title, **_given(fields))
+    item = call.author_client().create_item(title, **_given(fields))
     call.answer(item, item_lines([item]))
 
 

@@ -17,6 +17,11 @@ from workseal.render.errors import Failure
 # Each is `module:function` under workseal.cli. Only the module of the command that is run gets
 # imported, since agents start this program thousands of times.
 _SECTIONS = {
+    "Setting up": {
+        "init": "setup.init:init",
+        "invite": "invitations:invite",
+        "join": "invitations:join",
+    },
     "The daily loop": {
         "ready": "lists:ready",
         "show": "show:show",
@@ -98,6 +103,7 @@ _SECTIONS = {
     },
     "Running a server": {
         "serve": "serve:serve",
+        "stop": "serve:stop",
         "doctor": "doctor:doctor",
         "actor": "actors:actor",
         "workspace": "workspaces:workspace",

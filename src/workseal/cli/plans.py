@@ -41,7 +41,7 @@ def create(call: Invocation, file: str, under: str | None) -> None:
           - {ref: sell, title: Sell one, priority: 1}
           - {title: Pay with one, blockedBy: [sell]}
     """
-    client, name = call.named_client(), "Standard input" if file == "-" else file
+    client, name = call.author_client(), "Standard input" if file == "-" else file
     written = _read(read_text(file, may_be_empty=True), name)
     items = [cast(NewItem, {"parent_id": under} | item) for item in written.items]
     try:
@@ -62,7 +62,7 @@ def create(call: Invocation, file: str, under: str | None) -> None:
 @with_invocation
 def stash(call: Invocation, slug: str, file: str) -> None:
     """Keep a Markdown file, for new items to copy notes from."""
-    stashed = call.named_client().stash_plan(slug, read_text(file))
+    stashed = call.author_client().stash_plan(slug, read_text(file))
     call.answer(stashed, [f"Stashed the plan {stashed.slug}."])
 
 

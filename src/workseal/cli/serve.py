@@ -1,4 +1,4 @@
-"""`serve`."""
+"""`serve` and `stop`."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,6 +10,7 @@ from workseal.cli.invocation import Invocation, with_invocation
 from workseal.client import Client, Home, Key, Refused, WorksealError
 from workseal.client.addresses import DEFAULT_WORKSPACE
 from workseal.client.home import OPERATOR
+from workseal.client.local_server import LocalServer
 from workseal.render.errors import Failure
 
 _FIRST_STEPS = {
@@ -29,9 +30,28 @@ _FIRST_STEPS = {
     "--port", type=click.IntRange(0, 65535), default=7411, show_default=True, help="0 picks one."
 )
 @click.option("--demo", "with_demo", is_flag=True, help="Load a small made-up project, once.")
+@click.option("--detach", is_flag=True, help="Run it in the background, until `workseal stop`.")
 @with_invocation
-def serve(call: Invocation, data: Path | None, host: str, port: int, with_demo: bool) -> None:
+def serve(
+    call: Invocation, data: Path | None, host: str, port: int, with_demo: bool, detach: bool
+) -> None:
     """Run the server. It starts its own Neo4j, unless WORKSEAL_NEO4J_URI names one."""
+    local = LocalServer(call.home)
+    if detach:
+        given = [
+            "--data",
+            str(call.data_folder(data).resolve()),
+            "--host",
+            host,
+            "--port",
+            str(port),
+        ]
+        has_started = local.start([*given, *["--demo"] * with_demo], call.progress)
+        state = "is serving" if has_started else "was already serving"
+        line = f"Workseal {state} {local.url()}/graphql. Stop it with `workseal stop`."
+        call.answer({"url": local.url(), "started": has_started, "log": str(local.log)}, [line])
+        return
+
     # Imported here, so that `workseal --help` doesn't load the whole server.
     from workseal.server.running import StartupError, run
 
@@ -41,9 +61,10 @@ def serve(call: Invocation, data: Path | None, host: str, port: int, with_demo: 
         demo_workspace = None
         try:
             call.home.save_url(url)
+            local.remember(url, call.data_folder(data))
             if with_demo:
                 demo_workspace = _load_demo(url, operator, call.home)
-        except WorksealError as error:  # Neither is a reason to stop serving.
+        except (WorksealError, OSError) as error:  # Neither is a reason to stop serving.
             call.progress(f"Warning: {error}")
         value = {"url": url, "operator": operator.did, "demoWorkspace": demo_workspace}
         call.answer(value, _welcome(url, demo_workspace))
@@ -59,6 +80,14 @@ def serve(call: Invocation, data: Path | None, host: str, port: int, with_demo: 
         )
     except StartupError as error:
         raise Failure(*str(error).split("\n")) from None
+
+
+@click.command()
+@with_invocation
+def stop(call: Invocation) -> None:
+    """Stop this home's server, once it has finished the writes under way."""
+    was_running = LocalServer(call.home).stop()
+    call.answer({"stopped": was_running}, ["Stopped." if was_running else "No server is running."])
 
 
 def _load_demo(url: str, operator: Key, home: Home) -> str:

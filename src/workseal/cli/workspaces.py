@@ -1,4 +1,4 @@
-"""`workspace create`, `workspace show` and `config`."""
+"""`workspace` and `config`."""
 
 import click
 
@@ -12,7 +12,7 @@ from workseal.text.quoting import quoted
 @click.group()
 @common_options
 def workspace() -> None:
-    """Create or describe a workspace: a graph with its own actors."""
+    """Create, list or describe workspaces. Each is a graph with its own actors."""
 
 
 @workspace.command()
@@ -21,8 +21,22 @@ def workspace() -> None:
 def create(call: Invocation, name: str) -> None:
     """Create a workspace. Only an operator may."""
     # Ask the default workspace, since WORKSEAL_WORKSPACE may already name the new one.
-    created = call.named_client(DEFAULT_WORKSPACE).create_workspace(name)
+    created = call.author_client(DEFAULT_WORKSPACE).create_workspace(name)
     call.answer(created, [f"Created {created.name}. Use it with --workspace {created.name}."])
+
+
+@workspace.command("list")
+@with_invocation
+def list_workspaces(call: Invocation) -> None:
+    """List the workspaces of the server that you may use."""
+    client = call.client_with(call.key())
+    found, here = client.memberships(), client.address.workspace
+    lines = (
+        f"{'*' if each.workspace == here else ' '} {each.workspace}  as {each.name}, with"
+        f" {each.access} access"
+        for each in found
+    )
+    call.answer(found, lines)
 
 
 @workspace.command()

@@ -41,6 +41,7 @@ from workseal.client.home import Home
 from workseal.client.imports import ImportReport, Skipped
 from workseal.client.inboxes import InboxDelivery, InboxNote, Provenance
 from workseal.client.insight import Bottleneck, Insight
+from workseal.client.invitations import Invitation
 from workseal.client.items import InitialNote, Item, ItemCount, ItemFilter, NewItem, PlainItem
 from workseal.client.leases import Lease
 from workseal.client.moves import Advance, Cascade, Move
@@ -110,6 +111,7 @@ __all__ = [
     "InitialNote",
     "Insight",
     "Inspection",
+    "Invitation",
     "Item",
     "ItemCode",
     "ItemCount",

@@ -69,7 +69,7 @@ class Attribution(Record):
     endorser_name: Annotated[str | None, From("endorsedBy", "name")]
 
 
-_ACTORS = Listing("actors", {}, Actor)
+_ACTORS = Listing("actors", {"includeExpired": "Boolean"}, Actor)
 
 
 class Actors(Session):
@@ -87,8 +87,11 @@ class Actors(Session):
         return Actor.parse(data) if data else None
 
     @call
-    async def actors(self, **paging: Unpack[Paging]) -> Page[Actor]:
-        return await _ACTORS.fetch(self, paging)
+    async def actors(
+        self, *, include_expired: bool = False, **paging: Unpack[Paging]
+    ) -> Page[Actor]:
+        """List those who are enrolled. Delegates that have expired come only if asked for."""
+        return await _ACTORS.fetch(self, paging, includeExpired=include_expired)
 
     @call
     async def workers(
@@ -104,6 +107,12 @@ class Actors(Session):
         """List where a key is or was enrolled, among the workspaces that the caller owns."""
         query = f"query($id: ID!) {{ enrolments(id: $id) {{ {selection(Enrolment)} }} }}"
         return [Enrolment.parse(data) for data in await self._field(query, id=did)]
+
+    @call
+    async def memberships(self) -> list[Enrolment]:
+        """List the workspaces of this server that the caller may use."""
+        found = await self._field(f"{{ memberships {{ {selection(Enrolment)} }} }}")
+        return [Enrolment.parse(data) for data in found]
 
     @call
     async def enroll_actor(

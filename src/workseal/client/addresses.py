@@ -39,6 +39,17 @@ class Address:
         return f"{self.server}/graphql/{quote(self.workspace, safe='', errors='replace')}"
 
 
+def workspace_in(url: str) -> str | None:
+    """Return the workspace that a URL names, if it names one."""
+    endpoint = _ENDPOINT.search(url.strip().rstrip("/"))
+    return endpoint[1] if endpoint else None
+
+
+def is_loopback(url: str) -> bool:
+    host = urlsplit(url).hostname or ""
+    return host in ("localhost", "::1") or host.startswith("127.")
+
+
 def _is_server(url: str) -> bool:
     try:
         parts = urlsplit(url)

@@ -21,6 +21,7 @@ from workseal.client.graphs import Graphs
 from workseal.client.imports import Imports
 from workseal.client.inboxes import Inboxes
 from workseal.client.insight import Insights
+from workseal.client.invitations import Invitations
 from workseal.client.items import Items
 from workseal.client.landings import Landings
 from workseal.client.leases import Leases
@@ -59,6 +60,7 @@ class Calls(
     Imports,
     Inboxes,
     Insights,
+    Invitations,
     Items,
     Landings,
     Leases,

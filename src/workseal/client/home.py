@@ -1,4 +1,4 @@
-"""The folder that holds this user's keys, the last server's address and the heads verified."""
+"""The folder that holds this user's keys, and what it remembers of servers and repositories."""
 
 import hashlib
 import json
@@ -6,6 +6,7 @@ import os
 import re
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from workseal.atomic_files import PRIVATE, atomic_write
 from workseal.client.addresses import DEFAULT_URL
@@ -14,8 +15,17 @@ from workseal.identity.errors import IdentityError, WrongDid
 from workseal.identity.keys import Key
 
 OPERATOR = "operator"  # The name of the local user's key, which `workseal serve` makes.
+# The keys that `init` and `join` make. Their actors' names may differ.
+AGENT, REVIEWER, RUNNER = "agent", "reviewer", "runner"
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._@-]{0,99}")
+
+
+class Joined(NamedTuple):
+    """Where a workspace that this home has joined is served, and the key of its person."""
+
+    url: str
+    person: str
 
 
 class Home:
@@ -35,6 +45,23 @@ class Home:
     def save_url(self, url: str) -> None:
         _write(self.path / "url", url)
 
+    def joined(self, workspace: str) -> Joined | None:
+        words = (_read(self._path_for("joined", workspace)) or "").split()
+        return Joined(*words) if len(words) == len(Joined._fields) else None
+
+    def save_joined(self, workspace: str, joined: Joined) -> None:
+        _write(self._path_for("joined", workspace), " ".join(joined))
+
+    def has_set_up(self, repository: Path) -> bool:
+        """Say whether `workseal init` has set up this repository."""
+        return self._path_for("projects", str(repository)).exists()
+
+    def save_set_up(self, repository: Path) -> None:
+        _write(self._path_for("projects", str(repository)), ascii(str(repository)))
+
+    def _path_for(self, folder: str, name: str) -> Path:
+        return self.path / folder / hashlib.sha256(os.fsencode(name)).hexdigest()[:32]
+
     def verified_head(self, url: str) -> str | None:
         """Return the log's head as it was last verified, or restored, at this workspace's URL."""
         return _read(self._head_path(url))
@@ -43,8 +70,7 @@ class Home:
         _write(self._head_path(url), head)
 
     def _head_path(self, url: str) -> Path:
-        url = url.replace("//localhost:", "//127.0.0.1:", 1)
-        return self.path / "heads" / hashlib.sha256(url.encode()).hexdigest()[:32]
+        return self._path_for("heads", url.replace("//localhost:", "//127.0.0.1:", 1))
 
     def key_path(self, name: str) -> Path:
         if not _NAME.fullmatch(name):
@@ -67,8 +93,10 @@ class Home:
     def key(self, name: str) -> Key:
         if key := self.find_key(name):
             return key
-        maker = "workseal serve" if name == OPERATOR else f"workseal actor add {name}"
-        raise SetupError(f"There is no key for {name} in {self.path}. `{maker}` makes one.")
+        raise SetupError(
+            f"There is no key for {name} in {self.path}. Use the name that you were given. If you"
+            " have none, ask whoever runs the workspace for one, or for an invitation."
+        )
 
     def ensure_key(self, name: str) -> Key:
         """Return the key of that name, making it if there is none. A key is never overwritten."""

@@ -29,7 +29,7 @@ def explanation(error: WorksealError) -> Iterator[str]:
     if isinstance(error, Failure):
         yield from (f"  {line}" for line in error.advice)
     if isinstance(error, Unverified) and error.verdict == "ABSENT":
-        yield "  No key was found: add --as NAME, or set WORKSEAL_HOME to the folder that has it."
+        yield "  No key was found. If you were given a name or a WORKSEAL_HOME, use that."
     if isinstance(error, Unreachable):
         yield "  Start a server with `workseal serve`, or name one in WORKSEAL_URL."
 

@@ -24,7 +24,7 @@ _CHECKOUT, _REPORTS = Path("/checkout"), Path("/report")
 _MAX_LINKS = 500
 _ADVICE = (
     "Install bubblewrap (`apt install bubblewrap` or `dnf install bubblewrap`) on a Linux that"
-    " allows user namespaces. Or add --no-sandbox, if you trust the code with your keys."
+    " allows user namespaces. A person who trusts the code with every key can add --no-sandbox."
 )
 
 

@@ -51,7 +51,9 @@ def listen(host: str, port: int) -> socket.socket:
         return socket.create_server((host, port), family=family, backlog=2048)
     except (OSError, OverflowError) as error:
         if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
-            raise StartupError(f"Port {port} is in use. Choose another with --port.") from error
+            raise StartupError(
+                f"Port {port} is in use. Choose another with `workseal serve --port N`."
+            ) from error
         raise StartupError(f"Can't listen on {host}, port {port}: {error}.") from error
 
 

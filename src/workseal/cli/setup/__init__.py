@@ -1,0 +1,1 @@
+"""`init`, and what it finds in a repository and writes there."""
