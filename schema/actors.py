@@ -64,7 +64,7 @@ ActorConnection = connection_type("ActorConnection", Actor, "A page of actors.")
 class ActorInput:
     """An actor to enrol."""
 
-    id: ID = doc("Its DID, such as the did:key that `workseal actor add` makes.")
+    id: ID = doc("Its DID, such as a did:key.")
     name: str = doc("Unique in the workspace; at most 100 characters.")
     kind: ActorKind | None = doc("What it is.", default=ActorKind.AGENT)
     access: Access | None = doc("What it may do.", default=Access.WORK)

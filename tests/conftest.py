@@ -22,7 +22,7 @@ from support.wire import Wire
 from workseal.client import Client, Home, Key
 from workseal.local_neo4j.server import Address, LocalNeo4j
 
-pytest_plugins = ["support.command_line", "support.skips"]
+pytest_plugins = ["support.command_line", "support.projects", "support.skips"]
 
 
 @pytest.fixture(scope="session")

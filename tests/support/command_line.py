@@ -62,7 +62,7 @@ def workseal(home, monkeypatch, capsys):
         with pytest.raises(SystemExit) as exited:
             main()
         outcome = Outcome(exited.value.code, *capsys.readouterr())
-        assert outcome.status == status, outcome
+        assert status in (None, outcome.status), outcome
         return outcome
 
     return run

@@ -148,7 +148,14 @@ def make_history(seed, owner, enrol, connect, steps=70):
     owner.endorse_commit(sha("by hand"), reason="A typo")
 
     act(steps // 3)
+    guests = {name: Key.generate().did for name in ("agent", "reviewer", "runner")}
+    connect(key=Key.generate()).join(owner.invite("guest", with_runner=True), **guests)
+    owner.invite("unwanted")
+    owner.revoke_invitation("unwanted")
+    ask(owner, "updateItem", id="old", patch={"addLinks": ["https://example.org/1", "OLD-1"]})
     since = owner.workspace().seq
+    thief.invite("mole")
+    ask(thief, "updateItem", id="old", patch={"addLinks": ["STOLEN-1"]})
     stolen = teamwork(thief)
     code(thief, "doubted")
     thief.waive_code(patch("let-off"), reason="Trust me")

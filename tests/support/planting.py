@@ -3,6 +3,7 @@
 An id that starts with `v` is verified, and one with `q` is a stranger's or a thief's.
 """
 
+import hashlib
 import json
 import re
 from dataclasses import replace
@@ -36,7 +37,7 @@ OUTSIDE_MARKS = {f"outside{text}" for text in _OUTSIDE.split()}
 # The last inbox note, message and event, after which a subscriber has heard all.
 LAST_WORD = "The last word"
 
-INSIDER, HELPER, CREW, AUTHOR, HOST = (Key.generate() for _ in range(5))
+INSIDER, HELPER, CREW, AUTHOR, HOST, GUEST = (Key.generate() for _ in range(6))
 STRANGERS = ("q", "q-child", "q-parent", "q-blocker")
 _STRANGERS_ITEMS = [
     {text: f"planted{text}" for text in ("title", "description", "type", "metadata")}
@@ -64,6 +65,8 @@ _BEFORE = """
   }
   c: enrollActor(input: {id: "$AUTHOR", name: "author"}) { id }
   d: enrollActor(input: {id: "$HOST", name: "host", kind: HOST}) { id }
+  invite(name: "invited", secretDigest: "$DIGEST") { seq }
+  e: invite(name: "guest", secretDigest: "$DIGEST") { seq }
   stashPlan(slug: "honest", markdown: "# Goal\\noutsideplan") { slug }
   registerDirector(agent: {id: "$LEAD", name: "lead"}) { id }
   CHANNEL: registerWorker(agent: {id: "$CREW", name: "crew", reportsTo: "lead",
@@ -158,7 +161,8 @@ _THIEFS_PART = """
   claimItem(id: "q-stalled") { itemId }
   createItem(input: {id: "q-stolen", title: "plantedstolenitem", type: "specified",
     notes: [{key: "spec", plan: "stolen", heading: "Goal"}]}) { id }
-  updateItem(id: "v", patch: {title: "plantedstolenedit", tags: ["plantedstolenedit"]}) { id }
+  updateItem(id: "v", patch: {title: "plantedstolenedit", tags: ["plantedstolenedit"],
+    addLinks: ["plantedstolenedit"]}) { id }
   reviewNote(id: "$PRAISED", decision: APPROVE, reason: "plantedstolenreview") { id }
   passGate(id: "$GATE", evidence: "plantedstolenevidence") { id }
   STOLEN_GATE: addGate(input: {itemId: "v", kind: EXTERNAL, label: "plantedstolenlabel",
@@ -243,7 +247,8 @@ def planted(wire, setting):
         "LAST_WORD": LAST_WORD,
         **_names_of_code(thief),
     }
-    names |= {name: Key.generate().did for name in ("LEAD", "MOLE", "CUB")}
+    names |= {name: Key.generate().did for name in ("LEAD", "MOLE", "CUB", "A_KEY", "B_KEY")}
+    names["DIGEST"] = hashlib.sha256(b"secret").hexdigest()
     yaml = f"{SCHEMAS}{CODE}{QUARANTINE}public_reads: true\n{setting}"
     stranger = {"authorization": None, "workseal_claimed_name": "plantedname"}
     for sender, variables, fields, headers in (

@@ -20,7 +20,7 @@ GIVEN = {
 MAY_DIFFER = {"Workspace.name", "TaskState.snapshot", "SearchHit.score"}  # Two name the workspace.
 NEED_AN_ID = {"Query.item", "Query.actor", "Query.agent", "Query.channel"}  # Lists lead to them.
 NEED_AN_ID |= {"Query.note", "Query.subgraph", "Query.path"}
-MAY_DIFFER |= {"Query.enrolments", "Actor.revocations"}  # So do these.
+MAY_DIFFER |= {"Query.enrolments", "Query.memberships", "Actor.revocations"}  # So do these.
 LEFT_OUT = MAY_DIFFER | NEED_AN_ID | {"Query.cypher"}
 # `items` gives all that an item has, so other lists of them need not. Messages lie further down.
 DEPTHS = {f"Query.{name}": 0 for name in ("ready", "blocked", "stalled", "gated", "reviewQueue")}

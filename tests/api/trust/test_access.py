@@ -64,6 +64,8 @@ CALLS = {
     "sendInboxNote": 'input: {from: "a", to: "b", body: "text"}',
     "sendMessage": 'channelId: "MADE", body: "text"',
     "setOrchestration": 'itemId: "a", meta: {branch: "fix"}',
+    "invite": f'name: "alice", secretDigest: "{"0" * 64}"',
+    "revokeInvitation": 'name: "alice"',
     "stashPlan": 'slug: "launch", markdown: "# Launch"',
     "undeleteItem": 'id: "a"',
     "updateActor": 'id: "helper", patch: {access: READ}',
@@ -97,6 +99,7 @@ FIRST = {
     "releaseClaim": "claimItem",
     "removeDependency": "addDependency",
     "revokeActor": "delegate",
+    "revokeInvitation": "invite",
     "undeleteItem": "deleteItem",
     "updateActor": "delegate",
 }
@@ -122,7 +125,8 @@ def needed_by(name):
     return needed
 
 
-@pytest.mark.parametrize("name", [name for name in MUTATIONS if name not in CODE_CALLS])
+# `join` is for a key that has no access yet. test_invitations.py has what it takes instead.
+@pytest.mark.parametrize("name", [name for name in MUTATIONS if name not in {*CODE_CALLS, "join"}])
 def test_a_mutation_needs_the_access_that_it_states(
     name, owner, enrol, register, connect, stranger, refuses
 ):

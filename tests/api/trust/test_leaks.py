@@ -19,6 +19,7 @@ from graphql import build_client_schema, build_schema, get_introspection_query
 from support import graphs
 from support.paths import Paths
 from support.planting import (
+    GUEST,
     HOST,
     INSIDER,
     LAST_WORD,
@@ -69,6 +70,7 @@ ARGUMENTS = {
     "Item.workers": ["includeDescendants: true"],
     "Query.ready": ["", 'filter: {tags: ["plantedtag"]}'],
     "Query.search": ['text: "plant"', 'text: "common", filter: {ids: ["v", "q"]}'],
+    "Query.actors": ["includeExpired: true"],
     "Query.actor": ['id: "operator"', 'id: "helper"', 'id: "thief"'],
     "Query.enrolments": ['id: "$THIEF"'],
     "Query.blocked": ["", 'filter: {tags: ["plantedtag"]}'],
@@ -138,6 +140,9 @@ ARGUMENTS = {
     "Mutation.redactNote": ['id: "$HONEST_NOTE", reason: "x"'],
     "Mutation.redactEvent": ['seq: $STOLEN_SEQ, reason: "x"'],
     "Mutation.configure": [f'yaml: "public_reads: true", drop: {json.dumps(NAMES)}'],
+    "Mutation.invite": [f'name: "guest", secretDigest: "{"0" * 64}"'],
+    "Mutation.revokeInvitation": ['name: "guest"'],
+    "Mutation.join": ['name: "invited", secret: "secret", agentId: "$A_KEY", reviewerId: "$B_KEY"'],
     "Mutation.createWorkspace": ['name: "$NEW_NAME"'],
     "Mutation.sendInboxNote": ['input: {from: "q", to: "v-held", body: "x"}'],
     "Mutation.acknowledgeInbox": ['itemId: "v-held", noteIds: ["$STOLEN_INBOX"]'],
@@ -211,6 +216,8 @@ LEFT_OUT = {
     "Item.asOf": {"time"},
     "ItemSnapshot.notes": {"validAt"},
     "Mutation.finishTree": {"trigger", "summary"},
+    "Mutation.invite": {"access", "withRunner", "ttlSeconds"},
+    "Mutation.join": {"runnerId"},
     "Mutation.delegate": {"access", "ttlSeconds"},
     "Mutation.revokeActor": {"compromisedSince"},
     "Mutation.reviewNote": {"reason"},
@@ -245,6 +252,7 @@ ALWAYS_VERIFIED = {
     # These give what the verified caller has just written.
     *("Advance.item", "Advance.event", "Mutation.removeDependency", "Mutation.writeNote"),
     *("Mutation.createItem", "Mutation.createItems", "Mutation.stashPlan", "Mutation.endorse"),
+    *("Mutation.invite", "Mutation.revokeInvitation"),
     *("Mutation.addGate", "Mutation.removeGate", "Mutation.reviewNote", "Mutation.redactNote"),
     *("Mutation.registerDirector", "Mutation.registerWorker", "Mutation.registerSteward"),
     *("InboxDelivery.note", "Mutation.sendMessage", "Mutation.updateAgentSession"),
@@ -341,7 +349,8 @@ def walk(paths, plant, roots, setting, trust="", key=None, **headers):
 
     def workspace(name, is_spent):
         wire, names = plant(setting) if is_spent else shared
-        return replace(wire, key=key or (HOST if name in FOR_HOSTS else wire.key)), names
+        usual = GUEST if name == "Mutation.join" else HOST if name in FOR_HOSTS else wire.key
+        return replace(wire, key=key or usual), names
 
     fields, last = paths.fields(), [f"Mutation.{name}" for name in LAST]
     for name in [name for name in fields if name not in last] + last:
