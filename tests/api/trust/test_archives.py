@@ -118,6 +118,7 @@ def test_a_forger_who_seals_the_file_again_is_caught_by_the_log(history, owner):
         "decision": {"by_person": True},
         "waiver": {"why": "Forged"},
         "endorsement": {"commit": sha("forged")},
+        "invitation": {"access": "OWN"},
     }
     assert {kind for kind, _ in records} == set(alterations)
     assert check(resealed(records)).seq == owner.workspace().seq

@@ -150,3 +150,12 @@ def test_a_note_signature_must_be_the_callers_over_this_very_note(worker, other,
 
     assert write(None) is None
     assert write(signed()) == signed()
+
+
+@pytest.mark.parametrize("minutes", [3, -4])
+def test_the_remedy_for_a_clock_that_is_off_is_the_clock(wire, minutes):
+    body = document("{ viewer { id } }")
+
+    answer = wire.post(body, authorization=wire.proof(body, **lasting(120, minutes * 60)))
+
+    assert error_of(answer)["obstacles"][0]["remedy"].startswith("Set the signer's clock right")

@@ -8,6 +8,7 @@ from workseal.engine.fleet.assignments import AssignItem, HandOff
 from workseal.engine.fleet.mail import AcknowledgeInbox, SendInboxNote, SendMessage
 from workseal.engine.fleet.orchestration import RecordTestResult, UpdateOrchestration
 from workseal.engine.fleet.task_states import ProposeTaskState, UpdateTaskState
+from workseal.engine.trust.invitations import Invite, RevokeInvitation
 from workseal.engine.work.claims import ClaimItem
 from workseal.engine.work.deletion import DeleteItems, UndeleteItem
 from workseal.engine.work.gates import AddGate, PassGate
@@ -122,6 +123,8 @@ def test_an_agent_neither_writes_nor_sheds_a_hosts_note(shop):
 )
 def test_each_record_is_the_fold_of_its_events(shop, kind):
     shop.run(StashPlan("p", "# Plan"))
+    shop.run(Invite("guest", "0" * 64))
+    shop.run(RevokeInvitation("guest"))
     shop.run(PassGate(shop.run(AddGate("a", GateKind.APPROVAL, "Go?", ["bob"]))), "bob")
     shop.run(AssignItem("a", "ann", start=True))
     shop.run(ProposeTaskState("a", 0, constraint(Authority.PROPOSAL)), "ann")

@@ -21,20 +21,20 @@ def by(actor_id, seq):
 
 
 @pytest.mark.parametrize(
-    ("enrolled", "reason", "advises_enrolling"),
+    ("enrolled", "reason", "advises_an_invitation"),
     [
         (None, "is not enrolled", True),
         (replace(ANN, revoked_at=NOW), "was revoked", False),
         (replace(ANN, expires_at=NOW), "has expired", False),
     ],
 )
-def test_a_good_signature_is_not_enough(enrolled, reason, advises_enrolling):
+def test_a_good_signature_is_not_enough(enrolled, reason, advises_an_invitation):
     caller = admit(Caller(Verdict.VERIFIED, "ann"), enrolled, NOW)
 
     [obstacle] = unverified(caller).obstacles
 
     assert (caller.actor, reason in obstacle.message) == (None, True)
-    assert ("actor add" in obstacle.remedy) is advises_enrolling
+    assert ("invitation" in obstacle.remedy) is advises_an_invitation
 
 
 def test_a_delegate_has_no_more_than_its_parent_and_is_of_its_party():
