@@ -7,6 +7,7 @@ import shlex
 import subprocess
 import sys
 from contextlib import chdir
+from datetime import UTC, datetime
 from pathlib import Path
 from unittest.mock import patch
 
@@ -108,19 +109,41 @@ def test_a_pages_examples_run(page, server, demo_export, owner, workspace, bolt,
     if page.name == "graph-model.md":
         add_code()
     settings = {"home": server.home, "url": owner.address.url, "workspace": workspace}
+    then = datetime.now(UTC).isoformat()
     for language, text in examples(page):
         match language:
             case "console":
                 check_transcript(text, settings, is_readme=page.name == "README.md")
             case "graphql":
-                assert all(owner.execute(text).values())
+                assert all(owner.execute(text, {"then": then}).values())
             case "yaml":
                 assert owner.configure(text, drop=["change", "story"]).config == text
             case "cypher":
-                assert bolt(text, workspace=workspace)
+                assert bolt(text, workspace=workspace, then=then)
             case "python":
                 done = run([sys.executable, "-c", text], settings)
                 assert done.returncode == 0, done.stdout
+
+
+def leaves(value):
+    if isinstance(value, dict | list):
+        inner = value.values() if isinstance(value, dict) else value
+        return [leaf for each in inner for leaf in leaves(each)]
+    return [str(value)]
+
+
+def test_each_question_has_the_same_answer_in_graphql_and_in_cypher(
+    demo_export, owner, workspace, bolt
+):
+    owner.restore(io.BytesIO(demo_export))
+    [submitted] = owner.events(item_id="stock", kinds=["item.advanced"]).nodes[1:2]
+    then, found = submitted.attribution.at.isoformat(), examples(ROOT / "docs/questions.md")
+    assert [language for language, _ in found] == ["graphql", "cypher"] * 10
+
+    for (_, graphql), (_, cypher) in zip(found[::2], found[1::2], strict=True):
+        answer = sorted(leaves(owner.execute(graphql, {"then": then})))
+        assert answer, graphql
+        assert answer == sorted(leaves(bolt(cypher, workspace=workspace, then=then))), graphql
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

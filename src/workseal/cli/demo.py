@@ -58,6 +58,7 @@ _ITEMS: list[NewItem] = [
     },
     {
         "id": "payment",
+        "metadata": {"team": "billing"},
         "title": "Charge a card for the cart",
         "description": "A retry must never charge twice.",
         "type": "change",
