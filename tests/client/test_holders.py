@@ -94,3 +94,22 @@ def test_a_revoked_holder_is_replaced_but_a_revoked_agent_is_not(holder, owner, 
     owner.revoke_actor("worker", reason="Gone")
     with refuses("UNVERIFIED"):
         holder()
+
+
+def test_commands_in_two_worktrees_of_a_project_hold_an_item_each(
+    set_up, workseal, tmp_path, monkeypatch
+):
+    set_up.git("worktree", "add", "-q", str(tmp_path / "linked"))
+    for name in "ab":
+        workseal("add", "Work", "--id", name)
+    first = workseal("claim", "--json").json
+
+    monkeypatch.chdir(tmp_path / "linked")
+    second = workseal("claim", "--json").json
+
+    assert (first["itemId"], second["itemId"]) == ("a", "b")
+    assert first["actor"]["actsForId"] == second["actor"]["actsForId"]
+    assert "ALREADY_CLAIMED" in workseal("claim", "a", status=1).err
+    assert "FORBIDDEN" in workseal("release", "a", status=1).err
+    monkeypatch.chdir(set_up.path / "tests")
+    workseal("release", "a")

@@ -12,7 +12,7 @@ import click
 
 from workseal.cli.output import print_json, print_lines
 from workseal.cli.texts import read_dashes
-from workseal.client import Client, Home, Key
+from workseal.client import Client, Home, Key, Unverified
 from workseal.client.addresses import DEFAULT_WORKSPACE, workspace_in
 from workseal.client.home import AGENT, OPERATOR, RUNNER
 from workseal.client.projects import Project
@@ -148,7 +148,22 @@ class Invocation:
         return self.actor is None and self.project is not None and not self.is_person
 
     def _holder(self, client: Client, *, enrol: bool) -> Client:
-        return client
+        """Return the client of this program's own holder, where several programs share one agent.
+
+        That is so for a project's agent, and for any that this coding agent's MCP session acts as.
+        """
+        is_named_by_program = self.actor is not None and not self.is_person
+        if client.key is None or not (self._is_projects_agent or is_named_by_program):
+            return client
+        from workseal.client import holders  # A person's command doesn't need it.
+
+        if is_named_by_program and not holders.has_session(client, self.home, Path()):
+            return client
+        try:
+            key = holders.holder_key(client, self.home, Path(), enrol=enrol)
+        except Unverified:  # The command's own request reports that.
+            return client
+        return self.client_with(key, client.address.workspace) if key else client
 
     def answer(self, value: object, lines: Iterable[str]) -> None:
         """Print `value` under --json, and otherwise `lines`."""
