@@ -58,7 +58,14 @@ class Agent:
         """Its manager."""
         return await reader(info).shown(lookups.AGENT, root.manager_id)
 
-    session_status: SessionStatus = doc("As it, or a maintainer, last said.")
+    @field(SessionStatus)
+    @staticmethod
+    async def session_status(root: agents.Agent, info: Info) -> SessionStatus:
+        """As it, or a maintainer, last said. Once it runs `workseal mcp`, as its sessions are."""
+        if not root.is_followed:
+            return root.session_status
+        return await reader(info).shown(lookups.SESSION_STATUS, root.id) or root.session_status
+
     session_id: str | None = doc("Its client's name for the session.")
     last_activity_at: datetime | None = doc("When its session was last set.")
 

@@ -8,11 +8,11 @@ WHERE {{ shown(this) }} AND actor.revoked_at IS NULL
   AND ($filter.role IS NULL OR this.agent_role = $filter.role)
   AND ($filter.worker_mode IS NULL OR this.worker_mode = $filter.worker_mode)
   AND ($filter.steward_focus IS NULL OR this.steward_focus = $filter.steward_focus)
-  AND ($filter.session_status IS NULL OR this.session_status = $filter.session_status)
+  AND ($filter.session_status IS NULL OR {{ session_status(this) }} = $filter.session_status)
   AND ($filter.reports_to IS NULL OR this.manager_id = $filter.reports_to)
   AND ($filter.has_session IS NULL OR (this.session_id IS NOT NULL) = $filter.has_session)
   AND (NOT $available OR (
-    this.session_status IN ['IDLE', 'RUNNING'] AND actor.access <> 'READ'
+    {{ session_status(this) }} IN ['IDLE', 'RUNNING'] AND actor.access <> 'READ'
     AND coalesce(actor.max_concurrent_tasks > COUNT {
       MATCH (task:Item {workspace: $workspace, holder_id: this.id})
       USING INDEX SEEK task:Item(workspace, holder_id)

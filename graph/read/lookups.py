@@ -10,6 +10,7 @@ from workseal.records.declaration import RecordKind
 from workseal.records.kinds import AGENTS, CLAIMS, GATES, LEASES, ORCHESTRATIONS, PLANS, TASK_STATES
 from workseal.records.rows import maybe
 from workseal.rules.events import Event
+from workseal.rules.fleet.agents import SessionStatus
 from workseal.rules.trust.actors import Actor
 from workseal.rules.work.dependencies import Dependency
 from workseal.rules.work.items import Item, ItemText
@@ -62,6 +63,7 @@ LIVE_LEASES = Lookup("leases/live", lambda rows: [LEASES.codec.decode(row) for r
 PLAN = of_kind(PLANS, "plans/by_slug")
 PROGRESS: Lookup[dict[str, int]] = Lookup("items/progress", dict)
 AGENT = of_kind(AGENTS, "agents/by_id")
+SESSION_STATUS = Lookup("agents/status", SessionStatus)
 CHANNEL = of_kind(AGENTS, "agents/by_channel")
 ORCHESTRATION = of_kind(ORCHESTRATIONS, "orchestration/of_item")
 TASK_STATE = of_kind(TASK_STATES, "task_states/of_item")

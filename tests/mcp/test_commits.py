@@ -1,6 +1,5 @@
 """Submitting a commit and deciding on one through the tools, in a real git repository."""
 
-import json
 
 import pytest
 from support.repositories import Folder
@@ -73,7 +72,7 @@ def test_what_names_the_wrong_commit_or_none_changes_nothing(shop, session, fold
         (reviewer, "APPROVE", {"summary": "Sound."}, "COMMIT_REQUIRED"),
         (reviewer, "APPROVE", {"summary": "Sound.", "commit": "main"}, "STALE_COMMIT"),
         (reviewer, "APPROVE", {"commit": commit}, "needs a summary"),
-        (twin, "APPROVE", {"summary": "Sound.", "commit": commit}, "--as reviewer"),
+        (twin, "APPROVE", {"summary": "Sound.", "commit": commit}, "are one party"),
     )
 
 
@@ -103,7 +102,8 @@ def test_the_stop_hook_asks_an_author_for_a_commit_and_a_reviewer_for_a_decision
     shop, session, workseal, folder
 ):
     def reminder(name):
-        return json.loads(workseal("hook", "stop", "--as", name, stdin=b"{}").out)["reason"]
+        answer = workseal("hook", "stop", "--as", name, stdin=b"{}").json
+        return answer["hookSpecificOutput"]["additionalContext"]
 
     for name in ("agent", "critic"):
         session(name)("get_context")

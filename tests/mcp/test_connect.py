@@ -26,15 +26,6 @@ def write(workseal, project):
     return lambda *more, status=0: workseal(*command, *more, status=status)
 
 
-@pytest.fixture
-def hook(workseal):
-    def run(event, **given):
-        out = workseal("hook", event, "--as", "agent", stdin=json.dumps(given).encode()).out
-        return json.loads(out) if out else None
-
-    return run
-
-
 def test_writing_keeps_what_is_there_and_repeats_nothing(write, project, owner):
     theirs = {"hooks": [{"type": "command", "command": "say é"}]}
     (project / SERVERS).write_text(json.dumps({"mcpServers": {"db": {"command": "db"}}}))
@@ -155,8 +146,9 @@ def test_a_session_is_briefed_and_reminded_once(hook, workseal, owner, monkeypat
 
     assert hook("stop", session_id="1", stop_hook_active=True) is None
     reminder = hook("stop", session_id="1")
-    assert reminder["decision"] == "block"
-    assert "'evidence', 'retrospective'" in reminder["reason"]
+    assert list(reminder) == ["hookSpecificOutput"]
+    assert reminder["hookSpecificOutput"]["hookEventName"] == "Stop"
+    assert "'evidence', 'retrospective'" in reminder["hookSpecificOutput"]["additionalContext"]
     assert hook("stop", session_id="1") is None
     assert hook("stop", session_id="2") == reminder
     monkeypatch.setattr(hooks, "COOLDOWN_SECONDS", 0)

@@ -53,10 +53,10 @@ def test_sessions_of_one_name_work_apart_but_cannot_review_each_other(owner, ses
     assert owner.details(a).claim.actor.acts_for_id == owner.actor("agent").id
     one("advance_item", item_id=a, trigger="SUBMIT")
     two("claim_item", item_id=b, release=True)
-    assert "--as reviewer" in two("claim_item", item_id=a, is_error=True)
-    assert "--as reviewer" in two("claim_item", review=True)
+    assert "are one party" in two("claim_item", item_id=a, is_error=True)
+    assert "are one party" in two("claim_item", review=True)
     two("manage_notes", item_id=a, key="verdict", body="Fine by me")
-    assert "--as reviewer" in two("advance_item", item_id=a, trigger="COMPLETE", is_error=True)
+    assert "are one party" in two("advance_item", item_id=a, trigger="COMPLETE", is_error=True)
     assert reviewer("claim_item", review=True).startswith(f"Claimed {a}.")
     reviewer("manage_notes", item_id=a, key="verdict", body="Fine")
     assert "done" in reviewer("advance_item", item_id=a, trigger="COMPLETE")

@@ -1,161 +1,172 @@
-"""The settings that make a coding agent start `workseal mcp` and run the hooks.
+"""The settings that make each coding agent start `workseal mcp` and run the hooks."""
 
-The files belong to the user, so they are read strictly, and whatever else they hold is kept.
-"""
-
-import json
 import os
 import shlex
+import shutil
 import sys
-from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-from workseal.atomic_files import atomic_write
-from workseal.cli.texts import read_text
 from workseal.client import Home
 from workseal.client.addresses import Address
+from workseal.client.claims import MAX_WAIT_SECONDS
+from workseal.client.home import AGENT
 from workseal.client.wire import Json
-from workseal.render.errors import Failure
 
-SERVERS_FILE, HOOKS_FILE = ".mcp.json", ".claude/settings.local.json"
+TITLE = "workseal"  # The server's name in the settings.
+# -P keeps the project's own folder off the import path, where it could stand in for a library.
+MODULE = ["-P", "-m", "workseal.cli"]
 # By event: the name of our hook, and its matcher. With no matcher, SessionStart also runs after a
 # resume, a clear and a compaction.
-_HOOKS = {
+HOOKS: dict[str, tuple[str, Json]] = {
     "SessionStart": ("session-start", {}),
     "PostToolUse": ("plan", {"matcher": "ExitPlanMode"}),
     "Stop": ("stop", {}),
 }
-# -P keeps the project's own folder off the import path, where it could stand in for a library.
-_MODULE = ["-P", "-m", "workseal.cli"]
-
-_UNTOUCHED = "Nothing was changed. Mend it, or leave out --write and copy the settings by hand."
 
 
 @dataclass(frozen=True, slots=True)
-class AgentSettings:
-    files: dict[str, Json]  # What each file should hold, by its path in the project.
-    identity: list[str]  # The options that name the agent and its workspace.
+class CodingAgent:
+    title: str
+    signs: tuple[str, ...]  # Files that show that a repository is used with it.
+    programs: tuple[str, ...]
+    servers_file: str
+    servers_key: str = "mcpServers"
+    server: Json = field(default_factory=dict)  # What its entry needs besides the command.
+    defaults: Json = field(default_factory=dict)  # Keys for the top of that file, if it lacks them.
+    arguments: tuple[str, ...] = ()
+    events: tuple[str, ...] = ()
+    hooks_file: str = ""
+    own_hooks_file: str = ""  # For hooks with this machine's paths, if it has such a file.
+    takes_comments: bool = True
+    then: str = ""  # What a person must do before it uses the settings.
 
 
-def agent_settings(home: Home, name: str, workspace: str | None, title: str) -> AgentSettings:
-    """Build the settings for the agent `name`. `title` is the server's name in them."""
-    home.key_path(name)  # This refuses a name that could never have a key.
-    address = Address.parse(home.url(), workspace)
-    identity = ["--as", name, "--workspace", address.workspace]
-    environment = {"WORKSEAL_HOME": str(home.path.absolute())}
-    if os.environ.get("WORKSEAL_URL"):  # Otherwise it follows the last server started.
-        environment["WORKSEAL_URL"] = address.server
-    server = {"command": sys.executable, "args": [*_MODULE, "mcp", *identity], "env": environment}
+CODING_AGENTS = {
+    "claude-code": CodingAgent(
+        "Claude Code",
+        signs=(".claude", "CLAUDE.md"),
+        programs=("claude",),
+        servers_file=".mcp.json",
+        events=tuple(HOOKS),
+        hooks_file=".claude/settings.json",
+        own_hooks_file=".claude/settings.local.json",
+        takes_comments=False,
+    ),
+    "codex": CodingAgent(
+        "Codex",
+        signs=(".codex",),
+        programs=("codex",),
+        servers_file=".codex/config.toml",
+        servers_key="mcp_servers",
+        server={
+            # It passes a server no other variables than these.
+            "env_vars": [f"WORKSEAL_{name}" for name in ("HOME", "URL", "ACTOR", "WORKSPACE")],
+            "startup_timeout_sec": 30,
+            "tool_timeout_sec": MAX_WAIT_SECONDS + 30,
+            # Otherwise `codex exec` cancels each call that can overwrite something.
+            "default_tools_approval_mode": "approve",
+        },
+        # It would begin without our tools after a second. Making the server `required` would stop
+        # Codex for a teammate who hasn't installed Workseal.
+        defaults={"mcp_optional_startup_grace_ms": 30_000},
+        events=("SessionStart", "Stop"),
+        hooks_file=".codex/hooks.json",
+        takes_comments=False,
+        then="It reads them once you trust this project, and runs the hooks once you do in /hooks.",
+    ),
+    "cursor": CodingAgent(
+        "Cursor",
+        signs=(".cursor", ".cursorrules"),
+        programs=("cursor", "cursor-agent"),
+        servers_file=".cursor/mcp.json",
+        server={"type": "stdio"},
+        arguments=("--project", "${workspaceFolder}"),  # It may start a server in any folder.
+    ),
+    "gemini": CodingAgent(
+        "Gemini CLI",
+        signs=(".gemini", "GEMINI.md"),
+        programs=("gemini",),
+        servers_file=".gemini/settings.json",
+        events=("SessionStart",),
+        hooks_file=".gemini/settings.json",
+    ),
+    "vscode": CodingAgent(
+        "VS Code",
+        signs=(".vscode", ".github/copilot-instructions.md"),
+        programs=("code",),
+        servers_file=".vscode/mcp.json",
+        servers_key="servers",
+        server={"type": "stdio", "cwd": "${workspaceFolder}"},
+    ),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Launch:
+    """How a coding agent runs `workseal`, and as whom."""
+
+    name: str
+    workspace: str
+    program: tuple[str, ...]
+    options: tuple[str, ...]
+    environment: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def is_portable(self) -> bool:
+        return not self.environment
+
+    @classmethod
+    def in_project(
+        cls, projects_workspace: str, name: str = AGENT, workspace: str = ""
+    ) -> "Launch":
+        """The project's file says the rest, so the settings suit any machine and worktree."""
+        options = ["--as", name] if name != AGENT else []
+        options += ["--workspace", workspace] if workspace not in ("", projects_workspace) else []
+        return cls(name, workspace or projects_workspace, ("workseal",), tuple(options))
+
+    @classmethod
+    def on_this_machine(cls, home: Home, name: str, address: Address, is_named: bool) -> "Launch":
+        """`is_named` says whether the server was named. If not, it follows the last one started."""
+        environment = {"WORKSEAL_HOME": str(home.path.absolute())}
+        environment |= {"WORKSEAL_URL": address.server} if is_named else {}
+        options = ("--as", name, "--workspace", address.workspace)
+        return cls(name, address.workspace, (sys.executable, *MODULE), options, environment)
+
+    def server(self, *arguments: str) -> Json:
+        command, *before = self.program
+        entry: Json = {"command": command, "args": [*before, "mcp", *self.options, *arguments]}
+        return entry | ({"env": self.environment} if self.environment else {})
+
+    def hook(self, name: str, kind: str) -> str:
+        variables = ["env", *map("=".join, self.environment.items())] if self.environment else []
+        client = ["--client", kind] if kind != "claude-code" else []
+        return shlex.join([*variables, *self.program, "hook", name, *client, *self.options])
+
+
+def settings_for(kind: str, launch: Launch) -> dict[str, Json]:
+    """Return what each file should hold, by its path in the project."""
+    agent = CODING_AGENTS[kind]
+    server = launch.server(*agent.arguments) | agent.server
     files: dict[str, Json] = {
-        SERVERS_FILE: {"mcpServers": {title: server}},
-        HOOKS_FILE: {"hooks": _hooks(environment, identity)},
+        agent.servers_file: agent.defaults | {agent.servers_key: {TITLE: server}}
     }
-    return AgentSettings(files, identity)
+    for event in agent.events:
+        name, matcher = HOOKS[event]
+        group = matcher | {"hooks": [{"type": "command", "command": launch.hook(name, kind)}]}
+        files.setdefault(hooks_file(agent, launch), {}).setdefault("hooks", {})[event] = [group]
+    return files
 
 
-def _hooks(environment: dict[str, str], identity: list[str]) -> Json:
-    program = ["env", *map("=".join, environment.items()), sys.executable, *_MODULE, "hook"]
-    return {
-        event: [
-            matcher
-            | {"hooks": [{"type": "command", "command": shlex.join([*program, name, *identity])}]}
-        ]
-        for event, (name, matcher) in _HOOKS.items()
-    }
+def hooks_file(agent: CodingAgent, launch: Launch) -> str:
+    return agent.hooks_file if launch.is_portable else agent.own_hooks_file or agent.hooks_file
 
 
-def merge_into_project(project: Path, settings: AgentSettings, *, overwrite: bool) -> list[str]:
-    """Add the settings to a project's files, and return the paths that changed.
-
-    Both files are read and checked before either is written.
-    """
-    files, identity = settings.files, settings.identity
-    before = {project / file: _read_settings(project / file) for file in files}
-    after = deepcopy(before)
-
-    path = project / SERVERS_FILE
-    servers = _section(path, after[path], "mcpServers", {})
-    for title, server in files[SERVERS_FILE]["mcpServers"].items():
-        entry = _section(path, servers, title, {})
-        ours = server["args"]
-        if _section(path, dict(entry), "args", [])[: len(ours)] == ours:
-            server = server | {"args": entry["args"]}  # Options that its user has added stay.
-        elif overwrite:
-            entry.clear()
-        elif entry.keys() & {"command", "url"}:
-            raise Failure(
-                f"{path} already has a server named {title}, with another command or workspace.",
-                "Nothing was changed. Add --overwrite to replace it.",
-            )
-        entry |= server | {"env": _section(path, entry, "env", {}) | server["env"]}
-
-    path = project / HOOKS_FILE
-    hooks = _section(path, after[path], "hooks", {})
-    for event, [group] in files[HOOKS_FILE]["hooks"].items():
-        ending = shlex.join([*_MODULE, "hook", _HOOKS[event][0], *identity])
-        _add_or_update_hook(_section(path, hooks, event, []), group, ending)
-
-    changed = [path for path in after if after[path] != before[path]]
-    for path in changed:
-        _write_settings(path, after[path])
-    return [str(path) for path in changed]
-
-
-def _section(path: Path, settings: Json, key: str, empty: Json | list[Any]) -> Any:
-    """Return `settings[key]`, adding `empty` if it is missing. Refuse a value of another type."""
-    if not isinstance(settings.setdefault(key, empty), type(empty)):
-        raise _malformed(path, f"{key} is not {'a list' if empty == [] else 'an object'}")
-    return settings[key]
-
-
-def _add_or_update_hook(groups: list[Any], ours: Json, ending: str) -> None:
-    """Update in place the hook whose command has this ending, or else add ours."""
-    for group in groups:
-        listed = group.get("hooks") if isinstance(group, dict) else None
-        for hook in listed if isinstance(listed, list) else ():
-            if isinstance(hook, dict) and str(hook.get("command")).endswith(ending):
-                hook |= ours["hooks"][0]
-                return
-    groups.append(ours)
-
-
-def _read_settings(path: Path) -> Json:
-    if not os.path.exists(path):  # noqa: PTH110 - Unlike Path's, it never raises.
-        return {}
-    if not path.is_file():
-        raise _malformed(path, "it is not a file")
-    try:
-        text = read_text(str(path), may_be_empty=True)
-        settings = json.loads(text.strip() or "{}", object_pairs_hook=_without_repeated_keys)
-        # Check that it can be saved.
-        json.dumps(settings, allow_nan=False, ensure_ascii=False).encode()
-    except (ValueError, RecursionError) as error:
-        raise _malformed(path, f"it is not plain JSON ({error})") from None
-    if not isinstance(settings, dict):
-        raise _malformed(path, "it is not a JSON object")
-    return settings
-
-
-def _malformed(path: Path, why: str) -> Failure:
-    return Failure(f"{path} can't be used: {why}.", _UNTOUCHED)
-
-
-def _write_settings(path: Path, settings: Json) -> None:
-    """Replace a file in one step. A link stays a link, and a file keeps its permissions."""
-    target = Path(os.path.realpath(path))
-    text = json.dumps(settings, indent=2, ensure_ascii=False) + "\n"
-    try:
-        target.parent.mkdir(exist_ok=True)
-        with atomic_write(target, mode=None) as file:
-            file.write(text.encode())
-    except OSError as error:
-        raise Failure(f"{path} can't be written: {error.strerror}.") from None
-
-
-def _without_repeated_keys(pairs: list[tuple[str, Any]]) -> Json:
-    """Writing back an object with a repeated key would lose one of its values."""
-    if len(found := dict(pairs)) < len(pairs):
-        raise ValueError("a key is repeated")
-    return found
+def found_in(folder: Path) -> list[str]:
+    """Return the coding agents that this repository or the PATH shows signs of. It runs none."""
+    return [
+        kind
+        for kind, agent in CODING_AGENTS.items()
+        if any(os.path.lexists(folder / sign) for sign in agent.signs)
+        or any(map(shutil.which, agent.programs))
+    ]

@@ -38,6 +38,9 @@ class Agent(Record):
 
 AGENT = selection(Agent)
 
+# With this session id, an IDLE agent's status follows its MCP sessions.
+FOLLOWED_SESSION = "workseal-mcp"
+
 
 class AgentOptions(TypedDict, total=False):
     reports_to: str | None

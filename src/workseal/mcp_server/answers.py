@@ -1,6 +1,7 @@
 """Keeping an answer small, and saying what was left out of it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from enum import Enum, auto
 from typing import Any
 
 from workseal.client import Client, Item, Page, Refused
@@ -15,9 +16,20 @@ MAX_TEXT = 14_000
 _MAX_ROW_LENGTH = 180
 
 SAME_PARTY_HINT = (
-    "All sessions of {name} are one party. A review needs a session under another name, such as"
-    " `workseal mcp --as reviewer`."
+    "All sessions and sub-agents of {name} are one party, and can't review each other's work."
+    " Leave that to a reviewer, and take other work."
 )
+
+
+class Effect(Enum):
+    """The most that a tool can do, which its annotations tell the client."""
+
+    READS = auto()
+    ADDS = auto()
+    OVERWRITES = auto()  # It can replace, remove or cancel something.
+
+
+Tools = dict[Callable[..., Lines], Effect]
 
 
 def as_text(lines: Iterable[str]) -> str:

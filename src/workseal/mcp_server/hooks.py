@@ -1,55 +1,81 @@
-"""Answers Claude Code's hooks: a session starts, a plan is accepted, or the model stops."""
+"""Answers a coding agent's hooks: a session starts, a plan is accepted, or the model stops."""
 
 import hashlib
 import re
 import time
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from pathlib import Path
 
-from workseal.client import Client, Home
+from workseal.client import Client, Home, Refused, holders, programs
 from workseal.client.wire import Json
-from workseal.mcp_server.answers import as_text, briefing_lines
-from workseal.mcp_server.session import (
-    HeldItem,
-    agent_client,
-    ensure_enrolled,
-    held_items,
-)
-from workseal.mcp_server.session_files import SessionFiles
+from workseal.mcp_server.answers import as_text
+from workseal.mcp_server.enrolling import Surroundings, agent_client, ensure_enrolled
+from workseal.mcp_server.held import HeldItem, held_items
 from workseal.render.words import counted
+from workseal.text.quoting import own_lines
+from workseal.text.tokens import CHARACTERS_A_TOKEN
 
 COOLDOWN_SECONDS = 1800
+# Claude Code and Codex cut a text of over 10,000 characters. No character is less than a byte.
+MOST_BYTES = 9_500
+
+_MOST_BRIEFED = 4
+_MOST_NAMED = 20
+_READ_FIRST = "The host's state binds you: before you work on an item, read it with get_context."
 
 
 @dataclass(frozen=True, slots=True)
 class _Hook:
-    client: Client
-    agent_id: str
-    files: SessionFiles
+    agent: Client
+    client: Client  # The session's holder's if that is live, and otherwise the agent's.
+    kind: str  # Of the coding agent.
     given: Json
+    reminded: Path  # Touched at each reminder to this conversation.
 
     def held(self) -> list[HeldItem]:
-        """Return what this session holds or, failing that, what its agent holds."""
-        delegate_id = self.files.delegate_id()
-        own = held_items(self.client, delegate_id) if delegate_id else []
-        return own or held_items(self.client, self.agent_id)
+        return held_items(self.client)[:_MOST_NAMED]
 
 
 def _session_start(hook: _Hook) -> Json:
-    lines = []
-    for held in hook.held():
-        lines += [f"Workseal: you hold {held.item_id}.", *briefing_lines(hook.client, held.item_id)]
-    if not lines:
+    if not (ids := [held.item_id for held in hook.held()]):
         ready = counted(hook.client.ready(first=0, count_total=True).total_count or 0, "item")
-        lines = [f"Workseal: you hold nothing. Ready: {ready}. Its tool claim_item takes the next."]
-    return _context("SessionStart", as_text(lines))
+        text = f"Workseal: you hold nothing. Ready: {ready}. Its tool claim_item takes the next."
+        return _context("SessionStart", text)
+    briefed, parts = ids[:_MOST_BRIEFED], [f"Workseal: you hold {', '.join(ids)}."]
+    if rest := ids[_MOST_BRIEFED:]:
+        parts.append(f"There is no room to brief you on {', '.join(rest)}. {_READ_FIRST}")
+    for index, item_id in enumerate(briefed):
+        room = (MOST_BYTES - _size("\n".join(parts))) // (len(briefed) - index)
+        parts.append(_briefing(hook.client, item_id, room - 1))
+    return _context("SessionStart", "\n".join(parts))
+
+
+def _briefing(client: Client, item_id: str, room: int) -> str:
+    """Return a briefing of at most `room` bytes, with the host's state whole, or say why not."""
+    tokens = int(room / CHARACTERS_A_TOKEN)
+    while True:
+        try:
+            text = as_text(own_lines(client.briefing(item_id, max_tokens=tokens).text))
+        except Refused as refused:
+            if refused.code != "BUDGET_TOO_SMALL":
+                return as_text([f"No briefing for {item_id}: {refused}"])
+            return f"The briefing for {item_id} is too long to show here. {_READ_FIRST}"
+        if _size(text) <= room:
+            return text
+        tokens = int(0.9 * min(tokens, len(text) / CHARACTERS_A_TOKEN) * room / _size(text))
+
+
+def _size(text: str) -> int:
+    return len(text.encode(errors="replace"))
 
 
 def _plan(hook: _Hook) -> Json | None:
     match hook.given:
         # The response comes first, since the user may have edited the plan before accepting it.
         case {"tool_response": {"plan": str(plan)}} | {"tool_input": {"plan": str(plan)}} if plan:
-            slug = hook.client.stash_plan(_slug(plan), plan).slug
+            slug = hook.agent.stash_plan(_slug(plan), plan).slug
             advice = "create_work_tree can copy its sections into notes."
             return _context("PostToolUse", f"Workseal stashed this plan as {slug}: {advice}")
     return None
@@ -62,32 +88,52 @@ def _slug(plan: str) -> str:
 
 
 def _stop(hook: _Hook) -> Json | None:
-    session_id = str(hook.given.get("session_id"))
-    is_cooling = time.time() - hook.files.reminded_at(session_id) < COOLDOWN_SECONDS
-    if hook.given.get("stop_hook_active") or is_cooling or not (held := hook.held()):
+    if hook.given.get("stop_hook_active") or _awaits_tasks(hook.given) or _is_cooling(hook):
         return None
-    lines = [line for each in held for line in _reminder(hook.client, each)]
-    hook.files.record_reminder(session_id)
+    if not (held := hook.held()):
+        return None
     advice = "Finish with advance_item, or use hand_off. If you await the user, just stop."
-    return {"decision": "block", "reason": as_text([*lines, advice])}
+    text = as_text(line for each in held for line in _reminder(hook.client, each))
+    if _size(f"{text}\n{advice}") > MOST_BYTES:
+        ids = ", ".join(each.item_id for each in held)
+        text = f"Workseal: you still hold {ids}. get_context says what an item owes."
+    with suppress(OSError):  # At worst it reminds again.
+        hook.reminded.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        hook.reminded.touch()
+    if hook.kind == "codex":  # It has no other way to tell the model something at a stop.
+        return {"decision": "block", "reason": f"{text}\n{advice}"}
+    return _context("Stop", f"{text}\n{advice}")
+
+
+def _awaits_tasks(given: Json) -> bool:
+    """Whether a sub-agent or a command still runs. The model is woken when it ends."""
+    tasks = given.get("background_tasks")
+    return isinstance(tasks, list) and any(
+        not isinstance(task, dict) or task.get("status") in (None, "running", "pending")
+        for task in tasks
+    )
+
+
+def _is_cooling(hook: _Hook) -> bool:
+    with suppress(OSError):
+        return time.time() - hook.reminded.stat().st_mtime < COOLDOWN_SECONDS
+    return False
 
 
 def _reminder(client: Client, held: HeldItem) -> Iterator[str]:
     yield f"Workseal: you still hold {held.item_id}."
-    details = client.details(held.item_id, first=0)
-    is_reviewing = details.item.role == "REVIEW"
     owed = [
         repr(note.key)
-        for note in details.expected_notes
-        if not note.is_met and (note.role == "REVIEW") == is_reviewing
+        for note in client.details(held.item_id, first=0).expected_notes
+        if not note.is_met and (note.role == "REVIEW") == held.is_review
         if note.required or "retrospective" in note.key
     ]
     if owed:
         yield f"It still owes the notes {', '.join(owed)}."
     lacking = {each.code for each in client.obstacles(held.item_id, "COMPLETE")}
-    if "APPROVAL_MISSING" in lacking:
+    if "APPROVAL_MISSING" in lacking and held.is_review:
         yield "It needs your decision: APPROVE or REQUEST_CHANGES."
-    elif "COMMIT_REQUIRED" in lacking and not is_reviewing:
+    elif "COMMIT_REQUIRED" in lacking and not held.is_review:
         yield "It needs a commit: commit your work, and SUBMIT it."
     if held.unread_count:
         yield f"It has {counted(held.unread_count, 'unread note')}."
@@ -105,10 +151,29 @@ HOOKS: dict[str, Callable[[_Hook], Json | None]] = {
 
 
 def answer_hook(
-    event: str, given: Json, home: Home, name: str, workspace: str | None
+    event: str,
+    given: Json,
+    kind: str,
+    home: Home,
+    name: str,
+    workspace: str | None,
+    around: Surroundings,
 ) -> Json | None:
-    """Return what to tell Claude Code about one of `HOOKS`, or None if there is nothing to say."""
-    with agent_client(home, name, workspace, retry_seconds=0) as client:
-        files = SessionFiles(home, name, client.address.url)
-        agent = ensure_enrolled(client, name, home)
-        return HOOKS[event](_Hook(client, agent.id, files, given))
+    """Return what to tell a coding agent about one of `HOOKS`, or None if there is nothing."""
+    around.start_server_if_down()
+    conversation = str(given.get("session_id") or "")
+    with ExitStack() as stack:
+        agent = client = stack.enter_context(agent_client(home, name, workspace, around, 0))
+        actor = ensure_enrolled(agent, name, home, around)
+        # A session's first hook may run before its MCP process, which then finds this slot.
+        slots = holders.slots_of(agent, home, around.folder)
+        slot = slots.reserve(programs.starting_this_process(kind, conversation))
+        holder = holders.holder_in(slot, slots, agent)
+        is_live = holder.lasts()
+        if not is_live and holder.enrolled and agent.claims_of(holder.key.did):
+            is_live = bool(holder.delegate(agent))
+        if is_live:
+            client = stack.enter_context(Client(agent.address.url, key=holder.key, retry_seconds=0))
+        subject = ascii((actor.id, agent.address.url, conversation)).encode()
+        reminded = home.path / "sessions" / hashlib.sha256(subject).hexdigest()[:24]
+        return HOOKS[event](_Hook(agent, client, kind, given, reminded))

@@ -1,28 +1,22 @@
 """The tools that create and edit items. Their docstrings are what the model reads."""
 
-from typing import Any, Literal, cast
+from typing import Annotated, Any, cast
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, Field
 
 from workseal.client import NewItem
 from workseal.client.enums import DependencyKind
-from workseal.mcp_server.answers import MAX_ROWS, Lines, item_rows
+from workseal.mcp_server.answers import MAX_ROWS, Effect, Lines, Tools, item_rows
 from workseal.mcp_server.session import Session
+from workseal.render.errors import Failure
 from workseal.render.words import counted, split_names
 from workseal.render.work import dependency_line
 
 _TAG_FIELDS = ("tags", "remove_tags", "replace_tags")
+_CLEARABLE = {"description", "replace_tags"}
 
 
-class _Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid")  # A misspelt field must not be lost in silence.
-
-    def given(self) -> dict[str, Any]:
-        fields = self.model_dump(exclude_unset=True)
-        return fields | {name: split_names(fields[name]) for name in _TAG_FIELDS if name in fields}
-
-
-class Section(_Strict):
+class Section(BaseModel):
     """A note copied from under a heading of a stashed plan."""
 
     key: str
@@ -30,13 +24,27 @@ class Section(_Strict):
     heading: str
 
 
-class Fields(_Strict):
+class Fields(BaseModel):
     title: str = ""
     description: str = ""
     type: str = ""
-    priority: Literal[0, 1, 2, 3, 4] = 2
+    priority: Annotated[int, Field(ge=0, le=4)] | None = None
     tags: list[str] = []
     parent_id: str = ""
+
+    def given(self) -> dict[str, Any]:
+        """Return the fields that were given, less the empty ones that a model adds as filler.
+
+        An empty description or replace_tags clears what is there, but not among other filler.
+        """
+        fields = self.model_dump(exclude_unset=True)
+        empty = {name for name, value in fields.items() if value in ("", [])}
+        filler = set() if empty <= _CLEARABLE else empty
+        return {
+            name: split_names(value) if name in _TAG_FIELDS else value
+            for name, value in fields.items()
+            if name not in filler
+        }
 
 
 class Changes(Fields):
@@ -53,7 +61,10 @@ class Planned(Fields):
 
 def create_work_tree(session: Session, items: list[Planned]) -> Lines:
     """Create one item or a whole plan, all or nothing. parent_id and blocked_by take the id of an
-    existing item, or the ref of one in this call. Priority 0 is the most urgent."""
+    existing item, or the ref of one in this call. Priority 0 is the most urgent, and 2 the
+    default."""
+    if untitled := [index for index, item in enumerate(items) if not item.title]:
+        raise Failure(f"items[{untitled[0]}] needs a title.")
     created = session.client.create_items(cast(NewItem, item.given()) for item in items)
     yield f"Created {counted(len(created), 'item')}, in the order given."
     yield from item_rows(created[:MAX_ROWS])
@@ -83,4 +94,8 @@ def manage_dependencies(
         yield dependency_line(session.client.add_dependency(from_id, to_id, kind))
 
 
-TOOLS = (create_work_tree, manage_items, manage_dependencies)
+TOOLS: Tools = {
+    create_work_tree: Effect.ADDS,
+    manage_items: Effect.OVERWRITES,
+    manage_dependencies: Effect.OVERWRITES,
+}

@@ -6,24 +6,42 @@ from typing import Any, cast, get_args
 from graphql import GraphQLError, OperationDefinitionNode, OperationType, parse
 
 from workseal.client import ItemFilter
-from workseal.client.enums import MergeStatus, Role, Way
+from workseal.client.enums import MergeStatus, Outcome, Role, Way
 from workseal.client.pages import TrustedPaging
+from workseal.client.wire import Json, api_name
 from workseal.mcp_server.answers import (
     MAX_ROWS,
     MAX_TEXT,
+    Effect,
     Lines,
+    Tools,
     excerpt,
     first_rows,
     item_rows,
     page_summary,
     row,
 )
+from workseal.mcp_server.arguments import value_of
 from workseal.mcp_server.session import Session
 from workseal.render.errors import Failure
 from workseal.render.trust import author
 from workseal.render.words import counted, split_names
 from workseal.render.work import edge_line, note_heading, path_lines
 from workseal.text.quoting import QUOTE, own_lines
+
+_DEEPEST_FILTER = 20
+_FILTER_MEMBERS: Json = {
+    **{name: {"type": "string"} for name in ("ids", "types", "tags")},
+    "priorities": {"type": "integer"},
+    "roles": {"type": "string", "enum": get_args(Role)},
+    "outcomes": {"type": "string", "enum": get_args(Outcome)},
+    "mergeStatuses": {"type": "string", "enum": get_args(MergeStatus)},
+}
+_FILTER_FIELDS: Json = {
+    **{name: {"type": "array", "items": member} for name, member in _FILTER_MEMBERS.items()},
+    "complexityMax": {"type": "integer"},
+    "topLevel": {"type": "boolean"},
+}
 
 
 def paging(limit: int, after: str) -> TrustedPaging:
@@ -40,9 +58,9 @@ def get_context(session: Session, item_id: str = "", max_tokens: int = 4000) -> 
     """With item_id, its briefing: the goal, the host's constraints, notes written and owed, unread
     inbox notes and your next moves. Without, who you are and what you hold."""
     if item_id:
-        yield from own_lines(session.client.briefing(item_id, max_tokens=max_tokens).text)
+        yield from own_lines(session.client.briefing(item_id, max_tokens=max_tokens or None).text)
         return
-    yield f"You are {session.name}, acting for {session.agent_name}."
+    yield f"You are {session.identity.holder.name}, acting for {session.agent.name}."
     held = [each.item_id for each in session.held_items()]
     yield f"You hold {counted(len(held), 'item')}."
     if held:
@@ -101,8 +119,23 @@ def query_items(
         wanted = queue_filter(under, tag, review=False)
         wanted["roles"] = [role] if role else None
         wanted["merge_statuses"] = [merge_status] if merge_status else None
-        wanted["and_"] = [cast(ItemFilter, filter)] if filter else None
+        wanted["and_"] = [cast(ItemFilter, _understood(filter))] if filter else None
         yield from _list(session, query, wanted, blocked, limit, after)
+
+
+def _understood(filter: Any, depth: int = 0) -> Any:
+    """Read a filter's values as arguments are read. The server refuses what is still wrong."""
+    if depth > _DEEPEST_FILTER or not isinstance(filter, dict | list):
+        return filter
+    if isinstance(filter, list):
+        return [_understood(each, depth + 1) for each in filter]
+    read = dict(filter)
+    for name, value in filter.items():
+        if schema := _FILTER_FIELDS.get(api_name(name)):
+            read[name] = value_of(value, schema, f"filter.{name}")
+        elif name != "metadata":
+            read[name] = _understood(value, depth + 1)
+    return {name: value for name, value in read.items() if value not in (None, "")}
 
 
 def _list(
@@ -171,4 +204,6 @@ def query_graphql(session: Session, query: str, variables: dict[str, Any] | None
     yield from excerpt(text, MAX_TEXT, "Select fewer fields, or lower `first`.")
 
 
-TOOLS = (get_context, get_next_item, query_items, query_notes, query_graphql)
+TOOLS: Tools = dict.fromkeys(
+    (get_context, get_next_item, query_items, query_notes, query_graphql), Effect.READS
+)

@@ -1,202 +1,226 @@
-"""Who an MCP process acts as, and the claims that it keeps alive.
+"""One MCP process: its delegation, and the claims that it keeps alive.
 
-Each process is one session. It acts as a short-lived delegate of a named agent, so that many
-sessions can share the agent's name while each holds its own claims.
+A coding agent's sub-agents share its process, so calls overlap and several items may be held.
 """
 
-import secrets
 import threading
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 
-from workseal.client import (
-    Actor,
-    Claim,
-    Client,
-    Enrolment,
-    Home,
-    ItemFilter,
-    Key,
-    Refused,
-    SetupError,
-    Unverified,
-    WorksealError,
-)
-from workseal.client.home import OPERATOR
-from workseal.client.wire import optional_time
+from workseal.client import Actor, Claim, Client, Home, ItemFilter, Refused, WorksealError
+from workseal.mcp_server.enrolling import Surroundings
+from workseal.mcp_server.held import HeldItem, held_items, how_it_ended, why_not_free
+from workseal.mcp_server.identity import Identity
 
-_RETRY_SECONDS = 10
-
-_CLAIMS = "claims { itemId expiresAt item { inbox(first: 0) { totalCount } } }"
-_HELD_QUERY = f"query($id: ID!) {{ actor(id: $id) {{ {_CLAIMS} actsFor {{ {_CLAIMS} }} }} }}"
-
-DEFAULT_AGENT = "agent"
-
-_ASK_TO_ENROL = "Ask the person who runs this workspace to enrol it."
-
-
-@dataclass(frozen=True, slots=True)
-class HeldItem:
-    item_id: str
-    expires_at: datetime | None
-    unread_count: int
+_CLOCK_MARGIN_SECONDS = 60
+_WATCH_SECONDS = 1
 
 
 class Session:
-    """One process's delegate.
-
-    Its key is made here and never stored, so it ends with the process.
-    """
-
     def __init__(
         self,
         home: Home,
         name: str,
         workspace: str | None,
+        around: Surroundings | None = None,
         *,
         claim_seconds: int = 900,
-        delegate_seconds: int = 3600,
     ) -> None:
-        self._home, self.agent_name = home, name
-        self._claim_seconds, self._delegate_seconds = claim_seconds, delegate_seconds
-        self._agent = agent_client(home, name, workspace, _RETRY_SECONDS)
-        key = Key.generate()
-        self.id, self.name = key.did, f"{name[:90]}.{secrets.token_hex(4)}"
-        self.client = Client(self._agent.address.url, key=key, retry_seconds=_RETRY_SECONDS)
-        self._renew_at: float | None = None
-        self._claimed: set[str] = set()
+        self._around = around = around or Surroundings()
+        self._new_identity = partial(Identity, home, name, workspace, around)
+        # A project's key may come only later, with `join`. Each call says so until then.
+        has_key = not around.is_project or home.find_key(name)
+        self._identity = self._new_identity() if has_key else None
+        self._claim_seconds = claim_seconds
+        self._renew_at = 0.0
+        self._has_acted = False
+        self._kept: dict[str, HeldItem] = {}  # Those that it renews, and releases at its end.
+        self._inherited: set[str] = set()  # From a dead process, and given to no caller yet.
+        self._lost: dict[str, HeldItem] = {}
+        self._notices: list[str] = []
+        self._closed = threading.Event()
         self._lock = threading.RLock()  # Tools run on threads of their own.
 
-    def ensure_delegation(self) -> None:
-        """Make or renew the delegation, if that is due.
-
-        This runs before each tool call, so the session survives a server that starts late, or a
-        long pause.
-        """
+    @property
+    def identity(self) -> Identity:
         with self._lock:
-            if self._renew_at is not None and time.time() < self._renew_at:
-                return
-            agent = ensure_enrolled(self._agent, self.agent_name, self._home)
-            access = "MAINTAIN" if agent.access == "OWN" else agent.access
-            lifetime = self._delegate_seconds
-            self._agent.delegate(self.id, self.name, access=access, ttl_seconds=lifetime)
-            self._renew_at = time.time() + lifetime / 3
+            self._identity = self._identity or self._new_identity()
+            return self._identity
+
+    @property
+    def client(self) -> Client:
+        return self.identity.client
+
+    @property
+    def agent(self) -> Actor:
+        return self.identity.holder.agent
+
+    def watch(self) -> None:
+        """Start the local server, and keep a registered agent's delegate alive until `close`.
+
+        It runs on a thread of its own, so that the handshake waits for neither.
+        """
+        with suppress(WorksealError):  # The first call meets the same error, and reports it.
+            self._around.start_server_if_down()
+            if self.identity.is_registered():
+                self.ensure_delegation()
+        while not self._closed.wait(_WATCH_SECONDS):
+            if self._identity and self._identity.is_followed:
+                with suppress(WorksealError):
+                    self.ensure_delegation()
+
+    def begin_call(self, client_name: str, conversation: str) -> None:
+        """Make ready for a tool: the server may have started late, or the model paused for long."""
+        self._around.start_server_if_down()
+        with self._lock:
+            self.identity.begin_acting(client_name, conversation)
+            self.ensure_delegation()
+            if not self._has_acted:
+                self._take_over()
+            elif any(_seconds_left(held) < _CLOCK_MARGIN_SECONDS for held in self._kept.values()):
+                self.renew_claims()
+
+    def ensure_delegation(self) -> None:
+        with self._lock:
+            if time.time() >= self._renew_at and not self._closed.is_set():
+                self._renew_at = time.time() + self.identity.delegate(self._claim_seconds) / 3
 
     def held_items(self) -> list[HeldItem]:
-        return held_items(self.client, self.id)
+        return held_items(self.client)
 
-    def claim(self, item_id: str) -> Claim:
-        return self._track(self.client.claim_item(item_id, ttl_seconds=self._claim_seconds))
+    def kept_ids(self) -> list[str]:
+        with self._lock:
+            return list(self._kept)
+
+    def claim(self, item_id: str) -> tuple[Claim, bool]:
+        """Claim an item. Also return whether this session already held it."""
+        with self._lock:
+            was_held = item_id in self._kept and item_id not in self._inherited
+            claim = self.client.claim_item(item_id, ttl_seconds=self._claim_seconds)
+            return self._keep(claim), was_held
 
     def claim_next(self, wanted: ItemFilter, wait_seconds: int = 0) -> Claim | None:
-        """Claim an item that is assigned to the agent, or else the next ready one."""
-        waiting = [held.item_id for held in self.held_items() if held.item_id not in self._claimed]
-        if waiting and (found := self.client.items({**wanted, "ids": waiting}, first=1)):
-            return self.claim(found.nodes[0].id)
+        """Claim an item that is inherited or assigned, or else the next ready one."""
+        with self._lock:
+            waiting = [
+                held.item_id
+                for held in self.renew_claims()
+                if held.item_id in self._inherited or held.item_id not in self._kept
+            ]
+            if waiting and (found := self.client.items({**wanted, "ids": waiting}, first=1)):
+                return self.claim(found.nodes[0].id)[0]
         claim = self.client.claim_next(
             wanted, ttl_seconds=self._claim_seconds, wait_seconds=wait_seconds
         )
-        return claim and self._track(claim)
+        return claim and self._keep(claim)
 
     def renew_claims(self) -> list[HeldItem]:
-        """Renew the claims that are due, and return what is held. An ended claim stays ended."""
+        """Renew the claims that are due, take again those that lapsed, and return what is held."""
         with self._lock:
-            live = self.held_items()
-            self._claimed &= {held.item_id for held in live}
-            for held in live:
-                if held.item_id in self._claimed and self._needs_renewal(held):
-                    # A paused item is refused, and its claim may then lapse.
-                    with suppress(Refused):
-                        seconds = self._claim_seconds
-                        self.client.claim_item(held.item_id, ttl_seconds=seconds, start=False)
-            return live
+            self.ensure_delegation()
+            live = {held.item_id: held for held in self.held_items()}
+            for item_id in self._kept.keys() - live.keys():
+                self._recover(self._kept[item_id])
+            for item_id, held in live.items():
+                # Its own include those that its coding agent claimed with a command.
+                if item_id in self._kept or held.holder_id == self.identity.holder.key.did:
+                    self._kept[item_id] = held
+                    self._lost.pop(item_id, None)
+                    self._renew_if_due(held)
+            self._inherited &= self._kept.keys()
+            self.identity.record_holding(bool(self._kept))
+            return list(live.values())
+
+    def note_work_on(self, item_id: str) -> None:
+        """Note that a caller wrote to an item, and warn it again if that item was lost.
+
+        The first warning may have gone to another sub-agent.
+        """
+        with self._lock:
+            self._inherited.discard(item_id)
+            was = self._lost.get(item_id)
+            if was and not any(f" on {item_id} " in notice for notice in self._notices):
+                now = why_not_free(self.client, was) or "Claim it before you go on."
+                self._notices.append(f"Your claim on {item_id} has ended. {now}")
+
+    def take_notices(self) -> list[str]:
+        with self._lock:
+            notices, self._notices = self._notices, []
+            return notices
 
     def close(self) -> None:
-        """Release this session's claims. Any that can't be released now will lapse."""
-        with self._lock, self._agent, self.client, suppress(WorksealError):
-            if self._claimed:
-                self.ensure_delegation()
-                for item_id in self._claimed & {held.item_id for held in self.held_items()}:
-                    self.client.release_claim(item_id)
-                self._claimed.clear()
-
-    def _track(self, claim: Claim) -> Claim:
+        """Release this session's claims. Any that can't be released now are left to a successor."""
         with self._lock:
-            self._claimed.add(claim.item_id)
+            if self._identity and not self._closed.is_set():
+                with suppress(WorksealError):
+                    self._release_all()
+                with suppress(WorksealError):
+                    self._identity.close()
+            self._closed.set()
+
+    def _release_all(self) -> None:
+        if self._kept:
+            self.ensure_delegation()
+            for item_id in self._kept.keys() & {held.item_id for held in self.held_items()}:
+                self.client.release_claim(item_id)
+            self._kept.clear()
+            self.identity.record_holding(False)
+
+    def _take_over(self) -> None:
+        """Its holder's claims are those of the process that had the slot before."""
+        self.renew_claims()
+        self._has_acted, self._inherited = True, set(self._kept)
+        if self._kept:
+            self._notices.append(
+                f"You hold {', '.join(self._kept)}, from before this session began."
+            )
+
+    def _keep(self, claim: Claim) -> Claim:
+        is_review = bool(claim.item and claim.item.role == "REVIEW")
+        with self._lock:
+            held = HeldItem(claim.item_id, claim.actor.id, claim.expires_at, is_review)
+            self._kept[claim.item_id] = held
+            self._inherited.discard(claim.item_id)
+            self._lost.pop(claim.item_id, None)
+            self.identity.record_holding(True)
         return claim
 
-    def _needs_renewal(self, held: HeldItem) -> bool:
-        """Whether a fifth of the claim's time has passed.
+    def _recover(self, was: HeldItem) -> None:
+        """Take an item again if its claim lapsed. One that was ended stays ended."""
+        item_id, end = was.item_id, how_it_ended(self.client, was)
+        if end == "EXPIRED":
+            self._notices.append(f"Your claim on {item_id} lapsed. {self._take_again(was)}")
+            return
+        del self._kept[item_id]
+        if end == "FORCED":
+            self._lost[item_id] = was
+            now = why_not_free(self.client, was) or "Stop working on it."
+            self._notices.append(f"Your claim on {item_id} was ended by someone else. {now}")
 
-        Renewing at each call would fill the log.
-        """
-        if held.expires_at is None:
-            return False
-        return (held.expires_at - datetime.now(UTC)).total_seconds() < 0.8 * self._claim_seconds
+    def _take_again(self, was: HeldItem) -> str:
+        if not (why := why_not_free(self.client, was)):
+            try:
+                seconds = self._claim_seconds
+                self._keep(self.client.claim_item(was.item_id, ttl_seconds=seconds, start=False))
+                return "It was still free, so you hold it again."
+            except Refused as refused:
+                why = f"It can't be claimed again: {refused}"
+        self._lost[was.item_id] = self._kept.pop(was.item_id)
+        return why
 
-
-def held_items(client: Client, actor_id: str) -> list[HeldItem]:
-    """Return the items that an actor has claimed, and those of the agent that it acts for."""
-    actor = client.execute(_HELD_QUERY, {"id": actor_id})["actor"] or {}
-    claims = [*actor.get("claims", ()), *(actor.get("actsFor") or {}).get("claims", ())]
-    return [
-        HeldItem(
-            claim["itemId"],
-            optional_time(claim["expiresAt"]),
-            claim["item"]["inbox"]["totalCount"] if claim["item"] else 0,
-        )
-        for claim in claims
-    ]
-
-
-def agent_name(asked: str | None) -> str:
-    if asked == OPERATOR:
-        raise SetupError("A coding agent never acts as the operator. Name another with --as NAME.")
-    return asked or DEFAULT_AGENT
-
-
-def agent_client(home: Home, name: str, workspace: str | None, retry_seconds: float) -> Client:
-    key, operator = home.ensure_key(agent_name(name)), home.find_key(OPERATOR)
-    if operator and operator.did == key.did:
-        raise SetupError(f"The key of {name} is the operator's. Name another with --as NAME.")
-    return Client(home.url(), workspace=workspace, key=key, retry_seconds=retry_seconds)
+    def _renew_if_due(self, held: HeldItem) -> None:
+        """Wait until a fifth of its time has passed. Renewing at each call would fill the log."""
+        if _seconds_left(held) < 0.8 * self._claim_seconds:
+            with suppress(Refused):  # A paused item is refused, and its claim may then lapse.
+                seconds = self._claim_seconds
+                claim = self.client.claim_item(held.item_id, ttl_seconds=seconds, start=False)
+                self._kept[held.item_id] = replace(held, expires_at=claim.expires_at)
 
 
-def ensure_enrolled(agent: Client, name: str, home: Home) -> Actor:
-    """Return the agent's actor. On first use, enrol it with the operator's key, if that is here."""
-    with suppress(Unverified):
-        if actor := agent.viewer():
-            return actor
-    if agent.key and (operator_key := home.find_key(OPERATOR)):
-        # Enrolling is refused if another process did it first, or if that key isn't an operator of
-        # this server.
-        with Client(agent.address.url, key=operator_key) as operator, suppress(Refused):
-            _enrol(operator, agent.key.did, name)
-    if (actor := agent.viewer()) is None:
-        raise SetupError(f"{name} is not enrolled. {_ASK_TO_ENROL}")
-    return actor
-
-
-def _enrol(operator: Client, did: str, name: str) -> None:
-    """Enrol a key, unless it is restricted elsewhere: another workspace must lift no limit."""
-    here, enrolments = operator.address.workspace, operator.enrolments(did)
-    if any(enrolment.workspace == here for enrolment in enrolments):
-        return
-    if limit := next(filter(None, map(_restriction, enrolments)), None):
-        raise SetupError(
-            f"{name} is not enrolled in {here}, and can't be on first use, because it {limit} in"
-            f" another workspace. {_ASK_TO_ENROL}"
-        )
-    operator.enroll_actor(did, name)
-
-
-def _restriction(enrolment: Enrolment) -> str | None:
-    limits = {
-        "was revoked": enrolment.revoked_at is not None,
-        "has a scope": enrolment.scope_id is not None,
-        "has an expiry": enrolment.expires_at is not None,
-        "may only read": enrolment.access == "READ",
-    }
-    return next((limit for limit, applies in limits.items() if applies), None)
+def _seconds_left(held: HeldItem) -> float:
+    if held.expires_at is None:
+        return float("inf")
+    return (held.expires_at - datetime.now(UTC)).total_seconds()

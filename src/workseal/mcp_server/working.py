@@ -13,7 +13,9 @@ from workseal.client.enums import MergeStatus, ReviewVerdict, Trigger
 from workseal.client.orchestration import OrchestrationFields
 from workseal.mcp_server.answers import (
     SAME_PARTY_HINT,
+    Effect,
     Lines,
+    Tools,
     briefing_lines,
     excerpt,
     first_rows,
@@ -44,25 +46,35 @@ def claim_item(
 ) -> Lines:
     """Claim and start an item, and get its briefing. Without item_id it takes what is assigned to
     you, or else the next ready item; with review, the next to review. If there is none, it waits up
-    to wait_seconds for one. The claim is renewed while you keep calling tools. With release, give
-    item_id back."""
+    to wait_seconds for one. The claim is renewed while you keep calling tools. Each sub-agent
+    claims its own item. With release, give item_id back."""
     if item_id and (under or tag):
         raise Failure("Give either item_id, or else under or tag.")
     if item_id and wait_seconds:
         raise Failure("Give either item_id or wait_seconds.")
     if not 0 <= wait_seconds <= MAX_WAIT_SECONDS:
         raise Failure(f"wait_seconds must be from 0 to {MAX_WAIT_SECONDS}.")
+    if release and not item_id:
+        raise Failure("release needs item_id.")
     if release:
         yield f"Released {session.client.release_claim(item_id).item_id}."
         return
-    wanted = queue_filter(under, tag, review)
-    claim = session.claim(item_id) if item_id else _wait_for_claim(session, wanted, wait_seconds)
-    if claim is None:
+    if item_id:
+        claim, was_held = session.claim(item_id)
+    elif found := _wait_for_claim(session, queue_filter(under, tag, review), wait_seconds):
+        claim, was_held = found, False
+    else:
         yield "Nothing is ready."
         if review:
-            yield SAME_PARTY_HINT.format(name=session.agent_name)
+            yield SAME_PARTY_HINT.format(name=session.agent.name)
         return
-    yield f"Claimed {claim.item_id}."
+    if was_held:
+        yield f"This session already holds {claim.item_id}. If you claimed it, go on."
+        yield "If another sub-agent did, leave it alone, and call claim_item with no item_id."
+    else:
+        yield f"Claimed {claim.item_id}."
+        if others := [each for each in session.kept_ids() if each != claim.item_id]:
+            yield f"This session also holds {', '.join(others)}."
     yield from briefing_lines(session.client, claim.item_id)
 
 
@@ -79,7 +91,6 @@ def _wait_for_claim(session: Session, wanted: ItemFilter, seconds: int) -> Claim
             raise
         if claim or not (seconds := seconds - step):
             return claim
-        session.renew_claims()
 
 
 def manage_notes(session: Session, item_id: str, body: str, key: str = "") -> Lines:
@@ -101,6 +112,7 @@ def advance_item(
     commit (a hash, a branch or `none`; by default HEAD), and the item is done when a host lands it.
     As a reviewer, APPROVE or REQUEST_CHANGES, with the commit that you read and your findings as
     summary. A refusal lists all that is in the way."""
+    commit = _NO_COMMIT if commit.lower() == _NO_COMMIT else commit
     if trigger == "APPROVE" or trigger == "REQUEST_CHANGES":
         yield from _decide(session, item_id, trigger, summary, commit)
     elif trigger == "SUBMIT" and commit != _NO_COMMIT:
@@ -160,7 +172,7 @@ def update_orchestration(
         patch |= {"merge_status": merge_status, "merge_failure_reason": error or None}
     if bool(patch) == (tests_passed is not None):
         raise Failure("Give either tests_passed, or else branch or merge_status.")
-    if tests_passed is None and (total_tests, failed_tests) != (None, None):
+    if tests_passed is None and (total_tests or failed_tests):
         raise Failure("total_tests and failed_tests go with tests_passed.")
     if error and tests_passed is None and not merge_status:
         raise Failure("error goes with tests_passed or merge_status.")
@@ -214,7 +226,7 @@ def manage_inbox(
 
 def _channel(session: Session, operation: str, ids: list[str], body: str, after: str) -> Lines:
     client = session.client
-    if (agent := client.agent(session.agent_name)) is None:
+    if (agent := client.agent(session.agent.id)) is None:
         raise Failure("Only a registered agent has a channel.", "Give item_id.")
     if operation == "send":
         yield f"Posted {client.send_message(agent.channel_id, body).id}."
@@ -232,4 +244,11 @@ def _channel(session: Session, operation: str, ids: list[str], body: str, after:
 
 
 REVIEWING = (claim_item, advance_item)
-TOOLS = (claim_item, manage_notes, advance_item, hand_off, update_orchestration, manage_inbox)
+TOOLS: Tools = {
+    claim_item: Effect.ADDS,
+    manage_notes: Effect.ADDS,  # A superseded note is kept.
+    advance_item: Effect.OVERWRITES,
+    hand_off: Effect.ADDS,
+    update_orchestration: Effect.OVERWRITES,
+    manage_inbox: Effect.ADDS,
+}

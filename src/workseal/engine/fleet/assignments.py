@@ -19,7 +19,7 @@ from workseal.refusals import Checks, invalid, require
 from workseal.rules import values
 from workseal.rules.events import EventKind
 from workseal.rules.fleet import channels, orchestration
-from workseal.rules.fleet.agents import AT_WORK, Agent, AgentRole
+from workseal.rules.fleet.agents import Agent, AgentRole, is_at_work
 from workseal.rules.trust.actors import Access, confined, needs
 from workseal.rules.work import items
 from workseal.rules.work.claims import let_go
@@ -69,7 +69,10 @@ class Dispatch(Command[list[int]]):
         wanted = await resolved(change, self.filter)
         state, made = change.state, list[int]()
         workers = await agents_in_role(state, AgentRole.WORKER)
-        waiting = deque(worker for worker in workers if worker.session_status in AT_WORK)
+        followed = {worker.id for worker in workers if worker.is_followed}
+        await state.load(want_all(Load.LIVE_SPONSORED, followed))
+        sponsored = {id: state.actors.where(Load.LIVE_SPONSORED, id) for id in followed}
+        waiting = deque(w for w in workers if is_at_work(w, sponsored.get(w.id, ()), state.now))
         await state.load(want_all(Load.LIVE_CLAIMS, (worker.id for worker in waiting)))
         while waiting and len(made) < self.limit:
             worker = waiting.popleft()

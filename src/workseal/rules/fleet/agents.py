@@ -1,7 +1,7 @@
 """The fleet: directors, workers and stewards. Each is an actor with a role and a channel."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
@@ -18,6 +18,7 @@ from workseal.rules.work.items import check_names
 TESTS_PASSED = "tests_passed"
 TASK_COMPLETED = "task_completed"
 PLAYBOOK_LENGTH = 16_000
+FOLLOWED_SESSION = "workseal-mcp"  # The session id that `workseal mcp` gives.
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,99}")
 _RESERVED = ("system", "anonymous", "unknown")
@@ -50,9 +51,6 @@ class SessionStatus(StrEnum):
     TERMINATED = "TERMINATED"
 
 
-AT_WORK = (SessionStatus.IDLE, SessionStatus.RUNNING)
-
-
 @document
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Profile:
@@ -83,6 +81,11 @@ class Agent(Profile):
     session_seq: int | None = None
     last_activity_at: datetime | None = None
 
+    @property
+    def is_followed(self) -> bool:
+        """Whether its status follows its MCP sessions, each of which keeps a delegate alive."""
+        return self.session_status is SessionStatus.IDLE and self.session_id == FOLLOWED_SESSION
+
 
 @dataclass(frozen=True, slots=True)
 class AgentFilter:
@@ -92,6 +95,13 @@ class AgentFilter:
     session_status: SessionStatus | None = None
     reports_to: str | None = None
     has_session: bool | None = None
+
+
+def is_at_work(agent: Agent, sponsored: Iterable[Actor], now: datetime) -> bool:
+    """Whether it is IDLE or RUNNING. A followed agent with no live delegate is TERMINATED."""
+    if agent.is_followed:
+        return any(actor.lineage and not actor.why_ended(now) for actor in sponsored)
+    return agent.session_status in (SessionStatus.IDLE, SessionStatus.RUNNING)
 
 
 def registered(event: Event) -> Agent:
