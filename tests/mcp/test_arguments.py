@@ -14,6 +14,11 @@ def may_edit_any_item(owner, home):
     owner.enroll_actor(home.ensure_key("agent").did, "agent", access="MAINTAIN")
 
 
+def fields(client, item_id, *names):
+    query = f"query($id: ID!) {{ item(id: $id) {{ {' '.join(names)} }} }}"
+    return client.execute(query, {"id": item_id})["item"]
+
+
 def parts(schema):
     yield schema
     for part in (*schema.get("properties", {}).values(), *filter(None, [schema.get("items")])):
@@ -55,8 +60,8 @@ CALLS = {
     "manage_dependencies": {"from_id": "a", "to_id": "b"},
     "create_work_tree": {"items": [{"title": "New"}]},
     "update_orchestration": {"item_id": "a", "branch": "work"},
-    "advance_item": {"item_id": "a", "trigger": "BLOCK", "summary": "Stuck"},
     "hand_off": {"item_id": "a", "message": "Half done"},
+    "advance_item": {"item_id": "a", "trigger": "BLOCK", "summary": "Stuck"},
 }
 FILLERS = {
     "null": lambda _: None,
@@ -81,9 +86,8 @@ def test_every_tool_takes_filler_and_its_annotations_are_true(filler, owner, ses
 
     reading = {name for name, tool in tools.items() if tool.annotations.read_only_hint}
     assert reading == {name for name in tools if name.startswith(("get_", "query_"))}
-    kept = owner.details("a")
-    assert (kept.description, kept.item.tags, kept.item.priority) == ("Kept", ("kept",), 1)
-    assert kept.item.title == "Better"
+    kept = {"title": "Better", "description": "Kept", "tags": ["kept"], "priority": 1}
+    assert fields(owner, "a", *kept) == kept
 
 
 def test_numbers_lists_objects_and_choices_may_come_as_text(owner, session):
@@ -98,7 +102,7 @@ def test_numbers_lists_objects_and_choices_may_come_as_text(owner, session):
 
     made = {item.title: (item.priority, item.tags) for item in owner.items({"tags": ["ui"]})}
     assert made == {"New": (1, ("ui", "api")), "Alone": (3, ("ui",))}
-    assert (owner.item("7").priority, owner.details("7").description) == (0, "[1]")
+    assert fields(owner, "7", "priority", "description") == {"priority": 0, "description": "[1]"}
     assert "Showing 1 of 1" in call("query_items", blocked="true", role="queue")
     assert "Showing 1 of 2" in call("query_items", tag=["api", "ui"], limit="1")
     wanted = {"priorities": ["p3"], "not": {"roles": "work"}, "under": "", "top_level": "true"}
@@ -115,7 +119,18 @@ def test_an_empty_description_alone_still_clears_it(owner, session):
 
     session()("manage_items", item_id="a", changes={"description": "", "replace_tags": []})
 
-    assert not (owner.details("a").description or owner.item("a").tags)
+    assert not any(fields(owner, "a", "description", "tags").values())
+
+
+def test_links_are_given_added_and_removed(owner, session):
+    call, url = session(), "https://example.org/issues?ids=1,2"
+    call("create_work_tree", items=[{"title": "New", "links": url}])
+    [item] = owner.items()
+
+    call("manage_items", item_id=item.id, changes={"links": ["SHOP-7", "SHOP-8"]})
+    call("manage_items", item_id=item.id, changes={"remove_links": "SHOP-7"})
+
+    assert fields(owner, item.id, "links") == {"links": [url, "SHOP-8"]}
 
 
 def test_what_is_unclear_is_refused_by_name(owner, session, graph_state):

@@ -1,6 +1,5 @@
 """Submitting a commit and deciding on one through the tools, in a real git repository."""
 
-
 import pytest
 from support.repositories import Folder
 from support.shop import Shop

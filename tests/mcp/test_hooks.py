@@ -1,7 +1,13 @@
 """What the hooks tell a model: never more than its client passes on, and never at a bad time."""
 
+import json
+import shlex
+import subprocess
+
 import pytest
+from support.mcp_processes import PROGRAM
 from support.stories import plan
+from support.team import state_note, update_state
 
 CAP = 10_000
 
@@ -49,15 +55,16 @@ def test_host_state_that_cannot_fit_is_announced_and_can_be_read(owner, session,
     assert "Rule 11" in call("get_context", item_id="a")
 
 
-def test_a_hook_that_runs_before_a_successor_starts_briefs_it_on_what_it_will_hold(
-    owner, process, hook
-):
+def test_a_hook_that_runs_before_a_successor_starts_briefs_it_on_what_it_will_hold(owner, process):
     plan(owner, "a")
     killed = process("--as", "agent")
     killed("claim_item")
     killed.kill()
 
-    assert "you hold a." in told(hook("session-start", session_id="next"))
+    command = shlex.join([*PROGRAM, "hook", "session-start", "--as", "agent"])
+    answer = subprocess.check_output(f"{command}; exit", shell=True, input=b'{"session_id": "2"}')
+
+    assert "you hold a." in told(json.loads(answer))
     assert "You hold 1 item." in process("--as", "agent")("get_context")
 
 

@@ -176,7 +176,8 @@ def test_connecting_for_init_follows_no_link_out_of_the_repository(project, tmp_
     with pytest.raises(Failure, match="leads out"):
         connect("claude-code", project)
 
-    assert not (list((tmp_path / "outside").iterdir()) or (project / ".mcp.json").exists())
+    assert not list((tmp_path / "outside").iterdir())
+    assert not (project / ".mcp.json").exists()
 
 
 def test_coding_agents_are_found_by_their_files_and_programs_but_never_run(tmp_path, monkeypatch):

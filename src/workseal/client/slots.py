@@ -26,6 +26,7 @@ from workseal.client.programs import Program
 # How long a slot is kept for a coding agent that runs only commands, after its last one.
 _KEPT_SECONDS = 86_400  # While its process lives. No claim lasts longer.
 _KEPT_UNSEEN_SECONDS = 3_600  # If a sandbox hides its process.
+_AWAITED_SECONDS = 60
 _REWRITE_SECONDS = 60
 
 
@@ -35,10 +36,16 @@ class Slot:
     worktree: str
     number: int
     program: Program = Program()  # noqa: RUF009 - It is frozen.
-    is_session: bool = False  # An MCP process wrote the record, and not a command or a hook.
+    is_session: bool = False  # It is an MCP process's, and not that of an agent's commands.
+    is_awaited: bool = False  # A hook wrote it, for an MCP process that is still starting.
     has_acted: bool = False  # That process has answered a tool call.
     holds_items: bool = False
     used_at: float = 0
+
+    def passed_to(self, program: Program) -> "Slot":
+        return Slot(
+            self.agent_id, self.worktree, self.number, program, holds_items=self.holds_items
+        )
 
 
 class Slots:
@@ -76,9 +83,18 @@ class Slots:
         """As `find`, and keep the slot for this coding agent."""
         with self._alone():
             slot, now = self.find(program), time.time()
-            is_recorded = slot.program == program and now - slot.used_at < _REWRITE_SECONDS
+            is_recorded = slot.program == program and not slot.is_session
+            is_recorded = is_recorded and now - slot.used_at < _REWRITE_SECONDS
             if program != Program() and not is_recorded and not self._is_locked(slot):
-                self.save(replace(slot, program=program, is_session=False, has_acted=False))
+                self.save(slot.passed_to(program))
+            return slot
+
+    def await_session(self, program: Program) -> Slot:
+        """As `find`, for a hook. It may run before its MCP process, which then gets this slot."""
+        with self._alone():
+            slot = self.find(program)
+            if not self._is_locked(slot) and (slot.is_session or not _is_kept(slot)):
+                self.save(replace(slot.passed_to(program), is_session=True, is_awaited=True))
             return slot
 
     def lock(self, program: Program) -> Slot:
@@ -91,9 +107,9 @@ class Slots:
             slot = self._own(self._unlocked_here(slots), program) or self._free(slots, program)
             self._lock = self._path(slot, ".lock").open("ab")
             fcntl.flock(self._lock, fcntl.LOCK_EX)
-            if program.process == slot.program.process and not slot.is_session:
+            if slot.is_awaited and program.process == slot.program.process:
                 program = slot.program  # Its hook came first, and knew more.
-            return self.save(replace(slot, program=program, is_session=True, has_acted=False))
+            return self.save(replace(slot.passed_to(program), is_session=True))
 
     def unlock(self, slot: Slot) -> None:
         """Give a slot up. If it still holds items, its record stays for a successor to find."""
@@ -216,10 +232,10 @@ def worktree_of(folder: Path) -> Path:
 
 
 def _is_kept(slot: Slot) -> bool:
-    """Whether a coding agent that runs only commands may still want this unlocked slot."""
-    if slot.is_session:
-        return False
+    """Whether the coding agent that had this unlocked slot may still want it."""
     idle, process = time.time() - slot.used_at, slot.program.process
+    if slot.is_session:
+        return slot.is_awaited and idle < _AWAITED_SECONDS
     if not process:
         return idle < _KEPT_UNSEEN_SECONDS
     return idle < _KEPT_SECONDS and programs.is_alive(process)

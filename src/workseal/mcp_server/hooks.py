@@ -165,9 +165,8 @@ def answer_hook(
     with ExitStack() as stack:
         agent = client = stack.enter_context(agent_client(home, name, workspace, around, 0))
         actor = ensure_enrolled(agent, name, home, around)
-        # A session's first hook may run before its MCP process, which then finds this slot.
         slots = holders.slots_of(agent, home, around.folder)
-        slot = slots.reserve(programs.starting_this_process(kind, conversation))
+        slot = slots.await_session(programs.starting_this_process(kind, conversation))
         holder = holders.holder_in(slot, slots, agent)
         is_live = holder.lasts()
         if not is_live and holder.enrolled and agent.claims_of(holder.key.did):

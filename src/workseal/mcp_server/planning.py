@@ -31,6 +31,7 @@ class Fields(BaseModel):
     priority: Annotated[int, Field(ge=0, le=4)] | None = None
     tags: list[str] = []
     parent_id: str = ""
+    links: list[str] = []
 
     def given(self) -> dict[str, Any]:
         """Return the fields that were given, less the empty ones that a model adds as filler.
@@ -50,6 +51,7 @@ class Fields(BaseModel):
 class Changes(Fields):
     remove_tags: list[str] = []
     replace_tags: list[str] = []
+    remove_links: list[str] = []
 
 
 class Planned(Fields):
@@ -62,7 +64,7 @@ class Planned(Fields):
 def create_work_tree(session: Session, items: list[Planned]) -> Lines:
     """Create one item or a whole plan, all or nothing. parent_id and blocked_by take the id of an
     existing item, or the ref of one in this call. Priority 0 is the most urgent, and 2 the
-    default."""
+    default. links are URLs or outside ids."""
     if untitled := [index for index, item in enumerate(items) if not item.title]:
         raise Failure(f"items[{untitled[0]}] needs a title.")
     created = session.client.create_items(cast(NewItem, item.given()) for item in items)
@@ -73,8 +75,9 @@ def create_work_tree(session: Session, items: list[Planned]) -> Lines:
 
 
 def manage_items(session: Session, item_id: str, changes: Changes) -> Lines:
-    """Edit an item. A field that is left out stays, and tags are added to those that it has."""
-    renamed = {"tags": "add_tags", "replace_tags": "tags"}
+    """Edit an item. A field that is left out stays, and tags and links are added to those that
+    it has."""
+    renamed = {"links": "add_links", "tags": "add_tags", "replace_tags": "tags"}
     patch = {renamed.get(name, name): value for name, value in changes.given().items()}
     yield from item_rows([session.client.update_item(item_id, **patch)])
 
