@@ -113,3 +113,11 @@ def test_commands_in_two_worktrees_of_a_project_hold_an_item_each(
     assert "FORBIDDEN" in workseal("release", "a", status=1).err
     monkeypatch.chdir(set_up.path / "tests")
     workseal("release", "a")
+
+
+def test_a_command_works_in_a_worktree_that_was_removed(workseal, tmp_path, monkeypatch):
+    (tmp_path / "gone").mkdir()
+    monkeypatch.chdir(tmp_path / "gone")
+    (tmp_path / "gone").rmdir()
+
+    assert "operator" in workseal("whoami").out

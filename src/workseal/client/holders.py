@@ -62,8 +62,11 @@ def holder_key(parent: Client, home: Home, folder: Path, *, enrol: bool) -> Key 
 
 def has_session(parent: Client, home: Home, folder: Path) -> bool:
     """Whether the coding agent that runs this command also runs an MCP process as this agent."""
+    slots = slots_of(parent, home, folder)
+    if not slots.has_sessions():  # Asked first, since looking at processes is slower.
+        return False
     program = programs.running_this_command()
-    return bool(program.kind and slots_of(parent, home, folder).of_session(program))
+    return bool(program.kind and slots.of_session(program))
 
 
 def slots_of(parent: Client, home: Home, folder: Path) -> Slots:

@@ -66,6 +66,9 @@ class Slots:
             return (self._root / "salt").read_text(errors="replace")
         return ""
 
+    def has_sessions(self) -> bool:
+        return any(map(self._is_locked, self._of_agent()))
+
     def of_session(self, program: Program) -> Slot | None:
         """Return the slot of this coding agent's running MCP process, if it has one."""
         return self._own([slot for slot in self._of_agent() if self._is_locked(slot)], program)
@@ -225,7 +228,8 @@ class Slots:
 
 def worktree_of(folder: Path) -> Path:
     """Return the top of the git worktree that a folder lies in, or else the folder."""
-    folder = folder.resolve()
+    with suppress(OSError):  # The current folder may have been deleted.
+        folder = folder.resolve()
     return next(
         (each for each in (folder, *folder.parents) if os.path.lexists(each / ".git")), folder
     )
