@@ -87,3 +87,10 @@ def history(
     """The events about it."""
     listing = listings.events(order or LogOrder.OLDEST, of_item=True)
     return Connection(reader(info), listing, root.id, first, after)
+
+
+@field(Event | None)
+async def last_move(root: items.Item, info: Info) -> events.Event | None:
+    """The move that gave it its role. The `summary` in its detail says why it is paused, or was
+    cancelled. Null if it has not moved here, or if that move is withheld."""
+    return await reader(info).shown(lookups.LAST_MOVE, root.id)

@@ -21,7 +21,7 @@ from workseal.schema.connections import PAGE_SIZE, Connection, connection_type
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, output
 from workseal.schema.dependencies import dependencies_of, traverse
-from workseal.schema.events import history
+from workseal.schema.events import history, last_move
 from workseal.schema.gates import gates_on
 from workseal.schema.inboxes import inbox
 from workseal.schema.moves import obstacles, would_free
@@ -174,6 +174,7 @@ class Item:
     notes = notes_on
     expected_notes = expected_notes
     history = history
+    last_move = last_move
     as_of = as_of
     inbox = inbox
     orchestration = orchestration_of

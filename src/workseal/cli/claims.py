@@ -1,11 +1,13 @@
 """`claim` and `release`."""
 
+from itertools import chain
 from typing import Any
 
 import click
 
 from workseal.cli.filters import filter_options, item_filter
 from workseal.cli.invocation import Invocation, with_invocation
+from workseal.cli.reasons import if_held_back, why_none_is_ready
 from workseal.render.work import claim_phrase, item_lines
 
 
@@ -29,17 +31,16 @@ def claim(
     chosen = item_filter(options)
     if item_id is not None and wait is not None:
         raise click.UsageError("Give an ID or --wait, not both.")
-    if item_id is None:
-        taken = call.named_client().claim_next(
-            chosen, ttl_seconds=ttl, start=start, wait_seconds=wait
-        )
-    elif chosen is None:
-        taken = call.named_client().claim_item(item_id, ttl_seconds=ttl, start=start)
-    else:
+    if item_id is not None and chosen is not None:
         raise click.UsageError("Give an ID or filters, not both.")
+    client = call.named_client()
+    if item_id is None:
+        taken = client.claim_next(chosen, ttl_seconds=ttl, start=start, wait_seconds=wait)
+    else:
+        taken = client.claim_item(item_id, ttl_seconds=ttl, start=start)
 
     if taken is None:
-        call.answer(None, ["Nothing is ready."])
+        call.answer(None, chain(["Nothing is ready."], why_none_is_ready(client, chosen)))
     else:
         item = item_lines([taken.item] if taken.item else [])
         call.answer(taken, [*item, f"{taken.item_id} is {claim_phrase(taken)}."])
@@ -50,5 +51,9 @@ def claim(
 @with_invocation
 def release(call: Invocation, item_id: str) -> None:
     """Give up a claim, so that someone else can take the item."""
-    released = call.named_client().release_claim(item_id)
-    call.answer(released, [f"Released {released.actor.name}'s claim on {released.item_id}."])
+    client = call.named_client()
+    released = client.release_claim(item_id)
+    line = f"Released {released.actor.name}'s claim on {released.item_id}."
+    call.answer(
+        released, chain([line], if_held_back(client, released.item) if released.item else ())
+    )

@@ -83,7 +83,12 @@ def watch(call: Invocation, /, kinds: tuple[str, ...], limit: int | None, **opti
     """Print events as they happen. A dropped connection loses none."""
     client = call.client()
     client.workspace()  # A server that isn't there at all is reported at once.
-    events = client.follow_events(kinds=kinds or None, retry_seconds=_OUTAGE_SECONDS, **options)
+    events = client.follow_events(
+        kinds=kinds or None,
+        retry_seconds=_OUTAGE_SECONDS,
+        on_outage=lambda cause: call.progress(f"Lost the server ({cause}). Trying again."),
+        **options,
+    )
     with closing(events), suppress(KeyboardInterrupt):
         for event in islice(events, limit):
             call.answer(event, [_line(event)])

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import Any, cast
+from typing import Any, Literal, cast
 
 import click
 
@@ -12,6 +12,7 @@ from workseal.cli.options import (
     COMPLEXITY,
     PRIORITY,
     choice,
+    choices_option,
     json_object,
     names_option,
     parse_json,
@@ -21,6 +22,15 @@ from workseal.client import ItemFilter
 from workseal.client.enums import MergeStatus, Outcome, Role
 from workseal.client.wire import api_input
 
+Status = Literal["OPEN", "IN_PROGRESS", "BLOCKED", "DEFERRED", "CLOSED"]  # Beads'.
+
+_ROLES: dict[Status, tuple[Role, ...]] = {
+    "OPEN": ("QUEUE",),
+    "IN_PROGRESS": ("WORK", "REVIEW"),
+    "BLOCKED": ("BLOCKED",),
+    "DEFERRED": ("BLOCKED",),
+    "CLOSED": ("TERMINAL",),
+}
 _ANY = "Repeat it to match any of them."
 
 
@@ -35,8 +45,11 @@ def _time(flag: str, only: str) -> Callable[[Function], Function]:
 filter_options = stacked(
     _any_of("--role", "roles", type=choice(Role), only="in this role"),
     _any_of("--outcome", "outcomes", type=choice(Outcome), only="finished in this way"),
-    names_option("--type", "types", help=f"Only of this type. {_ANY}"),
+    names_option("-t", "--type", "types", help=f"Only of this type. {_ANY}"),
     names_option("--tag", "tags", help=f"Only with this tag. {_ANY}"),
+    click.option(
+        "--link", "links", metavar="URL", multiple=True, help=f"Only with this link. {_ANY}"
+    ),
     _any_of("-p", "--priority", "priorities", type=PRIORITY, only="at this priority"),
     click.option(
         "--max-complexity", type=COMPLEXITY, help="Only with a complexity of at most this."
@@ -52,6 +65,11 @@ filter_options = stacked(
     ),
     click.option("--created-by", metavar="ACTOR", help="Only created or imported by this actor."),
     click.option("--worked-by", metavar="ACTOR", help="Only worked on by this actor."),
+    # Beads' names for these.
+    choices_option("-s", "--status", enum=Status, hidden=True),
+    names_option("-l", "--label", "labels", hidden=True),
+    click.option("-a", "--assignee", hidden=True),
+    click.option("--parent", hidden=True),
     _time("--created-since", "created from then on: such as 2026-01-31, monday or 7d"),
     _time("--created-before", "created before then"),
     _time("--finished-since", "finished from then on"),
@@ -72,6 +90,8 @@ def item_filter(options: dict[str, Any]) -> ItemFilter | None:
         outcomes=options["outcomes"] or None,
         types=options["types"] or None,
         tags=options["tags"] or None,
+        links=options["links"] or None,
+        parent_id=options["parent"],
         priorities=options["priorities"] or None,
         complexity_max=options["max_complexity"],
         under=options["under"],
@@ -83,7 +103,7 @@ def item_filter(options: dict[str, Any]) -> ItemFilter | None:
         created_before=options["created_before"],
         finished_since=options["finished_since"],
         finished_before=options["finished_before"],
-        and_=[*_metadata_filters(options["metadata"])] or None,
+        and_=[*_metadata_filters(options["metadata"]), *_beads_filters(options)] or None,
     )
     chosen = {name: value for name, value in api_input(named).items() if value is not None}
     # A field stays at the top if it can, since only there does the role REVIEW ask for reviews.
@@ -95,6 +115,21 @@ def item_filter(options: dict[str, Any]) -> ItemFilter | None:
         else:
             chosen[name] = value
     return cast(ItemFilter, chosen) or None
+
+
+def speaks_of_finishing(options: dict[str, Any]) -> bool:
+    """Say whether these options decide for themselves if finished items pass."""
+    names = ("roles", "status", "outcomes", "finished_since", "finished_before", "merge", "filter")
+    return any(options[name] for name in names)
+
+
+def _beads_filters(options: dict[str, Any]) -> Iterator[ItemFilter]:
+    """There, an item must have every label, and an assignee is only a name."""
+    if options["status"]:
+        yield {"roles": [role for status in options["status"] for role in _ROLES[status]]}
+    yield from ({"tags": [label]} for label in options["labels"])
+    if options["assignee"]:
+        yield {"metadata": {"key": "assignee", "equals": options["assignee"]}}
 
 
 def _metadata_filters(pairs: tuple[str, ...]) -> Iterator[ItemFilter]:

@@ -36,6 +36,7 @@ class Invocation:
     named_workspace: str | None = field(
         default_factory=lambda: os.environ.get("WORKSEAL_WORKSPACE") or None
     )
+    last_client: Client | None = None
 
     @property
     def home(self) -> Home:
@@ -133,6 +134,7 @@ class Invocation:
             token=token,
             retry_seconds=_RETRY_SECONDS,
         )
+        self.last_client = client
         return click.get_current_context().with_resource(client)
 
     def require_named_actor(self) -> None:

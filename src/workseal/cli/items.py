@@ -1,6 +1,7 @@
 """`add`, `edit`, `delete` and `undelete`."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import click
@@ -8,6 +9,7 @@ import click
 from workseal.cli import options
 from workseal.cli.invocation import Invocation, stacked, with_invocation
 from workseal.cli.options import json_value, names_option
+from workseal.cli.reasons import if_held_back
 from workseal.cli.texts import LONG_TEXT
 from workseal.client import Deletion
 from workseal.render.work import item_lines
@@ -15,13 +17,14 @@ from workseal.render.work import item_lines
 _field_options = stacked(
     click.option("--summary", help="A few sentences on it."),
     click.option("-d", "--description", type=LONG_TEXT, help="What is to be done."),
-    click.option("--type", help="Its type, which decides the notes that it needs."),
+    click.option("-t", "--type", help="Its type, which decides the notes that it needs."),
     click.option("-p", "--priority", type=options.PRIORITY, help="0 is the most urgent."),
     click.option("--complexity", type=options.COMPLEXITY, help="1 is the simplest."),
     click.option("--parent", "parent_id", metavar="ID", help="The item that it is part of."),
     click.option("--not-before", type=options.time, metavar="TIME", help="Defer it until then."),
 )
 
+_LINK = "A URL or an outside id, such as that of its pull request."
 # Each choice of `edit --clear`, and the client's name for that field.
 _CLEARABLE = {
     "summary": "summary",
@@ -33,6 +36,7 @@ _CLEARABLE = {
     "parent": "parent_id",
     "not-before": "not_before",
     "metadata": "metadata",
+    "links": "links",
 }
 
 
@@ -53,6 +57,7 @@ def _replacement(value: str) -> Any:
 @_field_options
 @names_option("--trait", "traits", help="Adds notes or resources. Repeat it, or use commas.")
 @names_option("--tag", "tags", help="Repeat it, or use commas.")
+@click.option("--link", "links", metavar="URL", multiple=True, help=f"{_LINK} May be repeated.")
 @click.option("--metadata", type=json_value, metavar="JSON", help="Any other data.")
 @names_option("--blocked-by", metavar="ID", help="An item that must finish first. May be repeated.")
 @click.option("--id", metavar="ID", help="Your own id for it.")
@@ -61,8 +66,9 @@ def _replacement(value: str) -> Any:
 def add(call: Invocation, /, title: str, **fields: Any) -> None:
     """Create an item."""
     fields["notes"] = tuple({"key": key, "body": body} for key, body in fields["notes"])
-    item = call.author_client().create_item(title, **_given(fields))
-    call.answer(item, item_lines([item]))
+    client = call.author_client()
+    item = client.create_item(title, **given_only(fields))
+    call.answer(item, chain(item_lines([item]), if_held_back(client, item)))
 
 
 @click.command()
@@ -75,6 +81,10 @@ def add(call: Invocation, /, title: str, **fields: Any) -> None:
 @names_option("--trait", "add_traits", help="Add this trait. Repeat it, or use commas.")
 @names_option("--remove-trait", "remove_traits", help="Remove this trait.")
 @names_option("--replace-traits", "traits", help="Give it these traits and no others.")
+@click.option("--link", "add_links", metavar="URL", multiple=True, help=f"Add this. {_LINK}")
+@click.option(
+    "--remove-link", "remove_links", metavar="URL", multiple=True, help="Remove this one."
+)
 @click.option(
     "--metadata",
     "add_metadata",
@@ -98,21 +108,22 @@ def edit(
 ) -> None:
     """Change an item's fields.
 
-    Tags, traits and metadata are first cleared or replaced, then removed from, and then added to.
+    Lists and metadata are first cleared or replaced, then removed from, and then added to.
     """
     for name in ("description", "summary"):
         if fields.get(name) == "":  # What "$(command)" gives when the command fails.
             raise click.UsageError(f"--{name} is empty. To remove the text, use --clear {name}.")
     cleared: dict[str, Any] = {_CLEARABLE[name]: None for name in clear}
-    options.refuse_clearing_and_setting(cleared, given := _given(fields))
+    options.refuse_clearing_and_setting(cleared, given := given_only(fields))
     patch = cleared | given
     if not patch:
         raise click.UsageError("Name a field to change, such as --title.")
-    item = call.named_client().update_item(item_id, if_version=if_version, **patch)
-    call.answer(item, item_lines([item]))
+    client = call.named_client()
+    item = client.update_item(item_id, if_version=if_version, **patch)
+    call.answer(item, chain(item_lines([item]), if_held_back(client, item)))
 
 
-def _given(fields: dict[str, Any]) -> dict[str, Any]:
+def given_only(fields: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value not in (None, ())}
 
 

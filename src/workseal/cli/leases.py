@@ -5,7 +5,7 @@ from datetime import datetime
 import click
 
 from workseal.cli.invocation import Invocation, common_options, with_invocation
-from workseal.cli.options import page_options, reason_option, time
+from workseal.cli.options import page_options, past_time, reason_option
 from workseal.cli.output import footer_lines
 from workseal.client import Lease, Page
 from workseal.render.work import lease_line
@@ -19,7 +19,7 @@ def lease() -> None:
 
 @lease.command("list")
 @click.argument("resource", required=False)
-@click.option("--at", type=time, metavar="TIME", help="Those held then, rather than now.")
+@click.option("--at", type=past_time, metavar="TIME", help="Those held then, rather than now.")
 @page_options
 @with_invocation
 def list_leases(

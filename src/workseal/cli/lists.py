@@ -5,11 +5,12 @@ from typing import Any
 
 import click
 
-from workseal.cli.filters import filter_options, item_filter
+from workseal.cli.filters import filter_options, item_filter, speaks_of_finishing
 from workseal.cli.invocation import Invocation, with_invocation
 from workseal.cli.options import choice, choices_option, paging, paging_options, trust_option
 from workseal.cli.output import footer_lines
-from workseal.client import Item, ItemCount, Page, SearchHit
+from workseal.cli.reasons import reasons_of, why_none_is_ready
+from workseal.client import Item, ItemCount, ItemFilter, Page, SearchHit
 from workseal.client.enums import Grouping, ItemOrder, Trust
 from workseal.render.trust import author
 from workseal.render.words import enum_word
@@ -26,7 +27,10 @@ def ready(call: Invocation, /, if_done: str | None, **options: Any) -> None:
     """List what can be claimed now, most urgent first."""
     chosen = item_filter(options)
     if if_done is None:
-        _answer(call, call.client().ready(chosen, **paging(options)), if_empty="Nothing is ready.")
+        client = call.client()
+        page = client.ready(chosen, **paging(options))
+        why = () if page.nodes or call.as_json else why_none_is_ready(client, chosen)
+        _answer(call, page, *why, if_empty="Nothing is ready.")
     elif chosen is None:
         page = call.client().would_free(if_done, **paging(options))
         _answer(call, page, if_empty=f"Finishing {if_done} would make nothing ready.")
@@ -36,13 +40,20 @@ def ready(call: Invocation, /, if_done: str | None, **options: Any) -> None:
 
 @click.command("list")
 @click.option("--order", type=choice(ItemOrder), default="OLDEST", show_default=True)
+@click.option("--all", "everything", is_flag=True, help="In a project: finished items too.")
 @filter_options
 @paging_options
 @with_invocation
-def list_items(call: Invocation, /, order: ItemOrder, **options: Any) -> None:
-    """List items, ready or not."""
-    page = call.client().items(item_filter(options), order=order, **paging(options))
-    _answer(call, page, if_empty="No items.")
+def list_items(call: Invocation, /, order: ItemOrder, everything: bool, **options: Any) -> None:
+    """List items, ready or not. In a project, only the unfinished, unless you ask for others."""
+    chosen = item_filter(options)
+    if call.project and not (everything or speaks_of_finishing(options)):
+        chosen = (chosen or {}) | ItemFilter(roles=["QUEUE", "WORK", "REVIEW", "BLOCKED"])
+        page = call.client().items(chosen, order=order, **paging(options))
+        _answer(call, page, if_empty="No unfinished items. --all lists the finished too.")
+    else:
+        page = call.client().items(chosen, order=order, **paging(options))
+        _answer(call, page, if_empty="No items.")
 
 
 @click.command()
@@ -50,9 +61,14 @@ def list_items(call: Invocation, /, order: ItemOrder, **options: Any) -> None:
 @paging_options
 @with_invocation
 def blocked(call: Invocation, /, **options: Any) -> None:
-    """List what is paused or held back. `why ID` gives the reason."""
-    page = call.client().blocked(item_filter(options), **paging(options))
-    _answer(call, page, if_empty="Nothing is blocked.")
+    """List what is paused or held back, and why."""
+    client = call.client()
+    page = client.blocked(item_filter(options), **paging(options))
+    reasons = reasons_of(client, [item.id for item in page.nodes], options["trust"])
+    lines = []
+    for item, line in zip(page.nodes, item_lines(page.nodes), strict=True):
+        lines += [line, *(f"  {reason}" for reason in reasons.get(item.id, ()))]
+    call.answer(page, [*lines, *footer_lines(page, "item", if_empty="Nothing is blocked.")])
 
 
 @click.command()
@@ -65,9 +81,9 @@ def stalled(call: Invocation, /, **options: Any) -> None:
     _answer(call, page, if_empty="Nothing is stalled.")
 
 
-def _answer(call: Invocation, page: Page[Item], *, if_empty: str) -> None:
+def _answer(call: Invocation, page: Page[Item], *more: str, if_empty: str) -> None:
     footer = footer_lines(page, "item", if_empty=if_empty)
-    call.answer(page, [*item_lines(page.nodes), *footer])
+    call.answer(page, [*item_lines(page.nodes), *footer, *more])
 
 
 @click.command()
@@ -103,7 +119,8 @@ def count(
     client, by = call.client(), by or ("ROLE",)
     groups = client.item_counts(by, item_filter(options), trust=trust)
     has_actors = not {"CREATED_BY", "CLAIMED_BY"}.isdisjoint(by)
-    names = {actor.id: actor.name for actor in client.actors(first=500)} if has_actors else {}
+    actors = client.actors(include_expired=True, first=500) if has_actors else ()
+    names = {actor.id: actor.name for actor in actors}
     call.answer(groups, _count_lines(groups, by, names) if groups else ["No items."])
 
 

@@ -3,15 +3,17 @@
 import gc
 import io
 import sys
+from collections.abc import Iterable, Mapping
 from importlib import import_module
 from itertools import takewhile
 
 import click
 
 from workseal.cli.ambiguities import refuse_ambiguities
+from workseal.cli.dashed_texts import protected
 from workseal.cli.invocation import Invocation, common_options
-from workseal.cli.output import report, report_usage
-from workseal.client import WorksealError
+from workseal.cli.output import print_lines, report, report_usage
+from workseal.client import Refused, WorksealError
 from workseal.render.errors import Failure
 
 # Each is `module:function` under workseal.cli. Only the module of the command that is run gets
@@ -114,9 +116,34 @@ _SECTIONS = {
         "restore": "archives:restore",
         "verify": "archives:verify",
     },
+    "As in Beads": {
+        "create": "beads.items:create",
+        "update": "beads.items:update",
+        "close": "beads.items:close",
+        "reopen": "beads.items:reopen",
+        "comment": "beads.others:comment",
+        "label": "beads.others:label",
+        "stats": "beads.others:stats",
+        "prime": "beads.others:prime",
+    },
     "The API": {"gql": "api:gql", "token": "credentials:token", "schema": "api:schema"},
 }
-_COMMANDS = {name: path for section in _SECTIONS.values() for name, path in section.items()}
+# What the main help shows.
+_FIRST = {
+    "Set up": ("init",),
+    "Plan": ("add", "ready", "list", "show", "open"),
+    "Work": ("claim", "note", "done", "submit"),
+    "Review and land": ("check", "review", "land"),
+}
+_COMMANDS = {"help": "main:help_command"} | {
+    name: path for section in _SECTIONS.values() for name, path in section.items()
+}
+
+
+_CONVENTIONS = """\
+Wherever a command takes text, `-` reads it from standard input.
+Each exits 0 on success, 1 on a refusal or an unreadable file, 2 on wrong usage,
+and 3 when the server can't be reached."""
 
 
 def _load(name: str) -> click.Command:
@@ -128,6 +155,7 @@ def _load(name: str) -> click.Command:
 class _LazyGroup(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not ctx.resilient_parsing:  # It is set during a shell's completion.
+            args = protected(ctx, args)
             refuse_ambiguities(ctx, args)
         return super().parse_args(ctx, args)
 
@@ -138,9 +166,51 @@ class _LazyGroup(click.Group):
         return _load(cmd_name) if cmd_name in _COMMANDS else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, names in _SECTIONS.items():
-            with formatter.section(title):
-                formatter.write_dl([(name, _load(name).get_short_help_str(66)) for name in names])
+        _write_sections(formatter, _FIRST)
+        formatter.write_paragraph()
+        formatter.write_text(
+            "`workseal help` lists all the commands, and `workseal help NAME` explains one."
+        )
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in _COMMANDS and not ctx.resilient_parsing:
+            raise _no_such_command(args[0], ctx)
+        return super().resolve_command(ctx, args)
+
+
+def _write_sections(formatter: click.HelpFormatter, sections: Mapping[str, Iterable[str]]) -> None:
+    for title, names in sections.items():
+        with formatter.section(title):
+            formatter.write_dl([(name, _load(name).get_short_help_str(66)) for name in names])
+
+
+def _no_such_command(name: str, ctx: click.Context | None) -> click.UsageError:
+    from difflib import get_close_matches
+
+    near = " or ".join(get_close_matches(name.lower(), _COMMANDS, n=2))
+    advice = f"Did you mean {near}?" if near else "`workseal help` lists them all."
+    return click.UsageError(f"No such command {name!r}. {advice}", ctx)
+
+
+@click.command("help")
+@click.argument("words", metavar="[NAME]", nargs=-1)
+@click.pass_context
+def help_command(ctx: click.Context, words: tuple[str, ...]) -> None:
+    """List all the commands, or explain one."""
+    ctx = ctx.find_root()
+    for word in words:
+        group = ctx.command
+        if not (isinstance(group, click.Group) and (below := group.get_command(ctx, word))):
+            raise _no_such_command(word, ctx)
+        ctx = click.Context(below, ctx, word)
+    if words:
+        print_lines(ctx.get_help().splitlines())
+    else:
+        formatter = ctx.make_formatter()
+        _write_sections(formatter, _SECTIONS)
+        print_lines([*formatter.getvalue().splitlines(), "", *_CONVENTIONS.splitlines()])
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
@@ -149,10 +219,7 @@ class _LazyGroup(click.Group):
 def workseal() -> None:
     """A gated, verified work graph for fleets of AI agents.
 
-    Wherever a command takes text, `-` reads it from standard input.
-
-    Exits 0 on success, 1 on a refusal or an unreadable file, 2 on wrong usage, and 3 when the
-    server can't be reached.
+    In a git repository, begin with `workseal init`.
     """
 
 
@@ -171,6 +238,10 @@ def main() -> None:
     except click.Abort:
         sys.exit(report(Failure("Interrupted."), as_json=invocation.as_json))
     except WorksealError as error:
+        if isinstance(error, Refused) and error.code == "NOT_FOUND" and invocation.last_client:
+            from workseal.cli.suggestions import suggest_ids
+
+            suggest_ids(error, invocation.last_client)
         sys.exit(report(error, as_json=invocation.as_json))
     except OSError as error:  # Such as a full disk under standard output.
         sys.exit(report(Failure(f"{error}."), as_json=False))

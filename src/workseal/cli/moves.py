@@ -1,12 +1,14 @@
 """`done`, `advance`, `finish` and `why`."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import cast
 
 import click
 
 from workseal.cli.invocation import Invocation, stacked, with_invocation
 from workseal.cli.options import choice, trust_option, version_option
+from workseal.cli.reasons import if_held_back, reasons_of
 from workseal.client import Move, Obstacle
 from workseal.client.enums import Role, Trigger, Trust
 from workseal.client.session import missing_item
@@ -22,7 +24,7 @@ _NEXT_TRIGGERS: dict[Role, tuple[Trigger, ...]] = {
     "TERMINAL": ("REOPEN",),
 }
 
-_summary_option = click.option("-m", "--summary", help="A line for the log.")
+_summary_option = click.option("-m", "--summary", "--reason", "summary", help="A line for the log.")
 _move_options = stacked(_summary_option, version_option)
 
 
@@ -34,7 +36,7 @@ def done(
     call: Invocation, item_ids: tuple[str, ...], summary: str | None, if_version: int | None
 ) -> None:
     """Complete items if their gates allow, all or nothing."""
-    _make_moves(call, [Move(item_id, "COMPLETE", summary) for item_id in item_ids], if_version)
+    make_moves(call, [Move(item_id, "COMPLETE", summary) for item_id in item_ids], if_version)
 
 
 @click.command()
@@ -53,7 +55,7 @@ def advance(
         raise click.UsageError("Give a TRIGGER after each ID, as in `advance w-1 start`.")
     triggers = (cast(Trigger, choice(Trigger)(word)) for word in words[1::2])
     pairs = zip(words[::2], triggers, strict=True)
-    _make_moves(call, [Move(item_id, trigger, summary) for item_id, trigger in pairs], if_version)
+    make_moves(call, [Move(item_id, trigger, summary) for item_id, trigger in pairs], if_version)
 
 
 @click.command()
@@ -92,8 +94,8 @@ def why(
     if waits_for is not None:
         if trigger:
             raise click.UsageError("Give either TRIGGER or --waits-for.")
-        chain = client.path(waits_for, item_id, trust=trust)
-        call.answer(chain, path_lines(chain, waits_for, item_id))
+        path = client.path(waits_for, item_id, trust=trust)
+        call.answer(path, path_lines(path, waits_for, item_id))
         return
     item = client.item(item_id, trust=trust)
     if item is None:
@@ -101,7 +103,9 @@ def why(
     triggers = (trigger,) if trigger else _NEXT_TRIGGERS[item.role]
     obstacles = {move: client.obstacles(item_id, move, trust=trust) for move in triggers}
     causes = client.root_causes(item_id, trust=trust, count_total=True)
-    lines = [*item_lines([item]), *_obstacle_report(obstacles)]
+    is_stopped = item.role in ("BLOCKED", "TERMINAL")
+    stopped = reasons_of(client, [item.id], trust).get(item.id, ()) if is_stopped else ()
+    lines = [*item_lines([item]), *stopped, *_obstacle_report(obstacles)]
     if causes:
         lines += ["Root causes:", *item_lines(causes.nodes, indent="  ")]
     if more := (causes.total_count or 0) - len(causes.nodes):
@@ -110,13 +114,13 @@ def why(
     call.answer({"id": item.id, "role": item.role} | found, lines)
 
 
-def _make_moves(call: Invocation, moves: list[Move], if_version: int | None) -> None:
+def make_moves(call: Invocation, moves: list[Move], if_version: int | None) -> None:
     if len(moves) == 1:
         [(item_id, trigger, summary)] = moves
-        moved = call.named_client().advance(
-            item_id, trigger, summary=summary, if_version=if_version
-        )
-        call.answer(moved, moved_lines([moved]))
+        client = call.named_client()
+        moved = client.advance(item_id, trigger, summary=summary, if_version=if_version)
+        why = () if trigger == "START" else if_held_back(client, moved.item)
+        call.answer(moved, chain(moved_lines([moved]), why))
     elif if_version is None:
         made = call.named_client().advance_items(moves)
         call.answer(made, moved_lines(made))

@@ -15,10 +15,7 @@ from workseal.cli.texts import line_of, text_of
 from workseal.client.enums import LogOrder, Trust
 from workseal.client.pages import TrustedPaging
 from workseal.render.words import enum_word, split_names
-
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_AGE = r"([0-9]+) ?(min|minutes?|h|hours?|d|days?|w|weeks?)(?: ago)?"
-_SECONDS = {"m": 60, "h": 3600, "d": 86_400, "w": 604_800}
+from workseal.text.times import parse_time
 
 
 def choice(enum: Any) -> click.Choice[str]:
@@ -27,35 +24,23 @@ def choice(enum: Any) -> click.Choice[str]:
 
 
 def time(value: str) -> datetime:
-    """Parse a time. It is in the local zone, unless it has an offset."""
-    try:
-        return datetime.fromisoformat(value).astimezone()
-    except (ValueError, OverflowError):
-        raise ValueError(f"{value!r} is not a time such as 2026-01-31T09:30Z.") from None
-
-
-def end_time(value: str) -> datetime:
-    """Parse the time when something ends. A date alone means the end of that day."""
-    try:
-        day = date.fromisoformat(value) + timedelta(days=1)
-    except (ValueError, OverflowError):
-        return time(value)
-    return time(day.isoformat())
+    """Parse a time that usually lies ahead, so that `12h` means twelve hours from now."""
+    return parse_time(value, is_past=False)
 
 
 def past_time(value: str) -> datetime:
-    """Parse a time as `time` does, or one such as `today`, `monday`, `7d` or `3 hours ago`."""
-    words, now = value.strip().lower(), datetime.now().astimezone()
-    days_back = {"today": 0, "yesterday": 1}
-    for number, day in enumerate(_WEEKDAYS):
-        days_back[day] = days_back[f"last {day}"] = (now.weekday() - number) % 7 or 7
+    """Parse a time that usually lies behind, so that `12h` means twelve hours ago."""
+    return parse_time(value, is_past=True)
+
+
+def end_time(value: str) -> datetime:
+    """Parse the time when something ends. A day, by its date or its name, means its end."""
+    when = time(value)
     with suppress(ValueError, OverflowError):
-        if words in days_back:
-            return time((now.date() - timedelta(days_back[words])).isoformat())
-        if age := re.fullmatch(_AGE, words):
-            return now - timedelta(seconds=int(age[1]) * _SECONDS[age[2][0]])
-        return time(value)
-    raise ValueError(f"{value!r} is not a time such as 2026-01-31T09:30Z, yesterday, monday or 7d.")
+        if not re.fullmatch(r"\D*(day|tomorrow)\s*", value, re.IGNORECASE):
+            date.fromisoformat(value.strip())  # It raises unless it is a date alone.
+        return time(str(when.date() + timedelta(days=1)))
+    return when
 
 
 def seq_or_time(value: str) -> int | datetime:
@@ -115,7 +100,14 @@ def refuse_clearing_and_setting(cleared: Iterable[str], given: Iterable[str]) ->
         raise click.UsageError("Either --clear a field or give it a value, not both.")
 
 
-PRIORITY = click.IntRange(0, 4)
+class _Priority(click.IntRange):
+    """It takes `P1`, as it is printed, for 1."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return super().convert(str(value).strip().lstrip("pP") or value, param, ctx)
+
+
+PRIORITY = _Priority(0, 4)
 COMPLEXITY = click.IntRange(1, 10)
 SEQ = click.IntRange(0, 2**53 - 1)
 

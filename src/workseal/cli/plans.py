@@ -14,6 +14,7 @@ from workseal.client import NewDependency, NewItem, Obstacle, Refused, Unavailab
 from workseal.client.enums import DependencyKind, Role, Trust
 from workseal.client.errors import no_such
 from workseal.importers.plan_files import PlanFile, read_plan
+from workseal.importers.plan_variables import VARIABLE
 from workseal.refusals import Refusal
 from workseal.render.trust import author
 from workseal.render.words import counted
@@ -30,8 +31,11 @@ def plan() -> None:
 @plan.command()
 @click.argument("file", type=TEXT_FILE)
 @click.option("--under", metavar="ID", help="The parent of the file's top-level items.")
+@click.option(
+    "--var", "pairs", metavar="NAME=VALUE", multiple=True, help="The value of {{NAME}} in the file."
+)
 @with_invocation
-def create(call: Invocation, file: str, under: str | None) -> None:
+def create(call: Invocation, file: str, under: str | None, pairs: tuple[str, ...]) -> None:
     """Create the items of a YAML or JSON file, all or nothing.
 
     \b
@@ -42,7 +46,10 @@ def create(call: Invocation, file: str, under: str | None) -> None:
           - {title: Pay with one, blockedBy: [sell]}
     """
     client, name = call.author_client(), "Standard input" if file == "-" else file
-    written = _read(read_text(file, may_be_empty=True), name)
+    text, variables = read_text(file, may_be_empty=True), _variables(pairs)
+    written = _read(text, name, variables)
+    if not variables and (unfilled := VARIABLE.search(text)):
+        call.progress(f"Warning: {unfilled[0]} is kept as it is. --var gives it a value.")
     items = [cast(NewItem, {"parent_id": under} | item) for item in written.items]
     try:
         created = client.create_items(items, map(_dependency, written.links))
@@ -80,10 +87,17 @@ def show(call: Invocation, slug: str, trust: Trust | None) -> None:
     call.answer(found, [heading, *quoted(found.markdown)])
 
 
-def _read(text: str, name: str) -> PlanFile:
+def _variables(pairs: tuple[str, ...]) -> dict[str, str]:
+    variables = {name.strip(): value for name, _, value in (p.partition("=") for p in pairs)}
+    if len(variables) < len(pairs) or not all(variables.values()):
+        raise click.UsageError("Give each --var once, as NAME=VALUE.")
+    return variables
+
+
+def _read(text: str, name: str, variables: Mapping[str, str]) -> PlanFile:
     """Parse a plan file, and report its faults as the server would."""
     try:
-        return read_plan(text, name)
+        return read_plan(text, name, variables)
     except Refusal as refusal:
         raise Refused([Obstacle(o.code, o.message, o.remedy) for o in refusal.obstacles]) from None
 

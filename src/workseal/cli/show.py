@@ -9,8 +9,9 @@ from datetime import datetime
 import click
 
 from workseal.cli.invocation import Invocation, with_invocation
-from workseal.cli.options import seq_or_time, time, trust_option
+from workseal.cli.options import past_time, seq_or_time, trust_option
 from workseal.cli.output import withheld_lines
+from workseal.cli.reasons import reasons_of
 from workseal.client import Client, ExpectedNote, Item, ItemDetails, ItemSnapshot, Note, Page
 from workseal.client.enums import Trust
 from workseal.render.code import code_lines
@@ -28,14 +29,19 @@ from workseal.render.work import (
 )
 from workseal.text.quoting import QUOTE, own_lines, quoted
 
+_LATEST = 10
+_LONGEST_NOTE = 4_000
+
 
 @click.command()
 @click.argument("item_id", metavar="ID")
-@click.option("--all-notes", is_flag=True, help="Also those superseded, or not valid now.")
+@click.option("--all-notes", is_flag=True, help="Every note whole, even those that aren't current.")
 @click.option(
     "--as-of", type=seq_or_time, metavar="SEQ|TIME", help="As recorded at that event or time."
 )
-@click.option("--valid-at", type=time, metavar="TIME", help="With --as-of: the notes valid then.")
+@click.option(
+    "--valid-at", type=past_time, metavar="TIME", help="With --as-of: the notes valid then."
+)
 @trust_option
 @with_invocation
 def show(
@@ -69,10 +75,12 @@ def show(
         incoming=first.incoming.whole(),
         outgoing=first.outgoing.whole(),
     )
+    reasons = [] if call.as_json else reasons_of(client, [item_id], trust).get(item_id, [])
     parts = (
         part(details)
         for part in (
             _item,
+            lambda _: iter(reasons),
             _orchestration,
             _code,
             _dependencies,
@@ -81,7 +89,7 @@ def show(
             _missing_notes,
         )
     )
-    sections = map(list, (*parts, _notes(details.notes)))
+    sections = map(list, (*parts, (_notes if all_notes else _latest_notes)(details.notes)))
     lines = [line for section in sections if section for line in ("", *section)]
     call.answer(details, lines[1:])
 
@@ -92,7 +100,7 @@ def _resolve_as_of(client: Client, as_of: int | datetime) -> int | datetime:
         return as_of
     with suppress(ValueError):
         if len(str(as_of)) == len("YYYYMMDD"):
-            return time(str(as_of))
+            return past_time(str(as_of))
     raise Failure(
         f"There is no event {as_of}: the newest is {newest}.",
         "Give an event's number, or a time such as 2026-01-31T09:30Z.",
@@ -143,6 +151,7 @@ def _written(item: Item | ItemSnapshot, origin: str | None = None) -> dict[str, 
         "type": item.type,
         "tags": ", ".join(item.tags),
         "traits": ", ".join(item.traits),
+        "links": " ".join(item.links),
         "origin": origin,
         "metadata": item.metadata is not None and json.dumps(item.metadata, ensure_ascii=False),
     }
@@ -213,6 +222,19 @@ def _expected(note: ExpectedNote) -> Iterator[str]:
 def _notes(notes: Page[Note]) -> Iterator[str]:
     for note in notes.nodes:
         yield from note_lines(note)
+    yield from withheld_lines(notes, "note")
+
+
+def _latest_notes(notes: Page[Note]) -> Iterator[str]:
+    """Those with a key are counted apart, so that comments don't crowd out a plan."""
+    keyed, others = ([n for n in notes.nodes if bool(n.key) is so] for so in (True, False))
+    latest = {note.id for note in (*keyed[-_LATEST:], *others[-_LATEST:])}
+    if earlier := len(notes.nodes) - len(latest):
+        yield f"{counted(earlier, 'earlier note')} left out: see them with --all-notes"
+    for note in (note for note in notes.nodes if note.id in latest):
+        yield from note_lines(replace(note, body=note.body[:_LONGEST_NOTE]))
+        if len(note.body) > _LONGEST_NOTE:
+            yield f"It has {len(note.body):,} characters. See all: workseal notes --id {note.id}"
     yield from withheld_lines(notes, "note")
 
 

@@ -49,6 +49,7 @@ from workseal.client.notes import ExpectedNote, Note, Review
 from workseal.client.orchestration import OrchestratedItem, Orchestration, TestResult
 from workseal.client.outlines import Outline
 from workseal.client.pages import Page
+from workseal.client.reasons import Reasons
 from workseal.client.redaction import Redaction
 from workseal.client.revocation import Impact, Revocation
 from workseal.client.search import SearchHit
@@ -136,6 +137,7 @@ __all__ = [
     "PlainItem",
     "Plan",
     "Provenance",
+    "Reasons",
     "Redaction",
     "Refused",
     "Restored",

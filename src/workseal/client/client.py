@@ -29,6 +29,7 @@ from workseal.client.moves import Moves
 from workseal.client.notes import Notes
 from workseal.client.orchestration import Orchestrations
 from workseal.client.outlines import Outlines
+from workseal.client.reasons import Explanations
 from workseal.client.redaction import Redactions
 from workseal.client.reviews import Reviews
 from workseal.client.revocation import Revocations
@@ -55,6 +56,7 @@ class Calls(
     Dependencies,
     Details,
     Events,
+    Explanations,
     Gates,
     Graphs,
     Imports,

@@ -41,6 +41,7 @@ class PlainItem(Record):
     finished_at: datetime | None
     origin: str | None
     attribution: Attribution
+    links: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +73,7 @@ class ItemFilter(TypedDict, total=False):
     roles: Sequence[Role] | None
     types: Sequence[str] | None
     tags: Sequence[str] | None
+    links: Sequence[str] | None
     priorities: Sequence[int] | None
     parent_id: str | None
     under: str | None
@@ -101,19 +103,22 @@ class _Editable(TypedDict, total=False):
     complexity: int | None
     tags: Sequence[str] | None
     traits: Sequence[str] | None
+    links: Sequence[str] | None
     metadata: Any
     not_before: datetime | None
     parent_id: str | None
 
 
 class ItemPatch(_Editable, total=False):
-    """`tags`, `traits` and `metadata` are replaced first. Removals come next, then additions."""
+    """Lists and `metadata` are replaced first. Removals come next, then additions."""
 
     title: str
     add_tags: Sequence[str]
     remove_tags: Sequence[str]
     add_traits: Sequence[str]
     remove_traits: Sequence[str]
+    add_links: Sequence[str]
+    remove_links: Sequence[str]
     add_metadata: dict[str, Any]
     remove_metadata: Sequence[str]
 

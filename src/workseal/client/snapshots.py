@@ -23,6 +23,7 @@ _NOTES = Listing(
 _FIELDS = f"""
     asOf(seq: $seq, time: $time) {{
         seq title description role priority blockerIds summary type tags traits complexity metadata
+        links
         notBefore outcome statusLabel parentId createdAt updatedAt finishedAt
         holder {{ {ACTOR} }}
         notes(validAt: $validAt, first: $first) {{ {_NOTES.fields("withheldCount")} }}
@@ -46,6 +47,7 @@ class ItemSnapshot:
     type: str | None
     tags: tuple[str, ...]
     traits: tuple[str, ...]
+    links: tuple[str, ...]
     complexity: int | None
     metadata: Any
     not_before: datetime | None
@@ -89,6 +91,7 @@ class Snapshots(Session):
             type=data["type"],
             tags=tuple(data["tags"]),
             traits=tuple(data["traits"]),
+            links=tuple(data["links"]),
             complexity=data["complexity"],
             metadata=data["metadata"],
             not_before=optional_time(data["notBefore"]),

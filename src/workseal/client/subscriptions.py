@@ -1,7 +1,7 @@
 """The log as it is written, over a WebSocket that is opened again whenever it drops."""
 
 import json
-from collections.abc import AsyncGenerator, Iterator, Sequence
+from collections.abc import AsyncGenerator, Callable, Iterator, Sequence
 from contextlib import aclosing
 
 from workseal.client.calls import stream
@@ -30,27 +30,37 @@ class Subscriptions(Session):
         under: str | None = None,
         trust: Trust | None = None,
         retry_seconds: float | None = None,
+        on_outage: Callable[[str], None] = lambda _: None,
     ) -> AsyncGenerator[Event, None]:
         """Yield each event after `after_seq`, or after this call, once and in order.
 
         It runs until it is closed, or until an outage lasts `retry_seconds`, which is by default
-        the client's.
+        the client's. `on_outage` is told the cause as each outage begins.
         """
         # "From now" becomes an event number at once, so that even the first connection can resume.
         start = await self._newest_seq() if after_seq is None else after_seq
         wanted = {"afterSeq": start, "kinds": kinds, "under": under, "trust": trust}
-        return self._follow(wanted, self._retry_seconds if retry_seconds is None else retry_seconds)
+        seconds = self._retry_seconds if retry_seconds is None else retry_seconds
+        return self._follow(wanted, seconds, on_outage)
 
     async def _newest_seq(self) -> int:
         return int((await self._field("{ workspace { seq } }"))["seq"])
 
-    async def _follow(self, wanted: Json, retry_seconds: float) -> AsyncGenerator[Event, None]:
-        budget = RetryBudget(retry_seconds, self._network.sleep)
+    async def _follow(
+        self, wanted: Json, retry_seconds: float, on_outage: Callable[[str], None]
+    ) -> AsyncGenerator[Event, None]:
+        from logging import NullHandler, getLogger
+
+        # Else a program that has set up no logging gets a traceback for each ping that is missed.
+        if not (logger := getLogger("websockets.client")).handlers:
+            logger.addHandler(NullHandler())
+        budget, was_connected = RetryBudget(retry_seconds, self._network.sleep), False
         while True:
             try:
                 async with aclosing(self._subscribe(_EVENTS, wanted)) as answers:
                     async for data in answers:
                         budget = RetryBudget(retry_seconds, self._network.sleep)
+                        was_connected = True
                         if data is not None:
                             wanted["afterSeq"] = data["events"]["seq"]
                             yield Event.parse(data["events"])
@@ -60,6 +70,9 @@ class Subscriptions(Session):
                 failure, pause = str(lost), 0
             except Unavailable as busy:
                 failure, pause = str(busy), (busy.retry_after_ms or 0) / 1000
+            if was_connected:
+                on_outage(failure)
+            was_connected = False
             if not await budget.wait(pause):
                 raise Unreachable(f"No events from {self.address.server}: {failure}.")
 

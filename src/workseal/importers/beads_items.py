@@ -5,12 +5,14 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from workseal.importers.beads_edges import BLOCKING, Edge
 from workseal.importers.reading import Diagnostics
 from workseal.importers.records import Record
 from workseal.rules.imports.backlog import ImportedItem, ImportedNote
+from workseal.rules.work.items import check_links
 from workseal.rules.work.roles import Outcome, Role
 
 _ROLES = {
@@ -85,6 +87,9 @@ def read(item_id: str, record: Record, edges: list[Edge], diagnostics: Diagnosti
         # Last, since it takes every field that is still unread.
         metadata=_metadata(record, status, flags, diagnostics),
     )
+    outside = (item.metadata or {}).get("external_ref")
+    if isinstance(outside, str) and not check_links("", [outside]):
+        item = replace(item, links=(outside,))
     reasons = [] if finished else list(_reasons_to_wait(record, own_edges))
     return diagnostics.pause(item, "; ".join(reasons)) if reasons else item
 
@@ -92,8 +97,13 @@ def read(item_id: str, record: Record, edges: list[Edge], diagnostics: Diagnosti
 def _outcome(record: Record, status: str, edges: list[Edge]) -> Outcome:
     """Infer whether an issue was done or dropped, since Beads closes both in the same way."""
     was_replaced = any(edge.type in ("duplicates", "supersedes") for edge in edges)
-    was_dropped = _DROPPED.match(status) or _DROPPED.match(record.prose("close_reason") or "")
+    was_dropped = says_dropped(status) or says_dropped(record.prose("close_reason") or "")
     return Outcome.CANCELLED if was_replaced or was_dropped else Outcome.DONE
+
+
+def says_dropped(reason: str) -> bool:
+    """Say whether a reason for closing tells that the work was not done."""
+    return _DROPPED.match(reason) is not None
 
 
 def _reasons_to_wait(record: Record, edges: list[Edge]) -> Iterator[str]:

@@ -3,10 +3,12 @@
 Whatever can be known without the server is checked here, where each value still has its line.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from workseal.importers import plan_items
+from workseal.importers.plan_variables import filled
 from workseal.rules.values import NAME_LENGTH
 from workseal.rules.work import cycles
 from workseal.rules.work.cycles import Wait
@@ -27,10 +29,11 @@ class PlanFile:
     lines: dict[str, int] = field(default_factory=dict)  # Where each name is first used.
 
 
-def read_plan(text: str, name: str) -> PlanFile:
+def read_plan(text: str, name: str, variables: Mapping[str, str] | None = None) -> PlanFile:
     """Parse a plan, or raise a `Refusal` that lists every fault with `name` and its line."""
     faults = Faults(name)
     tree = parse_yaml(text, _MAX_BYTES, faults, is_submitted=True)
+    tree = filled(tree, variables, faults) if variables else tree
     root = Field(tree, path="", line=tree.line, faults=faults)
     items = root
     if not isinstance(tree, List):  # A bare list is short for `items`.

@@ -7,6 +7,7 @@ from typing import Any
 from workseal.refusals import Obstacle, found
 from workseal.rules.values import NAME_LENGTH
 from workseal.rules.work import items, notes
+from workseal.text.times import parse_time
 from workseal.text.yaml_fields import Field
 from workseal.text.yaml_tree import cited, plain
 
@@ -19,6 +20,7 @@ KEYS = (
     "tags",
     "traits",
     "metadata",
+    "links",
     "notBefore",
     "notes",
 )
@@ -38,6 +40,7 @@ def read(entry: Field, lines: dict[str, int]) -> dict[str, Any]:
         "complexity": _number(entry["complexity"]),
         "tags": [tag.name(NAME_LENGTH) for tag in entry["tags"].items()],
         "traits": [_name_with_line(trait, lines) for trait in entry["traits"].items()],
+        "links": [link.name(items.LINK_LENGTH) for link in entry["links"].items()],
         "metadata": None if metadata is None else plain(metadata),
         "not_before": _time(entry["notBefore"]),
         "notes": [_note(note, lines) for note in entry["notes"].items()],
@@ -88,11 +91,10 @@ def _number(place: Field) -> int | None:
 
 
 def _time(place: Field) -> datetime | None:
-    """Parse a time. It is in the local zone, unless it has an offset."""
     if (text := place.text()) is None:
         return None
     try:
-        return datetime.fromisoformat(text.strip().upper()).astimezone()
-    except (ValueError, OverflowError):
-        place.fault(f"can't be {cited(text)}", "Write a time such as 2026-01-31T09:30Z.")
+        return parse_time(text, is_past=False)
+    except ValueError:
+        place.fault(f"can't be {cited(text)}", "Write a time such as 2026-01-31T09:30Z, or 3d.")
         return None

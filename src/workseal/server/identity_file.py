@@ -4,7 +4,7 @@ Only `actor_authentication` is read, and whatever is not understood there stops 
 """
 
 import ssl
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from workseal.identity import fetching, key_sets, locations
@@ -14,6 +14,7 @@ from workseal.identity.policies import DidPolicy, Freshness, TokenIssuer, WebPol
 from workseal.identity.public_keys import ALGORITHMS
 from workseal.refusals import Code, Obstacle, Refusal
 from workseal.rules.config.reader import MAX_BYTES
+from workseal.server import logs
 from workseal.text.yaml_fields import Field
 from workseal.text.yaml_tree import Faults, List, parse_yaml
 
@@ -26,7 +27,8 @@ _ALGORITHMS = {name.lower(): name for name in ALGORITHMS} | {"eddsa": "Ed25519"}
 _DEGRADED_MODES = dict.fromkeys(("reject", "accept-cached", "accept-self-reported"))
 _JWKS_SOURCES = ("jwks_path", "jwks_uri", "oidc_discovery")
 _DID_SOURCES = ("did_allowlist", "did_pattern")
-_FLAGS = ("require_sub_match", "stale_on_error", "did_strict_relationship", "did_loose_kid_match")
+_DID_FLAGS = ("require_sub_match", "did_strict_relationship", "did_loose_kid_match")
+_FLAGS = ("stale_on_error", *_DID_FLAGS)
 _OTHER_KEYS = ("type", "algorithms", "issuer", "audience", "cache_ttl_seconds")
 
 
@@ -54,7 +56,24 @@ def read_identity_file(path: Path) -> WebPolicy:
         ca_certificates=_certificates(section["ca_file"], path.parent),
     )
     faults.require_none()
+    if ignored := list(_ignored_keys(root)):
+        logs.log.warning("the identity file has keys that change nothing", keys=ignored)
     return policy
+
+
+def _ignored_keys(root: Field) -> Iterator[str]:
+    """Task Orchestrator's file may have them, so they are no fault."""
+    section = root["actor_authentication"]
+    yield from (key for key in root.entries() if key != "actor_authentication")
+    for key in ("enabled", "degraded_mode_policy"):
+        yield from [f"actor_authentication.{key}"] if key in section.entries() else ()
+    given = section["verifier"]
+    for field in given.items() if isinstance(given.node, List) else [given]:
+        is_for_dids = any(not field[name].is_empty for name in _DID_SOURCES)
+        unused = () if is_for_dids else _DID_FLAGS
+        keys = (key for key in field.entries() if key != "type")
+        unread = (key for key in keys if key in unused or not _is_switched_on(field))
+        yield from (f"actor_authentication.verifier.{key}" for key in unread)
 
 
 def _text_of(path: Path) -> str:

@@ -2,10 +2,12 @@
 
 import asyncio
 import gc
+import os
 import signal
 import socket
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from importlib.metadata import version
 from pathlib import Path
 
 import uvicorn
@@ -49,8 +51,8 @@ def run(
     `on_ready` gets the base URL, in a thread, once /graphql works and before /healthz says so.
     """
     settings = startup.read_settings()
-    policy = startup.read_web_policy(settings)
     logs.set_up()
+    policy = startup.read_web_policy(settings)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         listener = stack.enter_context(startup.listen(host, port))
@@ -117,7 +119,9 @@ async def _serve(
 
     async def attend() -> None:
         try:
-            await asyncio.to_thread(on_ready, _url(host, listener.getsockname()[1]))
+            url = _url(host, listener.getsockname()[1])
+            await asyncio.to_thread(on_ready, url)
+            logs.log.info("started", url=url, version=version("workseal"), pid=os.getpid())
             monitor.is_ready = True
             duties = [_sweep(store), _keep_up(store.upkeep)]
             if not settings.neo4j_uri:
@@ -135,6 +139,7 @@ async def _serve(
     finally:
         attendant.cancel()
         await store.close()
+        logs.log.info("stopped")
     with suppress(asyncio.CancelledError):
         await attendant
 

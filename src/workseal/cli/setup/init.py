@@ -258,7 +258,7 @@ class _SettingUp:
             paths = (os.path.relpath(project.root / name) for name in self.files)
             yield f"  git add {shlex.join(paths)}"
             yield '  git commit -m "Use Workseal"'
-        yield '  workseal create "A first task"'
+        yield '  workseal add "A first task"'
         yield "  workseal ready"
         yield "Then start a coding agent here. `workseal open` shows the work in a browser."
 

@@ -1,0 +1,67 @@
+"""Says why work is not available, for any answer that leaves it so."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from workseal.client import Client, Item, ItemFilter, Reasons
+from workseal.client.enums import Trust
+from workseal.render.trust import author
+from workseal.render.words import counted, timestamp
+from workseal.text.quoting import QUOTE
+
+_ENDINGS = {"BLOCK": "Paused", "CANCEL": "Cancelled", "COMPLETE": "Completed"}
+
+
+def reasons_of(
+    client: Client, ids: Sequence[str], trust: Trust | None = None
+) -> dict[str, list[str]]:
+    """Return lines for each item. Below a paused item, they include why that one is paused."""
+    found = client.reasons(ids, trust=trust) if ids else {}
+    above = {
+        i for each in found.values() for o in each.obstacles if o.code == "PAUSED" for i in o.ids
+    }
+    known = found | (client.reasons([*above][:500], trust=trust) if above - found.keys() else {})
+    return {item_id: list(_lines(each, known)) for item_id, each in found.items()}
+
+
+def _lines(own: Reasons, known: dict[str, Reasons]) -> Iterator[str]:
+    yield from _ending(own)
+    for obstacle in own.obstacles:
+        yield obstacle.message
+        for paused_id in obstacle.ids if obstacle.code == "PAUSED" else ():
+            yield from _ending(known[paused_id]) if paused_id in known else ()
+
+
+def _ending(item: Reasons) -> Iterator[str]:
+    move = item.last_move
+    if move and (verb := _ENDINGS.get(move.detail["trigger"])):
+        summary = " ".join(str(move.detail.get("summary") or "").split())[:500]
+        if summary or verb != "Completed":
+            why = f"  {QUOTE}{summary}" if summary else ", with no reason given"
+            yield f"{verb} by {author(move.attribution)} at {timestamp(move.attribution.at)}{why}"
+    elif item.role == "BLOCKED":
+        label = f"  {QUOTE}{item.status_label}" if item.status_label else ""
+        yield f"Paused by its import, or by a move that is withheld{label}"
+
+
+def if_held_back(client: Client, item: Item) -> Iterator[str]:
+    """For the answer to a command that has just left an item unfinished and not ready."""
+    if item.role in ("QUEUE", "WORK") and not item.is_ready and client.key:
+        yield from (
+            f"  Not ready: {line}" for line in reasons_of(client, [item.id]).get(item.id, ())
+        )
+
+
+def why_none_is_ready(client: Client, chosen: ItemFilter | None) -> Iterator[str]:
+    unfinished: ItemFilter = {"not_": {"roles": ["TERMINAL"]}, "and_": [chosen] if chosen else None}
+    states = Counter[str]()
+    for group in client.item_counts(["ROLE", "CLAIMED_BY"], unfinished):
+        role, holder = group.keys
+        state = {"REVIEW": "in review", "BLOCKED": "paused"}.get(
+            role or "", "waiting for something"
+        )
+        states["claimed" if holder and role != "REVIEW" else state] += group.count
+    if states:
+        parts = ", ".join(f"{count:,} {state}" for state, count in states.most_common())
+        items = counted(states.total(), "unfinished item")
+        yield f"Of {items}: {parts}. `workseal blocked` and `workseal why ID` say more."

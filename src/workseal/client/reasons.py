@@ -1,0 +1,46 @@
+"""Why items are not ready."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from workseal.client.calls import call
+from workseal.client.enums import Role, Trust
+from workseal.client.errors import Obstacle
+from workseal.client.events import EVENT, Event
+from workseal.client.session import Session
+
+_HOLDING_BACK = ("BLOCKED", "PAUSED", "DEFERRED", "GATE_CLOSED", "CHILDREN_OPEN")
+_QUERY = f"""query($ids: [ID!], $trust: Trust) {{
+    items(filter: {{ids: $ids}}, first: 500, trust: $trust) {{ nodes {{
+        id role statusLabel lastMove {{ {EVENT} }}
+        starting: obstacles(trigger: START) {{ code message remedy ids }}
+        completing: obstacles(trigger: COMPLETE) {{ code message remedy ids }}
+    }} }}
+}}"""
+
+
+@dataclass(frozen=True, slots=True)
+class Reasons:
+    role: Role
+    status_label: str | None  # An import puts its reason for pausing an item here.
+    last_move: Event | None  # Its `summary` says why the item is paused, or was cancelled.
+    obstacles: tuple[Obstacle, ...]  # Those that keep anyone from going on with it.
+
+
+class Explanations(Session):
+    @call
+    async def reasons(
+        self, item_ids: Sequence[str], *, trust: Trust | None = None
+    ) -> dict[str, Reasons]:
+        """Say, by id, what paused, ended or holds back each of up to 500 items."""
+        found = {}
+        for node in (await self._field(_QUERY, ids=list(item_ids), trust=trust))["nodes"]:
+            listed = node["starting" if node["role"] == "QUEUE" else "completing"]
+            obstacles = tuple(
+                Obstacle(each["code"], each["message"], each["remedy"], tuple(each["ids"]))
+                for each in listed
+                if each["code"] in _HOLDING_BACK
+            )
+            move = node["lastMove"] and Event.parse(node["lastMove"])
+            found[node["id"]] = Reasons(node["role"], node["statusLabel"], move, obstacles)
+        return found
