@@ -127,7 +127,8 @@ def _beads_filters(options: dict[str, Any]) -> Iterator[ItemFilter]:
     """There, an item must have every label, and an assignee is only a name."""
     if options["status"]:
         yield {"roles": [role for status in options["status"] for role in _ROLES[status]]}
-    yield from ({"tags": [label]} for label in options["labels"])
+    for label in options["labels"]:
+        yield {"tags": [label]}
     if options["assignee"]:
         yield {"metadata": {"key": "assignee", "equals": options["assignee"]}}
 

@@ -104,7 +104,8 @@ class _Priority(click.IntRange):
     """It takes `P1`, as it is printed, for 1."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        return super().convert(str(value).strip().lstrip("pP") or value, param, ctx)
+        number: Any = str(value).strip().lstrip("pP") or value
+        return super().convert(number, param, ctx)
 
 
 PRIORITY = _Priority(0, 4)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import click
 
-from workseal.client import NewDependency, Subgraph
+from workseal.client import Item, NewDependency, Subgraph
 from workseal.client.enums import DependencyKind
 from workseal.render.words import enum_word
 from workseal.render.work import item_state
@@ -33,9 +33,9 @@ def dependency_of(item_id: str, other_id: str, kind: str) -> NewDependency:
     )
 
 
-def tree_lines(graph: Subgraph, root_id: str, *, to_blockers: bool) -> Iterator[str]:
+def tree_lines(graph: Subgraph[Item], root_id: str, *, to_blockers: bool) -> Iterator[str]:
     """Below each item come those that it waits for, or that wait for it. Each is opened once."""
-    items = {node.item.id: node.item for node in graph.nodes}
+    items = {item.id: item for item in graph.items}
     below: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for edge in graph.edges:
         near, far = (edge.to_id, edge.from_id) if to_blockers else (edge.from_id, edge.to_id)

@@ -8,8 +8,9 @@ from workseal.cli.invocation import Invocation, common_options, with_invocation
 from workseal.cli.texts import LONG_TEXT, TEXT_FILE, read_text
 from workseal.client.session import missing_item
 from workseal.render.trust import author
+from workseal.render.words import split_names
 from workseal.render.work import item_lines
-from workseal.text.quoting import QUOTE, split_names
+from workseal.text.quoting import QUOTE
 
 _HOW_TO_WORK = """\
 Workseal holds this project's work, and refuses what is out of order.
@@ -46,7 +47,8 @@ def label() -> None:
 def _retag(call: Invocation, item_ids: tuple[str, ...], labels: str, *, is_added: bool) -> None:
     if not (tags := split_names([labels])):
         raise click.UsageError("LABEL is empty.")
-    client, (added, removed) = call.named_client(), ((tags, []) if is_added else ([], tags))
+    client = call.named_client()
+    added, removed = (tags, list[str]()) if is_added else (list[str](), tags)
     items = [client.update_item(each, add_tags=added, remove_tags=removed) for each in item_ids]
     call.answer(items, (f"{item.id}  {QUOTE}{', '.join(item.tags)}" for item in items))
 

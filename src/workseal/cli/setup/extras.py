@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 import click
 
+from workseal.cli.agent_settings import CODING_AGENTS, found_in
+from workseal.cli.connecting import connect
 from workseal.cli.imports import import_file
 from workseal.cli.invocation import Invocation
 from workseal.render.errors import Failure
@@ -41,6 +43,8 @@ def offers(owner: Invocation, root: Path, *, has_items: bool) -> Iterator[Offer]
     backlog = next((name for name in _BACKLOGS if _has_content(root / name)), None)
     if backlog and not has_items:
         yield Offer(f"Import the backlog in {backlog}?", partial(_import, owner, root / backlog))
+    for name in found_in(root):
+        yield Offer(f"Connect {CODING_AGENTS[name].title}?", partial(connect, name, root))
     instructions = root / "AGENTS.md"
     if not (instructions.is_file() and _MARK.encode() in instructions.read_bytes()):
         add = partial(_add_instructions, root, instructions)
