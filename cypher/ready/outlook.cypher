@@ -8,9 +8,9 @@ CALL (now) {
   RETURN min(i.available_from) AS earliest,
     min(CASE WHEN i.available_from > now THEN i.available_from END) AS available_at
 }
-CALL (now) {
+CALL () { // With `now` as its bound, Neo4j would read every lease that there has been.
   MATCH (l:Lease) USING INDEX SEEK l:Lease(workspace, until)
-  WHERE l.workspace = $workspace AND l.until > now
+  WHERE l.workspace = $workspace AND l.until > datetime.statement('Z')
   RETURN min(l.until) AS lapses_at
 }
 RETURN toString(now) AS now, coalesce(earliest <= now, false) AS has_work,

@@ -227,3 +227,26 @@ def test_another_homes_server_on_the_port_is_named(
 
     assert "taken by another home's Workseal" in refusal
     assert "serve --detach --port 0" in refusal
+
+
+def test_it_connects_the_coding_agents_that_the_repository_shows_signs_of(repository, workseal):
+    folder = repository(FILES | {"CLAUDE.md": "Ours"})
+
+    done = workseal("init", "--yes", "--test", QUICK)
+
+    servers = json.loads((folder.path / ".mcp.json").read_text())["mcpServers"]
+    assert servers["workseal"]["command"] == "workseal"
+    assert ".mcp.json" in done.out
+
+
+def test_list_then_leaves_out_finished_work_unless_asked(set_up, workseal):
+    for name in ("open", "dropped"):
+        workseal("add", name, "--id", name)
+    workseal("close", "dropped", "--reason", "Duplicate", "--as", "operator")
+
+    def listed(*options):
+        return [item["id"] for item in workseal("list", *options, "--json").json["nodes"]]
+
+    assert listed() == ["open"]
+    assert listed("--all") == ["open", "dropped"]
+    assert listed("--status", "closed") == ["dropped"]

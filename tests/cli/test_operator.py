@@ -26,18 +26,21 @@ actor add boss --kind person --access own; actor update builder --access own
 actor revoke builder --reason Gone; workspace create new; config -; export new.jsonl
 restore issues.jsonl; verify; gql {viewer{name}}; token; submit a; check; land; waive a -m Moot
 review a --approve -m Good; report a passed --commit HEAD --check tests
-endorse --commit HEAD --reason Mine; invite alice"""
+endorse --commit HEAD --reason Mine; invite alice
+create New; update a --title New; close a; reopen a; comment a Text
+label add a x; label remove a x"""
 
 # Any worker may run them, and they write nothing.
 OPEN_TO_WORKERS = """\
 ready; show a; why a; brief a; inbox a; plan show idea; list; tree; blocked; stalled; lease list
 lease history; search a; log; watch --after-seq 0 -n 1; whoami; insight; graph; cypher; agent list
 state show a; state snapshot a; reviews; impact builder --since 1; actor list; workspace show
-config; schema; connect; trace HEAD; envelopes a; count; notes; workspace list"""
+config; schema; connect; trace HEAD; envelopes a; count; notes; workspace list
+label list a; stats; prime"""
 
 # The first three run the server and check it. The next two refuse to be the operator, `join` has
 # keys of its own, and test_init.py has what a program's `init` may do.
-OTHERS = {"serve", "stop", "doctor", "mcp", "hook", "join", "init"}
+OTHERS = {"serve", "stop", "doctor", "mcp", "hook", "join", "init", "help"}
 
 
 def lines(text):

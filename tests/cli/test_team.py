@@ -12,6 +12,7 @@ from support.refusals import refused
 from support.stories import plan
 from websockets.sync import client as sockets
 
+from workseal.cli import events as events_command
 from workseal.client.checkouts import provenance_of
 
 
@@ -135,7 +136,9 @@ def test_watch_prints_from_an_event_on(run, owner):
 
 def test_following_resumes_after_a_dropped_socket(server, owner, connect, monkeypatch):
     direct, reader = sockets.connect, connect(key=owner.key, retry_seconds=300)
-    with proxying(server.url) as proxy, closing(reader.follow_events()) as events:
+    outages = []
+    following = reader.follow_events(on_outage=outages.append)
+    with proxying(server.url) as proxy, closing(following) as events:
 
         def detour(url, **options):
             return direct(url, sock=socket.create_connection(proxy.server_address), **options)
@@ -150,6 +153,32 @@ def test_following_resumes_after_a_dropped_socket(server, owner, connect, monkey
         seen += islice(events, 3)
 
     assert [event.item_id for event in seen] == ["a", "b", "c", "d"]
+    assert len(outages) == 1
+
+
+def test_watch_says_in_one_line_that_it_lost_the_server(server, workseal, owner, monkeypatch):
+    direct, attempts, seq = sockets.connect, [], owner.workspace().seq
+    plan(owner, "a")
+    printed = events_command._line
+
+    def detour(url, **options):
+        if attempts:
+            proxy.come_back()
+            plan(owner, "b")
+        attempts.append(url)
+        return direct(url, sock=socket.create_connection(proxy.server_address), **options)
+
+    def print_and_go_down(*arguments, **options):
+        proxy.go_down()
+        return printed(*arguments, **options)
+
+    with proxying(server.url) as proxy:
+        monkeypatch.setattr(sockets, "connect", detour)
+        monkeypatch.setattr(events_command, "_line", print_and_go_down)
+        watched = workseal("watch", "--after-seq", seq, "-n", 2)
+
+    assert len(watched.out.splitlines()) == 2
+    assert [line[:15] for line in watched.err.splitlines()] == ["Lost the server"]
 
 
 def test_following_ends_with_the_reason_when_the_reader_is_revoked(owner, worker):

@@ -1,5 +1,6 @@
 """Starting the server: migrations, and each way in which a start can fail."""
 
+import json
 import socket
 import subprocess
 
@@ -69,6 +70,18 @@ def test_a_bad_identity_file_stops_the_start_before_neo4j(failed_start, tmp_path
 
     assert "line 2: actor_authentication.verifier.type" in failed_start(identity_file=path)
     assert not (tmp_path / "data").exists()
+
+
+def test_it_logs_its_start_its_stop_and_the_keys_that_it_ignores(server, database, tmp_path):
+    path = tmp_path / "identity.yaml"
+    path.write_text("actor_authentication:\n  enabled: true\n  verifier: {type: noop}\nother: 1\n")
+
+    with serving(tmp_path, identity_file=path, **using(database)) as second:
+        pass
+
+    lines = [json.loads(line) for line in second.log.read_text().splitlines() if line[:1] == "{"]
+    assert [line["event"] for line in lines][-2:] == ["started", "stopped"]
+    assert lines[0]["keys"] == ["other", "actor_authentication.enabled"]
 
 
 def test_data_from_a_newer_version_is_refused(failed_start, server, database, bolt):
