@@ -102,6 +102,19 @@ def test_metadata_is_matched_by_whole_key_and_typed_value(owner):
     assert passing(owner, metadata={"key": "team", "equals": "ops"}) == ["text"]
 
 
+def test_long_nested_keys_are_found_at_every_level(owner):
+    long = "k" * 300
+    plan(owner, "none", deep={"metadata": {"outer": {long: {"inner": {long: 1}}}}})
+
+    for key in ("outer", f"outer.{long}", f"outer.{long}.inner"):
+        assert passing(owner, metadata={"key": key}) == ["deep"], key
+        assert passing(owner, metadata={"key": f"{key}x"}) == [], key
+        assert passing(owner, metadata={"key": key, "equals": "{...}"}) == [], key
+    whole = f"outer.{long}.inner.{long}"
+    assert passing(owner, metadata={"key": whole, "equals": 1}) == ["deep"]
+    assert passing(owner, metadata={"key": whole, "equals": 2}) == []
+
+
 def test_by_who_made_it_who_worked_on_it_and_how_and_when_it_ended(owner, worker, other, delegate):
     plan(owner, "done", "dropped", "unheld")
     [mine] = plan(worker, "mine")

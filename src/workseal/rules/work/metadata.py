@@ -6,32 +6,48 @@ from typing import Any
 
 import orjson
 
-LONGEST_PART = 200
+LONGEST_KEY = 100  # In bytes. It is short because each value of an object repeats the object's key.
+LONGEST_VALUE = 200  # In characters.
 
 
 def pairs_in(metadata: Any, prefix: str = "") -> Iterator[str]:
-    """One for each value. The keys of nested objects are joined by dots."""
+    """One for each value. The keys of nested objects are joined by dots.
+
+    An object gets a pair of its own if digests have replaced its key in every pair inside it.
+    """
     for key, value in metadata.items() if isinstance(metadata, dict) else ():
         if value and isinstance(value, dict):
-            yield from pairs_in(value, f"{prefix}{key}.")
+            path = _path(key, prefix)
+            inside = list(pairs_in(value, f"{path}."))
+            if not any(each.startswith(f"{path}.") for each in inside):
+                yield f"{path}={{...}}"
+            yield from inside
         else:
-            yield pair(prefix + key, value)
+            yield pair(key, value, prefix)
 
 
-def pair(key: str, value: Any) -> str:
+def pair(key: str, value: Any, prefix: str = "") -> str:
     """Such as `team="web"` or `points=3`."""
     text = orjson.dumps(_canonical(value), option=orjson.OPT_SORT_KEYS).decode()
-    return f"{_short(key)}={_short(text)}"
+    return f"{_path(key, prefix)}={text if len(text) <= LONGEST_VALUE else _digest(text)}"
 
 
 def beginnings(key: str) -> tuple[str, str]:
     """How the pairs begin that have this key, or a key inside it."""
-    return f"{_short(key)}=", f"{key}."
+    path = _path(key)
+    return f"{path}=", f"{path}."
 
 
-def _short(text: str) -> str:
-    """A long key or value is kept as its digest."""
-    return text if len(text) <= LONGEST_PART else hashlib.sha256(text.encode()).hexdigest()
+def _path(key: str, prefix: str = "") -> str:
+    """The key after the prefix. It is shortened a part at a time, so no part is hashed twice."""
+    for part in key.split("."):
+        path = prefix + part
+        prefix = f"{path if len(path.encode()) <= LONGEST_KEY else _digest(path)}."
+    return prefix[:-1]
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def _canonical(value: Any) -> Any:
