@@ -151,6 +151,13 @@ def test_a_withheld_parent_is_counted_and_not_named(owner, stranger, export):
     assert "1 item withheld" in graph.err
 
 
+def test_an_empty_graph_of_an_earlier_time_is_explained(owner, workseal):
+    plan(owner, "top")
+
+    assert "may not have existed yet" in workseal("graph", "top", "--as-of", "2020-01-01").err
+    assert workseal("graph", "top", "--as-of", "2999-01-01").err == ""
+
+
 def test_a_plan_is_exported_as_it_was(owner, export):
     plan(owner, "top", a={"parent_id": "top"}, b={"parent_id": "top", "blocked_by": ["a"]})
     then = owner.update_item("a", title="Then").updated_at.astimezone(UTC)

@@ -107,6 +107,8 @@ def graph(
     _print(call, language, chosen)
     if limit and chosen.total > limit:
         call.progress(f"It shows {limit:,} of {chosen.total:,} items: see --limit.")
+    if as_of and not chosen.total:
+        call.progress("There is nothing to show at that time: the items may not have existed yet.")
     if chosen.withheld:
         call.progress(f"{counted(chosen.withheld, 'item')} withheld: see them with --trust any")
 
