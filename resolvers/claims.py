@@ -49,9 +49,11 @@ async def claim_next(
     require(claims.check_wait(wait_seconds or 0))
     wanted = filter.value() if filter else None
     command = ClaimNext(wanted, ttl_seconds, start is not False, is_waiting=bool(wait_seconds))
-    deadline = asyncio.get_running_loop().time() + (wait_seconds or 0)
+    began = asyncio.get_running_loop().time()
     done = await send(info, command)
     if not done.applied.is_final:
+        info.context.waiting_since = info.context.waiting_since or began
+        deadline = info.context.waiting_since + (wait_seconds or 0)
         done = await _wait(info, command, deadline) or done
     return None if done.result is None else await done.record(lookups.CLAIM, done.result)
 
@@ -60,7 +62,6 @@ async def _wait(info: Info, command: ClaimNext, deadline: float) -> Done[int | N
     """Claim whenever there seems to be work, and once more at the deadline. It gives up at once if
     the caller hangs up, since nobody would do what it claimed, or if the server stops."""
     waiting, loop = info.context.store.waiting, asyncio.get_running_loop()
-    info.context.has_waited = True
     with waiting.enter(info.context.workspace, job_of(info, command)) as waiter:
         hanging_up = asyncio.ensure_future(info.context.until_hung_up())
         hanging_up.add_done_callback(lambda _: waiter.may_try.set())

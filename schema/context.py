@@ -43,7 +43,7 @@ class Context:
     until_hung_up: Callable[[], Awaitable[object]] = asyncio.Future
     readers: dict[str | int, Reader] = field(default_factory=dict)  # By root field.
     has_written: bool = False
-    has_waited: bool = False
+    waiting_since: float | None = None  # When a claim of this request first had to wait.
 
     @property
     def operator_ids(self) -> set[str]:

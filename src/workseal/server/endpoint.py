@@ -44,7 +44,7 @@ class Endpoint:
             result = await (
                 self._read(operation, context) if is_query else operation.execute(context)
             )
-            if context.has_waited:  # Its time says nothing about how fast mutations are.
+            if context.waiting_since is not None:  # Its time says nothing of a mutation's speed.
                 request.scope["operation"] = "wait"
             return responses.answered(result, media_type, context.has_written)
         except BadDocument as bad:

@@ -102,6 +102,15 @@ def test_metadata_is_matched_by_whole_key_and_typed_value(owner):
     assert passing(owner, metadata={"key": "team", "equals": "ops"}) == ["text"]
 
 
+def test_an_equals_sign_in_a_key_is_part_of_the_key(owner):
+    keys = {"plain": "a", "equals": "a=1", "percent": "a%3D1"}
+    plan(owner, **{name: {"metadata": {key: 1}} for name, key in keys.items()})
+
+    for name, key in keys.items():
+        assert passing(owner, metadata={"key": key}) == [name]
+        assert passing(owner, metadata={"key": key, "equals": 1}) == [name]
+
+
 def test_long_nested_keys_are_found_at_every_level(owner):
     long = "k" * 300
     plan(owner, "none", deep={"metadata": {"outer": {long: {"inner": {long: 1}}}}})

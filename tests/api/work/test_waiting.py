@@ -53,6 +53,13 @@ def test_work_that_is_there_is_claimed_at_once_and_an_empty_wait_logs_nothing(ow
     assert head(owner) == before
 
 
+def test_the_waits_of_one_request_do_not_add_up(worker):
+    """If they did, it would outlast the client's timeout."""
+    fields = " ".join(f"c{n}: claimNext(waitSeconds: 2) {{ itemId }}" for n in range(40))
+
+    assert list(worker.execute(f"mutation {{ {fields} }}").values()) == [None] * 40
+
+
 def test_each_new_item_goes_to_one_waiter_in_turn_and_the_rest_do_nothing(
     owner, enrol, begin, graph_state, metric
 ):

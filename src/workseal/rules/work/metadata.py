@@ -40,7 +40,7 @@ def beginnings(key: str) -> tuple[str, str]:
 
 def _path(key: str, prefix: str = "") -> str:
     """The key after the prefix. It is shortened a part at a time, so no part is hashed twice."""
-    for part in key.split("."):
+    for part in key.replace("%", "%25").replace("=", "%3D").split("."):
         path = prefix + part
         prefix = f"{path if len(path.encode()) <= LONGEST_KEY else _digest(path)}."
     return prefix[:-1]
