@@ -96,6 +96,7 @@ def test_a_broken_file_is_named_and_nothing_goes_to_another_workspace(set_up, wo
         b'workspace = "a"\nWORKSPACE = "b"': "twice",
         b'workspace = "a"\nurl = "example.org"': "not a server's address",
         b'workspace = "a"\nworkflow = "../w.yaml"': "inside the project",
+        b'workspace = "a"\nworkflow = "\\u0000.yaml"': "inside the project",
         'workspace = "a"'.encode("utf-16"): "UTF-8",
     }.items():
         path.write_bytes(content)
@@ -104,6 +105,29 @@ def test_a_broken_file_is_named_and_nothing_goes_to_another_workspace(set_up, wo
             assert (str(path) in refusal, why in refusal) == (True, True), refusal
         assert path.read_bytes() == content
     assert state_of("default") == before
+
+
+def test_init_neither_sends_nor_writes_a_workflow_that_is_not_the_repositorys(
+    repository, workseal, tmp_path
+):
+    folder, outside = repository({".gitignore": ".env"}), tmp_path / "outside"
+    outside.mkdir()
+    for secret in (outside / "secret.yaml", folder.path / ".env"):
+        secret.write_text("password: hunter2")
+    (folder.path / "linked").symlink_to(outside)
+    (folder.path / "linked.yaml").symlink_to(outside / "secret.yaml")
+
+    for path, why in {
+        "linked.yaml": "leads out of the repository",
+        "linked/new.yaml": "leads out of the repository",
+        ".git/new.yaml": "git's own files",
+        ".env": "not a .yaml",
+    }.items():
+        folder.write({"workseal.toml": f'workspace = "{folder.path.name}"\nworkflow = "{path}"'})
+        assert why in workseal("init", "--yes", status=1).err
+
+    assert not list(tmp_path.rglob("new.yaml"))
+    assert "no workspace" in workseal("list", "--as", "operator", status=1).err
 
 
 def test_a_second_home_joins_and_works_from_its_own_clone(

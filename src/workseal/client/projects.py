@@ -42,7 +42,7 @@ class Project:
     def read(cls, root: Path) -> Self:
         given = _settings(root / FILE)
         workflow = Path(given.get("workflow", WORKFLOW))
-        if workflow.is_absolute() or ".." in workflow.parts:
+        if workflow.is_absolute() or ".." in workflow.parts or "\0" in str(workflow):
             raise _broken(root / FILE, "`workflow` must be a path inside the project")
         try:
             url = Address.parse(given["url"]).server if "url" in given else None

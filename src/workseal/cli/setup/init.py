@@ -44,6 +44,7 @@ def init(call: Invocation, test_command: str | None, yes: bool) -> None:
     if test_command is not None and not test_command.strip():
         raise click.BadParameter("It is empty. Give a command.", param_hint="--test")
     project = _project(call, _top_of_repository())
+    workflows.require_own_file(project)
     setting_up = _SettingUp(call, project, test_command, yes)
     setting_up.run()
     value = {

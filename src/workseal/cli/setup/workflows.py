@@ -2,10 +2,13 @@
 
 import difflib
 import json
+import os
 from pathlib import Path
 
 from workseal.cli.setup.proposals import Tests
 from workseal.cli.texts import read_text
+from workseal.client.projects import FILE, Project
+from workseal.render.errors import Failure
 
 _HEADER = """\
 # What work must pass before it is done. Editing this file changes nothing until an owner applies
@@ -77,6 +80,23 @@ def first_workflow(target: str, tests: Tests | None) -> str:
 def _scalar(text: str) -> str:
     """In YAML's single quotes only a quote needs escaping, so a command stays readable."""
     return "'" + text.replace("'", "''") + "'" if text.isprintable() else json.dumps(text)
+
+
+def require_own_file(project: Project) -> None:
+    """`init` sends this file to a server, or writes it, and others may have committed its name."""
+    real = Path(os.path.realpath(project.workflow))
+    if not real.is_relative_to(project.root):
+        why = "leads out of the repository"
+    elif ".git" in (part.lower() for part in real.relative_to(project.root).parts):
+        why = "is among git's own files"
+    elif real.suffix.lower() not in (".yaml", ".yml"):
+        why = "is not a .yaml or .yml file"
+    else:
+        return
+    raise Failure(
+        f"The workflow {project.workflow} {why}, so nothing was done.",
+        f"Keep it in a YAML file of the repository, which `workflow` in {FILE} names.",
+    )
 
 
 def read_workflow(path: Path) -> str:
