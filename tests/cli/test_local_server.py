@@ -1,5 +1,6 @@
 """The server that a project's commands start when it is down."""
 
+import json
 import shutil
 import socket
 import subprocess
@@ -54,6 +55,15 @@ def test_twenty_commands_at_once_start_one_server_and_all_succeed(run, own_home,
     assert sum("Starting the local server" in each for each in said) == 1
     assert (own_home.path / "server.log").read_text().count("Workseal is serving") == 2
     assert len(list(owner.items())) == 20
+
+
+def test_started_by_hand_it_keeps_its_last_port_and_data_folder(run, own_home, tmp_path):
+    url, data = own_home.url(), tmp_path / "elsewhere"
+    assert url in run("serve", "--detach", "--data", str(data))
+    run("stop")
+
+    assert url in run("serve", "--detach")
+    assert json.loads((own_home.path / "server.json").read_text())["data"] == str(data)
 
 
 def test_a_port_that_is_taken_is_named_with_the_way_out(run, own_home):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
 from workseal.cli import demo, demo_team
 from workseal.cli.invocation import Invocation, with_invocation
@@ -30,7 +31,11 @@ _FIRST_STEPS = {
     "--port", type=click.IntRange(0, 65535), default=7411, show_default=True, help="0 picks one."
 )
 @click.option("--demo", "with_demo", is_flag=True, help="Load a small made-up project, once.")
-@click.option("--detach", is_flag=True, help="Run it in the background, until `workseal stop`.")
+@click.option(
+    "--detach",
+    is_flag=True,
+    help="Run it in the background until `workseal stop`, by default with its last port and data.",
+)
 @with_invocation
 def serve(
     call: Invocation, data: Path | None, host: str, port: int, with_demo: bool, detach: bool
@@ -38,15 +43,10 @@ def serve(
     """Run the server. It starts its own Neo4j, unless WORKSEAL_NEO4J_URI names one."""
     local = LocalServer(call.home)
     if detach:
-        given = [
-            "--data",
-            str(call.data_folder(data).resolve()),
-            "--host",
-            host,
-            "--port",
-            str(port),
-        ]
-        has_started = local.start([*given, *["--demo"] * with_demo], call.progress)
+        source = click.get_current_context().get_parameter_source("port")
+        named_port = None if source is ParameterSource.DEFAULT else port
+        others = ["--host", host, *["--demo"] * with_demo]
+        has_started = local.start(named_port, data, others, call.progress)
         state = "is serving" if has_started else "was already serving"
         line = f"Workseal {state} {local.url()}/graphql. Stop it with `workseal stop`."
         call.answer({"url": local.url(), "started": has_started, "log": str(local.log)}, [line])

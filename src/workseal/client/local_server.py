@@ -57,23 +57,21 @@ class LocalServer:
         with self._locked():
             if self._is_up(say):
                 return
-            last = _read(self._record)
-            if last.get("external") and not os.environ.get("WORKSEAL_NEO4J_URI"):
+            if _read(self._record).get("external") and not os.environ.get("WORKSEAL_NEO4J_URI"):
                 raise SetupError(
                     "The local server is down. It last used a Neo4j of your own, so start it with"
                     " WORKSEAL_NEO4J_URI set, as before."
                 )
             say("Starting the local server. `workseal stop` stops it.")
-            data = ["--data", last["data"]] if "data" in last else []
-            self._start(["--port", str(urlsplit(self.url()).port), *data], say)
+            self._start(self._place(None, None), say)
 
-    def start(self, arguments: list[str], say: Say) -> bool:
+    def start(self, port: int | None, data: Path | None, arguments: list[str], say: Say) -> bool:
         """Run `serve` with these arguments, unless it runs already. Says whether it started."""
         with self._locked():
             self._await_start(say)
             if self._process(self._record) and _is_open(self.url()):
                 return False
-            self._start(arguments, say)
+            self._start([*self._place(port, data), *arguments], say)
             return True
 
     def stop(self) -> bool:
@@ -102,6 +100,12 @@ class LocalServer:
         if self._process(self._record) or _status(self.url(), 5):
             return True
         raise port_taken(self.url(), "a program that is not Workseal")
+
+    def _place(self, port: int | None, data: Path | None) -> list[str]:
+        """The options for a port and a data folder, which by default are those that it last had."""
+        folder = str(data.resolve()) if data else _read(self._record).get("data")
+        number = urlsplit(self.url()).port if port is None else port
+        return ["--port", str(number), *(["--data", folder] if folder else [])]
 
     def _start(self, arguments: list[str], say: Say) -> None:
         if self.log.exists() and self.log.stat().st_size > _LONGEST_LOG:
