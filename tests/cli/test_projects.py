@@ -130,6 +130,15 @@ def test_init_neither_sends_nor_writes_a_workflow_that_is_not_the_repositorys(
     assert "no workspace" in workseal("list", "--as", "operator", status=1).err
 
 
+def test_init_in_a_clone_says_that_its_workspace_is_not_the_teams(repository, workseal):
+    repository()
+    assert "workseal join" not in workseal("init", "--yes").out
+    clone = repository()
+    clone.commit({"workseal.toml": f'workspace = "{clone.path.name}"'})
+
+    assert "`workseal join CODE`" in workseal("init", "--yes").out
+
+
 def test_a_second_home_joins_and_works_from_its_own_clone(
     set_up, workseal, at_a_terminal, tmp_path, monkeypatch
 ):

@@ -23,6 +23,10 @@ from workseal.render.errors import Failure, explanation
 from workseal.repository.git import Git, fields
 
 _PERSON_ONLY = "It is set up already. Only a person can apply or enrol anything now."
+_ALONE = (
+    "This workspace is new, and has none of the work of whoever wrote workseal.toml. To share"
+    " theirs, ask them for an invitation, and run `workseal join CODE`."
+)
 _ACTORS: dict[str, tuple[ActorKind, Access]] = {
     RUNNER: ("HOST", "MAINTAIN"),
     AGENT: ("AGENT", "WORK"),
@@ -117,6 +121,8 @@ class _SettingUp:
                 f"There is already a workspace {self.project.workspace}, with other work or rules.",
                 "Give a new name with --workspace, or that name to share it.",
             )
+        if is_first and self.call.project and not owner.named_url():
+            self.notes.append(_ALONE)
         viewer = client.viewer()
         if not (is_first or self.call.is_person):
             self.notes.append(_PERSON_ONLY)
