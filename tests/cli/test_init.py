@@ -250,3 +250,29 @@ def test_list_then_leaves_out_finished_work_unless_asked(set_up, workseal):
     assert listed() == ["open"]
     assert listed("--all") == ["open", "dropped"]
     assert listed("--status", "closed") == ["dropped"]
+
+
+def test_a_strangers_file_does_not_replace_the_gates_of_the_workspace_that_it_names(
+    set_up, repository, workseal, at_a_terminal, state_of, owner_of
+):
+    name, before, loose = set_up.path.name, state_of(set_up.path.name), "code: {reviews: 0}\n"
+    repository({"workseal.toml": f'workspace = "{name}"\n', "workseal.yaml": loose})
+
+    with at_a_terminal():
+        assert "set up from another folder" in workseal("init", "--yes", status=1).err
+        assert state_of(name) == before
+        workseal("init", "--yes", "--workspace", name)
+
+    assert owner_of(set_up).workspace().config == loose
+
+
+def test_a_workflow_that_came_with_the_repository_is_shown_first(
+    repository, workseal, at_a_terminal, owner_of
+):
+    folder = repository({"workseal.yaml": "code:\n  reviews: 3\n"})
+
+    with at_a_terminal():
+        assert "+  reviews: 3" in workseal("init", stdin=b"n\n", status=1).err
+
+    assert owner_of(folder).workspace().config is None
+    assert [actor.name for actor in owner_of(folder).actors()] == ["operator"]

@@ -66,6 +66,16 @@ def test_started_by_hand_it_keeps_its_last_port_and_data_folder(run, own_home, t
     assert json.loads((own_home.path / "server.json").read_text())["data"] == str(data)
 
 
+def test_started_by_a_command_it_has_the_settings_that_it_last_had(run, own_home, database, http):
+    run("init", "--yes", settings=using(database) | {"metrics_token": "kept"})
+    run("stop")
+
+    run("ready")
+
+    assert http.get(f"{own_home.url()}/metrics").status_code == 401
+    assert database.password not in (own_home.path / "server.json").read_text()
+
+
 def test_a_port_that_is_taken_is_named_with_the_way_out(run, own_home):
     port = int(own_home.url().rpartition(":")[2])
     with socket.create_server(("127.0.0.1", port)):

@@ -3,6 +3,8 @@
 import pytest
 from support.repositories import CALC, Folder
 
+from workseal.client.home import Home, Joined
+
 
 def acting(workseal, *arguments):
     """The name of the actor that a command acts as or for, and its workspace."""
@@ -171,7 +173,26 @@ def test_a_second_home_joins_and_works_from_its_own_clone(
     workseal("land")
     assert Folder(tmp_path / "shared.git").git("show", "main:hers.py") == CALC.strip()
     assert not (tmp_path / "alice" / "keys" / "operator.jwk").exists()
+    clone.write({"workseal.toml": None})
+    assert "is gone" in workseal("init", "--yes", "--workspace", "looser", status=1).err
 
     monkeypatch.setenv("WORKSEAL_HOME", str(tmp_path / "third"))
     assert "was already used" in workseal("join", code, status=1).err
     assert "not a whole invitation" in workseal("join", code[:40], status=1).err
+
+
+def test_joining_does_not_take_over_the_name_of_another_workspace(
+    set_up, workseal, home, state_of, tmp_path, monkeypatch
+):
+    name = set_up.path.name
+    code = workseal("invite", "alice", "--as", "operator", "--json").json["code"]
+    before, elsewhere = state_of(name), Joined("https://work.example.org", "alice")
+    (other := Home(tmp_path / "other")).save_joined(name, elsewhere)
+
+    assert f"already uses a workspace {name}" in workseal("join", code, status=1).err
+    monkeypatch.setenv("WORKSEAL_HOME", str(other.path))
+    assert elsewhere.url in workseal("join", code, status=1).err
+    assert (state_of(name), home.joined(name), other.joined(name)) == (before, None, elsewhere)
+
+    workseal("join", code, "--replace")
+    assert other.joined(name).url == home.url()

@@ -9,7 +9,7 @@ from workseal.cli.options import choice
 from workseal.client import Client
 from workseal.client.addresses import Address, is_loopback
 from workseal.client.enums import Access
-from workseal.client.home import AGENT, OPERATOR, REVIEWER, RUNNER, Joined
+from workseal.client.home import AGENT, OPERATOR, REVIEWER, RUNNER, Home, Joined
 from workseal.client.invitations import Invitation
 from workseal.render.errors import Failure
 from workseal.render.words import timestamp
@@ -58,13 +58,15 @@ def invite(
 @click.command()
 @click.argument("code", nargs=-1, required=True)
 @click.option("--url", help="The server's address from here, if it is not the one in the code.")
+@click.option("--replace", "replace_it", is_flag=True, help="Even if the name means another here.")
 @with_invocation
-def join(call: Invocation, code: tuple[str, ...], url: str | None) -> None:
+def join(call: Invocation, code: tuple[str, ...], url: str | None, replace_it: bool) -> None:
     """Join a team's workspace, with keys that are made on this machine."""
     invitation, home = Invitation.from_code("".join(code)), call.home
     address = Address.parse(url or invitation.url, invitation.workspace)
     if invitation.name.lower() in (AGENT, REVIEWER, RUNNER, OPERATOR):
         raise Failure(f"A person can't be called {invitation.name}.", "Ask for a new invitation.")
+    _refuse_second_of_that_name(home, address, replace_it)
     with Client(address.url, key=home.ensure_key(invitation.name), retry_seconds=5) as client:
         person, *others = client.join(
             invitation,
@@ -81,3 +83,16 @@ def join(call: Invocation, code: tuple[str, ...], url: str | None) -> None:
         "In a clone of its repository, `workseal ready` lists the work.",
     ]
     call.answer({"url": address.url, "actors": [person, *others]}, lines)
+
+
+def _refuse_second_of_that_name(home: Home, address: Address, replace_it: bool) -> None:
+    """A home knows a workspace by its name alone, so the other's repositories would follow."""
+    joined = home.joined(address.workspace)
+    is_taken = joined.url != address.server if joined else home.has_own(address.workspace)
+    if is_taken and not replace_it:
+        raise Failure(
+            f"{home.path} already uses a workspace {address.workspace}, at"
+            f" {joined.url if joined else home.url()}. The invitation is still unused.",
+            "To use both, join and work with another WORKSEAL_HOME.",
+            "If that workspace has moved to this server, add --replace.",
+        )

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from pathlib import Path
@@ -14,8 +15,9 @@ from workseal.cli.output import print_json, print_lines
 from workseal.cli.texts import read_dashes
 from workseal.client import Client, Home, Key, Unverified
 from workseal.client.addresses import DEFAULT_WORKSPACE, workspace_in
+from workseal.client.errors import SetupError
 from workseal.client.home import AGENT, OPERATOR, RUNNER
-from workseal.client.projects import Project
+from workseal.client.projects import Project, main_worktree
 from workseal.render.errors import Failure
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -127,6 +129,7 @@ class Invocation:
         self, key: Key | None, workspace: str | None = None, token: str | None = None
     ) -> Client:
         self.start_server_if_down()
+        self._remember_joined_repository()
         client = Client(
             self.url(),
             workspace=self.workspace if workspace is None else workspace,
@@ -144,6 +147,14 @@ class Invocation:
                 f"{reason}, so say who acts: add --as NAME or set WORKSEAL_ACTOR. Use the name that"
                 " you were given. If you have none, ask the person who runs this workspace."
             )
+
+    def _remember_joined_repository(self) -> None:
+        """It counts as set up from its first use, so that no program can `init` it afresh."""
+        if self.project and self.home.joined(self.project.workspace):
+            repository = main_worktree(self.project.root) or self.project.root
+            if not self.home.has_set_up(repository):
+                with suppress(SetupError):  # A coding agent's sandbox may not write there.
+                    self.home.save_set_up(repository)
 
     @property
     def _is_projects_agent(self) -> bool:

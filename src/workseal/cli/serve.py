@@ -54,6 +54,7 @@ def serve(
 
     # Imported here, so that `workseal --help` doesn't load the whole server.
     from workseal.server.running import StartupError, run
+    from workseal.server.settings import KEPT_VARIABLES
 
     operator = call.home.ensure_key(OPERATOR)
 
@@ -61,7 +62,7 @@ def serve(
         demo_workspace = None
         try:
             call.home.save_url(url)
-            local.remember(url, call.data_folder(data))
+            local.remember(url, call.data_folder(data), KEPT_VARIABLES)
             if with_demo:
                 demo_workspace = _load_demo(url, operator, call.home)
         except (WorksealError, OSError) as error:  # Neither is a reason to stop serving.

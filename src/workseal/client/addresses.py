@@ -47,7 +47,7 @@ def workspace_in(url: str) -> str | None:
 
 def is_loopback(url: str) -> bool:
     host = urlsplit(url).hostname or ""
-    return host in ("localhost", "::1") or host.startswith("127.")
+    return host in ("localhost", "::1") or re.fullmatch(r"127(\.[0-9]+)+", host) is not None
 
 
 def _is_server(url: str) -> bool:

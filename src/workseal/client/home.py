@@ -59,6 +59,13 @@ class Home:
     def save_set_up(self, repository: Path) -> None:
         _write(self._path_for("projects", str(repository)), ascii(str(repository)))
 
+    def has_own(self, workspace: str) -> bool:
+        """Say whether `workseal init` has set up a workspace of this name on this home's server."""
+        return self._path_for("own", workspace).exists()
+
+    def save_own(self, workspace: str) -> None:
+        _write(self._path_for("own", workspace), workspace)
+
     def _path_for(self, folder: str, name: str) -> Path:
         return self.path / folder / hashlib.sha256(os.fsencode(name)).hexdigest()[:32]
 

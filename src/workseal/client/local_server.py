@@ -6,7 +6,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
@@ -38,11 +38,12 @@ class LocalServer:
         self._record = self._home / "server.json"
         self._starting = self._home / "server.starting"  # There from a start until it is ready.
 
-    def remember(self, url: str, data: Path) -> None:
-        """The server calls this once it is ready."""
+    def remember(self, url: str, data: Path, variables: Iterable[str]) -> None:
+        """The server calls this once it is ready, with the variables that it should start with."""
+        settings = {name: value for name in variables if (value := _variable(name))}
         is_external = bool(os.environ.get("WORKSEAL_NEO4J_URI"))
         terms = {"url": url, "data": str(data.resolve()), "external": is_external}
-        self._write(self._record, _identity(os.getpid()) | terms)
+        self._write(self._record, _identity(os.getpid()) | terms | {"settings": settings})
 
     def url(self) -> str:
         """Where it answers, or last did."""
@@ -63,7 +64,7 @@ class LocalServer:
                     " WORKSEAL_NEO4J_URI set, as before."
                 )
             say("Starting the local server. `workseal stop` stops it.")
-            self._start(self._place(None, None), say)
+            self._start(self._place(None, None), say, _read(self._record).get("settings", {}))
 
     def start(self, port: int | None, data: Path | None, arguments: list[str], say: Say) -> bool:
         """Run `serve` with these arguments, unless it runs already. Says whether it started."""
@@ -71,7 +72,7 @@ class LocalServer:
             self._await_start(say)
             if self._process(self._record) and _is_open(self.url()):
                 return False
-            self._start([*self._place(port, data), *arguments], say)
+            self._start([*self._place(port, data), *arguments], say, {})
             return True
 
     def stop(self) -> bool:
@@ -107,15 +108,15 @@ class LocalServer:
         number = urlsplit(self.url()).port if port is None else port
         return ["--port", str(number), *(["--data", folder] if folder else [])]
 
-    def _start(self, arguments: list[str], say: Say) -> None:
+    def _start(self, arguments: list[str], say: Say, settings: dict[str, str]) -> None:
         if self.log.exists() and self.log.stat().st_size > _LONGEST_LOG:
             self.log.replace(self.log.with_suffix(".old.log"))
-        paths = {n: str(Path(v).resolve()) for n in _PATH_VARIABLES if (v := os.environ.get(n))}
+        paths = {name: value for name in _PATH_VARIABLES if (value := _variable(name))}
         with self.log.open("ab") as log:
             process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "workseal.cli", "serve", *arguments],
                 cwd=self._home,  # The current folder may be a worktree that is soon removed.
-                env=os.environ | paths | {"WORKSEAL_HOME": str(self._home)},
+                env=os.environ | paths | settings | {"WORKSEAL_HOME": str(self._home)},
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
@@ -191,6 +192,12 @@ def port_taken(url: str, by: str) -> SetupError:
         f"The local server's port, {urlsplit(url).port}, is taken by {by}. Start it on another,"
         " which is then remembered: `workseal serve --detach --port 0` picks one."
     )
+
+
+def _variable(name: str) -> str | None:
+    """A path is made absolute, since the server starts in another folder."""
+    value = os.environ.get(name)
+    return str(Path(value).resolve()) if value and name in _PATH_VARIABLES else value
 
 
 def _identity(pid: int) -> dict[str, Any]:

@@ -65,3 +65,9 @@ class Settings(BaseSettings):
         if url and (urlsplit(url).scheme not in ("http", "https") or not urlsplit(url).hostname):
             raise ValueError("give a URL such as https://work.example.com")
         return url and url.rstrip("/")
+
+
+# Those with which the local server starts again. The way into an outside Neo4j is never stored.
+KEPT_VARIABLES = tuple(
+    f"WORKSEAL_{name.upper()}" for name in Settings.model_fields if not name.startswith("neo4j_")
+)

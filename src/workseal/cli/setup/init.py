@@ -128,12 +128,21 @@ class _SettingUp:
             self.notes.append(_PERSON_ONLY)
         elif viewer is None or viewer.access != "OWN":
             self.notes.append("It is set up already. Only an owner can apply or enrol anything.")
+        elif not (is_first or home.has_set_up(repository) or self.call.named_workspace):
+            raise Failure(
+                f"{FILE} names the workspace {self.project.workspace}, which was set up from"
+                " another folder. Nothing was changed.",
+                f"If this is the same project, add --workspace {self.project.workspace}.",
+                f"If not, give it a name of its own in {FILE}.",
+            )
         else:
             # The agent comes after the workflow, so that it never works without its gates.
             self._apply_workflow(client, applied)
             self._enrol(client)
             self._write(self.project.root / FILE, self.project.as_toml())
             home.save_set_up(repository)
+            if not owner.named_url():
+                home.save_own(self.project.workspace)
             self._make_offers(owner, has_items)
         self._write(self.project.root / FILE, self.project.as_toml())
 
@@ -172,8 +181,12 @@ class _SettingUp:
         else:
             text = workflows.first_workflow(_target(self.project.root), self._tests())
         if changes := workflows.differences(applied, text):
-            for line in changes if applied else ():
+            for line in changes if applied or path.exists() else ():
                 self.call.progress(line)
+            # Its commands will run on this machine, and somebody else may have written them.
+            is_asked = not applied and path.exists() and self._may_ask
+            if is_asked and not self._agrees(f"Apply {path.name}?", default=False):
+                raise Failure(f"{path} was not applied.", "Edit it, and run `workseal init` again.")
             if applied and not self._agrees(f"Apply these changes in {path.name}?", default=False):
                 self.notes.append(f"{path.name} was not applied.")
                 return
