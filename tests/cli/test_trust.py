@@ -99,7 +99,7 @@ def test_one_command_endorses_an_imports_notes(workseal, owner, stranger, monkey
     assert workseal(*endorse, "--under", "top").out == "Endorsed 0 items and 1 note.\n"
     assert workseal(*endorse).out == "Endorsed 0 items and 59 notes.\n"
     assert workseal(*endorse, "--json").json == {"items": [], "notes": []}
-    shown = workseal("show", "long").out
+    shown = workseal("show", "long", "--all-notes").out
     assert shown.count("[UNCHECKED, endorsed by operator, claiming to be 'someone']") == 59
     assert "2 notes withheld" in shown
 
@@ -189,7 +189,7 @@ def test_a_kept_head_must_still_be_in_the_log(workseal, owner):
         "endorse --under a --note n-1 --reason why",
         "impact operator --since -1",
         "reject n-1",
-        "show a --as-of yesterday",
+        "show a --as-of lately",
         f"show a --as-of {10**30}",
         "show a --valid-at 2001-01-01",
         "show a --as-of 1 --all-notes",

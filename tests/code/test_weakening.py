@@ -122,16 +122,15 @@ def test_an_exit_status_of_zero_is_not_enough(project, files):
 
 
 def test_the_rules_are_not_changed_by_those_who_work_under_them(project):
-    project.main.commit(
-        {"workseal.toml": 'workflow = "ops/flow.yml"', "ops/flow.yml": "{}", "copy.yml": workflow()}
-    )
+    settings = f'workspace = "{project.owner.address.workspace}"\nworkflow = "ops/flow.yml"\n'
+    project.main.commit({"workseal.toml": settings, "ops/flow.yml": "{}", "copy.yml": workflow()})
     (project.main.path / "CLAUDE.md").symlink_to("docs/guide.md")
     project.main.commit({"docs/guide.md": "Be good."})
     names = ["workseal.toml", "ops/flow.yml", "copy.yml", "docs/guide.md", ".Claude/settings.json"]
     names += ["web/AGENTS.md", ".github/workflows/ci.yml", ".husky/pre-push"]
 
     for number, name in enumerate(names):
-        project.submit(f"w{number}", {name: "# Anything goes"})
+        project.submit(f"w{number}", {name: f"{settings}# Anything goes"})
     project.check()
 
     for number, name in enumerate(names):
