@@ -23,6 +23,7 @@ def test_the_main_help_has_a_dozen_commands_and_says_where_the_rest_are(workseal
 def test_an_unknown_command_gets_a_suggestion(workseal):
     assert "Did you mean claim" in workseal("cliam", status=2).err
     assert "Did you mean ready" in workseal("help", "redy", status=2).err
+    assert "`workseal advance ID cancel`" in workseal("cancel", "a", status=2).err
     assert "`workseal help`" in workseal("zzz", status=2).err
 
 

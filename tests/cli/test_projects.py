@@ -93,6 +93,7 @@ def test_a_broken_file_is_named_and_nothing_goes_to_another_workspace(set_up, wo
     for content, why in {
         b"": "needs a line such as",
         b"workspace = shop": "line 1",
+        b'workspace = "my/shop"': "letters, digits",
         b"workspace = 3": "text in quotes",
         b'worksapce = "shop"': "unknown key 'worksapce'",
         b'workspace = "a"\nWORKSPACE = "b"': "twice",

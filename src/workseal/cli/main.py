@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable, Mapping
 from importlib import import_module
 from itertools import takewhile
+from typing import get_args
 
 import click
 
@@ -14,6 +15,7 @@ from workseal.cli.dashed_texts import protected
 from workseal.cli.invocation import Invocation, common_options
 from workseal.cli.output import print_lines, report, report_usage
 from workseal.client import Refused, WorksealError
+from workseal.client.enums import Trigger
 from workseal.render.errors import Failure
 
 # Each is `module:function` under workseal.cli. Only the module of the command that is run gets
@@ -191,6 +193,8 @@ def _no_such_command(name: str, ctx: click.Context | None) -> click.UsageError:
 
     near = " or ".join(get_close_matches(name.lower(), _COMMANDS, n=2))
     advice = f"Did you mean {near}?" if near else "`workseal help` lists them all."
+    if name.upper() in get_args(Trigger):
+        advice = f"For that move, use `workseal advance ID {name.lower()}`."
     return click.UsageError(f"No such command {name!r}. {advice}", ctx)
 
 

@@ -1,6 +1,7 @@
 """A project: a repository whose `workseal.toml` names its workspace."""
 
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -12,6 +13,7 @@ FILE = "workseal.toml"
 WORKFLOW = "workseal.yaml"
 
 _KEYS = ("workspace", "workflow", "url")
+_WORKSPACE = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,6 +101,8 @@ def _settings(path: Path) -> dict[str, Any]:
             raise _broken(path, f"`{key}` must be a text in quotes, and not empty")
     if "workspace" not in settings:
         raise _broken(path, 'it needs a line such as workspace = "shop"')
+    if not _WORKSPACE.fullmatch(settings["workspace"].strip()):
+        raise _broken(path, "`workspace` must be up to 64 letters, digits and . _ -")
     return {key: value.strip() for key, value in settings.items()}
 
 
