@@ -213,7 +213,7 @@ def run_waiting(agents: int, seconds: float) -> None:
     with serving() as service, serving_on(service.database, WORKSEAL) as replica:
         found = asyncio.run(waiting.measure(service, replica, agents, seconds))
     click.echo(f"Of one core: {found.idle_load:.1%} idle, {found.waiting_load:.1%} while they wait")
-    click.echo(f"Transactions that wrote meanwhile: {found.writes}")
+    click.echo(f"Written meanwhile: {'something' if found.has_written else 'nothing'}")
     for place, delays in found.delays.items():
         click.echo(f"{place}: median {median(delays):.2f} s, longest {max(delays):.2f} s")
 

@@ -49,12 +49,15 @@ class Service:
     def jvm(self) -> psutil.Process:
         return next(child for child in psutil.Process().children() if child.name() == "java")
 
-    def last_transaction(self) -> int:
-        """The number of the last transaction that wrote anything."""
-        query = "SHOW DATABASE neo4j YIELD lastCommittedTxn"
+    def bookmark(self) -> frozenset[str]:
+        """It changes with each transaction that writes anything."""
         auth = (self.database.user, self.database.password)
-        with neo4j.GraphDatabase.driver(self.database.uri, auth=auth) as driver:
-            return int(driver.execute_query(query, database_="system").records[0][0])
+        with (
+            neo4j.GraphDatabase.driver(self.database.uri, auth=auth) as driver,
+            driver.session(database="neo4j") as session,
+        ):
+            session.run("RETURN 1").consume()
+            return session.last_bookmarks().raw_values
 
     def megabytes(self) -> str:
         """Describe the resident memory of the service and of Neo4j now."""

@@ -18,7 +18,7 @@ _SETTLING_SECONDS = 10
 class Waited:
     idle_load: float  # The share of one core that the servers and Neo4j use with nobody waiting.
     waiting_load: float
-    writes: int  # Transactions that Neo4j committed while the agents waited.
+    has_written: bool  # Whether Neo4j committed anything while the agents waited.
     delays: dict[str, list[float]]  # From asking for a new item to its claim, by where it was made.
 
 
@@ -39,9 +39,9 @@ async def measure(service: Service, replica: Service, agents: int, seconds: floa
         ]
         waits = {asyncio.ensure_future(client.claim_next(wait_seconds=300)) for client in clients}
         await asyncio.sleep(_SETTLING_SECONDS)
-        before = service.last_transaction()
+        before = service.bookmark()
         waiting_load = await _load(processes, seconds)
-        writes = service.last_transaction() - before
+        has_written = service.bookmark() != before
         delays: dict[str, list[float]] = {"The same server": [], "Another replica": []}
         for _ in range(10):
             for creator, found in zip((owner, elsewhere), delays.values(), strict=True):
@@ -56,7 +56,7 @@ async def measure(service: Service, replica: Service, agents: int, seconds: floa
         for wait in waits:
             wait.cancel()
         await asyncio.wait(waits)
-    return Waited(idle_load, waiting_load, writes, delays)
+    return Waited(idle_load, waiting_load, has_written, delays)
 
 
 async def _load(processes: Sequence[psutil.Process], seconds: float) -> float:

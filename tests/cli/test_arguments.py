@@ -33,7 +33,7 @@ def line_for(name, command, dashed):
 
 
 def test_empty_input_is_refused_by_every_text_parameter(workseal, graph_state):
-    commands = [(name, command) for name, command in every_command() if name != "serve"]
+    commands = [named for named in every_command() if named[0] not in ("serve", "help")]
     lines = [line_for(*named, p) for named in commands for p in text_parameters(named[1])]
     lines += [["config", "-"], ["plan", "stash", "idea", "-"], ["note", "a", "--file", "-"]]
     lines += [["edit", "a", option, "-"] for option in ("--metadata", "--tag")]

@@ -57,10 +57,10 @@ def test_metrics_are_open_only_on_a_server_that_is_local(http, server):
     answer = http.get(f"{server.url}/metrics", headers={"host": "evil.example"})
 
     assert outcome(answer) == (403, "FORBIDDEN")
-    assert Addresses(["127.0.0.1"], None).are_local
-    assert not Addresses(["0.0.0.0"], None).are_local
-    assert not Addresses(["127.0.0.1", "work.example"], None).are_local
-    assert not Addresses(["127.0.0.1"], "https://work.example").are_local
+    assert Addresses(["127.0.0.1"], None, []).are_local
+    assert not Addresses(["0.0.0.0"], None, []).are_local
+    assert not Addresses(["127.0.0.1", "work.example"], None, []).are_local
+    assert not Addresses(["127.0.0.1"], "https://work.example", []).are_local
 
 
 def test_each_answer_has_an_id_of_its_own(wire):
