@@ -16,7 +16,7 @@ def test_the_main_help_has_a_dozen_commands_and_says_where_the_rest_are(workseal
     assert 10 <= len(listed(first)) <= 13
     assert listed(first).isdisjoint({"create", "close", "prime"})
     assert "`workseal help`" in first
-    assert listed(every) == {name.split()[0] for name, _ in every_command()} - {"help"}
+    assert listed(every) == {name.split()[0] for name, _ in every_command()}
     assert workseal("help", "gate", "add").out == workseal("gate", "add", "--help").out
 
 

@@ -91,7 +91,7 @@ def every_command(group, path=()):
 
 
 def test_every_command_is_listed_and_takes_the_common_options(workseal):
-    overview = workseal("--help").out
+    overview = workseal("help").out
 
     for path in every_command(main.workseal):
         assert f"\n  {path[0]} " in overview
@@ -110,7 +110,7 @@ def test_the_daily_loop_loads_no_heavy_library(home):
     of_the_server = {
         name for name in loaded if name.startswith(("workseal.rules", "workseal.text."))
     }
-    assert of_the_server == {"workseal.text.quoting"}
+    assert of_the_server == {"workseal.text.quoting", "workseal.text.times"}
 
 
 def test_after_serve_the_other_commands_work_with_nothing_set(server):

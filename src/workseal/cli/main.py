@@ -137,10 +137,7 @@ _FIRST = {
     "Work": ("claim", "note", "done", "submit"),
     "Review and land": ("check", "review", "land"),
 }
-_COMMANDS = {"help": "main:help_command"} | {
-    name: path for section in _SECTIONS.values() for name, path in section.items()
-}
-
+_COMMANDS = {name: path for section in _SECTIONS.values() for name, path in section.items()}
 
 _CONVENTIONS = """\
 Wherever a command takes text, `-` reads it from standard input.
@@ -200,6 +197,7 @@ def _no_such_command(name: str, ctx: click.Context | None) -> click.UsageError:
 
 @click.command("help")
 @click.argument("words", metavar="[NAME]", nargs=-1)
+@common_options
 @click.pass_context
 def help_command(ctx: click.Context, words: tuple[str, ...]) -> None:
     """List all the commands, or explain one."""
