@@ -40,7 +40,7 @@ def test_and_why_it_is_not_ready(workseal, owner):
     owner.claim_item("a")
 
     assert "Not ready" in workseal("add", "Later", "--blocked-by", "a").out
-    assert "1 waiting for something, 1 claimed" in workseal("ready").out
+    assert "1 waiting for something, 1 claimed" in workseal("ready").err
 
 
 def test_show_says_why_an_item_was_cancelled(workseal, owner):

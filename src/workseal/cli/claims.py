@@ -7,7 +7,7 @@ import click
 
 from workseal.cli.filters import filter_options, item_filter
 from workseal.cli.invocation import Invocation, with_invocation
-from workseal.cli.reasons import if_held_back, why_none_is_ready
+from workseal.cli.reasons import if_held_back, say_why_none_is_ready
 from workseal.render.work import claim_phrase, item_lines
 
 
@@ -40,7 +40,8 @@ def claim(
         taken = client.claim_item(item_id, ttl_seconds=ttl, start=start)
 
     if taken is None:
-        call.answer(None, chain(["Nothing is ready."], why_none_is_ready(client, chosen)))
+        call.answer(None, ["Nothing is ready."])
+        say_why_none_is_ready(call, client, chosen)
     else:
         item = item_lines([taken.item] if taken.item else [])
         call.answer(taken, [*item, f"{taken.item_id} is {claim_phrase(taken)}."])

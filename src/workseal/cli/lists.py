@@ -9,7 +9,7 @@ from workseal.cli.filters import filter_options, item_filter, speaks_of_finishin
 from workseal.cli.invocation import Invocation, with_invocation
 from workseal.cli.options import choice, choices_option, paging, paging_options, trust_option
 from workseal.cli.output import footer_lines
-from workseal.cli.reasons import reasons_of, why_none_is_ready
+from workseal.cli.reasons import reasons_of, say_why_none_is_ready
 from workseal.client import Item, ItemCount, ItemFilter, Page, SearchHit
 from workseal.client.enums import Grouping, ItemOrder, Trust
 from workseal.render.trust import author
@@ -29,8 +29,9 @@ def ready(call: Invocation, /, if_done: str | None, **options: Any) -> None:
     if if_done is None:
         client = call.client()
         page = client.ready(chosen, **paging(options))
-        why = () if page.nodes or call.as_json else why_none_is_ready(client, chosen)
-        _answer(call, page, *why, if_empty="Nothing is ready.")
+        _answer(call, page, if_empty="Nothing is ready.")
+        if not page.nodes:
+            say_why_none_is_ready(call, client, chosen)
     elif chosen is None:
         page = call.client().would_free(if_done, **paging(options))
         _answer(call, page, if_empty=f"Finishing {if_done} would make nothing ready.")
@@ -81,9 +82,9 @@ def stalled(call: Invocation, /, **options: Any) -> None:
     _answer(call, page, if_empty="Nothing is stalled.")
 
 
-def _answer(call: Invocation, page: Page[Item], *more: str, if_empty: str) -> None:
+def _answer(call: Invocation, page: Page[Item], *, if_empty: str) -> None:
     footer = footer_lines(page, "item", if_empty=if_empty)
-    call.answer(page, [*item_lines(page.nodes), *footer, *more])
+    call.answer(page, [*item_lines(page.nodes), *footer])
 
 
 @click.command()

@@ -109,6 +109,7 @@ _SECTIONS = {
         "serve": "serve:serve",
         "stop": "serve:stop",
         "doctor": "doctor:doctor",
+        "help": "main:help_command",
         "actor": "actors:actor",
         "workspace": "workspaces:workspace",
         "config": "workspaces:config",

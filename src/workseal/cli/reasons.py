@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from workseal.cli.invocation import Invocation
 from workseal.client import Client, Item, ItemFilter, Reasons
 from workseal.client.enums import Trust
 from workseal.render.trust import author
@@ -52,7 +53,10 @@ def if_held_back(client: Client, item: Item) -> Iterator[str]:
         )
 
 
-def why_none_is_ready(client: Client, chosen: ItemFilter | None) -> Iterator[str]:
+def say_why_none_is_ready(call: Invocation, client: Client, chosen: ItemFilter | None) -> None:
+    """On standard error, since scripts look for the answer itself."""
+    if call.as_json:
+        return
     unfinished: ItemFilter = {"not_": {"roles": ["TERMINAL"]}, "and_": [chosen] if chosen else None}
     states = Counter[str]()
     for group in client.item_counts(["ROLE", "CLAIMED_BY"], unfinished):
@@ -64,4 +68,4 @@ def why_none_is_ready(client: Client, chosen: ItemFilter | None) -> Iterator[str
     if states:
         parts = ", ".join(f"{count:,} {state}" for state, count in states.most_common())
         items = counted(states.total(), "unfinished item")
-        yield f"Of {items}: {parts}. `workseal blocked` and `workseal why ID` say more."
+        call.progress(f"Of {items}: {parts}. `workseal blocked` and `workseal why ID` say more.")
