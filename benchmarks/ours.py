@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from typing import Any
 
 from benchmarks import workload
 from benchmarks.connections import GraphQL
@@ -112,9 +113,20 @@ class Workseal:
         return query
 
     def moves(self, after_seq: int) -> dict[tuple[str | None, str], int]:
-        """Return the event number of each move, by item and trigger."""
-        moves = self.owner.events(kinds=["item.advanced"], after_seq=after_seq, first=500)
-        return {(move.item_id, move.detail["trigger"]): move.seq for move in moves}
+        """Return the event number of each move, by item and trigger.
+
+        It has a query of its own, since the client's needs a server that is as new as itself.
+        """
+        query = """query($seq: Seq) {
+            events(kinds: ["item.advanced"], afterSeq: $seq, first: 500) {
+                nodes { seq itemId detail }
+            }
+        }"""
+        moves: list[Any] = []
+        while page := self.owner.execute(query, {"seq": after_seq})["events"]["nodes"]:
+            moves += page
+            after_seq = page[-1]["seq"]
+        return {(move["itemId"], move["detail"]["trigger"]): move["seq"] for move in moves}
 
 
 class WorksealByClient(Workseal):

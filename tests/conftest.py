@@ -5,6 +5,7 @@ With WORKSEAL_NEO4J_URI and _PASSWORD set, the tests use that Neo4j and leave wo
 
 import os
 import secrets
+from collections import Counter
 from contextlib import ExitStack, contextmanager, nullcontext
 
 import httpx
@@ -220,3 +221,10 @@ def capped(server):
             assert sum(process.cpu_times()[:2]) - before < 10
 
     return cap if hasattr(psutil, "RLIMIT_DATA") else nullcontext
+
+
+def pytest_collection_modifyitems(config, items):
+    """Processes take the files with most tests first, but the longest test must not come last."""
+    if hasattr(config, "workerinput"):
+        sizes = Counter(item.path for item in items)
+        items.sort(key=lambda i: (i.path.name != "test_long_withdrawals.py", -sizes[i.path]))

@@ -196,7 +196,8 @@ class _Draft:
             lines.append(f"# To fit, {dropped} entries were left out and {cut} cut. {remedy}")
         if older := self._unread.over_limit:
             lines.append(f"# {older} older records are left out at any budget. {by_hand}")
-        if counts := [f"{n} {kind}{'s' * (n > 1)}" for kind, n in self._withheld.items() if n]:
+        withheld = sorted(self._withheld.items())
+        if counts := [f"{n} {kind}{'s' * (n > 1)}" for kind, n in withheld if n]:
             lines.append(
                 f"# Withheld, since no verified actor vouches for them: {', '.join(counts)}. "
                 f"`workseal brief {self._item_id} --trust any` shows them as unproven text. "
