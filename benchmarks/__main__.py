@@ -215,7 +215,7 @@ def run_waiting(agents: int, seconds: float) -> None:
     click.echo(f"Of one core: {found.idle_load:.1%} idle, {found.waiting_load:.1%} while they wait")
     click.echo(f"Written meanwhile: {'something' if found.has_written else 'nothing'}")
     for place, delays in found.delays.items():
-        click.echo(f"{place}: median {median(delays):.2f} s, longest {max(delays):.2f} s")
+        click.echo(f"{place}, in seconds: {' '.join(f'{delay:.2f}' for delay in delays)}")
 
 
 @main.command("shapes")

@@ -30,6 +30,11 @@ async def measure(service: Service, replica: Service, agents: int, seconds: floa
         owner.enroll_actor(key.did, f"agent-{n}")
     name = owner.address.workspace
     elsewhere = Client(replica.url, key=keys[0], workspace=name)
+    for client in (owner, elsewhere):  # Neo4j plans each query when it is first run.
+        client.claim_next(wait_seconds=1)
+        item = client.create_item("Warm-up")
+        client.claim_next(wait_seconds=1)
+        client.advance(item.id, "COMPLETE")
     processes = [psutil.Process(service.pid), psutil.Process(replica.pid), service.jvm()]
     idle_load = await _load(processes, seconds)
     async with AsyncExitStack() as stack:
