@@ -14,6 +14,8 @@ from workseal.client.invitations import Invitation
 from workseal.render.errors import Failure
 from workseal.render.words import timestamp
 
+_HOMES_OWN = (AGENT, REVIEWER, RUNNER, OPERATOR)  # Names of keys that no teammate may take.
+
 
 @click.command()
 @click.argument("name")
@@ -37,7 +39,7 @@ def invite(
         call.author_client().revoke_invitation(name)
         call.answer({"name": name}, [f"Revoked the invitation for {name}."])
         return
-    if name.lower() in (AGENT, REVIEWER, RUNNER, OPERATOR):
+    if name.lower() in _HOMES_OWN:
         raise click.BadParameter(f"Every home has its own {name}. Give the person's name.")
     server = url and Address.parse(url).server
     made = call.author_client().invite(name, access=access, with_runner=runner, ttl_seconds=ttl)
@@ -64,7 +66,7 @@ def join(call: Invocation, code: tuple[str, ...], url: str | None, replace_it: b
     """Join a team's workspace, with keys that are made on this machine."""
     invitation, home = Invitation.from_code("".join(code)), call.home
     address = Address.parse(url or invitation.url, invitation.workspace)
-    if invitation.name.lower() in (AGENT, REVIEWER, RUNNER, OPERATOR):
+    if invitation.name.lower() in _HOMES_OWN:
         raise Failure(f"A person can't be called {invitation.name}.", "Ask for a new invitation.")
     _refuse_second_of_that_name(home, address, replace_it)
     with Client(address.url, key=home.ensure_key(invitation.name), retry_seconds=5) as client:

@@ -17,7 +17,7 @@ from workseal.client import Client, Home, Key, Unverified
 from workseal.client.addresses import DEFAULT_WORKSPACE, workspace_in
 from workseal.client.errors import SetupError
 from workseal.client.home import AGENT, OPERATOR, RUNNER
-from workseal.client.projects import Project, main_worktree
+from workseal.client.projects import Project
 from workseal.render.errors import Failure
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -151,7 +151,7 @@ class Invocation:
     def _remember_joined_repository(self) -> None:
         """It counts as set up from its first use, so that no program can `init` it afresh."""
         if self.project and self.home.joined(self.project.workspace):
-            repository = main_worktree(self.project.root) or self.project.root
+            repository = self.project.repository
             if not self.home.has_set_up(repository):
                 with suppress(SetupError):  # A coding agent's sandbox may not write there.
                     self.home.save_set_up(repository)

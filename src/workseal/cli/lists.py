@@ -47,14 +47,12 @@ def ready(call: Invocation, /, if_done: str | None, **options: Any) -> None:
 @with_invocation
 def list_items(call: Invocation, /, order: ItemOrder, everything: bool, **options: Any) -> None:
     """List items, ready or not. In a project, only the unfinished, unless you ask for others."""
-    chosen = item_filter(options)
+    chosen, if_empty = item_filter(options), "No items."
     if call.project and not (everything or speaks_of_finishing(options)):
         chosen = (chosen or {}) | ItemFilter(roles=["QUEUE", "WORK", "REVIEW", "BLOCKED"])
-        page = call.client().items(chosen, order=order, **paging(options))
-        _answer(call, page, if_empty="No unfinished items. --all lists the finished too.")
-    else:
-        page = call.client().items(chosen, order=order, **paging(options))
-        _answer(call, page, if_empty="No items.")
+        if_empty = "No unfinished items. --all lists the finished too."
+    page = call.client().items(chosen, order=order, **paging(options))
+    _answer(call, page, if_empty=if_empty)
 
 
 @click.command()

@@ -52,6 +52,11 @@ class Project:
             raise _broken(root / FILE, str(error).rstrip(".")) from None
         return cls(root, given["workspace"], root / workflow, url)
 
+    @property
+    def repository(self) -> Path:
+        """The folder by which a home knows it, which is the same from each of its worktrees."""
+        return main_worktree(self.root) or self.root
+
     def as_toml(self) -> str:
         lines = [
             "# Every `workseal` command in this repository reads this file. Commit it.",

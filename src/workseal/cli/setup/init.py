@@ -105,7 +105,7 @@ class _SettingUp:
     notes: list[str] = field(default_factory=list)
 
     def run(self) -> None:
-        repository, home = main_worktree(self.project.root) or self.project.root, self.call.home
+        repository, home = self.project.repository, self.call.home
         # Else a program could name a new workspace, and give that the gates that it likes.
         if home.has_set_up(repository) and not self.call.is_person:
             self.notes.append(_PERSON_ONLY)
