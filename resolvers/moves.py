@@ -23,7 +23,7 @@ async def advance_item(
 ) -> Advanced:
     """Move an item, if its gates allow; `Item.obstacles` says beforehand. START takes a claim, and
     the other moves end it. REOPEN, and cancelling or resuming for another, are for MAINTAIN."""
-    [advanced] = await _answer(await send(info, AdvanceItem(id, trigger, summary, if_version)))
+    [advanced] = await advances_in(await send(info, AdvanceItem(id, trigger, summary, if_version)))
     return advanced
 
 
@@ -33,7 +33,7 @@ async def submit_item(
 ) -> Advanced:
     """SUBMIT an item, and pin the full hash of the commit that is its work. From then on it
     completes only by landing."""
-    [advanced] = await _answer(await send(info, SubmitItem(id, commit, summary)))
+    [advanced] = await advances_in(await send(info, SubmitItem(id, commit, summary)))
     return advanced
 
 
@@ -41,7 +41,7 @@ async def submit_item(
 async def advance_items(info: Info, moves: list[MoveInput]) -> list[Advanced]:
     """Make up to 5,000 moves in order, all or nothing. Each passes the gates of `advanceItem`."""
     command = AdvanceItems([AdvanceItem(move.id, move.trigger, move.summary) for move in moves])
-    return await _answer(await send(info, command))
+    return await advances_in(await send(info, command))
 
 
 @mutation(list[Advance], FinishTree)
@@ -50,12 +50,12 @@ async def finish_tree(
 ) -> list[Advanced]:
     """COMPLETE or CANCEL an item and all that is unfinished below it, in dependency order, all or
     nothing. Each move passes the gates of `advanceItem`, and a refusal lists every item's."""
-    return await _answer(
+    return await advances_in(
         await send(info, FinishTree(root_id, trigger or Trigger.COMPLETE, summary))
     )
 
 
-async def _answer(done: Done[list[Moved]]) -> list[Advanced]:
+async def advances_in(done: Done[list[Moved]]) -> list[Advanced]:
     reader = done.reader(own_items=[move["item_id"] for move in done.result])
     return await asyncio.gather(*(_advanced(done, reader, move) for move in done.result))
 

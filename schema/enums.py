@@ -12,7 +12,9 @@ from workseal.rules.code.landings import LandingState
 from workseal.rules.code.submissions import ReturnReason, SubmissionState
 from workseal.rules.events import EventKind
 from workseal.rules.fleet.agents import AgentRole, SessionStatus, StewardFocus, WorkerMode
+from workseal.rules.fleet.attempts import AttemptOutcome, AttemptRole
 from workseal.rules.fleet.inboxes import AcknowledgeMode, Dirty
+from workseal.rules.fleet.runners import ProblemKind
 from workseal.rules.fleet.task_states import (
     ActionOutcome,
     ActionStatus,
@@ -85,6 +87,12 @@ _DESCRIPTIONS: dict[type[Enum], str] = {
     "merged. NOTHING_TO_LAND: it changes nothing, or the target has it already.",
     ReviewVerdict: "A reviewer's decision on submitted work.",
     LandingState: "BEGUN: the target is about to move, or has just. ABANDONED: it didn't.",
+    AttemptRole: "Whether an agent is run to work on an item, or to review it. They count apart.",
+    AttemptOutcome: "How an attempt ended. PLANNED: it wrote the QUEUE notes, or split the item. "
+    "LOST: its runner died. UNUSABLE: its program is missing, not logged in or prints nonsense. "
+    "APPROVED, CHANGES_REQUESTED and the last four don't count against the limit.",
+    ProblemKind: "What stops a runner: its budget, an agent's program, a target that fails its own "
+    "checks, or a landing that it can't make.",
     StateCategory: "What a note of protected state is about.",
     Authority: "Whose word a state note is. Only HOST binds; the others are the agent's own.",
     ActionOutcome: "What a tool reported.",

@@ -47,10 +47,13 @@ class Event:
     @staticmethod
     async def detail(root: events.Event, info: Info) -> dict[str, Any]:
         """What changed. Its keys depend on the kind. An id outside the caller's scope is null,
-        and so is the key of a note that is withheld. A message's body shows only in its channel."""
+        and so is the key of a note that is withheld. A message's body shows only in its channel,
+        and a briefing only on its attempt."""
         detail = root.detail
         if root.kind == EventKind.MESSAGE_SENT:
             del detail["body"]
+        if root.kind == EventKind.ATTEMPT_UPDATED:
+            detail.pop("briefing", None)
         if root.kind == EventKind.ITEM_DELETED and reader(info).view.caller.scope is not None:
             detail.pop("below", None)
         for key in _OTHER_ITEMS.get(root.kind, ()):

@@ -15,6 +15,7 @@ from workseal.rules.work.items import ItemText
 from workseal.rules.work.roles import Outcome, Role
 from workseal.rules.work.snapshots import Snapshot
 from workseal.schema import refs
+from workseal.schema.attempts import attempts_on
 from workseal.schema.briefings import briefing
 from workseal.schema.claims import claim_history, live_claim, live_leases
 from workseal.schema.connections import PAGE_SIZE, Connection, connection_type
@@ -183,6 +184,7 @@ class Item:
     submissions = submissions_of
     decisions = decisions_on
     waiver = waiver_of
+    attempts = attempts_on
     task_state = task_state
     briefing = briefing
 

@@ -1,6 +1,7 @@
 """The custom scalars."""
 
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any, NewType
 
 import strawberry
@@ -9,6 +10,7 @@ from strawberry.scalars import JSON
 from strawberry.types.scalar import ScalarDefinition
 
 Seq = NewType("Seq", int)
+Count = NewType("Count", int)
 
 
 def _parse_time(value: object) -> datetime:
@@ -20,10 +22,10 @@ def _parse_time(value: object) -> datetime:
     raise ValueError("A DateTime needs a date, a time and an offset, as in 2027-01-31T09:00:00Z.")
 
 
-def _parse_seq(value: object) -> int:
+def _parse_large(name: str, value: object) -> int:
     if type(value) is int and 0 <= value < 2**53:
         return value
-    raise ValueError("A Seq is an integer from 0, below 2^53.")
+    raise ValueError(f"A {name} is an integer from 0, below 2^53.")
 
 
 def _parse_json(node: ValueNode, variables: Any = None) -> Any:
@@ -47,7 +49,13 @@ SCALARS: dict[object, ScalarDefinition] = {
         name="Seq",
         description="Position in a workspace's event log: an integer from 1, with no gaps.",
         serialize=int,
-        parse_value=_parse_seq,
+        parse_value=partial(_parse_large, "Seq"),
+    ),
+    Count: strawberry.scalar(
+        name="Count",
+        description="An integer from 0 that may be too large for an Int. It is below 2^53.",
+        serialize=int,
+        parse_value=partial(_parse_large, "Count"),
     ),
     JSON: strawberry.scalar(
         name="JSON",

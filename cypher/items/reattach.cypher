@@ -1,4 +1,5 @@
-// Links undeleted items to their notes, claims and inbox notes again. Takes $workspace, $rows of ids.
+// Links undeleted items to their notes, claims, inbox notes and attempts again.
+// Takes $workspace, $rows of ids.
 UNWIND $rows AS id
 MATCH (i:Item {workspace: $workspace, id: id}) USING INDEX SEEK i:Item(workspace, id)
 CALL (i, id) {
@@ -20,4 +21,9 @@ CALL (i, id) {
   USING INDEX SEEK sent:InboxNote(workspace, item_id, seq)
   WHERE sent.seq > 0
   MERGE (sent)-[:TO]->(i)
+}
+CALL (i, id) {
+  MATCH (a:Attempt {workspace: $workspace, item_id: id})
+  USING INDEX SEEK a:Attempt(workspace, item_id)
+  MERGE (a)-[:ON]->(i)
 }

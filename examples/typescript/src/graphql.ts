@@ -4,7 +4,7 @@ import type { introspection } from "./graphql-env.js";
 
 export const graphql = initGraphQLTada<{
   introspection: introspection;
-  scalars: { DateTime: string; JSON: unknown; Seq: number };
+  scalars: { Count: number; DateTime: string; JSON: unknown; Seq: number };
 }>();
 
 export type ErrorCode = ReturnType<typeof graphql.scalar<"ErrorCode">>;

@@ -6,6 +6,7 @@ from workseal.client.actors import Actor, Attribution, Enrolment
 from workseal.client.agents import Agent
 from workseal.client.analytics import Analysis, CypherResult
 from workseal.client.archives import Restored
+from workseal.client.attempts import Attempt, RunnerProblem, Spending
 from workseal.client.briefings import Briefing
 from workseal.client.channels import Message
 from workseal.client.claims import Claim
@@ -86,6 +87,7 @@ __all__ = [
     "Agent",
     "Analysis",
     "AsyncClient",
+    "Attempt",
     "Attribution",
     "Bottleneck",
     "Briefing",
@@ -144,10 +146,12 @@ __all__ = [
     "Review",
     "ReviewDecision",
     "Revocation",
+    "RunnerProblem",
     "SearchHit",
     "SetupError",
     "Skipped",
     "Source",
+    "Spending",
     "StateNote",
     "Subgraph",
     "Submission",

@@ -7,6 +7,7 @@ from workseal.client.agents import Agents
 from workseal.client.analytics import Analytics
 from workseal.client.archives import Archives
 from workseal.client.assignments import Assignments
+from workseal.client.attempts import Attempts
 from workseal.client.blocking_network import BlockingNetwork
 from workseal.client.briefings import Briefings
 from workseal.client.calls import Blocking
@@ -29,6 +30,7 @@ from workseal.client.moves import Moves
 from workseal.client.notes import Notes
 from workseal.client.orchestration import Orchestrations
 from workseal.client.outlines import Outlines
+from workseal.client.questions import Questions
 from workseal.client.reasons import Explanations
 from workseal.client.redaction import Redactions
 from workseal.client.reviews import Reviews
@@ -49,6 +51,7 @@ class Calls(
     Analytics,
     Archives,
     Assignments,
+    Attempts,
     Briefings,
     Channels,
     Claims,
@@ -70,6 +73,7 @@ class Calls(
     Notes,
     Orchestrations,
     Outlines,
+    Questions,
     Redactions,
     Reviews,
     Revocations,

@@ -78,6 +78,28 @@ Cancellation = Literal["NONE", "REQUESTED", "ACKNOWLEDGED"]
 Completion = Literal["SETTLED", "UNKNOWN", "NOT_STARTED"]
 StateCategory = Literal["OBJECTIVE", "CONSTRAINT", "DECISION", "QUESTION", "ARTIFACT"]
 
+AttemptOutcome = Literal[
+    "SUBMITTED",
+    "COMPLETED",
+    "PLANNED",
+    "APPROVED",
+    "CHANGES_REQUESTED",
+    "ASKED",
+    "PAUSED",
+    "NO_RESULT",
+    "FAILED",
+    "TIMED_OUT",
+    "SILENT",
+    "FLOODED",
+    "LOST",
+    "RATE_LIMITED",
+    "OVER_BUDGET",
+    "UNUSABLE",
+    "STOPPED",
+]
+AttemptRole = Literal["WORKER", "REVIEWER"]
+ProblemKind = Literal["BUDGET", "PROGRAM", "TARGET_RED", "LANDING"]
+
 LandingState = Literal["BEGUN", "FINISHED", "ABANDONED"]
 ReturnReason = Literal[
     "CHECKS_FAILED", "CHANGES_REQUESTED", "CONFLICT", "FAILED_ON_TARGET", "NOTHING_TO_LAND"

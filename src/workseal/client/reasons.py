@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from workseal.client.calls import call
 from workseal.client.enums import Role, Trust
@@ -25,6 +26,11 @@ class Reasons:
     status_label: str | None  # An import puts its reason for pausing an item here.
     last_move: Event | None  # Its `summary` says why the item is paused, or was cancelled.
     obstacles: tuple[Obstacle, ...]  # Those that keep anyone from going on with it.
+
+    @property
+    def cause(self) -> Literal["QUESTION", "ATTEMPTS"] | None:
+        """Whether it is paused with a question, or because it is out of attempts."""
+        return self.last_move.detail.get("pausedFor") if self.last_move else None
 
 
 class Explanations(Session):

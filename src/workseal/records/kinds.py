@@ -11,7 +11,7 @@ from workseal.records.codecs import GATE_CODEC, TASK_STATE_CODEC, codec_for
 from workseal.records.declaration import KEEP, REFOLD, Amend, CodeEdge, Edge, RecordKind, Refold
 from workseal.rules.code import checks, decisions, landings, submissions
 from workseal.rules.events import kinds_about
-from workseal.rules.fleet import agents, orchestration, task_states
+from workseal.rules.fleet import agents, attempts, orchestration, runners, task_states
 from workseal.rules.trust import invitations
 from workseal.rules.work import claims, gates, leases, plans
 
@@ -235,9 +235,44 @@ INVITATIONS = RecordKind(
     on_redaction=KEEP,
 )
 
+# An attempt outlives its item, so that deleting that gives back no attempts and no money.
+ATTEMPTS = RecordKind(
+    name="attempt",
+    type=attempts.Attempt,
+    label="Attempt",
+    key="id",
+    events=kinds_about("attempt"),
+    key_in=lambda event: event.detail["attemptId"],
+    fold=attempts.folded,
+    item_edge=None,
+    on_withdrawal=Amend(attempts.amended),
+    on_redaction=Amend(attempts.amended),
+    edges=[Edge("ON", "Item", "item_id"), Edge("RAN", "Actor", "agent_id"), _BY_AUTHOR],
+    indexes=["item_id", "is_open", "until"],
+    exported_by="seq",
+    own_codec=codec_for(attempts.Attempt, also_stored=["is_open", "is_counted", "until"]),
+)
+
+RUNNERS = RecordKind(
+    name="runner",
+    type=runners.Runner,
+    label="Runner",
+    key="id",
+    events=kinds_about("runner"),
+    key_in=lambda event: event.detail["id"],
+    fold=runners.folded,
+    item_edge=None,
+    on_withdrawal=Amend(runners.amended),
+    on_redaction=Amend(runners.amended),
+    edges=[Edge("IS", "Actor", "id")],
+    indexes=["is_for_a_person"],
+    own_codec=codec_for(runners.Runner, also_stored=["is_for_a_person"]),
+)
+
 GATES_BY_ITEM = GATES.by("item_id")
 OPEN_LEASES = LEASES.by("open_resource")
 AGENTS_BY_CHANNEL = AGENTS.by("channel_id")
+ATTEMPTS_BY_ITEM = ATTEMPTS.by("item_id")
 
 
 def kind_called(name: str) -> RecordKind[Any] | None:

@@ -83,6 +83,11 @@ class EventKind(StrEnum):
     LANDING_FINISHED = "landing.finished"
     LANDING_ABANDONED = "landing.abandoned"
     COMMIT_ENDORSED = "commit.endorsed"
+    ATTEMPT_BEGUN = "attempt.begun"
+    ATTEMPT_UPDATED = "attempt.updated"
+    ATTEMPT_ENDED = "attempt.ended"
+    ATTEMPT_EXCUSED = "attempt.excused"
+    RUNNER_REPORTED = "runner.reported"
 
 
 IMPORTED = "imported."

@@ -49,7 +49,7 @@ def long_text(field: str, text: str | None) -> Obstacle | None:
     return storable(field, text)
 
 
-def within(field: str, number: int | None, low: int, high: int) -> Obstacle | None:
+def within(field: str, number: float | None, low: int, high: int) -> Obstacle | None:
     if number is None or low <= number <= high:
         return None
     return invalid(field, f"must be from {low:,} to {high:,}")

@@ -9,6 +9,7 @@ from workseal.engine.situations import situation_of
 from workseal.engine.work.code_records import amend_submission
 from workseal.engine.work.holders import end_claim
 from workseal.engine.work.transitions import change_role
+from workseal.engine.working_set import WorkingSet
 from workseal.records.kinds import CHECKS, SUBMISSIONS
 from workseal.refusals import Code, Obstacle, Refusal, not_found, require
 from workseal.rules.code import checks, demands, obstacles, witnesses
@@ -16,7 +17,7 @@ from workseal.rules.code.submissions import ReturnReason, Submission
 from workseal.rules.code.witnesses import Witness
 from workseal.rules.config.code import CodeSettings
 from workseal.rules.events import EventKind
-from workseal.rules.trust.actors import Access, ActorKind
+from workseal.rules.trust.actors import Access, Actor, ActorKind
 from workseal.rules.work import items
 from workseal.rules.work.claims import HoldEnd
 from workseal.rules.work.roles import Trigger
@@ -31,7 +32,11 @@ def settings_of(change: Change) -> CodeSettings:
 
 async def witness_of(change: Change) -> Witness:
     """The caller, with those who enrolled it."""
-    state, sponsors, link = change.state, dict[str, None](), change.actor
+    return await witness_for(change.state, change.actor)
+
+
+async def witness_for(state: WorkingSet, actor: Actor) -> Witness:
+    sponsors, link = dict[str, None](), actor
     seen = {link.id}
     while not link.has(Access.OWN) and (sponsor := await state.actor(link.sponsor_id)):
         is_owner = sponsor.has(Access.OWN) and link.parent_id is None
@@ -39,7 +44,7 @@ async def witness_of(change: Change) -> Witness:
             break
         sponsors[sponsor.party], link = None, sponsor
         seen.add(link.id)
-    return Witness(change.actor, tuple(sponsors))
+    return Witness(actor, tuple(sponsors))
 
 
 async def host_of(change: Change, doing: str) -> Witness:

@@ -112,13 +112,10 @@ class HandOff(Command[None]):
         change.log(EventKind.ITEM_HANDED_OFF, item.id, {"noteId": note.id})
 
 
-async def assign(
-    change: Change, item_id: str, agent: Agent, start: bool, chosen: Mapping[str, Any]
+async def claim_for(
+    change: Change, item_id: str, agent: Agent, start: bool, ttl_seconds: int | None
 ) -> int:
-    """Claim an item for an agent, under the gates that its own claim would meet.
-
-    `chosen` may hold a branch, a worktree and a session id. Returns the claim's event.
-    """
+    """Claim an item for an agent, under the gates that its own claim would meet."""
     state, assignee = change.state, change.state.actors[agent.id]
     item = await change.item(item_id)
     require(
@@ -127,15 +124,35 @@ async def assign(
         needs(assignee, Access.WORK, "Being assigned an item", agent.id),
         None if state.lies_within(item, assignee.confined_to) else confined(assignee, item_id),
     )
-    seq = await ClaimItem(item_id, start=start).apply(replace(change, assignee=assignee))
+    seq = await ClaimItem(item_id, ttl_seconds, start).apply(replace(change, assignee=assignee))
     await update_readiness(state)
+    return seq
+
+
+async def assign(
+    change: Change,
+    item_id: str,
+    agent: Agent,
+    start: bool,
+    chosen: Mapping[str, Any],
+    *,
+    ttl_seconds: int | None = None,
+    to_merge: bool = True,
+) -> int:
+    """Claim an item for an agent, give it a branch, and tell the agent. Returns the claim's event.
+
+    `chosen` may hold a branch, a worktree and a session id. With `to_merge`, the item needs a merge
+    from now on, even if its workflow asks for none.
+    """
+    state, item = change.state, await change.item(item_id)
+    seq = await claim_for(change, item_id, agent, start, ttl_seconds)
 
     before = await orchestration_of(state, item_id)
     is_new = before.assigned_agent_id != agent.id
     record = replace(before, session_id=agent.session_id) if is_new else before
     record = replace(record, **{name: value for name, value in chosen.items() if value})
     record = orchestration.given_to(record, item, agent)
-    if record.merge_status is None:
+    if to_merge and record.merge_status is None:
         record = orchestration.with_status(record, MergeStatus.PENDING, state.now)
     await store_orchestration(change, record)
 

@@ -16,6 +16,7 @@ from workseal.engine.work.holders import end_claim, take_claim
 from workseal.engine.work.transitions import change_role
 from workseal.refusals import Checks, Code, Obstacle, Refusal, invalid, require
 from workseal.rules import values
+from workseal.rules.fleet.pauses import PauseCause
 from workseal.rules.trust.actors import Access
 from workseal.rules.work import cycles, items, moves
 from workseal.rules.work.claims import HoldEnd
@@ -137,6 +138,7 @@ async def advance(
     trigger: Trigger,
     summary: str | None = None,
     still_to_move: Container[str] = (),
+    paused_for: PauseCause | None = None,
 ) -> Moved:
     """Move an item if its gates allow, then cascade to its ancestors.
 
@@ -146,7 +148,7 @@ async def advance(
     situation = await situation_of(state, (await change.item(item_id)).id)
     mover = await mover_situation(state, change.worker, situation.item, trigger)
     require(*move_obstacles(situation, mover, trigger))
-    return await make_move(change, situation, trigger, summary, still_to_move)
+    return await make_move(change, situation, trigger, summary, still_to_move, paused_for)
 
 
 async def make_move(
@@ -155,6 +157,7 @@ async def make_move(
     trigger: Trigger,
     summary: str | None = None,
     still_to_move: Container[str] = (),
+    paused_for: PauseCause | None = None,
 ) -> Moved:
     """All of `advance` that comes after the item's own gates."""
     state, item_id = change.state, situation.item.id
@@ -164,7 +167,7 @@ async def make_move(
         end_claim(change, item_id, how)
     elif not holds_it:
         await take_claim(change, item_id, None)
-    seq = await change_role(change, situation, trigger, summary)
+    seq = await change_role(change, situation, trigger, summary, paused_for=paused_for)
     passed_on = [link.key for link in await pass_on_dependents(change, item_id)]
 
     if trigger is Trigger.REOPEN:

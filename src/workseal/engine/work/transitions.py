@@ -6,6 +6,7 @@ from workseal.engine.work.gates import void_passes
 from workseal.engine.work.leases import free_leases, take_leases
 from workseal.rules.code.evidence import NO_EVIDENCE
 from workseal.rules.events import EventKind
+from workseal.rules.fleet.pauses import PauseCause
 from workseal.rules.work import moves
 from workseal.rules.work.roles import BACKWARD, Role, Trigger
 from workseal.rules.work.situations import Situation
@@ -19,6 +20,7 @@ async def change_role(
     caused_by: str | None = None,
     *,
     takes_leases: bool = True,
+    paused_for: PauseCause | None = None,
 ) -> int:
     """Make a move that the evaluator has allowed, with its leases and passes but not its claim.
 
@@ -47,6 +49,7 @@ async def change_role(
     if_set = {
         "statusLabel": label,
         "causedBy": caused_by,
+        "pausedFor": paused_for,
         "reliedOnEvents": event_seqs,
         "advisoryResources": situation.workflow.advisory if role is Role.WORK else (),
     }

@@ -1,0 +1,36 @@
+"""Counts what the limits on attempts and on spending are measured against."""
+
+from workseal.engine.code.steps import witness_for
+from workseal.engine.working_set import WorkingSet
+from workseal.records.kinds import ATTEMPTS_BY_ITEM
+from workseal.refusals import require
+from workseal.rules.fleet import limits
+from workseal.rules.fleet.attempts import AttemptRole
+from workseal.rules.fleet.limits import BUDGET_PERIOD, Limits, Spending
+from workseal.rules.trust.actors import ActorKind
+
+
+async def counted_since_grant(state: WorkingSet, item_id: str, role: AttemptRole) -> int:
+    """How many of an item's attempts in this role count, since a person resumed or reopened it."""
+    every = await state.find_all(ATTEMPTS_BY_ITEM, item_id)
+    begun = [each.attribution.seq for each in every if each.role is role and each.is_counted]
+    granted = await _last_grant(state, item_id, min(begun)) if begun else 0
+    return sum(seq > granted for seq in begun)
+
+
+async def require_budget(state: WorkingSet, given: Limits) -> None:
+    if given.has_budget:
+        await state.storage.flush()
+        since = (state.now - BUDGET_PERIOD).isoformat()
+        [row] = await state.storage.rows("attempts/spending", since=since, scope=None)
+        require(limits.budget_spent(Spending(**row), given))
+
+
+async def _last_grant(state: WorkingSet, item_id: str, after: int) -> int:
+    """The number of its event, or 0. Only a PERSON whom an owner enrolled can grant."""
+    await state.storage.flush()
+    for row in await state.storage.rows("attempts/resumptions", item_id=item_id, after=after):
+        actor = await state.actor(row["actor_id"])
+        if actor and (await witness_for(state, actor)).counts_as(ActorKind.PERSON):
+            return int(row["seq"])
+    return 0
