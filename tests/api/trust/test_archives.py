@@ -5,6 +5,7 @@ import json
 import random
 import secrets
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 
 import pytest
 from support import team
@@ -28,6 +29,10 @@ def exported(client):
     file = io.BytesIO()
     client.export(file)
     return file.getvalue()
+
+
+def read(data):
+    return [(record.kind, record.data) for record in ArchiveReader(io.BytesIO(data))]
 
 
 def check(data, head=None):
@@ -79,8 +84,10 @@ def test_a_restored_export_answers_as_the_original(seed, history, owner, elsewhe
 
 
 def test_any_single_changed_dropped_added_or_swapped_line_is_named(history, owner):
+    """The reader names each one. `verify` is far slower, so it gets one line of each kind."""
     history(steps=15)
     lines = exported(owner).splitlines(keepends=True)
+    last_of_kinds = {json.loads(line)["type"]: n for n, line in enumerate(lines)}.values()
     chance = random.Random(1)
     assert check(b"".join(lines)).seq == owner.workspace().seq
 
@@ -90,14 +97,14 @@ def test_any_single_changed_dropped_added_or_swapped_line_is_named(history, owne
         forgeries = [[changed, *lines[n + 1 :]], lines[n + 1 :], [lines[n - 1], *lines[n:]]]
         if n + 1 < len(lines):
             forgeries.append([lines[n + 1], line, *lines[n + 2 :]])
-        for rest in forgeries:
+        for rest, reading in product(forgeries, [read, check] if n in last_of_kinds else [read]):
             with pytest.raises(Fault, match=rf"line {n + 1}\b|cut short"):
-                check(b"".join(lines[:n] + rest))
+                reading(b"".join(lines[:n] + rest))
 
 
 def test_a_forger_who_seals_the_file_again_is_caught_by_the_log(history, owner):
     history(steps=15)
-    records = [(r.kind, r.data) for r in ArchiveReader(io.BytesIO(exported(owner)))]
+    records = read(exported(owner))
     alterations = {
         "event": {"facts": "{}"},
         "workspace": {"config": "{}"},
