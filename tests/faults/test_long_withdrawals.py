@@ -1,19 +1,45 @@
 """A withdrawal that is too large for one transaction finishes by itself, across a crash too."""
 
 import io
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 
+import pytest
 from support.refusals import refused
-from support.servers import free_port, serving
+from support.servers import free_port, serving, using
 from support.stories import SCHEMAS, eventually, plan
 from support.team import verified
 from support.trust import bodies, next_event, revoke
 
 from workseal.client import Client, Home, Key, Unreachable
 from workseal.engine.trust.revocation import STEP
+from workseal.local_neo4j.server import LocalNeo4j
 
-ITEMS = 40_000
+# The revocation takes the first step, and the upkeep one more before the kill and two after it.
+ITEMS = 3 * STEP + 1
+
+# A server whose upkeep waits before each step for the file `go` in its home, and then removes it.
+STEPPED = """
+import asyncio, os, pathlib
+from workseal.cli.main import main
+from workseal.engine.trust.upkeep import ContinueWithdrawal, Upkeep
+
+send, go = Upkeep.send, pathlib.Path(os.environ["WORKSEAL_HOME"], "go")
+
+async def stepped(upkeep, workspace, command):
+    if not isinstance(command, ContinueWithdrawal):
+        return await send(upkeep, workspace, command)
+    while not go.exists():
+        await asyncio.sleep(0.05)
+    applied = await send(upkeep, workspace, command)
+    go.unlink()
+    return applied
+
+Upkeep.send = stepped
+main()
+"""
 
 
 def flood(thief, count, at_once=2_000):
@@ -27,8 +53,20 @@ def count(client, **options):
     return client.items(first=1, count_total=True, **options).total_count
 
 
-def test_killed_midway_the_server_finishes_it_and_the_key_is_dead_throughout(tmp_path):
+@pytest.fixture
+def serve(tmp_path):
+    """On a Neo4j of its own, since any other server there would finish the withdrawal."""
+    with LocalNeo4j(tmp_path / "data", print) as local:
+        program = (sys.executable, "-c", STEPPED)
+        yield partial(serving, tmp_path, program=program, **using(local.start()))
+
+
+def test_killed_midway_the_server_finishes_it_and_the_key_is_dead_throughout(serve, tmp_path):
     key, port = Key.generate(), free_port()
+
+    def take_a_step():
+        (tmp_path / "go").touch()
+        eventually(lambda: not (tmp_path / "go").exists(), seconds=300)
 
     def client(key):
         return Client(f"http://127.0.0.1:{port}", key=key, retry_seconds=0)
@@ -44,7 +82,7 @@ def test_killed_midway_the_server_finishes_it_and_the_key_is_dead_throughout(tmp
             owner.export(io.BytesIO())
         assert (bodies(owner, "forged"), count(owner)) == ([], 3)
 
-    with serving(tmp_path, port=port) as server, ThreadPoolExecutor() as pool:
+    with serve(port=port) as server, ThreadPoolExecutor() as pool:
         operator = Home(tmp_path).key("operator")
         with client(operator) as owner, client(key) as thief:
             owner.configure(SCHEMAS)
@@ -58,15 +96,18 @@ def test_killed_midway_the_server_finishes_it_and_the_key_is_dead_throughout(tmp
             revoking = pool.submit(revoke, owner, "thief", since)
             eventually(lambda: owner.actor("thief").revoked_at)
             check_that_nothing_opens(owner, thief)
+            take_a_step()
+            check_that_nothing_opens(owner, thief)
             server.process.kill()
             with suppress(Unreachable):
                 revoking.result()
 
-    with serving(tmp_path, port=port) as server, client(operator) as owner, client(key) as thief:
-        check_that_nothing_opens(owner, thief)
+    with serve(port=port) as server, client(operator) as owner, client(key) as thief:
+        for _ in range(2):
+            check_that_nothing_opens(owner, thief)
+            take_a_step()
 
-        eventually(lambda: owner.revocations("thief")[0].is_finished, seconds=900)
-
+        assert owner.revocations("thief")[0].is_finished
         assert owner.revocations("thief")[0].restored == ("blocker BLOCKS freed",)
         assert (count(owner), count(owner, trust="ANY")) == (3, ITEMS + 3)
         for item_id, code in (("forged", "NOTES_MISSING"), ("freed", "BLOCKED")):
