@@ -7,6 +7,7 @@ import os
 import secrets
 from collections import Counter
 from contextlib import ExitStack, contextmanager, nullcontext
+from unittest.mock import patch
 
 import httpx
 import neo4j
@@ -22,8 +23,13 @@ from support.wire import Wire
 
 from workseal.client import Client, Home, Key
 from workseal.local_neo4j.server import Address, LocalNeo4j
+from workseal.local_neo4j.settings import _SETTINGS
 
 pytest_plugins = ["support.command_line", "support.projects", "support.skips"]
+
+PLANNING = ("test_first_plans.py", "test_query_plans.py")  # One goes to each process.
+LONG = ("test_long_withdrawals.py", "test_faults.py", "test_state_machine.py")
+CHANGING_INDEXES = ("test_startup.py", "test_new_kind.py")
 
 
 @pytest.fixture(scope="session")
@@ -32,8 +38,12 @@ def database(tmp_path_factory):
         user = os.environ.get("WORKSEAL_NEO4J_USER", "neo4j")
         yield Address(uri, user, os.environ["WORKSEAL_NEO4J_PASSWORD"])
     else:
-        with LocalNeo4j(tmp_path_factory.mktemp("data"), print) as local:
-            yield local.start()
+        local = LocalNeo4j(tmp_path_factory.mktemp("data"), print)
+        # This database keeps growing, so Neo4j would plan every query again every few minutes.
+        with patch.dict(_SETTINGS, {"dbms.cypher.min_replan_interval": "2h"}):
+            address = local.start()
+        with local:
+            yield address
 
 
 @pytest.fixture(scope="session")
@@ -224,7 +234,14 @@ def capped(server):
 
 
 def pytest_collection_modifyitems(config, items):
-    """Processes take the files with most tests first, but the longest test must not come last."""
+    """Orders the files for two processes.
+
+    Planning every query takes Neo4j a minute. So the files that do it come first, where the others
+    reuse their plans, and those that change an index come last, since that discards every plan.
+    In between, long tests and large files come early, so that the processes end together.
+    """
     if hasattr(config, "workerinput"):
         sizes = Counter(item.path for item in items)
-        items.sort(key=lambda i: (i.path.name != "test_long_withdrawals.py", -sizes[i.path]))
+        places = dict.fromkeys(PLANNING, -2) | dict.fromkeys(LONG, -1)
+        places |= dict.fromkeys(CHANGING_INDEXES, 1)
+        items.sort(key=lambda item: (places.get(item.path.name, 0), -sizes[item.path]))

@@ -1,18 +1,14 @@
 """Speed that needs no clock to show: what Neo4j plans for each query."""
 
-import asyncio
 import re
-from contextlib import contextmanager
 
 import neo4j
 import pytest
 from support.clients import clients_of
+from support.query_plans import check_that_nothing_is_scanned, planning, steps
 from support.shop import Shop
 
 from workseal.graph import queries
-from workseal.graph.database import Database
-from workseal.graph.migrations import migrate
-from workseal.local_neo4j.server import LocalNeo4j
 from workseal.records.kinds import SUBMISSIONS
 
 SORTS = {"Sort", "Top", "PartialSort", "PartialTop"}
@@ -37,36 +33,6 @@ def plan(database, server, operator_key, new_workspace):
         yield explain
 
 
-@pytest.fixture
-def first_plan(tmp_path):
-    """A new server plans on an empty database, and keeps those plans for minutes while it fills."""
-
-    async def prepare(address):
-        empty = Database(address.uri, address.user, address.password, "neo4j")
-        await migrate(empty)
-        await empty.close()
-
-    with LocalNeo4j(tmp_path / "data", lambda _: None) as local:
-        address = local.start()
-        asyncio.run(prepare(address))
-        with planning(address) as explain:
-            yield explain
-
-
-@contextmanager
-def planning(database):
-    auth = (database.user, database.password)
-    with neo4j.GraphDatabase.driver(
-        database.uri, auth=auth, notifications_min_severity="OFF"
-    ) as bolt:
-        bolt.execute_query("CALL db.prepareForReplanning()")
-        yield lambda name: bolt.execute_query(f"EXPLAIN {queries.query(name)}", p={}).summary.plan
-
-
-def steps(plan):
-    return [plan, *(step for child in plan.get("children", []) for step in steps(child))]
-
-
 def operators(plan):
     return [step["operatorType"].partition("@")[0] for step in steps(plan)]
 
@@ -81,18 +47,8 @@ def test_no_query_names_what_the_migration_has_not_made():
     assert [name for name in names if not re.search(rf"\b{name}\b", migration)] == []
 
 
-@pytest.mark.parametrize("planner", ["plan", "first_plan"])
-def test_no_query_goes_through_the_whole_database_or_workspace(planner, request):
-    """Where a hint isn't enough to stop that, name the key in a WITH before the MATCH."""
-    plan = request.getfixturevalue(planner)
-    whole = re.compile(r"workspace = \$p\.workspace AND \w+ IS NOT NULL")
-    found = {name: steps(plan(name)) for name in queries.names()}
-    assert [name for name in found if any("Scan" in s["operatorType"] for s in found[name])] == []
-    assert {
-        name
-        for name in found
-        if any(whole.search(s["args"].get("Details", "")) for s in found[name])
-    } <= {"items/count", "items/groups", "stalls/gated", "stalls/gated_count"}  # These mean to.
+def test_no_query_goes_through_the_whole_database_or_workspace(plan):
+    check_that_nothing_is_scanned(plan)
 
 
 @pytest.mark.parametrize(
