@@ -23,6 +23,7 @@ from workseal.resolvers import (  # noqa: F401
     leases,
     mail,
     moves,
+    needs,
     notes,
     orchestration,
     pauses,

@@ -13,7 +13,7 @@ from workseal.resolvers.roots import mutation, query
 from workseal.resolvers.sending import Done, job_of, send
 from workseal.rules.trust.attribution import Trust
 from workseal.rules.work import claims, items
-from workseal.schema.claims import Claim
+from workseal.schema.claims import Claim, ClaimConnection
 from workseal.schema.connections import PAGE_SIZE, Connection
 from workseal.schema.context import Info, open_reader
 from workseal.schema.filters import ItemFilter, resolved
@@ -33,6 +33,14 @@ async def ready(
     reader = open_reader(info, trust)
     listing = listings.ready(await resolved(filter, reader), reader.view.caller.actor)
     return Connection(reader, listing, None, first, after)
+
+
+@query(ClaimConnection)
+def live_claims(
+    info: Info, first: int | None = PAGE_SIZE, after: str | None = None
+) -> Connection[claims.Claim]:
+    """Everyone's live claims, oldest first."""
+    return Connection(open_reader(info), listings.live_claims(), None, first, after)
 
 
 @mutation(Claim | None, ClaimNext)

@@ -97,11 +97,11 @@ class Attempt:
     @field(str | None, cost=20)
     @staticmethod
     async def briefing(root: attempts.Attempt, info: Info) -> str | None:
-        """What the agent was told. It quotes the item, so it is withheld if that is withheld or
-        deleted."""
-        found = reader(info)
-        item = await found.shown(lookups.ITEM, root.item_id)
-        if item or found.view.trust is Trust.ANY:
+        """What the agent was told. It quotes other items, and text that may since have been
+        withdrawn. So it is null unless `trust` is ANY, and the caller has no scope or ran it."""
+        view = reader(info).view
+        is_its_runner = view.caller.actor is not None and root.is_run_by(view.caller.actor)
+        if view.trust is Trust.ANY and (view.caller.scope is None or is_its_runner):
             return await _text(info, root.briefing_seq, "briefing")
         return None
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 
+from workseal.graph.read import attempts as attempt_reads
 from workseal.graph.read import briefings as reads
 from workseal.graph.read import code as code_reads
 from workseal.graph.read import lookups
@@ -15,20 +16,25 @@ from workseal.refusals import require
 from workseal.rules import values
 from workseal.rules.code import demands
 from workseal.rules.code.checks import Check, output_in
-from workseal.rules.fleet import briefings, next_steps
+from workseal.rules.events import Event
+from workseal.rules.fleet import attempt_briefing, briefings, next_steps, pauses
+from workseal.rules.fleet.attempt_briefing import Setback
 from workseal.rules.fleet.briefing_content import (
     Advice,
     BriefingBuilder,
     BriefingContent,
     ItemRecords,
     Owed,
+    host_notes,
 )
 from workseal.rules.fleet.briefings import DEFAULT_TOKENS, MOST_OF_A_KIND, MOST_TOKENS, Unread
 from workseal.rules.fleet.code_briefing import CodeRecords
+from workseal.rules.fleet.task_states import TaskState
 from workseal.rules.work import items, required_notes
 from workseal.rules.work.items import ItemText
 from workseal.rules.work.roles import Role, triggers_from
 from workseal.rules.work.situations import Situation
+from workseal.schema.connections import PAGE_SIZE, Connection
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, output
 from workseal.schema.inboxes import sender_of
@@ -115,7 +121,22 @@ class _Gatherer:
             authors,
             code,
             step,
+            await self._setbacks(item),
+            await self._questions(state) if state else {},
         )
+
+    async def _setbacks(self, item: items.Item) -> list[Setback]:
+        if not (item.is_orchestrated or item.submitted_seq):  # Then it has had no attempt.
+            return []
+        newest = Connection(self.by, attempt_reads.listing(of_item=True), item.id, PAGE_SIZE, None)
+        told = attempt_briefing.worth_telling(item, (await newest.page()).nodes)
+        ends = await asyncio.gather(*(self.by.shown(lookups.EVENT, a.ended_seq) for a in told))
+        return [Setback(attempt, end) for attempt, end in zip(told, ends, strict=True) if end]
+
+    async def _questions(self, state: TaskState) -> dict[str, Event]:
+        answers = {pauses.answered_by(note): note.id for note in host_notes(state)}
+        events = await self.by.all_shown(lookups.EVENT, answers)
+        return {answers[e.seq]: e for e in events if pauses.is_question_on(e, state.item_id)}
 
     async def _code(self, situation: Situation) -> CodeRecords:
         by, item, settings = self.by, situation.item, situation.code.settings

@@ -14,6 +14,7 @@ from workseal.rules.events import EventKind
 from workseal.rules.fleet.agents import AgentRole, SessionStatus, StewardFocus, WorkerMode
 from workseal.rules.fleet.attempts import AttemptOutcome, AttemptRole
 from workseal.rules.fleet.inboxes import AcknowledgeMode, Dirty
+from workseal.rules.fleet.needs import NeedKind
 from workseal.rules.fleet.runners import ProblemKind
 from workseal.rules.fleet.task_states import (
     ActionOutcome,
@@ -91,6 +92,8 @@ _DESCRIPTIONS: dict[type[Enum], str] = {
     AttemptOutcome: "How an attempt ended. PLANNED: it wrote the QUEUE notes, or split the item. "
     "LOST: its runner died. UNUSABLE: its program is missing, not logged in or prints nonsense. "
     "APPROVED, CHANGES_REQUESTED and the last four don't count against the limit.",
+    NeedKind: "PAUSED: by an agent or a host, with no question. APPROVAL: of a submission, a gate "
+    "or a note. ATTEMPTS: it has used them all. The last four are a runner's problems.",
     ProblemKind: "What stops a runner: its budget, an agent's program, a target that fails its own "
     "checks, or a landing that it can't make.",
     StateCategory: "What a note of protected state is about.",

@@ -3,8 +3,7 @@
 UNWIND $keys AS key
 MATCH (n:Note {workspace: $workspace, current_key: key})
 USING INDEX SEEK n:Note(workspace, current_key, item_id)
-WHERE n.item_id >= '' AND n.seq > $after[0] AND NOT coalesce(n.reviewed_by_person, false)
-  AND NOT n.is_blank AND (n.valid_until IS NULL OR n.valid_until > datetime($now))
+WHERE n.item_id >= '' AND n.seq > $after[0] AND {{ may_await_review(n) }}
 MATCH (n)-[:ON]->(i) WHERE {{ within(i) }}
 WITH n, i ORDER BY n.seq LIMIT $limit
 RETURN i.id AS id, [n.seq] AS cursor, n.key AS key,

@@ -198,6 +198,10 @@ def claims() -> Listing[Claim]:
     return Listing("claims/page", "claims/count", CLAIMS.codec.decode)
 
 
+def live_claims() -> Listing[Claim]:
+    return Listing("claims/all_live", "claims/all_live_count", CLAIMS.codec.decode)
+
+
 def leases_at(at: datetime, resource: str | None) -> Listing[Lease]:
     arguments = _given(at=at, resource=resource)
     return Listing("leases/at", "leases/at_count", LEASES.codec.decode, (0,), arguments)

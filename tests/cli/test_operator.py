@@ -26,7 +26,7 @@ actor add boss --kind person --access own; actor update builder --access own
 actor revoke builder --reason Gone; workspace create new; config -; export new.jsonl
 restore issues.jsonl; verify; gql {viewer{name}}; token; submit a; check; land; waive a -m Moot
 review a --approve -m Good; report a passed --commit HEAD --check tests
-endorse --commit HEAD --reason Mine; invite alice
+endorse --commit HEAD --reason Mine; invite alice; ask a Why; answer a Because
 create New; update a --title New; close a; reopen a; comment a Text
 label add a x; label remove a x"""
 
@@ -36,7 +36,7 @@ ready; show a; why a; brief a; inbox a; plan show idea; list; tree; blocked; sta
 lease history; search a; log; watch --after-seq 0 -n 1; whoami; insight; graph; cypher; agent list
 state show a; state snapshot a; reviews; impact builder --since 1; actor list; workspace show
 config; schema; connect; trace HEAD; envelopes a; count; notes; workspace list
-label list a; stats; prime"""
+label list a; stats; prime; status"""
 
 # The first three run the server and check it. The next two refuse to be the operator, `join` has
 # keys of its own, and test_init.py has what a program's `init` may do.

@@ -62,6 +62,7 @@ CALLS = {
     "update_orchestration": {"item_id": "a", "branch": "work"},
     "hand_off": {"item_id": "a", "message": "Half done"},
     "advance_item": {"item_id": "a", "trigger": "BLOCK", "summary": "Stuck"},
+    "ask": {"item_id": "b", "question": "Why?"},
 }
 FILLERS = {
     "null": lambda _: None,
@@ -76,6 +77,7 @@ def test_every_tool_takes_filler_and_its_annotations_are_true(filler, owner, ses
     call = session()
     tools = {tool.name: tool for tool in call.tools().tools}
     assert tools.keys() == CALLS.keys()
+    call("claim_item", item_id="b")
 
     for name, given in CALLS.items():
         hints = tools[name].annotations

@@ -23,7 +23,7 @@ def test_the_listing_is_small(session):
 
     size = len(listing.model_dump_json(by_alias=True, exclude_none=True).encode())
     print(len(listing.tools), "tools in", size, "bytes")
-    assert len(listing.tools) <= 14
+    assert len(listing.tools) <= 15
     assert size < 16_000
 
 
@@ -230,3 +230,18 @@ def test_an_argument_that_would_be_dropped_is_refused(owner, session, graph_stat
         assert cause in call(tool, is_error=True, **arguments)
 
     assert graph_state() == before
+
+
+def test_asking_pauses_the_item_and_the_next_claim_brings_the_answer(owner, session):
+    owner.create_item("Round prices", id="cart")
+    call = session()
+    call("claim_item")
+
+    asked = call("ask", item_id="cart", question="Half up, or half to even?")
+
+    assert asked.endswith("It waits for a person. Stop work on it.")
+    assert call("claim_item") == "Nothing is ready."
+    owner.answer("cart", "Half to even.")
+    briefing = call("claim_item")
+    assert "> | Half up, or half to even?" in briefing
+    assert "> | Half to even." in briefing

@@ -87,7 +87,7 @@ def demo_export(server, operator_key, new_workspace):
 
 @pytest.fixture
 def add_code(owner, enrol, connect):
-    """Adds each record of code, since the demo has none."""
+    """Adds each record of code and of a runner, since the demo has none."""
 
     def add():
         code = "\ncode: {target: main}\nchecks: {tests: {run: ./test}}\n"
@@ -99,6 +99,13 @@ def add_code(owner, enrol, connect):
         shop.host.return_submission(shop.submission("clash").id, "CONFLICT", files=["cart.py"])
         owner.waive_code("clash", reason="Done by hand")
         owner.endorse_commit(sha("by hand"), reason="A typo")
+        runner = enrol("runner", kind="HOST", access="MAINTAIN")
+        owner.register_worker(Key.generate().did, "judge", "EPHEMERAL")
+        commit = shop.submit(owner.create_item("Tried", id="tried").id)
+        given = {"attempts": 1, "provider": "codex", "model": "m", "commit": commit}
+        attempt = runner.begin_attempt("tried", "judge", "REVIEWER", **given)
+        runner.end_attempt(attempt.id, "FAILED", cost_usd=0.5)
+        runner.report_runner([], person_reviews=True)
 
     return add
 

@@ -2,11 +2,12 @@
 
 import random
 from contextlib import suppress
+from functools import partial
 
 from support import team as words
 from support.fields import ask
 from support.shop import Shop, sha
-from workseal.client import Key, Refused
+from workseal.client import Key, Refused, RunnerProblem
 
 CONFIG = """
 unverified_writes: quarantine
@@ -98,6 +99,20 @@ def make_history(seed, owner, enrol, connect, steps=70):
         landing = shop.begin(name, flaky_tests=TEXTS[:1])
         judge.finish_landing(landing.id)
 
+    def attempts(runner, name):
+        """An attempt that is excused, one that asks and is answered, and one that is left open."""
+        owner.create_item(chance.choice(TEXTS), id=name)
+        begin = partial(runner.begin_attempt, name, "hand", "WORKER", attempts=2, provider="script")
+        first = runner.update_attempt(begin().id, briefing=TEXTS[2], model="m", input_tokens=2**33)
+        runner.end_attempt(first.id, "FAILED", detail=TEXTS[1], cost_usd=0.1)
+        runner.excuse_attempt(first.id, "The target is red")
+        second = begin()
+        hand.ask(name, TEXTS[0])
+        runner.end_attempt(second.id, "ASKED", output_tokens=7)
+        owner.answer(name, TEXTS[1])
+        begin(ttl_seconds=86_400)
+        runner.report_runner([RunnerProblem("BUDGET", TEXTS[2], "Wait")], person_reviews=True)
+
     triggers = ["START", "START", "COMPLETE", "COMPLETE", "SUBMIT", "BLOCK", "RESUME", "REOPEN"]
     acts = [
         create,
@@ -146,6 +161,9 @@ def make_history(seed, owner, enrol, connect, steps=70):
     code(shop.host, "landed")
     owner.waive_code(patch("waived"), reason=TEXTS[1])
     owner.endorse_commit(sha("by hand"), reason="A typo")
+    hand = register("Worker", "hand", workerMode="EPHEMERAL")
+    runner = enrol("runner", kind="HOST", access="MAINTAIN")
+    attempts(runner, "tried")
 
     act(steps // 3)
     guests = {name: Key.generate().did for name in ("agent", "reviewer", "runner")}
@@ -158,6 +176,7 @@ def make_history(seed, owner, enrol, connect, steps=70):
     ask(thief, "updateItem", id="old", patch={"addLinks": ["STOLEN-1"]})
     stolen = teamwork(thief)
     code(thief, "doubted")
+    attempts(thief, "forged")
     thief.waive_code(patch("let-off"), reason="Trust me")
     with suppress(Refused):
         thief.remove_dependency(items[3], items[4], kind="RELATES_TO")
@@ -176,6 +195,10 @@ def make_history(seed, owner, enrol, connect, steps=70):
         owner.redact_event(
             owner.events(item_id="doubted", kinds=[kind]).nodes[0].seq, reason="Oops"
         )
+    owner.redact_event(owner.events(kinds=["attempt.ended"]).nodes[0].seq, reason="Oops")
+    owner.delete_item("tried", recursive=True)
+    owner.undelete_item("tried")
+    owner.delete_item("forged", recursive=True)
     shop.submit(patch("waits"))
     shop.check("waits", concerns=[TEXTS[0]])
     owner.write_note(items[2], "On an item that is about to go")

@@ -19,12 +19,14 @@ from workseal.rules.config.reader import read_config
 
 CODE = "code: {reviews: 0}\nchecks: {tests: {run: ./test}}\n"
 
-# Text that only `trust: ANY` shows. The redacted `plantedsecret` is absent, since nothing does.
+# Text that only `trust: ANY` shows. Nothing shows `plantedsecret`, which is redacted or in a
+# revoked runner's report.
 MARK = re.compile(r"planted[a-z]+")
 _UNVERIFIED = "title description type tag metadata key body name comment author"
 _STOLEN = "item edit note label evidence summary plan review"
 _STOLEN += " inbox host message playbook session branch failure state source receipt"
 _STOLEN += " file diff concern output test decision detail conflict flaky tip waiver"
+_STOLEN += " provider model briefing ending question"
 MARKS = {
     *(f"planted{text}" for text in (*_UNVERIFIED.split(), "rejectedkey", "rejectedbody")),
     *(f"plantedstolen{text}" for text in _STOLEN.split()),
@@ -33,6 +35,7 @@ MARKS = {
 OUTSIDE = re.compile(r"outside[a-z]+")
 _OUTSIDE = "title summary note label plan id inbox state failure message"
 _OUTSIDE += " file diff concern output decision flaky waiver"
+_OUTSIDE += " model briefing ending question problem"
 OUTSIDE_MARKS = {f"outside{text}" for text in _OUTSIDE.split()}
 # The last inbox note, message and event, after which a subscriber has heard all.
 LAST_WORD = "The last word"
@@ -64,7 +67,7 @@ _BEFORE = """
     id
   }
   c: enrollActor(input: {id: "$AUTHOR", name: "author"}) { id }
-  d: enrollActor(input: {id: "$HOST", name: "host", kind: HOST}) { id }
+  d: enrollActor(input: {id: "$HOST", name: "host", kind: HOST, access: MAINTAIN}) { id }
   invite(name: "invited", secretDigest: "$DIGEST") { seq }
   e: invite(name: "guest", secretDigest: "$DIGEST") { seq }
   stashPlan(slug: "honest", markdown: "# Goal\\noutsideplan") { slug }
@@ -82,6 +85,8 @@ _LINKS = """
   updateItem(id: "v", patch: {parentId: "q-parent"}) { id }
   createItems(items: [
     {id: "v-below", title: "common", parentId: "q-child"}
+    {id: "v-tried", title: "common"} {id: "v-retry", title: "common"}
+    {id: "v-asked", title: "common"} {id: "v-mine", title: "common"}
     {id: "v-twin", title: "common"} {id: "v-last", title: "common", blockedBy: ["v-twin"]}
     {id: "v-copy", title: "common", notes: [{key: "goal", plan: "honest", heading: "Goal"}]}
   ], dependencies: [
@@ -92,6 +97,9 @@ _LINKS = """
   ]) { id }
   a: claimItem(id: "q") { itemId }
   b: claimItem(id: "v-held") { itemId }
+  l: claimItem(id: "v-mine") { itemId }
+  m: claimItem(id: "v-asked") { itemId }
+  askQuestion(itemId: "v-asked", question: "outsidequestion") { item { id } }
   c: writeNote(input: {itemId: "q", key: "plan", body: "common outsidenote"}) { id }
   d: writeNote(input: {itemId: "v", key: "evidence", body: "common"}) { id }
   e: writeNote(input: {itemId: "v", key: "evidence", body: "common"}) { id }
@@ -143,9 +151,15 @@ _HOSTS_PART = """
   }
   LANDING: beginLanding(base: "$BASE", merges: [{submissionId: "$READY", commit: "$TIP"}],
     envelopes: [$TIP_PASS], flakyTests: ["outsideflaky"]) { id }
+  ATTEMPT: beginAttempt(itemId: "v-tried", agentId: "crew", role: WORKER, attempts: 9,
+    model: "outsidemodel") { id }
+  ENDED: beginAttempt(itemId: "v-retry", agentId: "crew", role: WORKER, attempts: 9) { id }
 """
 _HOSTS_NEXT_PART = """
   abandonLanding(id: "$LANDING") { id }
+  a: updateAttempt(id: "$ATTEMPT", briefing: "outsidebriefing") { id }
+  endAttempt(id: "$ENDED", outcome: FAILED, detail: "outsideending") { id }
+  reportRunner(problems: [{kind: BUDGET, message: "outsideproblem", remedy: "outsideproblem"}])
 """
 _THIEFS_PART = """
   HONEST_NOTE: writeNote(input: {itemId: "v", key: "plan", body: "common"}) { id }
@@ -214,14 +228,28 @@ _THIEFS_CODE = """
   STOLEN_LANDING: beginLanding(base: "$BASE", merges: [{submissionId: "$LANDED", commit: "$TIP"}],
     envelopes: [$STOLEN_PASS], flakyTests: ["plantedstolenflaky"]) { id }
 """
+_THIEFS_RUN = """
+  createItem(input: {id: "q-paused", title: "plantedstolenitem"}) { id }
+  claimItem(id: "q-paused") { itemId }
+  askQuestion(itemId: "q-paused", question: "plantedstolenquestion") { item { id } }
+  a: claimItem(id: "v-retry") { itemId }
+  b: askQuestion(itemId: "v-retry", question: "plantedstolenquestion") { item { id } }
+  c: createItem(input: {id: "q-tried", title: "plantedstolenitem"}) { id }
+  STOLEN_ATTEMPT: beginAttempt(itemId: "q-tried", agentId: "crew", role: WORKER, attempts: 9,
+    provider: "plantedstolenprovider", model: "plantedstolenmodel") { id }
+  reportRunner(problems: [{kind: PROGRAM, message: "plantedsecret", remedy: "plantedsecret"}])
+"""
 _THIEFS_LAST_PART = """
   finishLanding(id: "$STOLEN_LANDING") { id }
+  updateAttempt(id: "$STOLEN_ATTEMPT", briefing: "plantedstolenbriefing") { id }
+  endAttempt(id: "$STOLEN_ATTEMPT", outcome: FAILED, detail: "plantedstolenending") { id }
 """
 _CREWS_PART = """
   a: sendMessage(channelId: "$CHANNEL", body: "outsidemessage") { id }
   b: sendMessage(channelId: "$CHANNEL", body: "$LAST_WORD") { id }
 """
 _AFTER = """
+  answerQuestion(itemId: "v-retry", answer: "common") { item { id } }
   registerWorker(agent: {id: "$CUB", name: "cub", reportsTo: "mole"}, workerMode: EPHEMERAL) { id }
   reviewNote(id: "$REJECTED", decision: REJECT) { id }
   redactNote(id: "$REDACTED", reason: "A secret") { id }
@@ -260,6 +288,7 @@ def planted(wire, setting):
         (replace(wire, key=HOST), "", _HOSTS_NEXT_PART, {}),
         (replace(wire, key=thief), "", _THIEFS_PART, {}),
         (replace(wire, key=thief), "", _THIEFS_CODE, {}),
+        (replace(wire, key=thief), "", _THIEFS_RUN, {}),
         (replace(wire, key=thief), "", _THIEFS_LAST_PART, {}),
         (replace(wire, key=CREW), "", _CREWS_PART, {}),
         (wire, "", _AFTER, {}),

@@ -31,6 +31,7 @@ OPERATOR = Actor("did:operator", "operator", ActorKind.PERSON, Access.OWN)
 # The kinds of record that only a workspace with `code:` has.
 CODE_KINDS = [kinds.SUBMISSIONS, kinds.CHECKS, kinds.DECISIONS, kinds.WAIVERS]
 CODE_KINDS += [kinds.LANDINGS, kinds.ENDORSEMENTS]
+RUNNER_KINDS = [kinds.ATTEMPTS, kinds.RUNNERS]
 
 
 class _Everything(Loaded):
@@ -44,7 +45,8 @@ class Seeded:
     def __init__(self, config="{}"):
         workspace = Workspace("shop", 0, None, 1, config, "", read_config(config))
         self.state = WorkingSet(self, workspace, NOW, _Everything())
-        self.answers = {"actors/leaked_among": [], "cycles/paths": []}
+        self.answers = {"actors/leaked_among": [], "cycles/paths": [], "attempts/resumptions": []}
+        self.answers["redaction/briefings"] = [{"events": []}]
         self.timed = Counter()
         self.run(EnsureWorkspace())
         for name, access in {

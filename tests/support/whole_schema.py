@@ -19,7 +19,7 @@ GIVEN = {
 }
 MAY_DIFFER = {"Workspace.name", "TaskState.snapshot", "SearchHit.score"}  # Two name the workspace.
 NEED_AN_ID = {"Query.item", "Query.actor", "Query.agent", "Query.channel"}  # Lists lead to them.
-NEED_AN_ID |= {"Query.note", "Query.subgraph", "Query.path"}
+NEED_AN_ID |= {"Query.note", "Query.subgraph", "Query.path", "Query.attempt"}
 MAY_DIFFER |= {"Query.enrolments", "Query.memberships", "Actor.revocations"}  # So do these.
 LEFT_OUT = MAY_DIFFER | NEED_AN_ID | {"Query.cypher"}
 # `items` gives all that an item has, so other lists of them need not. Messages lie further down.

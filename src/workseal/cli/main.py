@@ -36,11 +36,13 @@ _SECTIONS = {
         "finish": "moves:finish",
         "why": "moves:why",
         "release": "claims:release",
+        "ask": "questions:ask",
         "brief": "show:brief",
         "send": "inboxes:send",
         "inbox": "inboxes:inbox",
         "ack": "inboxes:ack",
     },
+    "When it needs a person": {"status": "status:status", "answer": "questions:answer"},
     "Code": {
         "submit": "submissions:submit",
         "check": "checks:check",

@@ -14,6 +14,7 @@ from workseal.cli.output import withheld_lines
 from workseal.cli.reasons import reasons_of
 from workseal.client import Client, ExpectedNote, Item, ItemDetails, ItemSnapshot, Note, Page
 from workseal.client.enums import Trust
+from workseal.render.attempts import attempt_line
 from workseal.render.code import code_lines
 from workseal.render.errors import Failure
 from workseal.render.fleet import orchestration_lines
@@ -83,6 +84,7 @@ def show(
             lambda _: iter(reasons),
             _orchestration,
             _code,
+            _attempts,
             _dependencies,
             _gates_and_leases,
             _children,
@@ -169,6 +171,13 @@ def _code(details: ItemDetails) -> Iterator[str]:
         yield from code_lines(details.code)
         if details.code.needs_commit and details.item.role in ("QUEUE", "WORK"):
             yield f"It needs a commit: hand one in with `workseal submit {details.item.id}`."
+
+
+def _attempts(details: ItemDetails) -> Iterator[str]:
+    if details.attempts:
+        is_all = details.attempt_count == len(details.attempts)
+        yield "Attempts:" if is_all else f"The newest of {details.attempt_count:,} attempts:"
+    yield from (f"  {attempt_line(attempt)}" for attempt in reversed(details.attempts))
 
 
 def _dependencies(details: ItemDetails) -> Iterator[str]:

@@ -46,6 +46,7 @@ from workseal.client.invitations import Invitation
 from workseal.client.items import InitialNote, Item, ItemCount, ItemFilter, NewItem, PlainItem
 from workseal.client.leases import Lease
 from workseal.client.moves import Advance, Cascade, Move
+from workseal.client.needs import Need
 from workseal.client.notes import ExpectedNote, Note, Review
 from workseal.client.orchestration import OrchestratedItem, Orchestration, TestResult
 from workseal.client.outlines import Outline
@@ -127,6 +128,7 @@ __all__ = [
     "Message",
     "Move",
     "MutationOutcome",
+    "Need",
     "NewDependency",
     "NewItem",
     "NewStateNote",

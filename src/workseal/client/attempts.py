@@ -181,9 +181,9 @@ class Attempts(Session):
         return Attempt.parse(await self._attempt_fields(attempt_id, ATTEMPT, trust))
 
     @call
-    async def attempt_briefing(self, attempt_id: str, *, trust: Trust | None = None) -> str | None:
-        """Return what its agent was told, if its runner recorded that."""
-        found = await self._attempt_fields(attempt_id, "briefing", trust)
+    async def attempt_briefing(self, attempt_id: str) -> str | None:
+        """Return what its agent was told, which may quote text that has since been withdrawn."""
+        found = await self._attempt_fields(attempt_id, "briefing", "ANY")
         briefing: str | None = found["briefing"]
         return briefing
 

@@ -31,6 +31,7 @@ CLAIM = selection(Claim)
 
 
 _HISTORY = Listing("claims", {}, Claim, of_item=True)
+_LIVE = Listing("liveClaims", {}, Claim)
 
 
 class Claims(Session):
@@ -92,3 +93,8 @@ class Claims(Session):
         if data is None:
             raise no_such("actor", actor)
         return [Claim.parse(claim) for claim in data["claims"]]
+
+    @call
+    async def live_claims(self, **paging: Unpack[Paging]) -> Page[Claim]:
+        """List everyone's live claims, oldest first."""
+        return await _LIVE.fetch(self, paging)

@@ -27,6 +27,7 @@ from workseal.client.items import Items
 from workseal.client.landings import Landings
 from workseal.client.leases import Leases
 from workseal.client.moves import Moves
+from workseal.client.needs import Needs
 from workseal.client.notes import Notes
 from workseal.client.orchestration import Orchestrations
 from workseal.client.outlines import Outlines
@@ -70,6 +71,7 @@ class Calls(
     Landings,
     Leases,
     Moves,
+    Needs,
     Notes,
     Orchestrations,
     Outlines,

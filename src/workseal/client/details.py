@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from workseal.client.attempts import ATTEMPT, Attempt
 from workseal.client.calls import call
 from workseal.client.claims import CLAIM, Claim
 from workseal.client.code_records import ItemCode
@@ -23,6 +24,7 @@ _FIELDS = f"""
     gates {{ {GATE} }}
     leases {{ {LEASE} }}
     orchestration {{ {ORCHESTRATION} }}
+    attempts(first: 10) {{ nodes {{ {ATTEMPT} }} totalCount }}
     inbox(first: 0) {{ totalCount }}
     progress {{ role count }}
     expectedNotes {{ {EXPECTED_NOTE} }}
@@ -55,6 +57,8 @@ class ItemDetails:
     outgoing: Page[Dependency]
     blockers: dict[str, Role] = field(default_factory=dict)  # The first 500, inherited ones too.
     code: ItemCode | None = None
+    attempts: tuple[Attempt, ...] = ()  # The newest ten, newest first.
+    attempt_count: int = 0
 
 
 class Details(Session):
@@ -80,4 +84,6 @@ class Details(Session):
             outgoing=DEPENDENCIES.page(self, data["outgoing"], paging, id=item_id, direction="OUT"),
             blockers={node["id"]: node["role"] for node in data["blockers"]["nodes"]},
             code=ItemCode.parse(data),
+            attempts=tuple(map(Attempt.parse, data["attempts"]["nodes"])),
+            attempt_count=data["attempts"]["totalCount"],
         )

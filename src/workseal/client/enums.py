@@ -99,6 +99,7 @@ AttemptOutcome = Literal[
 ]
 AttemptRole = Literal["WORKER", "REVIEWER"]
 ProblemKind = Literal["BUDGET", "PROGRAM", "TARGET_RED", "LANDING"]
+NeedKind = Literal["QUESTION", "PAUSED", "APPROVAL", "ATTEMPTS", "CONFLICT", ProblemKind]
 
 LandingState = Literal["BEGUN", "FINISHED", "ABANDONED"]
 ReturnReason = Literal[

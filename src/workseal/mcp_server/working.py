@@ -153,6 +153,13 @@ def hand_off(session: Session, item_id: str, message: str) -> Lines:
     yield from orchestrated_lines(session.client.hand_off(item_id, message))
 
 
+def ask(session: Session, item_id: str, question: str) -> Lines:
+    """Pause your item until a person answers. Ask rather than guess, or bend a test that seems
+    wrong. Commit first: whoever takes it next gets the answer, and the branch."""
+    yield from _moved_rows(session.client.ask(item_id, question))
+    yield "It waits for a person. Stop work on it."
+
+
 def update_orchestration(
     session: Session,
     item_id: str,
@@ -249,6 +256,7 @@ TOOLS: Tools = {
     manage_notes: Effect.ADDS,  # A superseded note is kept.
     advance_item: Effect.OVERWRITES,
     hand_off: Effect.ADDS,
+    ask: Effect.ADDS,
     update_orchestration: Effect.OVERWRITES,
     manage_inbox: Effect.ADDS,
 }

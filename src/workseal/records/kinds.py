@@ -28,6 +28,7 @@ GATES = RecordKind(
     item_edge="GUARDS",
     on_withdrawal=REFOLD,
     on_redaction=REFOLD,
+    indexes=["before"],
     own_codec=GATE_CODEC,
 )
 

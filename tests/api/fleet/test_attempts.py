@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from support.fields import ask
 from support.shop import sha
 
 from workseal.client import Key, Refused
@@ -227,3 +228,39 @@ def test_attempts_are_listed_newest_first_by_item_state_runner_and_time(run, own
     assert confined.spending().attempts == 1
     with pytest.raises(Refused, match="no attempt"):
         confined.attempt(old.id)
+
+
+def test_a_briefing_is_shown_only_on_request_and_never_across_a_scope(run, owner, delegate):
+    run.add("cart")
+    attempt = run.host.update_attempt(run.start("cart").id, briefing="Text of its blockers")
+
+    assert run.ada.attempt_briefing(attempt.id) == "Text of its blockers"
+    assert delegate(run.ada, "confined", scope="cart").attempt_briefing(attempt.id) is None
+    assert ask(owner, "attempt", "briefing", id=attempt.id) == {"briefing": None}
+    assert "blockers" not in str(list(owner.events(item_id="cart", trust="ANY")))
+
+
+def test_a_redaction_reaches_the_briefings_that_quoted_its_text(run, owner):
+    run.add("epic", description="The token is hunter2.\nKeep it safe.")
+    run.add("cart", parent_id="epic")
+    run.add("till")
+
+    def briefed(item_id):
+        attempt = run.start(item_id)
+        run.host.update_attempt(attempt.id, briefing=run.ada.briefing(item_id).text, model="m-1")
+        return run.host.end_attempt(attempt.id, "FAILED", detail="It printed hunter3.").id
+
+    below, before = briefed("cart"), briefed("till")
+    note = owner.write_note("till", "The password is hunter4.")
+    after = briefed("till")
+    assert "hunter2" in owner.attempt_briefing(below)
+
+    owner.redact_event(owner.events(item_id="epic").nodes[0].seq, reason="A secret.")
+    owner.redact_note(note.id, reason="A secret.")
+
+    assert [owner.attempt_briefing(each) for each in (below, after)] == ["[redacted]"] * 2
+    assert owner.attempt_briefing(before).startswith("# Briefing for till")
+    for event in list(owner.events(kinds=["attempt.updated", "attempt.ended"])):
+        owner.redact_event(event.seq, reason="A secret.")
+    assert {(each.model, each.detail) for each in owner.attempts()} == {("[redacted]",) * 2}
+    assert b"hunter" not in run.verified_export()

@@ -29,6 +29,8 @@ EXPECTED = {
     "open-dependencies": [[]],
 }
 OF_CODE = {
+    "cost-by-agent": [["ada", "large", 1.25, 30, 2, 1], ["ada", None, 0.5, 0, 1, 0]],
+    "cost-by-item": [["tried", 1.75, 30, 3, 1, "tried"]],
     "first-pass-rate": [["author", 66.7, 2, 3], ["bob", 0, 0, 1]],
     "flaky-tests": [["cart::test_total", 2], ["cart::test_clock", 1]],
     "most-changed-files": [["cart.py", 3, 2], ["a.py", 1, 1], ["b.py", 1, 1], ["d.py", 1, 1]],
@@ -123,9 +125,22 @@ def coders(server, operator_key, new_workspace):
         shop.submit("open")
         shop.check("open")
 
+        runner = enrol("runner", kind="HOST", access="MAINTAIN")
+        owner.register_worker(Key.generate().did, "ada", "EPHEMERAL")
+        plan(owner, "tried")
+
+        def attempt(host, **usage):
+            begun = host.begin_attempt("tried", "ada", "WORKER", attempts=9)
+            host.end_attempt(begun.id, "FAILED", **usage)
+
+        attempt(runner, model="large", cost_usd=1.25, input_tokens=10)
+        attempt(runner, model="large", output_tokens=20)
+        attempt(runner, cost_usd=0.5)
+
         shop.host_key, since = Key.generate(), owner.workspace().seq
-        owner.enroll_actor(shop.host_key.did, "thief", kind="HOST")
+        owner.enroll_actor(shop.host_key.did, "thief", kind="HOST", access="MAINTAIN")
         shop.host = connect(key=shop.host_key)
+        attempt(shop.host, cost_usd=100)
         conflict("stolen", bob, shop.host, "tax.py")
         shop.submit("stolen", by=bob)
         shop.check("stolen", passed=False)

@@ -28,7 +28,10 @@ CALLS = {
     "addGate": 'input: {itemId: "a", kind: APPROVAL, label: "Go", keepers: ["enough"]}',
     "advanceItem": 'id: "a", trigger: START',
     "advanceItems": 'moves: [{id: "a", trigger: START}]',
+    "answerQuestion": 'itemId: "a", answer: "Because"',
+    "askQuestion": 'itemId: "a", question: "Why?"',
     "assignItem": 'itemId: "a", agentId: "crew"',
+    "beginAttempt": 'itemId: "a", agentId: "crew", role: WORKER, attempts: 1',
     "claimItem": 'id: "a"',
     "claimNext": "start: true",
     "configure": 'yaml: "public_reads: true", drop: ["default", "staged", "db"]',
@@ -39,8 +42,10 @@ CALLS = {
     "deleteItem": 'id: "a"',
     "deleteItems": 'ids: ["a"]',
     "dispatch": "limit: 1",
+    "endAttempt": 'id: "MADE", outcome: FAILED',
     "endorse": 'itemIds: ["a"], reason: "Read it"',
     "enrollActor": f'input: {{id: "{Key.generate().did}", name: "new"}}',
+    "excuseAttempt": 'id: "MADE", reason: "The target is red"',
     "finishTree": 'rootId: "a"',
     "forceReleaseLease": 'resource: "db", reason: "Hung"',
     "handOff": 'itemId: "a", message: "Half done"',
@@ -58,6 +63,7 @@ CALLS = {
     "releaseClaim": 'itemId: "a"',
     "removeDependency": 'from: "a", to: "b"',
     "removeGate": 'id: "MADE"',
+    "reportRunner": "problems: []",
     "restoreTaskState": 'itemId: "a", revision: 0',
     "reviewNote": 'id: "MADE", decision: APPROVE',
     "revokeActor": 'id: "helper", reason: "Done"',
@@ -67,9 +73,11 @@ CALLS = {
     "invite": f'name: "alice", secretDigest: "{"0" * 64}"',
     "revokeInvitation": 'name: "alice"',
     "stashPlan": 'slug: "launch", markdown: "# Launch"',
+    "stopAttempts": 'itemId: "a", reason: "Three failed"',
     "undeleteItem": 'id: "a"',
     "updateActor": 'id: "helper", patch: {access: READ}',
     "updateAgentSession": 'agentId: "enough", status: RUNNING',
+    "updateAttempt": 'id: "MADE"',
     "updateItem": 'id: "a", patch: {priority: 0}',
     "updateOrchestration": 'itemId: "a", patch: {branch: "fix"}',
     "updateTaskState": 'itemId: "a", revision: 0, delta: {association: 1}',
@@ -95,6 +103,8 @@ FIRST = {
         ("acknowledgeInbox", "handOff", "proposeTaskState", "recordAction"), "claimItem"
     ),
     **dict.fromkeys(("recordTestResult", "setOrchestration", "updateOrchestration"), "claimItem"),
+    "answerQuestion": "askQuestion",
+    "askQuestion": "claimItem",
     "forceReleaseLease": "claimItem",
     "releaseClaim": "claimItem",
     "removeDependency": "addDependency",
@@ -111,11 +121,13 @@ MADE_BY = {
 }
 # Those whose caller must be an agent of the fleet, or a host.
 FOR_AGENTS = ("acknowledgeMessages", "sendMessage", "updateAgentSession")
-FOR_HOSTS = ("restoreTaskState", "updateTaskState")
+ON_AN_ATTEMPT = ("updateAttempt", "endAttempt", "excuseAttempt")
+FOR_HOSTS = ("restoreTaskState", "updateTaskState", "stopAttempts", "reportRunner")
+FOR_HOSTS += ("beginAttempt", *ON_AN_ATTEMPT)
 
 
 def send(client, name, made="", field="__typename"):
-    selection = "" if name == "deleteItem" else f"{{ {field} }}"
+    selection = "" if name in ("deleteItem", "reportRunner") else f"{{ {field} }}"
     arguments = CALLS[name].replace("MADE", made)
     return client.execute(f"mutation {{ {name}({arguments}) {selection} }}")[name]
 
@@ -135,13 +147,14 @@ def test_a_mutation_needs_the_access_that_it_states(
     if name in FOR_AGENTS:
         enough = register("enough")
     else:
-        kind = "HOST" if name in FOR_HOSTS else "AGENT"
+        kind = "HOST" if name in FOR_HOSTS else "PERSON" if name == "answerQuestion" else "AGENT"
         enough = owner if "operators" in description else enrol("enough", access=needed, kind=kind)
-    if name in ("assignItem", "dispatch"):
+    if name in ("assignItem", "dispatch", "beginAttempt", *ON_AN_ATTEMPT):
         register("crew")
-    if name in FIRST:
-        send(enough, FIRST[name])
+    for earlier in filter(None, (FIRST.get(FIRST.get(name)), FIRST.get(name))):
+        send(enough, earlier)
     made = send(owner, MADE_BY[name], field="id")["id"] if name in MADE_BY else ""
+    made = send(enough, "beginAttempt", field="id")["id"] if name in ON_AN_ATTEMPT else made
     call = partial(send, made=channel_of(owner, "enough") if name in FOR_AGENTS else made)
 
     for level in LEVELS[: LEVELS.index(needed)]:

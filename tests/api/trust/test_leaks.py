@@ -90,6 +90,8 @@ ARGUMENTS = {
     "Query.channel": ['id: "$CHANNEL"', 'id: "$STOLEN_CHANNEL"'],
     "Query.submissions": ['commit: "$CHECKED_COMMIT"', 'commit: "$TIP"'],
     "Query.landings": ["", "state: FINISHED"],
+    "Query.attempt": ['id: "$ATTEMPT"', 'id: "$STOLEN_ATTEMPT"'],
+    "Query.attempts": ["", 'itemId: "q-tried"', 'since: "2020-01-01T00:00:00Z"'],
     "Subscription.events": ["afterSeq: 0"],
     "Subscription.inbox": ['itemId: "v"'],
     "Subscription.messages": ['channelId: "$CHANNEL"'],
@@ -186,10 +188,23 @@ ARGUMENTS = {
     "Mutation.abandonLanding": ['id: "$LANDING"', 'id: "$STOLEN_LANDING"'],
     "Mutation.finishLanding": ['id: "$LANDING"', 'id: "$STOLEN_LANDING"'],
     "Mutation.endorseCommit": ['commit: "$TIP", reason: "x"'],
+    "Mutation.beginAttempt": [
+        f'itemId: "{i}", agentId: "crew", role: WORKER, attempts: 9' for i in ("v-retry", "q-tried")
+    ],
+    "Mutation.updateAttempt": ['id: "$ATTEMPT"'],
+    "Mutation.endAttempt": [f'id: "${a}", outcome: FAILED' for a in ("ATTEMPT", "STOLEN_ATTEMPT")],
+    "Mutation.excuseAttempt": [f'id: "${a}", reason: "x"' for a in ("ENDED", "STOLEN_ATTEMPT")],
+    "Mutation.stopAttempts": ['itemId: "v-tried", reason: "x"'],
+    "Mutation.reportRunner": ["problems: []"],
+    "Mutation.askQuestion": ['itemId: "v-mine", question: "x"'],
+    "Mutation.answerQuestion": ['itemId: "v-asked", answer: "x"'],
 }
 # The operator is a PERSON, so a HOST sends these in its place.
 FOR_HOSTS = {"Mutation.recordChecks", "Mutation.reportCheck", "Mutation.returnSubmission"}
 FOR_HOSTS |= {f"Mutation.{step}Landing" for step in ("begin", "abandon", "finish")}
+FOR_HOSTS |= {f"Mutation.{step}Attempt" for step in ("begin", "update", "end", "excuse")}
+FOR_HOSTS |= {"Mutation.stopAttempts", "Mutation.reportRunner"}
+USAGE = {"model", "inputTokens", "outputTokens", "costUsd"}
 # Arguments that can't bring more text into an answer. The tests set `trust` themselves.
 LEFT_OUT = {
     **{f"Query.{name}": {"trust"} for name in ("item", "items", "ready", "search")},
@@ -238,6 +253,14 @@ LEFT_OUT = {
     "Mutation.reportCheck": {"junit", "output"},
     "Mutation.returnSubmission": {"detail", "files"},
     "Mutation.beginLanding": {"flakyTests"},
+    **{f"Query.{name}": {"trust"} for name in ("attempt", "needs")},
+    "Query.attempts": {"trust", "isOpen", "runner"},
+    "Query.spending": {"since"},
+    "Mutation.beginAttempt": {"provider", "model", "commit", "ttlSeconds"}
+    | {"budgetUsd", "budgetTokens"},
+    "Mutation.updateAttempt": {"briefing", "ttlSeconds", *USAGE},
+    "Mutation.endAttempt": {"detail", *USAGE},
+    "Mutation.reportRunner": {"personReviews"},
 }
 # Fields of a type that can hold unverified text, but which by their nature never give any here.
 ALWAYS_VERIFIED = {
@@ -265,8 +288,10 @@ ALWAYS_VERIFIED = {
     # Nor do the records of code take an unverified write.
     *(f"{kind}.attribution" for kind in ("Submission", "Check", "ReviewDecision", "Waiver")),
     "Landing.attribution",
+    "Attempt.attribution",
     # These give a record that is the verified caller's, since a withdrawn landing is refused.
     *("Mutation.reviewItem", "Mutation.endorseCommit"),
+    *("Mutation.beginAttempt", "Mutation.updateAttempt"),
     *(f"Mutation.{step}Landing" for step in ("begin", "abandon", "finish")),
 }
 

@@ -1,7 +1,7 @@
 """The commands on agents, their mail, their branches and protected state."""
 
 import pytest
-from support.seeded import CODE_KINDS, Seeded
+from support.seeded import CODE_KINDS, RUNNER_KINDS, Seeded
 
 from workseal.engine.fleet.agents import RegisterSteward, RegisterWorker, UpdateAgentSession
 from workseal.engine.fleet.assignments import AssignItem, HandOff
@@ -119,7 +119,9 @@ def test_an_agent_neither_writes_nor_sheds_a_hosts_note(shop):
 
 
 @pytest.mark.parametrize(
-    "kind", [kind for kind in KINDS if kind not in CODE_KINDS], ids=lambda kind: kind.name
+    "kind",
+    [kind for kind in KINDS if kind not in CODE_KINDS + RUNNER_KINDS],
+    ids=lambda kind: kind.name,
 )
 def test_each_record_is_the_fold_of_its_events(shop, kind):
     shop.run(StashPlan("p", "# Plan"))

@@ -30,6 +30,7 @@ command, with no `--as`. Run `workseal prime` first: it says how, and what you a
 
 - Take work with `workseal claim`, and read `workseal brief ID`.
 - Commit on a branch of your own, and hand it in with `workseal submit ID`. Don't merge it yourself.
+- If a test or the task seems wrong, don't bend the test. Ask a person: `workseal ask ID QUESTION`.
 - A refusal says what to do. Do that, rather than look for a way round it.
 """
 

@@ -1,6 +1,6 @@
 """Removing text for good: from the log, from the records, and from each copy the server made."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypedDict
 
@@ -25,6 +25,7 @@ from workseal.rules.work.notes import Note
 
 # Among one item's events of these kinds, a later one can repeat an earlier one's text.
 _REPEATING = (*item_history.FIELD_WRITES, *ORCHESTRATIONS.events, *TASK_STATES.events)
+_NEVER_QUOTED = (EventKind.ATTEMPT_BEGUN, EventKind.ATTEMPT_UPDATED, EventKind.ATTEMPT_EXCUSED)
 
 
 class Redacted(TypedDict):
@@ -110,12 +111,16 @@ class _Redacting:
             await self._erase_copies(min(event.seq, *(e.seq for e in related)), list(sections))
         for seq, text in sorted(texts.items()):
             await self._reseal(self.change.state.events[seq], text)
+        if event.item_id and event.kind not in _NEVER_QUOTED:
+            removed = (orjson.loads(piece.identity[-1]) for piece in gone)
+            await self._erase_briefings(event.item_id, event.seq, removed)
 
     async def note(self, note: Note) -> None:
         """If it was copied from a plan, that section goes too, and the other copies of it."""
         if note.redacted:
             return
         self._erase(note)
+        await self._erase_briefings(note.item_id, note.attribution.seq, [note.body])
         history = await self.change.state.history(note.item_id)
         created, *_ = item_history.writes_that_count(history)
         if note.is_blank or note.signature or created.attribution.at != note.attribution.at:
@@ -127,6 +132,14 @@ class _Redacting:
                 overlapping = [text for text in sections if note.body in text or text in note.body]
                 await self._erase_copies(stashed.seq, overlapping)
                 await self._reseal(stashed, {"markdown": markdown.replace(note.body, PLACEHOLDER)})
+
+    async def _erase_briefings(self, item_id: str, since: int, removed: Iterable[object]) -> None:
+        """An attempt's briefing goes whole, if it is of the same item or quotes the text."""
+        starts = filter(None, map(redaction.start_when_quoted, removed))
+        parts = [orjson.dumps(start).decode()[1:-1] for start in starts]
+        found = await self._read("redaction/briefings", item_id=item_id, since=since, parts=parts)
+        for event in found:
+            await self._reseal(event, text_of(event) | {"briefing": PLACEHOLDER})
 
     async def _related(self, event: Event) -> list[Event]:
         """The events that may hold copies of its text."""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from workseal.refusals import Obstacle
 from workseal.rules.events import Event
+from workseal.rules.fleet.attempt_briefing import Setback, setback_entries
 from workseal.rules.fleet.briefings import Entry, Rank, Section, named
 from workseal.rules.fleet.code_briefing import CodeRecords, code_entries
 from workseal.rules.fleet.orchestration import Orchestration
@@ -66,10 +67,13 @@ class BriefingContent:
     authors: Mapping[int, Attribution]  # Of the events that wrote protected state.
     code: CodeRecords
     next_step: str | None
+    setbacks: Sequence[Setback]  # Newest first.
+    questions: Mapping[str, Event]  # By the id of the host's note that answers each.
 
     def attributions(self) -> list[Attribution]:
         items = (self.own, *self.ancestors, *self.blockers)
         written: list[Item | Note | Event] = [advice.sent for advice in self.inbox]
+        written += [*self.questions.values(), *(each.ended for each in self.setbacks)]
         for records in items:
             written += [records.item, *records.notes, *records.recent_moves]
         return [
@@ -99,7 +103,9 @@ class BriefingBuilder:
             self._item(Section.ITEM, own, Rank.CORE),
             *self._workplace(),
             *code_entries(own.item, content.code, self._by),
+            *setback_entries(content.setbacks, self._by),
             *self._history(),
+            *self._questions(),
             *(self._note(Section.NOTES, note, Rank.CORE) for note in plan),
             *(_move(trigger, obstacles) for trigger, obstacles in content.moves.items()),
             *(_owed(*owed) for owed in content.expected if not owed.rule.is_met),
@@ -172,13 +178,21 @@ class BriefingBuilder:
         """Why it came back since it was last submitted."""
         own, section = self.content.own, Section.WHY_IT_CAME_BACK
         notes = {note.id: note for note in own.notes}
-        for place, move in enumerate(own.recent_moves):
+        answered = {asked.seq for asked in self.content.questions.values()}
+        for place, move in enumerate(m for m in own.recent_moves if m.seq not in answered):
             detail, by = move.detail, self._by(move.attribution)
             rank = Rank.CORE if place < _NEWEST else Rank.OLD
             if note := notes.get(detail.get("noteId", "")):
                 yield Entry(section, f"Handed off · {by}", note.body, rank, move.seq)
             elif trigger := detail.get("trigger"):
                 yield Entry(section, f"{trigger} · {by}", detail.get("summary", ""), rank, move.seq)
+
+    def _questions(self) -> Iterator[Entry]:
+        """Newest first. They are an agent's words, and so no part of the host's state."""
+        for note_id, asked in reversed([*self.content.questions.items()]):
+            header = f"The question that {named(note_id)} answers · {self._by(asked.attribution)}"
+            text = asked.detail["summary"]
+            yield Entry(Section.ANSWERED_QUESTIONS, header, text, Rank.QUESTIONS)
 
     def _keyed(self, notes: Sequence[Note]) -> tuple[list[Note], list[Note]]:
         """Those that belong to the core, and the others."""

@@ -30,25 +30,27 @@ class Section(IntEnum):
     DO_NEXT = 0
     ITEM = 1
     HOST_STATE = 2
-    WHY_IT_CAME_BACK = 3
-    SUBMITTED_WORK = 4
-    NOTES_OWED = 5
-    NEXT_MOVES = 6
-    UNREAD_INBOX = 7
-    ADVICE_READ_EARLIER = 8
-    NOTES = 9
-    UNCONFIRMED_STATE = 10
-    FINISHED_BLOCKERS = 11
-    ANCESTORS = 12
+    ANSWERED_QUESTIONS = 3
+    WHY_IT_CAME_BACK = 4
+    SUBMITTED_WORK = 5
+    NOTES_OWED = 6
+    NEXT_MOVES = 7
+    UNREAD_INBOX = 8
+    ADVICE_READ_EARLIER = 9
+    NOTES = 10
+    UNCONFIRMED_STATE = 11
+    FINISHED_BLOCKERS = 12
+    ANCESTORS = 13
 
 
 class Rank(IntEnum):
     """In the order that the budget is given out."""
 
     HOST = 1  # Never cut.
-    CORE = 2  # The item, its plan and its parent, why it came back, and what to do next.
-    CONTEXT = 3
-    OLD = 4
+    QUESTIONS = 2  # Those that a host's note answers.
+    CORE = 3  # The item, its plan and its parent, why it came back, and what to do next.
+    CONTEXT = 4
+    OLD = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,9 +111,11 @@ def fitted(
     everything = {rank: draft.whole(rank) for rank in Rank}
     if draft.fits(everything, budget):
         return draft.rendered(everything)
-    least = {Rank.HOST: everything[Rank.HOST]}
+    least: _Shares = {Rank.HOST: everything[Rank.HOST]}
     if not draft.fits(least, budget):
         raise Refusal(_too_small(item_id, budget, draft.rendered(least).tokens))
+    # An agent wrote them, so they get only half of what is left, and can't crowd out the item.
+    least = draft.filled(least, Rank.QUESTIONS, (budget + draft.rendered(least).tokens) // 2)
 
     shares = draft.filled(least, Rank.CORE, budget)
     if shares[Rank.CORE] == everything[Rank.CORE]:

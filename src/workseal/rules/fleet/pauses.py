@@ -6,11 +6,13 @@ withdrawal or a redaction has no copy to miss.
 """
 
 import re
+from collections.abc import Mapping
 from enum import StrEnum
+from typing import Any
 
 from workseal.refusals import Obstacle
 from workseal.rules import values
-from workseal.rules.events import Event
+from workseal.rules.events import Event, EventKind
 from workseal.rules.fleet.task_states import Authority, Source, StateCategory, StateNote
 
 TEXT_LENGTH = 2_000  # That of a note of protected state.
@@ -25,9 +27,14 @@ def check_text(field: str, text: str) -> Obstacle | None:
     return values.short_text(field, text, TEXT_LENGTH)
 
 
-def cause_of(pause: Event) -> PauseCause | None:
-    cause = pause.detail.get("pausedFor")
+def cause_in(move: Mapping[str, Any]) -> PauseCause | None:
+    cause = move.get("pausedFor")
     return PauseCause(cause) if cause else None
+
+
+def is_question_on(event: Event, item_id: str) -> bool:
+    is_move = event.kind == EventKind.ITEM_ADVANCED and event.item_id == item_id
+    return is_move and cause_in(event.detail) is PauseCause.QUESTION
 
 
 def answer_note(text: str, paused_seq: int) -> StateNote:

@@ -38,9 +38,10 @@ class Problem:
 @document
 @dataclass(frozen=True, slots=True)
 class KnownProblem:
-    """It keeps its id and its time for as long as each report repeats its kind and message."""
+    """It is the same problem for as long as each report repeats its kind and message."""
 
-    id: str
+    seq: int  # The report that first had it, and its place there.
+    place: int
     since: datetime
     problem: Problem
 
@@ -74,7 +75,8 @@ def reported(event: Event) -> Runner:
     texts = (detail["messages"] or redacted, detail["remedies"] or redacted)
     problems = (
         KnownProblem(
-            facts["id"],
+            facts["seq"],
+            facts["place"],
             datetime.fromisoformat(facts["since"]),
             Problem(ProblemKind(facts["kind"]), message, remedy, time_in(facts, "until")),
         )
@@ -103,11 +105,10 @@ def report_event(
     lasting = {(k.problem.kind, k.problem.message): k for k in known if k.problem.lasts(by.at)}
     listed = []
     for place, problem in enumerate(problems):
-        new = KnownProblem(f"{by.seq}.{place}", by.at, problem)
+        new = KnownProblem(by.seq, place, by.at, problem)
         first = lasting.pop((problem.kind, problem.message), new)
-        listed.append(
-            {"id": first.id, "since": first.since, "kind": problem.kind, "until": problem.until}
-        )
+        began = {"seq": first.seq, "place": first.place, "since": first.since}
+        listed.append({**began, "kind": problem.kind, "until": problem.until})
     return NewEvent(
         EventKind.RUNNER_REPORTED,
         {"id": by.actor_id, "personReviews": person_reviews, "problems": listed},

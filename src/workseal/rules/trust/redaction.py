@@ -11,9 +11,11 @@ import orjson
 
 from workseal.refusals import Code, Obstacle, invalid
 from workseal.rules.events import Event, EventKind
+from workseal.text.quoting import harmless, quoted
 
 PLACEHOLDER = "[redacted]"
 
+_RECOGNISED_BY = 60  # Characters.
 _LINKS = ("links", "addLinks", "removeLinks")
 # Where an event's text also holds what the rules read, only these fields of it can go.
 _ONLY = {
@@ -110,6 +112,12 @@ def without(event: Event, gone: Iterable[Piece]) -> Text:
         else:
             holder[last] = None
     return text
+
+
+def start_when_quoted(value: object) -> str | None:
+    """How a briefing that quotes this text would begin it. The rest may have been cut."""
+    lines = quoted(value.strip("\r\n")) if isinstance(value, str) and value.strip() else ()
+    return harmless(lines[0][:_RECOGNISED_BY]) if lines else None
 
 
 def check_fields(event: Event, fields: Collection[str] | None) -> Obstacle | None:
