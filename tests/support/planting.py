@@ -19,14 +19,13 @@ from workseal.rules.config.reader import read_config
 
 CODE = "code: {reviews: 0}\nchecks: {tests: {run: ./test}}\n"
 
-# Text that only `trust: ANY` shows. Nothing shows `plantedsecret`, which is redacted or in a
-# revoked runner's report.
+# Text that only `trust: ANY` shows. The redacted `plantedsecret` is absent, since nothing does.
 MARK = re.compile(r"planted[a-z]+")
 _UNVERIFIED = "title description type tag metadata key body name comment author"
 _STOLEN = "item edit note label evidence summary plan review"
 _STOLEN += " inbox host message playbook session branch failure state source receipt"
 _STOLEN += " file diff concern output test decision detail conflict flaky tip waiver"
-_STOLEN += " provider model briefing ending question"
+_STOLEN += " provider model briefing ending question problem"
 MARKS = {
     *(f"planted{text}" for text in (*_UNVERIFIED.split(), "rejectedkey", "rejectedbody")),
     *(f"plantedstolen{text}" for text in _STOLEN.split()),
@@ -237,7 +236,7 @@ _THIEFS_RUN = """
   c: createItem(input: {id: "q-tried", title: "plantedstolenitem"}) { id }
   STOLEN_ATTEMPT: beginAttempt(itemId: "q-tried", agentId: "crew", role: WORKER, attempts: 9,
     provider: "plantedstolenprovider", model: "plantedstolenmodel") { id }
-  reportRunner(problems: [{kind: PROGRAM, message: "plantedsecret", remedy: "plantedsecret"}])
+  reportRunner(problems: [{kind: PROGRAM, message: "plantedstolenproblem", remedy: "common"}])
 """
 _THIEFS_LAST_PART = """
   finishLanding(id: "$STOLEN_LANDING") { id }

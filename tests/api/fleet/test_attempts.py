@@ -170,6 +170,33 @@ def test_an_expired_attempt_is_lost_and_its_runner_can_still_add_what_it_cost(ru
     assert owner.attempt(second.id).is_held
 
 
+def test_a_withdrawn_attempt_is_withheld_and_keeps_no_runner_from_its_item(run, owner, refuses):
+    run.add("cart")
+    forged = run.start("cart", by=run.second_host, ttl_seconds=86_400)
+
+    owner.revoke_actor("second-host", reason="Leaked.", compromised_since=0)
+
+    with refuses("WITHHELD"):
+        run.host.excuse_attempt(forged.id, "Forged.")
+    honest = run.start("cart", "bob")
+    assert list(owner.attempts("cart")) == [honest]
+    assert owner.attempt(forged.id, trust="ANY").outcome == "LOST"
+    run.verified_export()
+
+
+def test_a_withdrawal_takes_the_text_of_later_reports_and_leaves_their_numbers(run, owner):
+    run.add("cart")
+    attempt, since = run.start("cart", model="small"), owner.workspace().seq + 1
+    run.host.end_attempt(attempt.id, "FAILED", detail="Planted.", model="planted", cost_usd=1.0)
+
+    owner.revoke_actor("host", reason="Leaked.", compromised_since=since)
+
+    left = owner.attempt(attempt.id)
+    assert (left.outcome, left.cost_usd, left.model, left.detail) == ("FAILED", 1.0, None, None)
+    assert "Planted" not in owner.briefing("cart").text
+    run.verified_export()
+
+
 def test_ending_frees_the_item_and_can_be_repeated_but_not_changed(run, owner, refuses):
     run.add("cart")
     ended = run.fail("cart", "TIMED_OUT")

@@ -13,7 +13,7 @@ from support.stories import ids, plan
 from support.team import acknowledge, channel_of, send
 from support.wire import base64url
 
-from workseal.client import Client, Key
+from workseal.client import Client, Key, RunnerProblem
 from workseal.resolvers.api import SCHEMA
 
 ORDERS = ("OLDEST", "NEWEST", "PRIORITY", "RECENTLY_UPDATED")
@@ -52,12 +52,18 @@ BUSY_LISTS = [
     *((f"Impact.{name}", "", "id") for name in ("notes", "affected", "downstream", "altered")),
     ("Insight.criticalPath", "", "id"),
     ("Query.gated", "", "id"),
+    ("Query.liveClaims", "", "itemId"),
 ]
 CODE_LISTS = [
     ("Query.mergeQueue", "", "id"),
     *(("Query.landings", state, "id") for state in ("", "state: ABANDONED")),
 ]
-LISTS += BUSY_LISTS + CODE_LISTS
+RUN_LISTS = [
+    *(("Query.attempts", given, "id") for given in ("", 'since: "2020-01-01T00:00:00Z"')),
+    ("Item.attempts", "", "id"),
+    ("Query.needs", "", "key"),
+]
+LISTS += BUSY_LISTS + CODE_LISTS + RUN_LISTS
 BUSY = """
 work_item_schemas:
   job: {notes: [{key: design, role: work, required: true, approval: true}]}
@@ -136,8 +142,25 @@ def landing(server, operator_key, new_workspace):
         yield owner
 
 
+@pytest.fixture(scope="module")
+def running(server, operator_key, new_workspace):
+    with clients_of(server.url, new_workspace(), operator_key) as (owner, enrol, _):
+        runner = enrol("runner", kind="HOST", access="MAINTAIN")
+        owner.register_worker(Key.generate().did, "ada")
+        plan(owner, "hub")
+        for _ in range(5):
+            runner.end_attempt(
+                runner.begin_attempt("hub", "ada", "WORKER", attempts=5).id, "FAILED"
+            )
+        runner.stop_attempts("hub", "Five failed.")
+        runner.report_runner([RunnerProblem("PROGRAM", name, "Install it.") for name in "abcd"])
+        yield owner
+
+
 @pytest.fixture
 def client(request, listed):
+    if listed in RUN_LISTS:
+        return request.getfixturevalue("running")
     if listed in CODE_LISTS:
         return request.getfixturevalue("landing")
     return request.getfixturevalue("busy" if listed in BUSY_LISTS else "reader")

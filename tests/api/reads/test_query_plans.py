@@ -67,6 +67,7 @@ def test_no_query_goes_through_the_whole_database_or_workspace(plan):
         *(queries.descending(f"events/{name}") for name in ("page", "of_item", "of_actor")),
         "mail/inbox",
         "mail/messages",
+        "attempts/all",
     ],
 )
 def test_a_page_comes_in_order_from_its_index(plan, name):
@@ -79,6 +80,10 @@ def test_a_page_comes_in_order_from_its_index(plan, name):
         ("submissions/queue", "Submission(workspace, state)"),
         ("submissions/of_commit", "Commit(workspace, id)"),
         ("landings/page", "Landing(workspace, state)"),
+        ("attempts/spending", "Attempt(workspace, until)"),
+        ("attempts/recent", "Attempt(workspace, is_open)"),
+        ("needs/paused", "Item(workspace, role, number)"),
+        ("needs/waiting", "Gate(workspace, before)"),
         ("impact/code", "Submission(workspace, state)"),
         (queries.for_kind("records/save", SUBMISSIONS), "Commit(workspace, id)"),
         (queries.for_kind("records/save", SUBMISSIONS), "File(workspace, path)"),

@@ -289,9 +289,9 @@ ALWAYS_VERIFIED = {
     *(f"{kind}.attribution" for kind in ("Submission", "Check", "ReviewDecision", "Waiver")),
     "Landing.attribution",
     "Attempt.attribution",
-    # These give a record that is the verified caller's, since a withdrawn landing is refused.
+    # These give a record that is the verified caller's, since a withdrawn one is refused.
     *("Mutation.reviewItem", "Mutation.endorseCommit"),
-    *("Mutation.beginAttempt", "Mutation.updateAttempt"),
+    *(f"Mutation.{step}Attempt" for step in ("begin", "update", "end", "excuse")),
     *(f"Mutation.{step}Landing" for step in ("begin", "abandon", "finish")),
 }
 

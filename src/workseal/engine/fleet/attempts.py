@@ -193,6 +193,7 @@ async def _attempt_called(change: Change, attempt_id: str) -> Attempt:
 async def _attempt_to_settle(change: Change, attempt_id: str) -> Attempt:
     """One of the caller's own, or another runner's that has ended or expired."""
     attempt = await _attempt_called(change, attempt_id)
+    require(attempts.was_withdrawn(attempt))
     require(attempts.anothers(attempt, change.actor) if attempt.is_live(change.state.now) else None)
     return attempt
 

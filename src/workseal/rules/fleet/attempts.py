@@ -101,7 +101,8 @@ class Attempt:
         return self.ended_at or self.expires_at
 
     def is_live(self, now: datetime) -> bool:
-        return self.is_open and self.expires_at > now
+        """One that was withdrawn keeps nobody from its item."""
+        return self.is_open and self.attribution.trusted and self.expires_at > now
 
     def is_run_by(self, host: Actor) -> bool:
         return self.attribution.actor_id == host.id
@@ -221,6 +222,17 @@ def anothers(attempt: Attempt, host: Actor) -> Obstacle | None:
         Code.FORBIDDEN,
         message=f"{attempt.id} is another runner's attempt.",
         remedy="Leave it to that runner. Once it has expired, any runner may end it.",
+        ids=(attempt.id,),
+    )
+
+
+def was_withdrawn(attempt: Attempt) -> Obstacle | None:
+    if attempt.attribution.trusted:
+        return None
+    return Obstacle(
+        Code.WITHHELD,
+        message=f"{attempt.id} is withheld, because its runner's writes were withdrawn.",
+        remedy="Leave it. The item's next attempt ends it, and a person can grant more.",
         ids=(attempt.id,),
     )
 
