@@ -69,9 +69,11 @@ async def register_director(info: Info, agent: AgentInput) -> rules.Agent:
 
 
 @mutation(Agent, RegisterWorker)
-async def register_worker(info: Info, agent: AgentInput, worker_mode: WorkerMode) -> rules.Agent:
+async def register_worker(
+    info: Info, agent: AgentInput, worker_mode: WorkerMode, playbook: str | None = None
+) -> rules.Agent:
     """Enrol a worker, with WORK, and open its channel."""
-    profile = agent.profile(agent_role=AgentRole.WORKER, worker_mode=worker_mode)
+    profile = agent.profile(agent_role=AgentRole.WORKER, worker_mode=worker_mode, playbook=playbook)
     done = await send(info, RegisterWorker(profile, agent.max_concurrent_tasks))
     return await done.record(lookups.AGENT, profile.id)
 

@@ -24,7 +24,7 @@ def agent() -> None:
 @click.option("--mode", type=choice(WorkerMode), help="For a worker.  [default: ephemeral]")
 @click.option("--focus", type=choice(StewardFocus), help="For a steward.  [default: general]")
 @names_option("--trigger", "triggers", help="Events to notify a steward of.")
-@click.option("--playbook", type=LONG_TEXT, help="What a steward is to do.")
+@click.option("--playbook", type=LONG_TEXT, help="Instructions for a worker or a steward.")
 @click.option("--reports-to", metavar="AGENT")
 @click.option(
     "--max-tasks", "max_concurrent_tasks", type=int, help="How many claims it may hold at once."
@@ -49,14 +49,18 @@ def register(
     """Register an agent, making its key if there is none."""
     if mode and role != "WORKER":
         raise click.UsageError("--mode is for a worker.")
-    if (focus or triggers or playbook) and role != "STEWARD":
-        raise click.UsageError("--focus, --trigger and --playbook go with --role steward.")
+    if (focus or triggers) and role != "STEWARD":
+        raise click.UsageError("--focus and --trigger go with --role steward.")
+    if playbook and role == "DIRECTOR":
+        raise click.UsageError("--playbook is for a worker or a steward.")
     client = call.named_client()
     with enrolling_id(call.home, name, did) as agent_id:
         if role == "DIRECTOR":
             made = client.register_director(agent_id, name, **options)
         elif role == "WORKER":
-            made = client.register_worker(agent_id, name, mode or "EPHEMERAL", **options)
+            made = client.register_worker(
+                agent_id, name, mode or "EPHEMERAL", playbook=playbook, **options
+            )
         else:
             made = client.register_steward(
                 agent_id, name, focus or "GENERAL", triggers=triggers, playbook=playbook, **options

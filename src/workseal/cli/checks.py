@@ -62,15 +62,9 @@ def _work(
     """Print each outcome as it comes, so that a later error hides none."""
     from workseal.repository.bench import open_bench
 
-    if no_sandbox and call.project and call.actor is None and not call.is_person:
-        raise Failure(
-            "Without the sandbox, the code under test could read the runner's key.",
-            "Leave --no-sandbox to the person who runs this project.",
-        )
-    client, outcomes = call.host_client(), []
-    secrets = [call.home.path, call.data_folder(None), Path.home() / ".workseal"]
+    client, outcomes = call.host_client(sandboxed=not no_sandbox), []
     with open_bench(
-        client, Path(), secrets=secrets, sandboxed=not no_sandbox, say=call.progress
+        client, Path(), secrets=call.secrets(), sandboxed=not no_sandbox, say=call.progress
     ) as bench:
         for outcome in job(bench):
             outcomes.append(outcome)

@@ -14,7 +14,7 @@ from workseal.cli.invocation import Invocation, with_invocation
 from workseal.cli.options import parse_json
 from workseal.cli.output import print_json
 from workseal.cli.texts import read_text
-from workseal.cli.toml_files import lines_of
+from workseal.text.toml_lines import lines_of
 from workseal.client.addresses import Address
 from workseal.client.projects import Project
 from workseal.client.slots import worktree_of

@@ -110,8 +110,17 @@ class Invocation:
             self.require_named_actor()
         return self.client_with(self.key(), workspace)
 
-    def host_client(self) -> Client:
+    def secrets(self) -> list[Path]:
+        """The folders that no sandbox may show."""
+        return [self.home.path, self.data_folder(None), Path.home() / ".workseal"]
+
+    def host_client(self, *, sandboxed: bool) -> Client:
         """Return a client for a HOST's command, which in a project is by default the runner's."""
+        if not sandboxed and self._is_projects_agent:
+            raise Failure(
+                "Without the sandbox, the code under test could read the runner's key.",
+                "Leave --no-sandbox to the person who runs this project.",
+            )
         if self.project is None or self.actor is not None:
             return self.named_client()
         if key := self.home.find_key(RUNNER):

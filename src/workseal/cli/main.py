@@ -26,6 +26,7 @@ _SECTIONS = {
         "invite": "invitations:invite",
         "join": "invitations:join",
     },
+    "Unattended": {"run": "runs:run"},
     "The daily loop": {
         "ready": "lists:ready",
         "show": "show:show",

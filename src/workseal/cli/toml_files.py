@@ -1,16 +1,13 @@
 """Adds keys and tables to a person's TOML file, and leaves every other line alone."""
 
-import json
 import re
 import tomllib
-from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
 
 from workseal.client.wire import Json
+from workseal.text.toml_lines import lines_of
 
 _HEADER = re.compile(r"\s*\[")
-_BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
 
 
 def edited(text: str, wanted: Json, section: str) -> str:
@@ -35,17 +32,6 @@ def edited(text: str, wanted: Json, section: str) -> str:
     raise ValueError(f"its {section} are not written as tables such as [{section}.NAME]")
 
 
-def lines_of(settings: Json) -> Iterator[str]:
-    """Write plain values, which must come first, and sections of tables."""
-    for key, value in settings.items():
-        if not isinstance(value, dict):
-            yield f"{_key(key)} = {_value(value)}"
-            continue
-        for name, table in value.items():
-            yield f"[{_key(key)}.{_key(name)}]"
-            yield from (f"{_key(k)} = {_value(v)}" for k, v in table.items())
-
-
 def _without_table(text: str, section: str, name: str) -> str:
     """Drop a table and those within it, but keep their lines of comment."""
     kept, is_inside = [], False
@@ -56,15 +42,3 @@ def _without_table(text: str, section: str, name: str) -> str:
         if not is_inside or line.lstrip().startswith("#"):
             kept.append(line)
     return "".join(kept)
-
-
-def _key(key: str) -> str:
-    return key if _BARE_KEY.fullmatch(key) else _value(key)
-
-
-def _value(value: Any) -> str:
-    if isinstance(value, dict):
-        return f"{{ {', '.join(f'{_key(k)} = {_value(v)}' for k, v in value.items())} }}"
-    if isinstance(value, list):
-        return f"[{', '.join(map(_value, value))}]"
-    return json.dumps(value, ensure_ascii=False, default=str)

@@ -99,12 +99,19 @@ class Agents(Session):
 
     @call
     async def register_worker(
-        self, did: str, name: str, mode: WorkerMode = "EPHEMERAL", **options: Unpack[AgentOptions]
+        self,
+        did: str,
+        name: str,
+        mode: WorkerMode = "EPHEMERAL",
+        *,
+        playbook: str | None = None,
+        **options: Unpack[AgentOptions],
     ) -> Agent:
-        query = f"""mutation($agent: AgentInput!, $mode: WorkerMode!) {{
-            registerWorker(agent: $agent, workerMode: $mode) {{ {AGENT} }}
+        query = f"""mutation($agent: AgentInput!, $mode: WorkerMode!, $text: String) {{
+            registerWorker(agent: $agent, workerMode: $mode, playbook: $text) {{ {AGENT} }}
         }}"""
-        return Agent.parse(await self._field(query, agent=_input(did, name, options), mode=mode))
+        agent = _input(did, name, options)
+        return Agent.parse(await self._field(query, agent=agent, mode=mode, text=playbook))
 
     @call
     async def register_steward(

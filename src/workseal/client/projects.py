@@ -2,7 +2,8 @@
 
 import json
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
@@ -22,6 +23,7 @@ class Project:
     workspace: str
     workflow: Path
     url: str | None = None  # Of a team's server. Without one, it is this home's own.
+    run: Mapping[str, Any] = field(default_factory=dict)  # The table `[run]`, which the runner checks.
 
     @classmethod
     def find(cls, folder: Path) -> Self | None:
@@ -50,7 +52,7 @@ class Project:
             url = Address.parse(given["url"]).server if "url" in given else None
         except SetupError as error:
             raise _broken(root / FILE, str(error).rstrip(".")) from None
-        return cls(root, given["workspace"], root / workflow, url)
+        return cls(root, given["workspace"], root / workflow, url, given["run"])
 
     @property
     def repository(self) -> Path:
@@ -97,18 +99,19 @@ def _settings(path: Path) -> dict[str, Any]:
     settings = {key.lower(): value for key, value in given.items()}
     if len(settings) < len(given):
         raise _broken(path, "it has a key twice, in different letter case")
+    if not isinstance(run := settings.pop("run", {}), dict):
+        raise _broken(path, "`run` must be a table, which begins with the line [run]")
     for key, value in settings.items():
         if key not in _KEYS:
-            raise _broken(
-                path, f"it has the unknown key {key[:60]!r}, and takes {', '.join(_KEYS)}"
-            )
+            known = f"{', '.join(_KEYS)} and the table [run]"
+            raise _broken(path, f"it has the unknown key {key[:60]!r}, and takes {known}")
         if not (isinstance(value, str) and value.strip()):
             raise _broken(path, f"`{key}` must be a text in quotes, and not empty")
     if "workspace" not in settings:
         raise _broken(path, 'it needs a line such as workspace = "shop"')
     if not _WORKSPACE.fullmatch(settings["workspace"].strip()):
         raise _broken(path, "`workspace` must be up to 64 letters, digits and . _ -")
-    return {key: value.strip() for key, value in settings.items()}
+    return {key: value.strip() for key, value in settings.items()} | {"run": run}
 
 
 def _broken(path: Path, why: str) -> SetupError:

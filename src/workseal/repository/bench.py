@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Event
 from typing import Literal
 
 from workseal.client import CheckDefinition, Client, CodeSettings, Obstacle, Refused, Submission
@@ -13,7 +14,7 @@ from workseal.repository.changes import Change
 from workseal.repository.errors import RepositoryError
 from workseal.repository.git import named
 from workseal.repository.repository import Repository
-from workseal.repository.runs import Runner
+from workseal.repository.runs import CheckRunner
 from workseal.repository.sandbox import NoSandbox, Sandbox
 from workseal.repository.scratch import Scratch
 from workseal.repository.temporary import remove_abandoned_folders, temporary_folder
@@ -40,7 +41,7 @@ class Bench:
     workflow: str
     repository: Repository
     scratch: Scratch
-    runner: Runner
+    runner: CheckRunner
     say: Callable[[str], None]  # For progress and warnings.
 
     def target(self) -> str:
@@ -70,8 +71,12 @@ def open_bench(
     secrets: Iterable[Path],
     sandboxed: bool = True,
     say: Callable[[str], None] = lambda _: None,
+    stop: Event | None = None,
 ) -> Iterator[Bench]:
-    """Get ready to run checks in the repository at `folder`, with `secrets` hidden from them."""
+    """Get ready to run checks in the repository at `folder`, with `secrets` hidden from them.
+
+    Setting `stop` ends the check that is running, which raises `Interrupted`.
+    """
     code = client.code_settings()
     if code is None:
         raise RepositoryError("This workspace's workflow has no `code:`, so it has no submissions.")
@@ -85,7 +90,8 @@ def open_bench(
     sandbox = Sandbox(repository.worktrees(), hidden) if sandboxed else NoSandbox()
     with temporary_folder() as root:
         scratch = Scratch(repository, root)
-        runner, workflow = Runner(scratch, sandbox, say), client.workspace().config or ""
+        runner = CheckRunner(scratch, sandbox, say, stop or Event())
+        workflow = client.workspace().config or ""
         yield Bench(client, viewer.name, code, workflow, repository, scratch, runner, say)
 
 

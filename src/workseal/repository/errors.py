@@ -9,3 +9,7 @@ class RepositoryError(WorksealError):
 
 class TargetMoved(RepositoryError):
     """Someone else moved the target branch while a tip was being tested."""
+
+
+class Interrupted(WorksealError):
+    """The caller asked for the work to stop."""

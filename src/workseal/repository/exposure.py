@@ -7,7 +7,7 @@ import os
 import re
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -64,11 +64,11 @@ def without_credentials(settings: Path) -> str | None:
     return _SECRET_LINE.sub("", _USER_IN_URL.sub("", text))
 
 
-def toolchains(worktrees: list[Path]) -> list[Path]:
+def toolchains(worktrees: list[Path], more: Iterable[Path] = ()) -> list[Path]:
     """List what must be readable, besides the system's folders, for programs on the PATH to run."""
     home = Path.home()
     found = [home / name for name in _TOOLCHAINS.split()]
-    found += [Path("/etc/resolv.conf").resolve()]
+    found += [Path("/etc/resolv.conf").resolve(), *more]
     prefixes = [Path(sys.prefix), Path(sys.base_prefix)]
     named = (*_CERTIFICATES.split(), "JAVA_HOME", "GOROOT", "PYENV_ROOT", "RUSTUP_HOME")
     found += [Path(os.environ[name]) for name in named if os.environ.get(name)]

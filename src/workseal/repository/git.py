@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import BinaryIO
 
 from workseal.repository.errors import RepositoryError
 
@@ -84,12 +85,21 @@ class Git:
         return None if done.returncode else os.fsdecode(done.stdout).removesuffix("\n")
 
     def run(
-        self, *arguments: str, stdin: bytes = b"", ok: Collection[int] = (0,)
+        self,
+        *arguments: str,
+        stdin: bytes = b"",
+        stdout: BinaryIO | int = subprocess.PIPE,
+        ok: Collection[int] = (0,),
     ) -> subprocess.CompletedProcess[bytes]:
         command, variables = self._command(arguments)
         try:
             done = subprocess.run(
-                command, env=variables, input=stdin, capture_output=True, timeout=_TIMEOUT_SECONDS
+                command,
+                env=variables,
+                input=stdin,
+                stdout=stdout,
+                stderr=subprocess.PIPE,
+                timeout=_TIMEOUT_SECONDS,
             )
         except FileNotFoundError:
             raise RepositoryError("git is not on the PATH. Install git 2.38 or later.") from None
@@ -101,6 +111,11 @@ class Git:
             said = " ".join(done.stderr.decode(errors="backslashreplace").split())[:600]
             raise RepositoryError(f"git {arguments[0]} failed: {said}")
         return done
+
+    def save(self, file: Path, *arguments: str, stdin: bytes) -> None:
+        """Write what git prints to a file, since it may be too large for memory."""
+        with file.open("xb") as opened:
+            self.run(*arguments, stdin=stdin, stdout=opened)
 
     def start_of(self, *arguments: str, size: int) -> bytes:
         """Return no more than the first `size` bytes that git prints."""

@@ -8,7 +8,7 @@ from workseal.client import CodeSettings
 from workseal.repository.errors import RepositoryError, TargetMoved
 from workseal.repository.git import Git, fields, printable
 
-_KEPT = "refs/workseal/submissions"
+SUBMITTED = "refs/workseal/submissions"
 # Where git notes the branches of a rebase or a bisection, which then seem not to be checked out.
 _IN_PROGRESS = {
     "rebase-merge/head-name": "rebase",
@@ -72,15 +72,15 @@ class Repository:
 
     def keep(self, commit: str, remote: str | None) -> None:
         """Put a commit under a ref, so that it outlives its branch and reaches the checker."""
-        ref = f"{_KEPT}/{commit}"
+        ref = f"{SUBMITTED}/{commit}"
         self.git.run("update-ref", "--no-deref", ref, commit)
         if remote:
-            self._push(remote, f"+{commit}:{ref}")
+            self.push(remote, f"+{commit}:{ref}")
 
     def require_submitted(self, commit: str, remote: str | None) -> None:
         """Make sure that a submitted commit is here, fetching it if need be."""
         if remote and self.find(commit) != commit:
-            self._fetch(remote, f"+{_KEPT}/{commit}:{_KEPT}/{commit}", commit)
+            self.fetch(remote, f"+{SUBMITTED}/{commit}:{SUBMITTED}/{commit}", commit)
         if self.find(commit) != commit:
             raise RepositoryError(
                 f"The commit {commit} is not in this repository{f' or at {remote}' * bool(remote)}."
@@ -96,7 +96,7 @@ class Repository:
             listed = self.git.text("ls-remote", "--", self._known(remote), ref).splitlines()
             tips = [line.partition("\t")[0] for line in listed if line.endswith(f"\t{ref}")]
             if (tip := next(iter(tips), None)) and not self.find(tip):
-                self._fetch(remote, ref)
+                self.fetch(remote, ref)
                 tip = self.resolve(tip)
         if tip is None:
             raise RepositoryError(
@@ -110,7 +110,7 @@ class Repository:
         ref = f"refs/heads/{code.target}"
         try:
             if code.remote:
-                self._push(code.remote, f"{new}:{ref}", f"--force-with-lease={ref}:{old}")
+                self.push(code.remote, f"{new}:{ref}", f"--force-with-lease={ref}:{old}")
             else:
                 self.move_branch(code.target, old, new)
         except RepositoryError:
@@ -178,11 +178,11 @@ class Repository:
             )
         return remote
 
-    def _push(self, remote: str, refspec: str, *options: str) -> None:
+    def push(self, remote: str, refspec: str, *options: str) -> None:
         plain = ("--quiet", "--no-verify", "--no-follow-tags", "--recurse-submodules=no")
         self.git.run("push", *plain, *options, "--", self._known(remote), refspec)
 
-    def _fetch(self, remote: str, *refspecs: str) -> None:
+    def fetch(self, remote: str, *refspecs: str) -> None:
         """Fetch the first of these that the remote has."""
         plain = ("--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules")
         for refspec in refspecs:

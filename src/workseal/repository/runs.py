@@ -1,9 +1,8 @@
 """Runs one check on one commit, in a fresh checkout, and compares runs' tests."""
 
-import os
 import re
-import stat
 import time
+from threading import Event
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -13,7 +12,9 @@ from workseal.client import CheckDefinition
 from workseal.evidence.errors import EvidenceError
 from workseal.evidence.junit import MAX_REPORT_BYTES, Report, read_junit
 from workseal.evidence.statements import CheckResult, judged, with_failure
-from workseal.repository.processes import Ended
+from workseal.repository.errors import Interrupted
+from workseal.repository.processes import Ended, Limits
+from workseal.repository.untrusted_files import open_untrusted
 from workseal.repository.sandbox import REPORT, NoSandbox, Site
 from workseal.repository.scratch import Scratch
 from workseal.repository.temporary import temporary_folder
@@ -32,11 +33,13 @@ class Run:
     was_retried: bool = False
 
 
-class Runner:
+class CheckRunner:
     """Remembers each run by its tree, so that one process tests a base or a target once."""
 
-    def __init__(self, scratch: Scratch, sandbox: NoSandbox, say: Callable[[str], None]) -> None:
-        self._scratch, self._sandbox, self._say = scratch, sandbox, say
+    def __init__(
+        self, scratch: Scratch, sandbox: NoSandbox, say: Callable[[str], None], stop: Event
+    ) -> None:
+        self._scratch, self._sandbox, self._say, self._stop = scratch, sandbox, say, stop
         self._runs: dict[tuple[str, str, str], Run] = {}
 
     def run(self, check: CheckDefinition, commit: str, *, again: bool = False) -> Run:
@@ -86,9 +89,7 @@ class Runner:
         )
         deadline = time.monotonic() + check.timeout_seconds
         if check.setup:
-            ended = self._sandbox.run(
-                site, check.setup, network=True, seconds=check.timeout_seconds
-            )
+            ended = self._shell(site, check.setup, True, check.timeout_seconds)
             if ended.status != 0:
                 failed = with_failure(_result(blank, ended, check), "The check's setup failed.")
                 return Run(failed, setup_failed=True)
@@ -96,7 +97,7 @@ class Runner:
             site.reports.rename(site.root / "setup-report")
             site.reports.mkdir()
         left = deadline - time.monotonic()
-        ended = self._sandbox.run(site, check.run, network=check.network, seconds=left)
+        ended = self._shell(site, check.run, check.network, left)
         result = _result(blank, ended, check)
         if not check.report or ended.stopped_because:
             return Run(result)
@@ -105,6 +106,13 @@ class Runner:
         except EvidenceError as error:
             return Run(with_failure(result, str(error)))
         return Run(judged(result, report, needs_report=True), report)
+
+    def _shell(self, site: Site, command: str, network: bool, seconds: float) -> Ended:
+        limits = Limits(seconds, lambda _: "it was interrupted" if self._stop.is_set() else None)
+        ended = self._sandbox.run(site, command, network=network, limits=limits)
+        if self._stop.is_set():  # That is no result.
+            raise Interrupted
+        return ended
 
 
 def _result(blank: CheckResult, ended: Ended, check: CheckDefinition) -> CheckResult:
@@ -118,11 +126,8 @@ def _result(blank: CheckResult, ended: Ended, check: CheckDefinition) -> CheckRe
 
 
 def _read_report(path: Path) -> Report | None:
-    """The code under test made this file, so it may be a link to a secret, a pipe or endless."""
     try:
-        if not stat.S_ISREG(path.lstat().st_mode):
-            raise EvidenceError("The report is not a regular file.")
-        with os.fdopen(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
+        with open_untrusted(path) as file:
             return read_junit(file.read(MAX_REPORT_BYTES + 1))
     except FileNotFoundError:
         return None

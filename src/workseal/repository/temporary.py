@@ -22,7 +22,7 @@ def temporary_folder() -> Iterator[Path]:
             (folder / _MARK).touch()
             yield folder
         finally:
-            _remove(folder)
+            remove_folder(folder)
 
 
 def remove_abandoned_folders() -> None:
@@ -30,7 +30,7 @@ def remove_abandoned_folders() -> None:
         with suppress(OSError):  # It is in use, or not a folder, or gone.
             if folder.lstat().st_uid == os.getuid() and (folder / _MARK).exists():
                 with _locked(folder):
-                    _remove(folder)
+                    remove_folder(folder)
 
 
 @contextmanager
@@ -44,7 +44,7 @@ def _locked(folder: Path) -> Iterator[None]:
         os.close(descriptor)
 
 
-def _remove(folder: Path) -> None:
+def remove_folder(folder: Path) -> None:
     # These follow no link, and cope with any depth. Go, for one, leaves read-only folders.
     if subprocess.run(["rm", "-rf", folder], capture_output=True).returncode:
         subprocess.run(["chmod", "-R", "u+rwX", folder], capture_output=True)

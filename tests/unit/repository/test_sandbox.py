@@ -11,6 +11,7 @@ from support.repositories import PYTHON, needs_sandbox
 
 from workseal.client import Home
 from workseal.repository import exposure
+from workseal.repository.processes import Limits
 from workseal.repository.sandbox import NoSandbox, Sandbox, Site
 from workseal.repository.temporary import temporary_folder
 
@@ -36,7 +37,7 @@ def shell(user):
             site.checkout.mkdir()
             write(site.checkout, dict(files))
             return lambda command, network=False, seconds=60: sandbox.run(
-                site, command, network=network, seconds=seconds
+                site, command, network=network, limits=Limits(seconds)
             )
 
         yield make
