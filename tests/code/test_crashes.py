@@ -13,7 +13,7 @@ import os, signal, sys
 from workseal.cli.main import main
 from workseal.client import Client
 from workseal.repository.repository import Repository
-from workseal.repository.runs import Runner
+from workseal.repository.runs import CheckRunner
 from workseal.repository.scratch import Scratch
 
 when, step, nth = sys.argv[1].split()
@@ -34,7 +34,7 @@ main()
 """
 STEPS = [
     "after Scratch.commit 1",
-    "after Runner.run 1",
+    "after CheckRunner.run 1",
     "after Scratch.hand_over 1",
     "after Client.begin_landing 1",
     "after Repository.move_target 1",

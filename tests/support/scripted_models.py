@@ -28,6 +28,13 @@ class Tool:
     arguments: dict = field(default_factory=dict)
 
 
+@dataclass
+class Refusal:
+    """An HTTP error in place of an answer."""
+
+    status: int
+
+
 class ScriptedModel:
     path = ""
 
@@ -45,7 +52,7 @@ class ScriptedModel:
         self.requests.append(request)
         number = len(self.requests)
         step = self.script[number - 1] if number <= len(self.script) else Say("The script is over.")
-        return self.events(step, f"step{number}")
+        return step if isinstance(step, Refusal) else self.events(step, f"step{number}")
 
     @contextmanager
     def serving(self):
@@ -57,6 +64,8 @@ class ScriptedModel:
                 if self.path.partition("?")[0] != model.path:
                     return self.send_error(404)
                 events = model.answer(json.loads(body))
+                if isinstance(events, Refusal):
+                    return self.send_error(events.status)
                 text = "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events)
                 self.send_response(200)
                 self.send_header("Content-Type", "text/event-stream")

@@ -14,7 +14,6 @@ from workseal.cli.invocation import Invocation, with_invocation
 from workseal.cli.options import parse_json
 from workseal.cli.output import print_json
 from workseal.cli.texts import read_text
-from workseal.text.toml_lines import lines_of
 from workseal.client.addresses import Address
 from workseal.client.projects import Project
 from workseal.client.slots import worktree_of
@@ -22,6 +21,7 @@ from workseal.client.wire import Json
 from workseal.mcp_server.enrolling import Surroundings, agent_name
 from workseal.mcp_server.hooks import HOOKS, answer_hook
 from workseal.render.errors import Failure
+from workseal.text.toml_lines import lines_of
 
 _project_option = click.option(
     "--project",

@@ -23,7 +23,9 @@ class Project:
     workspace: str
     workflow: Path
     url: str | None = None  # Of a team's server. Without one, it is this home's own.
-    run: Mapping[str, Any] = field(default_factory=dict)  # The table `[run]`, which the runner checks.
+    run: Mapping[str, Any] = field(
+        default_factory=dict
+    )  # The table `[run]`, which the runner checks.
 
     @classmethod
     def find(cls, folder: Path) -> Self | None:

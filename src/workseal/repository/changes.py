@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
@@ -84,8 +84,11 @@ class Change:
         for path, entry in self._base_files.items():
             folder, _, name = path.rpartition("/")
             if name == "workseal.toml":
-                with suppress(ValueError, KeyError, RecursionError):
-                    names.add(f"{folder}/{tomllib.loads(self._text(entry))['workflow']}")
+                with suppress(ValueError, RecursionError):
+                    words = (f"{folder}/{word}" for word in _named_in(self._text(entry)))
+                    names |= {
+                        w for w in words if os.path.normpath(w.lstrip("/")) in self._base_files
+                    }
         for path, entry in self._base_files.items():
             if entry.mode == SYMLINK and (paths.is_rule(path, ()) or f"/{path}" in names):
                 names.add(f"{path.rpartition('/')[0]}/{self._text(entry)}")
@@ -129,3 +132,13 @@ class Change:
         # Four bytes for each character, so that a file that was cut is always seen to be too long.
         content = self._scratch.content(entry, 4 * _LARGEST_READ + 4) if entry else b""
         return content.decode("utf-8-sig", errors="backslashreplace")
+
+
+def _named_in(project_file: str) -> Iterator[str]:
+    """Yield what may be paths in a `workseal.toml`: its workflow, and the words of its commands."""
+    settings = {key.lower(): value for key, value in tomllib.loads(project_file).items()}
+    yield str(settings.get("workflow"))
+    run = settings.get("run")
+    for key, words in run.items() if isinstance(run, dict) else ():
+        if key.lower() in ("agent", "reviewer", "notify") and isinstance(words, list):
+            yield from map(str, words)

@@ -2,11 +2,11 @@
 
 import re
 import time
-from threading import Event
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from threading import Event
 
 from workseal.client import CheckDefinition
 from workseal.evidence.errors import EvidenceError
@@ -14,10 +14,10 @@ from workseal.evidence.junit import MAX_REPORT_BYTES, Report, read_junit
 from workseal.evidence.statements import CheckResult, judged, with_failure
 from workseal.repository.errors import Interrupted
 from workseal.repository.processes import Ended, Limits
-from workseal.repository.untrusted_files import open_untrusted
 from workseal.repository.sandbox import REPORT, NoSandbox, Site
 from workseal.repository.scratch import Scratch
 from workseal.repository.temporary import temporary_folder
+from workseal.repository.untrusted_files import open_untrusted
 
 # Runners report a suite that can't be built or loaded as a failed test, under such a name.
 _NOT_A_TEST = re.compile(r"(\[(build|setup) failed\]|\bTestMain|\binitializationError)$")

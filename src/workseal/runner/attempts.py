@@ -29,7 +29,9 @@ _SPARE_SECONDS = 300  # A delegate outlasts the attempt's time by this much, unl
 class Run:
     """`run` does it all, on a thread of its own."""
 
-    def __init__(self, context: Context, member: Member, attempt: Attempt, share: Allowance) -> None:
+    def __init__(
+        self, context: Context, member: Member, attempt: Attempt, share: Allowance
+    ) -> None:
         self.member, self.attempt, self.share = member, attempt, share
         self._context, self._host, self._item_id = context, context.host, attempt.item_id
         self._root = context.folder.attempts / file_name(attempt.id)
@@ -75,7 +77,9 @@ class Run:
 
         note = Unsaved(self.attempt.id, self.member.agent.name, self._branch(code), tip, start)
         has_conflict = not clone.resume(note)
-        opening = prompts.for_worker(self.attempt, note.branch, code, context.settings, has_conflict)
+        opening = prompts.for_worker(
+            self.attempt, note.branch, code, context.settings, has_conflict
+        )
         failure = self._run_agent(Site(self._root, clone.checkout, home or clone.home), opening)
 
         try:
@@ -120,7 +124,9 @@ class Run:
         clone.load(tip, others)
         if not clone.is_set_up:
             if command := self._context.settings.setup:
-                self._launcher.set_up(replace(site, kept_home=site.kept_home or clone.home), command)
+                self._launcher.set_up(
+                    replace(site, kept_home=site.kept_home or clone.home), command
+                )
             clone.finish_set_up()
 
     def _run_agent(self, site: Site, opening: prompts.Lines) -> Result | None:

@@ -45,7 +45,7 @@ def git_identity(name: str) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Unsaved:
-    """Is written beside a clone before an agent starts there, and removed once its work is in git."""
+    """Is written beside a clone before an agent starts, and removed once its work is in git."""
 
     attempt_id: str
     author: str
@@ -55,7 +55,7 @@ class Unsaved:
 
 
 class Clone:
-    """`folder` holds the checkout, and what the runner notes about it. `scratch` is for the rest."""
+    """`folder` holds the checkout and the notes on it. `scratch` is for temporary files."""
 
     def __init__(
         self,
@@ -129,7 +129,9 @@ class Clone:
             raise RepositoryError("The clone has no commit.")
         git = self._repository.git
         git.run("unpack-objects", "-q", "--strict", stdin=pack)
-        git.run("rev-list", "--quiet", "--objects", *(f"{h}^{{commit}}" for h in heads), f"^{note.tip}")
+        git.run(
+            "rev-list", "--quiet", "--objects", *(f"{h}^{{commit}}" for h in heads), f"^{note.tip}"
+        )
         return heads
 
     def mark_saved(self) -> None:

@@ -121,7 +121,9 @@ class Dispatcher:
             return self._assigned.get(item_id) or next(free, None)
         # A second approval must come from a second reviewer.
         this_round = takewhile(lambda each: each.role == role, self._host.attempts(item_id))
-        approvers = {a.agent_id for a in this_round if a.outcome == "APPROVED" and a.commit == commit}
+        approvers = {
+            a.agent_id for a in this_round if a.outcome == "APPROVED" and a.commit == commit
+        }
         if len(approvers) >= _MOST_REVIEWS:
             return None
         return self._crew.reviewer(approvers | {run.member.agent.id for run in running})

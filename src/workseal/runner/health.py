@@ -14,7 +14,8 @@ _BROKEN_SECONDS = 900
 _LONGEST_LIMIT_SECONDS = 3_600
 _NOT_LOGGED_IN = re.compile(
     r"(?i)not (logged|signed) in|not authenticated|\b(please|run \S*) ?(log|sign) ?in\b"
-    r"|(invalid|missing|no|incorrect|set) \S* ?api[ _-]?key|api[ _-]?key .*(not set|missing|required)"
+    r"|(invalid|missing|no|incorrect|set) \S* ?api[ _-]?key"
+    r"|api[ _-]?key .*(not set|missing|required)"
 )
 
 

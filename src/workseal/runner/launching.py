@@ -43,7 +43,9 @@ class Deadline:
 
 
 class Launcher:
-    def __init__(self, context: Context, member: Member, attempt: Attempt, share: Allowance) -> None:
+    def __init__(
+        self, context: Context, member: Member, attempt: Attempt, share: Allowance
+    ) -> None:
         self._context, self._member, self._attempt, self._share = context, member, attempt, share
         self._log = Log(context.folder.log(attempt.item_id, attempt.id))
         self._deadline: Deadline | None = None

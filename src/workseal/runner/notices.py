@@ -55,7 +55,9 @@ class Notices:
         except (OSError, subprocess.SubprocessError) as error:
             if not self._has_failed:
                 cause = getattr(error, "strerror", None) or getattr(error, "returncode", "timeout")
-                self._context.say(f"Warning: `notify` failed ({cause}). `workseal status` has it all.")
+                self._context.say(
+                    f"Warning: `notify` failed ({cause}). `workseal status` has it all."
+                )
             self._has_failed = True
 
 

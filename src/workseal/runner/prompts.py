@@ -27,7 +27,7 @@ def for_worker(
     yield "- If a test seems wrong, or you need a decision, ask a person and then stop:"
     yield f"  `workseal ask {item} 'QUESTION'`."
     yield f"- When the work is done, commit it and run `workseal submit {item}`. If you just end,"
-    yield "  your changes are committed and submitted for you. Don't push, or merge into the target."
+    yield "  your changes are committed and submitted for you. Leave the landing to us."
     yield f"- If you can't finish, say where it stands: `workseal handoff {item} 'MESSAGE'`."
     yield "- The `workseal` tools do the same as those commands."
     yield f"- {_QUOTED}"

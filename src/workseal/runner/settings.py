@@ -84,7 +84,9 @@ class RunSettings(BaseModel):
             if field := cls.model_fields.get(key):
                 problem = f"has a wrong `{key}`. It must be {field.description}"
             else:
-                problem = f"has the unknown key {key[:60]!r}. It takes {', '.join(cls.model_fields)}"
+                problem = (
+                    f"has the unknown key {key[:60]!r}. It takes {', '.join(cls.model_fields)}"
+                )
         raise SetupError(f"[run] in {project.root / FILE} {problem}.")
 
     @property

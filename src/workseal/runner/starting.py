@@ -81,10 +81,10 @@ def _opening(settings: RunSettings, crew: Crew, target: str, sandboxed: bool) ->
     reviewer = crew.reviewing.title if crew.reviewing else "a person"
     titles = ", ".join(dict.fromkeys(driver.title for driver in crew.working))
     tokens = f" and {settings.budget_tokens:,} tokens" if settings.budget_tokens else ""
-    yield f"Up to {settings.slots} at once of {titles}, reviewed by {reviewer}, landing on {target}."
+    yield f"Workers: {settings.slots}, running {titles}. Reviewer: {reviewer}. Target: {target}."
     yield (
-        f"Each item has {settings.attempts} attempts of {settings.minutes:g} minutes. The budget for"
-        f" 24 hours is ${settings.budget_usd:,.2f}{tokens}."
+        f"Each item has {settings.attempts} attempts of {settings.minutes:g} minutes. The budget"
+        f" for 24 hours is ${settings.budget_usd:,.2f}{tokens}."
     )
     if not sandboxed:
         yield "Warning: there is no sandbox, so agents and checks have all your rights and keys."

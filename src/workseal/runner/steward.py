@@ -155,7 +155,9 @@ class Steward:
             self._retries[submission.id] = _Retry(_QUICK_TRIES, time.monotonic() + _SLOW_SECONDS)
         elif submission and outcome.status == "HELD":
             reasons = (each.message for each in outcome.obstacles)
-            self._try_again(submission, " ".join([f"{outcome.item_id}:", outcome.message, *reasons]))
+            self._try_again(
+                submission, " ".join([f"{outcome.item_id}:", outcome.message, *reasons])
+            )
         else:
             for line in outcome_lines(outcome):
                 self._context.say(line)

@@ -63,4 +63,6 @@ class _Stream(base.Stream):
             return Trouble("RATE_LIMITED", "has met a rate limit", self.last_words)
         if status in _NOT_STARTED:
             return Trouble("UNUSABLE", f"can't start (exit status {status})", self.last_words)
-        return Trouble("FAILED", f"exited with status {status}", self.last_words) if status else None
+        return (
+            Trouble("FAILED", f"exited with status {status}", self.last_words) if status else None
+        )
