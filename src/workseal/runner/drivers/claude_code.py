@@ -52,7 +52,7 @@ class ClaudeCode(base.Driver):
         )
 
     def stream(self) -> base.Stream:
-        return _Stream()
+        return ClaudeStream()
 
     def _persons_settings(self) -> Json:
         """Only the model, and how to reach it. The rest may hold other programs' secrets."""
@@ -64,7 +64,7 @@ class ClaudeCode(base.Driver):
         return {"env": {}}
 
 
-class _Stream(base.EventStream):
+class ClaudeStream(base.EventStream):
     def __init__(self) -> None:
         super().__init__()
         self._messages: set[str] = set()

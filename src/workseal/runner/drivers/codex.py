@@ -55,7 +55,7 @@ class Codex(base.Driver):
         )
 
     def stream(self) -> base.Stream:
-        return _Stream()
+        return CodexStream()
 
     def _persons_settings(self) -> Json:
         path = self._own / "config.toml"
@@ -78,7 +78,7 @@ class Codex(base.Driver):
         return [re.escape(name) for name in names if isinstance(name, str)]
 
 
-class _Stream(base.EventStream):
+class CodexStream(base.EventStream):
     def __init__(self) -> None:
         super().__init__()
         self._is_complete = self._has_answered = False

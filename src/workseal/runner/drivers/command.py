@@ -44,10 +44,10 @@ class Command(base.Driver):
         return Invocation(self._arguments, variables | model)
 
     def stream(self) -> base.Stream:
-        return _Stream()
+        return CommandStream()
 
 
-class _Stream(base.Stream):
+class CommandStream(base.Stream):
     def read_lines(self, lines: list[bytes]) -> None:
         for line in [each for each in lines if each.startswith(_USAGE)]:
             if told := base.json_object(line.removeprefix(_USAGE)):
