@@ -16,8 +16,8 @@ from workseal.cli.invocation import Invocation, with_invocation
 from workseal.cli.output import print_lines
 from workseal.client import Client
 from workseal.client.addresses import DEFAULT_WORKSPACE
+from workseal.render.attempts import need_lines, spending_phrase
 from workseal.render.errors import Failure
-from workseal.render.needs import need_lines, spending_line
 from workseal.render.words import counted
 from workseal.text.quoting import quoted
 
@@ -108,7 +108,7 @@ def _sum_up(call: Invocation, client: Client, landed: list[str], since: datetime
         lines += ["Needs you:", *(f"  {line}" for need in needs for line in need_lines(need))]
     else:
         lines += ["Nothing needs you."]
-    lines += [spending_line("This run", spent)]
+    lines += [f"While it ran: {spending_phrase(spent)}."]
     call.answer({"landed": landed, "needs": needs, "spending": spent}, lines)
 
 

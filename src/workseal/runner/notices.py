@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from workseal.client import Need, RunnerProblem
-from workseal.render.needs import need_lines
+from workseal.render.attempts import need_lines
 from workseal.runner.context import Context
 from workseal.runner.drivers.command import with_files_found
 from workseal.runner.settings import PERSON

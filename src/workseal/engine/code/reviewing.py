@@ -8,7 +8,7 @@ from workseal.engine.command import Command
 from workseal.engine.prefetch import Load, Wanted, want
 from workseal.engine.work.holders import end_claim
 from workseal.engine.work.moves import try_to_complete
-from workseal.records.kinds import DECISIONS
+from workseal.records.kinds import ATTEMPTS, DECISIONS
 from workseal.refusals import Checks, invalid, require
 from workseal.rules import values
 from workseal.rules.code import decisions, demands, obstacles, submissions, witnesses
@@ -16,11 +16,14 @@ from workseal.rules.code.decisions import ReviewDecision, ReviewVerdict
 from workseal.rules.code.submissions import ReturnReason, Submission
 from workseal.rules.code.witnesses import Witness
 from workseal.rules.events import EventKind
+from workseal.rules.fleet import attempts
 from workseal.rules.trust.actors import Access, ActorKind
 from workseal.rules.work import items
 from workseal.rules.work.claims import HoldEnd
 from workseal.rules.work.roles import Trigger
 from workseal.rules.work.situations import Situation
+
+_OPEN_ATTEMPTS = ATTEMPTS.by("is_open")
 
 
 @dataclass(frozen=True)
@@ -42,16 +45,18 @@ class ReviewItem(Command[str]):
         ]
 
     def prefetch(self) -> Wanted:
-        return want(Load.ITEM_AND_NOTES, self.id)
+        return want(Load.ITEM_AND_NOTES, self.id) | want(_OPEN_ATTEMPTS, True)
 
     async def apply(self, change: Change) -> str:
         situation, reviewer = await judged_situation(change, self.id), await witness_of(change)
         approves = self.verdict is ReviewVerdict.APPROVE
+        under_way = await change.state.find_all(_OPEN_ATTEMPTS, True)
         require(
             obstacles.not_in_review(situation.item)
             or obstacles.stale_commit(situation, self.commit),
             obstacles.commit_required(situation, Trigger.COMPLETE) if approves else None,
             witnesses.own_work(reviewer, situation, "review"),
+            *(attempts.strays(each, change.actor, self.id) for each in under_way),
         )
         decision = self._record(change, reviewer, demands.open_submission(situation))
         if approves:

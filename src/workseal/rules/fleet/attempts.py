@@ -248,6 +248,18 @@ def has_ended(attempt: Attempt) -> Obstacle | None:
     )
 
 
+def strays(attempt: Attempt, reviewer: Actor, item_id: str) -> Obstacle | None:
+    """Else one worker could approve another's work, and the chosen reviewer would never see it."""
+    if attempt.agent_id != reviewer.party or attempt.item_id == item_id:
+        return None
+    return Obstacle(
+        Code.FORBIDDEN,
+        message=f"You were started for {attempt.item_id}, so you can't decide on {item_id}.",
+        remedy="Leave it to its reviewer.",
+        ids=(item_id, attempt.id),
+    )
+
+
 def in_review(item: Item) -> Obstacle | None:
     """A worker's claim of it would be a claim to review it."""
     if item.role is not Role.REVIEW:
