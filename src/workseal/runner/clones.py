@@ -97,7 +97,7 @@ class Clone:
         given = {"BRANCH": note.branch, "COMMIT": note.start, "TIP": note.tip}
         with self._private() as private:
             status = self._run("resume", private, given | git_identity(note.author), (0, _CONFLICT))
-        with atomic_write(self._unsaved) as file:
+        with atomic_write(self._unsaved, mode=0o600) as file:
             file.write(json.dumps(asdict(note)).encode())
         return status == 0
 
