@@ -75,7 +75,7 @@ def _own_result(event: Event, before: Result | None) -> Result | None:
     if before and before.outcome in ("SUBMITTED", "APPROVED", "CHANGES_REQUESTED"):
         return before
     if outcome := _BY_MOVE.get(detail.get("trigger", "")):
-        return Result("ASKED" if detail.get("cause") == "QUESTION" else outcome)
+        return Result("ASKED" if detail.get("pausedFor") == "QUESTION" else outcome)
     return before
 
 
