@@ -72,16 +72,15 @@ def test_a_retry_is_on_the_same_branch_and_is_told_why(night):
 
 
 def test_work_that_conflicts_is_told_to_merge_and_must_resolve_it(night):
-    night.add("one", "await go; echo 'A = 1' >shared.py")
+    night.add("one", "echo 'A = 1' >shared.py")
     night.add(
         "two",
         """case $WORKSEAL_ATTEMPT in
-            1) await go; echo 'B = 2' >shared.py; until workseal show one | grep -q done; do :; done ;;
+            1) echo 'B = 2' >shared.py; until workseal show one | grep -q done; do sleep 0.3; done ;;
             2) told "git merge main"; git merge main || true ;;
             3) told "left a conflict"; printf 'A = 1\\nB = 2\\n' >shared.py ;;
         esac""",
     )
-    night.signal("go")
 
     night.run()
 
@@ -162,7 +161,7 @@ def test_an_item_that_owes_notes_before_its_start_is_given_out_to_write_them(nig
     night.add(
         "cart",
         """case $WORKSEAL_ATTEMPT in
-            1) told "write the note"; workseal note cart --key plan "One file." ;;
+            1) told "Write the note"; workseal note cart --key plan "One file." ;;
             2) told "One file."; work ;;
             3) told "could not be submitted"; workseal note cart --key proof "It ran." ;;
         esac""",

@@ -43,7 +43,7 @@ def test_killed_at_each_step_it_loses_no_work_lands_nothing_twice_and_resets_no_
         written = [f"{item_id}-{each.number}.py" for each in ran if each.role == "WORKER"]
         assert night.main.git("ls-files", f"{item_id}-*").split() == sorted(written)
         assert len(night.owner.item_submissions(item_id)) == 1
-        assert not (night.folder.cloned_items() or list(night.folder.attempts.glob("*")))
+        assert [*night.folder.cloned_items(), *night.folder.attempts.glob("*")] == []
     assert step > 20
     assert not list(night.owner.attempts(is_open=True))
     night.verify()

@@ -133,7 +133,7 @@ def test_a_worker_cannot_approve_another_workers_item(night):
     night.add("one")
     night.add(
         "two",
-        """until commit=$(workseal show one | grep -Eom1 '[0-9a-f]{40}'); do :; done
+        """until commit=$(workseal brief one | grep -Eom1 '[0-9a-f]{40}'); do sleep 0.2; done
         workseal review one --approve --commit $commit -m Fine; work""",
     )
 

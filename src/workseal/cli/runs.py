@@ -4,10 +4,10 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from threading import Thread
+from threading import Event, Thread
 from typing import TYPE_CHECKING
 
 import click
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from workseal.runner.supervisor import Supervisor
 
 _SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+_STOP_SECONDS = 45
 
 
 @click.group(invoke_without_command=True)
@@ -57,7 +58,8 @@ def run(
     client, since = call.host_client(sandboxed=not no_sandbox), datetime.now(UTC)
 
     def say(line: str) -> None:
-        print_lines([f"{datetime.now().astimezone():%H:%M:%S}  {line}"], err=call.as_json)
+        with suppress(OSError):  # A closed terminal must not keep it from saving the agents' work.
+            print_lines([f"{datetime.now().astimezone():%H:%M:%S}  {line}"], err=call.as_json)
 
     with (
         open_runner(
@@ -81,10 +83,14 @@ def run(
 @contextmanager
 def stopping_on_signals(supervisor: "Supervisor", say: Callable[[str], None]) -> Iterator[None]:
     """The first signal stops it cleanly. The second ends it at once, and its agents with it."""
+    has_stopped = Event()
 
     def stop() -> None:
         supervisor.stop()
         say("Stopping, and keeping the agents' work. Ctrl-C again ends it at once.")
+        if not has_stopped.wait(_STOP_SECONDS):  # The server may have gone down with us.
+            say("It could not record how its attempts ended. The next start will.")
+            os._exit(1)
 
     def on_first(*_: object) -> None:
         for number in _SIGNALS:
@@ -97,6 +103,7 @@ def stopping_on_signals(supervisor: "Supervisor", say: Callable[[str], None]) ->
     try:
         yield
     finally:
+        has_stopped.set()
         for number, handler in before.items():
             signal.signal(number, handler)
 

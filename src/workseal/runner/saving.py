@@ -83,6 +83,9 @@ def _was_returned_as_it_is(context: Context, item_id: str, work: str) -> bool:
     last = context.host.item_code(item_id).submission
     if last is None or last.state != "RETURNED" or not context.repository.find(last.commit):
         return False
+    before = (a for a in context.host.attempts(item_id) if a.outcome == "SUBMITTED")
+    if (submitter := next(before, None)) and not submitter.is_counted:  # The target was to blame.
+        return False
     return context.repository.git.maybe("diff-tree", "--quiet", last.commit, work) is not None
 
 
