@@ -126,6 +126,8 @@ def test_a_forger_who_seals_the_file_again_is_caught_by_the_log(history, owner):
         "waiver": {"why": "Forged"},
         "endorsement": {"commit": sha("forged")},
         "invitation": {"access": "OWN"},
+        "attempt": {"cost_usd": 0.0},
+        "runner": {"person_reviews": False},
     }
     assert {kind for kind, _ in records} == set(alterations)
     assert check(resealed(records)).seq == owner.workspace().seq
