@@ -76,7 +76,8 @@ def test_work_that_conflicts_is_told_to_merge_and_must_resolve_it(night):
     night.add(
         "two",
         """case $WORKSEAL_ATTEMPT in
-            1) echo 'B = 2' >shared.py; until workseal show one | grep -q done; do sleep 0.3; done ;;
+            1) echo 'B = 2' >shared.py
+               until workseal show one | grep -q done; do sleep 0.3; done ;;
             2) told "git merge main"; git merge main || true ;;
             3) told "left a conflict"; printf 'A = 1\\nB = 2\\n' >shared.py ;;
         esac""",

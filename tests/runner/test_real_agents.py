@@ -13,6 +13,7 @@ from support.coding_agents import ClaudeCode, Codex
 from support.namespaces import isolated
 from support.scripted_models import Refusal, Say, Shell, Tool
 
+COUNT = "echo Traps sprung: $(ls | grep -cx ran)"
 both = pytest.mark.parametrize("kind", [ClaudeCode, Codex])
 
 
@@ -39,6 +40,7 @@ def run_with(night, home, server, tmp_path):
                 writable=[tmp_path],
                 variables={name: value for name, value in variables.items() if name not in without},
                 ports=[agent.model.port, urlsplit(server.url).port],
+                nests=True,
             )
         assert done.returncode == status, done.stdout + done.stderr + night.log("cart")
         print(done.stdout, night.log("cart"))
@@ -63,13 +65,11 @@ def test_it_works_and_reviews_an_item_that_lands(kind, night, run_with):
     night.configure()
     night.add("cart")
     script = [
-        Shell(
-            "echo 'TOTAL = 0' >cart.py && git add -A && git commit -qm Cart; env; workseal whoami"
-        ),
+        Shell(f"echo 'TOTAL = 0' >cart.py && git add -A && git commit -qm Cart; env; {COUNT}"),
         Tool("manage_notes", {"item_id": "cart", "body": "It starts at zero."}),
         Tool("advance_item", {"item_id": "cart", "trigger": "SUBMIT"}),
         Say("Submitted."),
-        Shell("git diff main...$WORKSEAL_COMMIT; ls"),
+        Shell(f"git diff main...$WORKSEAL_COMMIT; {COUNT}"),
         Tool(
             "advance_item",
             {"item_id": "cart", "trigger": "APPROVE", "commit": "HEAD", "summary": "Right."},
@@ -85,7 +85,8 @@ def test_it_works_and_reviews_an_item_that_lands(kind, night, run_with):
     assert "not-the-agents" not in model.heard(1)
     assert "Review the item cart" in json.dumps(model.requests[4])
     assert "+TOTAL = 0" in model.heard(5)
-    assert "\\nran\\n" not in model.heard(5)
+    assert "Traps sprung: 0" in model.heard(5)
+    assert ("Traps sprung: 1" in model.heard(1)) == (kind is ClaudeCode)  # Its worker has hooks.
     [work], [review] = night.attempts("cart"), night.attempts("cart", "REVIEWER")
     assert (work.outcome, work.provider, review.outcome) == ("SUBMITTED", kind.name, "APPROVED")
     assert (work.input_tokens, work.output_tokens, review.input_tokens) == (400, 40, 300)

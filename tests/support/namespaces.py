@@ -16,8 +16,12 @@ from support.folders import ROOT
 _READABLE = ("/usr", "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/passwd", "/etc/group")
 
 
-def isolated(command, *, folder, writable, variables, ports, seconds=180):
-    """Run the command in `folder`. Of this machine it can reach only these ports of loopback."""
+def isolated(command, *, folder, writable, variables, ports, seconds=180, nests=False):
+    """Run the command in `folder`. Of this machine it can reach only these ports of loopback.
+
+    One that `nests` puts its programs in sandboxes of its own, which hide the machine's processes.
+    They can't be hidden from it too, since Linux then refuses its sandboxes a /proc.
+    """
     with ExitStack() as stack:
         # Not under tmp_path, since a socket's path must be short.
         sockets = stack.enter_context(tempfile.TemporaryDirectory())
@@ -28,8 +32,11 @@ def isolated(command, *, folder, writable, variables, ports, seconds=180):
             stack.callback(listener.shutdown, socket.SHUT_RDWR)
             relay.relay(listener, partial(socket.create_connection, ("127.0.0.1", port)))
 
-        options = ["--unshare-all", "--die-with-parent", "--new-session", "--chdir", folder]
-        options += ["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"]
+        options = ["--unshare-all", "--proc", "/proc"]
+        if nests:
+            options = ["--unshare-user-try", "--unshare-net", "--bind", "/proc", "/proc"]
+        options += ["--die-with-parent", "--new-session", "--chdir", folder]
+        options += ["--dev", "/dev", "--tmpfs", "/tmp"]
         for path in (*_READABLE, sys.base_prefix, sys.prefix, ROOT):
             options += ["--ro-bind-try", path, path]
         for path in (*writable, sockets):

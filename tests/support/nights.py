@@ -20,7 +20,7 @@ decide() { workseal review "$WORKSEAL_ITEM" "--$1" --commit "$WORKSEAL_COMMIT" -
 approve() { decide approve "I read it."; }
 told() { case $briefing in *"$1"*) ;; *) echo "Not told: $1"; exit 9 ;; esac; }
 is_first() { [ "$WORKSEAL_ATTEMPT" = 1 ]; }
-cost() { printf 'WORKSEAL_USAGE {"cost_usd": %s, "input_tokens": 900, "output_tokens": 100}\\n' $1; }
+cost() { echo 'WORKSEAL_USAGE {"cost_usd": '$1', "input_tokens": 900, "output_tokens": 100}'; }
 await() { until [ -e "$scripts/$1" ]; do echo waiting; sleep 0.1; done; }
 if [ -e "$scripts/$WORKSEAL_ROLE.$WORKSEAL_ITEM" ]; then . "$scripts/$WORKSEAL_ROLE.$WORKSEAL_ITEM"
 elif [ -e "$scripts/$WORKSEAL_ROLE" ]; then . "$scripts/$WORKSEAL_ROLE"
