@@ -40,7 +40,8 @@ label list a; stats; prime; status"""
 
 # The first three run the server and check it. The next two refuse to be the operator, `join` has
 # keys of its own, and test_init.py has what a program's `init` may do.
-OTHERS = {"serve", "stop", "doctor", "mcp", "hook", "join", "init", "help"}
+# `run` is a group too, and tests/runner has who it acts as. `run logs` reads only files.
+OTHERS = {"run logs", "serve", "stop", "doctor", "mcp", "hook", "join", "init", "help"}
 
 
 def lines(text):

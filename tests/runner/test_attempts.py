@@ -183,6 +183,22 @@ def test_an_item_that_needs_no_code_is_finished_by_its_agent(night):
     assert not night.folder.cloned_items()
 
 
+def test_work_with_no_commit_gets_the_review_that_it_owes_and_no_more(night):
+    config = json.loads(workflow())
+    verdict = {"key": "verdict", "role": "review", "required": True, "approval": True}
+    config["work_item_schemas"]["essay"] = {"notes": [verdict]}
+    night.owner.configure(json.dumps(config))
+    night.script(None, "workseal submit $WORKSEAL_ITEM --no-commit")
+    night.add("plain", type="research")
+    night.add("essay", review="workseal note essay --key verdict Sound.", type="essay")
+
+    night.run()
+
+    assert (night.state("plain"), night.outcomes("plain", "REVIEWER")) == ("DONE", [])
+    assert night.outcomes("essay", "REVIEWER") == ["APPROVED"]
+    assert night.needs() == {("APPROVAL", "essay")}
+
+
 def test_work_that_is_handed_off_is_kept_but_not_submitted(night):
     night.add(
         "cart", "is_first && work half && workseal handoff cart 'Half.' || { told Half.; work; }"

@@ -155,6 +155,26 @@ def test_items_that_crash_alike_are_their_own_fault_while_others_go_well(night):
     assert night.state("honest") == "DONE"
 
 
+@pytest.mark.parametrize("script", ["no-such-helper", "echo 'Invalid API key in the test'; exit 1"])
+def test_one_item_cannot_pass_for_a_broken_program(night, script):
+    night.add("odd", script, priority=0)
+    night.add("honest")
+
+    night.run(workers=1, attempts=2)
+
+    assert night.outcomes("odd") == ["UNUSABLE", "FAILED", "FAILED"]
+    assert (night.state("honest"), night.needs()) == ("DONE", {("ATTEMPTS", "odd")})
+
+
+def test_a_missing_program_is_named_before_anything_is_written(night, state_of):
+    before = state_of(night.owner.address.workspace)
+
+    refusal = night.run(status=1, agent=["no-such-agent", "--flag"]).err
+
+    assert "The agent's program no-such-agent is not on the PATH." in refusal
+    assert state_of(night.owner.address.workspace) == before
+
+
 def test_a_red_target_spends_no_attempt_and_work_goes_on_once_it_is_mended(night):
     night.main.commit({"calc.py": BROKEN})
     night.add("cart")

@@ -113,11 +113,12 @@ def test_a_rate_limit_spends_no_attempt_and_one_that_is_ended_still_tells_its_us
 def test_one_that_is_not_logged_in_is_reported_once(kind, night, run_with):
     night.add("cart")
     night.add("till")
+    night.add("tax")
 
     _, printed = run_with(kind, [], status=1, without=("ANTHROPIC_API_KEY", "SCRIPTED_KEY"))
 
     assert printed.partition("Landed 0")[0].count("is not logged in") == 1
-    assert [(a.outcome, a.is_counted) for a in night.attempts()] == [("UNUSABLE", False)]
+    assert [(a.outcome, a.is_counted) for a in night.attempts()] == [("UNUSABLE", False)] * 2
 
 
 def test_claude_code_stops_itself_at_what_is_left_of_the_budget(night, run_with):

@@ -9,7 +9,7 @@ from workseal.evidence.statements import storable
 from workseal.repository.errors import RepositoryError
 from workseal.repository.sandbox import Site
 from workseal.repository.temporary import remove_folder
-from workseal.runner import outcomes, prompts, saving
+from workseal.runner import outcomes, prompts, reviews, saving
 from workseal.runner.budget import Allowance
 from workseal.runner.clones import Clone, Unsaved
 from workseal.runner.context import Context
@@ -27,13 +27,22 @@ _SPARE_SECONDS = 300  # A delegate outlasts the attempt's time by this much, unl
 
 
 class Run:
-    """`run` does it all, on a thread of its own."""
+    """`run` does it all, on a thread of its own.
+
+    With `is_items_fault`, a program that can't run spends the attempt, since it ran on other items.
+    """
 
     def __init__(
-        self, context: Context, member: Member, attempt: Attempt, share: Allowance
+        self,
+        context: Context,
+        member: Member,
+        attempt: Attempt,
+        share: Allowance,
+        is_items_fault: bool,
     ) -> None:
         self.member, self.attempt, self.share = member, attempt, share
         self._context, self._host, self._item_id = context, context.host, attempt.item_id
+        self._is_items_fault, self._has_started = is_items_fault, False
         self._root = context.folder.attempts / file_name(attempt.id)
         self._launcher = Launcher(context, member, attempt, share)
         self.heartbeat = Heartbeat(context, attempt, self._launcher)
@@ -45,7 +54,9 @@ class Run:
         finally:
             remove_folder(self._root)
         said = harmless(self._launcher.without_secrets(result.said))[:_SAID_CHARACTERS]
-        result = replace(result, said=said)
+        result = outcomes.with_blame(
+            replace(result, said=said), is_items_fault=self._is_items_fault
+        )
         ended = end(self._context, self.member, self.attempt, result, self._launcher.stream)
         with suppress(Refused):
             self.member.set_session("IDLE")
@@ -59,8 +70,11 @@ class Run:
         except (RepositoryError, Refused, OSError) as error:
             if self._context.stop.is_set():
                 return Result("STOPPED", "The runner was stopped.")
-            found = outcomes.in_graph(self._host, self.attempt)
-            return found or Result("UNUSABLE", f"No agent can start. {error}", may_pass=True)
+            if found := outcomes.in_graph(self._host, self.attempt):
+                return found
+            if self._has_started:
+                return Result("FAILED", f"Its work could not be taken in. {error}")
+            return Result("UNUSABLE", f"No agent can start. {error}", may_pass=True)
 
     def _work(self, code: CodeSettings) -> Result:
         context, item_id = self._context, self._item_id
@@ -115,7 +129,7 @@ class Run:
         last = self._host.item_code(self._item_id).submission
         if last and commit and not (last.commit == commit and last.state == "OPEN"):
             return Result("STOPPED", "Somebody else decided first.")
-        if last and commit and not {each.code for each in last.obstacles} & REVIEW_CODES:
+        if not reviews.is_owed(self._host, self._item_id):
             return Result("APPROVED")  # It needed only notes.
         undecided = Result("NO_RESULT", "It ended without a decision.", is_empty=True)
         return self._with_last_words(undecided)
@@ -145,6 +159,7 @@ class Run:
         )
         try:
             ended = self._launcher.run(site, key, prompt)
+            self._has_started = True
         finally:
             end_delegate(self.member, attempt)
         return outcomes.of_program(ended, self._launcher.stream, self.member.driver.title)
@@ -160,9 +175,6 @@ class Run:
         if result.outcome != "NO_RESULT" or result.said:
             return result
         return replace(result, said=self._launcher.stream.last_words)
-
-
-REVIEW_CODES = frozenset({"APPROVAL_MISSING", "NOTES_MISSING"})  # What a reviewer can clear.
 
 
 def delegate_name(attempt: Attempt) -> str:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from workseal.client import Agent, Client, Home, Key, Refused, SetupError
+from workseal.client import Agent, Client, Home, Key, Refused, SetupError, Unreachable
 from workseal.client.enums import SessionStatus
 from workseal.runner.drivers.base import Driver
 from workseal.runner.drivers.claude_code import ClaudeCode
@@ -114,10 +114,12 @@ class Crew:
         same = (each for each in self.drivers if each.provider == agent.provider)
         return Member(agent, self._connect(key), next(same, self._working))
 
-    def dismiss(self) -> None:
-        for member in (*self.workers, *self._reviewers, self.steward):
-            with suppress(Refused):  # It was revoked.
-                self._host.update_agent_session(member.agent.id, "TERMINATED")
+    def dismiss(self, host: Client) -> None:
+        """`host` must not wait long for a server that is down."""
+        with suppress(Unreachable):
+            for member in (*self.workers, *self._reviewers, self.steward):
+                with suppress(Refused):  # It was revoked.
+                    host.update_agent_session(member.agent.id, "TERMINATED")
 
     def _own_worker(self, number: int) -> Member:
         settings, provider = self._settings, self._working.provider

@@ -3,24 +3,24 @@
 import time
 from collections.abc import Collection, Container, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice, takewhile
+from itertools import islice
 
 from workseal.client import Attempt, ItemFilter, Refused, RunnerProblem, Submission
 from workseal.client.enums import AttemptRole
-from workseal.runner import budget
-from workseal.runner.attempts import REVIEW_CODES, Run
+from workseal.runner import budget, reviews
+from workseal.runner.attempts import Run
 from workseal.runner.context import Context
 from workseal.runner.crew import Crew, Member
 from workseal.runner.health import Health
 from workseal.runner.outcomes import Result
 from workseal.runner.progress import exhaustion_reason
-from workseal.runner.steward import needs_check
 from workseal.text.quoting import harmless
 
 _MOST_TRIED = 500  # Ready items in one pass.
 _MOST_REVIEWS = 10  # No workflow can ask for more.
 _BACKED_OFF = ("NO_RESULT", "FAILED", "TIMED_OUT", "SILENT", "FLOODED")
-_FATAL = ("UNAVAILABLE", "UNVERIFIED", "FORBIDDEN", "INVALID")
+# The first is reported as a problem. The others mean that somebody else was quicker.
+_UNSAID = ("BUDGET_SPENT", "CONFLICT", "ALREADY_CLAIMED", "STALE_COMMIT", "INVALID_TRANSITION")
 
 
 class Dispatcher:
@@ -30,6 +30,7 @@ class Dispatcher:
         self.filter: ItemFilter = {"under": under} if under else {}
         self._not_before: dict[str, float] = {}  # By item.
         self._timers: list[float] = []
+        self._said: set[str] = set()
         self._assigned: dict[str, Member] = {}  # By item.
         self.health = {role: Health(self._settings) for role in ("WORKER", "REVIEWER")}
         self.budget_problem: RunnerProblem | None = None
@@ -53,64 +54,62 @@ class Dispatcher:
 
         Reviews come first, since they finish work. Items in `busy` are passed over.
         """
-        self._timers, spent = [], False
+        self._timers = []
         for role, health in self.health.items():
-            for attempt in health.to_excuse(_count(running, role)):
+            for attempt in () if _count(running, role) else health.to_excuse():
                 self._host.excuse_attempt(attempt.id, "The agent's program was at fault.")
-        candidates = (*self._reviews(running, queue), *self._work(running))
-        for role, item_id, commit in candidates:
-            if len(running) >= self._settings.slots:
-                return
-            if item_id in busy or any(run.attempt.item_id == item_id for run in running):
-                continue
-            if self._is_due(role, item_id, running) and (
-                member := self._member_for(role, item_id, commit, running)
-            ):
-                try:
-                    yield self._begin(member, role, item_id, commit, running)
-                except Refused as refused:
-                    if refused.code in _FATAL:
-                        raise
-                    if refused.code == "ATTEMPTS_EXHAUSTED":
-                        self._pause(item_id, role)
-                    if spent := refused.code == "BUDGET_SPENT":
-                        break
-        self.budget_problem = budget.problem_of(self._settings, self._host) if spent else None
-
-    def _reviews(
-        self, running: Collection[Run], queue: Sequence[Submission]
-    ) -> Iterator[tuple[AttemptRole, str, str | None]]:
-        if self._crew.reviewing is None or len(running) >= self._settings.slots:
+        if len(running) >= self._settings.slots:
             return
-        submitted = {each.item_id: each for each in queue}
-        for item in islice(self._host.ready({**self.filter, "roles": ["REVIEW"]}), _MOST_TRIED):
-            if (found := submitted.get(item.id)) is None:
-                last = self._host.item_code(item.id).submission
-                if last is None or last.state != "OPEN":
-                    yield "REVIEWER", item.id, None
-            elif not needs_check(found) and REVIEW_CODES & {each.code for each in found.obstacles}:
-                yield "REVIEWER", item.id, found.commit
+        is_spent = False
+        for role, item_id, commit in (*self._reviews(queue), *self._work(running)):
+            is_taken = item_id in busy or any(run.attempt.item_id == item_id for run in running)
+            if is_taken or not self._is_due(role, item_id, running):
+                continue
+            try:
+                if member := self._member_for(role, item_id, commit, running):
+                    yield self._begin(member, role, item_id, commit, running)
+            except Refused as refused:
+                is_spent = refused.code == "BUDGET_SPENT"
+                self._deal_with(refused, item_id, role)
+            if is_spent or len(running) >= self._settings.slots:
+                break
+        self.budget_problem = budget.problem_of(self._settings, self._host) if is_spent else None
+        for health in self.health.values():
+            if not running and health.confirm() and not health.problem:
+                self._timers.append(health.resumes_at)
+
+    def _deal_with(self, refused: Refused, item_id: str, role: AttemptRole) -> None:
+        if refused.code in ("UNAVAILABLE", "UNVERIFIED"):
+            raise refused
+        if refused.code == "ATTEMPTS_EXHAUSTED":
+            self._pause(item_id, role)
+        elif refused.code not in _UNSAID and str(refused) not in self._said:
+            self._said.add(str(refused))
+            self._context.say(f"{item_id}: not started. {refused}")
+
+    def _reviews(self, queue: Sequence[Submission]) -> list[tuple[AttemptRole, str, str | None]]:
+        found = list(reviews.to_review(self._host, self.filter, queue))
+        return [("REVIEWER", *each) for each in found] if self._crew.reviewing else []
 
     def _work(self, running: Collection[Run]) -> Iterator[tuple[AttemptRole, str, None]]:
         """Items that somebody has assigned to an idle worker come first."""
-        if len(running) >= self._settings.slots:
-            return
         self._assigned = {
             claim.item_id: worker
             for worker in self._idle_workers(running)
             for claim in self._host.claims_of(worker.agent.id)
         }
-        ready = (item.id for item in islice(self._host.ready(self.filter), _MOST_TRIED))
+        ready = [item.id for item in islice(self._host.ready(self.filter), _MOST_TRIED)]
+        ready.sort(key=lambda item_id: item_id in self.health["WORKER"].doubted)
         yield from (("WORKER", item_id, None) for item_id in (*self._assigned, *ready))
 
     def _is_due(self, role: AttemptRole, item_id: str, running: Collection[Run]) -> bool:
         health = self.health[role]
         at = max(self._not_before.get(item_id, 0), health.resumes_at)
         if at > time.monotonic():
-            self._timers += [] if health.is_broken else [at]
+            self._timers += [] if health.problem else [at]
             return False
         self._not_before.pop(item_id, None)
-        return health.may_start(_count(running, role))
+        return health.may_start(item_id, _count(running, role))
 
     def _member_for(
         self, role: AttemptRole, item_id: str, commit: str | None, running: Collection[Run]
@@ -120,11 +119,12 @@ class Dispatcher:
             free = (worker for worker in idle if worker not in self._assigned.values())
             return self._assigned.get(item_id) or next(free, None)
         # A second approval must come from a second reviewer.
-        this_round = takewhile(lambda each: each.role == role, self._host.attempts(item_id))
-        approvers = {
-            a.agent_id for a in this_round if a.outcome == "APPROVED" and a.commit == commit
-        }
-        if len(approvers) >= _MOST_REVIEWS:
+        approvers = reviews.approvers(self._host, item_id, commit)
+        codes = {each.code for each in self._host.obstacles(item_id, "COMPLETE")}
+        most = _MOST_REVIEWS if "APPROVAL_MISSING" in codes else self._settings.attempts
+        if len(approvers) >= most:
+            reason = f"{most} reviewers approved it, and it still lacks a review or a review note."
+            self._host.stop_attempts(item_id, reason)
             return None
         return self._crew.reviewer(approvers | {run.member.agent.id for run in running})
 
@@ -157,7 +157,7 @@ class Dispatcher:
         promised = [(run.share, run.heartbeat.reported) for run in running]
         free = settings.slots - len(running)
         share = budget.share(settings, self._host.spending(), promised, free)
-        return Run(self._context, member, attempt, share)
+        return Run(self._context, member, attempt, share, item_id in self.health[role].at_fault)
 
     def _pause(self, item_id: str, role: AttemptRole) -> None:
         counted = (a for a in self._host.attempts(item_id) if a.role == role and a.is_counted)

@@ -1,6 +1,7 @@
 """How an attempt came out. That is read from the graph and git, never from an agent's words."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from workseal.client import Attempt, Client, Event
@@ -25,6 +26,11 @@ _BY_STOP: dict[str, AttemptOutcome] = {
     launching.TAKEN_AWAY: "STOPPED",
     launching.OVER_SHARE: "OVER_BUDGET",
 }
+_ASKS_FOR_LOGIN = re.compile(
+    r"(?i)not (logged|signed) in|not authenticated|\b(please|run \S*) ?(log|sign) ?in\b"
+    r"|(invalid|missing|no|incorrect|set) \S* ?api[ _-]?key"
+    r"|api[ _-]?key .*(not set|missing|required)"
+)
 
 
 @dataclass(frozen=True)
@@ -62,6 +68,15 @@ def of_program(ended: Ended, stream: Stream, title: str) -> Result | None:
     if trouble and not (stopped and stopped.outcome in ("STOPPED", "OVER_BUDGET")):
         return Result(trouble.outcome, f"{title} {trouble.why}.", trouble.said, trouble.until)
     return stopped
+
+
+def with_blame(result: Result, *, is_items_fault: bool) -> Result:
+    """Decide between the program and the item, for an attempt in which nothing was done."""
+    if is_items_fault:
+        return replace(result, outcome="FAILED") if result.outcome == "UNUSABLE" else result
+    if result.is_empty and _ASKS_FOR_LOGIN.search(result.said):
+        return Result("UNUSABLE", "The agent's program is not logged in.", result.said)
+    return result
 
 
 def _own_result(event: Event, before: Result | None) -> Result | None:

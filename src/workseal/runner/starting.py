@@ -58,7 +58,7 @@ def open_runner(
         for line in _opening(settings, crew, code.target, sandboxed):
             say(line)
         crew.register()
-        stack.callback(crew.dismiss)
+        stack.callback(crew.dismiss, client)
         context = Context(settings, host, repository, folder, sandbox, secrets, say)
         yield Supervisor(context, crew, Notices(context, project.root), under)
 

@@ -43,7 +43,7 @@ class Supervisor:
     @property
     def is_broken(self) -> bool:
         """Whether an agent's program can't run."""
-        return any(health.is_broken for health in self._dispatcher.health.values())
+        return any(health.problem for health in self._dispatcher.health.values())
 
     def stop(self) -> None:
         """Any thread may call this."""

@@ -110,8 +110,10 @@ class Socket:
                 actor = access.caller.actor
                 ends = (expires_at, actor and actor.expires_at and actor.expires_at.timestamp())
                 left = min((end - time.time() for end in ends if end), default=None)
+                # Not `wait_for`, which loses a cancellation that comes together with an event.
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(head.beyond(access.workspace.seq), left)
+                    async with asyncio.timeout(left):
+                        await head.beyond(access.workspace.seq)
                 workspaces = self._endpoint.store.workspaces
                 access = (await workspaces.access_of(self._workspace, caller)).readable()
                 if actor and not access.caller.actor:  # Not even where reads are public.

@@ -218,6 +218,7 @@ LEFT_OUT = {
     "Subscription.events": {"trust", "kinds", "under"},
     "Channel.messages": {"unreadOnly"},
     "Mutation.acknowledgeInbox": {"mode"},
+    "Mutation.registerWorker": {"playbook"},
     "Mutation.registerSteward": {"triggers", "playbook", "playbookId"},
     "Mutation.updateAgentSession": {"sessionId"},
     "Mutation.assignItem": {"markAsStarted", "sessionId", "branch", "worktree"},

@@ -280,7 +280,8 @@ class _SettingUp:
             yield '  git commit -m "Use Workseal"'
         yield '  workseal add "A first task"'
         yield "  workseal ready"
-        yield "Then start a coding agent here. `workseal open` shows the work in a browser."
+        yield "Then start a coding agent here, or let `workseal run` start them for you."
+        yield "`workseal open` shows the work in a browser."
 
 
 def _target(root: Path) -> str:

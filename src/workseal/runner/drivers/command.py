@@ -33,7 +33,8 @@ class Command(base.Driver):
         (name, *rest), files = with_files_found(words, root)
         program = base.find_program(name, "Install it, or change `[run]`.")
         self._arguments = [str(program), *rest]
-        self.title, self.readable = " ".join(words)[:80], [*base.files_of(program), *files]
+        self.title = " ".join([program.name, *(file.name for file in files if file != program)][:2])
+        self.readable = [*base.files_of(program), *files]
 
     def invocation(self, request: Request) -> Invocation:
         variables = {
