@@ -73,7 +73,8 @@ def of_program(ended: Ended, stream: Stream, title: str) -> Result | None:
 def with_blame(result: Result, *, is_items_fault: bool) -> Result:
     """Decide between the program and the item, for an attempt in which nothing was done."""
     if is_items_fault:
-        return replace(result, outcome="FAILED") if result.outcome == "UNUSABLE" else result
+        is_unusable = result.outcome == "UNUSABLE"
+        return replace(result, outcome="FAILED", is_empty=True) if is_unusable else result
     if result.is_empty and _ASKS_FOR_LOGIN.search(result.said):
         return Result("UNUSABLE", "The agent's program is not logged in.", result.said)
     return result
