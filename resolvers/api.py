@@ -14,6 +14,7 @@ from workseal.resolvers import (  # noqa: F401
     claims,
     code,
     dependencies,
+    digests,
     events,
     gates,
     imports,

@@ -13,6 +13,7 @@ from workseal.rules.code.submissions import ReturnReason, SubmissionState
 from workseal.rules.events import EventKind
 from workseal.rules.fleet.agents import AgentRole, SessionStatus, StewardFocus, WorkerMode
 from workseal.rules.fleet.attempts import AttemptOutcome, AttemptRole
+from workseal.rules.fleet.digests import DigestKind
 from workseal.rules.fleet.inboxes import AcknowledgeMode, Dirty
 from workseal.rules.fleet.needs import NeedKind
 from workseal.rules.fleet.runners import ProblemKind
@@ -94,6 +95,7 @@ _DESCRIPTIONS: dict[type[Enum], str] = {
     "APPROVED, CHANGES_REQUESTED and the last four don't count against the limit.",
     NeedKind: "PAUSED: by an agent or a host, with no question. APPROVAL: of a submission, a gate "
     "or a note. ATTEMPTS: it has used them all. The last four are a runner's problems.",
+    DigestKind: "FINISHED: completed with no landing. ADVICE: an inbox note.",
     ProblemKind: "What stops a runner: its budget, an agent's program, a target that fails its own "
     "checks, or a landing that it can't make.",
     StateCategory: "What a note of protected state is about.",

@@ -7,6 +7,7 @@ from strawberry import ID, Maybe
 from strawberry.scalars import JSON
 
 from workseal.rules.work.item_creation import InitialNote, NewItem
+from workseal.rules.work.overlaps import with_paths_normalised
 from workseal.schema.declare import doc, given, patched
 
 
@@ -40,9 +41,11 @@ class ItemInput:
     complexity: int | None = doc("1 to 10.", default=None)
     traits: list[str] | None = doc("Traits that the configuration defines.", default=None)
     notes: list[InitialNoteInput] | None = doc("Notes to write with it.", default=None)
+    paths: list[str] | None = doc("At most 100 files, folders or globs to change.", default=None)
 
     def value(self) -> NewItem:
         fields = {name: value for name, value in vars(self).items() if value is not None}
+        fields = with_paths_normalised(fields)
         own = {name: fields.pop(name, None) for name in ("id", "ref", "parent_id")}
         notes = tuple(InitialNote(**vars(note)) for note in fields.pop("notes", ()))
         return NewItem(fields, **own, blocked_by=tuple(fields.pop("blocked_by", ())), notes=notes)
@@ -67,6 +70,9 @@ class ItemPatch:
     links: Maybe[list[str] | None] = doc("Replaces all its links.")
     add_links: Maybe[list[str] | None] = doc("Adds these links, and keeps the others.")
     remove_links: Maybe[list[str] | None] = doc("Removes these links, if it has them.")
+    paths: Maybe[list[str] | None] = doc("Replaces all its paths. For its creator or its holder.")
+    add_paths: Maybe[list[str] | None] = doc("Adds these paths, and keeps the others.")
+    remove_paths: Maybe[list[str] | None] = doc("Removes these paths, if it has them.")
     add_tags: Maybe[list[str] | None] = doc("Adds these tags, and keeps the others.")
     remove_tags: Maybe[list[str] | None] = doc("Removes these tags, if it has them.")
     add_traits: Maybe[list[str] | None] = doc("Adds these traits. Needs MAINTAIN.")
@@ -77,4 +83,4 @@ class ItemPatch:
     remove_metadata: Maybe[list[str] | None] = doc("Removes these top-level keys of its metadata.")
 
     def value(self) -> dict[str, Any]:
-        return patched(self)
+        return with_paths_normalised(patched(self))

@@ -28,6 +28,7 @@ from workseal.schema.inboxes import inbox
 from workseal.schema.moves import obstacles, would_free
 from workseal.schema.notes import expected_notes, notes_on
 from workseal.schema.orchestration import orchestration_of
+from workseal.schema.overlaps import overlaps_of
 from workseal.schema.root_causes import root_causes
 from workseal.schema.snapshots import as_of
 from workseal.schema.submissions import latest_submission, needs_commit, submissions_of
@@ -105,6 +106,9 @@ class Item:
         """URLs and other tools' ids, such as those of its issue and its pull request. Any worker
         may add one, so `attribution` doesn't vouch for them."""
         return (await _text(root, info)).links
+
+    paths: list[str] = doc("The files, folders and globs that it will change, from the top.")
+    overlaps = overlaps_of
 
     role: Role = doc("Where it stands.")
     status_label: str | None = doc("The configuration's word for its last move.")

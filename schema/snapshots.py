@@ -39,6 +39,7 @@ class ItemSnapshot:
     complexity: int | None = doc("Its complexity then.")
     metadata: JSON | None = doc("Its metadata then.")
     links: list[str] = doc("Its links then.")
+    paths: list[str] = doc("Its paths then.")
     not_before: datetime | None = doc("Its deferral then.")
     parent_id: ID | None = doc("Its parent then. Null too if that is outside the caller's scope.")
     role: Role = doc("Where it stood.")

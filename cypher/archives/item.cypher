@@ -8,6 +8,7 @@ WITH x {
   .id, .number, .title, .created_by, .version, .type, .priority, .tags, .origin, .parent_id,
   .placed_by, .role, .outcome, .paused_from, .paused_by, .workers, .submitted_seq, .round_seq,
   .waiting_for, .children, .open_children, .queue, .holder_id, .claim_seq, .traits, .complexity,
+  .paths,
   .status_label, .drops, .leased, .done_children, .gates, .closed_gates, .moved_seq,
   .has_rejections, .announced_seq, .is_orchestrated, .merge_status, .is_merge_waived,
   held_until: toString(x.held_until),

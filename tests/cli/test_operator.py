@@ -36,7 +36,7 @@ ready; show a; why a; brief a; inbox a; plan show idea; list; tree; blocked; sta
 lease history; search a; log; watch --after-seq 0 -n 1; whoami; insight; graph; cypher; agent list
 state show a; state snapshot a; reviews; impact builder --since 1; actor list; workspace show
 config; schema; connect; trace HEAD; envelopes a; count; notes; workspace list
-label list a; stats; prime; status"""
+label list a; stats; prime; status; digest"""
 
 # The first three run the server and check it. The next two refuse to be the operator, `join` has
 # keys of its own, and test_init.py has what a program's `init` may do.

@@ -135,6 +135,17 @@ def test_links_are_given_added_and_removed(owner, session):
     assert fields(owner, item.id, "links") == {"links": [url, "SHOP-8"]}
 
 
+def test_paths_are_given_and_edited_and_a_claim_warns_of_an_overlap(owner, session):
+    call = session()
+    call("create_work_tree", items=[{"title": "New", "paths": "./lib/, *.{js,ts}"}])
+    [item] = owner.items()
+    call("manage_items", item_id=item.id, changes={"paths": "src", "remove_paths": ["lib"]})
+    owner.claim_item(owner.create_item("Held", id="held", paths=["src/a.py"]).id)
+
+    assert "overlap with held" in call("claim_item", item_id=item.id)
+    assert owner.item(item.id).paths == ("*.{js,ts}", "src")
+
+
 def test_what_is_unclear_is_refused_by_name(owner, session, graph_state):
     plan(owner, "a", "b")
     call = session()

@@ -212,7 +212,7 @@ def test_the_documented_graph_model_is_what_is_stored(
     owner.configure(owner.workspace().config + "traits: {staged: {resources: [staging]}}")
     owner.update_item("cart", metadata={"size": 3}, not_before="2020-01-01T00:00:00Z")
     owner.update_item("cart", summary="In short", complexity=2, traits=["staged"])
-    ask(owner, "updateItem", id="cart", patch={"links": ["SHOP-1"]})
+    ask(owner, "updateItem", id="cart", patch={"links": ["SHOP-1"], "paths": ["src"]})
     owner.pass_gate(owner.add_gate("launch", "Go ahead", keepers=["operator"]).id)
     owner.stash_plan("idea", "# Aims\nSell more.")
     owner.create_item("Planned", notes=[{"key": "aims", "plan": "idea", "heading": "Aims"}])

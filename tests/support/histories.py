@@ -171,9 +171,10 @@ def make_history(seed, owner, enrol, connect, steps=70):
     owner.invite("unwanted")
     owner.revoke_invitation("unwanted")
     ask(owner, "updateItem", id="old", patch={"addLinks": ["https://example.org/1", "OLD-1"]})
+    ask(owner, "updateItem", id="old", patch={"addPaths": ["src", "docs/*.md"]})
     since = owner.workspace().seq
     thief.invite("mole")
-    ask(thief, "updateItem", id="old", patch={"addLinks": ["STOLEN-1"]})
+    ask(thief, "updateItem", id="old", patch={"addLinks": ["STOLEN-1"], "addPaths": ["."]})
     stolen = teamwork(thief)
     code(thief, "doubted")
     attempts(thief, "forged")

@@ -81,11 +81,11 @@ _STRANGERS_PART = """
   c: writeNote(input: {itemId: "q", body: "plantedbody"}) { id }
 """
 _LINKS = """
-  updateItem(id: "v", patch: {parentId: "q-parent"}) { id }
+  updateItem(id: "v", patch: {parentId: "q-parent", paths: ["."]}) { id }
   createItems(items: [
     {id: "v-below", title: "common", parentId: "q-child"}
     {id: "v-tried", title: "common"} {id: "v-retry", title: "common"}
-    {id: "v-asked", title: "common"} {id: "v-mine", title: "common"}
+    {id: "v-asked", title: "common"} {id: "v-mine", title: "common", paths: ["outsidefile"]}
     {id: "v-twin", title: "common"} {id: "v-last", title: "common", blockedBy: ["v-twin"]}
     {id: "v-copy", title: "common", notes: [{key: "goal", plan: "honest", heading: "Goal"}]}
   ], dependencies: [
@@ -170,12 +170,13 @@ _THIEFS_PART = """
   }
   ENDORSED: writeNote(input: {itemId: "v", body: "common"}) { id }
   stashPlan(slug: "stolen", markdown: "# Goal\\nplantedstolenplan") { slug }
-  a: createItem(input: {id: "q-stalled", title: "plantedstolenitem", type: "evidenced"}) { id }
+  a: createItem(input: {id: "q-stalled", title: "plantedstolenitem", type: "evidenced",
+    paths: ["plantedstolenitem"]}) { id }
   claimItem(id: "q-stalled") { itemId }
   createItem(input: {id: "q-stolen", title: "plantedstolenitem", type: "specified",
     notes: [{key: "spec", plan: "stolen", heading: "Goal"}]}) { id }
   updateItem(id: "v", patch: {title: "plantedstolenedit", tags: ["plantedstolenedit"],
-    addLinks: ["plantedstolenedit"]}) { id }
+    addLinks: ["plantedstolenedit"], addPaths: ["plantedstolenedit"]}) { id }
   reviewNote(id: "$PRAISED", decision: APPROVE, reason: "plantedstolenreview") { id }
   passGate(id: "$GATE", evidence: "plantedstolenevidence") { id }
   STOLEN_GATE: addGate(input: {itemId: "v", kind: EXTERNAL, label: "plantedstolenlabel",

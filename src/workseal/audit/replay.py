@@ -50,6 +50,7 @@ def item(events: Sequence[Event]) -> Expected:
         "tags": tuple(fields["tags"] or ()),
         "traits": tuple(fields["traits"] or ()),
         "links": tuple(fields["links"] or ()),
+        "paths": tuple(fields["paths"] or ()),
         "attribution": item_history.author_of(writes),
         "number": created.seq,
         "created_by": created.attribution.actor_id,

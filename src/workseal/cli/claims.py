@@ -8,7 +8,7 @@ import click
 from workseal.cli.filters import filter_options, item_filter
 from workseal.cli.invocation import Invocation, with_invocation
 from workseal.cli.reasons import if_held_back, say_why_none_is_ready
-from workseal.render.work import claim_phrase, item_lines
+from workseal.render.work import claim_phrase, item_lines, overlap_warning
 
 
 @click.command()
@@ -45,6 +45,8 @@ def claim(
     else:
         item = item_lines([taken.item] if taken.item else [])
         call.answer(taken, [*item, f"{taken.item_id} is {claim_phrase(taken)}."])
+        for line in overlap_warning(client, taken):
+            call.progress(line)
 
 
 @click.command()

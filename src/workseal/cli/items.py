@@ -12,6 +12,7 @@ from workseal.cli.options import json_value, names_option
 from workseal.cli.reasons import if_held_back
 from workseal.cli.texts import LONG_TEXT
 from workseal.client import Deletion
+from workseal.render.words import split_paths
 from workseal.render.work import item_lines
 
 _field_options = stacked(
@@ -25,6 +26,7 @@ _field_options = stacked(
 )
 
 _LINK = "A URL or an outside id, such as that of its pull request."
+_PATH = "A file, folder or glob that it will change, from the repository's top."
 # Each choice of `edit --clear`, and the client's name for that field.
 _CLEARABLE = {
     "summary": "summary",
@@ -37,7 +39,15 @@ _CLEARABLE = {
     "not-before": "not_before",
     "metadata": "metadata",
     "links": "links",
+    "paths": "paths",
 }
+
+
+def _paths_option(flag: str, name: str, help: str) -> Any:
+    def split(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(split_paths(values))
+
+    return click.option(flag, name, metavar="PATH", multiple=True, callback=split, help=help)
 
 
 def _metadata_keys(value: str) -> dict[str, Any]:
@@ -58,6 +68,7 @@ def _replacement(value: str) -> Any:
 @names_option("--trait", "traits", help="Adds notes or resources. Repeat it, or use commas.")
 @names_option("--tag", "tags", help="Repeat it, or use commas.")
 @click.option("--link", "links", metavar="URL", multiple=True, help=f"{_LINK} May be repeated.")
+@_paths_option("--path", "paths", f"{_PATH} Repeat it, or use commas.")
 @click.option("--metadata", type=json_value, metavar="JSON", help="Any other data.")
 @names_option("--blocked-by", metavar="ID", help="An item that must finish first. May be repeated.")
 @click.option("--id", metavar="ID", help="Your own id for it.")
@@ -85,6 +96,8 @@ def add(call: Invocation, /, title: str, **fields: Any) -> None:
 @click.option(
     "--remove-link", "remove_links", metavar="URL", multiple=True, help="Remove this one."
 )
+@_paths_option("--path", "add_paths", f"Add this. {_PATH}")
+@_paths_option("--remove-path", "remove_paths", "Remove this one.")
 @click.option(
     "--metadata",
     "add_metadata",

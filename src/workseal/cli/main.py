@@ -26,7 +26,7 @@ _SECTIONS = {
         "invite": "invitations:invite",
         "join": "invitations:join",
     },
-    "Unattended": {"run": "runs:run"},
+    "Unattended": {"run": "runs:run", "digest": "digest:digest"},
     "The daily loop": {
         "ready": "lists:ready",
         "show": "show:show",

@@ -27,6 +27,7 @@ from workseal.render.work import (
     item_lines,
     lease_line,
     note_lines,
+    overlap_lines,
 )
 from workseal.text.quoting import QUOTE, own_lines, quoted
 
@@ -85,6 +86,7 @@ def show(
             _orchestration,
             _code,
             _attempts,
+            lambda details: overlap_lines(details.overlaps),
             _dependencies,
             _gates_and_leases,
             _children,
@@ -154,6 +156,7 @@ def _written(item: Item | ItemSnapshot, origin: str | None = None) -> dict[str, 
         "tags": ", ".join(item.tags),
         "traits": ", ".join(item.traits),
         "links": " ".join(item.links),
+        "paths": ", ".join(item.paths),
         "origin": origin,
         "metadata": item.metadata is not None and json.dumps(item.metadata, ensure_ascii=False),
     }

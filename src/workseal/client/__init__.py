@@ -25,6 +25,7 @@ from workseal.client.code_records import (
 from workseal.client.deletion import Deletion, Undeletion
 from workseal.client.dependencies import Dependency, NewDependency
 from workseal.client.details import ItemDetails
+from workseal.client.digests import Digest, DigestEntry, DigestPart
 from workseal.client.errors import (
     MutationOutcome,
     Obstacle,
@@ -50,6 +51,7 @@ from workseal.client.needs import Need
 from workseal.client.notes import ExpectedNote, Note, Review
 from workseal.client.orchestration import OrchestratedItem, Orchestration, TestResult
 from workseal.client.outlines import Outline
+from workseal.client.overlaps import Overlap
 from workseal.client.pages import Page
 from workseal.client.reasons import Reasons
 from workseal.client.redaction import Redaction
@@ -102,6 +104,9 @@ __all__ = [
     "CypherResult",
     "Deletion",
     "Dependency",
+    "Digest",
+    "DigestEntry",
+    "DigestPart",
     "Edge",
     "Enrolment",
     "Event",
@@ -137,6 +142,7 @@ __all__ = [
     "OrchestratedItem",
     "Orchestration",
     "Outline",
+    "Overlap",
     "Page",
     "PlainItem",
     "Plan",

@@ -16,6 +16,7 @@ from workseal.client.claims import Claims
 from workseal.client.deletion import Deletions
 from workseal.client.dependencies import Dependencies
 from workseal.client.details import Details
+from workseal.client.digests import Digests
 from workseal.client.events import Events
 from workseal.client.gates import Gates
 from workseal.client.graphs import Graphs
@@ -31,6 +32,7 @@ from workseal.client.needs import Needs
 from workseal.client.notes import Notes
 from workseal.client.orchestration import Orchestrations
 from workseal.client.outlines import Outlines
+from workseal.client.overlaps import Overlaps
 from workseal.client.questions import Questions
 from workseal.client.reasons import Explanations
 from workseal.client.redaction import Redactions
@@ -59,6 +61,7 @@ class Calls(
     Deletions,
     Dependencies,
     Details,
+    Digests,
     Events,
     Explanations,
     Gates,
@@ -75,6 +78,7 @@ class Calls(
     Notes,
     Orchestrations,
     Outlines,
+    Overlaps,
     Questions,
     Redactions,
     Reviews,

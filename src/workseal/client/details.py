@@ -13,6 +13,7 @@ from workseal.client.items import CHILDREN, ITEM, Item
 from workseal.client.leases import LEASE, Lease
 from workseal.client.notes import EXPECTED_NOTE, NOTES, ExpectedNote, Note
 from workseal.client.orchestration import ORCHESTRATION, Orchestration
+from workseal.client.overlaps import OVERLAPS, Overlap
 from workseal.client.pages import Page, TrustedPaging
 from workseal.client.records import selection
 from workseal.client.session import Session, of_item
@@ -25,6 +26,7 @@ _FIELDS = f"""
     leases {{ {LEASE} }}
     orchestration {{ {ORCHESTRATION} }}
     attempts(first: 10) {{ nodes {{ {ATTEMPT} }} totalCount }}
+    {OVERLAPS}
     inbox(first: 0) {{ totalCount }}
     progress {{ role count }}
     expectedNotes {{ {EXPECTED_NOTE} }}
@@ -59,6 +61,7 @@ class ItemDetails:
     code: ItemCode | None = None
     attempts: tuple[Attempt, ...] = ()  # The newest ten, newest first.
     attempt_count: int = 0
+    overlaps: tuple[Overlap, ...] = ()
 
 
 class Details(Session):
@@ -86,4 +89,5 @@ class Details(Session):
             code=ItemCode.parse(data),
             attempts=tuple(map(Attempt.parse, data["attempts"]["nodes"])),
             attempt_count=data["attempts"]["totalCount"],
+            overlaps=tuple(map(Overlap.parse, data["overlaps"])),
         )

@@ -42,6 +42,7 @@ class PlainItem(Record):
     origin: str | None
     attribution: Attribution
     links: tuple[str, ...]
+    paths: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +105,7 @@ class _Editable(TypedDict, total=False):
     tags: Sequence[str] | None
     traits: Sequence[str] | None
     links: Sequence[str] | None
+    paths: Sequence[str] | None
     metadata: Any
     not_before: datetime | None
     parent_id: str | None
@@ -119,6 +121,8 @@ class ItemPatch(_Editable, total=False):
     remove_traits: Sequence[str]
     add_links: Sequence[str]
     remove_links: Sequence[str]
+    add_paths: Sequence[str]
+    remove_paths: Sequence[str]
     add_metadata: dict[str, Any]
     remove_metadata: Sequence[str]
 

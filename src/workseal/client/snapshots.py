@@ -23,7 +23,7 @@ _NOTES = Listing(
 _FIELDS = f"""
     asOf(seq: $seq, time: $time) {{
         seq title description role priority blockerIds summary type tags traits complexity metadata
-        links
+        links paths
         notBefore outcome statusLabel parentId createdAt updatedAt finishedAt
         holder {{ {ACTOR} }}
         notes(validAt: $validAt, first: $first) {{ {_NOTES.fields("withheldCount")} }}
@@ -57,6 +57,7 @@ class ItemSnapshot:
     created_at: datetime
     updated_at: datetime
     finished_at: datetime | None
+    paths: tuple[str, ...] = ()
 
 
 class Snapshots(Session):
@@ -92,6 +93,7 @@ class Snapshots(Session):
             tags=tuple(data["tags"]),
             traits=tuple(data["traits"]),
             links=tuple(data["links"]),
+            paths=tuple(data["paths"]),
             complexity=data["complexity"],
             metadata=data["metadata"],
             not_before=optional_time(data["notBefore"]),

@@ -6,7 +6,7 @@ from typing import Any
 
 from workseal.refusals import Obstacle, found
 from workseal.rules.values import NAME_LENGTH
-from workseal.rules.work import items, notes
+from workseal.rules.work import items, notes, overlaps
 from workseal.text.times import parse_time
 from workseal.text.yaml_fields import Field
 from workseal.text.yaml_tree import cited, plain
@@ -21,6 +21,7 @@ KEYS = (
     "traits",
     "metadata",
     "links",
+    "paths",
     "notBefore",
     "notes",
 )
@@ -41,6 +42,7 @@ def read(entry: Field, lines: dict[str, int]) -> dict[str, Any]:
         "tags": [tag.name(NAME_LENGTH) for tag in entry["tags"].items()],
         "traits": [_name_with_line(trait, lines) for trait in entry["traits"].items()],
         "links": [link.name(items.LINK_LENGTH) for link in entry["links"].items()],
+        "paths": _paths(entry["paths"]),
         "metadata": None if metadata is None else plain(metadata),
         "not_before": _time(entry["notBefore"]),
         "notes": [_note(note, lines) for note in entry["notes"].items()],
@@ -59,6 +61,11 @@ def report(place: Field, *checks: Obstacle | None) -> None:
     """Report the faults that the server's checks found, at this field's line."""
     for fault in found(checks):
         place.faults.add(place.line, fault.message.removesuffix("."), fault.remedy, fault.code)
+
+
+def _paths(place: Field) -> list[str] | None:
+    names = (path.name(overlaps.PATH_LENGTH) for path in place.items())
+    return [name for name in names if name is not None] or None
 
 
 def _note(entry: Field, lines: dict[str, int]) -> dict[str, str | None]:

@@ -86,7 +86,8 @@ def _object(given: Any, path: str) -> Json:
 def _list(given: Any, member: Json, path: str) -> list[Any]:
     if isinstance(given, str) and given.lstrip().startswith(("[", "{")):
         given = _parsed(given, path, "a list")
-    elif isinstance(given, str) and not _name(path).endswith("links"):  # A URL may have commas.
+    elif isinstance(given, str) and not _name(path).endswith(("links", "paths")):
+        # A URL or a glob may have commas.
         given = [each.strip() for each in given.split(",")]
     members = given if isinstance(given, list) else [given]
     read = (value_of(each, member, f"{path}[{index}]") for index, each in enumerate(members))

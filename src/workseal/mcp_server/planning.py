@@ -1,5 +1,6 @@
 """The tools that create and edit items. Their docstrings are what the model reads."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, cast
 
 from pydantic import BaseModel, Field
@@ -9,10 +10,13 @@ from workseal.client.enums import DependencyKind
 from workseal.mcp_server.answers import MAX_ROWS, Effect, Lines, Tools, item_rows
 from workseal.mcp_server.session import Session
 from workseal.render.errors import Failure
-from workseal.render.words import counted, split_names
+from workseal.render.words import counted, split_names, split_paths
 from workseal.render.work import dependency_line
 
-_TAG_FIELDS = ("tags", "remove_tags", "replace_tags")
+_SPLIT: dict[str, Callable[[list[str]], list[str]]] = {
+    **dict.fromkeys(("tags", "remove_tags", "replace_tags"), split_names),
+    **dict.fromkeys(("paths", "remove_paths"), split_paths),
+}
 _CLEARABLE = {"description", "replace_tags"}
 
 
@@ -32,6 +36,7 @@ class Fields(BaseModel):
     tags: list[str] = []
     parent_id: str = ""
     links: list[str] = []
+    paths: list[str] = []
 
     def given(self) -> dict[str, Any]:
         """Return the fields that were given, less the empty ones that a model adds as filler.
@@ -42,7 +47,7 @@ class Fields(BaseModel):
         empty = {name for name, value in fields.items() if value in ("", [])}
         filler = set() if empty <= _CLEARABLE else empty
         return {
-            name: split_names(value) if name in _TAG_FIELDS else value
+            name: _SPLIT[name](value) if name in _SPLIT else value
             for name, value in fields.items()
             if name not in filler
         }
@@ -52,6 +57,7 @@ class Changes(Fields):
     remove_tags: list[str] = []
     replace_tags: list[str] = []
     remove_links: list[str] = []
+    remove_paths: list[str] = []
 
 
 class Planned(Fields):
@@ -64,7 +70,7 @@ class Planned(Fields):
 def create_work_tree(session: Session, items: list[Planned]) -> Lines:
     """Create one item or a whole plan, all or nothing. parent_id and blocked_by take the id of an
     existing item, or the ref of one in this call. Priority 0 is the most urgent, and 2 the
-    default. links are URLs or outside ids."""
+    default. links are URLs or outside ids, and paths the files or globs that it will change."""
     if untitled := [index for index, item in enumerate(items) if not item.title]:
         raise Failure(f"items[{untitled[0]}] needs a title.")
     created = session.client.create_items(cast(NewItem, item.given()) for item in items)
@@ -75,9 +81,10 @@ def create_work_tree(session: Session, items: list[Planned]) -> Lines:
 
 
 def manage_items(session: Session, item_id: str, changes: Changes) -> Lines:
-    """Edit an item. A field that is left out stays, and tags and links are added to those that
-    it has."""
+    """Edit an item. A field that is left out stays, and tags, links and paths are added to those
+    that it has."""
     renamed = {"links": "add_links", "tags": "add_tags", "replace_tags": "tags"}
+    renamed["paths"] = "add_paths"
     patch = {renamed.get(name, name): value for name, value in changes.given().items()}
     yield from item_rows([session.client.update_item(item_id, **patch)])
 

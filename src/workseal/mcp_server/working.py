@@ -27,7 +27,7 @@ from workseal.mcp_server.session import Session
 from workseal.render.errors import Failure
 from workseal.render.fleet import delivery_lines, inbox_lines, message_heading, orchestrated_lines
 from workseal.render.words import counted
-from workseal.render.work import moved_lines
+from workseal.render.work import moved_lines, overlap_warning
 from workseal.repository import submitting
 
 _UNREAD_PAGE_SIZE = 3  # An inbox note is shown whole, and may have 8 KiB.
@@ -75,6 +75,7 @@ def claim_item(
         yield f"Claimed {claim.item_id}."
         if others := [each for each in session.kept_ids() if each != claim.item_id]:
             yield f"This session also holds {', '.join(others)}."
+    yield from overlap_warning(session.client, claim)
     yield from briefing_lines(session.client, claim.item_id)
 
 

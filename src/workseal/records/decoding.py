@@ -49,6 +49,7 @@ _ITEM_FIELDS: dict[str, Callable[[Any], Any]] = {
     "outcome": Outcome,
     "queue": Queue,
     "merge_status": MergeStatus,
+    "paths": tuple,
     **dict.fromkeys(("tags", "traits", "workers", "waiting_for", "leased", "closed_gates"), tuple),
     **dict.fromkeys(("created_at", "updated_at", "queued_at", "finished_at", "not_before"), time),
     **dict.fromkeys(("available_from", "held_until"), time),

@@ -21,6 +21,7 @@ from workseal.text import search
 # Bookkeeping that is not stored while it is empty or zero. Neo4j's cost of writing a node grows
 # with the square of its properties.
 _SPARSE = (
+    "paths",
     "workers",
     "submitted_seq",
     "round_seq",

@@ -1,6 +1,7 @@
 """Numbers, times, enums and lists of names, as people write them."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 
 from workseal.text.quoting import QUOTE
@@ -17,6 +18,12 @@ def timestamp(time: datetime) -> str:
 def enum_word(kind: str) -> str:
     """Turn a value such as `RELATES_TO` into `relates-to`."""
     return kind.lower().replace("_", "-")
+
+
+def split_paths(values: Sequence[str]) -> list[str]:
+    """Split at commas, but not at those in a glob's braces."""
+    parts = (part for value in values for part in re.split(r",(?![^{}]*\})", value))
+    return [part for part in parts if part.strip()] or list(values)
 
 
 def split_names(values: Iterable[str]) -> list[str]:

@@ -6,12 +6,14 @@ from itertools import zip_longest
 from workseal.client import (
     Advance,
     Claim,
+    Client,
     Dependency,
     Edge,
     Gate,
     Item,
     Lease,
     Note,
+    Overlap,
     PlainItem,
 )
 from workseal.render.errors import obstacle_lines
@@ -125,3 +127,16 @@ def moved_lines(made: list[Advance]) -> Iterator[str]:
 
 def _distinct(items: Iterable[Item]) -> list[Item]:
     return list({item.id: item for item in items}.values())
+
+
+def overlap_lines(overlaps: Iterable[Overlap]) -> Iterator[str]:
+    for each in overlaps:
+        state = "has not landed" if each.is_submitted else "is being worked on"
+        paths = ", ".join(each.paths)
+        yield f"Its paths overlap with {each.item_id}, which {state}  {QUOTE}{paths}"
+
+
+def overlap_warning(client: Client, claim: Claim) -> Iterator[str]:
+    """It asks the server only for an item that has paths, and that isn't claimed for review."""
+    if claim.item and claim.item.paths and claim.item.role != "REVIEW":
+        yield from (f"Warning: {line}" for line in overlap_lines(client.overlaps(claim.item_id)))

@@ -82,6 +82,8 @@ def test_a_page_comes_in_order_from_its_index(plan, name):
         ("landings/page", "Landing(workspace, state)"),
         ("attempts/spending", "Attempt(workspace, until)"),
         ("attempts/recent", "Attempt(workspace, is_open)"),
+        ("items/pending", "Item(workspace, holder_id)"),
+        ("digest/period", "Event(workspace, seq)"),
         ("needs/paused", "Item(workspace, role, number)"),
         ("needs/waiting", "Gate(workspace, before)"),
         ("impact/code", "Submission(workspace, state)"),

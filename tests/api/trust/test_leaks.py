@@ -91,6 +91,7 @@ ARGUMENTS = {
     "Query.submissions": ['commit: "$CHECKED_COMMIT"', 'commit: "$TIP"'],
     "Query.landings": ["", "state: FINISHED"],
     "Query.attempt": ['id: "$ATTEMPT"', 'id: "$STOLEN_ATTEMPT"'],
+    "Query.digest": ["first: 40"],
     "Query.attempts": ["", 'itemId: "q-tried"', 'since: "2020-01-01T00:00:00Z"'],
     "Subscription.events": ["afterSeq: 0"],
     "Subscription.inbox": ['itemId: "v"'],
@@ -255,6 +256,7 @@ LEFT_OUT = {
     "Mutation.returnSubmission": {"detail", "files"},
     "Mutation.beginLanding": {"flakyTests"},
     **{f"Query.{name}": {"trust"} for name in ("attempt", "needs")},
+    "Query.digest": {"trust", "since"},
     "Query.attempts": {"trust", "isOpen", "runner"},
     "Query.spending": {"since"},
     "Mutation.beginAttempt": {"provider", "model", "commit", "ttlSeconds"}

@@ -9,7 +9,7 @@ from workseal.engine.change import Change
 from workseal.engine.code.steps import host_of, judged_situation
 from workseal.engine.command import Command
 from workseal.engine.fleet.assignments import assign, claim_for
-from workseal.engine.fleet.limits import counted_since_grant, require_budget
+from workseal.engine.fleet.limits import counted_since_grant, require_budget, require_free_paths
 from workseal.engine.fleet.roster import agent_called
 from workseal.engine.prefetch import Load, Wanted, want, want_actors
 from workseal.engine.situations import claimant_situation, situation_of
@@ -70,6 +70,8 @@ class BeginAttempt(Command[str]):
         counted = await counted_since_grant(state, item.id, self.role)
         require(limits.exhausted(item.id, self.role, counted, self.limits))
         await require_budget(state, self.limits)
+        if self.role is AttemptRole.WORKER:
+            await require_free_paths(change, item)
         await self._claim(change, agent)
 
         facts = {

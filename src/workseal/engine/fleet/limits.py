@@ -1,5 +1,6 @@
-"""Counts what the limits on attempts and on spending are measured against."""
+"""Counts what the limits on attempts, spending and paths are measured against."""
 
+from workseal.engine.change import Change
 from workseal.engine.code.steps import witness_for
 from workseal.engine.working_set import WorkingSet
 from workseal.records.kinds import ATTEMPTS_BY_ITEM
@@ -8,6 +9,9 @@ from workseal.rules.fleet import limits
 from workseal.rules.fleet.attempts import AttemptRole
 from workseal.rules.fleet.limits import BUDGET_PERIOD, Limits, Spending
 from workseal.rules.trust.actors import ActorKind
+from workseal.rules.trust.attribution import Trust
+from workseal.rules.work import overlaps
+from workseal.rules.work.items import Item
 
 
 async def counted_since_grant(state: WorkingSet, item_id: str, role: AttemptRole) -> int:
@@ -24,6 +28,20 @@ async def require_budget(state: WorkingSet, given: Limits) -> None:
         since = (state.now - BUDGET_PERIOD).isoformat()
         [row] = await state.storage.rows("attempts/spending", since=since, scope=None)
         require(limits.budget_spent(Spending(**row), given))
+
+
+async def require_free_paths(change: Change, item: Item) -> None:
+    """Work outside the caller's scope is in the way too, since there is one repository."""
+    if not item.paths:
+        return
+    state = change.state
+    await state.storage.flush()
+    view = {"scope": None, "trust": Trust.VERIFIED, "now": state.now.isoformat()}
+    rows = await state.storage.rows("items/pending", **view)
+    own = {item.id, *(above.id for above in state.ancestors(item))}
+    others = (overlaps.Pending(**row) for row in rows if row["item_id"] not in own)
+    found = overlaps.overlaps(item.paths, others)
+    require(overlaps.paths_overlap(item.id, found, may_name=change.caller.scope is None))
 
 
 async def _last_grant(state: WorkingSet, item_id: str, after: int) -> int:

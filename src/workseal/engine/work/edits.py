@@ -72,7 +72,7 @@ class UpdateItem(Command[None]):
             await state.load(want(Load.TEXT, item.id))
             text = state.texts[item.id]
         require(amendments.metadata_has_no_keys(item, text.metadata, patch))
-        present = {"tags": item.tags, "traits": item.traits}
+        present = {"tags": item.tags, "traits": item.traits, "paths": item.paths}
         present |= {"links": text.links, "metadata": text.metadata}
         fields = amendments.as_replacements(present, patch)
         grown = {name: value for name, value in fields.items() if value is not patch.get(name)}

@@ -15,8 +15,10 @@ from workseal.rules.events import Event, EventKind
 from workseal.rules.work.edits import AUTHORED
 from workseal.rules.work.items import EDITABLE, Item, ItemText
 
+_LISTS = ("tags", "traits", "paths")
 _LONG = frozenset(field.name for field in fields_of(ItemText))
 _TEXT = _LONG | {"title", "add_metadata", "remove_metadata", "add_links", "remove_links"}
+_TEXT |= {"paths", "add_paths", "remove_paths"}
 
 _logged_name = cache(to_camel)
 
@@ -77,7 +79,7 @@ def put_back(state: WorkingSet, item_id: str, number: int, fields: Mapping[str, 
 def _split(fields: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     """The fields of the `Item`, and those of its `ItemText`."""
     short = {name: value for name, value in fields.items() if name not in _LONG}
-    short |= {name: tuple(short[name] or ()) for name in ("tags", "traits") if name in short}
+    short |= {name: tuple(short[name] or ()) for name in _LISTS if name in short}
     long = {name: value for name, value in fields.items() if name in _LONG}
     return short, long | ({"links": tuple(long["links"] or ())} if "links" in long else {})
 

@@ -130,7 +130,9 @@ class BriefingBuilder:
         header = f"{item.id} · {item.outcome or item.role} · priority {item.priority}"
         long = records.text
         links = long.links and f"Links, which any worker may add: {' '.join(long.links)}"
-        text = "\n".join(filter(None, (item.title, long.summary, long.description, links or None)))
+        paths = item.paths and f"Its paths, which its holder may edit: {', '.join(item.paths)}"
+        parts = (item.title, long.summary, long.description, links or None, paths or None)
+        text = "\n".join(filter(None, parts))
         return Entry(section, f"{header} · {self._by(item.attribution)}", text, rank)
 
     def _workplace(self) -> Iterator[Entry]:

@@ -43,6 +43,7 @@ class ImportedItem:
     status_label: str | None = None
     paused_from: Role | None = None
     links: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()  # No tool's file has these yet.
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,10 +16,10 @@ from workseal.text.quoting import harmless, quoted
 PLACEHOLDER = "[redacted]"
 
 _RECOGNISED_BY = 60  # Characters.
-_LINKS = ("links", "addLinks", "removeLinks")
+_LISTS = ("links", "addLinks", "removeLinks", "paths", "addPaths", "removePaths")
 # Where an event's text also holds what the rules read, only these fields of it can go.
 _ONLY = {
-    "item": ("title", "summary", "description", "metadata", "addMetadata", *_LINKS),
+    "item": ("title", "summary", "description", "metadata", "addMetadata", *_LISTS),
     "agent": (
         "playbook",
         "playbookId",
@@ -62,9 +62,10 @@ def pieces(event: Event) -> list[Piece]:
             found += _nested((name,), value, owner="")
         elif family == "item" and name in _METADATA and isinstance(value, dict):
             found += [_piece((name, key), "metadata", inner) for key, inner in value.items()]
-        elif family == "item" and name in _LINKS:
-            links = ((n, link) for n, link in enumerate(value or ()) if link != PLACEHOLDER)
-            found += [Piece((name, n), ("links", "", orjson.dumps(link))) for n, link in links]
+        elif family == "item" and name in _LISTS:
+            whose = name[-5:].lower()  # The same for a list, and for what is added or removed.
+            entries = ((n, entry) for n, entry in enumerate(value or ()) if entry != PLACEHOLDER)
+            found += [Piece((name, n), (whose, "", orjson.dumps(entry))) for n, entry in entries]
         elif value not in (None, PLACEHOLDER):
             found.append(_piece((name,), "", value))
     return found

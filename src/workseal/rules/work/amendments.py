@@ -6,8 +6,9 @@ from typing import Any
 from workseal.refusals import Obstacle, invalid
 from workseal.rules import values
 from workseal.rules.work.items import Item, check_links, check_names
+from workseal.rules.work.overlaps import check_paths
 
-_LISTS = {"tags": check_names, "traits": check_names, "links": check_links}
+_LISTS = {"tags": check_names, "traits": check_names, "links": check_links, "paths": check_paths}
 AMENDMENTS = frozenset(
     f"{verb}_{name}" for verb in ("add", "remove") for name in (*_LISTS, "metadata")
 )
@@ -46,7 +47,7 @@ def metadata_has_no_keys(item: Item, metadata: Any, patch: Mapping[str, Any]) ->
 def as_replacements(present: Mapping[str, Any], patch: Mapping[str, Any]) -> dict[str, Any]:
     """The patch with whole new values alone. Replacing comes first, then removing, then adding.
 
-    `present` has the item's tags, traits, links and metadata.
+    `present` has the item's tags, traits, links, paths and metadata.
     """
     fields = {name: value for name, value in patch.items() if name not in AMENDMENTS}
     for name in _LISTS:

@@ -7,7 +7,7 @@ from typing import Any
 from workseal.refusals import Code, Obstacle
 from workseal.rules.config.model import Config
 from workseal.rules.trust.actors import Access, Actor, needs
-from workseal.rules.work.items import Item
+from workseal.rules.work.items import Item, holds
 
 # The fields that an item's attribution vouches for.
 AUTHORED = frozenset({"title", "summary", "description"})
@@ -18,8 +18,10 @@ def edit_obstacles(
 ) -> list[Obstacle | None]:
     """`changes` holds only the fields whose value differs."""
     rewrites = not AUTHORED.isdisjoint(changes)
+    is_own = item.created_by in editor.acts_as or holds(editor, item, now)
     guarded = {
         "Editing the text of another's item": rewrites and item.created_by not in editor.acts_as,
+        "Changing the paths of another's item": "paths" in changes and not is_own,
         "Moving an item": "parent_id" in changes,
         "Changing an item's type": "type" in changes,
         "Changing an item's traits": "traits" in changes,

@@ -12,6 +12,7 @@ from workseal.rules import values
 from workseal.rules.trust.actors import Actor
 from workseal.rules.trust.attribution import Attribution
 from workseal.rules.work.claims import Claim
+from workseal.rules.work.overlaps import check_paths
 from workseal.rules.work.roles import Outcome, Role
 
 TITLE_LENGTH = 500
@@ -28,6 +29,7 @@ EDITABLE: Mapping[str, Any] = {
     "description": None,
     "metadata": None,
     "links": (),
+    "paths": (),
     "type": None,
     "priority": 2,
     "complexity": None,
@@ -75,6 +77,7 @@ class Item(NamedTuple):
     priority: int = 2
     tags: tuple[str, ...] = ()
     traits: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()
     complexity: int | None = None
     not_before: datetime | None = None
     origin: str | None = None
@@ -170,6 +173,7 @@ def check_fields(at: str, fields: Mapping[str, Any]) -> list[Obstacle | None]:
         check_names(f"{at}tags", fields.get("tags") or ()),
         check_names(f"{at}traits", fields.get("traits") or ()),
         check_links(f"{at}links", fields.get("links") or ()),
+        check_paths(f"{at}paths", fields.get("paths") or ()),
     ]
 
 

@@ -37,6 +37,7 @@ class Snapshot:
     description: str | None
     metadata: Any
     links: Sequence[str]
+    paths: Sequence[str]
     type: str | None
     priority: int
     complexity: int | None
@@ -77,7 +78,7 @@ def snapshot(
         return None
     writes = _writes_that_stood(history, shown)
     fields = fields_from(writes)
-    fields |= {name: fields[name] or () for name in ("tags", "traits", "links")}
+    fields |= {name: fields[name] or () for name in ("tags", "traits", "links", "paths")}
     at, shown_seqs = at or now, {event.seq for event in shown}
     return Snapshot(
         id=created.item_id or "",
