@@ -1,11 +1,12 @@
 """What happened in a period."""
 
 from datetime import datetime
+from typing import Any
 
 from workseal.graph.read import code, lookups
 from workseal.rules.code import submissions
 from workseal.rules.code.submissions import ReturnReason
-from workseal.rules.fleet.digests import DigestKind, Entry
+from workseal.rules.fleet.digests import MOST_ENTRIES, DigestKind, Entry
 from workseal.rules.work import items
 from workseal.schema import refs
 from workseal.schema.attempts import Spending
@@ -47,13 +48,18 @@ class DigestPart:
     withheld_count: int = doc("How many the trust level hid.")
 
 
+def _part(description: str) -> Any:
+    """It is priced at its largest, since `first` is given to the field above."""
+    return doc(description, metadata={"nodes": MOST_ENTRIES})
+
+
 @output
 class Digest:
     """What happened in a period. An item that has since been deleted counts only in `spending`."""
 
     since: datetime = doc("When the period began.")
-    landed: DigestPart = doc("The submissions that landed.")
-    finished: DigestPart = doc("The items that were completed with no landing.")
-    returned: DigestPart = doc("Each time that an item came back from REVIEW.")
-    learnt: DigestPart = doc("Notes that are still current, handoffs and inbox advice.")
+    landed: DigestPart = _part("The submissions that landed.")
+    finished: DigestPart = _part("The items that were completed with no landing.")
+    returned: DigestPart = _part("Each time that an item came back from REVIEW.")
+    learnt: DigestPart = _part("Notes that are still current, handoffs and inbox advice.")
     spending: Spending = doc("Of the attempts that were open at any time in the period.")

@@ -123,7 +123,7 @@ class Paths:
         if is_leaf_type(kind):
             return Step(name, call, gives="")
         step = Step(name, call, kind.name)
-        is_page = kind.name.endswith("Connection")
+        is_page = kind.name.endswith(("Connection", "DigestPart"))
         source = above[-1] if short == "nodes" else name  # Rows count for the field of their page.
         reach -= not is_page
         if kind.name == "Item" and reach < inf:

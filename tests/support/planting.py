@@ -229,6 +229,8 @@ _THIEFS_CODE = """
     envelopes: [$STOLEN_PASS], flakyTests: ["plantedstolenflaky"]) { id }
 """
 _THIEFS_RUN = """
+  d: createItem(input: {id: "q-done", title: "plantedstolenitem"}) { id }
+  advanceItem(id: "q-done", trigger: COMPLETE, summary: "plantedstolensummary") { item { id } }
   createItem(input: {id: "q-paused", title: "plantedstolenitem"}) { id }
   claimItem(id: "q-paused") { itemId }
   askQuestion(itemId: "q-paused", question: "plantedstolenquestion") { item { id } }

@@ -1,13 +1,13 @@
 """`add`, `edit`, `delete` and `undelete`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import Any
 
 import click
 
 from workseal.cli import options
-from workseal.cli.invocation import Invocation, stacked, with_invocation
+from workseal.cli.invocation import Function, Invocation, stacked, with_invocation
 from workseal.cli.options import json_value, names_option
 from workseal.cli.reasons import if_held_back
 from workseal.cli.texts import LONG_TEXT
@@ -43,7 +43,7 @@ _CLEARABLE = {
 }
 
 
-def _paths_option(flag: str, name: str, help: str) -> Any:
+def _paths_option(flag: str, name: str, help: str) -> Callable[[Function], Function]:
     def split(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(split_paths(values))
 

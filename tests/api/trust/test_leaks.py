@@ -270,6 +270,7 @@ ALWAYS_VERIFIED = {
     "Note.supersedes",  # Unverified notes supersede nothing and are never superseded.
     "Note.supersededBy",
     *("Dependency.attribution", "Gate.passes", "Plan.attribution", "Review.attribution"),
+    "Digest.landed",  # Its entries have no text of their own.
     "Cascade.item",  # No cascade reaches an unverified item.
     "Query.reviewQueue",  # It is read as VERIFIED, whatever the workspace's default.
     "Mutation.passGate",  # A withdrawn gate can't be passed.

@@ -11,6 +11,7 @@ from workseal.rules.trust.attribution import Attribution
 from workseal.rules.work.notes import Note
 
 DEFAULT_PERIOD = timedelta(hours=12)
+MOST_ENTRIES = 200  # In each part.
 TEXT_LENGTH = 1_000
 
 
