@@ -11,8 +11,10 @@ from typing import Any
 import orjson
 
 from workseal.graph.database import Transaction
-from workseal.records import encoding
-from workseal.records.rows import maybe
+from workseal.records import encoding, indexing
+from workseal.records.indexing import Kind
+from workseal.records.rows import Row, maybe
+from workseal.rules.work.items import ItemText
 
 Step = Callable[[Transaction, str, Any], Awaitable[Any]]
 
@@ -56,5 +58,35 @@ async def _events(transaction: Transaction, name: str, after: int | None) -> int
     return events[-1]["seq"] if events else None
 
 
+async def _item_words(transaction: Transaction, name: str, after: str | None) -> str | None:
+    def words(row: Row) -> Row:
+        text = ItemText(row["summary"], row["description"], links=tuple(row["links"] or ()))
+        return indexing.of_item(name, row["id"], row["title"], row["tags"] or (), text)
+
+    return await _index(transaction, name, after, "backfills/read_item_texts", Kind.ITEM, words)
+
+
+async def _note_words(transaction: Transaction, name: str, after: str | None) -> str | None:
+    def words(row: Row) -> Row:
+        return indexing.of_note(name, row["body"])
+
+    return await _index(transaction, name, after, "backfills/read_note_texts", Kind.NOTE, words)
+
+
+async def _index(
+    transaction: Transaction,
+    name: str,
+    after: str | None,
+    query: str,
+    kind: Kind,
+    words: Callable[[Row], Row],
+) -> str | None:
+    page = {"after": after or "", "limit": PAGE, "size": PAGE_BYTES // 4}
+    records = await transaction.rows(query, workspace=name, **page)
+    rows = [{"id": record["id"], "properties": words(record)} for record in records]
+    await transaction.rows("backfills/write_words", workspace=name, kind=kind, rows=rows)
+    return rows[-1]["id"] if rows else None
+
+
 # By the format that they lead to, in the order in which they run.
-STEPS: dict[int, tuple[Step, ...]] = {4: (_items, _waits, _events)}
+STEPS: dict[int, tuple[Step, ...]] = {4: (_items, _waits, _events), 7: (_item_words, _note_words)}

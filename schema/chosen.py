@@ -24,7 +24,7 @@ class Chosen(Connection[Item]):
     ) -> None:
         listing = Listing(lookups.ITEM.query, lookups.ITEM.query, decoding.item, order=kind)
         super().__init__(reader, listing, None, first, after)
-        self._places = places
+        self._kind, self._places = kind, places
 
     async def page(self) -> Page[Item]:
         start = bisect_right(self._places, self._after, key=lambda place: place[:1])
@@ -32,7 +32,7 @@ class Chosen(Connection[Item]):
         return Page(
             nodes=await self._reader.all_shown(lookups.ITEM, (item_id for _, item_id in shown)),
             has_next_page=start + len(shown) < len(self._places),
-            end_cursor=cursors.encode(self._listing.order, [shown[-1][0]]) if shown else None,
+            end_cursor=cursors.encode(self._kind, [shown[-1][0]]) if shown else None,
             items=[],
         )
 

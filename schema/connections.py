@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any, Generic, TypeVar
 
 from workseal.graph.read import lookups
-from workseal.graph.read.pages import Counts, Listing, Owner, Page
+from workseal.graph.read.pages import Counts, Listing, Owner, Page, Paged
 from workseal.refusals import Refusal, invalid, too_large
 from workseal.schema.declare import doc, field, output
 from workseal.schema.readers import Reader
@@ -19,7 +19,7 @@ class Connection(Generic[T]):
     def __init__(
         self,
         reader: Reader,
-        listing: Listing[T],
+        listing: Paged[T],
         owner: Owner,
         first: int | None,
         after: str | None,
@@ -39,6 +39,7 @@ class Connection(Generic[T]):
     async def read_with_owner(self, query: str) -> None:
         """Read the first page and the item that owns it together, before either is asked for."""
         reader, owner = self._reader, self._owner or ""
+        assert isinstance(self._listing, Listing)
         if found := await self._listing.with_item(reader.view, query, owner, self._first):
             item, page = found
             reader.know(lookups.ITEM, {each.id: each for each in (item, *page.items)})

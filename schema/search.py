@@ -24,3 +24,22 @@ class SearchHit:
 
 
 SearchConnection = connection_type("SearchConnection", SearchHit, "A page of search hits.")
+
+
+@output
+class SimilarHit:
+    """An item that is like the text, by its own words or by those of one of its notes."""
+
+    item: refs.Item = doc("The item that matched, or that the note is on.")
+    note: refs.Note | None = doc("Set when a note was the item's best match.")
+    snippet: str = doc("Plain text around the first word in common.")
+    score: float = doc("Higher is better. Comparable only within one answer.")
+    coverage: float = doc(
+        "The share of the text's words that it holds, from 0 to 1. Rare words count for more."
+    )
+    is_likely_duplicate: bool = doc(
+        "Whether the item probably says the same as the text, whose first line is its title."
+    )
+
+
+SimilarConnection = connection_type("SimilarConnection", SimilarHit, "A page of similar items.")

@@ -7,7 +7,7 @@ from datetime import datetime
 from workseal.graph.read.filtered_pages import FilteredListing
 from workseal.graph.read.pages import Listing, LogOrder, RankedListing, TreeListing, TwoWayListing
 from workseal.graph.read.walks import WalkListing
-from workseal.records import decoding, encoding
+from workseal.records import decoding, indexing
 from workseal.records.kinds import AGENTS, CLAIMS, LEASES
 from workseal.records.rows import Row, maybe
 from workseal.rules.config.model import Config
@@ -20,7 +20,7 @@ from workseal.rules.work.claims import Claim
 from workseal.rules.work.dependencies import Dependency, DependencyKind
 from workseal.rules.work.evaluator import needs_no_more_from
 from workseal.rules.work.filters import ItemFilter
-from workseal.rules.work.items import Item, ItemOrder, Queue
+from workseal.rules.work.items import Item, ItemOrder, Queue, is_id
 from workseal.rules.work.leases import Lease
 from workseal.rules.work.notes import Note
 from workseal.rules.work.obstacles import not_independent
@@ -54,7 +54,7 @@ class Hit:
 
     @property
     def snippet(self) -> str:
-        return words.snippet("\n".join(filter(None, self.texts)), self.wanted)
+        return words.snippet("\n".join(filter(None, self.texts)), words.stems_in(self.wanted))
 
 
 def _given(**arguments: Hashable) -> tuple[tuple[str, Hashable], ...]:
@@ -260,5 +260,7 @@ def search(workspace: str, text: str, wanted: ItemFilter | None) -> Listing[Hit]
         note = maybe(decoding.note, row["note"])
         return Hit(row["item_id"], note, row["score"], row["texts"], text)
 
-    query = f"+realm:{encoding.realm(workspace)}^0 {words.query(text)}"
+    query = f"+realm:{indexing.realm(workspace)}^0 {words.query(text)}"
+    if is_id(text.strip()):  # The item of that id comes before those that mention it.
+        query += f' realm:"id={text.strip()}"^100'
     return RankedListing("search/page", "search/count", hit, (), _given(query=query, filter=wanted))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, is_dataclass, replace
 from enum import StrEnum
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, Protocol, Self, TypeVar
 
 from workseal.graph import queries
 from workseal.graph.read import cursors
@@ -32,6 +32,18 @@ class Page(Generic[T]):
 class Counts:
     total: int = 0
     withheld: int = 0
+
+
+class Paged(Hashable, Protocol[T]):
+    """What a connection asks of a list."""
+
+    def place(self, cursor: str | None) -> Place: ...
+
+    async def pages(
+        self, view: View, owners: Sequence[Owner], first: int, after: Place
+    ) -> list[Page[T]]: ...
+
+    async def counts(self, view: View, owners: Sequence[Owner]) -> list[Counts]: ...
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,7 @@ label add a x; label remove a x"""
 # Any worker may run them, and they write nothing.
 OPEN_TO_WORKERS = """\
 ready; show a; why a; brief a; inbox a; plan show idea; list; tree; blocked; stalled; lease list
+similar a
 lease history; search a; log; watch --after-seq 0 -n 1; whoami; insight; graph; cypher; agent list
 state show a; state snapshot a; reviews; impact builder --since 1; actor list; workspace show
 config; schema; connect; trace HEAD; envelopes a; count; notes; workspace list

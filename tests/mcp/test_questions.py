@@ -84,3 +84,19 @@ def test_a_wait_that_the_client_gave_up_leaves_no_claim(owner, home, workspace, 
 
     assert [claim.end for claim in owner.claims_on("a")] == ["RELEASED"]
     session.close()
+
+
+def test_an_agent_finds_similar_items_and_hears_of_likely_duplicates(session, owner):
+    owner.create_item("Round prices to cents", id="prices")
+    call = session()
+
+    offered = call("query_items", query="how do we round money").splitlines()
+    assert offered[:2] == ["Showing 0 of 0 results.", "Nothing has every word. These are similar:"]
+    assert offered[2].startswith("prices")
+    assert call("query_items", similar="how do we round money").startswith("prices")
+    call("query_items", similar="round", query="money", is_error=True)
+
+    twins = [{"title": "Show prices"}] * 2
+    assert "duplicate" not in call("create_work_tree", items=twins)
+    again = call("create_work_tree", items=[{"title": "Rounding the prices to a cent"}])
+    assert "may be a duplicate of:\n  prices" in again

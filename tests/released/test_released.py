@@ -199,6 +199,20 @@ class TestInSmallPages:
         assert check() == ([], [])
 
 
+def test_format_1_is_searchable_in_the_new_ways(connect, operator_key, database, bolt):
+    copy = restored(RELEASED / "format-1", connect, operator_key)
+    name = load(RELEASED / "format-1", bolt)
+    migrated = connect(key=operator_key, workspace=name)
+    assert not migrated.search("cafe")
+
+    upgrade(database, bolt, 1)
+
+    for client in (migrated, copy):
+        assert "w-2" in [hit.item.id for hit in client.search("cafe")]
+        assert client.search("w-7").nodes[0].item.id == "w-7"
+        assert client.similar("who will fix our carts?").nodes[0].item.id == "w-7"
+
+
 def test_what_format_1_deleted_stays_gone(connect, operator_key):
     client = restored(RELEASED / "format-1", connect, operator_key)
     deleted, *_ = client.events(kinds=["item.deleted"])

@@ -21,6 +21,7 @@ MAY_DIFFER = {"Workspace.name", "TaskState.snapshot", "SearchHit.score"}  # Two 
 NEED_AN_ID = {"Query.item", "Query.actor", "Query.agent", "Query.channel"}  # Lists lead to them.
 NEED_AN_ID |= {"Query.note", "Query.subgraph", "Query.path", "Query.attempt"}
 MAY_DIFFER |= {"Query.enrolments", "Query.memberships", "Actor.revocations"}  # So do these.
+MAY_DIFFER |= {"SimilarHit.score"}  # It follows the index, which all workspaces share.
 LEFT_OUT = MAY_DIFFER | NEED_AN_ID | {"Query.cypher"}
 # `items` gives all that an item has, so other lists of them need not. Messages lie further down.
 DEPTHS = {f"Query.{name}": 0 for name in ("ready", "blocked", "stalled", "gated", "reviewQueue")}
@@ -56,5 +57,6 @@ def answers(client):
         for root in selection(TYPES.query_type, 2, trust)
     ]
     for answer in found:  # The order of hits follows their scores.
-        answer.get("search", {}).get("nodes", []).sort(key=json.dumps)
+        for name in ("search", "similar"):
+            answer.get(name, {}).get("nodes", []).sort(key=json.dumps)
     return found

@@ -10,6 +10,7 @@ from workseal.cli import options
 from workseal.cli.invocation import Function, Invocation, stacked, with_invocation
 from workseal.cli.options import json_value, names_option
 from workseal.cli.reasons import if_held_back
+from workseal.cli.search import mention_duplicates
 from workseal.cli.texts import LONG_TEXT
 from workseal.client import Deletion
 from workseal.render.words import split_paths
@@ -80,6 +81,7 @@ def add(call: Invocation, /, title: str, **fields: Any) -> None:
     client = call.author_client()
     item = client.create_item(title, **given_only(fields))
     call.answer(item, chain(item_lines([item]), if_held_back(client, item)))
+    mention_duplicates(call, client, item)
 
 
 @click.command()

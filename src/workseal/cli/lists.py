@@ -1,4 +1,4 @@
-"""`ready`, `list`, `count`, `blocked`, `stalled` and `search`."""
+"""`ready`, `list`, `count`, `blocked` and `stalled`."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -10,9 +10,8 @@ from workseal.cli.invocation import Invocation, with_invocation
 from workseal.cli.options import choice, choices_option, paging, paging_options, trust_option
 from workseal.cli.output import footer_lines
 from workseal.cli.reasons import reasons_of, say_why_none_is_ready
-from workseal.client import Item, ItemCount, ItemFilter, Page, SearchHit
+from workseal.client import Item, ItemCount, ItemFilter, Page
 from workseal.client.enums import Grouping, ItemOrder, Trust
-from workseal.render.trust import author
 from workseal.render.words import enum_word
 from workseal.render.work import item_lines
 from workseal.text.quoting import QUOTE
@@ -83,27 +82,6 @@ def stalled(call: Invocation, /, **options: Any) -> None:
 def _answer(call: Invocation, page: Page[Item], *, if_empty: str) -> None:
     footer = footer_lines(page, "item", if_empty=if_empty)
     call.answer(page, [*item_lines(page.nodes), *footer])
-
-
-@click.command()
-@click.argument("words", nargs=-1, required=True)
-@filter_options
-@paging_options
-@with_invocation
-def search(call: Invocation, /, words: tuple[str, ...], **options: Any) -> None:
-    """Find items and notes that contain every word."""
-    page = call.client().search(" ".join(words), item_filter(options), **paging(options))
-    lines = [line for hit in page.nodes for line in _hit_lines(hit)]
-    call.answer(page, [*lines, *footer_lines(page, "result", if_empty="Nothing found.")])
-
-
-def _hit_lines(hit: SearchHit) -> Iterator[str]:
-    yield from item_lines([hit.item])
-    snippet = " ".join(hit.snippet.split())
-    if hit.note:
-        yield f"  note by {author(hit.note.attribution)}  {QUOTE}{snippet}"
-    elif snippet != hit.item.title:
-        yield f"  {QUOTE}{snippet}"
 
 
 @click.command()

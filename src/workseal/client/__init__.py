@@ -56,7 +56,7 @@ from workseal.client.pages import Page
 from workseal.client.reasons import Reasons
 from workseal.client.redaction import Redaction
 from workseal.client.revocation import Impact, Revocation
-from workseal.client.search import SearchHit
+from workseal.client.search import SearchHit, SimilarHit
 from workseal.client.snapshots import ItemSnapshot
 from workseal.client.stashes import Plan
 from workseal.client.task_states import (
@@ -157,6 +157,7 @@ __all__ = [
     "RunnerProblem",
     "SearchHit",
     "SetupError",
+    "SimilarHit",
     "Skipped",
     "Source",
     "Spending",

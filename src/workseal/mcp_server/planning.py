@@ -7,9 +7,10 @@ from pydantic import BaseModel, Field
 
 from workseal.client import NewItem
 from workseal.client.enums import DependencyKind
-from workseal.mcp_server.answers import MAX_ROWS, Effect, Lines, Tools, item_rows
+from workseal.mcp_server.answers import MAX_ROWS, Effect, Lines, Tools, first_rows, item_rows
 from workseal.mcp_server.session import Session
 from workseal.render.errors import Failure
+from workseal.render.search import duplicate_lines
 from workseal.render.words import counted, split_names, split_paths
 from workseal.render.work import dependency_line
 
@@ -78,6 +79,7 @@ def create_work_tree(session: Session, items: list[Planned]) -> Lines:
     yield from item_rows(created[:MAX_ROWS])
     if rest := created[MAX_ROWS:]:
         yield f"The ids of the rest: {' '.join(item.id for item in rest)}"
+    yield from first_rows([*duplicate_lines(session.client, created)], "Others may repeat too.")
 
 
 def manage_items(session: Session, item_id: str, changes: Changes) -> Lines:

@@ -1,11 +1,12 @@
 """The tools that change nothing. Their docstrings are what the model reads."""
 
 import json
+from collections.abc import Sequence
 from typing import Any, cast, get_args
 
 from graphql import GraphQLError, OperationDefinitionNode, OperationType, parse
 
-from workseal.client import ItemFilter
+from workseal.client import ItemFilter, SearchHit
 from workseal.client.enums import MergeStatus, Outcome, Role, Way
 from workseal.client.pages import TrustedPaging
 from workseal.client.wire import Json, api_name
@@ -24,6 +25,7 @@ from workseal.mcp_server.answers import (
 from workseal.mcp_server.arguments import value_of
 from workseal.mcp_server.session import Session
 from workseal.render.errors import Failure
+from workseal.render.search import NEAREST, by_item, nearest
 from workseal.render.trust import author
 from workseal.render.words import counted, split_names
 from workseal.render.work import edge_line, note_heading, path_lines
@@ -87,6 +89,7 @@ def get_next_item(
 def query_items(
     session: Session,
     query: str = "",
+    similar: str = "",
     role: Role | None = None,
     under: str = "",
     tag: str = "",
@@ -100,11 +103,12 @@ def query_items(
     after: str = "",
 ) -> Lines:
     """List items by title, up to 50 a page, or search items and notes for every word of query.
+    similar takes a whole report or question instead.
     With blocked, list those held back. filter is a GraphQL ItemFilter: and, or, not, metadata {key,
     equals}, createdBy, workedBy, outcomes, topLevel, finishedSince... Or else ask about ids: around
     gives an item's neighbours and edges, freed_by what finishing it makes ready, and path [A, B]
     why B waits for A. get_context gives an item's text."""
-    is_list = any((query, role, under, tag, merge_status, blocked, filter))
+    is_list = any((query, similar, role, under, tag, merge_status, blocked, filter))
     if sum(map(bool, (is_list, around, freed_by, path))) > 1:
         raise Failure("Give around, freed_by or path alone.")
     if around:
@@ -120,7 +124,12 @@ def query_items(
         wanted["roles"] = [role] if role else None
         wanted["merge_statuses"] = [merge_status] if merge_status else None
         wanted["and_"] = [cast(ItemFilter, _understood(filter))] if filter else None
-        yield from _list(session, query, wanted, blocked, limit, after)
+        if similar and (query or blocked):
+            raise Failure("Give only one of query, similar and blocked.")
+        if similar:
+            yield from _similar(session, similar, wanted, limit, after)
+        else:
+            yield from _list(session, query, wanted, blocked, limit, after)
 
 
 def _understood(filter: Any, depth: int = 0) -> Any:
@@ -144,18 +153,36 @@ def _list(
     if query and blocked:
         raise Failure("Give either query or blocked.")
     if query:
-        hits = session.client.search(query, wanted, **paging(min(limit, MAX_ROWS // 2), after))
-        for hit in hits.nodes:
-            yield from item_rows([hit.item])
-            by = author((hit.note or hit.item).attribution)
-            yield row(f"  by {by}  {QUOTE}{' '.join(hit.snippet.split())}")
-        yield from page_summary(hits, "result")
+        yield from _search(session, query, wanted, min(limit, MAX_ROWS // 2), after)
     else:
         page = (session.client.blocked if blocked else session.client.items)(
             wanted, **paging(limit, after)
         )
         yield from item_rows(page.nodes)
         yield from page_summary(page, "item")
+
+
+def _search(session: Session, query: str, wanted: ItemFilter, limit: int, after: str) -> Lines:
+    hits = session.client.search(query, wanted, **paging(limit, after))
+    yield from _hit_rows(hits.nodes)
+    yield from page_summary(hits, "result")
+    if not (hits.nodes or after) and (offered := nearest(session.client, query, wanted).nodes):
+        yield NEAREST
+        yield from _hit_rows(offered)
+
+
+def _similar(session: Session, text: str, wanted: ItemFilter, limit: int, after: str) -> Lines:
+    hits = session.client.similar(text, wanted, **paging(min(limit, MAX_ROWS // 2), after))
+    yield from _hit_rows(hits.nodes)
+    yield from page_summary(hits, "similar item")
+
+
+def _hit_rows(hits: Sequence[SearchHit]) -> Lines:
+    for group in by_item(hits):
+        yield from item_rows([group[0].item])
+        for hit in group:
+            by = author((hit.note or hit.item).attribution)
+            yield row(f"  by {by}  {QUOTE}{' '.join(hit.snippet.split())}")
 
 
 def _neighbourhood(session: Session, item_id: str) -> Lines:

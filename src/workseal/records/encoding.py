@@ -1,9 +1,8 @@
 """From the core records to the properties of nodes and edges. docs/graph-model.md lists them."""
 
-import hashlib
-
 import orjson
 
+from workseal.records import indexing
 from workseal.records.rows import Row, for_create, plain
 from workseal.rules.documents import dumped
 from workseal.rules.events import Event, EventKind
@@ -16,7 +15,6 @@ from workseal.rules.work.items import Item, ItemText
 from workseal.rules.work.metadata import pairs_in
 from workseal.rules.work.notes import Note
 from workseal.rules.workspaces import Workspace
-from workseal.text import search
 
 # Bookkeeping that is not stored while it is empty or zero. Neo4j's cost of writing a node grows
 # with the square of its properties.
@@ -71,10 +69,8 @@ def item(record: Item) -> Row:
 
 def item_text(workspace: str, record: Item, text: ItemText) -> Row:
     metadata = None if text.metadata is None else orjson.dumps(text.metadata).decode()
-    # The title goes in twice, so that a match there outranks one in the description.
-    words = search.indexed(record.title, record.title, text.summary, text.description, *text.links)
-    pairs = metadata_pairs(text.metadata)
-    derived = {"metadata": metadata, "metadata_pairs": pairs, "realm": realm(workspace)}
+    words = indexing.of_item(workspace, record.id, record.title, record.tags, text)
+    derived = {"metadata": metadata, "metadata_pairs": metadata_pairs(text.metadata)}
     return plain(text) | words | derived | {"links": text.links or None}
 
 
@@ -85,13 +81,7 @@ def metadata_pairs(metadata: object) -> list[str] | None:
 def note(workspace: str, record: Note) -> Row:
     is_current = record.attribution.trusted and record.superseded_by_id is None
     current_key = record.key if is_current else None
-    words = search.indexed(record.body)
-    return plain(record) | words | {"current_key": current_key, "realm": realm(workspace)}
-
-
-def realm(workspace: str) -> str:
-    """The token that confines a search of the shared index to one workspace."""
-    return hashlib.sha256(workspace.encode()).hexdigest()[:16]
+    return plain(record) | indexing.of_note(workspace, record.body) | {"current_key": current_key}
 
 
 def dependency(record: Dependency) -> Row:

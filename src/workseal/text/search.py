@@ -1,60 +1,74 @@
-"""How text is cut into words, for the index and for a query alike.
-
-No stock Lucene analyzer finds stems, beginnings, identifiers and CJK text all at once, so the
-index holds these tokens and splits at spaces alone. A token never needs escaping.
-"""
+"""What the full-text index holds, and the query that asks it for every word of a text."""
 
 import re
-import unicodedata
-
-import Stemmer
+from bisect import bisect_left
+from collections.abc import Iterable
 
 from workseal.refusals import Refusal, invalid, too_large
+from workseal.text.words import Word, lower, without_accents, words_in
 
 MOST_TOKENS = 64
 SNIPPET_LENGTH = 200
 
-_CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f"
-_TOKEN = re.compile(f"[{_CJK}]|[^\\W_{_CJK}]+")
-_LONGEST_TOKEN = 64
-_STEMMER = Stemmer.Stemmer("english")
+
+def indexed(*texts: str | None, name: str = "") -> dict[str, str]:
+    """The two properties that hold a record's words. A bar keeps a phrase within one text.
+
+    `search` finds the `name` too, but it has no stems, so it makes no two records alike.
+    """
+    found = [words_in(text) for text in texts if text]
+    stems = " ".join([word.stems for words in found for word in words])
+    found.append(words_in(name))
+    phrases = [" ".join([word.whole for word in words]) for words in found if words]
+    phrases += dict.fromkeys([word.parts for words in found for word in words if word.parts])
+    return {"words": " | ".join(phrases), "stems": stems}
 
 
-def tokens(text: str) -> list[str]:
-    folded = unicodedata.normalize("NFKC", text).casefold()
-    return [token[:_LONGEST_TOKEN] for token in _TOKEN.findall(folded)]
-
-
-def indexed(*texts: str | None) -> dict[str, str]:
-    """The two properties that the full-text index covers. A bar keeps a phrase within one text."""
-    words = [word for text in texts if text for word in ("|", *tokens(text))][1:]
-    return {"words": " ".join(words), "stems": " ".join(_STEMMER.stemWords(words))}
+def require_text(text: str) -> None:
+    if not text.strip():
+        raise Refusal(invalid("text", "is blank", "Give a word to look for."))
 
 
 def query(text: str) -> str:
     """Every word must match: one token by stem or beginning, several (`user_id`) as a phrase."""
-    words = [parts for word in text.split() if (parts := tokens(word))]
-    if not text.strip():
-        raise Refusal(invalid("text", "is blank", "Give a word to look for."))
-    if sum(map(len, words)) > MOST_TOKENS:
-        raise Refusal(too_large("text", f"{MOST_TOKENS} words", "Use fewer."))
-    clauses = [
-        f'+(stems:"{_STEMMER.stemWord(parts[0])}" words:{parts[0]}*)'
-        if len(parts) == 1
-        else f'+words:"{" ".join(parts)}"'
-        for parts in words
-    ]
+    require_text(text)
+    clauses, tokens = [], 0
+    for words in filter(None, map(words_in, text.split())):
+        tokens += sum(word.whole.count(" ") + 1 for word in words)
+        if tokens > MOST_TOKENS:
+            raise Refusal(too_large("text", f"{MOST_TOKENS} words", "Use fewer, or `similar`."))
+        clauses.append(f"+({' '.join(_ways_to_match(words))})")
     # Punctuation alone matches nothing, and no token is an underscore.
     return " ".join(clauses) or '+words:"_"'
 
 
-def snippet(text: str, wanted: str) -> str:
-    """Plain text around the first place where a wanted word appears."""
-    stems = _STEMMER.stemWords(tokens(wanted))
+def _ways_to_match(words: list[Word]) -> Iterable[str]:
+    whole = " ".join(word.whole for word in words)
+    if " " in whole or whole.endswith(("+", "#")):
+        yield f'words:"{whole}"'
+    else:
+        yield f'stems:"{words[0].stems.split()[0]}" words:{whole}*'
+    if any(word.parts for word in words):
+        yield f'words:"{" ".join(word.parts or word.whole for word in words)}"'
+
+
+def stems_in(text: str) -> list[str]:
+    return " ".join([word.stems for word in words_in(text)]).split()
+
+
+def snippet(text: str, stems: Iterable[str]) -> str:
+    """Plain text around the first place where a word with one of these stems appears."""
     # A stem may end in a letter that the word lacks: "query" becomes "queri".
     beginnings = "|".join(re.escape(stem[:-1] if len(stem) > 4 else stem) for stem in stems)
-    match = re.search(beginnings, text, re.IGNORECASE)
-    start = max(0, match.start() - SNIPPET_LENGTH // 4) if match else 0
+    folded = _folded(text)
+    place = match.start() if (match := re.search(beginnings, folded)) else 0
+    if place and len(folded) != len(text):
+        place = bisect_left(range(len(text)), place, key=lambda end: len(_folded(text[:end])))
+    start = max(0, place - SNIPPET_LENGTH // 4)
     end = start + SNIPPET_LENGTH
     excerpt = " ".join(text[start:end].split())
     return f"{'…' if start else ''}{excerpt}{'…' if end < len(text) else ''}"
+
+
+def _folded(text: str) -> str:
+    return lower(without_accents(text))

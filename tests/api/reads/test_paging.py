@@ -24,6 +24,7 @@ LISTS = [
     *(("Query.items", f'order: {order}, filter: {{under: "hub"}}', "id") for order in ORDERS),
     ("Query.ready", "", "id"),
     ("Query.search", 'text: "spoke"', "item { id } note { id }"),
+    ("Query.similar", 'text: "a spoke of a wheel"', "item { id }"),
     ("Query.actors", "", "id"),
     ("Query.events", "", "seq"),
     ("Query.events", 'itemId: "hub"', "seq"),

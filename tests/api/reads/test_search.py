@@ -16,6 +16,11 @@ TEXTS = {
     "i6": "Café STRASSE ｆｕｌｌｗｉｄｔｈ",  # noqa: RUF001
     "i7": "cats AND dogs OR NOT birds",
     "i8": "Upgrade to v2.10 (C++)",
+    "j1": "Speed up parseSessionToken in HTTPServer",
+    "j2": "Empty the cart, in C#",
+    "j3": "किताब खोजें",
+    "j4": "ระบบชำระเงินล้มเหลว",
+    "j5": "Łódź and Tiếng Việt",
 }
 
 
@@ -44,6 +49,17 @@ def library(server, operator_key, new_workspace):
         *((word, ["i6"]) for word in ("cafe\u0301", "straße", "fullwidth")),
         *((word, ["i8"]) for word in ("v2.10", "(C++) upgrade")),
         ("py_rename", []),
+        *((word, ["j1"]) for word in ("token", "tokens", "SessionToken", "session_token")),
+        *((word, ["j1"]) for word in ("parsesessiontoken", "parseSess", "server", "http")),
+        ("TokenSession", []),
+        *((word, ["i6"]) for word in ("cafe", "CAFÉ")),
+        *((word, ["j5"]) for word in ("lodz", "tieng viet")),
+        ("C++", ["i8"]),
+        ("c#", ["j2"]),
+        ("किताब", ["j3"]),
+        *((word, []) for word in ("ताब", "कातिब")),
+        *((word, ["j4"]) for word in ("ชำระเงิน", "ล้มเหลว ระบบ")),
+        ("เงินชำระ", []),
     ],
 )
 def test_stems_beginnings_identifiers_and_scripts(library, text, expected):
@@ -92,6 +108,27 @@ def test_the_index_follows_every_write(owner):
 
     words = ("walrus", "badger", "otter", "heron", "stork")
     assert [word for word in words if found(owner, word)] == ["badger", "otter", "stork"]
+
+
+def test_an_item_is_found_by_its_id_before_those_that_mention_it(owner):
+    plan(owner, **{"w-7": {"title": "Tax"}, "b": {"title": "After w-7"}, "w-70": {"title": "Tax"}})
+
+    assert found(owner, "w-7") == ["w-7", "b"]
+
+
+def test_the_index_follows_an_items_tags(owner):
+    plan(owner, a={"tags": ["walrus"], "description": "otter"})
+    assert found(owner, "walrus otter") == ["a"]
+
+    owner.update_item("a", add_tags=["needs-heron"], remove_tags=["walrus"])
+
+    assert [found(owner, text) for text in ("walrus", "needs-heron otter")] == [[], ["a"]]
+
+
+def test_a_snippet_is_around_a_match_that_has_accents(owner):
+    plan(owner, a={"description": f"{'Straße ' * 300}the cafe\u0301s{' after' * 100}"})
+
+    assert "the cafe\u0301s after" in owner.search("cafe").nodes[0].snippet
 
 
 def test_a_very_long_word_is_stored_and_found(owner):

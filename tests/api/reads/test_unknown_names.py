@@ -9,7 +9,7 @@ from support.trust import update_actor
 
 from workseal.client import Client, SetupError
 
-FILTERED = ("claimNext", "dispatch", "ready", "items", "blocked", "stalled", "search")
+FILTERED = ("claimNext", "dispatch", "ready", "items", "blocked", "stalled", "search", "similar")
 
 
 @pytest.fixture(autouse=True)
@@ -22,7 +22,7 @@ def test_in_a_filter_of_items(owner, refuses, name):
     with refused("NOT_FOUND"):
         ask(owner, "ready", filter={name: ""})
     for field in FILTERED:
-        more = {"text": "a"} if field == "search" else {}
+        more = {"text": "a"} if field in ("search", "similar") else {}
         with refuses("NOT_FOUND", ids=["nope"]):
             ask(owner, field, filter={name: "nope"}, **more)
     with refused("NOT_FOUND", ids=["nope"]):

@@ -387,6 +387,7 @@ def test_text_that_cannot_be_stored_is_invalid_wherever_it_is(owner, refuses, te
         lambda: owner.advance("a", "START", summary=text),
         lambda: owner.configure(f"# {text}"),
         lambda: owner.search(text),
+        lambda: owner.similar(text),
         lambda: owner.item(text),
     ):
         with refuses("INVALID"):

@@ -70,6 +70,7 @@ ARGUMENTS = {
     "Item.workers": ["includeDescendants: true"],
     "Query.ready": ["", 'filter: {tags: ["plantedtag"]}'],
     "Query.search": ['text: "plant"', 'text: "common", filter: {ids: ["v", "q"]}'],
+    "Query.similar": ['text: "plant common"', 'text: "common", filter: {ids: ["v", "q"]}'],
     "Query.actors": ["includeExpired: true"],
     "Query.actor": ['id: "operator"', 'id: "helper"', 'id: "thief"'],
     "Query.enrolments": ['id: "$THIEF"'],
@@ -208,7 +209,7 @@ FOR_HOSTS |= {"Mutation.stopAttempts", "Mutation.reportRunner"}
 USAGE = {"model", "inputTokens", "outputTokens", "costUsd"}
 # Arguments that can't bring more text into an answer. The tests set `trust` themselves.
 LEFT_OUT = {
-    **{f"Query.{name}": {"trust"} for name in ("item", "items", "ready", "search")},
+    **{f"Query.{name}": {"trust"} for name in ("item", "items", "ready", "search", "similar")},
     **{f"Query.{name}": {"trust"} for name in ("blocked", "stalled", "plan", "impact")},
     **{f"Query.{name}": {"trust"} for name in ("insight", "gated", "channel")},
     **{f"Query.{name}": {"trust"} for name in ("mergeQueue", "submissions", "landings")},

@@ -16,6 +16,7 @@ from workseal.cli.items import given_only
 from workseal.cli.moves import make_moves
 from workseal.cli.options import choices_option, names_option
 from workseal.cli.reasons import if_held_back
+from workseal.cli.search import mention_duplicates
 from workseal.cli.texts import LONG_TEXT, TEXT_FILE, read_text
 from workseal.client import Client, Item, Move, NewDependency, NewItem
 from workseal.client.enums import Role, Trigger
@@ -96,6 +97,8 @@ def create(
     [item] = client.create_items([cast(NewItem, given)], dependencies)
     lines = [item.id] if silent else chain(item_lines([item]), if_held_back(client, item))
     call.answer(item, lines)
+    if not silent:
+        mention_duplicates(call, client, item)
 
 
 def _dependencies(deps: tuple[str, ...], item: dict[str, Any]) -> Iterator[NewDependency]:

@@ -20,6 +20,8 @@ _LONG = frozenset(field.name for field in fields_of(ItemText))
 _TEXT = _LONG | {"title", "add_metadata", "remove_metadata", "add_links", "remove_links"}
 _TEXT |= {"paths", "add_paths", "remove_paths"}
 
+_INDEXED = frozenset({"title", "tags"})  # Indexed for search along with the long text.
+
 _logged_name = cache(to_camel)
 
 
@@ -38,7 +40,7 @@ async def differences(state: WorkingSet, item: Item, patch: Mapping[str, Any]) -
     """The part of a patch that would change something."""
     short, long = _split(patch)
     changes = {name: value for name, value in short.items() if getattr(item, name) != value}
-    if long or "title" in changes:
+    if long or not _INDEXED.isdisjoint(changes):
         await state.load(want(Load.TEXT, item.id))
         text = state.texts[item.id]
         # By repr, since in Python the JSON values true, 1 and 1.0 are all equal.
@@ -64,7 +66,7 @@ def set_fields(state: WorkingSet, item: Item, changes: Mapping[str, Any]) -> Non
     """`changes` comes from `differences`, which has loaded the text if it is needed."""
     short, long = _split(changes)
     state.items.put(item.id, item._replace(**short, version=item.version + 1, updated_at=state.now))
-    if long or "title" in changes:  # The title is indexed for search along with the long text.
+    if long or not _INDEXED.isdisjoint(changes):
         state.texts.put(item.id, replace(state.texts[item.id], **long))
 
 

@@ -250,3 +250,7 @@ def only_holder(actor: Actor, item: Item, now: datetime, doing: str) -> Obstacle
         remedy=f"Claim {item.id} first.",
         ids=(item.id,),
     )
+
+
+def is_id(text: str) -> bool:
+    return _ID.fullmatch(text) is not None

@@ -1,0 +1,8 @@
+// Of items and notes with a `score`, keeps the current ones that are in scope and pass $filter.
+// Binds the item `i` of each, and whether it is `shown`.
+WITH this, score WHERE this.workspace = $workspace AND {{ valid(this) }}
+  AND CASE WHEN this.superseded_by_id IS NULL THEN true ELSE {{ still_in_force(this) }} END
+WITH this, score, CASE WHEN this:Note THEN head([(this)-[:ON]->(of) | of]) ELSE this END AS i
+WHERE i IS NOT NULL AND {{ matches(i) }}
+WITH this, score, i,
+  CASE WHEN this:Note THEN {{ note_shown(this) }} ELSE {{ shown(i) }} END AS shown

@@ -1,0 +1,5 @@
+// The best $limit shown hits by BM25. Takes $query, $terms, $filter, $by_item, $except.
+{{ search_hits(hit) }}
+WITH hit, score, i WHERE {{ is_wanted(hit) }}
+WITH hit, score, i LIMIT $limit
+RETURN {{ candidate(hit) }}, {{ held_terms(hit) }} AS held
