@@ -19,7 +19,7 @@ from support.servers import WORKSEAL, environment
 from support.shop import Shop, sha
 from support.stories import FAR_OFF, LONG_AGO
 
-from workseal.cli import demo, demo_team
+from workseal.cli import serve_demo, serve_demo_team
 from workseal.cli.main import main
 from workseal.cli.main import workseal as command_line
 from workseal.client import Client, Home, Key
@@ -79,8 +79,8 @@ def check_transcript(text, settings, is_readme):
 def demo_export(server, operator_key, new_workspace):
     """Restoring it is one request, and loading the demo some fifty."""
     with Client(server.url, key=operator_key, workspace=new_workspace()) as operator:
-        demo.load(operator, Home(server.home))
-        demo_team.load(operator, Home(server.home))
+        serve_demo.load(operator, Home(server.home))
+        serve_demo_team.load(operator, Home(server.home))
         operator.export(file := io.BytesIO())
     return file.getvalue()
 
@@ -224,7 +224,7 @@ def test_the_documented_graph_model_is_what_is_stored(
     owner.pass_gate(owner.add_gate("returns", "Sent", keepers=["operator"]).id)
     owner.advance("returns", "COMPLETE")
     owner.revoke_actor(owner.delegate(Key.generate().did, "sub", scope="cart").id, reason="Done")
-    builder = connect(key=Home(server.home).key(demo.AGENT))
+    builder = connect(key=Home(server.home).key(serve_demo.AGENT))
     note = builder.write_note("cart", "For now.", valid_from=LONG_AGO, valid_until=FAR_OFF)
     owner.review_note(note.id, "APPROVE")
     imported = {"where": "line 1", "id": "old", "title": "From a file"}

@@ -9,7 +9,7 @@ import workseal
 # Making an identity, taking another's, and running code with the checker's keys in reach.
 WAYS_ROUND = re.compile(r"actor add|--as (operator|reviewer|runner)|(Or|or) add --no-sandbox")
 # These are printed for whoever has just started a server.
-FOR_OPERATORS = {"cli/serve.py", "cli/demo.py"}
+FOR_OPERATORS = {"cli/serve.py", "cli/serve_demo.py"}
 
 
 def messages(path):

@@ -26,7 +26,7 @@ _SECTIONS = {
         "invite": "invitations:invite",
         "join": "invitations:join",
     },
-    "Unattended": {"run": "runs:run", "digest": "digest:digest"},
+    "Unattended": {"demo": "run_demo:demo", "run": "runs:run", "digest": "digest:digest"},
     "The daily loop": {
         "ready": "lists:ready",
         "show": "show:show",
@@ -137,7 +137,7 @@ _SECTIONS = {
 }
 # What the main help shows.
 _FIRST = {
-    "Set up": ("init",),
+    "Set up": ("demo", "init"),
     "Plan": ("add", "ready", "list", "show", "open"),
     "Work": ("claim", "note", "done", "submit"),
     "Review and land": ("check", "review", "land"),

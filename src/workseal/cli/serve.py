@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
-from workseal.cli import demo, demo_team
+from workseal.cli import serve_demo, serve_demo_team
 from workseal.cli.invocation import Invocation, with_invocation
 from workseal.client import Client, Home, Key, Refused, WorksealError
 from workseal.client.addresses import DEFAULT_WORKSPACE
@@ -93,15 +93,15 @@ def stop(call: Invocation) -> None:
 
 def _load_demo(url: str, operator: Key, home: Home) -> str:
     """Load the demo where it can't mix with real work, and return that workspace's name."""
-    for workspace in (DEFAULT_WORKSPACE, demo.SPARE_WORKSPACE):
+    for workspace in (DEFAULT_WORKSPACE, serve_demo.SPARE_WORKSPACE):
         with Client(url, workspace=workspace, key=operator) as client:
             _ensure_workspace(client, operator)
-            if demo.has_room(client):
-                demo.load(client, home)
-                demo_team.load(client, home)
+            if serve_demo.has_room(client):
+                serve_demo.load(client, home)
+                serve_demo_team.load(client, home)
                 return workspace
     raise Failure(
-        f"The demo was not loaded, as {DEFAULT_WORKSPACE} and {demo.SPARE_WORKSPACE} both have work"
+        f"The demo was not loaded, as {DEFAULT_WORKSPACE} and {serve_demo.SPARE_WORKSPACE} both have work"
         " of their own. Serve it from another --data."
     )
 
@@ -117,7 +117,7 @@ def _ensure_workspace(client: Client, operator: Key) -> None:
 
 
 def _welcome(url: str, demo_workspace: str | None) -> Iterator[str]:
-    is_aside = demo_workspace == demo.SPARE_WORKSPACE
+    is_aside = demo_workspace == serve_demo.SPARE_WORKSPACE
     there = f" --workspace {demo_workspace}" if is_aside else ""
     yield f"Workseal is serving {url}/graphql. Stop it with Ctrl-C."
     yield f"The explorer is at {url}/. `workseal open{there}` signs you in to it."
@@ -125,6 +125,6 @@ def _welcome(url: str, demo_workspace: str | None) -> Iterator[str]:
     if is_aside:
         yield f"The demo is in the workspace {demo_workspace}, since default has real work."
     yield "Try this in another terminal."
-    for step, commands in (demo.TOUR if demo_workspace else _FIRST_STEPS).items():
+    for step, commands in (serve_demo.TOUR if demo_workspace else _FIRST_STEPS).items():
         yield f"  {step}:"
         yield from (f"    {command}{there}" for command in commands)

@@ -2,7 +2,7 @@
 
 from contextlib import ExitStack
 
-from workseal.cli.demo import creation_of
+from workseal.cli.serve_demo import creation_of
 from workseal.client import Client, Home, NewItem, NewStateNote, Source
 
 _ROOT = "catalogue"

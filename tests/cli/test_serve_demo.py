@@ -4,17 +4,17 @@ import shlex
 
 from support.servers import serving, using
 
-from workseal.cli import demo, demo_team
+from workseal.cli import serve_demo, serve_demo_team
 from workseal.client import Client, Home
 from workseal.local_neo4j.server import LocalNeo4j
 
 
 def test_the_tour_shows_a_refused_and_then_an_accepted_completion(workseal, owner, home):
-    demo.load(owner, home)
-    demo_team.load(owner, home)
+    serve_demo.load(owner, home)
+    serve_demo_team.load(owner, home)
 
     printed = ""
-    for step, commands in demo.TOUR.items():
+    for step, commands in serve_demo.TOUR.items():
         for command in commands:
             ran = workseal(*shlex.split(command)[1:], status=1 if "refused" in step else 0)
             printed += ran.out + ran.err
@@ -26,13 +26,13 @@ def test_the_tour_shows_a_refused_and_then_an_accepted_completion(workseal, owne
 
 
 def test_loading_again_repeats_nothing_and_undoes_nothing(owner, home, graph_state):
-    demo.load(owner, home)
-    demo_team.load(owner, home)
+    serve_demo.load(owner, home)
+    serve_demo_team.load(owner, home)
     owner.delete_item("checkout", recursive=True)
     before = graph_state()
 
-    demo.load(owner, home)
-    demo_team.load(owner, home)
+    serve_demo.load(owner, home)
+    serve_demo_team.load(owner, home)
 
     assert graph_state() == before
 
@@ -40,8 +40,8 @@ def test_loading_again_repeats_nothing_and_undoes_nothing(owner, home, graph_sta
 def test_a_workspace_keeps_its_own_configuration(owner, home):
     ours = owner.configure("min_binding: request\n").config
 
-    demo.load(owner, home)
-    demo_team.load(owner, home)
+    serve_demo.load(owner, home)
+    serve_demo_team.load(owner, home)
 
     assert owner.workspace().config == ours
     assert owner.item("cart").is_ready
@@ -67,16 +67,16 @@ def test_beside_real_work_it_gets_a_workspace_of_its_own(tmp_path):
         printed = server.log.read_text()
 
     assert "The demo is in the workspace demo" in printed
-    tour = [command for commands in demo.TOUR.values() for command in commands]
+    tour = [command for commands in serve_demo.TOUR.values() for command in commands]
     assert all(f"{command} --workspace demo\n" in printed for command in tour)
 
 
 def test_there_is_room_where_nothing_is_or_the_demo_already_is(owner, home):
     owner.create_item("Real work", id="real")
-    assert not demo.has_room(owner)
+    assert not serve_demo.has_room(owner)
 
     owner.delete_item("real")
-    assert demo.has_room(owner)
+    assert serve_demo.has_room(owner)
 
-    demo.load(owner, home)
-    assert demo.has_room(owner)
+    serve_demo.load(owner, home)
+    assert serve_demo.has_room(owner)
