@@ -13,7 +13,7 @@ from workseal.schema.context import Info, open_reader
 from workseal.schema.digests import Digest
 
 
-@query(Digest, cost=100)
+@query(Digest)
 async def digest(
     info: Info,
     since: datetime | None = None,
