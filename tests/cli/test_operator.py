@@ -41,8 +41,9 @@ label list a; stats; prime; status; digest"""
 
 # The first three run the server and check it. The next two refuse to be the operator, `join` has
 # keys of its own, and test_init.py has what a program's `init` may do.
-# `run` is a group too, and tests/runner has who it acts as. `run logs` reads only files.
-OTHERS = {"run logs", "serve", "stop", "doctor", "mcp", "hook", "join", "init", "help"}
+# `run` is a group too, and tests/runner has who it acts as. `run logs` reads only files, and
+# `demo` writes only in a new workspace of its own.
+OTHERS = {"demo", "run logs", "serve", "stop", "doctor", "mcp", "hook", "join", "init", "help"}
 
 
 def lines(text):

@@ -101,8 +101,8 @@ def _load_demo(url: str, operator: Key, home: Home) -> str:
                 serve_demo_team.load(client, home)
                 return workspace
     raise Failure(
-        f"The demo was not loaded, as {DEFAULT_WORKSPACE} and {serve_demo.SPARE_WORKSPACE} both have work"
-        " of their own. Serve it from another --data."
+        f"The demo was not loaded, as {DEFAULT_WORKSPACE} and {serve_demo.SPARE_WORKSPACE} both"
+        " have work of their own. Serve it from another --data."
     )
 
 

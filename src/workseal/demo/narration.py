@@ -30,8 +30,8 @@ class Narrator:
             for event in self._client.events(after_seq=self._seq, kinds=_KINDS):
                 if told := self._told(event):
                     lead = f"  {event.item_id:<9} {told[0]:<8} "
-                    indents = {"initial_indent": lead, "subsequent_indent": " " * len(lead)}
-                    self._show(textwrap.TextWrapper(_WIDTH, **indents).wrap(told[1]))  # type: ignore[arg-type]
+                    first, *rest = textwrap.wrap(told[1], _WIDTH - len(lead))
+                    self._show([lead + first, *(" " * len(lead) + line for line in rest)])
                 self._seq = event.seq
 
     def _told(self, event: Event) -> tuple[str, str] | None:
@@ -43,7 +43,7 @@ class Narrator:
             case "attempt.ended", {"outcome": outcome, "detail": str(why)} if outcome != "ASKED":
                 return "", f"An attempt came to nothing. {why}"
             case "item.advanced", {"pausedFor": "QUESTION"}:
-                return "WAITS", f'The agent asks rather than guess: "{facts["summary"]}"'
+                return "WAITS", f'The agent has a question: "{facts["summary"]}"'
             case "item.advanced", {"pausedFor": "ATTEMPTS"}:
                 return "WAITS", "It is out of attempts, so no more is spent on it until you say so."
             case "item.advanced", {"causedBy": _, "outcome": "DONE"}:
@@ -57,13 +57,13 @@ class Narrator:
                     return "STOPPED", f"Workseal ran the tests itself. {_failures(check)}"
                 return "STOPPED", f"It passes alone, but not merged with main. {_failures(check)}"
             case "submission.inspected", {"concerns": [first, *_]}:
-                return "STOPPED", f"It weakens the tests, so only a person can let it land. {first}"
+                return "STOPPED", f"Only a person can let this land. {first}"
             case "submission.landed", _:
                 submission = self._submission(event)
                 tests = counted(sum(each.total_tests or 0 for each in submission.checks), "test")
                 approvals = counted(len(submission.decisions), "approval")
-                passed = f"{tests} passed, {approvals}, and tested again as merged"
-                return "LANDED", f"On main as {facts['mergeCommit'][:7]}: {passed}."
+                passed = f"with {tests} passed and {approvals}. The merge passed too"
+                return "LANDED", f"On main as {facts['mergeCommit'][:7]}, {passed}."
         return None
 
     def _submission(self, event: Event) -> Submission:
