@@ -10,10 +10,11 @@ def listed(text):
     return set(re.findall(r"^  ([a-z0-9]+)  ", text, re.MULTILINE))
 
 
-def test_the_main_help_has_a_dozen_commands_and_says_where_the_rest_are(workseal):
+def test_the_main_help_has_few_commands_and_says_where_the_rest_are(workseal):
     first, every = workseal("--help").out, workseal("help").out
 
-    assert 10 <= len(listed(first)) <= 13
+    assert 10 <= len(listed(first)) <= 16
+    assert {"demo", "init", "run", "status"} <= listed(first)
     assert listed(first).isdisjoint({"create", "close", "prime"})
     assert "`workseal help`" in first
     assert listed(every) == {name.split()[0] for name, _ in every_command()}

@@ -139,6 +139,7 @@ _SECTIONS = {
 _FIRST = {
     "Set up": ("demo", "init"),
     "Plan": ("add", "ready", "list", "show", "open"),
+    "Leave it to agents": ("run", "status"),
     "Work": ("claim", "note", "done", "submit"),
     "Review and land": ("check", "review", "land"),
 }
