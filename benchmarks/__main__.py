@@ -11,7 +11,7 @@ from typing import TextIO
 
 import click
 
-from benchmarks import cycles, page_loads, questions, shapes, waiting, workload
+from benchmarks import cycles, page_loads, questions, shapes, similar, waiting, workload
 from benchmarks.archives import cost_of
 from benchmarks.chart import chart
 from benchmarks.comparison import (
@@ -32,6 +32,7 @@ from benchmarks.service import WORKSEAL, Service, serving, serving_on
 from benchmarks.tables import compared, table
 from benchmarks.trackers import ITEM, READY
 from workseal.client import Client, Home
+from workseal.text.meaning import DEFAULT_MODEL
 
 FILE = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path)
 FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
@@ -203,6 +204,38 @@ def run_questions(items: tuple[int, int], seconds: float) -> None:
             small, large = (each * 1000 for each in questions.times(owners, question, seconds))
             rows.append([name, f"{small:.1f} ms", f"{large:.1f} ms", f"{large / small:.1f}"])
     click.echo(table(["", *(f"{size:,} items" for size in items), "Ratio"], rows))
+
+
+@main.command("duplicates")
+@click.argument("reports", type=FILE)
+@click.option("--every", default=4, show_default=True, help="Try `add` on one report in so many.")
+@click.option("--model", default=DEFAULT_MODEL, show_default=True, help="Its name or folder.")
+def run_duplicates(reports: Path, every: int, model: str) -> None:
+    """Measure how well `similar` and `add` find the duplicates that a project has marked.
+
+    REPORTS has a JSON object a line, oldest first, with `id`, `title`, `description` and
+    `duplicates`, which lists the ids of earlier reports.
+    """
+    with serving() as service, serving_on(service.database, WORKSEAL, model=model) as semantic:
+        scores = similar.score(service, semantic, similar.read_reports(reports), every)
+    rows = [[name, *each.cells()] for name, each in scores.items()]
+    click.echo(table(["", *similar.COLUMNS], rows))
+
+
+@main.command("similar")
+@click.option("--items", default=100_000, show_default=True, help="The size of the graph.")
+@click.option("--rounds", default=200, show_default=True, help="After as many to warm up.")
+@click.option("--model", default="off", show_default=True, help="Also time it with this model.")
+def run_similar(items: int, rounds: int, model: str) -> None:
+    """Compare the time of `similar` on a title with that of a plain `search`."""
+    with serving() as service, ExitStack() as stack:
+        semantic = None
+        if model != "off":
+            semantic = stack.enter_context(serving_on(service.database, WORKSEAL, model=model))
+        times = similar.times(service, semantic, items, rounds)
+    plain = next(iter(times.values()))
+    rows = [[name, f"{each * 1000:.1f} ms", f"{each / plain:.1f}"] for name, each in times.items()]
+    click.echo(table([f"{items:,} items", "Median", "Ratio"], rows))
 
 
 @main.command("waiting")

@@ -66,22 +66,23 @@ class Service:
 
 
 @contextmanager
-def serving(*options: str, program: str = WORKSEAL) -> Iterator[Service]:
+def serving(*options: str, program: str = WORKSEAL, model: str = "off") -> Iterator[Service]:
     """Run a server. Its Neo4j is set up as usual but started here, so that we have its password."""
     with (
         TemporaryDirectory() as folder,
         LocalNeo4j(Path(folder, "data"), lambda _: None) as local,
-        serving_on(local.start(), program, *options) as service,
+        serving_on(local.start(), program, *options, model=model) as service,
     ):
         yield service
 
 
 @contextmanager
-def serving_on(database: Address, program: str, *options: str) -> Iterator[Service]:
+def serving_on(database: Address, program: str, *options: str, model: str = "off") -> Iterator[Service]:
     """Run `program`, which is some checkout's `workseal`, on a Neo4j that is already running."""
     with TemporaryDirectory() as folder:
         home, command = Home(Path(folder)), [program, "serve", "--port", "0", *options]
-        environment = os.environ | _settings(database) | {"WORKSEAL_HOME": folder}
+        own = {"WORKSEAL_HOME": folder, "WORKSEAL_EMBEDDING_MODEL": model}
+        environment = os.environ | _settings(database) | own
         with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
             try:
                 while not (home.path / "url").exists():

@@ -13,6 +13,7 @@ from workseal.graph.waiting import Waiting
 from workseal.graph.workspaces import Workspaces
 from workseal.graph.write.writer import Observer, Writer
 from workseal.rules.trust.actors import Actor
+from workseal.text.meaning import Model
 
 # The queries of an agent's loop. Planning all the rest too would take a cold JVM a minute of CPU.
 _READS = ("ready/page", "items/by_id")
@@ -36,6 +37,7 @@ class Store:
     ) -> None:
         self.database = database
         self.analytics = analytics
+        self.model: Model | None = None  # For embeddings, once it is loaded.
         self.whole_reads = asyncio.Semaphore(2)  # Each holds a workspace's open items in memory.
         self.workspaces = Workspaces(database)
         self.feeds = Feeds(database, self.workspaces)

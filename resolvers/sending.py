@@ -60,9 +60,8 @@ class Done(Generic[R]):
         applied, context = self.applied, self.info.context
         trust = applied.workspace.default_trust
         own = tuple(own_items), tuple(own_notes)
-        view = View(
-            context.store.database, applied.workspace, applied.caller, trust, applied.now, *own
-        )
+        store, workspace, caller = context.store, applied.workspace, applied.caller
+        view = View(store.database, workspace, caller, trust, applied.now, *own, model=store.model)
         reader = context.readers[self.info.path.key] = Reader(view)
         items, own_ids = self._written(lookups.ITEM).values(), set(own_items)
         sees_all = view.may_read and applied.caller.scope is None

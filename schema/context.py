@@ -66,6 +66,7 @@ def open_reader(info: Info, trust: Trust | None = None) -> Reader:
         trust,
         datetime.now(UTC),
         assumption=access.assumption,
+        model=context.store.model,
     )
     reader = context.readers[info.path.key] = Reader(view)
     return reader

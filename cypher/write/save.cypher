@@ -72,5 +72,12 @@ CALL () {
   MERGE (r:Receipt {workspace: $workspace, id: row.plain.id})
   {{ set(r) }}
 }
+CALL () {
+  UNWIND $reworded AS row
+  WITH row, row.realm AS realm, row.kind AS kind, row.id AS id
+  MATCH (e:Embedding {realm: realm, kind: kind, id: id}) USING INDEX SEEK e:Embedding(realm, kind, id)
+  WHERE e.wording <> coalesce(row.wording, '')
+  DELETE e
+}
 SET w += $left
 RETURN w.seq AS seq

@@ -15,6 +15,7 @@ from workseal.refusals import Refusal, unavailable
 from workseal.rules.trust.attribution import Trust
 from workseal.rules.trust.callers import Caller, may_read, unverified
 from workseal.rules.workspaces import Workspace
+from workseal.text.meaning import Model
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +29,7 @@ class View:
     own_items: tuple[str, ...] = ()
     own_notes: tuple[str, ...] = ()
     assumption: Assumption | None = None
+    model: Model | None = None  # With one, ranking goes by meaning too.
 
     @property
     def may_read(self) -> bool:

@@ -10,8 +10,9 @@ from workseal.engine.storage import Queries
 from workseal.engine.table import Table
 from workseal.engine.tables import Tables
 from workseal.graph import queries
-from workseal.records import encoding
+from workseal.records import encoding, indexing
 from workseal.records.declaration import RecordKind
+from workseal.records.indexing import Kind
 from workseal.records.kinds import CLAIMS, KINDS
 from workseal.records.rows import Row, changes, for_create, for_set, plain
 from workseal.rules.events import Event, EventKind
@@ -120,6 +121,7 @@ def _statements(tables: Tables) -> Iterator[Statement]:
         "reliances": list(filter(None, map(encoding.reliance, events.added))),
         "new_receipts": [for_create(encoding.receipt(receipt)) for receipt in receipts.added],
         "receipts": [for_set(encoding.receipt(after)) for _, _, after in receipts.changed],
+        "reworded": _reworded(tables.name, texts, items, notes),
     }
     yield SAVE, hot
     replacing = [n for n in notes.added if n.supersedes_id]
@@ -140,6 +142,19 @@ def _statements(tables: Tables) -> Iterator[Statement]:
     yield _rows("items/reattach", undeleted)
     yield _rows("notes/follow_items", [*{*undeleted, *_with_notes_to_hide(tables, items, notes)}])
     yield _rows("actors/leaked", list(filter(None, map(encoding.leaked_key, events.added))))
+
+
+def _reworded(
+    workspace: str, texts: dict[str, Row], items: _Unsaved[Item], notes: _Unsaved[Note]
+) -> list[Row]:
+    """The records whose text may have changed or gone. An embedding of the old text goes too."""
+    records = [
+        *((Kind.ITEM, item_id, text["wording"]) for item_id, text in texts.items()),
+        *((Kind.ITEM, item.id, None) for item in items.removed),
+        *((Kind.NOTE, key, None) for key, old, new in notes.changed if old.body != new.body),
+    ]
+    realm = indexing.realm(workspace)
+    return [{"realm": realm, "kind": k, "id": i, "wording": wording} for k, i, wording in records]
 
 
 def _by_item(events: Iterable[Event]) -> list[Row]:

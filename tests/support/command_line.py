@@ -49,6 +49,7 @@ def home(owner, tmp_path, monkeypatch):
     monkeypatch.setenv("WORKSEAL_HOME", str(home.path))
     monkeypatch.setenv("WORKSEAL_WORKSPACE", owner.address.workspace)
     monkeypatch.setenv("WORKSEAL_ACTOR", "operator")
+    monkeypatch.setenv("WORKSEAL_EMBEDDING_MODEL", "off")
     return home
 
 

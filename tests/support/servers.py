@@ -28,7 +28,8 @@ def free_port():
 
 
 def environment(**settings):
-    """This process's, with no WORKSEAL_ setting but the cache and those given."""
+    """This process's, with no WORKSEAL_ setting but the cache and those given, and no model."""
+    settings = {"embedding_model": "off"} | settings
     kept = ("WORKSEAL_CACHE", "WORKSEAL_MAVEN_URL")
     own = {k: v for k, v in os.environ.items() if not k.startswith("WORKSEAL_") or k in kept}
     return own | {f"WORKSEAL_{name.upper()}": str(value) for name, value in settings.items()}

@@ -87,7 +87,8 @@ def _server(call: Invocation) -> str:
         raise Failure(f"{url} is {status}.", str(health.get("reason", "Wait for it.")))
     if (skew := abs(date.timestamp() - time.time())) > _MAX_SKEW_SECONDS:
         raise Failure(f"The clock of {url} is {skew:.0f} s from this one.", "Set both by NTP.")
-    return f"{url} is healthy, and its clock agrees."
+    lacking = " It has not loaded its embedding model: its log says why."
+    return f"{url} is healthy, and its clock agrees.{'' if health.get('model', True) else lacking}"
 
 
 def _actor(call: Invocation) -> str:

@@ -18,8 +18,9 @@ from workseal.server import startup
 from workseal.server.settings import Settings
 from workseal.server.startup import StartupError
 from workseal.server.supervision import LEAST_FREE_MIB, free_mib
+from workseal.text import meaning
 
-FAULTS = (StartupError, LocalServerError)
+FAULTS = (StartupError, LocalServerError, meaning.ModelError)
 
 _PATIENCE_SECONDS = 10
 # Those of the command line, and of the server's own Neo4j.
@@ -47,6 +48,7 @@ def checks(data: Path) -> Iterator[tuple[str, Callable[[], str]]]:
     else:
         yield "neo4j", lambda: _own(Folder(data))
         yield "disk", lambda: _disk(Folder(data).data)
+    yield "model", lambda: _model(given)
 
 
 def _settings() -> str:
@@ -90,3 +92,16 @@ def _disk(data: Path) -> str:
     if free < LEAST_FREE_MIB:
         raise StartupError(f"{data} has {free} MiB free. Writes need {LEAST_FREE_MIB}: make room.")
     return f"{free:,} MiB are free."
+
+
+def _model(given: Settings) -> str:
+    by_words = "`similar` goes by words alone"
+    if given.model_name is None and given.embedding_model:
+        return f"WORKSEAL_EMBEDDING_MODEL is off, so {by_words}."
+    if given.model_name is None:
+        return f"There is none, so {by_words}. The extra `workseal[semantic]` adds one."
+    try:
+        meaning.load(given.model_name, download=False)
+    except meaning.NotDownloaded as missing:
+        return f"{missing} `serve` fetches it from the hub, and until then {by_words}."
+    return f"{given.model_name} loads, so `similar` can go by meaning too."

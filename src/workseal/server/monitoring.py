@@ -30,6 +30,7 @@ class Monitor:
         self.is_ready = False
         self._endpoint = endpoint
         self._settings = settings
+        self._wants_model = settings.model_name is not None
         metrics.WRITES.set_function(endpoint.store.writer.count_waiting)
         metrics.CLAIMS.set_function(endpoint.store.waiting.count)
         metrics.READS.set_function(lambda: endpoint.throttle.reads)
@@ -57,6 +58,8 @@ class Monitor:
             return JSONResponse({"status": "starting"}, 503)
         if reason := await self._why_unhealthy():
             return JSONResponse({"status": "unavailable", "reason": reason}, 503)
+        if self._wants_model:
+            return JSONResponse({"status": "ok", "model": self._endpoint.store.model is not None})
         return JSONResponse({"status": "ok"})
 
     async def _why_unhealthy(self) -> str | None:

@@ -20,7 +20,7 @@ from workseal.identity.policies import WebPolicy
 from workseal.local_neo4j.folder import Folder
 from workseal.local_neo4j.server import Address, LocalNeo4j, LocalServerError
 from workseal.refusals import Refusal
-from workseal.server import logs, responses, startup
+from workseal.server import logs, responses, semantic, startup
 from workseal.server.addresses import Addresses
 from workseal.server.app import create_app
 from workseal.server.endpoint import Endpoint
@@ -126,6 +126,8 @@ async def _serve(
             duties = [_sweep(store), _keep_up(store.upkeep)]
             if not settings.neo4j_uri:
                 duties.append(watch_disk(Folder(data).data, store.writer))
+            if model_name := settings.model_name:
+                duties.append(semantic.keep_embedding(store, model_name))
             await asyncio.gather(*duties)
         finally:
             server.should_exit = True

@@ -10,6 +10,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from workseal.identity.actor_ids import check_actor_id
 from workseal.identity.errors import IdentityError
 from workseal.server.origins import read_origin
+from workseal.text import meaning
 
 
 def _split(value: object) -> object:
@@ -43,6 +44,14 @@ class Settings(BaseSettings):
     max_sockets: PositiveInt = 512
     metrics_token: SecretStr | None = None
     log_requests: bool = False
+    embedding_model: str | None = None
+
+    @property
+    def model_name(self) -> str | None:
+        """The embedding model to load, if any. With the extra installed, there is a default."""
+        if self.embedding_model is None:
+            return meaning.DEFAULT_MODEL if meaning.is_installed() else None
+        return None if self.embedding_model.lower() == "off" else self.embedding_model
 
     @field_validator("operators", "analysts")
     @classmethod
