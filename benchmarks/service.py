@@ -77,7 +77,9 @@ def serving(*options: str, program: str = WORKSEAL, model: str = "off") -> Itera
 
 
 @contextmanager
-def serving_on(database: Address, program: str, *options: str, model: str = "off") -> Iterator[Service]:
+def serving_on(
+    database: Address, program: str, *options: str, model: str = "off"
+) -> Iterator[Service]:
     """Run `program`, which is some checkout's `workseal`, on a Neo4j that is already running."""
     with TemporaryDirectory() as folder:
         home, command = Home(Path(folder)), [program, "serve", "--port", "0", *options]

@@ -39,7 +39,11 @@ class Score:
     warned: list[bool] = field(default_factory=list)  # For reports that have none.
 
     def cells(self) -> list[str]:
-        return [*map(_share, zip(*self.found, strict=True)), _share(self.named), _share(self.warned)]
+        return [
+            *map(_share, zip(*self.found, strict=True)),
+            _share(self.named),
+            _share(self.warned),
+        ]
 
 
 def read_reports(file: Path) -> list[Report]:
@@ -119,7 +123,9 @@ def times(service: Service, semantic: Service | None, size: int, rounds: int) ->
 
 def _ask(client: Client, root: str, text: Callable[[int], str], n: int) -> bool:
     hits = f"{root}(text: $text, first: 10) {{ nodes {{ item {{ id title }} score }} }}"
-    return bool(client.execute(f"query ($text: String!) {{ {hits} }}", {"text": text(n)})[root]["nodes"])
+    return bool(
+        client.execute(f"query ($text: String!) {{ {hits} }}", {"text": text(n)})[root]["nodes"]
+    )
 
 
 def _through(service: Service, owner: Client) -> Client:

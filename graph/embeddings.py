@@ -19,7 +19,7 @@ from workseal.records.indexing import Kind
 from workseal.records.rows import Row
 from workseal.text.meaning import READ_CHARACTERS, Model
 
-_PAGE = 200  # Events or records, after which the next workspace has its turn.
+_PAGE = 200  # Events or records, after which the logs are looked at again.
 _SAVED_AT_ONCE = 16  # Saving holds the write lock.
 _CHECK_SECONDS = 3_600
 
@@ -80,7 +80,7 @@ class Embedder:
         except Exception:
             self._checks.append((name, self._all_records(name)))
             raise
-        self._checks.append((name, pages))
+        self._checks.appendleft((name, pages))
 
     async def _all_records(self, name: str) -> AsyncIterator[list[Key]]:
         for kind, query in ((Kind.NOTE, "embeddings/notes"), (Kind.ITEM, "embeddings/items")):

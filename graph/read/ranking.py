@@ -1,11 +1,14 @@
 """The one ranker: the items and notes that are most like a text, among those that a view shows.
 
+It ranks by BM25 and, where there is a model, by meaning too, and fuses the two by rank.
 Every filter runs before the cut, so nothing hidden can take the place of a hit that is shown.
 """
 
-from collections.abc import Collection
+import asyncio
+from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 from workseal.graph.read.views import View
 from workseal.records import decoding, indexing
@@ -16,8 +19,12 @@ from workseal.rules.work.items import Item
 from workseal.rules.work.notes import Note
 from workseal.text import search
 from workseal.text.likeness import SAMPLE, Wanted, Weights
+from workseal.text.meaning import FAINT, NEAR
 
 _MOST_ROWS = 2_000
+_FUSION = 60  # The usual constant of reciprocal rank fusion.
+_SMALL_LOG = 1_000  # With so few events, comparing every embedding is about as quick as the index.
+_WIDENINGS = (2, 10)  # How many embeddings the index is asked for, for each hit that is wanted.
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +45,11 @@ class Match:
         return self.weights.coverage(self.shared)
 
     @property
+    def is_near(self) -> bool:
+        """Whether the model takes it to be on the same subject. Without one, it never is."""
+        return self.cosine is not None and self.cosine >= NEAR
+
+    @property
     def is_likely_duplicate(self) -> bool:
         return self.note is None and self.weights.is_duplicate(self.text, self.cosine)
 
@@ -52,6 +64,7 @@ class Candidate(NamedTuple):
     score: float
     group: int
     held: Collection[str] = ()
+    cosine: float | None = None
 
 
 @dataclass(frozen=True)
@@ -66,14 +79,15 @@ class Ranking:
     by_item: bool = False
 
     async def best(self, count: int, except_groups: Collection[int] = ()) -> list[Match]:
-        """The best matches, best first. It takes two queries, unless groups have many hits each."""
-        by_words = await self._by_words(max(SAMPLE, count + len(except_groups)))
+        """The best matches, best first. It usually takes two queries, or four with a model."""
+        by_words, ranked = await self._ranked(max(SAMPLE, count + len(except_groups)))
         weights = Weights(self.wanted, (each.held for each in by_words[:SAMPLE]))
-        chosen = [each for each in by_words if each.group not in except_groups][:count]
+        chosen = [each for each in ranked if each.group not in except_groups][:count]
         return await self._matches(chosen, weights) if chosen else []
 
     async def count(self, most: int) -> int:
-        return len(await self._by_words(most))
+        _, ranked = await self._ranked(most)
+        return min(most, len(ranked))
 
     async def withheld(self) -> int:
         """How many items share words with the text only where the trust level hides them."""
@@ -86,15 +100,43 @@ class Ranking:
         of_kinds = "" if set(self.kinds) == set(Kind) else f" +realm:({kinds})^0"
         return f"+realm:{realm}^0{of_kinds} {self.wanted.query()}"
 
-    async def _by_words(self, depth: int) -> list[Candidate]:
-        return await self._best_of_groups("ranking/by_words", depth, query=self._query)
+    async def _ranked(self, depth: int) -> tuple[list[Candidate], list[Candidate]]:
+        """The best by their words, and the best in all."""
+        fetch = partial(self._rows, "ranking/by_words", query=self._query)
+        by_words, model = await self._best_of_groups(fetch, depth), self.view.model
+        if not model or not (vector := await asyncio.to_thread(model.embed, self.wanted.text)):
+            return by_words, by_words
+        realm = indexing.realm(self.view.workspace.name)
+        given: Row = {"vector": vector, "model": model.id, "realm": realm}
+        fetch = partial(self._nearest, kinds=[*self.kinds], least=FAINT, **given)
+        by_words, by_meaning = await asyncio.gather(
+            self._with_cosines(by_words, given), self._best_of_groups(fetch, depth)
+        )
+        return by_words, _fused(by_words, [each._replace(cosine=each.score) for each in by_meaning])
 
-    async def _best_of_groups(self, name: str, depth: int, **given: object) -> list[Candidate]:
+    async def _with_cosines(self, found: list[Candidate], given: Row) -> list[Candidate]:
+        hits = [{"kind": each.kind, "id": each.id} for each in found]
+        rows = await self._rows("ranking/cosines", hits=hits, **given) if hits else []
+        cosines = {(row["kind"], row["id"]): row["cosine"] for row in rows}
+        return [each._replace(cosine=cosines.get((each.kind, each.id))) for each in found]
+
+    async def _nearest(self, *, limit: int, **given: Any) -> list[Row]:
+        """If hidden records fill the index's answer, ask it for more, and then do without it."""
+        for times in _WIDENINGS if self.view.workspace.seq > _SMALL_LOG else ():
+            sizes = {"limit": limit, "nearest": min(times * limit, _MOST_ROWS)}
+            [row] = await self._rows("ranking/by_meaning", **sizes, **given)
+            if row["is_whole"] or len(row["hits"]) == limit:
+                return list(row["hits"])
+        return await self._rows("ranking/by_meaning_exactly", limit=limit, **given)
+
+    async def _best_of_groups(
+        self, fetch: Callable[..., Awaitable[list[Row]]], depth: int
+    ) -> list[Candidate]:
         """If a few groups fill the answer, as items with many notes can, ask without them."""
         found: dict[int, Candidate] = {}
         limit = depth + depth // 2 if self.by_item else depth
         while True:
-            rows = await self._rows(name, limit=limit, **{"except": [*found]}, **given)
+            rows = await fetch(limit=limit, **{"except": [*found]})
             for row in rows:
                 found.setdefault(row["group"], Candidate(**row))
             if len(rows) < limit or len(found) >= depth:
@@ -114,6 +156,23 @@ class Ranking:
         return await self.view.rows(name, terms=terms, filter=wanted, by_item=self.by_item, **given)
 
 
+def _fused(by_words: list[Candidate], by_meaning: list[Candidate]) -> list[Candidate]:
+    """Score each group by its ranks in both lists. The hit with the better rank stands for it.
+
+    A hit with no embedding, such as one written just now, counts its rank by words twice.
+    """
+    shares: dict[int, list[tuple[float, Candidate]]] = {}
+    for found in (by_words, by_meaning):
+        for rank, each in enumerate(found, 1):
+            shares.setdefault(each.group, []).append((1 / (_FUSION + rank), each))
+    fused = []
+    for its in shares.values():
+        _, best = max(its, key=lambda share: share[0])
+        times = 2 if len(its) == 1 and best.cosine is None else 1
+        fused.append(best._replace(score=times * sum(share for share, _ in its)))
+    return sorted(fused, key=lambda each: -each.score)
+
+
 def _match(candidate: Candidate, row: Row, weights: Weights) -> Match:
     note = maybe(decoding.note, row["note"])
     return Match(
@@ -123,6 +182,6 @@ def _match(candidate: Candidate, row: Row, weights: Weights) -> Match:
         group=candidate.group,
         score=candidate.score,
         shared=tuple(row["held"]),
-        cosine=None,
+        cosine=candidate.cosine,
         weights=weights,
     )

@@ -113,8 +113,10 @@ def test_hidden_text_neither_shows_nor_crowds_out_nor_changes_coverage(
     page = owner.similar("walrus tusk", first=1, count_total=True, count_withheld=True)
     assert [(hit.item.id, hit.note) for hit in page.nodes] == [("real", None)]
     assert (page.total_count, page.withheld_count) == (1, 81)
+    assert [(hit.item.id, hit.note) for hit in owner.search("walrus", first=1)] == [("real", None)]
 
     owner.create_items(flood)
     page = insider.similar("walrus tusk", first=1, count_total=True, count_withheld=True)
     assert [(hit.item.id, hit.coverage) for hit in page.nodes] == [("real", before.coverage)]
     assert (page.total_count, page.withheld_count, before.coverage) == (1, 0, 0.5)
+    assert [hit.item.id for hit in insider.search("walrus", first=1).nodes] == ["real"]
