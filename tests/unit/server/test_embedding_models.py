@@ -30,7 +30,7 @@ def test_a_folder_gives_the_same_model_as_the_hub(tmp_path, said):
     assert "by meaning too" in said(tmp_path)
     assert (model.id, model.embed("Rounding")) == (from_hub.id, from_hub.embed("Rounding"))
     assert len(model.embed("half of a pair \ud800, and \0 " * 100_000)) == 384
-    assert [model.embed(text) for text in ("", "?! 42", "Не работает вход")] == [None] * 3
+    assert [model.embed(text) for text in ("", "?! 42", "Ошибка входа")] == [None] * 3
 
     (tmp_path / "model.onnx").write_text("Damaged")
     with pytest.raises(checkup.FAULTS, match="Can't load the model"):
