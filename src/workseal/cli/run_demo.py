@@ -83,7 +83,7 @@ def demo(call: Invocation) -> None:
         ("What needs you?", ("status",)),
     ):
         printed = shop.output_of(project, home, *command)
-        show(["", question, f"$ workseal {shlex.join(command)}", *(f"  {x}" for x in printed)])
+        show(["", question, f"$ workseal {shlex.join(command)}", *printed])
     value = {"workspace": project.workspace, "folder": str(project.root), "landed": landed}
     call.answer(value | {"needs": needs}, ["", *_next_steps(project, needs, run)])
 

@@ -17,6 +17,7 @@ _KINDS = (
     "submission.inspected",
     "submission.landed",
 )
+_KNOWN = ("ASKED", "STOPPED")  # The reader has been told of these in another way.
 
 
 class Narrator:
@@ -40,7 +41,7 @@ class Narrator:
         match event.kind, facts:
             case "attempt.begun", {"role": "WORKER", "number": number} if number > 1:
                 return "", f"Attempt {number} begins, and the agent is told what failed."
-            case "attempt.ended", {"outcome": outcome, "detail": str(why)} if outcome != "ASKED":
+            case "attempt.ended", {"outcome": outcome, "detail": str(why)} if outcome not in _KNOWN:
                 return "", f"An attempt came to nothing. {why}"
             case "item.advanced", {"pausedFor": "QUESTION"}:
                 return "WAITS", f'The agent has a question: "{facts["summary"]}"'

@@ -54,12 +54,16 @@ class Supervisor:
         recovery.clear_up_folder(self._context)
         seq = self._host.workspace().seq
         Thread(target=self._follow, args=(seq, on_outage), daemon=True).start()
+        was_idle = False
         try:
             while not self._context.stop.is_set():
                 self._wake.clear()
                 seconds = self._pass()
                 if seconds is None and until_idle:
                     break
+                if seconds is None and not was_idle:
+                    self._context.say("There is nothing to start now. It waits, until Ctrl-C.")
+                was_idle = seconds is None
                 if self._wake.wait(_IDLE_SECONDS if seconds is None else seconds):
                     time.sleep(_GATHER_SECONDS)
         finally:
