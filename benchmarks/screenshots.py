@@ -48,7 +48,10 @@ def main() -> None:
 
 
 def _take_run(service: Service, browser: Browser) -> None:
-    """Show the middle of what `workseal demo` prints. The rest has paths and a sign-in code."""
+    """Show the middle of what `workseal demo` prints, with colour added to its headings.
+
+    The rest has paths and a sign-in code.
+    """
     variables = os.environ | {"WORKSEAL_HOME": str(service.home)}
     printed = subprocess.check_output([WORKSEAL, "demo"], env=variables, text=True)
     middle = "\n\n".join(printed.split("\n\n")[1:4])
