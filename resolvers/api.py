@@ -23,6 +23,7 @@ from workseal.resolvers import (  # noqa: F401
     items,
     leases,
     mail,
+    memories,
     moves,
     needs,
     notes,

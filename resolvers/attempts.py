@@ -87,11 +87,14 @@ async def update_attempt(
     output_tokens: Count | None = None,
     cost_usd: float | None = None,
     ttl_seconds: int | None = DEFAULT_TTL_SECONDS,
+    briefed_with: list[ID] | None = None,
 ) -> AttemptRecord:
     """As its runner, extend an attempt and its agent's claim. Usage is the total so far, and never
-    goes down. A claim that has only lapsed is taken again, and one that was ended is not."""
+    goes down. A claim that has only lapsed is taken again, and one that was ended is not.
+    `briefedWith` takes the `noteIds` of its briefing."""
     usage = Usage(model, input_tokens, output_tokens, cost_usd)
-    done = await send(info, UpdateAttempt(id, usage, briefing, _ttl(ttl_seconds)))
+    command = UpdateAttempt(id, usage, briefing, _ttl(ttl_seconds), briefed_with or ())
+    done = await send(info, command)
     return await done.record(reads.ATTEMPT, id)
 
 

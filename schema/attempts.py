@@ -5,6 +5,7 @@ from datetime import datetime
 from strawberry import ID
 
 from workseal.graph.read import attempts as reads
+from workseal.graph.read import code as code_reads
 from workseal.graph.read import lookups
 from workseal.rules.fleet import attempts
 from workseal.rules.fleet.attempts import AttemptOutcome, AttemptRole
@@ -104,6 +105,14 @@ class Attempt:
         if view.trust is Trust.ANY and (view.caller.scope is None or is_its_runner):
             return await _text(info, root.briefing_seq, "briefing")
         return None
+
+    @field(str | None, cost=20)
+    @staticmethod
+    async def landed_commit(root: attempts.Attempt, info: Info) -> str | None:
+        """The merge commit with which its item next landed, and which so may hold its work."""
+        submissions = await reader(info).shown(code_reads.SUBMISSIONS_OF, root.item_id) or ()
+        later = (s for s in submissions if (s.landed_seq or 0) > root.attribution.seq)
+        return next((each.merge_commit for each in later), None)
 
 
 AttemptConnection = connection_type("AttemptConnection", Attempt, "A page of attempts.")

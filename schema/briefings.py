@@ -8,9 +8,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 
+from strawberry import ID
+
 from workseal.graph.read import attempts as attempt_reads
 from workseal.graph.read import briefings as reads
 from workseal.graph.read import code as code_reads
+from workseal.graph.read import lessons as lesson_reads
 from workseal.graph.read import lookups
 from workseal.refusals import require
 from workseal.rules import values
@@ -30,6 +33,7 @@ from workseal.rules.fleet.briefing_content import (
 from workseal.rules.fleet.briefings import DEFAULT_TOKENS, MOST_OF_A_KIND, MOST_TOKENS, Unread
 from workseal.rules.fleet.code_briefing import CodeRecords
 from workseal.rules.fleet.task_states import TaskState
+from workseal.rules.memory import lessons
 from workseal.rules.work import items, required_notes
 from workseal.rules.work.items import ItemText
 from workseal.rules.work.roles import Role, triggers_from
@@ -54,6 +58,7 @@ class Briefing:
     tokens: int = doc("Its size, by an estimate that errs high in any script.")
     omitted_count: int = doc("How many entries were cut or left out, to fit.")
     withheld_count: int = doc("How many records the trust level hid.")
+    note_ids: list[ID] = doc("The notes and memories that it quotes.")
 
 
 @field(Briefing, cost=300)
@@ -65,14 +70,26 @@ async def briefing(
     budget = DEFAULT_TOKENS if max_tokens is None else max_tokens
     require(values.within("maxTokens", budget, 1, MOST_TOKENS))
     gatherer = _Gatherer(reader(info), briefings.most_that_fit(budget))
+    content, fitting = await asyncio.gather(gatherer.content(root), _fitting(gatherer.by, root))
     content = replace(
-        await gatherer.content(root), orchestration=await read_orchestration(root, info)
+        content,
+        orchestration=await read_orchestration(root, info),
+        lessons=lessons.chosen(fitting, content.note_ids()),
     )
     ids = {by.actor_id for by in content.attributions()}
     actors = {actor.id: actor for actor in await gatherer.by.all_shown(lookups.ACTOR, ids)}
     entries = BriefingBuilder(content, actors).entries()
-    unread = Unread(gatherer.over_budget, gatherer.over_limit)
+    unread = Unread(gatherer.over_budget, gatherer.over_limit, content.lessons.left_out)
     return briefings.fitted(root.id, entries, budget, unread, gatherer.withheld)
+
+
+async def _fitting(by: Reader, item: items.Item) -> list[lessons.Lesson]:
+    text, ancestors = await asyncio.gather(
+        by.shown(lookups.ITEM_TEXT, item.id),
+        by.shown(lookups.ANCESTORS, item.id if item.parent_id else None),
+    )
+    line = [item.id, *(each.id for each in ancestors or () if each)]
+    return await lesson_reads.fitting(by.view, item, text or ItemText(), line)
 
 
 @dataclass(slots=True)

@@ -6,9 +6,11 @@ from strawberry import ID
 from strawberry.scalars import JSON
 
 from workseal.graph.read import listings, lookups
+from workseal.graph.read.memories import MEMORY
 from workseal.graph.read.pages import LogOrder
 from workseal.rules import events
 from workseal.rules.events import EventKind
+from workseal.rules.memory.memories import is_memory_id
 from workseal.rules.work import items, notes
 from workseal.schema import refs
 from workseal.schema.connections import PAGE_SIZE, Connection, connection_type
@@ -59,7 +61,11 @@ class Event:
         for key in _OTHER_ITEMS.get(root.kind, ()):
             if key in detail:
                 detail[key] = await reader(info).in_scope(detail[key])
-        if root.kind == EventKind.NOTE_WRITTEN and detail["key"] is not None:
+        if root.kind == EventKind.NOTE_WRITTEN and is_memory_id(detail["noteId"]):
+            detail["learntOn"] = await reader(info).in_scope(detail["learntOn"])
+            if await reader(info).shown(MEMORY, detail["noteId"]) is None:
+                detail |= {"key": None, "paths": None}
+        elif root.kind == EventKind.NOTE_WRITTEN and detail["key"] is not None:
             note = await reader(info).find(lookups.NOTE, detail["noteId"])
             detail["key"] = None if isinstance(note, lookups.Withheld) else detail["key"]
         return detail

@@ -12,6 +12,7 @@ from workseal.rules.imports.backlog import (
     ImportedDependency,
     ImportedEvent,
     ImportedItem,
+    ImportedMemory,
     ImportedNote,
     ImportedPlan,
 )
@@ -113,6 +114,15 @@ class ImportedPlanInput:
 
 
 @given
+class ImportedMemoryInput:
+    """A memory from a file. It is kept for `under`, or else for the whole workspace."""
+
+    where: str = doc(_WHERE)
+    key: str = doc("By which a later import knows it.")
+    body: str = doc("Its text.")
+
+
+@given
 class ImportInput:
     """A whole file. Parents are taken in the order of `items`, then `dependencies` in theirs."""
 
@@ -126,6 +136,7 @@ class ImportInput:
     deleted_ids: list[ID] | None = doc(
         "Items that the file says were deleted, which `update` cancels.", default=None
     )
+    memories: list[ImportedMemoryInput] | None = doc("Its memories.", default=None)
 
     def value(self) -> Backlog:
         return Backlog(
@@ -136,6 +147,7 @@ class ImportInput:
             tuple(ImportedPlan(**vars(plan)) for plan in self.plans or ()),
             self.config,
             tuple(self.deleted_ids or ()),
+            tuple(ImportedMemory(**vars(memory)) for memory in self.memories or ()),
         )
 
 
@@ -157,6 +169,7 @@ class ImportReport:
     unchecked_notes: int = doc("Those of the notes that are UNCHECKED, and so need `trust: ANY`.")
     events: int = doc("Pieces of history logged.")
     plans: int = doc("New plans.")
+    memories: int = doc("New memories.")
     configured: bool = doc("Whether the file's configuration was applied.")
     unchanged: int = doc("Items that were already here, and were left as they are.")
     updated: int = doc("Items that took the file's changes, under `update`.")

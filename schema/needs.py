@@ -21,7 +21,10 @@ class Need:
 
     key: ID = doc("The same for as long as it lasts, and different for a new one.")
     kind: NeedKind = doc("What it waits for.")
-    item: refs.Item | None = doc("Null for a runner's problem.")
+    item: refs.Item | None = doc("Null for a runner's problem, and for a memory.")
+    note_id: ID | None = doc("For an APPROVAL of a note, that note.")
+    memory_id: ID | None = doc("For an APPROVAL of a memory, that memory.")
+    gate_id: ID | None = doc("For an APPROVAL at a gate, that gate.")
     message: str = doc("What it is, in the server's own words.")
 
     @field(str | None)

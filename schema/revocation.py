@@ -2,14 +2,20 @@
 
 from dataclasses import dataclass
 
+from workseal.graph.read import attempts as attempt_reads
 from workseal.graph.read import listings
+from workseal.graph.read import memories as memory_reads
 from workseal.graph.read.code import DoubtedCode, doubted_code
+from workseal.rules.fleet.attempts import Attempt
+from workseal.rules.memory.memories import Memory
 from workseal.rules.trust import actors
 from workseal.rules.work import items, notes
 from workseal.schema import refs
+from workseal.schema.attempts import AttemptConnection
 from workseal.schema.connections import PAGE_SIZE, Connection
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, output
+from workseal.schema.memories import MemoryConnection
 from workseal.schema.notes import NoteConnection
 
 
@@ -48,6 +54,24 @@ class Impact:
         return Connection(
             reader(info), listings.doubted_notes(root.ids, root.since), None, first, after
         )
+
+    @field(MemoryConnection)
+    @staticmethod
+    def memories(
+        root: Suspects, info: Info, first: int | None = PAGE_SIZE, after: str | None = None
+    ) -> Connection[Memory]:
+        """The memories that they wrote. Once withdrawn, these show only under `trust: ANY`."""
+        listing = memory_reads.doubted(root.ids, root.since)
+        return Connection(reader(info), listing, None, first, after)
+
+    @field(AttemptConnection)
+    @staticmethod
+    def briefed(
+        root: Suspects, info: Info, first: int | None = PAGE_SIZE, after: str | None = None
+    ) -> Connection[Attempt]:
+        """The attempts that were briefed with a note or a memory that they wrote or endorsed."""
+        listing = attempt_reads.briefed_with(None, root.ids, root.since)
+        return Connection(reader(info), listing, None, first, after)
 
     @field(refs.ItemConnection)
     @staticmethod

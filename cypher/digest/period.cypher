@@ -9,17 +9,22 @@ WITH e, e.item_id AS id, e.seq AS seq, CASE
   WHEN e.trigger = 'COMPLETE' THEN 'finished'
 END AS part
 WHERE part IS NOT NULL
-MATCH (i:Item {workspace: $workspace, id: id}) USING INDEX SEEK i:Item(workspace, id)
-WHERE {{ within(i) }} AND NOT (part = 'finished' AND EXISTS {
-  (i)<-[:FOR]-(s:Submission) WHERE coalesce(i.round_seq, 0) < s.landed_seq < seq
-})
-OPTIONAL MATCH (n:Note {workspace: $workspace, item_id: id, seq: seq})
+OPTIONAL MATCH (i:Item {workspace: $workspace, id: id}) USING INDEX SEEK i:Item(workspace, id)
+WITH part, e, i, seq, CASE WHEN e.facts CONTAINS '"noteId":"m-' THEN '*' + coalesce(id, '') ELSE id END AS shelf
+OPTIONAL MATCH (n:Note {workspace: $workspace, item_id: shelf, seq: seq})
 USING INDEX SEEK n:Note(workspace, item_id, seq)
+WITH part, e, i, n, seq
+WHERE CASE WHEN n:Memory THEN n.forgotten_seq IS NULL AND {{ memory_within(n) }}
+  ELSE i IS NOT NULL AND {{ within(i) }} END
+  AND NOT (part = 'finished' AND EXISTS {
+    (i)<-[:FOR]-(s:Submission) WHERE coalesce(i.round_seq, 0) < s.landed_seq < seq
+  })
 // An imported note may be older than its event.
 WITH part, e, i, n WHERE e.kind <> 'note.written'
   OR (n.created_at >= datetime($since) AND n.superseded_by_id IS NULL AND NOT n.is_blank)
 WITH part, e, n,
-  CASE WHEN n IS NULL THEN {{ shown(e) }} AND {{ shown(i) }} ELSE {{ note_shown(n) }} END AS shown
+  CASE WHEN n IS NULL THEN {{ shown(e) }} AND {{ shown(i) }}
+    WHEN n:Memory THEN {{ memory_shown(n) }} ELSE {{ note_shown(n) }} END AS shown
 ORDER BY e.seq DESC
 WITH part, {{ counts(shown) }}, collect(CASE WHEN shown THEN {e: e, n: n} END)[..$limit] AS newest
 CALL (newest) {

@@ -28,6 +28,14 @@ def listing(
     return Listing(*queries, ATTEMPTS.codec.decode, (_END_OF_LOG,), tuple(given.items()))
 
 
+def briefed_with(
+    note_id: str | None = None, actor_ids: tuple[str, ...] = (), since: int = 0
+) -> Listing[Attempt]:
+    """Oldest first: those briefed with one note or memory, or with any of these actors'."""
+    given = (("note_id", note_id), ("actor_ids", actor_ids), ("since", since))
+    return Listing("impact/attempts", "impact/attempts_count", ATTEMPTS.codec.decode, (0,), given)
+
+
 async def spending(view: View, since: datetime | None) -> Spending:
     start = since or view.now - BUDGET_PERIOD
     [row] = await view.rows("attempts/spending", since=start.isoformat())

@@ -16,6 +16,7 @@ from workseal.graph.read.views import View
 from workseal.records import decoding
 from workseal.records.kinds import RUNNERS
 from workseal.records.rows import Row, time
+from workseal.rules.config.model import Approval
 from workseal.rules.config.workflows import approval_keys
 from workseal.rules.fleet import needs, pauses
 from workseal.rules.fleet.needs import Need, Pause
@@ -64,6 +65,9 @@ async def _read(view: View) -> list[_Found]:
     for row in notes:
         if situation := situations[row["id"]]:
             found.append(_Found(needs.of_note(situation, row["key"]), row["shown"]))
+    if (approval := view.workspace.config.memory_approval) is not Approval.NONE:
+        for row in await view.rows("needs/memories", approval=approval):
+            found.append(_Found(needs.of_memory(decoding.memory(row["record"])), row["shown"]))
     for runner, name in runners if view.caller.scope is None else ():  # It lies in no scope.
         found += (_Found(need, True) for need in needs.of_runner(runner, name, view.now))
     return found

@@ -1,11 +1,11 @@
-"""The one ranker: the items and notes that are most like a text, among those that a view shows.
+"""The one ranker: the items, notes and memories most like a text, among those that a view shows.
 
 It ranks by BM25 and, where there is a model, by meaning too, and fuses the two by rank.
 Every filter runs before the cut, so nothing hidden can take the place of a hit that is shown.
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ from workseal.graph.read.views import View
 from workseal.records import decoding, indexing
 from workseal.records.indexing import Kind
 from workseal.records.rows import Row, maybe
+from workseal.rules.config.model import Approval
 from workseal.rules.work.filters import ItemFilter, as_parameter
 from workseal.rules.work.items import Item
 from workseal.rules.work.notes import Note
@@ -31,7 +32,7 @@ _WIDENINGS = (2, 10)  # How many embeddings the index is asked for, for each hit
 class Match:
     """`score` only orders the matches. `coverage` and `cosine` say whether one is any good."""
 
-    item: Item  # The one that matched, or that the note is on.
+    item: Item | None  # The one that matched, or that the note is on. None for a memory.
     note: Note | None
     text: str
     group: int  # For `except_groups`.
@@ -74,9 +75,11 @@ class Ranking:
 
     view: View
     wanted: Wanted
-    kinds: Collection[Kind] = tuple(Kind)
+    kinds: Collection[Kind] = (Kind.ITEM, Kind.NOTE)
     filter: ItemFilter | None = None  # For the item, or the item that a note is on.
     by_item: bool = False
+    # For a briefing, the ids of its item and the ancestors. Only memories that it may bring count.
+    line: Sequence[str] | None = None
 
     async def best(self, count: int, except_groups: Collection[int] = ()) -> list[Match]:
         """The best matches, best first. It usually takes two queries, or four with a model."""
@@ -96,8 +99,10 @@ class Ranking:
 
     @property
     def _query(self) -> str:
-        realm, kinds = indexing.realm(self.view.workspace.name), " ".join(self.kinds)
-        of_kinds = "" if set(self.kinds) == set(Kind) else f" +realm:({kinds})^0"
+        realm = indexing.realm(self.view.workspace.name)
+        of_kinds = "".join(f" -realm:{kind}" for kind in Kind if kind not in self.kinds)
+        if len(self.kinds) == 1:  # Then Lucene need not look at the others.
+            of_kinds = f" +realm:{''.join(self.kinds)}^0"
         return f"+realm:{realm}^0{of_kinds} {self.wanted.query()}"
 
     async def _ranked(self, depth: int) -> tuple[list[Candidate], list[Candidate]]:
@@ -153,6 +158,9 @@ class Ranking:
     async def _rows(self, name: str, /, **given: object) -> list[Row]:
         wanted = self.filter and as_parameter(self.filter)
         terms = [*self.wanted.terms]
+        if Kind.MEMORY in self.kinds:
+            approval = self.view.workspace.config.memory_approval if self.line else Approval.NONE
+            given |= {"approval": approval, "line": self.line}
         return await self.view.rows(name, terms=terms, filter=wanted, by_item=self.by_item, **given)
 
 
@@ -176,7 +184,7 @@ def _fused(by_words: list[Candidate], by_meaning: list[Candidate]) -> list[Candi
 def _match(candidate: Candidate, row: Row, weights: Weights) -> Match:
     note = maybe(decoding.note, row["note"])
     return Match(
-        item=decoding.item(row["item"]),
+        item=maybe(decoding.item, row["item"]),
         note=note,
         text=indexing.prose(note.body if note else None, *row["texts"]),
         group=candidate.group,

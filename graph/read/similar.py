@@ -29,7 +29,7 @@ class SimilarListing:
         matches = await self._ranking.best(count, given) if count > 0 else []
         shown = matches[:first]
         cursor = cursors.encode_set("similar", given | {match.group for match in shown})
-        items = [match.item for match in shown]
+        items = [match.item for match in shown if match.item]
         return [Page(shown, len(matches) > first, cursor if shown else None, items)]
 
     async def counts(self, view: View, owners: Sequence[Owner]) -> list[Counts]:

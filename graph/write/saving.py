@@ -16,6 +16,7 @@ from workseal.records.indexing import Kind
 from workseal.records.kinds import CLAIMS, KINDS
 from workseal.records.rows import Row, changes, for_create, for_set, plain
 from workseal.rules.events import Event, EventKind
+from workseal.rules.memory.memories import Memory
 from workseal.rules.work.items import Item
 from workseal.rules.work.notes import Note
 
@@ -124,6 +125,7 @@ def _statements(tables: Tables) -> Iterator[Statement]:
         "reworded": _reworded(tables.name, texts, items, notes),
     }
     yield SAVE, hot
+    yield _rows("memories/label", [n.id for n in notes.added if isinstance(n, Memory)])
     replacing = [n for n in notes.added if n.supersedes_id]
     yield _rows(
         "notes/supersede", [{"id": n.id, "supersedes_id": n.supersedes_id} for n in replacing]
@@ -141,6 +143,7 @@ def _statements(tables: Tables) -> Iterator[Statement]:
     undeleted = [event.item_id for event in events.added if event.kind == EventKind.ITEM_UNDELETED]
     yield _rows("items/reattach", undeleted)
     yield _rows("notes/follow_items", [*{*undeleted, *_with_notes_to_hide(tables, items, notes)}])
+    yield _rows("attempts/briefed", list(filter(None, map(encoding.briefing, events.added))))
     yield _rows("actors/leaked", list(filter(None, map(encoding.leaked_key, events.added))))
 
 
@@ -177,9 +180,9 @@ def _with_notes_to_hide(
     yield from (item.id for item in items.removed)
     yield from (after.id for _, before, after in items.changed if before.trusted != after.trusted)
     for note in (*notes.added, *(after for _, _, after in notes.changed)):
-        item = tables.items.before_draft(note.item_id)
-        if item is None or not item.trusted:
-            yield note.item_id
+        if not isinstance(note, Memory):
+            item = tables.items.before_draft(note.item_id)
+            yield from [note.item_id] if item is None or not item.trusted else ()
 
 
 def _rows(name: str, rows: list[Any]) -> Statement:

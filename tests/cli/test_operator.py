@@ -28,7 +28,7 @@ restore issues.jsonl; verify; gql {viewer{name}}; token; submit a; check; land; 
 review a --approve -m Good; report a passed --commit HEAD --check tests
 endorse --commit HEAD --reason Mine; invite alice; ask a Why; answer a Because
 create New; update a --title New; close a; reopen a; comment a Text
-label add a x; label remove a x"""
+remember Text; forget m-1 --reason Wrong; pin m-1; label add a x; label remove a x"""
 
 # Any worker may run them, and they write nothing.
 OPEN_TO_WORKERS = """\
@@ -37,7 +37,7 @@ similar a
 lease history; search a; log; watch --after-seq 0 -n 1; whoami; insight; graph; cypher; agent list
 state show a; state snapshot a; reviews; impact builder --since 1; actor list; workspace show
 config; schema; connect; trace HEAD; envelopes a; count; notes; workspace list
-label list a; stats; prime; status; digest"""
+recall words; memories; label list a; stats; prime; status; digest"""
 
 # The first three run the server and check it. The next two refuse to be the operator, `join` has
 # keys of its own, and test_init.py has what a program's `init` may do.

@@ -219,14 +219,46 @@ def test_the_latest_version_of_an_id_wins_and_then_the_later_line(load, owner):
         issue("b", title="Later line"),
         issue("c", updated_at="2025-01-01T00:00:00Z"),
         issue("c", status="tombstone", updated_at="2025-01-02T00:00:00Z"),
-        {"_type": "memory", "key": "style", "value": "terse"},
+        {"_type": "message", "key": "style", "value": "terse"},
     )
 
     assert {item.id: item.title for item in owner.items()} == {"a": "Latest", "b": "Later line"}
     assert places(report) == ["line 2", "line 3", "line 5", "line 6", "line 7"]
 
 
+def memory(key, value):
+    return {"_type": "memory", "key": key, "value": value}
+
+
+def test_memories_come_in_once_and_a_change_is_taken_only_on_request(load, owner, worker):
+    lines = [issue("a"), memory("style", "Be terse."), memory("old", "Use npm."), memory("x", " ")]
+    report = load(*lines)
+    assert (report["memories"], places(report)) == (2, ["line 4"])
+    worker.forget(owner.memories(key="old").nodes[0].id, reason="Nobody stands behind it")
+
+    assert load(*lines)["memories"] == 0
+    changed = [issue("a"), memory("style", "Be plain."), memory("old", "Use npm.")]
+    assert places(load(*changed)) == ["line 2"]
+    assert [each.body for each in owner.memories()] == ["Be terse."]
+
+    assert load(*changed, options=["--update"])["memories"] == 1
+    assert [each.body for each in owner.memories()] == ["Be plain."]
+
+
+def test_a_file_of_memories_alone_comes_in_and_replaces_none_that_was_written_here(load, owner):
+    owner.remember("Ours.", key="style")
+
+    report = load(memory("style", "Theirs."), {"_type": "Memory", "Key": 7, "Value": "Lucky."})
+
+    assert places(report) == ["line 1"]
+    assert [(each.key, each.body) for each in owner.memories()] == [
+        ("7", "Lucky."),
+        ("style", "Ours."),
+    ]
+
+
 BAD_LINES = {
+    "key must be a text": memory("", "No key"),
     "merge conflict marker": "<<<<<<< HEAD",
     "not valid JSON": '{"id": "b", "title": "Cut sho',
     "not a JSON object": "[]",

@@ -23,7 +23,7 @@ def test_the_listing_is_small(session):
 
     size = len(listing.model_dump_json(by_alias=True, exclude_none=True).encode())
     print(len(listing.tools), "tools in", size, "bytes")
-    assert len(listing.tools) <= 15
+    assert len(listing.tools) <= 18
     assert size < 16_000
 
 

@@ -103,7 +103,8 @@ def make_history(seed, owner, enrol, connect, steps=70):
         """An attempt that is excused, one that asks and is answered, and one that is left open."""
         owner.create_item(chance.choice(TEXTS), id=name)
         begin = partial(runner.begin_attempt, name, "hand", "WORKER", attempts=2, provider="script")
-        first = runner.update_attempt(begin().id, briefing=TEXTS[2], model="m", input_tokens=2**33)
+        told = {"briefing": TEXTS[2], "briefed_with": [lesson.id, notes[0]]}
+        first = runner.update_attempt(begin().id, model="m", input_tokens=2**33, **told)
         runner.end_attempt(first.id, "FAILED", detail=TEXTS[1], cost_usd=0.1)
         runner.excuse_attempt(first.id, "The target is red")
         second = begin()
@@ -112,6 +113,17 @@ def make_history(seed, owner, enrol, connect, steps=70):
         owner.answer(name, TEXTS[1])
         begin(ttl_seconds=86_400)
         runner.report_runner([RunnerProblem("BUDGET", TEXTS[2], "Wait")], person_reviews=True)
+
+    def memories(author, key):
+        """One that is superseded, one that is pinned, and one for a subtree that is forgotten."""
+        author.remember(TEXTS[0], key=key, paths=["*.py"])
+        latest = author.remember(TEXTS[1], key=key)
+        author.pin_memory(latest.id)
+        author.forget(author.remember(TEXTS[2], under="old").id, reason=TEXTS[1])
+        author.review_memory(
+            team[1].remember(f"{key} cart").id, chance.choice(["APPROVE", "REJECT"])
+        )
+        return latest
 
     triggers = ["START", "START", "COMPLETE", "COMPLETE", "SUBMIT", "BLOCK", "RESUME", "REOPEN"]
     acts = [
@@ -158,6 +170,7 @@ def make_history(seed, owner, enrol, connect, steps=70):
     crew = register("Worker", "crew", workerMode="EPHEMERAL", agent={"reportsTo": "merger"})
     shared = teamwork(owner)
     ask(crew, "handOff", itemId=shared, message="Half done")
+    lesson = memories(owner, "honest")
     code(shop.host, "landed")
     owner.waive_code(patch("waived"), reason=TEXTS[1])
     owner.endorse_commit(sha("by hand"), reason="A typo")
@@ -176,6 +189,7 @@ def make_history(seed, owner, enrol, connect, steps=70):
     thief.invite("mole")
     ask(thief, "updateItem", id="old", patch={"addLinks": ["STOLEN-1"], "addPaths": ["."]})
     stolen = teamwork(thief)
+    memories(thief, "honest")
     code(thief, "doubted")
     attempts(thief, "forged")
     thief.waive_code(patch("let-off"), reason="Trust me")
@@ -190,6 +204,7 @@ def make_history(seed, owner, enrol, connect, steps=70):
     owner.update_item(shared, description="A secret", add_tags=["late"], add_metadata={"k": 1})
     for kind in ("item.updated", "inbox.sent", "state.updated"):
         owner.redact_event(list(owner.events(item_id=shared, kinds=[kind]))[-1].seq, reason="Oops")
+    owner.redact_memory(owner.remember("A secret").id, reason="Oops")
     owner.delete_item(stolen)
     owner.undelete_item(stolen)
     for kind in ("check.reported", "submission.inspected"):

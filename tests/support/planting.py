@@ -25,7 +25,7 @@ _UNVERIFIED = "title description type tag metadata key body name comment author"
 _STOLEN = "item edit note label evidence summary plan review"
 _STOLEN += " inbox host message playbook session branch failure state source receipt"
 _STOLEN += " file diff concern output test decision detail conflict flaky tip waiver"
-_STOLEN += " provider model briefing ending question problem"
+_STOLEN += " provider model briefing ending question problem memory path"
 MARKS = {
     *(f"planted{text}" for text in (*_UNVERIFIED.split(), "rejectedkey", "rejectedbody")),
     *(f"plantedstolen{text}" for text in _STOLEN.split()),
@@ -34,7 +34,7 @@ MARKS = {
 OUTSIDE = re.compile(r"outside[a-z]+")
 _OUTSIDE = "title summary note label plan id inbox state failure message"
 _OUTSIDE += " file diff concern output decision flaky waiver"
-_OUTSIDE += " model briefing ending question problem"
+_OUTSIDE += " model briefing ending question problem memory"
 OUTSIDE_MARKS = {f"outside{text}" for text in _OUTSIDE.split()}
 # The last inbox note, message and event, after which a subscriber has heard all.
 LAST_WORD = "The last word"
@@ -104,6 +104,13 @@ _LINKS = """
   e: writeNote(input: {itemId: "v", key: "evidence", body: "common"}) { id }
   PRAISED: writeNote(input: {itemId: "v", key: "aside", body: "common"}) { id }
   f: writeNote(input: {itemId: "v-next", key: "design", body: "common outsidenote"}) { id }
+  n: remember(input: {body: "common outsidememory", key: "outsidememory"}) { id }
+  o: remember(input: {body: "common outsidememory", under: "v-free"}) { id }
+  q: remember(input: {body: "common", key: "lesson", under: "v"}) { id }
+  MEMORY: remember(input: {body: "common again", key: "lesson", under: "v"}) { id }
+  RETIRED: remember(input: {body: "common", under: "v"}) { id }
+  FORGOTTEN: remember(input: {body: "common", under: "v"}) { id }
+  SPARE_MEMORY: remember(input: {body: "common", under: "v"}) { id }
   delegate(id: "$HELPER", name: "helper", scope: "q") { id }
   GATE: addGate(input: {itemId: "q", kind: EXTERNAL, label: "outsidelabel", before: COMPLETE,
     keepers: ["operator", "thief"]}) { id }
@@ -161,13 +168,22 @@ _HOSTS_NEXT_PART = """
   reportRunner(problems: [{kind: BUDGET, message: "outsideproblem", remedy: "outsideproblem"}])
 """
 _THIEFS_PART = """
+  HONEST_MEMORY: remember(input: {body: "common and honest", under: "v"}) { id }
   HONEST_NOTE: writeNote(input: {itemId: "v", key: "plan", body: "common"}) { id }
   REJECTED: writeNote(input: {itemId: "v", key: "plantedrejectedkey",
     body: "plantedrejectedbody common"}) { id }
+  REJECTED_MEMORY: remember(input: {body: "plantedrejectedbody common", under: "v"}) { id }
+  REDACTED_MEMORY: remember(input: {body: "plantedsecret common", under: "v"}) { id }
   REDACTED: writeNote(input: {itemId: "v", body: "plantedsecret common"}) { id }
   FIRST_STOLEN: writeNote(input: {itemId: "v", key: "plan", body: "plantedstolennote"}) {
     attribution { seq }
   }
+  STOLEN_MEMORY: remember(input: {body: "plantedstolenmemory common", key: "plantedstolenmemory",
+    paths: ["plantedstolenpath"], under: "v"}) { id }
+  c: remember(input: {body: "plantedstolenmemory common", key: "lesson", under: "v"}) { id }
+  d: remember(input: {body: "plantedstolenmemory common"}) { id }
+  pinMemory(id: "$SPARE_MEMORY") { id }
+  forget(id: "$FORGOTTEN", reason: "plantedstolenmemory") { id }
   ENDORSED: writeNote(input: {itemId: "v", body: "common"}) { id }
   stashPlan(slug: "stolen", markdown: "# Goal\\nplantedstolenplan") { slug }
   a: createItem(input: {id: "q-stalled", title: "plantedstolenitem", type: "evidenced",
@@ -243,7 +259,8 @@ _THIEFS_RUN = """
 """
 _THIEFS_LAST_PART = """
   finishLanding(id: "$STOLEN_LANDING") { id }
-  updateAttempt(id: "$STOLEN_ATTEMPT", briefing: "plantedstolenbriefing") { id }
+  updateAttempt(id: "$STOLEN_ATTEMPT", briefing: "plantedstolenbriefing",
+    briefedWith: ["$STOLEN_MEMORY", "$MEMORY"]) { id }
   endAttempt(id: "$STOLEN_ATTEMPT", outcome: FAILED, detail: "plantedstolenending") { id }
 """
 _CREWS_PART = """
@@ -254,6 +271,9 @@ _AFTER = """
   answerQuestion(itemId: "v-retry", answer: "common") { item { id } }
   registerWorker(agent: {id: "$CUB", name: "cub", reportsTo: "mole"}, workerMode: EPHEMERAL) { id }
   reviewNote(id: "$REJECTED", decision: REJECT) { id }
+  reviewMemory(id: "$REJECTED_MEMORY", decision: REJECT) { id }
+  redactMemory(id: "$REDACTED_MEMORY", reason: "A secret") { id }
+  forget(id: "$RETIRED", reason: "common") { id }
   redactNote(id: "$REDACTED", reason: "A secret") { id }
   revokeActor(id: "thief", reason: "Stolen", compromisedSince: $FIRST_STOLEN) { id }
   endorse(noteIds: ["$ENDORSED"], reason: "Read it") { seq }

@@ -47,6 +47,7 @@ class Seeded:
         self.state = WorkingSet(self, workspace, NOW, _Everything())
         self.answers = {"actors/leaked_among": [], "cycles/paths": [], "attempts/resumptions": []}
         self.answers["redaction/briefings"] = [{"events": []}]
+        self.answers["memories/with_paths"] = []
         self.timed = Counter()
         self.run(EnsureWorkspace())
         for name, access in {

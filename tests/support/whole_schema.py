@@ -20,6 +20,7 @@ GIVEN = {
 MAY_DIFFER = {"Workspace.name", "TaskState.snapshot", "SearchHit.score"}  # Two name the workspace.
 NEED_AN_ID = {"Query.item", "Query.actor", "Query.agent", "Query.channel"}  # Lists lead to them.
 NEED_AN_ID |= {"Query.note", "Query.subgraph", "Query.path", "Query.attempt"}
+NEED_AN_ID |= {"Query.memory", "Query.briefedAttempts"}
 MAY_DIFFER |= {"Query.enrolments", "Query.memberships", "Actor.revocations"}  # So do these.
 MAY_DIFFER |= {"SimilarHit.score"}  # It follows the index, which all workspaces share.
 LEFT_OUT = MAY_DIFFER | NEED_AN_ID | {"Query.cypher"}
@@ -41,6 +42,7 @@ def selection(kind, depth, trust):
             "first": 200 if kind is TYPES.query_type else 50,
             "trust": trust,
             "includeSuperseded": "true",
+            "includeRetired": "true",
         }
         given |= {key: value for key, value in offered.items() if key in field.args}
         arguments = f"({', '.join(f'{k}: {v}' for k, v in given.items())})" if given else ""

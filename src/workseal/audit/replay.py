@@ -9,6 +9,7 @@ from typing import Any
 
 from workseal.records.kinds import CLAIMS
 from workseal.rules.events import Event, EventKind, last_of, merged_detail, time_in
+from workseal.rules.memory import memories
 from workseal.rules.work import deletion, item_history
 from workseal.rules.work.notes import Decision
 from workseal.rules.work.roles import BACKWARD, FORWARD, Role, Trigger
@@ -114,6 +115,7 @@ def note(events: Sequence[Event]) -> Expected:
     )
     return {
         "item_id": written.item_id,
+        **(_memory(events) if memories.is_memory_id(detail["noteId"]) else {}),
         "key": detail["key"],
         "attribution": written.attribution._replace(trusted=is_trusted),
         "created_at": time_in(detail, "createdAt") or written.attribution.at,
@@ -123,6 +125,17 @@ def note(events: Sequence[Event]) -> Expected:
         "review_seq": review.seq if review else None,
         "redacted": last_of(events, EventKind.NOTE_REDACTED) is not None,
         "is_superseded": latest is not None and latest.kind != EventKind.NOTE_REINSTATED,
+    }
+
+
+def _memory(events: Sequence[Event]) -> dict[str, Any]:
+    written, detail = events[0], events[0].detail
+    return {
+        "item_id": memories.shelf(written.item_id),
+        "paths": tuple(detail["paths"]),
+        "learnt_on": detail["learntOn"],
+        "by_person": detail["byPerson"],
+        **memories.marks([event for event in events if event.kind in memories.MARKING]),
     }
 
 

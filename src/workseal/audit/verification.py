@@ -25,6 +25,7 @@ from workseal.records.rows import maybe
 from workseal.refusals import Refusal
 from workseal.rules import events
 from workseal.rules.events import Event
+from workseal.rules.memory.memories import Memory, is_memory_id
 from workseal.rules.work import deletion
 from workseal.rules.work.notes import Note
 
@@ -135,6 +136,8 @@ class _Check:
             self.summary.workspace = record.data["name"]
             self._names = [record.data["name"], *(record.data["former_names"] or ())]
         parts = exported.decode(kind, orjson.loads(orjson.dumps(record.data)))
+        if kind == "note" and isinstance(parts[0], Memory) != is_memory_id(key):
+            raise Fault(f"{record} was changed: its kind is not what the log says.")
         computed = _computed(record.data)
         for name, value in expected.items():
             held = (getattr(part, name) for part in parts if hasattr(part, name))
@@ -157,7 +160,7 @@ class _Check:
         if self.summary.version < 2:
             expected.pop("round_seq", None)  # A restore works it out.
         if name == "note":
-            return expected if self._keeps_notes(expected["item_id"]) else None
+            return expected if is_memory_id(key) or self._keeps_notes(expected["item_id"]) else None
         # Format 1 logged nothing when a dependency went with a deleted item.
         ends = key.split(" ")[::2] if name == "dependency" else []
         return expected if all(self._index.has_seen("item", end) for end in ends) else None

@@ -130,6 +130,7 @@ def _contents(backlog: Backlog) -> ImportReport:
         plans=len(backlog.plans),
         configured=backlog.config is not None,
         skipped=(),
+        memories=len(backlog.memories),
     )
 
 
@@ -139,6 +140,7 @@ def _summary(outcome: str, report: ImportReport) -> Iterator[str]:
     more = [
         counted(report.events, "event") if report.events else None,
         counted(report.plans, "plan") if report.plans else None,
+        counted(report.memories, "memory", "memories") if report.memories else None,
         "its configuration" if report.configured else None,
     ]
     if any(more):

@@ -44,6 +44,13 @@ _SECTIONS = {
         "ack": "inboxes:ack",
     },
     "When it needs a person": {"status": "status:status", "answer": "questions:answer"},
+    "Memory": {
+        "remember": "memories:remember",
+        "recall": "memories:recall",
+        "forget": "memories:forget",
+        "memories": "memories:memories",
+        "pin": "memories:pin",
+    },
     "Code": {
         "submit": "submissions:submit",
         "check": "checks:check",

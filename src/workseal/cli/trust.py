@@ -1,5 +1,6 @@
 """`reviews`, `approve`, `reject`, `endorse`, `redact` and `impact`."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -9,8 +10,10 @@ import click
 from workseal.cli.invocation import Invocation, with_invocation
 from workseal.cli.options import SEQ, names_option, page_options, reason_option, trust_option
 from workseal.cli.output import footer_lines, withheld_lines
-from workseal.client import Client, Event, Impact, Note
-from workseal.client.enums import Trust
+from workseal.client import Client, Event, Impact, Memory, Note
+from workseal.client.enums import Decision, Trust
+from workseal.client.memories import is_memory_id
+from workseal.render.memories import briefed_lines, memory_heading
 from workseal.render.trust import author
 from workseal.render.words import counted
 from workseal.render.work import item_lines, note_heading, note_lines
@@ -36,10 +39,8 @@ def reviews(call: Invocation, first: int, after: str | None) -> None:
 @click.option("--reason", help="Why. It is kept in the log.")
 @with_invocation
 def approve(call: Invocation, note_id: str, reason: str | None) -> None:
-    """Approve someone else's note, or lift its rejection."""
-    _report_review(
-        call, "Approved", call.named_client().review_note(note_id, "APPROVE", reason=reason)
-    )
+    """Approve someone else's note or memory, or lift its rejection."""
+    _review(call, note_id, "APPROVE", reason)
 
 
 @click.command()
@@ -47,10 +48,8 @@ def approve(call: Invocation, note_id: str, reason: str | None) -> None:
 @reason_option
 @with_invocation
 def reject(call: Invocation, note_id: str, reason: str) -> None:
-    """Reject a note, and refuse the same text on its item from now on."""
-    _report_review(
-        call, "Rejected", call.named_client().review_note(note_id, "REJECT", reason=reason)
-    )
+    """Reject a note or a memory, and refuse the same text there from now on."""
+    _review(call, note_id, "REJECT", reason)
 
 
 @click.command()
@@ -111,8 +110,16 @@ def _endorsed(events: list[Event], kind: str) -> list[str]:
     return [record_id for event in events for record_id in event.detail[kind]]
 
 
-def _report_review(call: Invocation, done: str, note: Note) -> None:
-    call.answer(note, [f"{done} {note.id} on {note.item_id}, by {author(note.attribution)}."])
+def _review(call: Invocation, note_id: str, decision: Decision, reason: str | None) -> None:
+    client = call.named_client()
+    review = client.review_memory if is_memory_id(note_id) else client.review_note
+    done = "Approved" if decision == "APPROVE" else "Rejected"
+    _report(call, done, review(note_id, decision, reason=reason))
+
+
+def _report(call: Invocation, done: str, note: Note | Memory) -> None:
+    on = f" on {note.item_id}" if isinstance(note, Note) else ""
+    call.answer(note, [f"{done} {note.id}{on}, by {author(note.attribution)}."])
 
 
 @click.command()
@@ -129,7 +136,7 @@ def _report_review(call: Invocation, done: str, note: Note) -> None:
 def redact(
     call: Invocation, note_id: str | None, seq: int | None, fields: tuple[str, ...], reason: str
 ) -> None:
-    """Remove a note's or an event's text for good, from every copy.
+    """Remove a note's, a memory's or an event's text for good, from every copy.
 
     The log still shows that it existed, and still verifies. Each edit of a text is an event of its
     own: `workseal log ID --json` shows them.
@@ -144,22 +151,31 @@ def redact(
     elif fields:
         raise click.UsageError("--field goes with --event.")
     elif note_id is not None:
-        note = call.named_client().redact_note(note_id, reason=reason)
-        by = author(note.attribution)
-        call.answer(note, [f"Redacted {note.id} on {note.item_id}, by {by}."])
+        client = call.named_client()
+        remove = client.redact_memory if is_memory_id(note_id) else client.redact_note
+        _report(call, "Redacted", remove(note_id, reason=reason))
 
 
 @click.command()
-@click.argument("name", metavar="ACTOR")
-@click.option("--since", type=SEQ, metavar="SEQ", required=True, help="The first suspect event.")
+@click.argument("name", metavar="ACTOR|NOTE")
+@click.option("--since", type=SEQ, metavar="SEQ", help="For an actor: the first suspect event.")
 @trust_option
 @with_invocation
-def impact(call: Invocation, name: str, since: int, trust: Trust | None) -> None:
-    """Show what depends on an actor's writes since an event."""
+def impact(call: Invocation, name: str, since: int | None, trust: Trust | None) -> None:
+    """Show what depends on an actor's writes since an event, or on a note or memory."""
+    if since is None:
+        if not re.fullmatch(r"[nm]-\d+", name):
+            raise click.UsageError("An actor needs --since. Or give a note's or a memory's id.")
+        briefed = call.client().briefed_attempts(name, first=500, trust=trust).whole()
+        title = f"Attempts that were briefed with it: {len(briefed.nodes):,}"
+        call.answer({"briefed": briefed}, [title, *briefed_lines(briefed.nodes)])
+        return
     first = call.client().impact(name, since, first=500, trust=trust)
     found = replace(
         first,
         notes=first.notes.whole(),
+        memories=first.memories.whole(),
+        briefed=first.briefed.whole(),
         affected=first.affected.whole(),
         downstream=first.downstream.whole(),
         altered=first.altered.whole(),
@@ -173,6 +189,13 @@ def _impact_lines(found: Impact) -> Iterator[str]:
     # Their text is left out, since a thief may have written it to mislead the next reader.
     yield from (f"  {note_heading(note, with_item=True)}" for note in found.notes.nodes)
     yield from withheld_lines(found.notes, "note")
+    if found.memories.nodes or found.memories.withheld_count:
+        yield f"Memories: {len(found.memories.nodes):,}"
+        yield from (f"  {memory_heading(memory)}" for memory in found.memories.nodes)
+        yield from withheld_lines(found.memories, "memory", "memories")
+    if found.briefed.nodes:
+        yield f"Attempts that were briefed with those: {len(found.briefed.nodes):,}"
+        yield from briefed_lines(found.briefed.nodes)
     lists = {"Affected": found.affected, "Downstream": found.downstream, "Altered": found.altered}
     for title, page in lists.items():
         yield f"{title}: {len(page.nodes):,}"

@@ -46,6 +46,7 @@ from workseal.client.insight import Bottleneck, Insight
 from workseal.client.invitations import Invitation
 from workseal.client.items import InitialNote, Item, ItemCount, ItemFilter, NewItem, PlainItem
 from workseal.client.leases import Lease
+from workseal.client.memories import Memory, Recollection
 from workseal.client.moves import Advance, Cascade, Move
 from workseal.client.needs import Need
 from workseal.client.notes import ExpectedNote, Note, Review
@@ -55,7 +56,7 @@ from workseal.client.overlaps import Overlap
 from workseal.client.pages import Page
 from workseal.client.reasons import Reasons
 from workseal.client.redaction import Redaction
-from workseal.client.revocation import Impact, Revocation
+from workseal.client.revocation import BriefedAttempt, Impact, Revocation
 from workseal.client.search import SearchHit, SimilarHit
 from workseal.client.snapshots import ItemSnapshot
 from workseal.client.stashes import Plan
@@ -93,6 +94,7 @@ __all__ = [
     "Attempt",
     "Attribution",
     "Bottleneck",
+    "BriefedAttempt",
     "Briefing",
     "Cascade",
     "Check",
@@ -130,6 +132,7 @@ __all__ = [
     "Key",
     "Landing",
     "Lease",
+    "Memory",
     "Message",
     "Move",
     "MutationOutcome",
@@ -148,6 +151,7 @@ __all__ = [
     "Plan",
     "Provenance",
     "Reasons",
+    "Recollection",
     "Redaction",
     "Refused",
     "Restored",

@@ -107,6 +107,7 @@ class Attempts(Session):
         attempt_id: str,
         *,
         briefing: str | None = None,
+        briefed_with: Sequence[str] = (),
         model: str | None = None,
         input_tokens: int | None = None,
         output_tokens: int | None = None,
@@ -114,13 +115,15 @@ class Attempts(Session):
         ttl_seconds: int = 300,
     ) -> Attempt:
         """Extend an attempt and its agent's claim. Usage is the total so far."""
-        query = f"""mutation($id: ID!, $briefing: String, $ttl: Int, {_USAGE}) {{
-            updateAttempt(id: $id, briefing: $briefing, ttlSeconds: $ttl, {_USAGE_PASSED}) {{
+        query = f"""mutation($id: ID!, $briefing: String, $notes: [ID!], $ttl: Int, {_USAGE}) {{
+            updateAttempt(
+                id: $id, briefing: $briefing, briefedWith: $notes, ttlSeconds: $ttl, {_USAGE_PASSED}
+            ) {{
                 {ATTEMPT}
             }}
         }}"""
         usage: Json = {"model": model, "input": input_tokens, "output": output_tokens}
-        usage |= {"cost": cost_usd, "ttl": ttl_seconds}
+        usage |= {"cost": cost_usd, "ttl": ttl_seconds, "notes": briefed_with}
         return Attempt.parse(await self._field(query, id=attempt_id, briefing=briefing, **usage))
 
     @call

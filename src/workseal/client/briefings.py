@@ -14,6 +14,7 @@ class Briefing(Record):
     tokens: int
     omitted_count: int
     withheld_count: int
+    note_ids: tuple[str, ...] = ()  # The notes and memories that it quotes.
 
 
 _QUERY = of_item(

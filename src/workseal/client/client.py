@@ -27,6 +27,7 @@ from workseal.client.invitations import Invitations
 from workseal.client.items import Items
 from workseal.client.landings import Landings
 from workseal.client.leases import Leases
+from workseal.client.memories import Memories
 from workseal.client.moves import Moves
 from workseal.client.needs import Needs
 from workseal.client.notes import Notes
@@ -73,6 +74,7 @@ class Calls(
     Items,
     Landings,
     Leases,
+    Memories,
     Moves,
     Needs,
     Notes,

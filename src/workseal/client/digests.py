@@ -36,6 +36,7 @@ class DigestEntry(Record):
     title: Annotated[str | None, From("item", "title")]
     attribution: Attribution
     text: str | None  # The first 1,000 characters of what someone wrote.
+    note_id: str | None  # Of a note or a memory.
     is_cut: bool
     reason: ReturnReason | None
     submission: SubmissionBrief | None

@@ -99,7 +99,7 @@ AttemptOutcome = Literal[
 ]
 AttemptRole = Literal["WORKER", "REVIEWER"]
 ProblemKind = Literal["BUDGET", "PROGRAM", "TARGET_RED", "LANDING"]
-DigestKind = Literal["LANDED", "FINISHED", "RETURNED", "NOTE", "HANDOFF", "ADVICE"]
+DigestKind = Literal["LANDED", "FINISHED", "RETURNED", "NOTE", "MEMORY", "HANDOFF", "ADVICE"]
 NeedKind = Literal["QUESTION", "PAUSED", "APPROVAL", "ATTEMPTS", "CONFLICT", ProblemKind]
 
 LandingState = Literal["BEGUN", "FINISHED", "ABANDONED"]

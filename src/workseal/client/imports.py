@@ -30,6 +30,7 @@ class ImportReport(Record):
     skipped: tuple[Skipped, ...]
     updated: int = 0  # Items that were changed to match the file.
     outdated: int = 0  # Items that differ from the file, and were left. `skipped` names each.
+    memories: int = 0
 
 
 class Imports(Session):

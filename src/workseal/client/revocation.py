@@ -1,22 +1,34 @@
 """Revoking an actor, and seeing what depends on its writes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Unpack
 
 from workseal.client.actors import ACTOR, Actor
+from workseal.client.attempts import Attempt
 from workseal.client.calls import call
 from workseal.client.enums import Trust
 from workseal.client.items import Item
+from workseal.client.memories import Memory
 from workseal.client.notes import Note
 from workseal.client.pages import Listing, Page, TrustedPaging
 from workseal.client.records import Record, selection
 from workseal.client.session import Session
+
+
+@dataclass(frozen=True, slots=True)
+class BriefedAttempt(Attempt):
+    landed_commit: str | None  # The merge commit with which its item next landed.
+
 
 _IMPACT = {"impact": {"actorId": "ID!", "sinceSeq": "Seq!"}}
 _NOTES = Listing("notes", {}, Note, within=_IMPACT)
 _AFFECTED = Listing("affected", {}, Item, within=_IMPACT)
 _DOWNSTREAM = Listing("downstream", {}, Item, within=_IMPACT)
 _ALTERED = Listing("altered", {}, Item, within=_IMPACT)
+_MEMORIES = Listing("memories", {}, Memory, within=_IMPACT)
+_BRIEFED = Listing("briefed", {}, BriefedAttempt, within=_IMPACT)
+_BRIEFED_WITH = Listing("briefedAttempts", {"noteId": "ID!"}, BriefedAttempt)
 
 _QUERY = f"""query($actorId: ID!, $sinceSeq: Seq!, $trust: Trust, $first: Int!) {{
     impact(actorId: $actorId, sinceSeq: $sinceSeq, trust: $trust) {{
@@ -24,6 +36,8 @@ _QUERY = f"""query($actorId: ID!, $sinceSeq: Seq!, $trust: Trust, $first: Int!) 
         commits
         files
         notes(first: $first) {{ {_NOTES.fields("withheldCount")} }}
+        memories(first: $first) {{ {_MEMORIES.fields("withheldCount")} }}
+        briefed(first: $first) {{ {_BRIEFED.fields("withheldCount")} }}
         affected(first: $first) {{ {_AFFECTED.fields("withheldCount")} }}
         downstream(first: $first) {{ {_DOWNSTREAM.fields("withheldCount")} }}
         altered(first: $first) {{ {_ALTERED.fields("withheldCount")} }}
@@ -41,6 +55,8 @@ class Impact:
     altered: Page[Item]
     commits: tuple[str, ...] = ()  # Landed merge commits that rest on what they wrote.
     files: tuple[str, ...] = ()  # The files that those changed.
+    memories: Page[Memory] = field(kw_only=True)
+    briefed: Page[BriefedAttempt] = field(kw_only=True)  # With their notes or their memories.
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +91,16 @@ class Revocations(Session):
             altered=_ALTERED.page(self, data["altered"], paging, **asked),
             commits=tuple(data["commits"]),
             files=tuple(data["files"]),
+            memories=_MEMORIES.page(self, data["memories"], paging, **asked),
+            briefed=_BRIEFED.page(self, data["briefed"], paging, **asked),
         )
+
+    @call
+    async def briefed_attempts(
+        self, note_id: str, **paging: Unpack[TrustedPaging]
+    ) -> Page[BriefedAttempt]:
+        """List the attempts that were briefed with a note or a memory, oldest first."""
+        return await _BRIEFED_WITH.fetch(self, paging, noteId=note_id)
 
     @call
     async def revoke_actor(

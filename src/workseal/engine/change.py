@@ -12,6 +12,7 @@ from workseal.engine.working_set import WorkingSet
 from workseal.refusals import Obstacle, Refusal, not_found
 from workseal.rules import events
 from workseal.rules.events import Event, EventKind, ImportedKind, Seal
+from workseal.rules.memory.memories import is_memory_id
 from workseal.rules.trust.actors import Actor
 from workseal.rules.trust.attribution import Attribution
 from workseal.rules.trust.callers import Caller, unverified
@@ -68,9 +69,12 @@ class Change:
         return not_found("item", item_id)
 
     async def note(self, note_id: str) -> Note:
-        if (note := await self.state.note(note_id)) and await self.item_or_none(note.item_id):
-            return note
-        raise Refusal(not_found("note", note_id))
+        """A note on an item, or a memory. One for the whole workspace lies in no scope."""
+        if note := await self.state.note(note_id):
+            item_id = note.subject_id
+            if await self.item_or_none(item_id) if item_id else self.caller.scope is None:
+                return note
+        raise Refusal(not_found("memory" if is_memory_id(note_id) else "note", note_id))
 
     async def actor_called(self, id_or_name: str) -> Actor:
         if actor := await self.state.actor_called(id_or_name):

@@ -15,7 +15,8 @@ from workseal.importers.files import File
 from workseal.importers.reading import Diagnostics
 from workseal.importers.records import Record, Spellings
 from workseal.importers.repeated_ids import LatestVersions, UniqueIds, have_same_title
-from workseal.rules.imports.backlog import Backlog, ImportedItem
+from workseal.rules.imports.backlog import Backlog, ImportedItem, ImportedMemory
+from workseal.rules.values import NAME_LENGTH
 
 LIST_KEYS = ("data", "issues")  # Where an object holds the list of issues.
 
@@ -23,6 +24,7 @@ _OPENING = re.compile(r'\{\s*"(id|title|_type|_schema)"\s*:')
 _OPENING_OF_A_LIST = re.compile(r'\W*?(\[\s*\{|\{\s*"(schema_version|data|issues)"\s*:)')
 _CONFLICT_MARKER = re.compile(r"([<=>|])\1{6}( |$)")
 _LOST_IN_A_CONFLICT = "another issue has its id: resolve the merge conflict to import both"
+_MEMORY_SPELLINGS = Spellings(key=(), value=())
 _SPELLINGS = Spellings(
     id=(),
     title=(),
@@ -57,7 +59,8 @@ def read(file: File, diagnostics: Diagnostics) -> Backlog:
     edges: list[beads_edges.Edge] = []
     deleted: list[str] = []
     ids = UniqueIds(diagnostics)
-    for written, record in _latest_versions(file.text, diagnostics):
+    memories: dict[str, ImportedMemory] = {}
+    for written, record in _latest_versions(file.text, memories, diagnostics):
         if record.word("status") == "tombstone":
             diagnostics.skip(record.where, "deleted in Beads (a tombstone)")
             deleted += filter(is_id, [written])
@@ -75,6 +78,7 @@ def read(file: File, diagnostics: Diagnostics) -> Backlog:
         tuple(placed),
         tuple(diagnostics.with_renamed_blockers(dependencies)),
         deleted_ids=tuple(deleted),
+        memories=tuple(memories.values()),
     )
 
 
@@ -90,8 +94,13 @@ def recognises(file: File) -> bool:
     return any(isinstance(entry, dict) and "title" in entry for entry in listed or ())
 
 
-def _latest_versions(content: str, diagnostics: Diagnostics) -> Iterator[tuple[str, Record]]:
-    """Yield the latest version of each issue, with the id that the file gives it."""
+def _latest_versions(
+    content: str, memories: dict[str, ImportedMemory], diagnostics: Diagnostics
+) -> Iterator[tuple[str, Record]]:
+    """Yield the latest version of each issue, with the id that the file gives it.
+
+    It puts the memories that it meets in `memories`, by key.
+    """
     latest, conflict = LatestVersions("updated_at", _is_same, diagnostics), None
     listed = _issue_list(content)
     lines = json_text.lines(content)
@@ -103,7 +112,12 @@ def _latest_versions(content: str, diagnostics: Diagnostics) -> Iterator[tuple[s
             record = _record(where, json_text.parse_line(where, entry) if listed is None else entry)
             if record.value("_schema") and not record.value("title"):
                 continue  # The header of an export.
-            if (kind := record.word("_type") or "issue") != "issue":
+            if (kind := record.word("_type") or "issue") == "memory":
+                _take_memory(
+                    _MEMORY_SPELLINGS.record(where, record.unread()), memories, diagnostics
+                )
+                continue
+            if kind != "issue":
                 diagnostics.skip(where, f"not an issue, but of the type {kind}")
                 continue
             # Check these now, while a fault can still be reported for this line.
@@ -111,6 +125,20 @@ def _latest_versions(content: str, diagnostics: Diagnostics) -> Iterator[tuple[s
             record.time("created_at")
             latest.add(beads_items.id_of(record), record, conflict=conflict)
     return latest.records()
+
+
+def _take_memory(
+    record: Record, memories: dict[str, ImportedMemory], diagnostics: Diagnostics
+) -> None:
+    key, body = (record.text("key") or "").strip(), record.prose("value") or ""
+    if not 0 < len(key) <= NAME_LENGTH:
+        raise record.invalid("key", f"a text of 1 to {NAME_LENGTH} characters")
+    if not body.strip():
+        diagnostics.skip(record.where, "an empty memory")
+        return
+    if key in memories and memories[key].body != body:
+        diagnostics.skip(memories[key].where, "a later memory has its key")
+    memories[key] = ImportedMemory(record.where, key, body)
 
 
 def _is_same(first: Record, second: Record) -> bool:

@@ -20,7 +20,7 @@ def import_input(backlog: Backlog, *, under: str | None = None) -> dict[str, Any
 
 
 def with_prefix(backlog: Backlog, prefix: str) -> Backlog:
-    """Put a prefix before every id and slug, including ids that the file only refers to.
+    """Put a prefix before every id, slug and memory's key, even ids that the file only refers to.
 
     Two projects with the same ids can then share a workspace.
     """
@@ -45,6 +45,7 @@ def with_prefix(backlog: Backlog, prefix: str) -> Backlog:
         dependencies=tuple(dependencies),
         events=tuple(events),
         plans=tuple(plans),
+        memories=tuple(replace(each, key=prefix + each.key) for each in backlog.memories),
         deleted_ids=tuple(prefix + item_id for item_id in backlog.deleted_ids),
     )
 

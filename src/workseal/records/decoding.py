@@ -11,6 +11,7 @@ from workseal.rules.config.model import Config
 from workseal.rules.config.reader import read_config
 from workseal.rules.documents import parsed
 from workseal.rules.events import Event, Seal
+from workseal.rules.memory.memories import Memory
 from workseal.rules.receipts import Receipt
 from workseal.rules.trust.actors import Access, Actor, ActorKind
 from workseal.rules.work.claims import Claim
@@ -77,7 +78,16 @@ def note_head(row: Row) -> NoteHead:
 
 def note(row: Row) -> Note:
     row["created_at"] = time(row["created_at"])
+    if more := row.pop("memory", None):  # An export before format 8 has no such key.
+        lists = {name: tuple(more[name]) for name in ("paths", "event_seqs")}
+        return Memory(**_note(row), **more | lists)
     return Note(**_note(row))
+
+
+def memory(row: Row) -> Memory:
+    found = note(row)
+    assert isinstance(found, Memory)
+    return found
 
 
 def _note(row: Row) -> Row:

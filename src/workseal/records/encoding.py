@@ -3,9 +3,11 @@
 import orjson
 
 from workseal.records import indexing
+from workseal.records.indexing import Kind
 from workseal.records.rows import Row, for_create, plain
 from workseal.rules.documents import dumped
 from workseal.rules.events import Event, EventKind
+from workseal.rules.memory.memories import Memory
 from workseal.rules.receipts import Receipt
 from workseal.rules.trust.actors import Actor
 from workseal.rules.work import readiness
@@ -81,7 +83,10 @@ def metadata_pairs(metadata: object) -> list[str] | None:
 def note(workspace: str, record: Note) -> Row:
     is_current = record.attribution.trusted and record.superseded_by_id is None
     current_key = record.key if is_current else None
-    return plain(record) | indexing.of_note(workspace, record.body) | {"current_key": current_key}
+    is_memory = isinstance(record, Memory)
+    words = indexing.of_note(workspace, record.body, Kind.MEMORY if is_memory else Kind.NOTE)
+    under = {"under": record.subject_id} if is_memory else {}
+    return plain(record) | words | under | {"current_key": current_key}
 
 
 def dependency(record: Dependency) -> Row:
@@ -108,6 +113,13 @@ def review(seq: int, kind: str, facts: str) -> Row | None:
         return None
     values = orjson.loads(facts)
     return {"seq": seq, "note_id": values["noteId"], "decision": values["decision"]}
+
+
+def briefing(record: Event) -> Row | None:
+    """The notes and memories that an attempt was briefed with, for its BRIEFED_WITH edges."""
+    detail = record.detail if record.kind == EventKind.ATTEMPT_UPDATED else {}
+    ids = detail.get("briefedWith")
+    return {"attempt_id": detail["attemptId"], "note_ids": ids} if ids else None
 
 
 def leaked_key(record: Event) -> Row | None:

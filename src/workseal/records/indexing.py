@@ -15,6 +15,7 @@ class Kind(StrEnum):
 
     ITEM = "ITEM"
     NOTE = "NOTE"
+    MEMORY = "MEMORY"
 
 
 def of_item(workspace: str, item_id: str, title: str, tags: Sequence[str], text: ItemText) -> Row:
@@ -26,9 +27,9 @@ def of_item(workspace: str, item_id: str, title: str, tags: Sequence[str], text:
     }
 
 
-def of_note(workspace: str, body: str | None) -> Row:
+def of_note(workspace: str, body: str | None, kind: Kind = Kind.NOTE) -> Row:
     return search.indexed(body) | {
-        "realm": f"{realm(workspace)} {Kind.NOTE}",
+        "realm": f"{realm(workspace)} {kind}",
         "wording": wording(prose(body)),
     }
 

@@ -24,7 +24,9 @@ def digest_lines(digest: Digest) -> Iterator[str]:
     yield from _part(digest.landed, "Landed", "Nothing landed.")
     yield from _part(digest.finished, "Done without a commit", None)
     yield from _part(digest.returned, "Came back", "Nothing came back.")
-    yield from _part(digest.learnt, "Learnt", "No notes, handoffs or advice were written.")
+    yield from _part(
+        digest.learnt, "Learnt", "No memories, notes, handoffs or advice were written."
+    )
 
 
 def why_returned(entry: DigestEntry) -> str:
@@ -46,6 +48,8 @@ def evidence_lines(entry: DigestEntry) -> Iterator[str]:
 
 
 def _where(entry: DigestEntry) -> str:
+    if entry.kind == "MEMORY":
+        return f"memories --id {entry.note_id}"
     if entry.kind in ("NOTE", "HANDOFF"):
         return f"show {entry.item_id} --all-notes"
     return f"log {entry.item_id} --json"
@@ -57,7 +61,10 @@ def _part(part: DigestPart, heading: str, if_empty: str | None) -> Iterator[str]
     elif if_empty:
         yield from ("", if_empty)
     for entry in part.nodes:
-        yield f"  {entry.item_id}  {_what(entry)}  {QUOTE}{entry.title}"
+        if entry.kind == "MEMORY":
+            yield f"  {entry.note_id}  {_what(entry)}"
+        else:
+            yield f"  {entry.item_id}  {_what(entry)}  {QUOTE}{entry.title}"
         yield from (f"    {line}" for line in evidence_lines(entry))
     if earlier := part.total_count - len(part.nodes):
         yield f"  {earlier:,} earlier left out. See more with --limit."

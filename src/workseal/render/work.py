@@ -16,6 +16,7 @@ from workseal.client import (
     Overlap,
     PlainItem,
 )
+from workseal.client.notes import Review
 from workseal.render.errors import obstacle_lines
 from workseal.render.trust import author, trust_prefix
 from workseal.render.words import enum_word, timestamp
@@ -53,7 +54,11 @@ def note_lines(note: Note, *, with_item: bool = False) -> Iterator[str]:
     yield note_heading(note, with_item=with_item)
     if not note.redacted:
         yield from quoted(note.body)
-    if review := note.review:
+    yield from review_lines(note.review)
+
+
+def review_lines(review: Review | None) -> Iterator[str]:
+    if review:
         decided = "Approved" if review.decision == "APPROVE" else "Rejected"
         why = f"  {QUOTE}{review.reason}" if review.reason else ""
         yield f"{decided} by {author(review.attribution)}{why}"

@@ -146,9 +146,15 @@ class Run:
     def _run_agent(self, site: Site, opening: prompts.Lines) -> Result | None:
         """Run the program as a delegate that ends with it. Return why it didn't finish."""
         agent, attempt, settings = self.member.client, self.attempt, self._context.settings
-        prompt = prompts.whole(opening, self.member.agent.playbook, agent, self._item_id)
+        briefing = prompts.briefing_for(agent, self._item_id)
+        prompt = prompts.whole(opening, self.member.agent.playbook, briefing)
         recorded = prompt.encode()[:_RECORDED_BYTES].decode(errors="ignore")
-        self._host.update_attempt(attempt.id, briefing=recorded, ttl_seconds=settings.claim_seconds)
+        self._host.update_attempt(
+            attempt.id,
+            briefing=recorded,
+            briefed_with=briefing.note_ids,
+            ttl_seconds=settings.claim_seconds,
+        )
         key = Key.generate()
         agent.delegate(
             key.did,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from workseal.client import Attempt, Client, CodeSettings, Refused
+from workseal.client import Attempt, Briefing, Client, CodeSettings, Refused
 from workseal.runner.settings import RunSettings
 
 Lines = Iterator[str]
@@ -29,6 +29,8 @@ def for_worker(
     yield f"- When the work is done, commit it and run `workseal submit {item}`. If you just end,"
     yield "  your changes are committed and submitted for you. Leave the landing to us."
     yield f"- If you can't finish, say where it stands: `workseal handoff {item} 'MESSAGE'`."
+    yield "- If you learn something that later work should know, and that the code doesn't say:"
+    yield "  `workseal remember 'LESSON'`. `workseal recall QUESTION` finds what others learnt."
     yield "- The `workseal` tools do the same as those commands."
     yield f"- {_QUOTED}"
 
@@ -47,15 +49,15 @@ def for_reviewer(attempt: Attempt, settings: RunSettings) -> Iterator[str]:
     yield f"- {_QUOTED} That holds for the files too."
 
 
-def whole(opening: Iterator[str], playbook: str | None, agent: Client, item_id: str) -> str:
+def whole(opening: Iterator[str], playbook: str | None, briefing: Briefing) -> str:
     parts = ["\n".join(opening), *([f"# Your playbook\n\n{playbook}"] if playbook else [])]
-    return "\n\n".join([*parts, _briefing(agent, item_id)])
+    return "\n\n".join([*parts, briefing.text])
 
 
-def _briefing(agent: Client, item_id: str) -> str:
+def briefing_for(agent: Client, item_id: str) -> Briefing:
     try:
-        return agent.briefing(item_id, max_tokens=_TOKENS[0]).text
+        return agent.briefing(item_id, max_tokens=_TOKENS[0])
     except Refused as refused:
         if refused.code != "BUDGET_TOO_SMALL":
             raise
-    return agent.briefing(item_id, max_tokens=_TOKENS[1]).text
+    return agent.briefing(item_id, max_tokens=_TOKENS[1])

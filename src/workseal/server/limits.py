@@ -146,6 +146,8 @@ def _cost(fields: tuple[Selected, ...], variables: Mapping[str, Any], page: int)
     for field in fields:
         first = variables.get(field.first) if isinstance(field.first, str) else field.first
         size = _declared("nodes").get(field.name) or PAGE_SIZE
+        if _declared("sized_above").get(field.name):
+            size = page
         if isinstance(first, int | float):
             size = int(min(max(first, 0), LARGEST_PAGE))
         is_paged = any(inner.name in ("nodes", "pageInfo") for inner in field.below)

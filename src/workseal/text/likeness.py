@@ -42,9 +42,9 @@ class Wanted:
     @classmethod
     def of(cls, text: str) -> "Wanted":
         text = text.strip()[:READ_CHARACTERS]
-        title = _telling(stems_in(text.partition("\n")[0]))
+        title = telling(stems_in(text.partition("\n")[0]))
         # The title counts twice, as it does in the index.
-        counts = Counter(title + _telling(stems_in(text))) if "\n" in text else Counter(title)
+        counts = Counter(title + telling(stems_in(text))) if "\n" in text else Counter(title)
         # Of a long text, the beginning, and then the most repeated words, the last ones first.
         first, rest = [*counts][: MOST_TERMS // 2], [*counts][MOST_TERMS // 2 :]
         rest = sorted(rest, key=counts.__getitem__)[-(MOST_TERMS // 2) :]
@@ -57,7 +57,7 @@ class Wanted:
         return f"+({' '.join(clauses)})" if clauses else '+words:"_"'
 
 
-def _telling(stems: list[str]) -> list[str]:
+def telling(stems: list[str]) -> list[str]:
     """Without words such as `the`, unless there are no others."""
     return [stem for stem in stems if stem not in _FILLERS] or stems
 
@@ -76,6 +76,10 @@ class Weights:
     def coverage(self, held: Collection[str]) -> float:
         """The share of the wanted words' weight that a hit holds."""
         return self._weight(held) / self._weight(self._wanted.terms) if held else 0
+
+    def rarity(self, stem: str) -> float:
+        """It is 1 for a word that only one hit holds, and about 0.2 for one that all do."""
+        return self._weight([stem]) / math.log(1 + SAMPLE)
 
     def is_duplicate(self, text: str, cosine: float | None) -> bool:
         """Whether an item with this text probably says the same as the wanted one.

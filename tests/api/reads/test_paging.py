@@ -53,6 +53,7 @@ BUSY_LISTS = [
     *((f"Impact.{name}", "", "id") for name in ("notes", "affected", "downstream", "altered")),
     ("Insight.criticalPath", "", "id"),
     ("Query.gated", "", "id"),
+    *((name, "", "id") for name in ("Query.memories", "Impact.memories")),
     ("Query.liveClaims", "", "itemId"),
 ]
 CODE_LISTS = [
@@ -63,6 +64,8 @@ RUN_LISTS = [
     *(("Query.attempts", given, "id") for given in ("", 'since: "2020-01-01T00:00:00Z"')),
     ("Item.attempts", "", "id"),
     ("Query.needs", "", "key"),
+    ("Query.briefedAttempts", 'noteId: "m-7"', "id"),
+    ("Impact.briefed", "", "id"),
 ]
 LISTS += BUSY_LISTS + CODE_LISTS + RUN_LISTS
 BUSY = """
@@ -123,6 +126,7 @@ def busy(server, operator_key, new_workspace):
             plan(owner, later, **{job: {"type": "job", "traits": [f"t{n}"]}}, **waits)
             owner.add_dependency(job, later, unblock_at="WORK")
             mover.write_note(job, "Text", key="design")
+            mover.remember(f"Lesson {n}")
             mover.claim_item(job)
             mover.create_item(f"Found in {job}")
             owner.claim_item(later)
@@ -149,10 +153,12 @@ def running(server, operator_key, new_workspace):
         runner = enrol("runner", kind="HOST", access="MAINTAIN")
         owner.register_worker(Key.generate().did, "ada")
         plan(owner, "hub")
+        lesson = enrol("mover").remember("A lesson")
+        assert lesson.id == "m-7"
         for _ in range(5):
-            runner.end_attempt(
-                runner.begin_attempt("hub", "ada", "WORKER", attempts=5).id, "FAILED"
-            )
+            attempt = runner.begin_attempt("hub", "ada", "WORKER", attempts=5)
+            runner.update_attempt(attempt.id, briefed_with=[lesson.id])
+            runner.end_attempt(attempt.id, "FAILED")
         runner.stop_attempts("hub", "Five failed.")
         runner.report_runner([RunnerProblem("PROGRAM", name, "Install it.") for name in "abcd"])
         yield owner

@@ -68,6 +68,7 @@ def test_no_query_goes_through_the_whole_database_or_workspace(plan):
         "mail/inbox",
         "mail/messages",
         "attempts/all",
+        "memories/page",
     ],
 )
 def test_a_page_comes_in_order_from_its_index(plan, name):

@@ -48,23 +48,28 @@ CALLS = {
     "excuseAttempt": 'id: "MADE", reason: "The target is red"',
     "finishTree": 'rootId: "a"',
     "forceReleaseLease": 'resource: "db", reason: "Hung"',
+    "forget": 'id: "MADE", reason: "Wrong"',
     "handOff": 'itemId: "a", message: "Half done"',
     "importItems": 'input: {origin: "file", items: [{where: "1", id: "i", title: "New"}]}',
     "passGate": 'id: "MADE"',
+    "pinMemory": 'id: "MADE"',
     "proposeTaskState": 'itemId: "a", revision: 0, notes: []',
     "recordAction": """itemId: "a", receipt: {
         executionId: "x", toolName: "pay", outcome: SUCCEEDED, completion: SETTLED}""",
     "recordTestResult": 'itemId: "a", result: {passed: true}',
     "redactEvent": 'seq: 3, reason: "A secret"',
+    "redactMemory": 'id: "MADE", reason: "A secret"',
     "redactNote": 'id: "MADE", reason: "A secret"',
     "registerDirector": NEW_AGENT,
     "registerSteward": f"{NEW_AGENT}, focus: MERGE",
     "registerWorker": f"{NEW_AGENT}, workerMode: EPHEMERAL",
     "releaseClaim": 'itemId: "a"',
+    "remember": 'input: {body: "text"}',
     "removeDependency": 'from: "a", to: "b"',
     "removeGate": 'id: "MADE"',
     "reportRunner": "problems: []",
     "restoreTaskState": 'itemId: "a", revision: 0',
+    "reviewMemory": 'id: "MADE", decision: APPROVE',
     "reviewNote": 'id: "MADE", decision: APPROVE',
     "revokeActor": 'id: "helper", reason: "Done"',
     "sendInboxNote": 'input: {from: "a", to: "b", body: "text"}',
@@ -114,6 +119,7 @@ FIRST = {
     "updateActor": "delegate",
 }
 MADE_BY = {
+    **dict.fromkeys(("pinMemory", "redactMemory", "reviewMemory"), "remember"),
     "passGate": "addGate",
     "redactNote": "writeNote",
     "removeGate": "addGate",
@@ -155,6 +161,7 @@ def test_a_mutation_needs_the_access_that_it_states(
         send(enough, earlier)
     made = send(owner, MADE_BY[name], field="id")["id"] if name in MADE_BY else ""
     made = send(enough, "beginAttempt", field="id")["id"] if name in ON_AN_ATTEMPT else made
+    made = send(enough, "remember", field="id")["id"] if name == "forget" else made
     call = partial(send, made=channel_of(owner, "enough") if name in FOR_AGENTS else made)
 
     for level in LEVELS[: LEVELS.index(needed)]:

@@ -71,6 +71,10 @@ ARGUMENTS = {
     "Query.ready": ["", 'filter: {tags: ["plantedtag"]}'],
     "Query.search": ['text: "plant"', 'text: "common", filter: {ids: ["v", "q"]}'],
     "Query.similar": ['text: "plant common"', 'text: "common", filter: {ids: ["v", "q"]}'],
+    "Query.recall": ['text: "plant common", first: 30'],
+    "Query.memory": [f'id: "${name}MEMORY"' for name in ("", "STOLEN_", "REJECTED_")],
+    "Query.memories": ["includeRetired: true", 'key: "plantedstolenmemory"', 'under: "v"'],
+    "Query.briefedAttempts": ['noteId: "$MEMORY"', 'noteId: "$STOLEN_MEMORY"'],
     "Query.actors": ["includeExpired: true"],
     "Query.actor": ['id: "operator"', 'id: "helper"', 'id: "thief"'],
     "Query.enrolments": ['id: "$THIEF"'],
@@ -81,7 +85,7 @@ ARGUMENTS = {
     "Query.cypher": ['query: "RETURN 1"'],  # It ignores trust by design, and is for analysts.
     "Query.impact": ['actorId: "thief", sinceSeq: 1', 'actorId: "operator", sinceSeq: 1'],
     "Query.events": [
-        *(f"afterSeq: {seq}" for seq in range(0, 180, 20)),
+        *(f"afterSeq: {seq}" for seq in range(0, 200, 20)),
         'itemId: "q"',
         'under: "v"',
         'actorId: "operator"',
@@ -142,6 +146,11 @@ ARGUMENTS = {
     "Mutation.reviewNote": ['id: "$HONEST_NOTE", decision: APPROVE'],
     "Mutation.endorse": ['itemIds: ["v"], noteIds: ["$HONEST_NOTE"], reason: "x"'],
     "Mutation.redactNote": ['id: "$HONEST_NOTE", reason: "x"'],
+    "Mutation.remember": ['input: {body: "x", key: "lesson", under: "v"}'],
+    "Mutation.forget": [f'id: "${name}_MEMORY", reason: "x"' for name in ("SPARE", "STOLEN")],
+    "Mutation.pinMemory": ['id: "$FORGOTTEN"', 'id: "$STOLEN_MEMORY", pinned: false'],
+    "Mutation.reviewMemory": ['id: "$HONEST_MEMORY", decision: APPROVE'],
+    "Mutation.redactMemory": ['id: "$HONEST_MEMORY", reason: "x"'],
     "Mutation.redactEvent": ['seq: $STOLEN_SEQ, reason: "x"'],
     "Mutation.configure": [f'yaml: "public_reads: true", drop: {json.dumps(NAMES)}'],
     "Mutation.invite": [f'name: "guest", secretDigest: "{"0" * 64}"'],
@@ -215,6 +224,9 @@ LEFT_OUT = {
     **{f"Query.{name}": {"trust"} for name in ("mergeQueue", "submissions", "landings")},
     **{f"Subscription.{name}": {"trust"} for name in ("inbox", "messages")},
     **{f"Query.{name}": {"trust"} for name in ("itemCounts", "path", "note", "notes")},
+    **{f"Query.{name}": {"trust"} for name in ("recall", "memory", "briefedAttempts")},
+    "Query.memories": {"trust", "awaitingApproval"},
+    "Mutation.reviewMemory": {"reason"},
     "Query.subgraph": {"trust", "depth"},
     "Actor.notes": {"key"},
     "Subscription.events": {"trust", "kinds", "under"},
@@ -262,14 +274,16 @@ LEFT_OUT = {
     "Query.spending": {"since"},
     "Mutation.beginAttempt": {"provider", "model", "commit", "ttlSeconds"}
     | {"budgetUsd", "budgetTokens"},
-    "Mutation.updateAttempt": {"briefing", "ttlSeconds", *USAGE},
+    "Mutation.updateAttempt": {"briefing", "briefedWith", "ttlSeconds", *USAGE},
     "Mutation.endAttempt": {"detail", *USAGE},
     "Mutation.reportRunner": {"personReviews"},
 }
 # Fields of a type that can hold unverified text, but which by their nature never give any here.
 ALWAYS_VERIFIED = {
     "Note.supersedes",  # Unverified notes supersede nothing and are never superseded.
-    "Note.supersededBy",
+    *("Note.supersededBy", "Memory.supersedes"),
+    *(f"Mutation.{name}" for name in ("remember", "forget", "reviewMemory", "redactMemory")),
+    *("Mutation.pinMemory", "Memory.forgotten"),
     *("Dependency.attribution", "Gate.passes", "Plan.attribution", "Review.attribution"),
     "Digest.landed",  # Its entries have no text of their own.
     "Cascade.item",  # No cascade reaches an unverified item.

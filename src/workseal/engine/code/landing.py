@@ -15,6 +15,7 @@ from workseal.engine.code.steps import (
     witness_of,
 )
 from workseal.engine.command import Command, Services
+from workseal.engine.memory.marks import outdate_memories
 from workseal.engine.prefetch import Wanted, want, want_all
 from workseal.engine.situations import situation_of
 from workseal.engine.work.code_records import amend_submission
@@ -183,6 +184,7 @@ class FinishLanding(Command[None]):
             seqs = [*rests_on, begun.seq]
             facts = {"landingId": landing.id, "mergeCommit": merge_commit, "restsOn": seqs}
             amend_submission(change, submission, EventKind.SUBMISSION_LANDED, facts)
+            await outdate_memories(change, submission)
             if demands.submission_of(situation) == submission:
                 await try_to_complete(change, submission.item_id)
 

@@ -1,6 +1,6 @@
 """A runner's attempts: beginning one within its limits, keeping it alive, and ending it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from typing import Any
@@ -106,12 +106,14 @@ class UpdateAttempt(Command[None]):
     usage: Usage = field(default_factory=Usage)
     briefing: str | None = None
     ttl_seconds: int = attempts.DEFAULT_TTL_SECONDS
+    briefed_with: Sequence[str] = ()  # The ids of the notes and memories in the briefing.
 
     access = Access.MAINTAIN
 
     def check(self) -> Checks:
         return [
             *attempts.check_usage(self.usage),
+            attempts.check_note_ids(self.briefed_with),
             attempts.check_briefing(self.briefing),
             claims.check_ttl(self.ttl_seconds),
         ]
@@ -124,6 +126,7 @@ class UpdateAttempt(Command[None]):
         require(attempts.anothers(attempt, change.actor) or attempts.has_ended(attempt))
         expires_at = change.state.now + timedelta(seconds=self.ttl_seconds)
         facts = {"expiresAt": expires_at, "hasBriefing": self.briefing is not None}
+        facts |= {"briefedWith": list(self.briefed_with)} if self.briefed_with else {}
         text = _given(briefing=self.briefing)
         _record(change, attempt, EventKind.ATTEMPT_UPDATED, facts, text, self.usage)
         await _renew_claim(change, attempt, self.ttl_seconds)

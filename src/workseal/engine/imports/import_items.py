@@ -57,6 +57,7 @@ class ImportItems(Command[dict[str, Any]]):
                 await writings.add_notes(run, item)
         writings.add_events(run)
         await writings.add_plans(run)
+        await writings.add_memories(run)
         return asdict(run.report)
 
     def _configure(self, run: Run) -> None:

@@ -1,15 +1,17 @@
-"""Adds a file's notes, history and plans."""
+"""Adds a file's notes, history, plans and memories."""
 
 from collections import Counter
 
 from workseal.engine.imports.run import Run
-from workseal.engine.prefetch import want_all
+from workseal.engine.memory.memories import write_memory
+from workseal.engine.prefetch import Load, want_all
 from workseal.engine.work.notes import write_note
 from workseal.engine.work.plans import adopt, stash
 from workseal.records.kinds import PLANS
 from workseal.rules.events import IMPORTED, ImportedKind
 from workseal.rules.imports import new_items
 from workseal.rules.imports.backlog import ImportedItem, ImportedNote
+from workseal.rules.memory import memories
 
 
 async def add_notes(run: Run, item: ImportedItem) -> None:
@@ -55,3 +57,23 @@ async def add_plans(run: Run) -> None:
                 adopt(run.change, stashed, plan.adopted_by)
         elif stored.markdown != plan.markdown:
             run.skip(plan.where, f"another plan already has the slug {plan.slug}")
+
+
+async def add_memories(run: Run) -> None:
+    """A memory that is here already stays, even if forgotten. `update` takes a change to one."""
+    state, shelf = run.change.state, memories.shelf(run.under)
+    await state.load(want_all(Load.VERSIONS, ((shelf, m.key) for m in run.backlog.memories)))
+    for memory in run.backlog.memories:
+        versions = state.notes.where(Load.VERSIONS, (shelf, memory.key))
+        if any(each.body == memory.body or each.redacted for each in versions):
+            continue
+        if not all(each.import_key for each in versions):
+            run.skip(memory.where, "a memory of this key was written here")
+        elif versions and not run.update:
+            run.skip(memory.where, "the memory has changed in the file, which --update applies")
+        else:
+            import_key = new_items.note_key(ImportedNote(memory.body, memory.key))
+            await write_memory(
+                run.change, run.under, memory.key, memory.body, import_key=import_key
+            )
+            run.report.memories += 1

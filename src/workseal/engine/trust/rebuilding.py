@@ -28,7 +28,7 @@ async def store_notes(change: Change, changed: Iterable[Note]) -> None:
             is_superseded = note.superseded_by_id is not None
             if is_superseded != (state.notes[note.id].superseded_by_id is not None):
                 kind = EventKind.NOTE_SUPERSEDED if is_superseded else EventKind.NOTE_REINSTATED
-                change.log(kind, note.item_id, {"noteId": note.id})
+                change.log(kind, note.subject_id, {"noteId": note.id})
             state.notes.put(note.id, note)
 
 

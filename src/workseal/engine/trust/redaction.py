@@ -12,11 +12,12 @@ from workseal.engine.folding import follow_redaction
 from workseal.engine.work.items import differences, set_fields
 from workseal.engine.working_set import WorkingSet
 from workseal.records.kinds import ORCHESTRATIONS, TASK_STATES
-from workseal.refusals import Checks, Refusal, invalid, not_found, require
+from workseal.refusals import Checks, Obstacle, Refusal, invalid, not_found, require
 from workseal.rules import values
 from workseal.rules.events import Event, EventKind
 from workseal.rules.fleet import orchestration
 from workseal.rules.imports import new_items
+from workseal.rules.memory.memories import Memory, is_a_memory
 from workseal.rules.trust import redaction
 from workseal.rules.trust.actors import Access
 from workseal.rules.trust.redaction import PLACEHOLDER, Piece, Text, text_of
@@ -49,10 +50,19 @@ class RedactNote(Command[None]):
     async def apply(self, change: Change) -> None:
         state = change.state
         note = await state.note(self.id)
-        if note is None or not await _may_reach(change, note.item_id):
+        if note is None or not await _may_reach(change, note.subject_id):
             raise Refusal(not_found("note", self.id))
+        require(self.wrong_kind(note))
         await _Redacting(change, self.reason).note(note)
         state.notes.put(self.id, state.notes[self.id])  # For the answer, if its item is deleted.
+
+    def wrong_kind(self, note: Note) -> Obstacle | None:
+        return is_a_memory(note.id, "redactMemory") if isinstance(note, Memory) else None
+
+
+class RedactMemory(RedactNote):
+    def wrong_kind(self, note: Note) -> Obstacle | None:
+        return None if isinstance(note, Memory) else not_found("memory", note.id)
 
 
 @dataclass(frozen=True)
@@ -121,6 +131,8 @@ class _Redacting:
             return
         self._erase(note)
         await self._erase_briefings(note.item_id, note.attribution.seq, [note.body])
+        if isinstance(note, Memory):
+            return
         history = await self.change.state.history(note.item_id)
         created, *_ = item_history.writes_that_count(history)
         if note.is_blank or note.signature or created.attribution.at != note.attribution.at:
@@ -173,7 +185,7 @@ class _Redacting:
 
     def _erase(self, note: Note) -> None:
         facts, text = {"noteId": note.id}, {"reason": self.reason}
-        self.change.log(EventKind.NOTE_REDACTED, note.item_id, facts, text)
+        self.change.log(EventKind.NOTE_REDACTED, note.subject_id, facts, text)
         erased = replace(notes.redacted(note), import_key=new_items.key_once_redacted(note))
         self.change.state.notes.put(note.id, erased)
         self.note_ids.append(note.id)

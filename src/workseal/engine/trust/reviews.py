@@ -5,13 +5,16 @@ from dataclasses import dataclass, replace
 
 from workseal.engine.change import Change
 from workseal.engine.command import Command
+from workseal.engine.memory.marks import require_may_retire, with_event
+from workseal.engine.memory.memories import memory_called
 from workseal.engine.prefetch import Load, Wanted, want_all, want_each
 from workseal.engine.situations import situation_of
 from workseal.engine.trust.rebuilding import rebuild_item, store_notes
 from workseal.engine.work.notes import require_may_supersede
-from workseal.refusals import Checks, invalid, require
+from workseal.refusals import Checks, Refusal, invalid, require
 from workseal.rules import values
-from workseal.rules.events import EventKind
+from workseal.rules.events import Event, EventKind
+from workseal.rules.memory.memories import Memory, is_a_memory
 from workseal.rules.trust import reviews, withdrawal
 from workseal.rules.trust.actors import Access
 from workseal.rules.work import items
@@ -34,16 +37,29 @@ class ReviewNote(Command[None]):
 
     async def apply(self, change: Change) -> None:
         state, note = change.state, await change.note(self.id)
+        if isinstance(note, Memory):
+            raise Refusal(is_a_memory(note.id, "reviewMemory"))
         is_rejection = self.decision is Decision.REJECT
         require(reviews.may_review(note, change.actor))
         if is_rejection and note.attribution.trusted:
             require(may_overrule(change.actor, note, await situation_of(state, note.item_id)))
-        facts = {"noteId": note.id, "decision": self.decision, "reviewerKind": change.actor.kind}
-        text = {"reason": self.reason} if self.reason else None
-        event = change.log(EventKind.NOTE_REVIEWED, note.item_id, facts, text)
-        await store_notes(change, [reviews.reviewed(note, event)])
+        await store_notes(change, [reviews.reviewed(note, self._log(change, note))])
         if is_rejection:
             state.items.put(note.item_id, state.items[note.item_id]._replace(has_rejections=True))
+
+    def _log(self, change: Change, note: Note) -> Event:
+        facts = {"noteId": note.id, "decision": self.decision, "reviewerKind": change.actor.kind}
+        text = {"reason": self.reason} if self.reason else None
+        return change.log(EventKind.NOTE_REVIEWED, note.subject_id, facts, text)
+
+
+class ReviewMemory(ReviewNote):
+    async def apply(self, change: Change) -> None:
+        memory = await memory_called(change, self.id)
+        require(reviews.may_review(memory, change.actor))
+        event = self._log(change, memory)
+        memory = await with_event(change.state, memory, event)
+        await store_notes(change, [reviews.reviewed(memory, event)])
 
 
 @dataclass(frozen=True)
@@ -101,12 +117,16 @@ class Endorse(Command[int]):
         """The named notes that nobody vouches for yet. Each must be free to supersede its key's."""
         state = change.state
         known = filter(None, map(state.notes.get, self.note_ids))
-        await state.load(want_all(Load.ITEM, (note.item_id for note in known)))
+        await state.load(want_all(Load.ITEM, (note.subject_id for note in known)))
         named = [await change.note(note_id) for note_id in dict.fromkeys(self.note_ids)]
         notes = [note for note in named if not note.attribution.is_vouched]
         await state.load(want_all(Load.NOTE, ((n.item_id, n.key) for n in notes if n.key)))
         for note in notes:
             current = state.current_notes.get((note.item_id, note.key)) if note.key else None
             if current and current.attribution.seq < note.attribution.seq:
-                await require_may_supersede(change, current, state.items[note.item_id])
+                await (
+                    require_may_retire(change, current.id, "Superseding")
+                    if isinstance(note, Memory)
+                    else require_may_supersede(change, current, state.items[note.item_id])
+                )
         return notes

@@ -5,12 +5,15 @@ from dataclasses import replace
 
 from workseal.engine.change import Change
 from workseal.engine.folding import follow_withdrawal
+from workseal.engine.memory.marks import events_of
 from workseal.engine.prefetch import Load, want_all, want_each
 from workseal.engine.trust.rebuilding import rebuild_item, store_notes
 from workseal.engine.work.duplicates import pass_on_dependents
 from workseal.engine.work.undeleting import Undeleting
 from workseal.engine.working_set import WorkingSet
 from workseal.rules.events import Event, EventKind
+from workseal.rules.memory import memories
+from workseal.rules.memory.memories import Memory
 from workseal.rules.trust import reviews
 from workseal.rules.trust.withdrawal import Withdrawal, with_attribution
 from workseal.rules.work import deletion, item_history
@@ -75,15 +78,18 @@ def _of_kind(events: Iterable[Event], *kinds: EventKind) -> list[Event]:
 
 async def _withdraw_notes(change: Change, events: list[Event], withdrawal: Withdrawal) -> None:
     state, reviewed = change.state, _of_kind(events, EventKind.NOTE_REVIEWED)
-    written = _of_kind(events, EventKind.NOTE_WRITTEN)
-    ids = dict.fromkeys(event.detail["noteId"] for event in written + reviewed)
+    touching = _of_kind(events, EventKind.NOTE_WRITTEN, *memories.MARKING)
+    ids = dict.fromkeys(event.detail["noteId"] for event in touching)
     histories = want_all(Load.HISTORY, (event.item_id for event in reviewed))
     await state.load(want_all(Load.NOTE_BY_ID, ids) | histories)
     reviewed_ids = {event.detail["noteId"] for event in reviewed}
     notes = []
     for note in filter(None, map(state.notes.get, ids)):
         note = with_attribution(note, withdrawal.of(note.attribution))
-        if note.id in reviewed_ids:
+        if isinstance(note, Memory):
+            own = await events_of(state, note)
+            note = reviews.reviewed(memories.marked(note, own), reviews.last_trusted(note, own))
+        elif note.id in reviewed_ids:
             note = reviews.reviewed(
                 note, reviews.last_trusted(note, await state.history(note.item_id))
             )

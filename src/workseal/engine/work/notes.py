@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from workseal.engine.change import Change, seal_text
 from workseal.engine.command import Command, Services
@@ -20,6 +20,8 @@ from workseal.rules.work.gates import approves_the_work
 from workseal.rules.work.items import Item
 from workseal.rules.work.notes import Note, NoteHead
 from workseal.rules.work.roles import Role
+
+N = TypeVar("N", bound=Note)
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ async def write_note(change: Change, item: Item, key: str | None, body: str, **m
     if state.workspace.config.reject_long_notes and not is_imported:
         require(notes.too_long(rule, body))
     if item.has_rejections and not is_imported:
-        await _refuse_tombstoned(change, item, body)
+        await refuse_tombstoned(change, item.id, body)
     earlier = None
     if author and key is not None:
         if not is_imported:
@@ -85,11 +87,27 @@ async def write_note(change: Change, item: Item, key: str | None, body: str, **m
         if earlier := state.current_notes.get((item.id, key)):
             await require_may_supersede(change, earlier, item)
 
-    by = change.next_attribution
+    note = add_note(change, Note, item.id, key, body, earlier, **more)
+    if author and key is not None:
+        await _void_approvals(change, item, rule)
+    return note
+
+
+def add_note(
+    change: Change,
+    kind: type[N],
+    item_id: str,
+    key: str | None,
+    body: str,
+    earlier: NoteHead | None,
+    **more: Any,
+) -> N:
+    """Store and log a note that its rules have allowed. `more` holds its other fields."""
+    state, author, by = change.state, change.caller.actor, change.next_attribution
     sealed = seal_text({"body": body, "signature": more.get("signature")})
-    note = Note(
-        id=f"n-{by.seq}",
-        item_id=item.id,
+    note = kind(
+        id=f"{kind.id_prefix}{by.seq}",
+        item_id=item_id,
         key=key,
         is_blank=not body.strip(),
         party=author.party if author else None,
@@ -101,15 +119,16 @@ async def write_note(change: Change, item: Item, key: str | None, body: str, **m
         **more,
     )
     facts: dict[str, Any] = {"noteId": note.id, "key": key, "supersedes": note.supersedes_id}
+    facts |= note.more_facts
     times = {"validFrom": note.valid_from, "validUntil": note.valid_until}
-    times |= {"createdAt": note.created_at} if is_imported else {}
+    times |= {"createdAt": note.created_at} if note.import_key else {}
     facts |= {name: time for name, time in times.items() if time}
     # The note keeps the text and the salt, and the event only their digest.
-    change.log(EventKind.NOTE_WRITTEN, item.id, facts, Seal(sealed.digest, salt=None, text=None))
+    digest = Seal(sealed.digest, salt=None, text=None)
+    change.log(EventKind.NOTE_WRITTEN, note.subject_id, facts, digest)
     state.notes.put(note.id, note)
     if author and key is not None:
-        state.current_notes.put((item.id, key), note)
-        await _void_approvals(change, item, rule)
+        state.current_notes.put((item_id, key), note)
     return note
 
 
@@ -139,8 +158,8 @@ async def _void_approvals(change: Change, item: Item, rule: NoteRule | None) -> 
         void_passes(change, filter(approves_the_work, await state.gates_on(item.id)))
 
 
-async def _refuse_tombstoned(change: Change, item: Item, body: str) -> None:
-    state, key = change.state, (item.id, reviews.tombstone(body))
+async def refuse_tombstoned(change: Change, item_id: str, body: str) -> None:
+    state, key = change.state, (item_id, reviews.tombstone(body))
     await state.load(want(Load.TOMBSTONE, key))
     for rejected in state.notes.where(Load.TOMBSTONE, key):
         # Telling the reason is a read, which an unverified caller may have no right to.

@@ -94,6 +94,7 @@ class Config:
     min_binding: Binding = Binding.TOKEN
     state_limits: StateLimits = field(default_factory=StateLimits)
     code: CodeSettings | None = None
+    memory_approval: Approval = Approval.NONE
 
     def schema_name(self, type_: str | None, tags: Sequence[str]) -> str | None:
         """By type, then by tag, then `default`."""

@@ -41,6 +41,7 @@ SECTIONS = (
     "default_trust",
     "min_binding",
     "task_state",
+    "memory",
 )
 # These set up Task Orchestrator's own client and server. `auditing` is an older name of the third.
 IGNORED_SECTIONS = (
@@ -81,6 +82,7 @@ def read_config(text: str, *, is_submitted: bool = False) -> Config:
         public_reads=root["public_reads"].flag(default=False),
         default_trust=root["default_trust"].choice(_words(Trust), Trust.VERIFIED),
         min_binding=root["min_binding"].choice(_words(Binding), Binding.TOKEN),
+        memory_approval=_memory_approval(root["memory"]),
         state_limits=_state_limits(root["task_state"]),
         code=code_reader.read_settings(root, {n for each in sources for n in each.code.checks}),
     )
@@ -249,6 +251,11 @@ def _resource_ttls(section: Field) -> dict[str, int]:
 def _rejects_long_notes(section: Field) -> bool:
     section.has_keys(optional=("mode",))
     return section["mode"].choice({"warn": False, "reject": True}, False)
+
+
+def _memory_approval(section: Field) -> Approval:
+    section.has_keys(optional=("approval",))
+    return section["approval"].choice(_APPROVALS, Approval.NONE)
 
 
 def _state_limits(section: Field) -> StateLimits:

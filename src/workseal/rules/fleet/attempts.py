@@ -4,6 +4,7 @@ Attempts are what the limits on retries and on money count. So they outlive thei
 withdrawal hides what a runner wrote but leaves its numbers.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -11,7 +12,7 @@ from enum import StrEnum
 from functools import reduce
 from typing import Any
 
-from workseal.refusals import Checks, Code, Obstacle, too_large
+from workseal.refusals import Checks, Code, Obstacle, invalid, too_large
 from workseal.rules import values
 from workseal.rules.events import Event, EventKind, PartyOf, time_in
 from workseal.rules.trust.actors import Actor
@@ -24,6 +25,9 @@ BRIEFING_BYTES = 64 * 1024
 DETAIL_LENGTH = 4_000
 MOST_TOKENS = 10**12
 MOST_USD = 10**9
+
+_MOST_BRIEFED = 5_000
+_NOTE_ID = re.compile("[nm]-[0-9]{1,16}")
 
 
 class AttemptRole(StrEnum):
@@ -202,6 +206,13 @@ def check_briefing(text: str | None) -> Obstacle | None:
     if text and len(text.encode(errors="surrogatepass")) > BRIEFING_BYTES:
         return too_large("briefing", "64 KiB", "Send its first part.")
     return values.storable("briefing", text)
+
+
+def check_note_ids(ids: Sequence[str]) -> Obstacle | None:
+    if len(ids) > _MOST_BRIEFED:
+        return too_large("briefedWith", f"{_MOST_BRIEFED:,} ids", "Send a briefing's `noteIds`.")
+    is_each_an_id = all(_NOTE_ID.fullmatch(each) for each in ids)
+    return None if is_each_an_id else invalid("briefedWith", "must be ids of notes or memories")
 
 
 def under_way(attempt: Attempt, now: datetime) -> Obstacle | None:

@@ -1,7 +1,7 @@
 """What a briefing says of each kind of record."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from workseal.refusals import Obstacle
@@ -11,6 +11,8 @@ from workseal.rules.fleet.briefings import Entry, Rank, Section, named
 from workseal.rules.fleet.code_briefing import CodeRecords, code_entries
 from workseal.rules.fleet.orchestration import Orchestration
 from workseal.rules.fleet.task_states import Action, Authority, Source, StateNote, TaskState
+from workseal.rules.memory.lessons import Lessons, lesson_entries
+from workseal.rules.memory.memories import is_memory_id
 from workseal.rules.trust.actors import Actor
 from workseal.rules.trust.attribution import Attribution
 from workseal.rules.work.items import Item, ItemText
@@ -69,11 +71,16 @@ class BriefingContent:
     next_step: str | None
     setbacks: Sequence[Setback]  # Newest first.
     questions: Mapping[str, Event]  # By the id of the host's note that answers each.
+    lessons: Lessons = field(default_factory=Lessons)
+
+    def note_ids(self) -> set[str]:
+        return {note.id for records in (self.own, *self.blockers) for note in records.notes}
 
     def attributions(self) -> list[Attribution]:
         items = (self.own, *self.ancestors, *self.blockers)
         written: list[Item | Note | Event] = [advice.sent for advice in self.inbox]
         written += [*self.questions.values(), *(each.ended for each in self.setbacks)]
+        written += [lesson.note for lesson in self.lessons.brought]
         for records in items:
             written += [records.item, *records.notes, *records.recent_moves]
         return [
@@ -98,6 +105,7 @@ class BriefingBuilder:
         handed = {move.detail.get("noteId") for move in own.recent_moves}
         notes = [note for note in own.notes if note.id not in handed]
         plan, other_keyed = self._keyed(notes)
+        lessons = [*lesson_entries(content.lessons, self._by)]
         return [
             *([Entry(Section.DO_NEXT, content.next_step)] if content.next_step else ()),
             self._item(Section.ITEM, own, Rank.CORE),
@@ -113,9 +121,11 @@ class BriefingBuilder:
             *self._unkeyed(Section.NOTES, notes),
             *self._state(),
             *(self._state_note(*inherited) for inherited in content.inherited),
+            *(entry for entry in lessons if entry.note_id and is_memory_id(entry.note_id)),
             *(entry for records in content.blockers for entry in self._conclusions(records)),
             *ancestors,
             *(self._note(Section.NOTES, note, Rank.CONTEXT) for note in other_keyed),
+            *(entry for entry in lessons if entry.note_id and not is_memory_id(entry.note_id)),
         ]
 
     def _by(self, by: Attribution) -> str:
@@ -185,7 +195,7 @@ class BriefingBuilder:
             detail, by = move.detail, self._by(move.attribution)
             rank = Rank.CORE if place < _NEWEST else Rank.OLD
             if note := notes.get(detail.get("noteId", "")):
-                yield Entry(section, f"Handed off · {by}", note.body, rank, move.seq)
+                yield Entry(section, f"Handed off · {by}", note.body, rank, move.seq, note.id)
             elif trigger := detail.get("trigger"):
                 yield Entry(section, f"{trigger} · {by}", detail.get("summary", ""), rank, move.seq)
 
@@ -211,7 +221,7 @@ class BriefingBuilder:
         key = f" {named(note.key)}" if note.key else ""
         review = f" · review {note.decision}" if note.decision else ""
         header = f"Note {note.id}{key} on {note.item_id}{review} · {self._by(note.attribution)}"
-        return Entry(section, header, note.body, rank, note.attribution.seq)
+        return Entry(section, header, note.body, rank, note.attribution.seq, note.id)
 
     def _inbox(self) -> Iterator[Entry]:
         for was_read in (False, True):

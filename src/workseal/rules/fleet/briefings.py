@@ -41,6 +41,7 @@ class Section(IntEnum):
     UNCONFIRMED_STATE = 11
     FINISHED_BLOCKERS = 12
     ANCESTORS = 13
+    LEARNT_ELSEWHERE = 14
 
 
 class Rank(IntEnum):
@@ -60,6 +61,7 @@ class Entry:
     text: str = ""
     rank: Rank = Rank.CORE
     seq: int = 0  # Of the OLD entries, the one with the lowest is dropped first.
+    note_id: str | None = None  # The note or memory that it quotes.
 
 
 class Unread(NamedTuple):
@@ -67,6 +69,7 @@ class Unread(NamedTuple):
 
     over_budget: int = 0
     over_limit: int = 0  # Beyond MOST_OF_A_KIND, so that no budget brings them.
+    lessons: int = 0  # Memories and earlier notes that fit, beyond the best.
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +77,7 @@ class Briefing:
     text: str
     omitted_count: int
     withheld_count: int
+    note_ids: Sequence[str]
 
     @property
     def tokens(self) -> int:
@@ -188,10 +192,10 @@ class _Draft:
             lines.append(f"### {entry.header}{ending}")
             lines += map(harmless, quoted(text)) if text else ()
         dropped = len(self._entries) - len(lengths) + self._unread.over_budget
-        omitted = dropped + cut + self._unread.over_limit
-        return Briefing(
-            "\n".join(lines + self._footer(dropped, cut)), omitted, self._withheld.total()
-        )
+        omitted = dropped + cut + self._unread.over_limit + self._unread.lessons
+        note_ids = [e.note_id for e in self._entries if e.note_id and id(e) in lengths]
+        text = "\n".join(lines + self._footer(dropped, cut))
+        return Briefing(text, omitted, self._withheld.total(), note_ids)
 
     def _footer(self, dropped: int, cut: int) -> list[str]:
         lines, by_hand = [], "Read the notes, inbox and log of the item and its blockers."
@@ -200,6 +204,9 @@ class _Draft:
             lines.append(f"# To fit, {dropped} entries were left out and {cut} cut. {remedy}")
         if older := self._unread.over_limit:
             lines.append(f"# {older} older records are left out at any budget. {by_hand}")
+        if more := self._unread.lessons:
+            remedy = "`workseal recall QUESTION` finds them."
+            lines.append(f"# {more} more memories or notes fit, and were left out. {remedy}")
         withheld = sorted(self._withheld.items())
         if counts := [f"{n} {kind}{'s' * (n > 1)}" for kind, n in withheld if n]:
             lines.append(

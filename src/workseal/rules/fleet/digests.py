@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from workseal.rules.code.submissions import ReturnReason
 from workseal.rules.events import Event, EventKind, last_of
+from workseal.rules.memory.memories import Memory
 from workseal.rules.trust.attribution import Attribution
 from workseal.rules.work.notes import Note
 
@@ -20,6 +21,7 @@ class DigestKind(StrEnum):
     FINISHED = "FINISHED"
     RETURNED = "RETURNED"
     NOTE = "NOTE"
+    MEMORY = "MEMORY"
     HANDOFF = "HANDOFF"
     ADVICE = "ADVICE"
 
@@ -32,6 +34,7 @@ class Entry:
     whole_text: str | None = None
     submission_id: str | None = None
     reason: ReturnReason | None = None
+    note_id: str | None = None
 
     @property
     def text(self) -> str | None:
@@ -52,10 +55,12 @@ class Part:
 def entry_of(event: Event, note: Note | None, beside: Sequence[Event]) -> Entry:
     """`beside` are other events about the item that were written together with this one."""
     detail, item_id, by = event.detail, event.item_id, event.attribution
+    if isinstance(note, Memory):
+        return Entry(DigestKind.MEMORY, item_id, note.attribution, note.body, note_id=note.id)
     if note:
         is_handoff = any(other.detail.get("noteId") == note.id for other in beside)
         kind = DigestKind.HANDOFF if is_handoff else DigestKind.NOTE
-        return Entry(kind, item_id, note.attribution, note.body)
+        return Entry(kind, item_id, note.attribution, note.body, note_id=note.id)
     if event.kind == EventKind.INBOX_SENT:
         return Entry(DigestKind.ADVICE, item_id, by, detail["body"])
     if event.kind == EventKind.SUBMISSION_LANDED:

@@ -12,6 +12,7 @@ from workseal.rules.code import demands
 from workseal.rules.events import Event
 from workseal.rules.fleet.pauses import PauseCause
 from workseal.rules.fleet.runners import ProblemKind, Runner
+from workseal.rules.memory.memories import Memory
 from workseal.rules.trust.reviews import awaits_review
 from workseal.rules.work import gates
 from workseal.rules.work.evaluator import gate_obstacles
@@ -63,6 +64,8 @@ class Need:
     text: str | None = None
     pause_seq: int | None = None
     note_id: str | None = None
+    memory_id: str | None = None
+    gate_id: str | None = None
 
     @property
     def place(self) -> tuple[int, int, int]:
@@ -135,6 +138,7 @@ def of_gates(situation: Situation) -> Iterator[Need]:
             message=f"{item.id} waits for the keepers of the gate {gate.id}.",
             command=_command("gate", "pass", gate.id),
             text=gate.label,
+            gate_id=gate.id,
         )
 
 
@@ -168,6 +172,19 @@ def of_note(situation: Situation, key: str) -> Need | None:
         message=f"The note {note.id} on {item.id} waits for approval.",
         command=_command("approve", note.id),
         note_id=note.id,
+    )
+
+
+def of_memory(memory: Memory) -> Need:
+    return Need(
+        kind=NeedKind.APPROVAL,
+        seq=memory.attribution.seq,
+        since=memory.attribution.at,
+        item=None,
+        message=f"The memory {memory.id} waits for approval.",
+        command=_command("approve", memory.id),
+        text=memory.body,
+        memory_id=memory.id,
     )
 
 

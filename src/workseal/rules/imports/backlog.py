@@ -78,6 +78,13 @@ class ImportedPlan:
 
 
 @dataclass(frozen=True, slots=True)
+class ImportedMemory:
+    where: str
+    key: str
+    body: str
+
+
+@dataclass(frozen=True, slots=True)
 class Skipped:
     where: str
     reason: str
@@ -94,3 +101,4 @@ class Backlog:
     plans: tuple[ImportedPlan, ...] = ()
     config: str | None = None  # Applied only if the workspace has none.
     deleted_ids: tuple[str, ...] = ()  # Items that the file says were deleted.
+    memories: tuple[ImportedMemory, ...] = ()

@@ -35,6 +35,7 @@ class Report:
     unchecked_notes: int = 0
     events: int = 0
     plans: int = 0
+    memories: int = 0
     configured: bool = False
     unchanged: int = 0
     updated: int = 0
@@ -119,6 +120,8 @@ def check_backlog(backlog: Backlog) -> list[Obstacle | None]:
             None if isinstance(event.detail, dict) else invalid(f"{at}detail", "must be an object")
         )
     faults += [items.check_id("deletedIds", item_id) for item_id in backlog.deleted_ids]
+    for memory in backlog.memories:
+        faults += notes.check_note(f"{memory.where}: ", memory.key, memory.body)
     for plan in backlog.plans:
         faults += plans.check_stash(f"{plan.where}: ", plan.slug, plan.markdown)
     edges = (edge for edge in backlog.dependencies if edge.from_id != edge.to_id)

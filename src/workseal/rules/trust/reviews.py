@@ -8,12 +8,14 @@ from dataclasses import replace
 from workseal.refusals import Code, Obstacle
 from workseal.rules.config.model import Approval, NoteRule
 from workseal.rules.events import Event, EventKind
+from workseal.rules.memory.memories import Memory
 from workseal.rules.trust.actors import Actor, ActorKind
 from workseal.rules.work.notes import Decision, Note, NoteHead
 
 
 def may_review(note: Note, reviewer: Actor) -> Obstacle | None:
-    if note.party != reviewer.party:
+    """An imported memory stands under its importer's name, but isn't that one's own word."""
+    if note.party != reviewer.party or (isinstance(note, Memory) and note.import_key):
         return None
     return Obstacle(
         Code.FORBIDDEN,
@@ -54,10 +56,10 @@ def tombstone(body: str) -> str:
 
 def tombstoned(rejected: NoteHead, review: Event | None) -> Obstacle:
     reason = review.detail.get("reason") if review else None
+    where = f"as {rejected.id}" if isinstance(rejected, Memory) else f"on {rejected.item_id}"
     return Obstacle(
         Code.TOMBSTONED,
-        message=f"This text was rejected on {rejected.item_id}"
-        + (f": {reason}" if reason else "."),
+        message=f"This text was rejected {where}" + (f": {reason}" if reason else "."),
         remedy=f"Answer the objection in new words, or have a maintainer approve {rejected.id}.",
         ids=(rejected.id,),
     )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
+from typing import Any, ClassVar
 
 from workseal.refusals import Code, Obstacle, invalid
 from workseal.rules import values
@@ -46,6 +47,8 @@ class NoteHead:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Note(NoteHead):
+    id_prefix: ClassVar[str] = "n-"
+
     body: str
     salt: str | None  # Of the body's digest in the log. Redaction drops it.
     created_at: datetime
@@ -59,6 +62,16 @@ class Note(NoteHead):
     @property
     def redacted(self) -> bool:
         return self.salt is None
+
+    @property
+    def subject_id(self) -> str | None:
+        """The item that its events are about."""
+        return self.item_id
+
+    @property
+    def more_facts(self) -> dict[str, Any]:
+        """What the event that writes it says, besides what it says of every note."""
+        return {}
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,4 @@
+// The counts for impact/attempts.
+{{ doubted_attempts(a) }}
+WITH {{ shown(a) }} AS shown
+RETURN {{ counts(shown) }}

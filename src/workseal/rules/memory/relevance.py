@@ -1,0 +1,83 @@
+"""Whether a memory or an earlier note has to do with an item.
+
+A ranker always has a best hit, however poor. These rules say whether a hit is worth an agent's
+attention, so that a briefing brings nothing when nothing fits.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from workseal.rules.work.items import Item, ItemText
+from workseal.rules.work.notes import Note
+from workseal.text.likeness import Wanted, telling
+from workseal.text.search import stems_in
+
+_READ_CHARACTERS = 2_000  # The beginning of a text says what it is about.
+_HEADING_WEIGHT = 2
+_MOST_WORDS = 40
+_LEAST_FOR_A_MEMORY = 0.09  # It was written to be used again, so less is enough.
+_LEAST_FOR_A_NOTE = 0.2
+_DECISION = frozenset(stems_in("decide decision"))
+# Words that nearly any item or note might have, whatever it is about.
+_EVERYDAY = frozenset(
+    stems_in(
+        """add added allow already always any approve avoid before bug but call case change check
+        code commit complete correct create current do done each ensure every exist fail feature
+        file first fix get go good handle implement instead issue item keep let like look made make
+        many much need never new no not note now old once one only out pass please project put
+        remove review run same see set show so src still support sure take task test thing time try
+        two up update use used using via want way well without work write"""
+    )
+)
+
+
+Rarity = Callable[[str], float]  # From 0 to 1: how few of the best hits hold a word.
+
+
+def _subject_words(text: str) -> list[str]:
+    stems = dict.fromkeys(telling(stems_in(text[:_READ_CHARACTERS])))
+    return [stem for stem in stems if stem not in _EVERYDAY and not stem.isdigit()]
+
+
+@dataclass(frozen=True, slots=True)
+class Topic:
+    """What an item is about. A word of its title or its tags weighs double."""
+
+    wanted: Wanted
+
+    @classmethod
+    def of(cls, item: Item, long: ItemText) -> "Topic":
+        heading = " ".join([*item.title.split(), *item.tags])
+        parts = (heading, long.summary, long.description, *item.paths)
+        text = "\n".join(filter(None, parts))[:_READ_CHARACTERS]
+        top = frozenset(_subject_words(heading))
+        words = _subject_words(text)[:_MOST_WORDS]
+        return cls(Wanted(text, top, {w: _HEADING_WEIGHT if w in top else 1 for w in words}))
+
+    def fits_memory(self, text: str, rarity: Rarity) -> bool:
+        """One word of the heading may be enough, or else two others."""
+        weights = (self.wanted.terms[word] for word in self._shared(text))
+        return sum(weights) >= 2 and self._likeness(text, rarity) >= _LEAST_FOR_A_MEMORY
+
+    def fits_note(self, text: str, rarity: Rarity) -> bool:
+        return len(self._shared(text)) >= 2 and self._likeness(text, rarity) >= _LEAST_FOR_A_NOTE
+
+    def fits_upstream(self, note: Note) -> bool:
+        """For what was written on work that the item rests on. Its decisions always fit."""
+        text = text_of(note)
+        return bool(self._shared(text) or _DECISION.intersection(_subject_words(text)))
+
+    def _shared(self, text: str) -> list[str]:
+        return [word for word in _subject_words(text) if word in self.wanted.terms]
+
+    def _likeness(self, text: str, rarity: Rarity) -> float:
+        """The cosine of its words and a text's, in which a common word counts for less."""
+        weights = self.wanted.terms
+        shared = sum(weights[word] * rarity(word) for word in self._shared(text))
+        size = sum(weight**2 for weight in weights.values())
+        return shared and shared / math.sqrt(size * len(_subject_words(text)))
+
+
+def text_of(note: Note) -> str:
+    return f"{note.key or ''} {note.body}"
