@@ -119,7 +119,7 @@ def test_what_is_hidden_never_crowds_out_what_fits(owner, worker, enrol, strange
     flood(stranger, "writeNote", {"itemId": "near"})
     flood(worker, "remember", {"under": "elsewhere"})
     flood(worker, "remember", {"under": "top", "validUntil": LONG_AGO.isoformat()})
-    revoke(owner, thief, since)
+    revoke(owner, "thief", since)
     assert brought("tax") == [memory.id, note.id]
 
     flood(worker, "writeNote", {"itemId": "elsewhere"})
@@ -171,7 +171,7 @@ def test_a_poisoned_memory_is_traced_to_attempts_and_commits(owner, enrol, conne
         runner.update_attempt(attempt.id, briefing=told.text, briefed_with=told.note_ids)
         runner.end_attempt(attempt.id, "FAILED")
         shop.finish(item_id)
-    revoke(owner, thief, since)
+    revoke(owner, "thief", since)
 
     [briefed] = owner.briefed_attempts(poison.id)
 

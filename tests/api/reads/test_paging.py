@@ -64,7 +64,7 @@ RUN_LISTS = [
     *(("Query.attempts", given, "id") for given in ("", 'since: "2020-01-01T00:00:00Z"')),
     ("Item.attempts", "", "id"),
     ("Query.needs", "", "key"),
-    ("Query.briefedAttempts", 'noteId: "m-7"', "id"),
+    ("Query.briefedAttempts", 'noteId: "m-8"', "id"),
     ("Impact.briefed", "", "id"),
 ]
 LISTS += BUSY_LISTS + CODE_LISTS + RUN_LISTS
@@ -154,7 +154,7 @@ def running(server, operator_key, new_workspace):
         owner.register_worker(Key.generate().did, "ada")
         plan(owner, "hub")
         lesson = enrol("mover").remember("A lesson")
-        assert lesson.id == "m-7"
+        assert lesson.id == "m-8"
         for _ in range(5):
             attempt = runner.begin_attempt("hub", "ada", "WORKER", attempts=5)
             runner.update_attempt(attempt.id, briefed_with=[lesson.id])

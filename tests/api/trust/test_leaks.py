@@ -70,7 +70,7 @@ ARGUMENTS = {
     "Item.workers": ["includeDescendants: true"],
     "Query.ready": ["", 'filter: {tags: ["plantedtag"]}'],
     "Query.search": ['text: "plant"', 'text: "common", filter: {ids: ["v", "q"]}'],
-    "Query.similar": ['text: "plant common"', 'text: "common", filter: {ids: ["v", "q"]}'],
+    "Query.similar": ['text: "plantedbody plant common"', 'text: "common", filter: {ids: ["v", "q"]}'],
     "Query.recall": ['text: "plant common", first: 30'],
     "Query.memory": [f'id: "${name}MEMORY"' for name in ("", "STOLEN_", "REJECTED_")],
     "Query.memories": ["includeRetired: true", 'key: "plantedstolenmemory"', 'under: "v"'],
@@ -283,7 +283,8 @@ ALWAYS_VERIFIED = {
     "Note.supersedes",  # Unverified notes supersede nothing and are never superseded.
     *("Note.supersededBy", "Memory.supersedes"),
     *(f"Mutation.{name}" for name in ("remember", "forget", "reviewMemory", "redactMemory")),
-    *("Mutation.pinMemory", "Memory.forgotten"),
+    *("Memory.attribution", "Memory.supersededBy", "Memory.forgotten"),
+    "Overlap.item",  # Nothing unverified keeps work apart.
     *("Dependency.attribution", "Gate.passes", "Plan.attribution", "Review.attribution"),
     "Digest.landed",  # Its entries have no text of their own.
     "Cascade.item",  # No cascade reaches an unverified item.
