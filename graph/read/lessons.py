@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
 
 from workseal.graph.read.ranking import Match, Ranking
 from workseal.graph.read.views import View
@@ -46,7 +47,7 @@ async def _memories_and_upstream(
         *(
             Lesson(match.note, Why.WORDS)
             for match in by_words
-            if match.note and topic.fits_memory(match.text, match.weights.rarity)
+            if match.note and (match.is_near or topic.fits_memory(match.text, match.weights.rarity))
         ),
         *(Lesson(memory, Why.SUBTREE) for memory in near if memory.subject_id),
         *(Lesson(note, Why.UPSTREAM) for note in upstream if topic.fits_upstream(note)),
@@ -60,7 +61,8 @@ async def _about_paths(view: View, item: Item, with_paths: Sequence[Row]) -> lis
 
 
 async def _notes(view: View, item: Item, topic: Topic) -> list[Lesson]:
-    others = ItemFilter(negated=ItemFilter(ids=(item.id,)))
+    """By their words alone: among so many, some are always near in meaning."""
+    view, others = replace(view, model=None), ItemFilter(negated=ItemFilter(ids=(item.id,)))
     return [
         Lesson(match.note, Why.WORDS)
         for match in await _best(Ranking(view, topic.wanted, [Kind.NOTE], others))

@@ -127,6 +127,8 @@ class Ranking:
 
     async def _nearest(self, *, limit: int, **given: Any) -> list[Row]:
         """If hidden records fill the index's answer, ask it for more, and then do without it."""
+        if [*self.kinds] == [Kind.MEMORY]:
+            return await self._rows("ranking/memories_by_meaning", limit=limit, **given)
         for times in _WIDENINGS if self.view.workspace.seq > _SMALL_LOG else ():
             sizes = {"limit": limit, "nearest": min(times * limit, _MOST_ROWS)}
             [row] = await self._rows("ranking/by_meaning", **sizes, **given)

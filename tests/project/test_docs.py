@@ -94,7 +94,11 @@ def add_code(owner, enrol, connect):
         shop = Shop(owner, enrol, connect, owner.workspace().config + code)
         for name in ("patch", "clash"):
             owner.create_item(name, id=name)
+        owner.claim_item("clash")
+        memory = owner.remember("A lesson", paths=["*.py"], under="patch")
+        owner.release_claim("clash")
         shop.finish("patch")
+        owner.forget(owner.pin_memory(memory.id).id, reason="Stale")
         shop.submit("clash")
         shop.host.return_submission(shop.submission("clash").id, "CONFLICT", files=["cart.py"])
         owner.waive_code("clash", reason="Done by hand")
@@ -104,6 +108,7 @@ def add_code(owner, enrol, connect):
         commit = shop.submit(owner.create_item("Tried", id="tried").id)
         given = {"attempts": 1, "provider": "codex", "model": "m", "commit": commit}
         attempt = runner.begin_attempt("tried", "judge", "REVIEWER", **given)
+        runner.update_attempt(attempt.id, briefed_with=[memory.id])
         runner.end_attempt(attempt.id, "FAILED", cost_usd=0.5)
         runner.report_runner([], person_reviews=True)
 

@@ -92,7 +92,8 @@ def check_that_the_graph_says_what_the_log_does(state):
         if kind == "BLOCKS" and properties["trusted"]:
             expected.append(("AFTER", ("Entry", end["id"]), ("Finish", start["id"]), {}))
         if kind in ("ABOUT", "AFTER", "CREATED", "ENTRY", "REVIEWED"):
-            ends = [(n["labels"][0], n.get("id", n.get("seq"))) for n in (start, end)]
+            labels = ["Note" if "Memory" in n["labels"] else n["labels"][0] for n in (start, end)]
+            ends = zip(labels, (n.get("id", n.get("seq")) for n in (start, end)), strict=True)
             found.append((kind, *ends, properties))
     assert sorted(found, key=_order) == sorted(expected, key=_order)
     deleted = {e["item_id"] for e in events if e["kind"] == "item.deleted"} - item_ids

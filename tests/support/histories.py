@@ -121,7 +121,7 @@ def make_history(seed, owner, enrol, connect, steps=70):
         author.pin_memory(latest.id)
         author.forget(author.remember(TEXTS[2], under="old").id, reason=TEXTS[1])
         author.review_memory(
-            team[1].remember(f"{key} cart").id, chance.choice(["APPROVE", "REJECT"])
+            team[1].remember(f"{author.key.did} cart").id, chance.choice(["APPROVE", "REJECT"])
         )
         return latest
 

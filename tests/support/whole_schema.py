@@ -22,7 +22,11 @@ NEED_AN_ID = {"Query.item", "Query.actor", "Query.agent", "Query.channel"}  # Li
 NEED_AN_ID |= {"Query.note", "Query.subgraph", "Query.path", "Query.attempt"}
 NEED_AN_ID |= {"Query.memory", "Query.briefedAttempts"}
 MAY_DIFFER |= {"Query.enrolments", "Query.memberships", "Actor.revocations"}  # So do these.
-MAY_DIFFER |= {"SimilarHit.score"}  # It follows the index, which all workspaces share.
+MAY_DIFFER |= {
+    "SimilarHit.score",
+    "Recollection.score",
+}  # All workspaces share the index.
+MAY_DIFFER |= {"Digest.since"}
 LEFT_OUT = MAY_DIFFER | NEED_AN_ID | {"Query.cypher"}
 # `items` gives all that an item has, so other lists of them need not. Messages lie further down.
 DEPTHS = {f"Query.{name}": 0 for name in ("ready", "blocked", "stalled", "gated", "reviewQueue")}
@@ -39,7 +43,7 @@ def selection(kind, depth, trust):
             continue
         given = {key: GIVEN[key] for key, a in field.args.items() if is_required_argument(a)}
         offered = {
-            "first": 200 if kind is TYPES.query_type else 50,
+            "first": 200 if kind is TYPES.query_type and name != "recall" else 50,
             "trust": trust,
             "includeSuperseded": "true",
             "includeRetired": "true",

@@ -136,6 +136,8 @@ def test_nothing_written_forges_a_header_and_host_state_is_never_cut(server, own
         except Refused as refusal:
             assert refusal.obstacles[0].code == "BUDGET_TOO_SMALL"  # noqa: PT017
             return item_id, text, text
+        finally:
+            owner.delete_item(item_id)  # Or a later briefing might bring its notes.
 
     def skeleton(item_id, text):
         """Our own lines, without the names in them."""

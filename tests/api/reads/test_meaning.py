@@ -181,3 +181,13 @@ def test_a_hub_that_never_answers_stops_nothing(
             assert "has not loaded its embedding model" in workseal("doctor", status=None).out
         call.close()
     assert waiting.process.returncode == 0
+
+
+def test_a_memory_that_is_near_in_meaning_is_recalled_and_briefed(owner, reader, vectors):
+    plan(owner, login={"title": QUESTION}, logo={"title": "Make the logo blue"})
+    memory = owner.remember(LOGIN)
+    eventually(lambda: memory.id in vectors(owner))
+
+    assert [each.memory for each in reader.recall(QUESTION)] == [memory]
+    assert [reader.briefing(each).note_ids for each in ("login", "logo")] == [(memory.id,), ()]
+    assert owner.briefing("login").note_ids == ()

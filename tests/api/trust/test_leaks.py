@@ -70,7 +70,10 @@ ARGUMENTS = {
     "Item.workers": ["includeDescendants: true"],
     "Query.ready": ["", 'filter: {tags: ["plantedtag"]}'],
     "Query.search": ['text: "plant"', 'text: "common", filter: {ids: ["v", "q"]}'],
-    "Query.similar": ['text: "plantedbody plant common"', 'text: "common", filter: {ids: ["v", "q"]}'],
+    "Query.similar": [
+        'text: "plantedbody plant common"',
+        'text: "common", filter: {ids: ["v", "q"]}',
+    ],
     "Query.recall": ['text: "plant common", first: 30'],
     "Query.memory": [f'id: "${name}MEMORY"' for name in ("", "STOLEN_", "REJECTED_")],
     "Query.memories": ["includeRetired: true", 'key: "plantedstolenmemory"', 'under: "v"'],

@@ -16,6 +16,7 @@ RECORDS = [getattr(client, name) for name in client.__all__]
 RECORDS = [kind for kind in RECORDS if issubclass(kind, Record)]
 # These select an item's fields, and the others those of the type that has their name.
 TYPES = {"ItemCode": "Item", "OrchestratedItem": "Item", "Outline": "Item", "PlainItem": "Item"}
+TYPES |= {"BriefedAttempt": "Attempt"}
 
 
 @dataclass(frozen=True, slots=True)

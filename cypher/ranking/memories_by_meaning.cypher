@@ -1,0 +1,7 @@
+// The hits of ranking/by_meaning among the memories alone. They are too few to fill the index's
+// answer, so each is compared.
+{{ memories(m) }}
+{{ embedding(m) }}
+WITH e WHERE e IS NOT NULL
+{{ best_by_meaning(hit) }}
+RETURN {{ candidate(hit) }}
