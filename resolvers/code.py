@@ -102,11 +102,17 @@ async def report_check(
 
 @mutation(ReviewDecision, ReviewItem)
 async def review_item(
-    info: Info, id: ID, verdict: ReviewVerdict, message: str, commit: str | None = None
+    info: Info,
+    id: ID,
+    verdict: ReviewVerdict,
+    message: str,
+    commit: str | None = None,
+    if_version: int | None = None,
 ) -> decisions.ReviewDecision:
     """Decide on an item in REVIEW that you didn't work on. If it has a commit, name the one that
-    you saw. Requesting changes returns it. One with no commit completes on its last approval."""
-    done = await send(info, ReviewItem(id, verdict, message, commit))
+    you saw. Requesting changes returns it. One with no commit completes on its last approval.
+    With `ifVersion`, an item that has changed since is refused as CONFLICT."""
+    done = await send(info, ReviewItem(id, verdict, message, commit, if_version))
     return await done.record(reads.DECISION, done.result)
 
 

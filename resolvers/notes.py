@@ -15,6 +15,7 @@ from workseal.schema import names
 from workseal.schema.connections import PAGE_SIZE, Connection
 from workseal.schema.context import Info, open_reader
 from workseal.schema.notes import Note, NoteConnection, NoteFilter, NoteInput
+from workseal.schema.scalars import Seq
 
 
 @query(Note | None)
@@ -55,9 +56,12 @@ async def notes(
 
 
 @mutation(Note, WriteNote)
-async def write_note(info: Info, input: NoteInput) -> rules.Note:
+async def write_note(
+    info: Info, input: NoteInput, if_unchanged_since: Seq | None = None
+) -> rules.Note:
     """Add a note to an item. One with a key supersedes the note that had that key, unless that
     note's author has more access, or it is an independent note and the caller worked on the item.
-    While an item is held in WORK, its required work notes are for its holder and maintainers."""
-    done = await send(info, WriteNote(**vars(input)))
+    While an item is held in WORK, its required work notes are for its holder and maintainers.
+    With `ifUnchangedSince`, superseding a note written after that event is refused as CONFLICT."""
+    done = await send(info, WriteNote(**vars(input), if_unchanged_since=if_unchanged_since))
     return await done.own_note(done.result)

@@ -18,10 +18,13 @@ async def ask_question(info: Info, item_id: ID, question: str) -> Advanced:
 
 
 @mutation(Advance, AnswerQuestion)
-async def answer_question(info: Info, item_id: ID, answer: str) -> Advanced:
+async def answer_question(
+    info: Info, item_id: ID, answer: str, if_version: int | None = None
+) -> Advanced:
     """As a PERSON, resume a paused item and grant it more attempts. The answer becomes a host's
-    note in its protected state, and its briefing shows that with the question."""
-    [advanced] = await advances_in(await send(info, AnswerQuestion(item_id, answer)))
+    note in its protected state, and its briefing shows that with the question. With `ifVersion`,
+    an item that has changed since is refused as CONFLICT."""
+    [advanced] = await advances_in(await send(info, AnswerQuestion(item_id, answer, if_version)))
     return advanced
 
 

@@ -22,13 +22,16 @@ async def search(
     first: int | None = PAGE_SIZE,
     after: str | None = None,
     trust: Trust | None = None,
+    count_items: bool | None = False,
 ) -> Connection[Hit]:
     """Items and current notes that hold every word, best first. A word matches by its stem or its
     beginning, also as a part of an identifier, and is never search syntax. An item's id, tags and
     links count as its words. The filter applies to the item. Each page has the best hits that no
-    earlier page gave, so a hit comes once even if its score changes meanwhile."""
+    earlier page gave, so a hit comes once even if its score changes meanwhile. With `countItems`,
+    the counts are of items rather than of hits."""
     reader = open_reader(info, trust)
-    listing = listings.search(info.context.workspace, text, await resolved(filter, reader))
+    wanted = await resolved(filter, reader)
+    listing = listings.search(info.context.workspace, text, wanted, bool(count_items))
     return Connection(reader, listing, None, first, after)
 
 

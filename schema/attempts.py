@@ -95,6 +95,20 @@ class Attempt:
     output_tokens: Count = doc("The total so far.")
     cost_usd: float | None = doc("The total so far. Null if its program reports no cost.")
 
+    @field(float | None)
+    @staticmethod
+    async def budget_usd(root: attempts.Attempt, info: Info) -> float | None:
+        """The workspace's budget for 24 hours, as its runner named it."""
+        begun = await reader(info).shown(lookups.EVENT, root.attribution.seq)
+        return begun.detail.get("budgetUsd") if begun else None
+
+    @field(Count | None)
+    @staticmethod
+    async def budget_tokens(root: attempts.Attempt, info: Info) -> int | None:
+        """The same in tokens."""
+        begun = await reader(info).shown(lookups.EVENT, root.attribution.seq)
+        return begun.detail.get("budgetTokens") if begun else None
+
     @field(str | None, cost=20)
     @staticmethod
     async def briefing(root: attempts.Attempt, info: Info) -> str | None:

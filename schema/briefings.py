@@ -27,7 +27,6 @@ from workseal.rules.fleet.briefing_content import (
     BriefingBuilder,
     BriefingContent,
     ItemRecords,
-    Owed,
     host_notes,
 )
 from workseal.rules.fleet.briefings import DEFAULT_TOKENS, MOST_OF_A_KIND, MOST_TOKENS, Unread
@@ -111,7 +110,7 @@ class _Gatherer:
         )
         blockers = await self._blockers([item, *(records.item for records in ancestors)])
         situation = await read_situation(by, item.id)
-        owed = _owed_by(situation) if situation else []
+        owed = required_notes.expected_in(situation) if situation else []
         found = await asyncio.gather(*(read_obstacles(by, item.id, each) for each in triggers))
         moves: next_steps.Moves = dict(zip(triggers, found, strict=True))
         actor, step = by.view.caller.actor, None
@@ -229,13 +228,3 @@ class _Gatherer:
         self.over_budget += found.total - over_limit - len(found.records)
         self.withheld[kind.noun] += found.withheld
         return found.records
-
-
-def _owed_by(situation: Situation) -> list[Owed]:
-    return [
-        Owed(
-            required_notes.expected(rule, situation),
-            required_notes.shortfall(rule, situation) if rule.key in situation.notes else None,
-        )
-        for rule in situation.workflow.notes
-    ]

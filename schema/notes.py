@@ -133,6 +133,7 @@ class ExpectedNote:
     max_length: int | None = doc("In characters. `note_limits` says whether more is refused.")
     needs_approval: bool = doc("Whether it counts only once a maintainer has approved it.")
     is_met: bool = doc("Whether the item has a note that counts for it now.")
+    shortfall: str | None = doc("If the note under this key doesn't count, what it is instead.")
 
 
 @field(NoteConnection)

@@ -255,7 +255,7 @@ def events(
     ).in_order(order)
 
 
-def search(workspace: str, text: str, wanted: ItemFilter | None) -> Listing[Hit]:
+def search(workspace: str, text: str, wanted: ItemFilter | None, count_items: bool) -> Listing[Hit]:
     def hit(row: Row) -> Hit:
         note = maybe(decoding.note, row["note"])
         return Hit(row["item_id"], note, row["score"], row["texts"], text)
@@ -263,4 +263,5 @@ def search(workspace: str, text: str, wanted: ItemFilter | None) -> Listing[Hit]
     query = f"+realm:{indexing.realm(workspace)}^0 {words.query(text)}"
     if is_id(text.strip()):  # The item of that id comes before those that mention it.
         query += f' realm:"id={text.strip()}"^100'
-    return RankedListing("search/page", "search/count", hit, (), _given(query=query, filter=wanted))
+    count = "search/count_items" if count_items else "search/count"
+    return RankedListing("search/page", count, hit, (), _given(query=query, filter=wanted))

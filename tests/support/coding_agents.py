@@ -1,4 +1,4 @@
-"""The real Claude Code and Codex, as `scripts/install-coding-agents` pins them.
+"""The real Claude Code and Codex, as `requirements/coding-agents/` pins them.
 
 Each runs only against a scripted model, with a new home and a dummy key, and with no network.
 """
@@ -14,7 +14,7 @@ from support.scripted_models import AnthropicModel, OpenAIModel
 
 @cache
 def _installed():
-    subprocess.run([ROOT / "scripts/install-coding-agents"], check=True)
+    subprocess.run([ROOT / "scripts/install-npm-tools", "coding-agents"], check=True)
     return ROOT / ".venv/coding-agents/node_modules"
 
 

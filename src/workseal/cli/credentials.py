@@ -4,12 +4,15 @@ import os
 import shlex
 import webbrowser
 from collections.abc import Callable, Iterator
+from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
 
 import click
 
 from workseal.cli.invocation import Function, Invocation, with_invocation
 from workseal.cli.options import data_option
+from workseal.client import Client
 from workseal.client.addresses import Address
 from workseal.client.home import OPERATOR
 from workseal.client.sign_ins import explorer_page, sign_in_link
@@ -44,15 +47,30 @@ def _token(call: Invocation, ttl: int) -> tuple[Address, str]:
     return client.address, sign_token(client.key, client.address.url, ttl)
 
 
+def _other_tokens(client: Client, ttl: int) -> list[tuple[Address, str]]:
+    assert client.key
+    now, here = datetime.now(UTC), client.address
+    others = (
+        replace(here, workspace=each.workspace)
+        for each in client.memberships()
+        if not (each.revoked_at or (each.expires_at and each.expires_at <= now))
+    )
+    return [(each, sign_token(client.key, each.url, ttl)) for each in others if each != here]
+
+
 @click.command("open")
 @click.argument("item_id", metavar="[ID]", required=False)
 @_ttl_option("How long you stay signed in.")
 @click.option("--print", "only_print", is_flag=True, help="Print the link, and open nothing.")
+@click.option("--all-workspaces", is_flag=True, help="Sign in to your other workspaces too.")
 @with_invocation
-def open_explorer(call: Invocation, item_id: str | None, ttl: int, only_print: bool) -> None:
+def open_explorer(
+    call: Invocation, item_id: str | None, ttl: int, only_print: bool, all_workspaces: bool
+) -> None:
     """Open the explorer in a browser, signed in. The link works once."""
     address, token = _token(call, ttl)
-    link = sign_in_link(address, token, item_id)
+    others = _other_tokens(call.author_client(), ttl) if all_workspaces else []
+    link = sign_in_link(address, token, item_id, others)
     is_open = not (only_print or call.as_json) and webbrowser.open(link)
     line = f"Opened {explorer_page(address)}" if is_open else link
     call.answer({"url": link, "ttlSeconds": ttl}, [line])

@@ -54,6 +54,7 @@ class ExpectedNote(Record):
     max_length: int | None
     needs_approval: bool
     is_met: bool
+    shortfall: str | None = None  # Why the note under its key doesn't count, if there is one.
 
 
 EXPECTED_NOTE = selection(ExpectedNote)
@@ -113,13 +114,19 @@ class Notes(Session):
         key: str | None = None,
         valid_from: datetime | None = None,
         valid_until: datetime | None = None,
+        if_unchanged_since: int | None = None,
     ) -> Note:
-        """Write a note, signed if the client has a key. It supersedes the note with this `key`."""
+        """Write a note, signed if the client has a key. It supersedes the note with this `key`.
+
+        If that was written after the event `if_unchanged_since`, the refusal is CONFLICT.
+        """
         note: Json = {"itemId": item_id, "key": key, "body": body}
         note |= {"validFrom": valid_from, "validUntil": valid_until}
         if self.key:
             note["signature"] = sign_note(
                 self.key, workspace=self.address.workspace, item=item_id, key=key, body=body
             )
-        query = f"mutation($input: NoteInput!) {{ writeNote(input: $input) {{ {NOTE} warnings }} }}"
-        return Note.parse(await self._field(query, input=note))
+        query = f"""mutation($input: NoteInput!, $seq: Seq) {{
+            writeNote(input: $input, ifUnchangedSince: $seq) {{ {NOTE} warnings }}
+        }}"""
+        return Note.parse(await self._field(query, input=note, seq=if_unchanged_since))

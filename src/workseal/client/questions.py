@@ -15,9 +15,9 @@ class Questions(Session):
         return Advance.parse(await self._field(query, id=item_id, question=question))
 
     @call
-    async def answer(self, item_id: str, text: str) -> Advance:
+    async def answer(self, item_id: str, text: str, *, if_version: int | None = None) -> Advance:
         """Resume a paused item with more attempts, and words for its briefing. For a PERSON."""
-        query = f"""mutation($id: ID!, $answer: String!) {{
-            answerQuestion(itemId: $id, answer: $answer) {{ {ADVANCE} }}
+        query = f"""mutation($id: ID!, $answer: String!, $version: Int) {{
+            answerQuestion(itemId: $id, answer: $answer, ifVersion: $version) {{ {ADVANCE} }}
         }}"""
-        return Advance.parse(await self._field(query, id=item_id, answer=text))
+        return Advance.parse(await self._field(query, id=item_id, answer=text, version=if_version))

@@ -1,5 +1,6 @@
 """Links that sign a browser in to the explorer."""
 
+from collections.abc import Sequence
 from contextlib import closing
 from urllib.parse import quote, urlencode
 
@@ -17,11 +18,20 @@ def explorer_page(address: Address) -> str:
     return f"{address.server}/{query}"
 
 
-def sign_in_link(address: Address, token: str, item_id: str | None = None) -> str:
-    """Return a link with a code that the page can swap for the token once, within minutes."""
+def sign_in_link(
+    address: Address,
+    token: str,
+    item_id: str | None = None,
+    others: Sequence[tuple[Address, str]] = (),
+) -> str:
+    """Return a link with a code that the page can swap for the token once, within minutes.
+
+    `others` are more workspaces of that server to sign in to, each with its token.
+    """
     # A browser sends no fragment to a server, so the code stays out of every log on the way.
     fragment = {"code": _code(address, token)} | ({"item": item_id} if item_id else {})
-    return f"{explorer_page(address)}#{urlencode(fragment)}"
+    also = [("also", f"{other.workspace}:{_code(other, its)}") for other, its in others]
+    return f"{explorer_page(address)}#{urlencode([*fragment.items(), *also])}"
 
 
 def _code(address: Address, token: str) -> str:

@@ -125,19 +125,26 @@ class Submissions(Session):
 
     @call
     async def review_item(
-        self, item_id: str, verdict: ReviewVerdict, message: str, *, commit: str | None = None
+        self,
+        item_id: str,
+        verdict: ReviewVerdict,
+        message: str,
+        *,
+        commit: str | None = None,
+        if_version: int | None = None,
     ) -> ReviewDecision:
         """Decide on someone else's work. `commit` is the one that you read, if it has one."""
         query = f"""mutation(
-            $id: ID!, $verdict: ReviewVerdict!, $commit: String, $message: String!
+            $id: ID!, $verdict: ReviewVerdict!, $commit: String, $message: String!, $version: Int
         ) {{
-            reviewItem(id: $id, verdict: $verdict, commit: $commit, message: $message) {{
+            reviewItem(
+                id: $id, verdict: $verdict, commit: $commit, message: $message, ifVersion: $version
+            ) {{
                 {selection(ReviewDecision)}
             }}
         }}"""
-        return ReviewDecision.parse(
-            await self._field(query, id=item_id, verdict=verdict, commit=commit, message=message)
-        )
+        given = {"verdict": verdict, "commit": commit, "message": message, "version": if_version}
+        return ReviewDecision.parse(await self._field(query, id=item_id, **given))
 
     @call
     async def waive_code(self, item_id: str, *, reason: str) -> Waiver:

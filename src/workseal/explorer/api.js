@@ -2,6 +2,9 @@
 
 import { endpoint, token } from "./session.js";
 
+const LARGEST_PAGE = 500;
+const LONGEST_WAIT_MS = 60_000;
+
 export class Refusal extends Error {
   constructor(obstacles) {
     super(obstacles.map((obstacle) => obstacle.message).join(" "));
@@ -13,29 +16,42 @@ export class Refusal extends Error {
 const UNREACHABLE = {
   code: "UNREACHABLE",
   message: "The server can't be reached.",
-  remedy: "This page carries on by itself once it is back.",
+  remedy: "Try again once it is back. Nothing is written twice.",
 };
 
-/** Returns the whole answer, including any errors. */
-export async function post(request) {
-  const headers = { "Content-Type": "application/json" };
-  if (token()) headers.Authorization = `Bearer ${token()}`;
+/** Returns the whole answer, including any errors. An Authorization in `given` is used as it is. */
+export async function post(request, given = {}) {
+  const headers = new Headers(given);
+  headers.set("Content-Type", "application/json");
+  if (token() && !headers.has("Authorization")) headers.set("Authorization", `Bearer ${token()}`);
+  const signal = AbortSignal.timeout(LONGEST_WAIT_MS);
   try {
-    const response = await fetch(endpoint, {
-      method: "POST",
-      headers,
-      body: JSON.stringify(request),
-    });
-    return await response.json();
+    const body = JSON.stringify(request);
+    return await (await fetch(endpoint, { method: "POST", headers, body, signal })).json();
   } catch {
     throw new Refusal([UNREACHABLE]);
   }
 }
 
-export async function ask(query, variables = {}) {
-  const { data, errors } = await post({ query, variables });
+export async function ask(query, variables = {}, headers = {}) {
+  const { data, errors } = await post({ query, variables }, headers);
   if (errors) throw new Refusal(errors[0].extensions.obstacles);
   return data;
+}
+
+export const PAGE = "pageInfo { hasNextPage endCursor }";
+
+/** The first `count` rows of a list. The query takes $first and $after, and `pick` finds the list. */
+export async function rows(query, variables, count, pick = (data) => data.list) {
+  const page = async (first, after) =>
+    pick(await ask(query, { ...variables, first: Math.min(first, LARGEST_PAGE), after }));
+  const list = await page(count);
+  while (list.pageInfo.hasNextPage && list.nodes.length < count) {
+    const { nodes, pageInfo } = await page(count - list.nodes.length, list.pageInfo.endCursor);
+    list.nodes.push(...nodes);
+    list.pageInfo = pageInfo;
+  }
+  return list;
 }
 
 /** Loads a library that sets a global. If the server couldn't download it, the error says why. */

@@ -1,79 +1,49 @@
-// Makes and updates elements. A string only ever becomes a text node, and so never markup.
+// Preact, with a short way to write elements. A string only ever becomes text, and so never markup.
 
-const SVG = new Set(["svg", "path", "marker", "text"]);
-const HANDLERS = [
-  "onchange",
-  "onclick",
-  "onfocus",
-  "onblur",
-  "oninput",
-  "onkeydown",
-  "onpointerdown",
-  "onpointerenter",
-  "onpointerleave",
-  "onsubmit",
-  "onwheel",
-];
+import { checkLibrary } from "./api.js";
 
-/** `h("a.row.dim", { href }, "Text", child)`. What is null or false is left out. */
-export function h(selector, ...children) {
-  const [tag, ...classes] = selector.split(".");
-  const element = SVG.has(tag)
-    ? document.createElementNS("http://www.w3.org/2000/svg", tag)
-    : document.createElement(tag);
-  const {
-    style,
-    class: more,
-    ...rest
-  } = children[0]?.constructor === Object ? children.shift() : {};
-  element.classList.add(...[...classes, more].flat().filter(Boolean));
-  for (const [name, value] of Object.entries(style ?? {})) element.style.setProperty(name, value);
-  for (const [name, value] of Object.entries(rest)) {
-    if (HANDLERS.includes(name)) element[name] = value;
-    else if (isPresent(value)) element.setAttribute(name, value === true ? "" : value);
-  }
-  element.append(...children.flat(Infinity).filter(isPresent));
-  return element;
-}
-
-/**
- * Makes `parent` hold these children by changing as little as it can, so that a live update costs
- * the reader no focus, scrolling or typing. A handler must reach elements through its event.
- */
-export function update(parent, ...children) {
-  const wanted = children.flat(Infinity).filter(isPresent);
-  const keyed = new Map([...parent.children].map((old) => [keyOf(old), old]));
-  wanted.forEach((node, index) => {
-    const here = parent.childNodes[index] ?? null;
-    const old = keyOf(node) ? keyed.get(keyOf(node)) : here;
-    keyed.delete(keyOf(node));
-    const isAlike = old?.nodeName === node.nodeName && keyOf(old) === keyOf(node);
-    if (isAlike) amend(old, node);
-    if (!isAlike || old !== here) parent.insertBefore(isAlike ? old : node, here);
+if (!globalThis.preactHooks) {
+  await checkLibrary("preact.js").catch((error) => {
+    document.querySelector("main").textContent = `The explorer can't start. ${error.message}`;
+    throw error;
   });
-  while (parent.childNodes.length > wanted.length) parent.lastChild.remove();
 }
 
-function amend(old, node) {
-  if (old.nodeType === Node.TEXT_NODE) {
-    if (old.data !== node.data) old.data = node.data;
-    return;
-  }
-  const isField = old.matches("input, textarea") && old !== document.activeElement;
-  const isReset = isField && old.defaultValue !== node.defaultValue;
-  const { value, checked } = node;
-  for (const name of new Set([...old.getAttributeNames(), ...node.getAttributeNames()])) {
-    const text = node.getAttribute(name);
-    if (name === "open" || text === old.getAttribute(name)) continue;
-    if (name === "style") old.style.cssText = text ?? old.style.cssText;
-    else if (text === null) old.removeAttribute(name);
-    else old.setAttribute(name, text);
-  }
-  for (const name of HANDLERS) old[name] = node[name];
-  update(old, [...node.childNodes]);
-  if (isReset || old.matches("select")) old.value = value;
-  if (old.matches("input")) old.checked = checked;
+export const { render } = globalThis.preact;
+export const { useEffect, useLayoutEffect, useRef, useState } = globalThis.preactHooks;
+
+/** `h("a.row.dim", { href }, "Text", child)`, or `h(Component, props, child)`. */
+export function h(kind, ...children) {
+  const props = children[0]?.constructor === Object ? children.shift() : {};
+  if (typeof kind === "function") return preact.h(kind, props, ...children);
+  const [tag, ...classes] = kind.split(".");
+  // `key` also marks the element, for styles and for tests. What is false is left out.
+  const given = Object.entries({ "data-key": props.key, ...props });
+  const attributes = Object.fromEntries(
+    given.filter(([name, value]) => value !== false || name === "checked"),
+  );
+  attributes.class = [...classes, props.class].flat().filter(Boolean).join(" ") || undefined;
+  return preact.h(tag, attributes, ...children);
 }
 
-const keyOf = (node) => node.getAttribute?.("data-key") ?? null;
-const isPresent = (value) => value !== null && value !== undefined && value !== false;
+/** Loads something for a component, and again when `keys` change. The last answer stays meanwhile. */
+export function useAnswer(load, keys, pauseMs = 0) {
+  const [answer, setAnswer] = useState({});
+  useLayoutEffect(() => {
+    let isWanted = true;
+    const take = (found) => isWanted && setAnswer(found);
+    const timer = setTimeout(
+      () =>
+        load().then(
+          (data) => take({ data, keys }),
+          (error) => take({ error, keys }),
+        ),
+      pauseMs,
+    );
+    return () => {
+      isWanted = false;
+      clearTimeout(timer);
+    };
+  }, keys);
+  return answer;
+}

@@ -1,89 +1,77 @@
-// Runs the view that the address names, and runs it again when the workspace changes.
+// Draws the view that the address names, and keeps it up to date.
 //
-// A view is an async generator of frames: { title, tools, body, withheld }. It gives what is quick
-// first, and a fuller frame as slower answers come.
+// A view is an async generator of frames: { title, tools, body, withheld, commands }. It gives what
+// is quick first, and a fuller frame as slower answers come.
 
-import { ask } from "./api.js";
-import { h, update } from "./dom.js";
+import { VIEWS } from "./commands.js";
+import { h, render } from "./dom.js";
+import { Follower } from "./following.js";
+import { listenForKeys } from "./keys.js";
 import { watch } from "./live.js";
 import { failure } from "./parts/notices.js";
 import { current } from "./route.js";
-import { isSignInLink, signIn } from "./session.js";
-import { header, navigation, onKey, TRUST_LEVELS, VIEWS } from "./shell.js";
+import { isSignInLink, keepLink, session, signIn } from "./session.js";
+import { header, navigation } from "./shell.js";
 
-const SHORTEST_PAUSE_MS = 150;
 const CLOCK_MS = 30_000; // Claims lapse and deferrals end with no event.
-const PASSING = ["UNREACHABLE", "UNAVAILABLE"];
+const BEHIND_MS = 3_000;
+const PASSING = ["UNREACHABLE", "UNAVAILABLE", "INTERNAL"];
 
 const [nav, head, main] = ["nav", "header", "main"].map((tag) => document.querySelector(tag));
-const state = { session: null, line: "starting", drawn: null, changes: 0 };
-let latest = null; // The run that may still paint.
-let isStale = false;
-let timer = null;
+const state = { line: "starting", frame: {}, drawn: null, changes: 0 };
+const follower = new Follower(draw, paintShell);
 
-/** Paints a frame. That moves its elements into the page, so it can be painted only once. */
-function paint(frame) {
-  const route = { ...current(), trust: trust() };
-  const title = frame.title ?? (Object.hasOwn(VIEWS, route.view) ? VIEWS[route.view] : "Not found");
+function paintShell() {
+  const [route, { behindSince }] = [current(), follower];
+  const isBehind = behindSince && Date.now() - behindSince > BEHIND_MS;
+  const line = state.line === "live" && isBehind ? "behind" : state.line;
+  const known = Object.hasOwn(VIEWS, route.view) ? VIEWS[route.view].name : "Not found";
+  const title = state.frame.title ?? known;
   document.title = `${title} · Workseal`;
-  paintNavigation();
-  update(head, header(route, title, frame));
-  update(main, h("div.view", { "data-key": `${route.view}/${route.id}` }, frame.body));
+  render(navigation(route, line, commands), nav);
+  render(header(route, title, state.frame, state.drawn && { line, behindSince }), head);
 }
 
-function paintNavigation() {
-  update(nav, navigation(current(), state.session?.viewer, state.line));
+function paint(frame) {
+  const { view, id } = current();
+  state.frame = frame;
+  paintShell();
+  render(h("div.view", { key: `${view}/${id}` }, frame.body), main);
 }
 
-function trust() {
-  const asked = current().params.trust;
-  return asked in TRUST_LEVELS ? asked : (state.session?.workspace.defaultTrust ?? "VERIFIED");
-}
+const commands = () => state.frame.commands ?? [];
 
 async function* frames() {
   const route = current();
-  if (!Object.hasOwn(VIEWS, route.view)) {
-    yield { body: failure(new Error("There is no such view.")) };
-    return;
-  }
-  const [{ view }] = await Promise.all([import(`./views/${route.view}.js`), start()]);
-  yield* view({ ...route, trust: trust(), viewer: state.session.viewer, changes: state.changes });
+  if (!Object.hasOwn(VIEWS, route.view))
+    throw { code: "NOT_FOUND", message: "There is no such view." };
+  const { view } = await import(`./views/${route.view}.js`);
+  yield* view({ ...route, changes: state.changes });
 }
 
-async function start() {
-  if (state.session) return;
-  const session = await ask("{ viewer { id name access } workspace { seq defaultTrust } }");
-  if (state.session) return;
-  state.session = session;
-  watch(session.workspace.seq, { onChange: changed, onState: lineChanged });
-}
-
-async function run() {
-  const own = { began: performance.now() };
+async function draw(isLatest) {
+  if (state.line === "ended" || !session.defaultTrust) return true;
+  if (!session.viewer) keepLink();
   const isRepeat = state.drawn === location.hash;
-  clearTimeout(timer);
-  [latest, isStale, timer] = [own, false, null];
   main.ariaBusy = String(!isRepeat);
-  let last = null;
+  let [last, isDrawn] = [null, true];
   try {
     for await (const frame of frames()) {
-      if (latest !== own) return;
+      if (!isLatest()) return false;
       if (isRepeat)
         last = frame; // A refresh paints only its last frame, to avoid flicker.
       else show(frame);
     }
   } catch (error) {
-    const isPassing = PASSING.includes(error.code);
-    if (isPassing) setTimeout(changed, 2000);
     if (!error.code) reportError(error);
-    if (error.code === "UNVERIFIED") state.line = "ended";
-    last = isRepeat && isPassing ? null : { body: failure(error) };
+    if (error.code === "UNVERIFIED") lineChanged("ended", error);
+    isDrawn = !(PASSING.includes(error.code) || error.code === "UNVERIFIED");
+    last = isRepeat && !isDrawn ? null : { body: failure(error) };
   }
-  if (latest !== own) return;
+  if (!isLatest()) return false;
   if (last) show(last);
-  [latest, main.ariaBusy] = [null, "false"];
-  // However busy the workspace, the page spends at most a third of its time asking.
-  timer = setTimeout(rested, Math.max(SHORTEST_PAUSE_MS, 2 * (performance.now() - own.began)));
+  main.ariaBusy = "false";
+  return isDrawn;
 }
 
 function show(frame) {
@@ -93,32 +81,48 @@ function show(frame) {
   if (isNew) main.querySelector(".revealed")?.scrollIntoView({ block: "center", inline: "center" });
 }
 
-function rested() {
-  timer = null;
-  if (isStale) changed();
+/** What is drawn stays, with whatever was typed into it, under a word that it is behind. */
+function lineChanged(line, refusal) {
+  if (state.line === "ended" && line === "lost" && !refusal) return;
+  [state.line, state.refusal] = [line, refusal];
+  if (line !== "live") follower.missed();
+  if (line === "ended") keepLink();
+  if (refusal && state.drawn !== location.hash) {
+    state.drawn = null;
+    paint({ body: failure(refusal) });
+  }
+  paintShell();
 }
 
-function changed() {
+function onStart() {
   state.changes += 1;
-  isStale = true;
-  if (!(latest || timer || document.hidden)) run();
+  state.line = state.drawn ? "behind" : "starting";
+  follower.run();
 }
 
-function lineChanged(line) {
-  state.line = line.code ? "ended" : line;
-  if (line.code) paint({ body: failure(line) });
-  else paintNavigation();
+function onChange() {
+  state.changes += 1;
+  follower.changed();
+}
+
+function onAddress() {
+  if (isSignInLink()) location.reload();
+  else if (state.line === "ended") lineChanged("ended", state.refusal);
+  else follower.run();
 }
 
 // Before any listener is added, so that nothing is asked with an earlier token, or with none.
 const signInFault = isSignInLink() ? await signIn() : null;
 
-addEventListener("hashchange", () => (isSignInLink() ? location.reload() : run()));
-addEventListener("refresh", run);
-addEventListener("keydown", onKey);
-document.addEventListener("visibilitychange", () => isStale && changed());
-setInterval(changed, CLOCK_MS);
-update(head, header({ ...current(), trust: trust() }, "", {}));
-paintNavigation();
-if (signInFault) lineChanged({ code: "UNVERIFIED", message: signInFault });
-else run();
+addEventListener("hashchange", onAddress);
+addEventListener("refresh", ({ detail }) => {
+  state.changes += 1;
+  follower.run(detail);
+});
+document.addEventListener("visibilitychange", follower.catchUp);
+setInterval(onChange, CLOCK_MS);
+setInterval(() => follower.behindSince && paintShell(), 1000);
+listenForKeys(commands);
+paintShell();
+if (signInFault) lineChanged("ended", { code: "UNVERIFIED", message: signInFault });
+else watch({ onStart, onChange, onState: lineChanged });

@@ -1,12 +1,23 @@
 // The address says all that a view shows: #/VIEW/ID?NAME=VALUE.
 
+import { session } from "./session.js";
+
+export const TRUST_LEVELS = {
+  __proto__: null,
+  APPROVED: ["Approved", "Verified, and of the notes only those that were approved"],
+  VERIFIED: ["Verified", "Only what an enrolled actor provably wrote"],
+  ANY: ["Any", "Also what is unproven, withdrawn or rejected"],
+};
+
 export function current() {
   const [, path, search] = location.hash.match(/^#?\/?([^?]*)\??(.*)$/s);
   const [view, ...rest] = path.split("/");
+  const params = Object.fromEntries(new URLSearchParams(search));
   return {
-    view: view || "graph",
+    view: view || "home",
     id: decoded(rest.join("/")) || null,
-    params: Object.fromEntries(new URLSearchParams(search)),
+    params,
+    trust: params.trust in TRUST_LEVELS ? params.trust : (session.defaultTrust ?? "VERIFIED"),
   };
 }
 
@@ -29,9 +40,11 @@ export const amend = (changes) => location.replace(amended(changes));
 export const listed = (value) => (value ? value.split(",") : []);
 
 /** A parameter that is a positive integer, if it is one. */
-export const counted = (value) => (/^[1-9]\d{0,14}$/.test(value) ? Number(value) : null);
+export const counted = (value) => (/^\s*\d{1,15}\s*$/.test(value) && Number(value)) || null;
 
-export const refresh = () => dispatchEvent(new Event("refresh"));
+/** Reads the view again at once. The promise is kept when that is drawn, or has failed. */
+export const refresh = () =>
+  new Promise((done) => dispatchEvent(new CustomEvent("refresh", { detail: done })));
 
 function decoded(text) {
   try {

@@ -1,48 +1,52 @@
-// What surrounds every view: the navigation, the trust switch and the keys.
+// What surrounds every view: the navigation, the trust switch, and whether the page is up to date.
 
+import { newItemCommand, VIEWS } from "./commands.js";
 import { h } from "./dom.js";
+import { commandButton } from "./parts/buttons.js";
 import { icon } from "./parts/icons.js";
-import { number } from "./parts/words.js";
-import { amended, to } from "./route.js";
-import { signOut, workspace } from "./session.js";
-
-export const VIEWS = {
-  graph: "Graph",
-  board: "Board",
-  item: "Item",
-  review: "Review",
-  agents: "Agents",
-  log: "Log",
-  cypher: "Cypher",
-  graphiql: "GraphiQL",
-};
-
-export const TRUST_LEVELS = {
-  __proto__: null,
-  APPROVED: ["Approved", "Verified, and of the notes only those that were approved"],
-  VERIFIED: ["Verified", "Only what an enrolled actor provably wrote"],
-  ANY: ["Any", "Also what is unproven, withdrawn or rejected"],
-};
+import { openCommand } from "./parts/notices.js";
+import { openPalette } from "./parts/palette.js";
+import { plural, time } from "./parts/words.js";
+import { openWorkspaces } from "./parts/workspaces.js";
+import { amended, TRUST_LEVELS, to } from "./route.js";
+import { session, signOut, workspace } from "./session.js";
 
 const LINES = {
   starting: "Connecting",
   live: "Live",
+  behind: "Catching up…",
   lost: "Connection lost. Retrying…",
   ended: "Signed out",
 };
 
-export function navigation(route, viewer, line) {
-  const links = Object.entries(VIEWS).map(([view, name], index) =>
+export function navigation(route, line, commands) {
+  const { viewer } = session;
+  const links = Object.entries(VIEWS).map(([view, { name, key }]) =>
     h(
       "a",
       { href: to(view), "aria-current": view === route.view && "page" },
       icon(view === "review" ? "inbox" : view),
       h("span", name),
-      h("kbd", { "aria-hidden": "true" }, index + 1),
+      h("kbd", { "aria-hidden": "true" }, key),
     ),
   );
   return [
-    h("div.brand", h("img", { src: "explorer/icon.svg", alt: "" }), h("b.clip", workspace)),
+    h(
+      "button.brand.quiet",
+      { type: "button", title: "Switch workspace", onclick: openWorkspaces },
+      h("img", { src: "explorer/icon.svg", alt: "" }),
+      h("b.clip", workspace),
+      icon("unfolded"),
+    ),
+    h(
+      "div.quick",
+      commandButton(newItemCommand()),
+      h(
+        "button",
+        { type: "button", title: "Ctrl-K", onclick: () => openPalette(commands()) },
+        icon("search", "Search and commands"),
+      ),
+    ),
     h("div.links", links),
     h("div.line", { class: line, role: "status" }, LINES[line]),
     viewer &&
@@ -54,7 +58,7 @@ export function navigation(route, viewer, line) {
   ];
 }
 
-export function header(route, title, { tools, withheld }) {
+export function header(route, title, { tools, withheld }, freshness) {
   const levels = Object.entries(TRUST_LEVELS).map(([trust, [name, meaning]]) =>
     h(
       "a",
@@ -64,31 +68,32 @@ export function header(route, title, { tools, withheld }) {
   );
   return [
     h("h1.clip", title),
-    h("div.tools", { "data-key": route.view }, tools),
+    h("div.tools", { key: route.view }, tools),
     h(
       "div.trust",
       tally(withheld),
       h("div.switch", { role: "group", "aria-label": "Trust" }, levels),
     ),
+    freshness && lag(freshness),
   ];
 }
 
-/** `withheld` is a count, or words if trust doesn't apply, or nothing while it is counted. */
+/** `withheld` has a count for each noun, or is words if trust doesn't apply. */
 function tally(withheld) {
-  if (typeof withheld !== "number") return h("span.withheld", withheld ?? "… withheld");
-  const text = `${number(withheld)} withheld`;
-  if (!withheld) return h("span.withheld", text);
+  if (typeof withheld !== "object") return h("span.withheld", withheld);
+  const counts = Object.entries(withheld);
+  const some = counts.filter(([, count]) => count > 0);
+  if (some.length === 0) return h("span.withheld", `${plural(0, counts[0][0])} withheld`);
+  const text = `${some.map(([noun, count]) => plural(count, noun)).join(", ")} withheld`;
   const title = "Hidden from this view by the trust level";
   return h("a.withheld.some", { href: amended({ trust: "ANY" }), title }, icon("hidden"), text);
 }
 
-export function onKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.target.closest("input, textarea, select, dialog")) return;
-  const view = Object.keys(VIEWS)[Number(event.key) - 1];
-  const search = event.key === "/" && document.querySelector("input[type=search]");
-  if (view) location.assign(to(view));
-  else if (search) search.focus();
-  else if (event.key === "/") location.assign(to("item"));
-  if (view || event.key === "/") event.preventDefault();
+function lag({ line, behindSince }) {
+  if (!(behindSince && ["lost", "ended"].includes(line))) return null;
+  const remedy =
+    line === "ended"
+      ? ["You are signed out. Run ", h("code", openCommand()), ", and this page goes on."]
+      : "It catches up once the server is back.";
+  return h("p.lag", "This page is behind: it stopped following ", time(behindSince), ". ", remedy);
 }

@@ -2,16 +2,19 @@
 
 import { endpoint, token } from "./session.js";
 
-const PING_MS = 10_000;
+const PING_MS = 4_000;
 
-/** Subscribes, and returns a function that stops. Any other end, even silence, calls `onClose`. */
-export function subscribe(request, { onOpen, onResult, onClose }) {
+/**
+ * Subscribes, and returns a function that stops. Any other end, even silence, calls `onClose` with
+ * the reason, or with nothing if the subscription was refused or is complete.
+ */
+export function subscribe(request, { authorization, onOpen, onResult, onClose }) {
   const socket = new WebSocket(endpoint.href.replace(/^http/, "ws"), "graphql-transport-ws");
   const send = (message) => socket.send(JSON.stringify(message));
   let isHeard = true;
 
   const pinging = setInterval(() => {
-    if (!isHeard) return lose();
+    if (!isHeard) return lose("The server is silent.");
     isHeard = false;
     if (socket.readyState === WebSocket.OPEN) send({ type: "ping" });
   }, PING_MS);
@@ -22,20 +25,21 @@ export function subscribe(request, { onOpen, onResult, onClose }) {
     socket.close();
   }
 
-  function lose() {
+  function lose(reason) {
     end();
-    onClose?.();
+    onClose(reason);
   }
 
-  socket.onclose = lose;
-  socket.onopen = () =>
-    send({ type: "connection_init", payload: token() ? { token: token() } : {} });
+  const own = token() ? { token: token() } : {};
+  const payload = authorization ? { Authorization: authorization } : own;
+  socket.onclose = ({ reason }) => lose(reason || "The connection was lost.");
+  socket.onopen = () => send({ type: "connection_init", payload });
   socket.onmessage = ({ data }) => {
     const { type, payload } = JSON.parse(data);
     isHeard = true;
     if (type === "connection_ack") {
       send({ type: "subscribe", id: "1", payload: request });
-      onOpen?.();
+      onOpen();
     }
     if (type === "next") onResult(payload);
     if (type === "error") onResult({ errors: payload });

@@ -27,6 +27,8 @@ JARS = maven.read_pins((_ROOT / "libraries.txt").read_text("utf-8"))
 _LIBRARIES = {
     "dagre.js": ("dagre", "dist/dagre.min.js"),
     "markdown-it.js": ("markdown-it", "dist/markdown-it.min.js"),
+    "preact.js": ("preact", "dist/preact.umd.js"),
+    "preact-hooks.js": ("preact", "hooks/dist/hooks.umd.js"),
     "react.js": ("react", "umd/react.production.min.js"),
     "react-dom.js": ("react-dom", "umd/react-dom.production.min.js"),
     "graphiql.js": ("graphiql", "graphiql.min.js"),

@@ -119,7 +119,8 @@ class Socket:
                 if actor and not access.caller.actor:  # Not even where reads are public.
                     raise unverified(access.caller)
                 await asyncio.sleep(0.5)
-        raise Close(UNAUTHORIZED, "The token has expired. Connect again with a new one.")
+        # The protocol's own client gives up for good on UNAUTHORIZED, and tries again on this.
+        raise Close(FORBIDDEN, "The token has expired. Connect again with a new one.")
 
     def _start(self, name: str, operation: Coroutine[None, None, None]) -> None:
         if name in self._operations:

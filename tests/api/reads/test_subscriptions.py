@@ -148,7 +148,7 @@ def test_a_reader_that_takes_nothing_is_dropped_rather_than_buffered(
 def test_the_socket_closes_when_its_token_expires(owner):
     start = int(time.time()) - 120  # With the allowance for clocks, it has two seconds left.
     with signed_in(owner, iat=start, exp=start + 62) as socket:
-        assert socket.close_code() == 4401
+        assert socket.close_code() == 4403
 
 
 def test_a_socket_that_breaks_the_protocol_is_closed_with_its_code(owner, wire):

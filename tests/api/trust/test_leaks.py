@@ -221,7 +221,7 @@ FOR_HOSTS |= {"Mutation.stopAttempts", "Mutation.reportRunner"}
 USAGE = {"model", "inputTokens", "outputTokens", "costUsd"}
 # Arguments that can't bring more text into an answer. The tests set `trust` themselves.
 LEFT_OUT = {
-    **{f"Query.{name}": {"trust"} for name in ("item", "items", "ready", "search", "similar")},
+    **{f"Query.{name}": {"trust"} for name in ("item", "items", "ready", "similar")},
     **{f"Query.{name}": {"trust"} for name in ("blocked", "stalled", "plan", "impact")},
     **{f"Query.{name}": {"trust"} for name in ("insight", "gated", "channel")},
     **{f"Query.{name}": {"trust"} for name in ("mergeQueue", "submissions", "landings")},
@@ -230,6 +230,9 @@ LEFT_OUT = {
     **{f"Query.{name}": {"trust"} for name in ("recall", "memory", "briefedAttempts")},
     "Query.memories": {"trust", "awaitingApproval"},
     "Mutation.reviewMemory": {"reason"},
+    "Query.search": {"trust", "countItems"},
+    "Mutation.writeNote": {"ifUnchangedSince"},
+    **{f"Mutation.{name}": {"ifVersion"} for name in ("answerQuestion", "reviewItem")},
     "Query.subgraph": {"trust", "depth"},
     "Actor.notes": {"key"},
     "Subscription.events": {"trust", "kinds", "under"},

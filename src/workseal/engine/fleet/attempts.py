@@ -81,6 +81,7 @@ class BeginAttempt(Command[str]):
             "number": counted + 1,
             "commit": self.commit,
             "expiresAt": state.now + timedelta(seconds=self.ttl_seconds),
+            **_given(budgetUsd=self.limits.budget_usd, budgetTokens=self.limits.budget_tokens),
         }
         text = _given(provider=self.provider, model=self.model)
         attempt = attempts.begun(change.log(EventKind.ATTEMPT_BEGUN, item.id, facts, text))
@@ -246,5 +247,5 @@ async def _holder_for(change: Change, attempt: Attempt) -> Actor | None:
     return holder if holder and holder.party == attempt.agent_id else None
 
 
-def _given(**texts: str | None) -> dict[str, str]:
-    return {name: text for name, text in texts.items() if text is not None}
+def _given(**values: object) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}

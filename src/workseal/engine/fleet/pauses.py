@@ -71,6 +71,7 @@ class AnswerQuestion(Command[list[Moved]]):
 
     item_id: str
     answer: str
+    if_version: int | None = None
 
     access = Access.MAINTAIN
 
@@ -83,6 +84,7 @@ class AnswerQuestion(Command[list[Moved]]):
     async def apply(self, change: Change) -> list[Moved]:
         require(witnesses.must_be(await witness_of(change), ActorKind.PERSON, "Answering"))
         state, item = change.state, await change.item(self.item_id)
+        require(items.version_differs(item, self.if_version))
         await state.storage.flush()
         [row] = await state.storage.rows("events/last_move_seq", item_id=item.id)
         moved = await advance(change, item.id, Trigger.RESUME)

@@ -34,6 +34,7 @@ class WriteNote(Command[str]):
     signature: str | None = None
     valid_from: datetime | None = None
     valid_until: datetime | None = None
+    if_unchanged_since: int | None = None
     public_key: str | None = None  # `prepare` sets it to the key that made the signature.
 
     access = Access.WORK
@@ -56,9 +57,14 @@ class WriteNote(Command[str]):
         return want(Load.ITEM, self.item_id) | want(Load.NOTE, earlier)
 
     async def apply(self, change: Change) -> str:
+        item = await change.item(self.item_id)
+        if self.key is not None and self.if_unchanged_since is not None:
+            await change.state.load(want(Load.NOTE, (item.id, self.key)))
+            current = change.state.current_notes.get((item.id, self.key))
+            require(notes.written_after(current, self.if_unchanged_since))
         note = await write_note(
             change,
-            await change.item(self.item_id),
+            item,
             self.key,
             self.body,
             signature=self.signature,

@@ -39,11 +39,11 @@ function drawn(nodes, edges, { boxes, bends, ends, width, height }, room, captio
     "div.canvas",
     h(
       "div.scroller",
-      { onpointerdown: drag, onwheel: pinch },
+      { onpointerdown: drag, onwheel: pinch, tabindex: 0 },
       h(
         "div.sheet",
         { style: size },
-        h("svg.edges", { width, height }, arrow(), lines),
+        h("svg.edges", { width, height, "aria-hidden": "true" }, arrow(), lines),
         placed.map(box),
       ),
     ),
@@ -67,7 +67,7 @@ function box([node, { x, y, width, height }]) {
   const style = { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` };
   return h(
     height > CARD.height ? "div.group" : "div.node",
-    { "data-key": node.id, class: node.class, style, onpointerenter: light, onpointerleave: light },
+    { key: node.id, class: node.class, style, onpointerenter: light, onpointerleave: light },
     node.content,
   );
 }
@@ -105,6 +105,7 @@ function line(edge, boxes, bends = []) {
   const ends = { "data-from": edge.from, "data-to": edge.to };
   return [
     h("path.edge", { d, class: edge.class, "marker-end": "url(#arrow)", ...ends }),
+    edge.onclick && h("path.hit", { d, onclick: edge.onclick, ...ends }),
     edge.label && h("text", { x: end.x - 4, y: end.y - 7 }, edge.label),
   ];
 }
@@ -131,7 +132,7 @@ function pinch(event) {
 }
 
 function drag({ currentTarget: scroller, target, pointerId, pointerType, button }) {
-  if (pointerType !== "mouse" || button !== 0 || target.closest("a, button")) return;
+  if (pointerType !== "mouse" || button !== 0 || target.closest("a, button, .hit")) return;
   scroller.setPointerCapture(pointerId);
   scroller.onpointermove = (moved) => scroller.scrollBy(-moved.movementX, -moved.movementY);
   scroller.onlostpointercapture = () => {

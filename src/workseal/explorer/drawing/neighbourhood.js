@@ -12,6 +12,7 @@ export const LINKED = `${BRIEF} progress { role count }
 
 const BY_ID = `query ($ids: [ID!], $trust: Trust) {
   items(filter: {ids: $ids}, order: PRIORITY, first: ${MOST_ITEMS}, trust: $trust) { nodes { ${LINKED} } }
+  blocked(filter: {ids: $ids}, first: ${MOST_ITEMS}, trust: $trust) { nodes { id } }
 }`;
 
 export const neighbours = (item) => [
@@ -35,8 +36,9 @@ export async function gather(items, ids, trust) {
     const batch = fresh.slice(0, MOST_ITEMS - items.size);
     if (batch.length === 0) break;
     for (const id of batch) asked.add(id);
-    const { nodes } = (await ask(BY_ID, { ids: batch, trust })).items;
-    for (const item of nodes) items.set(item.id, item);
+    const answer = await ask(BY_ID, { ids: batch, trust });
+    const [{ nodes }, blocked] = [answer.items, new Set(answer.blocked.nodes.map(({ id }) => id))];
+    for (const item of nodes) items.set(item.id, { ...item, isHeldBack: blocked.has(item.id) });
     wanted = nodes.map((item) => item.parentId);
   }
   return items;
@@ -48,6 +50,7 @@ export function dependencies(items, shownAs = (id) => id) {
   for (const item of items.values()) {
     for (const { from, isMet } of item.blockers.nodes.filter((edge) => items.has(edge.from.id))) {
       const edge = { from: shownAs(from.id), to: shownAs(item.id), isMet };
+      edge.isDirect = edge.from === from.id && edge.to === item.id;
       const key = `${edge.from} ${edge.to}`;
       if (edge.from !== edge.to && edges.get(key)?.isMet !== false) edges.set(key, edge);
     }

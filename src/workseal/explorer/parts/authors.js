@@ -1,14 +1,21 @@
 // Who wrote something, and how far that is proven.
 
 import { h } from "../dom.js";
+import { lacks } from "./access.js";
+import { asking } from "./buttons.js";
 import { icon } from "./icons.js";
 import { sentence } from "./words.js";
 
 export const ATTRIBUTION = `attribution {
-  verdict reason claimedName withdrawn at seq actor { name } endorsedBy { name }
+  verdict reason claimedName withdrawn at seq actor { id name actsFor { id } } endorsedBy { name }
 }`;
 
 const DOUBTS = { ABSENT: "Unsigned", REJECTED: "Bad proof", UNAVAILABLE: "Key unavailable" };
+const ENDORSE = `mutation ($reason: String!, $itemIds: [ID!], $noteIds: [ID!]) {
+  endorse(reason: $reason, itemIds: $itemIds, noteIds: $noteIds) { seq }
+}`;
+
+const isProven = (by) => by.verdict === "VERIFIED" && !by.withdrawn;
 
 /** A name that is only claimed is set apart, so that it can't pass for a proven one. */
 export function author(by) {
@@ -16,15 +23,27 @@ export function author(by) {
   return h(
     "span.author",
     by.actor ? h("b.clip", by.actor.name) : h("i.clip", claimed),
-    by.verdict === "VERIFIED" && !by.withdrawn && icon("verified", "Verified"),
-    caveat(by),
+    isProven(by) && icon("verified", "Verified"),
+    caveats(by),
   );
 }
 
-/** A mark for text that is not simply verified. */
-export function caveat(by) {
-  if (by.endorsedBy) return h("span.chip", `Endorsed by ${by.endorsedBy.name}`);
-  if (by.verdict === "VERIFIED" && !by.withdrawn) return null;
-  const text = by.withdrawn ? "Withdrawn" : (DOUBTS[by.verdict] ?? sentence(by.verdict));
-  return h("span.chip.warn", { title: by.reason }, icon("warning"), text);
+/** The marks of a record that is not simply verified. An endorsement hides none of the others. */
+export function caveats(by) {
+  const doubt = (text) => h("span.chip.warn", { title: by.reason }, icon("warning"), text);
+  return [
+    by.verdict !== "VERIFIED" && doubt(DOUBTS[by.verdict] ?? sentence(by.verdict)),
+    by.withdrawn && doubt("Withdrawn"),
+    by.endorsedBy && h("span.chip", h("span.clip", `Endorsed by ${by.endorsedBy.name}`)),
+  ].filter(Boolean);
 }
+
+/** `ids` is { itemIds } or { noteIds }. */
+export const endorsing = (by, ids) =>
+  !(isProven(by) || by.endorsedBy) &&
+  asking("Endorse", {
+    why: lacks("MAINTAIN"),
+    title: "Vouch for this",
+    explanation: "Nobody has proven that they wrote it. On your word it counts as verified.",
+    write: (send, reason) => send(ENDORSE, { reason, ...ids }),
+  });

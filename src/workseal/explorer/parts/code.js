@@ -2,6 +2,7 @@
 
 import { h } from "../dom.js";
 import { ATTRIBUTION, author } from "./authors.js";
+import { diffOf } from "./diffs.js";
 import { section } from "./notices.js";
 import { number, plural, sentence, short, time } from "./words.js";
 
@@ -21,15 +22,16 @@ const STATES = {
   LANDED: ["good", "Landed"],
   VOID: [null, "Void"],
 };
-const LINES = { "+": "added", "-": "removed", "@": "dim" };
 
-export function code({ submission, decisions, waiver }) {
+/** `below` goes at its end. */
+export function code({ submission, decisions, waiver }, below) {
   const cards = [
     waiver && card(waiver, [chip("warn", "No commit needed")], h("p.written", waiver.why)),
     submission && submissionCard(submission),
     submission?.checks.map(checkCard),
     submission?.decisions.map(decisionCard),
     decisions.filter((decision) => !decision.commit).map(decisionCard),
+    below,
   ]
     .flat()
     .filter(Boolean);
@@ -46,12 +48,14 @@ function submissionCard(submission) {
     returnReason && h("p.written", sentence(returnReason), returnDetail && `: ${returnDetail}`),
     names(submission.conflictFiles),
     missingChecks.length > 0 && h("p.dim", `Not yet passed: ${missingChecks.join(", ")}.`),
-    concerns.length > 0 && [
-      h("div.top", chip("warn", "For a person to approve")),
-      concerns.map((concern) => h("p.written", concern)),
-    ],
+    concerns.length > 0 &&
+      h(
+        "div.needed",
+        h("b", "For a person to approve"),
+        concerns.map((concern) => h("p.written", concern)),
+      ),
     files.length > 0 && folded(`${plural(fileCount, "file")} changed`, names(files, more)),
-    diff && folded("Diff", h("pre.diff", diff.split(/(?<=\n)/).map(diffLine))),
+    diff && diffOf(diff),
   );
 }
 
@@ -70,7 +74,7 @@ function checkCard(check) {
       check.sandboxed === false && chip("warn", "No sandbox"),
     ],
     names(check.failedTests),
-    check.output && folded("Output", h("pre", check.output)),
+    check.output && folded("Output", h("pre", { tabindex: 0 }, check.output)),
   );
 }
 
@@ -82,15 +86,14 @@ function decisionCard(decision) {
 
 function card({ id, attribution }, heading, ...body) {
   const top = h("div.top", heading, h("span.dim", "by"), author(attribution), time(attribution.at));
-  return h("article.note", { "data-key": id }, top, body);
+  return h("article.note", { key: id }, top, body);
 }
 
 const chip = (tone, text) => h("span.chip", { class: tone }, text);
 const hash = (commit) => h("code", { title: commit }, short(commit));
 const folded = (title, content) => h("details", h("summary.dim", title), content);
-const diffLine = (line) => h("span", { class: LINES[line[0]] }, line);
 
 function names(list, more) {
   const lines = list.map((name) => h("div", name));
-  return list.length > 0 && h("pre", lines, more && h("div.dim", more));
+  return list.length > 0 && h("pre", { tabindex: 0 }, lines, more && h("div.dim", more));
 }

@@ -28,7 +28,16 @@ const TELLINGS = {
   "item.advanced": (d) => [MOVES[d.trigger], d.causedBy ? `following ${d.causedBy}` : d.summary],
   "dependency.added": (d) => ["Linked", edge(d)],
   "dependency.removed": (d) => ["Unlinked", edge(d)],
-  "note.written": (d) => ["Wrote a note", d.key],
+  "note.written": (d) => [d.noteId?.startsWith("m-") ? "Remembered" : "Wrote a note", d.key],
+  "note.forgotten": (d) => ["Retired a memory", d.reason],
+  "note.pinned": (d) => [d.pinned ? "Pinned a memory" : "Unpinned a memory", d.noteId],
+  "note.outdated": (d) => ["Made a memory stale", d.noteId],
+  "attempt.begun": (d) => [
+    d.role === "REVIEWER" ? "Began a review" : "Began an attempt",
+    d.attemptId,
+  ],
+  "attempt.updated": (d) => ["Kept an attempt going", d.attemptId],
+  "attempt.ended": (d) => ["Ended an attempt", spoken(d.outcome)],
   "note.reviewed": (d) => [
     d.decision === "REJECT" ? "Rejected a note" : "Approved a note",
     d.reason,
@@ -57,24 +66,29 @@ const TELLINGS = {
   "commit.endorsed": (d) => ["Answered for a commit", short(d.commit)],
 };
 
-export function eventRow(event, { hasItem = true } = {}) {
-  const { itemId } = event;
+export function telling(event) {
   const detail = event.detail ?? {};
   const [what, about] = TELLINGS[event.kind]?.(detail) ?? [
     sentence(event.kind.replace(".", " ")),
     detail.name ?? detail.label ?? detail.resource ?? detail.slug ?? detail.reason,
   ];
+  return h("span.title.clip", what, typeof about === "string" && h("span.dim", ` ${about}`));
+}
+
+export function eventRow(event, { hasItem = true } = {}) {
+  const { itemId } = event;
   return h(
     "details.event",
-    { "data-key": event.seq },
+    { key: event.seq },
     h(
       "summary.row",
       h("span.id.seq", event.seq),
       author(event.attribution),
-      hasItem && h("span.id.about.clip", itemId && h("a", { href: to("item", itemId) }, itemId)),
-      h("span.title.clip", what, typeof about === "string" && h("span.dim", ` ${about}`)),
+      hasItem && h("span.id.about.clip", itemId),
+      telling(event),
       time(event.attribution.at),
     ),
-    h("pre", `${event.kind}\n${JSON.stringify(detail, null, 2)}`),
+    hasItem && itemId && h("a.link.hint", { href: to("item", itemId) }, `Open ${itemId}`),
+    h("pre", `${event.kind}\n${JSON.stringify(event.detail ?? {}, null, 2)}`),
   );
 }

@@ -1,8 +1,9 @@
-// A gate, and for its keepers the button that passes it.
+// A gate, and the button that passes it.
 
-import { ask } from "../api.js";
 import { h } from "../dom.js";
-import { action, asking } from "./controls.js";
+import { session } from "../session.js";
+import { lacks } from "./access.js";
+import { asking, Button } from "./buttons.js";
 
 export const GATES = `gates {
   id kind label before needed isOpen keepers { id name } passes { actor { id name } }
@@ -11,30 +12,40 @@ export const GATES = `gates {
 const PASS =
   "mutation ($id: ID!, $evidence: String) { passGate(id: $id, evidence: $evidence) { id } }";
 
-export function gateCard(gate, viewer) {
+export function gateCard(gate) {
   const names = (actors) => actors.map((actor) => actor.name).join(", ");
   const passers = gate.passes.map((pass) => pass.actor).filter(Boolean);
-  const has = (actors) => actors.some((actor) => actor.id === viewer?.id);
+  const has = (actors) => actors.some((actor) => actor.id === session.viewer?.id);
   const needs = `Before ${gate.before.toLowerCase()}, it needs ${gate.needed} of: ${names(gate.keepers)}.`;
+  const why =
+    lacks("WORK") ??
+    (has(passers)
+      ? "You have passed it."
+      : has(gate.keepers)
+        ? null
+        : "You are not one of its keepers.");
   return h(
     "article.note",
-    { "data-key": gate.id },
+    { key: gate.id },
     h(
       "div.top",
       gate.isOpen ? h("span.chip.good", "Open") : h("span.chip.warn", "Closed"),
       h("b", gate.label),
-      !gate.isOpen && has(gate.keepers) && !has(passers) && h("div.buttons", passing(gate)),
     ),
     h("p.dim", needs, passers.length > 0 && ` Passed by ${names(passers)}.`),
+    !gate.isOpen && h("div.buttons", why && h("p.dim.title", why), passing(gate, why)),
   );
 }
 
-function passing({ id, kind, label }) {
-  if (kind === "APPROVAL") return action("Approve", () => ask(PASS, { id }), "primary");
+function passing({ id, kind, label }, why) {
+  if (kind === "APPROVAL") {
+    return h(Button, { kind: "primary", why, write: (send) => send(PASS, { id }) }, "Approve");
+  }
   return asking("Report", {
+    why,
     title: "Report that this holds",
     explanation: label,
     prompt: "Evidence",
-    write: (evidence) => ask(PASS, { id, evidence }),
+    write: (send, evidence) => send(PASS, { id, evidence }),
   });
 }

@@ -15,7 +15,7 @@ export function inbox({ nodes, totalCount }, prose) {
   const cards = nodes.map((note) =>
     h(
       "article.note",
-      { "data-key": note.id },
+      { key: note.id },
       h(
         "div.top",
         !note.acknowledgement && h("span.chip.key", "Unread"),

@@ -1,9 +1,9 @@
 // The panel beside the graph: how long the unfinished work is, and where to begin.
 
 import { h } from "../dom.js";
-import { to } from "../route.js";
+import { amended, current, to } from "../route.js";
 import { icon } from "./icons.js";
-import { leftOut, STATES } from "./items.js";
+import { itemTitle, leftOut, STATES, TITLE } from "./items.js";
 import { section } from "./notices.js";
 import { number, plural } from "./words.js";
 
@@ -14,14 +14,16 @@ export const INSIGHT = `query ($trust: Trust) {
   insight(trust: $trust) {
     counts { role count }
     waves
-    criticalPath(first: 200) { nodes { id title } }
-    bottlenecks(first: 5) { waiting item { id title } }
+    criticalPath(first: 200) { nodes { ${TITLE} } }
+    bottlenecks(first: 5) { waiting item { ${TITLE} } }
   }
+  ready(first: 0, trust: $trust) { totalCount }
+  blocked(first: 0, trust: $trust) { totalCount }
 }`;
 
-export function insightPanel(insight) {
-  if (!insight) return h("aside.panel", h("p.dim", "Working out the critical path…"));
-  const { counts, waves, criticalPath, bottlenecks } = insight;
+export function insightPanel(answer) {
+  if (!answer) return h("aside.panel", h("p.dim", "Working out the critical path…"));
+  const { counts, waves, criticalPath, bottlenecks } = answer.insight;
   const countOf = (state) => counts.find((each) => each.role.toLowerCase() === state)?.count ?? 0;
   const roles = ["queue", "work", "review", "blocked"].map((state) =>
     h(
@@ -33,7 +35,13 @@ export function insightPanel(insight) {
   );
   return h(
     "aside.panel",
-    section("Unfinished", 0, roles),
+    section(
+      "Unfinished",
+      0,
+      roles,
+      only("ready", "Ready", answer),
+      only("blocked", "Blocked", answer),
+    ),
     bottlenecks.length > 0 &&
       section(
         "Bottlenecks",
@@ -53,14 +61,21 @@ export function insightPanel(insight) {
   );
 }
 
-const entry = ({ id, title }, after, before) =>
-  h(
+const entry = (item, after, before) =>
+  h("a.entry", { href: to("graph", item.id) }, before, itemTitle(item), after);
+
+/** A count that also narrows the picture to those items. */
+function only(name, label, answer) {
+  const isChosen = current().params.only === name;
+  const href = amended({ only: isChosen ? null : name });
+  const count = h("span.dim", number(answer[name].totalCount));
+  return h(
     "a.entry",
-    { href: to("graph", id), title: `${id}: ${title}` },
-    before,
-    h("span.title.clip", title),
-    after,
+    { href, "aria-current": isChosen && "true" },
+    h("span.title.link", label),
+    count,
   );
+}
 
 function bars(waves) {
   const widest = waves.reduce((a, b) => Math.max(a, b));

@@ -1,15 +1,21 @@
-// An item in brief: as a row of a list, or as a card.
+// An item in brief: as a row of a list, or as a card. Wherever its title is, so are its marks.
 
 import { h } from "../dom.js";
 import { to } from "../route.js";
-import { caveat } from "./authors.js";
+import { caveats } from "./authors.js";
 import { icon } from "./icons.js";
 import { number } from "./words.js";
 
-export const BRIEF = `id title role outcome priority isReady parentId
-  claim { actor { name } } attribution { verdict withdrawn endorsedBy { name } }`;
+export const TITLE = "id title attribution { verdict withdrawn endorsedBy { name } }";
+export const BRIEF = `${TITLE} role outcome priority isReady parentId claim { actor { name } }`;
 
 export const UNFINISHED = ["QUEUE", "WORK", "REVIEW", "BLOCKED"];
+
+/** The lists of the API that a view can be narrowed to. */
+export const ONLY = [
+  ["ready", "Ready"],
+  ["blocked", "Blocked"],
+];
 
 export const STATES = {
   queue: "Queue",
@@ -26,37 +32,34 @@ export const stateIcon = (item) => icon(stateOf(item), STATES[stateOf(item)]);
 
 /** The most useful single thing to say about an item's state. */
 export function standing(item) {
-  if (item.claim)
-    return h(
-      "span.chip",
-      { title: "Its holder" },
-      icon("agents"),
-      h("span.clip", item.claim.actor.name),
-    );
-  return item.isReady && h("span.chip.good", "Ready");
+  if (item.claim) {
+    const name = h("span.clip", item.claim.actor.name);
+    return h("span.chip", { title: "Its holder" }, icon("agents"), name);
+  }
+  if (item.isReady) return h("span.chip.good", "Ready");
+  return item.isHeldBack && h("span.chip", "Blocked");
 }
 
-export function itemRow(item, ...more) {
-  return h(
+export const itemTitle = (item) => [
+  h("span.title.clip", { title: item.title }, item.title),
+  caveats(item.attribution),
+];
+
+export const itemLine = (item) => [stateIcon(item), h("span.id.clip", item.id), itemTitle(item)];
+
+export const itemRow = (item, ...more) =>
+  h(
     "a.row",
-    { href: to("item", item.id), "data-key": item.id },
-    stateIcon(item),
-    h("span.id.clip", item.id),
-    h("span.title.clip", { title: item.title }, item.title),
-    caveat(item.attribution),
+    { href: to("item", item.id), key: item.id },
+    itemLine(item),
     more.length ? more : standing(item),
   );
-}
 
 export function itemCard(item, ...marks) {
+  const doubts = caveats(item.attribution);
   return [
-    h(
-      "div.top",
-      stateIcon(item),
-      h("span.id.clip", item.id),
-      marks,
-      caveat(item.attribution) ?? standing(item),
-    ),
+    h("div.top", stateIcon(item), h("span.id.clip", item.id), marks, standing(item)),
+    doubts.length > 0 && h("div.top.doubts", doubts),
     h("div.title", { title: item.title }, item.title),
   ];
 }

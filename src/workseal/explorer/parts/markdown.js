@@ -10,30 +10,32 @@ const FOLLOWED = /^(https?:\/\/|mailto:)/i;
 export async function markdown() {
   const parser = (await library("markdown-it.js", "markdownit"))({ breaks: true });
   parser.validateLink = (address) => FOLLOWED.test(address);
-  return (text) => filled(h("div.prose"), parser.parse(text, {}));
+  return (text) => h("div.prose", drawn(parser.parse(text, {})));
 }
 
-function filled(root, tokens) {
-  const open = [root];
+function drawn(tokens) {
+  const open = [{ children: [] }];
   for (const token of tokens) {
-    if (token.nesting < 0) open.pop();
-    else if (token.type === "inline") filled(open.at(-1), token.children);
-    else if (token.nesting === 0) open.at(-1).append(leaf(token));
-    else open.push(open.at(-1).appendChild(container(token)));
+    if (token.nesting > 0) open.push({ token, children: [] });
+    else {
+      const element = token.nesting < 0 ? container(open.pop()) : leaf(token);
+      open.at(-1).children.push(element);
+    }
   }
-  return root;
+  return open[0].children;
 }
 
-function container(token) {
-  if (token.type === "link_open") return link(token.attrGet("href"));
-  if (token.type === "heading_open") return h("h4");
-  return h(TAGS.has(token.tag) && !token.hidden ? token.tag : "span", {
-    start: token.attrGet("start"),
-  });
+function container({ token, children }) {
+  if (token.type === "link_open") return link(token.attrGet("href"), children);
+  if (token.type === "heading_open") return h("h3", children);
+  const tag = TAGS.has(token.tag) && !token.hidden ? token.tag : "span";
+  return h(tag, { start: token.attrGet("start") }, children);
 }
 
 function leaf(token) {
   switch (token.type) {
+    case "inline":
+      return drawn(token.children);
     case "code_inline":
       return h("code", token.content);
     case "fence":

@@ -7,7 +7,7 @@ import { number } from "./words.js";
 
 export function section(title, count, ...content) {
   const heading = h("h2", title, count > 0 && h("span.count", number(count)));
-  return h("section", { "data-key": title, "aria-label": title }, heading, content);
+  return h("section", { key: title, "aria-label": title }, heading, content);
 }
 
 export const notice = (title, ...content) => h("div.notice", h("h2", title), content);
@@ -17,17 +17,19 @@ export const commands = (...lines) => h("pre", lines.map((line) => `${line}${fla
 const flag = () =>
   workspace === "default" ? "" : ` --workspace ${workspace.replace(/[^\w-]/g, "")}`;
 
+export const openCommand = () => `workseal open${flag()}`;
+
 export const firstSteps = () =>
   notice(
     "No work here yet",
-    h("p", "Add an item, or bring a backlog from Beads, Task Orchestrator or Task Master."),
-    commands('workseal add "My first item"', "workseal import FILE"),
+    h("p", "Begin with New item. Or bring a backlog from Beads, Task Orchestrator or Task Master:"),
+    commands("workseal import FILE"),
     h("p", "It will show here as soon as it is written."),
   );
 
 export function obstacles(found) {
   return found.map(({ message, remedy }) =>
-    h("div.obstacle", icon("warning"), h("div", h("p", message), h("p.dim", remedy))),
+    h("div.obstacle", icon("warning"), h("div", h("p", message), remedy && h("p.dim", remedy))),
   );
 }
 

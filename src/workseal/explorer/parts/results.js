@@ -1,29 +1,31 @@
-// What a Cypher query gave, as a table, a chart, a graph or a CSV file.
+// What a Cypher query gave, as a table, a chart or a graph.
 
 import { h } from "../dom.js";
 import { canvas } from "../drawing/canvas.js";
 import { amended } from "../route.js";
+import { asText } from "./csv.js";
+import { choice } from "./filters.js";
 import { number, plural, sentence } from "./words.js";
 
 const MOST_BARS = 100;
 const MOST_NODES = 200;
-const FORMULA = /^\s*[=+\-@＝＋－＠]|^[\t\r]/;
 
 const isNode = (value) =>
   Array.isArray(value?.labels) && typeof value.id === "string" && value.properties;
 const isEdge = (value) =>
   typeof value?.type === "string" && value.from && value.to && value.properties;
-const asText = (value) => (typeof value === "string" ? value : JSON.stringify(value));
 
 let drawing;
 
-export async function results(result, wanted, name) {
+/** `more` goes at the end of its bar. */
+export async function results(result, { as: wanted, measure: named }, more) {
   const { columns, rows, truncated } = result;
-  const measure = columns.findIndex(
-    (_, n) => n > 0 && rows.length > 0 && rows.every((row) => typeof row[n] === "number"),
-  );
+  const isNumeric = (n) =>
+    rows.some((row) => row[n] !== null) && rows.every((row) => typeof (row[n] ?? 0) === "number");
+  const measures = columns.filter((_, n) => columns.length > 1 && isNumeric(n));
+  const measure = columns.indexOf(measures.includes(named) ? named : measures.at(-1));
   const found = elements(rows);
-  const forms = ["table", measure > 0 && "chart", found.some(isNode) && "graph"].filter(Boolean);
+  const forms = ["table", measure >= 0 && "chart", found.some(isNode) && "graph"].filter(Boolean);
   const form = forms.includes(wanted) ? wanted : forms.includes("graph") ? "graph" : "table";
   if (form === "graph") drawing ??= await canvas();
   const draw = {
@@ -38,8 +40,15 @@ export async function results(result, wanted, name) {
     h(
       "div.bar",
       h("div.switch", tabs),
+      form === "chart" &&
+        measures.length > 1 &&
+        choice(
+          "measure",
+          "Last column",
+          measures.map((column) => [column, column]),
+        ),
       h("span.title.dim", plural(rows.length, "row"), truncated && ", and more that were cut off"),
-      h("button", { type: "button", onclick: () => download(result, name) }, "Download CSV"),
+      more,
     ),
     draw[form](),
   ];
@@ -51,6 +60,7 @@ function table({ columns, rows }) {
   const heads = columns.map((column, n) => h("th", kind(rows[0]?.[n]), column));
   return h(
     "div.scrolling",
+    { tabindex: 0 },
     h(
       "table.result",
       h("thead", h("tr", heads)),
@@ -76,21 +86,30 @@ const nameOf = ({ properties: p }) => asText(p.name ?? p.id ?? p.slug ?? p.seq ?
 function chart({ columns, rows }, measure) {
   const shown = rows.slice(0, MOST_BARS);
   const largest = Math.max(...shown.map((row) => Math.abs(row[measure]))) || 1;
+  // A bar is named by the columns before its own, or else by the next.
+  const before = (row) => (measure > 0 ? row.slice(0, measure) : [row[1]]);
+  const label = (row) => before(row).map((each) => (isNode(each) ? nameOf(each) : asText(each)));
   const bars = shown.map((row) => [
-    h("span.clip", isNode(row[0]) ? nameOf(row[0]) : asText(row[0])),
+    h("span.clip", label(row).join(" · ")),
     h(
       "span.track",
       h("span.fill", {
         class: row[measure] < 0 && "negative",
         style: { width: `${(85 * Math.abs(row[measure])) / largest}%` },
       }),
-      number(row[measure]),
+      row[measure] === null ? "null" : number(row[measure]),
     ),
   ]);
   const cut = rows.length > MOST_BARS && `, for the first ${MOST_BARS} rows`;
   return h(
     "div.scrolling",
-    h("div.chart", h("span.dim", columns[0]), h("span.dim", columns[measure], cut), bars),
+    { tabindex: 0 },
+    h(
+      "div.chart",
+      h("span.dim", label(columns).join(" · ")),
+      h("span.dim", columns[measure], cut),
+      bars,
+    ),
   );
 }
 
@@ -106,11 +125,12 @@ function graph(found) {
   ];
   const all = distinct(isNode);
   const nodes = all.slice(0, MOST_NODES).map((node) => {
-    const { title, body, label, kind } = node.properties;
+    const { title, body, label, kind, trusted } = node.properties;
     const top = h(
       "div.top",
       h("span.id.clip", nameOf(node)),
       h("span.chip", node.labels.join(":")),
+      trusted === false && h("span.chip.warn", "Not trusted"),
     );
     return {
       id: node.id,
@@ -122,16 +142,4 @@ function graph(found) {
   const labelled = edges.map(({ from, to, type }) => ({ from, to, label: type }));
   const caption = `The first ${MOST_NODES} of ${plural(all.length, "node")}`;
   return drawing(nodes, labelled, all.length > nodes.length && caption);
-}
-
-function download({ columns, rows }, name) {
-  const cell = (value) => {
-    if (value === null || typeof value === "number") return value ?? "";
-    const text = asText(value);
-    return `"${FORMULA.test(text) ? "'" : ""}${text.replaceAll('"', '""')}"`;
-  };
-  const lines = [columns, ...rows].map((row) => `${row.map(cell).join()}\r\n`);
-  const href = URL.createObjectURL(new Blob(lines, { type: "text/csv" }));
-  h("a", { href, download: `${name}.csv` }).click();
-  URL.revokeObjectURL(href);
 }

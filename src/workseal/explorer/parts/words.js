@@ -10,9 +10,23 @@ const UNITS = [
   ["min", 60],
 ];
 
-export const number = (value) => value.toLocaleString("en");
+export const number = (value) => value.toLocaleString("en", { maximumSignificantDigits: 21 });
 
-export const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const compact = (value) => value.toLocaleString("en", { notation: "compact" });
+
+export const dollars = (value) =>
+  value > 0 && value < 0.01
+    ? "under $0.01"
+    : value.toLocaleString("en", { style: "currency", currency: "USD" });
+
+export const plural = (count, noun) =>
+  `${number(count)} ${count === 1 ? noun : `${noun.replace(/(?<=r)y$/, "ie")}s`}`;
+
+export function duration(ms) {
+  const seconds = Math.abs(ms) / 1000;
+  const [unit, size] = UNITS.find(([, each]) => seconds >= each) ?? ["s", 1];
+  return `${Math.round(seconds / size)} ${unit}`;
+}
 
 /** TEST_FAILED as "Test failed". */
 export const sentence = (name) =>
@@ -21,11 +35,11 @@ export const sentence = (name) =>
 /** The start of a commit's hash. */
 export const short = (commit) => commit?.slice(0, 12);
 
-export function time(iso) {
-  const seconds = (new Date(iso) - Date.now()) / 1000;
-  const [unit, size] = UNITS.find(([, each]) => Math.abs(seconds) >= each) ?? [];
-  const span = unit && `${Math.round(Math.abs(seconds) / size)} ${unit}`;
+export function time(when) {
+  const date = new Date(when);
+  const seconds = (date - Date.now()) / 1000;
+  const span = Math.abs(seconds) >= 60 && duration(1000 * seconds);
   const soon = seconds > 5 ? "in a moment" : "just now";
   const text = span ? (seconds > 0 ? `in ${span}` : `${span} ago`) : soon;
-  return h("time", { datetime: iso, title: new Date(iso).toLocaleString() }, text);
+  return h("time", { datetime: date.toISOString(), title: date.toLocaleString() }, text);
 }

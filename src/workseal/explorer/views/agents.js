@@ -1,20 +1,25 @@
 // Who holds what, and who reports to whom?
 
-import { ask } from "../api.js";
+import { PAGE, rows as read } from "../api.js";
 import { h } from "../dom.js";
-import { may } from "../parts/controls.js";
-import { BRIEF, itemRow, leftOut } from "../parts/items.js";
+import { lacks } from "../parts/access.js";
+import { showMore, shownOf } from "../parts/filters.js";
+import { BRIEF, itemRow } from "../parts/items.js";
 import { commands } from "../parts/notices.js";
 import { revocation } from "../parts/revocation.js";
 import { sentence, time } from "../parts/words.js";
 import { to } from "../route.js";
+import { session } from "../session.js";
 
-const FLEET = `{
-  actors(first: 500) {
+const STEP = 500;
+const ACTORS = `query ($first: Int, $after: String) {
+  list: actors(first: $first, after: $after) {
     nodes { id name kind access expiresAt revokedAt actsFor { id } claims { itemId expiresAt item { ${BRIEF} } } }
-    totalCount
+    ${PAGE}
   }
-  agents(first: 500) { nodes { id agentRole sessionStatus reportsTo { id } } }
+}`;
+const AGENTS = `query ($first: Int, $after: String) {
+  list: agents(first: $first, after: $after) { nodes { id agentRole sessionStatus reportsTo { id } } ${PAGE} }
 }`;
 
 export async function* view(route) {
@@ -22,7 +27,9 @@ export async function* view(route) {
     yield await revocation(route);
     return;
   }
-  const { actors, agents } = await ask(FLEET);
+  const [actors, agents] = await Promise.all(
+    [ACTORS, AGENTS].map((query) => read(query, {}, shownOf("rows", STEP))),
+  );
   const places = new Map(agents.nodes.map((agent) => [agent.id, agent]));
   const ids = new Set(actors.nodes.map((actor) => actor.id));
   const under = Map.groupBy(actors.nodes, ({ id, actsFor }) => {
@@ -33,22 +40,21 @@ export async function* view(route) {
   const rows = (list, depth) =>
     (list ?? []).flatMap((actor) =>
       ids.delete(actor.id)
-        ? [
-            row(actor, places.get(actor.id), depth, route.viewer),
-            ...rows(under.get(actor.id), depth + 1),
-          ]
+        ? [row(actor, places.get(actor.id), depth), ...rows(under.get(actor.id), depth + 1)]
         : [],
     );
-  const heads = ["Actor", "Role", "Access", "Session", "Holds", ""].map((name) => h("th", name));
+  const heads = ["Actor", "Role", "Access", "Session", "Holds", "Action"].map((name) =>
+    h("th", name),
+  );
   const body = h("tbody", rows(under.get(null), 0), rows(actors.nodes, 0));
   const claims = actors.nodes.flatMap((actor) => actor.claims);
   yield {
-    withheld: claims.filter((claim) => !claim.item).length,
+    withheld: { item: claims.filter((claim) => !claim.item).length },
     body: h(
       "div.scrolling",
       h("table.fleet", h("thead", h("tr", heads)), body),
-      leftOut(actors.totalCount - actors.nodes.length),
-      actors.totalCount < 2 &&
+      showMore("rows", STEP, actors),
+      actors.nodes.length < 2 &&
         h(
           "div.notice",
           h("p", "Give an agent a key of its own:"),
@@ -58,7 +64,7 @@ export async function* view(route) {
   };
 }
 
-function row(actor, place, depth, viewer) {
+function row(actor, place, depth) {
   const hasEnded = actor.revokedAt || (actor.expiresAt && new Date(actor.expiresAt) < Date.now());
   const role = actor.actsFor ? "Delegate" : sentence(place?.agentRole ?? actor.kind);
   const ending = h("span.chip.bad", actor.revokedAt ? "Revoked" : "Expired");
@@ -67,11 +73,11 @@ function row(actor, place, depth, viewer) {
       ? itemRow(item, expiresAt && h("span.dim.fixed", "ends ", time(expiresAt)))
       : h("span.row.id", itemId),
   );
-  const mayRevoke = may(viewer, "MAINTAIN") && actor.id !== viewer.id && !actor.revokedAt;
+  const mayRevoke = !lacks("MAINTAIN") && actor.id !== session.viewer.id && !actor.revokedAt;
   const label = mayRevoke ? "Revoke…" : "Impact";
   return h(
     "tr",
-    { "data-key": actor.id, class: hasEnded && "dim" },
+    { key: actor.id, class: hasEnded && "dim" },
     h(
       "th",
       { scope: "row", title: actor.id, style: { "--depth": Math.min(depth, 8) } },
@@ -93,7 +99,7 @@ function row(actor, place, depth, viewer) {
     h(
       "td",
       h(
-        "a.button.quiet",
+        "a.button.quiet.stop",
         { href: to("agents", actor.id), "aria-label": `${label} ${actor.name}` },
         label,
       ),

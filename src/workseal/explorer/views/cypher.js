@@ -2,14 +2,20 @@
 
 import { ask } from "../api.js";
 import { h } from "../dom.js";
+import { Button } from "../parts/buttons.js";
+import { download } from "../parts/csv.js";
+import { toast } from "../parts/dialogs.js";
 import { reasons } from "../parts/notices.js";
 import { results } from "../parts/results.js";
-import { sentence } from "../parts/words.js";
+import { number, sentence, time } from "../parts/words.js";
 import { refresh, to } from "../route.js";
 
 const FIRST = "items-by-role";
 const ANALYSES = "{ analyses { name description query } }";
-const CYPHER = "query ($query: String!) { cypher(query: $query) { columns rows truncated } }";
+const CYPHER = `query ($query: String!, $rows: Int) {
+  workspace { seq } cypher(query: $query, maxRows: $rows) { columns rows truncated }
+}`;
+const MOST_ROWS = 10_000; // The API's limit.
 
 let saved;
 let last = {}; // A query is costly, so it runs when asked for and not at each change.
@@ -36,21 +42,39 @@ export async function* view({ id, params }) {
   });
   yield frame(h("p.hint.dim", run ? "Running…" : "Read it, and then run it."));
   if (!run) return;
-  const { result, error } = await run.outcome;
-  if (error?.code === "UNVERIFIED") throw error;
+  const { result, seq, error } = await run.outcome;
+  const { workspace } = await ask("{ workspace { seq } }");
+  if (error) {
+    yield frame(h("div.hint", { role: "alert" }, reasons(error)));
+    return;
+  }
+  const hasChanged = workspace.seq > seq;
+  const saving = { write: () => save(query, result, chosen?.name ?? "result") };
   yield frame(
-    error
-      ? h("div.hint", { role: "alert" }, reasons(error))
-      : await results(result, params.as, chosen?.name ?? "result"),
+    await results(result, params, [
+      h("span.dim", "Ran ", time(run.at)),
+      hasChanged && h("span.chip.warn", "Changed since: run it again"),
+      h(Button, saving, "Download CSV"),
+    ]),
   );
+}
+
+/** The page shows the first rows, and a file has as many as the API gives. */
+async function save(query, shown, name) {
+  const result = shown.truncated ? (await ask(CYPHER, { query, rows: MOST_ROWS })).cypher : shown;
+  const count = result.rows.length;
+  download(result, result.truncated ? `${name}-first-${count}-rows` : name);
+  if (result.truncated) {
+    toast(`The file has only the first ${number(count)} rows. Use SKIP and LIMIT for the rest.`);
+  }
 }
 
 function start(query) {
   const outcome = ask(CYPHER, { query }).then(
-    ({ cypher }) => ({ result: cypher }),
+    ({ cypher, workspace }) => ({ result: cypher, seq: workspace.seq }),
     (error) => ({ error }),
   );
-  last = { query, outcome };
+  last = { query, outcome, at: Date.now() };
 }
 
 function editor(query, chosen) {
@@ -74,7 +98,7 @@ function editor(query, chosen) {
   return h(
     "form.editor",
     { onsubmit },
-    h("textarea", { ...text, onkeydown }, query),
+    h("textarea", { ...text, onkeydown, key: query, defaultValue: query }),
     h(
       "div.top",
       h("span.title.dim", chosen?.description ?? "Read-only. $workspace is this workspace's name."),

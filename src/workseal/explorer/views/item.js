@@ -2,123 +2,137 @@
 
 import { ask } from "../api.js";
 import { h } from "../dom.js";
-import { ATTRIBUTION, author } from "../parts/authors.js";
+import { ATTEMPT, attemptRow } from "../parts/attempts.js";
+import { ATTRIBUTION, author, endorsing } from "../parts/authors.js";
+import { commandButton } from "../parts/buttons.js";
+import { CHAIN, chain } from "../parts/chain.js";
 import { CODE, code } from "../parts/code.js";
+import { EDITABLE } from "../parts/editing.js";
 import { EVENT, eventRow } from "../parts/events.js";
 import { FIELDS, fieldsPanel } from "../parts/fields.js";
 import { finder } from "../parts/finder.js";
 import { GATES, gateCard } from "../parts/gates.js";
 import { INBOX, inbox } from "../parts/inboxes.js";
-import { BRIEF, itemRow, itemRows, leftOut, stateIcon } from "../parts/items.js";
+import { itemCommands } from "../parts/item_commands.js";
+import { BRIEF, itemRows, itemTitle, leftOut, stateIcon, TITLE } from "../parts/items.js";
+import { LINKS, links } from "../parts/links.js";
 import { markdown } from "../parts/markdown.js";
-import { NOTE, noteCard } from "../parts/notes.js";
+import { answering } from "../parts/needs.js";
+import { NOTES, notes } from "../parts/notes.js";
 import { notice, obstacles, section } from "../parts/notices.js";
+import { DECIDING, decision } from "../parts/reviews.js";
 import { protectedState, STATE } from "../parts/task_states.js";
-import { plural, sentence, time } from "../parts/words.js";
+import { number, time } from "../parts/words.js";
 import { to } from "../route.js";
 
-const COUNTS = "totalCount withheldCount";
 const ITEM = `query ($id: ID!, $trust: Trust) {
+  workspace { seq }
   item(id: $id, trust: $trust) {
-    ${BRIEF} ${FIELDS} ${ATTRIBUTION} ${GATES} ${INBOX} ${STATE} ${CODE}
-    summary description createdAt parent { id title }
+    ${BRIEF} ${EDITABLE} ${FIELDS} ${ATTRIBUTION} ${GATES} ${INBOX} ${STATE} ${CODE} ${CHAIN}
+    ${DECIDING} ${LINKS} ${NOTES} summary parent { ${TITLE} } lastMove { detail ${ATTRIBUTION} }
     QUEUE: obstacles(trigger: START) { code message remedy }
     WORK: obstacles(trigger: COMPLETE) { code message remedy }
     rootCauses(first: 10) { nodes { ${BRIEF} notBefore gates { isOpen } } totalCount }
-    children(first: 100) { nodes { ${BRIEF} } ${COUNTS} }
-    incoming: dependencies(direction: IN, first: 100) { nodes { kind isMet item: from { ${BRIEF} } } ${COUNTS} }
-    outgoing: dependencies(direction: OUT, first: 100) { nodes { kind item: to { ${BRIEF} } } ${COUNTS} }
-    notes(includeSuperseded: true, first: 500) { nodes { ${NOTE} } ${COUNTS} }
-    history(first: 500) { nodes { ${EVENT} } totalCount }
+    wouldFree(first: 20) { nodes { ${BRIEF} } totalCount }
+    children(first: 100) { nodes { ${BRIEF} } totalCount withheldCount }
+    attempts(first: 20) { nodes { ${ATTEMPT} } totalCount }
+    history(order: NEWEST, first: 100) { nodes { ${EVENT} } totalCount }
   }
 }`;
 
 // These obstacles are about the reader and not about the item, so they are not shown.
 const PERSONAL = ["NOT_HOLDER", "ALREADY_CLAIMED", "AT_CAPACITY", "FORBIDDEN", "UNVERIFIED"];
 
-export async function* view({ id, params, trust, viewer }) {
+export async function* view({ id, params, trust }) {
   if (!id) {
     yield await finder(params.text?.trim(), trust);
     return;
   }
-  const [{ item }, prose] = await Promise.all([ask(ITEM, { id, trust }), markdown()]);
+  const [{ item, workspace }, prose] = await Promise.all([ask(ITEM, { id, trust }), markdown()]);
   if (!item) {
     const help = h("p", "Ids match whole. ", h("a.link", { href: to("item") }, "Search instead"));
-    yield { body: notice("No such item", help), withheld: 0 };
+    yield { body: notice("No such item", help) };
     return;
   }
-  const lists = [item.children, item.incoming, item.outgoing, item.notes, item.inbox];
-  const { history } = item;
+  const listed = (title, page) =>
+    page.totalCount > 0 && section(title, page.totalCount, itemRows(page));
   const story = h(
     "div.page",
     heading(item),
     stuck(item),
-    [item.summary, item.description].filter(Boolean).map(prose),
-    code(item),
-    item.gates.length > 0 &&
-      section(
-        "Gates",
-        0,
-        item.gates.map((gate) => gateCard(gate, viewer)),
-      ),
-    item.children.totalCount > 0 &&
-      section("Children", item.children.totalCount, itemRows(item.children)),
+    [item.summary, item.description].map((text) => text && prose(text)),
+    code(item, item.role === "REVIEW" && decision(item)),
+    chain(item),
+    item.gates.length > 0 && section("Gates", 0, item.gates.map(gateCard)),
+    listed("Children", item.children),
     links(item),
-    notes(item.notes, prose, viewer),
+    listed("Finishing it would free", item.wouldFree),
+    notes(item, prose, workspace.seq),
     inbox(item.inbox, prose),
     protectedState(item.taskState),
-    section(
-      "History",
-      history.totalCount,
-      h(
-        "div.rows",
-        history.nodes.map((event) => eventRow(event, { hasItem: false })),
-        leftOut(history.totalCount - history.nodes.length),
-      ),
-    ),
+    attempts(item.attempts),
+    history(item),
   );
+  const commands = itemCommands(item);
+  const { move, edit, graph, ...others } = commands;
   yield {
     title: id,
+    commands: Object.values(commands),
     tools: [
-      h("a.button", { href: to("graph", id) }, "Show in graph"),
+      [move, edit, graph].map((command) => commandButton(command)),
       item.children.totalCount > 0 &&
         h("a.button", { href: to("board", null, { under: id }) }, "Show on board"),
     ],
-    withheld: lists.reduce((sum, list) => sum + list.withheldCount, 0),
-    body: h("div.split.reading", h("div.scrolling", story), fieldsPanel(item)),
+    withheld: {
+      note: item.notes.withheldCount + item.inbox.withheldCount,
+      item: item.children.withheldCount,
+      link: item.incoming.withheldCount + item.outgoing.withheldCount,
+    },
+    body: h(
+      "div.split.reading",
+      h("div.scrolling", story),
+      fieldsPanel(item, Object.values(others)),
+    ),
   };
 }
 
 function heading(item) {
-  const { parent } = item;
+  const { parent, attribution: by } = item;
   return h(
     "div.heading",
-    parent && h("a.dim.clip", { href: to("item", parent.id) }, `${parent.title} ›`),
+    parent && h("a.top.dim.parent", { href: to("item", parent.id) }, itemTitle(parent), "›"),
     h("h2", stateIcon(item), h("span", item.title)),
-    h("div.top.dim", "Written by", author(item.attribution), time(item.attribution.at)),
+    h("div.top.dim", "Written by", author(by), time(by.at), endorsing(by, { itemIds: [item.id] })),
   );
 }
 
 function stuck(item) {
   if (item.role === "TERMINAL") return null;
-  const paused = {
-    message: `${item.id} is paused.`,
-    remedy: "Resume it once the cause has passed.",
-  };
-  const found = item.role === "BLOCKED" ? [paused] : item[item.role === "QUEUE" ? "QUEUE" : "WORK"];
+  if (item.role === "BLOCKED") return paused(item);
+  const found = item[item.role === "QUEUE" ? "QUEUE" : "WORK"];
   const shown = found.filter((obstacle) => !PERSONAL.includes(obstacle.code));
   const causes = item.rootCauses;
   if (shown.length === 0 && causes.totalCount === 0) return null;
-  const title = { QUEUE: "Before it can start", BLOCKED: "Why it is stuck" }[item.role];
+  const title = item.role === "QUEUE" ? "Before it can start" : "Before it can finish";
   return h(
     "div.stuck",
-    shown.length > 0 && section(title ?? "Before it can finish", 0, obstacles(shown)),
+    shown.length > 0 && section(title, 0, obstacles(shown)),
     causes.totalCount > 0 &&
       section(
         "Root causes",
         causes.totalCount,
         itemRows(causes, (cause) => [h("span.dim.fixed", need(cause))]),
       ),
+  );
+}
+
+function paused(item) {
+  const { attribution: by, detail } = item.lastMove ?? {};
+  return h(
+    "div.stuck",
+    section("Why it is stuck", 0, h("div.top", "Paused", by && ["by", author(by), time(by.at)])),
+    detail?.summary && h("p.written", detail.summary),
+    answering(item, detail?.pausedFor),
   );
 }
 
@@ -130,37 +144,21 @@ function need(cause) {
   return cause.role === "REVIEW" ? "Needs a review" : "Ready to take";
 }
 
-function links({ incoming, outgoing }) {
-  const list = (title, { nodes, totalCount }, tell) => {
-    const rows = nodes.map((edge) => itemRow(edge.item, h("span.dim.fixed", tell(edge))));
-    return (
-      totalCount > 0 &&
-      section(title, totalCount, h("div.rows", rows, leftOut(totalCount - nodes.length)))
-    );
-  };
-  const blocking = (edge) => (edge.isMet ? "Blocked this, now met" : "Blocks this");
-  return [
-    list("Comes from", incoming, (edge) =>
-      edge.kind === "BLOCKS" ? blocking(edge) : `${sentence(edge.kind)} this`,
-    ),
-    list("Leads to", outgoing, (edge) =>
-      edge.kind === "BLOCKS" ? "Waits for this" : `This ${sentence(edge.kind).toLowerCase()} it`,
-    ),
-  ];
+function attempts({ nodes, totalCount }) {
+  const rows = nodes.map((attempt) => attemptRow(attempt, { hasItem: false }));
+  return (
+    totalCount > 0 &&
+    section("Attempts", totalCount, h("div.rows", rows, leftOut(totalCount - nodes.length)))
+  );
 }
 
-/** Each current note, with the versions that it replaced folded beneath. */
-function notes({ nodes, totalCount }, prose, viewer) {
-  const current = nodes.filter((note) => !note.supersededBy);
-  const cards = current.map((note) => {
-    const isLatest =
-      note === current.findLast((each) => each.key === note.key && each.attribution.actor);
-    const earlier = nodes.filter((each) => isLatest && each.supersededBy && each.key === note.key);
-    const versions = earlier.toReversed().map((each) => noteCard(each, prose));
-    const summary = h("summary.dim", plural(earlier.length, "earlier version"));
-    return noteCard(note, prose, viewer, earlier.length > 0 && h("details", summary, versions));
-  });
-  return (
-    totalCount > 0 && section("Notes", current.length, cards, leftOut(totalCount - nodes.length))
+function history({ id, history: { nodes, totalCount } }) {
+  const earlier = totalCount - nodes.length;
+  const rest = h(
+    "a.row.dim",
+    { href: to("log", null, { item: id }) },
+    `${number(earlier)} earlier, in the log`,
   );
+  const rows = nodes.toReversed().map((event) => eventRow(event, { hasItem: false }));
+  return section("History", totalCount, h("div.rows", earlier > 0 && rest, rows));
 }

@@ -1,45 +1,79 @@
 // What happened? Newest first.
 
-import { ask } from "../api.js";
+import { ask, PAGE, rows } from "../api.js";
 import { h } from "../dom.js";
-import { field } from "../parts/controls.js";
 import { EVENT, eventRow } from "../parts/events.js";
-import { number } from "../parts/words.js";
-import { amended, counted } from "../route.js";
+import { choice, field, showMore, shownOf } from "../parts/filters.js";
+import { reasons } from "../parts/notices.js";
+import { plural } from "../parts/words.js";
 
-const WINDOW = 200;
+const STEP = 100;
 
-const EVENTS = `query ($after: Seq, $trust: Trust) {
-  events(afterSeq: $after, first: ${WINDOW}, trust: $trust) { nodes { ${EVENT} } }
-  all: events(afterSeq: $after, first: ${WINDOW}, trust: ANY) { nodes { seq } }
+const events = (selection) => `query (
+  $item: ID, $actor: ID, $kinds: [String!], $first: Int, $after: String, $trust: Trust
+) {
+  list: events(
+    itemId: $item, actorId: $actor, kinds: $kinds, order: NEWEST, first: $first, after: $after, trust: $trust
+  ) { ${selection} }
+}`;
+const CHOICES = `{
+  actors(first: 500) { nodes { name } }
+  kinds: __type(name: "EventKind") { enumValues { name } }
 }`;
 
 export async function* view({ params, trust }) {
-  const head = (await ask("{ workspace { seq } }")).workspace.seq;
-  const last = Math.min(head, counted(params.until) ?? head);
-  const after = Math.max(0, last - WINDOW);
-  const answer = await ask(EVENTS, { after, trust });
-  const [events, all] = [answer.events, answer.all].map(({ nodes }) =>
-    nodes.filter((event) => event.seq <= last),
-  );
-
-  const words = (params.text ?? "").toLowerCase().split(/\s+/);
-  const rows = events
-    .toReversed()
-    .map((event) => eventRow(event))
-    .filter((row) => words.every((word) => row.textContent.toLowerCase().includes(word)));
-  const newer = last + WINDOW < head ? last + WINDOW : null;
-  yield {
+  const filter = {
+    item: params.item?.trim() || null,
+    actor: params.actor,
+    kinds: params.kind && [params.kind],
+  };
+  const count = shownOf("rows", STEP);
+  const reading = rows(events(`nodes { ${EVENT} } ${PAGE}`), { ...filter, trust }, count);
+  const [list, { actors, kinds }] = await Promise.all([reading.catch(unknownName), ask(CHOICES)]);
+  const same = (name) => [name, name];
+  const frame = (counts) => ({
     tools: [
-      field("text", "Filter these", { type: "search" }),
-      h("span.dim", `Events ${number(after + 1)} to ${number(last)} of ${number(head)}`),
-      last < head && h("a.button", { href: amended({ until: newer }) }, "Newer"),
-      after > 0 && h("a.button", { href: amended({ until: after }) }, "Older"),
+      field("item", "An item's id", { type: "search" }),
+      choice(
+        "actor",
+        "Any actor",
+        actors.nodes.map(({ name }) => same(name)),
+      ),
+      choice(
+        "kind",
+        "Any kind",
+        kinds.enumValues.map(({ name }) => same(name.toLowerCase().replace("_", "."))),
+      ),
+      counts?.totalCount !== undefined && h("span.dim", plural(counts.totalCount, "event")),
     ],
-    withheld: all.length - events.length,
+    withheld: counts && { event: counts.withheldCount },
     body: h(
       "div.scrolling.log",
-      rows.length > 0 ? rows : h("p.row.dim", "None of these events is shown."),
+      list.refusal
+        ? h("div.hint", { role: "alert" }, reasons(list.refusal))
+        : [list.nodes.map((event) => eventRow(event)), showMore("rows", STEP, list)],
+      list.nodes?.length === 0 && h("p.row.dim", "No event matches."),
     ),
-  };
+  });
+  yield frame();
+  if (list.refusal) return;
+  if (filter.item || filter.actor)
+    yield frame((await ask(events("totalCount withheldCount"), { ...filter, trust })).list);
+  else yield frame({ withheldCount: await withheldAmong(list, filter, count) });
+}
+
+/** The filters stay, so that a mistyped id can be mended. */
+function unknownName(refusal) {
+  if (!["NOT_FOUND", "INVALID", "WITHHELD"].includes(refusal.code)) throw refusal;
+  return { refusal };
+}
+
+/** Counting through the whole log is slow, so this counts those in the stretch that is shown. */
+async function withheldAmong({ nodes, pageInfo }, filter, count) {
+  const all = await rows(events(`nodes { seq } ${PAGE}`), { ...filter, trust: "ANY" }, 5 * count);
+  const [shown, oldest] = [
+    new Set(nodes.map(({ seq }) => seq)),
+    pageInfo.hasNextPage ? nodes.at(-1).seq : 0,
+  ];
+  return all.nodes.filter(({ seq }) => seq > oldest && !shown.has(seq)).length;
 }

@@ -1,18 +1,19 @@
-// What needs me? Notes and gates to decide on, work to merge, and work that has stalled.
+// What awaits anybody's decision? Items in review, notes, gates and merges, and stalled work.
 
 import { ask } from "../api.js";
 import { h } from "../dom.js";
+import { WRITTEN } from "../parts/approvals.js";
 import { GATES, gateCard } from "../parts/gates.js";
 import { BRIEF, itemRow, itemRows, leftOut } from "../parts/items.js";
 import { markdown } from "../parts/markdown.js";
-import { NOTE, noteCard } from "../parts/notes.js";
+import { EXPECTED, noteCard, ruleFor } from "../parts/notes.js";
 import { notice, section } from "../parts/notices.js";
+import { inReview, reviewRows } from "../parts/reviews.js";
 import { sentence } from "../parts/words.js";
 
-const EXPECTED = "expectedNotes { key role required isMet }";
 const UNMERGED = "PENDING TESTING TEST_FAILED AWAITING_APPROVAL MERGING CONFLICT FAILED";
 const WAITING = `query ($trust: Trust) {
-  reviewQueue(first: 50) { nodes { ${NOTE} item { ${BRIEF} } } totalCount withheldCount }
+  reviewQueue(first: 50) { nodes { ${WRITTEN} item { ${BRIEF} ${EXPECTED} } } totalCount withheldCount }
   gated(first: 500, trust: $trust) { nodes { ${BRIEF} ${GATES} } totalCount withheldCount }
   unmerged: items(filter: { roles: [REVIEW], mergeStatuses: [${UNMERGED}] }, first: 200, trust: $trust) {
     nodes { ${BRIEF} ${EXPECTED} orchestration { mergeStatus } } totalCount withheldCount
@@ -20,19 +21,21 @@ const WAITING = `query ($trust: Trust) {
   stalled(first: 200, trust: $trust) { nodes { ${BRIEF} ${EXPECTED} } totalCount withheldCount }
 }`;
 
-export async function* view({ trust, viewer }) {
-  const [{ reviewQueue: queue, gated, unmerged, stalled }, prose] = await Promise.all([
+export async function* view({ trust }) {
+  const [{ reviewQueue: queue, gated, unmerged, stalled }, reviewed, prose] = await Promise.all([
     ask(WAITING, { trust }),
+    inReview(trust),
     markdown(),
   ]);
-  const about = (item, key, card) => h("div.case", { "data-key": key }, itemRow(item), card);
-  const notes = queue.nodes.map((note) => about(note.item, note.id, noteCard(note, prose, viewer)));
+  const about = (item, key, card) => h("div.case", { key: key }, itemRow(item), card);
+  const notes = queue.nodes.map((note) =>
+    about(note.item, note.id, noteCard(note, prose, ruleFor(note.item, note))),
+  );
   const gates = gated.nodes.flatMap((item) =>
-    item.gates
-      .filter((gate) => !gate.isOpen)
-      .map((gate) => about(item, gate.id, gateCard(gate, viewer))),
+    item.gates.filter((gate) => !gate.isOpen).map((gate) => about(item, gate.id, gateCard(gate))),
   );
   const sections = [
+    reviewRows(reviewed),
     notes.length > 0 &&
       section(
         "Notes to approve",
@@ -46,13 +49,19 @@ export async function* view({ trust, viewer }) {
     // An item counts as lacking notes as soon as it is claimed, which needs no attention yet.
     listing("Stalled", stalled, (item) => !item.claim, cause),
   ].filter(Boolean);
-  const calm = h("p", "Notes to approve, closed gates, merges and stalled work will show here.");
+  const calm = h(
+    "p",
+    "Items in review, notes to approve, closed gates, merges and stalled work will show here.",
+  );
   yield {
-    withheld: [queue, gated, unmerged, stalled].reduce((sum, page) => sum + page.withheldCount, 0),
+    withheld: {
+      item: [reviewed, gated, stalled].reduce((sum, page) => sum + page.withheldCount, 0),
+      note: queue.withheldCount,
+    },
     body:
       sections.length > 0
         ? h("div.scrolling", h("div.page", sections))
-        : notice("Nothing needs you", calm),
+        : notice("Nothing awaits a decision", calm),
   };
 }
 

@@ -36,11 +36,6 @@ class Advice(NamedTuple):
     was_read: bool  # Under an earlier claim.
 
 
-class Owed(NamedTuple):
-    rule: ExpectedNote
-    shortfall: str | None  # Why the note that has its key doesn't count, if there is one.
-
-
 def host_notes(state: TaskState) -> list[StateNote]:
     return [note for note in state.notes if note.is_active and note.authority is Authority.HOST]
 
@@ -63,7 +58,7 @@ class BriefingContent:
     orchestration: Orchestration | None
     state: TaskState | None
     inherited: Sequence[Inherited]
-    expected: Sequence[Owed]
+    expected: Sequence[ExpectedNote]
     inbox: Sequence[Advice]  # The unread first, and then the newest.
     moves: Mapping[Trigger, Sequence[Obstacle]]
     authors: Mapping[int, Attribution]  # Of the events that wrote protected state.
@@ -116,7 +111,7 @@ class BriefingBuilder:
             *self._questions(),
             *(self._note(Section.NOTES, note, Rank.CORE) for note in plan),
             *(_move(trigger, obstacles) for trigger, obstacles in content.moves.items()),
-            *(_owed(*owed) for owed in content.expected if not owed.rule.is_met),
+            *(_owed(rule) for rule in content.expected if not rule.is_met),
             *self._inbox(),
             *self._unkeyed(Section.NOTES, notes),
             *self._state(),
@@ -209,7 +204,7 @@ class BriefingBuilder:
     def _keyed(self, notes: Sequence[Note]) -> tuple[list[Note], list[Note]]:
         """Those that belong to the core, and the others."""
         keyed = [note for note in notes if note.key]
-        core = {owed.rule.key for owed in self.content.expected}
+        core = {rule.key for rule in self.content.expected}
         core.update(note.key or "" for note in keyed[:_KEYED_IN_CORE])
         return [n for n in keyed if n.key in core], [n for n in keyed if n.key not in core]
 
@@ -265,9 +260,9 @@ def _move(trigger: Trigger, obstacles: Sequence[Obstacle]) -> Entry:
     return Entry(Section.NEXT_MOVES, f"{trigger} is {verdict}", text)
 
 
-def _owed(rule: ExpectedNote, shortfall: str | None) -> Entry:
+def _owed(rule: ExpectedNote) -> Entry:
     need = "required" if rule.required else "optional"
     header = f"{named(rule.key)} · {need} before leaving {rule.role} · from the configuration"
-    why = shortfall and f"The note under this key doesn't count: {shortfall}."
+    why = rule.shortfall and f"The note under this key doesn't count: {rule.shortfall}."
     text = "\n".join(filter(None, (why, rule.description, rule.guidance)))
     return Entry(Section.NOTES_OWED, header, text)

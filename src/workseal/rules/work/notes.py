@@ -85,6 +85,7 @@ class ExpectedNote:
     max_length: int | None
     needs_approval: bool
     is_met: bool
+    shortfall: str | None
 
 
 def check_note(at: str, key: str | None, body: str) -> list[Obstacle | None]:
@@ -94,6 +95,17 @@ def check_note(at: str, key: str | None, body: str) -> list[Obstacle | None]:
 def check_window(at: str, valid_from: datetime | None, until: datetime | None) -> Obstacle | None:
     is_empty = valid_from is not None and until is not None and until <= valid_from
     return invalid(f"{at}validUntil", "must be after validFrom") if is_empty else None
+
+
+def written_after(current: NoteHead | None, seq: int) -> Obstacle | None:
+    if current is None or current.attribution.seq <= seq:
+        return None
+    return Obstacle(
+        Code.CONFLICT,
+        message=f"{current.id} was written under this key meanwhile, so nothing was written.",
+        remedy="Read it, and then write yours again if it should supersede that.",
+        ids=(current.id,),
+    )
 
 
 def already_expired(key: str | None, until: datetime | None, now: datetime) -> Obstacle | None:

@@ -82,6 +82,7 @@ def expected_in(situation: Situation) -> list[ExpectedNote]:
 
 
 def expected(rule: NoteRule, situation: Situation) -> ExpectedNote:
+    why_not = shortfall(rule, situation)
     return ExpectedNote(
         rule.key,
         rule.role,
@@ -91,7 +92,8 @@ def expected(rule: NoteRule, situation: Situation) -> ExpectedNote:
         rule.skill,
         rule.max_length,
         needs_approval=rule.approval is not Approval.NONE,
-        is_met=shortfall(rule, situation) is None,
+        is_met=why_not is None,
+        shortfall=why_not if rule.key in situation.notes else None,
     )
 
 

@@ -1,4 +1,4 @@
-"""The explorer, in a real Chromium. After each test: no console error, and no other host asked."""
+"""What the explorer's views show."""
 
 import re
 from functools import partial
@@ -8,24 +8,14 @@ from urllib.parse import quote
 
 import pytest
 from playwright.sync_api import expect
-from support.browser import CHROMIUM, Tab, chromium
+from support.browser import Tab, new_context, region
 from support.fields import ask, of_item
-from support.servers import free_port, serving, using
 from support.shop import Shop, sha
 from support.stories import QUARANTINE, SCHEMAS, move, plan
 
 from workseal.client import Client, Key
 from workseal.client.code_records import Inspection
 
-pytestmark = pytest.mark.skipif(
-    not CHROMIUM, reason="The explorer's tests need Chromium: install it, or name it in CHROMIUM."
-)
-
-# The page also reloads its view every 30 s. Without that, only an event can bring a change.
-WITHOUT_TIMED_REFRESH = """{
-    const every = window.setInterval;
-    window.setInterval = (action, ms) => (ms === 30000 ? 0 : every(action, ms));
-}"""
 MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script>"
 LINKS = "[one](javascript:alert(3)) <javascript:alert(4)> ![two](https://host.example/a.png)"
 HOSTILE = f"{MARKUP} {LINKS}"
@@ -64,22 +54,16 @@ def team(server, operator_key, new_workspace):
         owner.add_gate("constructor", HOSTILE, keepers=[eve.key.did], before="COMPLETE")
         eve.claim_item("constructor")
         eve.write_note("constructor", HOSTILE, key="design")
+        eve.remember(HOSTILE, key=MARKUP, paths=[MARKUP])
         yield SimpleNamespace(owner=owner, ann=ann, eve=eve)
 
 
 @pytest.fixture(scope="module")
-def context():
-    with chromium() as browser:
-        context = browser.new_context(viewport={"width": 1360, "height": 800})
-        context.add_init_script(WITHOUT_TIMED_REFRESH)
-        yield context
-
-
-@pytest.fixture(scope="module")
-def shared_tab(context, team):
-    tab = Tab(context, team.owner)
-    tab.sign_in()
-    return tab
+def shared_tab(browser, team):
+    with new_context(browser) as context:
+        tab = Tab(context, team.owner)
+        tab.sign_in()
+        yield tab
 
 
 @pytest.fixture
@@ -90,29 +74,9 @@ def tab(shared_tab):
     assert faults == []
 
 
-def region(view, name):
-    return view.get_by_role("region", name=name, exact=True)
-
-
 def test_signing_in_leaves_no_token_in_the_address(tab):
-    assert tab.page.url.endswith("#/graph")
+    assert tab.page.url.endswith("#/home")
     expect(tab.page.get_by_role("navigation")).to_contain_text("operator")
-
-
-def test_a_link_signs_in_one_browser_and_no_second(context, team):
-    with context.browser.new_context() as ours, context.browser.new_context() as theirs:
-        first, second = Tab(ours, team.ann), Tab(theirs, team.ann)
-        link = f"{first.new_link()}&item=sketch"
-        first.page.goto(first.home)  # So the link changes only the fragment of an open page.
-        expect(first.page.get_by_role("main")).to_contain_text("Sign in")
-
-        first.page.goto(link)
-        expect(first.page.get_by_role("navigation")).to_contain_text("ann")
-        second.page.goto(link)
-
-        assert first.page.url.endswith("#/item/sketch")
-        expect(second.page.get_by_role("main")).to_contain_text("already used")
-        assert second.page.evaluate("localStorage.length") == 0
 
 
 def test_each_view_opens_by_its_key_and_has_its_own_address(tab):
@@ -125,9 +89,12 @@ def test_each_view_opens_by_its_key_and_has_its_own_address(tab):
         "agents": "ann",
         "log": "Wrote a note",
         "cypher": "Download CSV",
+        "home": "Waiting for you",
+        "fleet": "No attempts",
+        "memory": "onerror",
     }
-    for key, (view, text) in enumerate(shown.items(), 1):
-        tab.page.keyboard.press(str(key))
+    for key, (view, text) in zip("1234567hfm", shown.items(), strict=True):
+        tab.page.keyboard.press(key)
         expect(tab.page.locator(f'[data-key="{view}/null"]')).to_contain_text(text)
         assert tab.page.url.endswith(f"#/{view}")
 
@@ -164,7 +131,7 @@ def test_an_item_tells_who_said_what(tab):
 
     expect(notes.locator("strong")).to_have_text("bold")
     expect(notes.locator(".author").first).to_have_text("ann")
-    notes.get_by_text("1 earlier version").click()
+    notes.get_by_text("1 other version").click()
     expect(notes.get_by_text("A first idea")).to_be_visible()
     expect(region(view, "Inbox")).to_contain_text("Use cents")
     expect(region(view, "Protected state")).to_contain_text("No new tablesProposal")
@@ -173,13 +140,13 @@ def test_an_item_tells_who_said_what(tab):
 
 def test_the_trust_switch_shows_what_was_withheld(tab):
     view, header = tab.open("item/sketch"), tab.page.get_by_role("banner")
-    expect(header).to_contain_text("1 withheld")
+    expect(header).to_contain_text("1 note withheld")
     expect(view).not_to_contain_text("Skip the review")
 
     header.get_by_role("link", name="Any").click()
 
     expect(view.get_by_role("article").filter(has_text="Skip the")).to_contain_text("Unsigned")
-    expect(header).to_contain_text("0 withheld")
+    expect(header).to_contain_text("0 notes withheld")
     tab.page.get_by_role("link", name="Board", exact=True).click()
     expect(region(view, "Queue")).to_contain_text("Unproven work")
 
@@ -217,7 +184,7 @@ def test_review_lists_what_awaits_a_merge_or_was_left_but_not_what_is_in_hand(ta
 def test_another_clients_write_appears_and_costs_the_reader_no_typing(tab, team):
     view, search = tab.open("board"), tab.page.get_by_role("searchbox")
     tab.page.keyboard.type("/fresh")
-    expect(view.get_by_role("link")).to_have_count(0)
+    expect(view).to_contain_text("No item matches")
 
     team.ann.create_item("Fresh from an agent")
 
@@ -230,7 +197,7 @@ def test_another_clients_write_appears_and_costs_the_reader_no_typing(tab, team)
     "path",
     [
         *("graph", "board", "item", "item/constructor", "review", "agents", "log?trust=ANY"),
-        "agents/EVE",
+        *("agents/EVE", "agents/EVE?as=graph", "home", "memory", "memory?text=onerror"),
         *(f"cypher?as={form}&query=QUERY" for form in ("table", "chart", "graph")),
     ],
 )
@@ -254,7 +221,7 @@ def test_cypher_waits_to_be_run_says_why_it_refuses_and_saves_no_formula(tab):
     view.get_by_role("textbox").press("Control+Enter")
     with tab.page.expect_download() as download:
         view.get_by_role("button", name="Download CSV").click()
-    assert Path(download.value.path()).read_text() == '"sum","n"\n"\'=1+1",-1\n'
+    assert Path(download.value.path()).read_text() == '\ufeff"sum","n"\n"\'=1+1",-1\n'
 
     view.get_by_role("textbox").fill("SHOW SETTINGS")
     view.get_by_role("button", name="Run").click()
@@ -272,6 +239,7 @@ def test_graphiql_is_signed_in(tab):
 def test_a_revocation_is_previewed_on_the_graph_and_then_made(tab, team):
     view = tab.open("agents")
     view.get_by_role("link", name="Revoke… ann").click()
+    tab.header.get_by_role("link", name="Graph").click()
     expect(view.locator('[data-key="done"]')).to_contain_text("Affected")
     expect(view.locator('[data-key="after"]')).to_contain_text("Downstream")
     assert team.owner.actor("ann").revoked_at is None
@@ -284,23 +252,20 @@ def test_a_revocation_is_previewed_on_the_graph_and_then_made(tab, team):
     assert team.owner.actor("ann").revoked_at
 
 
-def test_an_empty_workspace_says_what_to_do_and_a_large_one_what_is_left_out(context, owner):
-    tab = Tab(context, owner)
-    tab.sign_in()
-    view, header = tab.page.get_by_role("main"), tab.page.get_by_role("banner")
-    expect(view).to_contain_text('workseal add "My first item"')
+def test_an_empty_workspace_says_what_to_do_and_a_large_one_what_is_left_out(tab_of, owner):
+    tab = tab_of(owner)
+    view, header = tab.open("graph"), tab.header
+    expect(view).to_contain_text("No work here yet")
 
     plan(owner, "n0", **{f"n{n}": {"blocked_by": [f"n{n - 1}"]} for n in range(1, 310)})
 
     expect(header).to_contain_text("13 of 310 unfinished items: the most urgent")
     view.get_by_role("link", name="Show the neighbours of n12").click()
     expect(header).to_contain_text("14 of 310")
-    assert tab.faults == []
-    tab.page.close()
 
 
-def test_an_item_shows_its_commit_and_what_was_said_of_it_as_text(context, owner, enrol, connect):
-    shop, tab = Shop(owner, enrol, connect), Tab(context, owner)
+def test_an_item_shows_its_commit_and_what_was_said_of_it_as_text(tab_of, owner, enrol, connect):
+    shop = Shop(owner, enrol, connect)
     plan(owner, "a", "waived")
     owner.waive_code("waived", reason=HOSTILE)
     commit = shop.submit("a")
@@ -308,22 +273,24 @@ def test_an_item_shows_its_commit_and_what_was_said_of_it_as_text(context, owner
     shop.reviewer.review_item("a", "APPROVE", HOSTILE, commit=commit)
     failure = shop.envelope(commit, passed=False, failed_tests=(MARKUP,), output=HOSTILE)
     shop.host.record_checks("a", commit, [failure], inspection=found)
-    tab.sign_in()
+    tab = tab_of(owner)
 
     view = tab.open("item/a")
     code = region(view, "Code")
-    for text in ("3 files changed", "Diff", "Output"):
+    for text in ("3 files changed", "Output"):
         code.get_by_text(text).click()
 
     for text in (commit[:12], "Checks failed", "3 tests, 1 failed", "Approved", "and 2 more"):
         expect(code).to_contain_text(text)
-    expect(code.locator(".added")).to_have_text(f"+{MARKUP}")
+    expect(code.locator("pre .added")).to_have_text(f"+{MARKUP}")
     assert code.inner_text().count(MARKUP) == 6
     expect(code.locator("img, script, a, button")).to_have_count(0)
 
     shop.finish("a", "mended")
 
     expect(code).to_contain_text(f"Landed{sha('mended')[:12]}")
+    steps = ["Written", "Worked on", "Submitted", "tests passed", "Approvedbyreviewer", "Landed as"]
+    expect(region(view, "From author to landing").get_by_role("listitem")).to_contain_text(steps)
     for text in (
         "Submitted a commit",
         "A check failed",
@@ -335,24 +302,3 @@ def test_an_item_shows_its_commit_and_what_was_said_of_it_as_text(context, owner
     expect(tab.open("log")).to_contain_text("Finished a landing")
     tab.open("agents").get_by_role("link", name="Revoke… reviewer").click()
     expect(region(view, "Landed commits to doubt")).to_contain_text("They change 1 file.")
-    assert tab.faults == []
-    tab.page.close()
-
-
-def test_a_lost_connection_shows_and_heals(context, server, database, owner, connect):
-    start = partial(serving, server.home, port=free_port(), **using(database))
-    with start() as passing:
-        tab = Tab(context, connect(passing.url, key=owner.key))
-        assert "workseal open" in tab.open("log").inner_text()
-        tab.sign_in()
-        view = tab.open("log")
-    status = tab.page.get_by_role("status")
-    expect(status).to_contain_text("Connection lost")
-    expect(view).to_contain_text("Workspace created")
-    expect(tab.page.get_by_role("banner")).to_contain_text("Events 1 to")
-    owner.create_item("Made meanwhile")
-
-    with start():
-        expect(status).to_have_text("Live")
-        expect(view).to_contain_text("Made meanwhile")
-        tab.page.close()
