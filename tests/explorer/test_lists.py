@@ -43,7 +43,7 @@ def test_the_logs_filters_reach_the_whole_log(tab, owner, worker):
 def test_the_board_finds_an_id_and_offers_the_values_that_exist(tab, owner):
     plan(owner, **{"w-17": {"title": "Crash", "type": "bug", "tags": ["api"]}})
     plan(owner, "other")
-    view = tab.open("board?type=Bug")
+    view = tab.open("board?type=Bgu")
     expect(view).to_contain_text("No item matches")
 
     tab.header.get_by_label("Any type").select_option(label="bug (1)")

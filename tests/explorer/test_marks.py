@@ -26,7 +26,7 @@ def test_an_agents_approval_leaves_the_person_both_buttons(tab, owner, maintaine
 
     for path in ("home", "review", "item/cart"):
         note = card(tab.open(path), "bold")
-        expect(note).to_contain_text("not approved by a person")
+        expect(note).to_contain_text("not yet approved by a person")
         expect(button(note, "Approve")).to_be_enabled()
     button(note, "Approve").click()
     expect(note).not_to_contain_text("by a person")

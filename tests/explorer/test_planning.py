@@ -5,7 +5,8 @@ from datetime import datetime
 import pytest
 from playwright.sync_api import expect
 from support.browser import button, region
-from support.stories import move, plan
+from support.shop import CONFIG
+from support.stories import QUARANTINE, move, plan
 
 from workseal.client import Client
 
@@ -90,7 +91,7 @@ def test_an_items_page_changes_its_priority_children_blockers_and_holder(tab, ow
     expect(region(view, "Comes from")).to_have_count(0)
 
     cart = owner.item("cart")
-    assert (cart.priority, cart.claim, blockers(owner, "cart")) == (0, None, [])
+    assert (cart.priority, list(owner.live_claims()), blockers(owner, "cart")) == (0, [], [])
 
 
 def test_a_note_survives_a_repaint_and_replaces_only_what_was_seen(tab, owner, worker):
@@ -261,9 +262,9 @@ def test_the_switch_leads_to_another_workspace(
     expect(tab.main).to_contain_text("far-away")
 
 
-def test_a_commit_is_waived_and_a_strangers_item_endorsed(tab, owner, stranger):
-    owner.configure(f"{owner.workspace().config}code: {{}}\nchecks: {{tests: {{run: ./test}}}}\n")
-    stranger.create_item("Unproven", id="cart")
+def test_a_commit_is_waived_and_a_strangers_item_endorsed(tab, owner, connect):
+    owner.configure(CONFIG + QUARANTINE)
+    connect(claimed_name="stranger").create_item("Unproven", id="cart")
     view = tab.open("item/cart?trust=ANY")
 
     button(view, "Endorse").click()

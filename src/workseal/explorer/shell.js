@@ -80,10 +80,10 @@ export function header(route, title, { tools, withheld }, freshness) {
 
 /** `withheld` has a count for each noun, or is words if trust doesn't apply. */
 function tally(withheld) {
-  if (typeof withheld !== "object") return h("span.withheld", withheld);
+  if (typeof withheld !== "object") return h("span.withheld.none", withheld);
   const counts = Object.entries(withheld);
   const some = counts.filter(([, count]) => count > 0);
-  if (some.length === 0) return h("span.withheld", `${plural(0, counts[0][0])} withheld`);
+  if (some.length === 0) return h("span.withheld.none", `${plural(0, counts[0][0])} withheld`);
   const text = `${some.map(([noun, count]) => plural(count, noun)).join(", ")} withheld`;
   const title = "Hidden from this view by the trust level";
   return h("a.withheld.some", { href: amended({ trust: "ANY" }), title }, icon("hidden"), text);

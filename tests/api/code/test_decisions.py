@@ -201,3 +201,14 @@ def test_the_next_reviewer_sees_what_the_last_one_asked_for(shop, owner, again, 
     text = shop.reviewer.briefing("cart").text
     assert f"Changes requested earlier{about} · " in text
     assert "> | It has a back door." in text
+
+
+def test_a_decision_can_name_the_version_that_it_is_for(owner, worker, other, refuses):
+    owner.create_item("Cart", id="cart")
+    worker.claim_item("cart")
+    version = worker.advance("cart", "SUBMIT").item.version
+
+    with refuses("CONFLICT"):
+        other.review_item("cart", "REQUEST_CHANGES", "No.", if_version=version - 1)
+    other.review_item("cart", "REQUEST_CHANGES", "No.", if_version=version)
+    assert owner.item("cart").role == "WORK"

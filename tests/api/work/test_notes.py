@@ -88,3 +88,13 @@ def test_an_item_says_which_notes_it_expects(schemas, worker):
     assert (evidence.key, evidence.role, evidence.required) == ("evidence", "WORK", True)
     assert (evidence.description, evidence.guidance) == ("Proof", "Paste the run")
     assert (evidence.is_met, aside.is_met, aside.required) == (False, True, False)
+
+
+def test_a_note_can_refuse_to_supersede_one_that_its_writer_has_not_seen(owner, worker, refuses):
+    plan(owner, "cart")
+    seen = owner.write_note("cart", "First", key="plan", if_unchanged_since=0).attribution.seq
+    theirs = owner.write_note("cart", "Second", key="plan", if_unchanged_since=seen)
+
+    with refuses("CONFLICT", saying=theirs.id):
+        owner.write_note("cart", "Third", key="plan", if_unchanged_since=seen)
+    assert worker.write_note("cart", "Aside", if_unchanged_since=seen).supersedes_id is None

@@ -12,7 +12,7 @@ const startOf = ({ startedAt }) => new Date(startedAt).getTime();
 
 export function timeline(attempts) {
   const first = Math.min(...attempts.map(startOf));
-  const span = Math.max(1000, Math.max(...attempts.map(endOf)) - first);
+  const span = Math.max(TICKS * 1000, Math.max(...attempts.map(endOf)) - first);
   const share = (ms) => `${(100 * ms) / span}%`;
   const bar = (attempt) => {
     const length = endOf(attempt) - startOf(attempt);

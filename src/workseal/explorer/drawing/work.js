@@ -124,7 +124,7 @@ function folder({ id, progress }, isOpen, flipped) {
     "a.fold",
     {
       href: amended({ flip: flip.join() }),
-      "aria-label": label,
+      "aria-label": `${label}: ${done}/${total} finished`,
       title: `${label}: ${done} of ${total} finished`,
     },
     `${done}/${total}`,
@@ -135,5 +135,5 @@ function folder({ id, progress }, isOpen, flipped) {
 function expander(id, count, params) {
   const label = `Show the neighbours of ${id}`;
   const href = amended({ open: [...listed(params.open), id].join() });
-  return h("a.expand", { href, "aria-label": label, title: label }, `+${count}`);
+  return h("a.expand", { href, "aria-label": `+${count}: ${label}`, title: label }, `+${count}`);
 }

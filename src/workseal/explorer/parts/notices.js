@@ -29,9 +29,17 @@ export const firstSteps = () =>
 
 export function obstacles(found) {
   return found.map(({ message, remedy }) =>
-    h("div.obstacle", icon("warning"), h("div", h("p", message), remedy && h("p.dim", remedy))),
+    h(
+      "div.obstacle",
+      icon("warning"),
+      h("div", h("p", withCode(message)), remedy && h("p.dim", withCode(remedy))),
+    ),
   );
 }
+
+/** The server's words put a command between backticks. */
+const withCode = (text) =>
+  text.split(/`([^`]*)`/).map((part, n) => (n % 2 ? h("code", part) : part));
 
 export const reasons = (error) => obstacles(error.obstacles ?? [{ message: error.message }]);
 

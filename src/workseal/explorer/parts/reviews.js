@@ -11,6 +11,7 @@ import { openDialog } from "./dialogs.js";
 import { showMore, shownOf } from "./filters.js";
 import { Form, reply } from "./forms.js";
 import { BRIEF, itemLine, itemRow } from "./items.js";
+import { markdown } from "./markdown.js";
 import { reasons, section } from "./notices.js";
 
 export const DECIDING = `version workers { id }
@@ -77,12 +78,12 @@ export function decision(item, close) {
 export function Change({ item }) {
   const variables = { id: item.id, trust: current().trust };
   const { data, error } = useAnswer(
-    () => ask(CHANGE, variables),
+    async () => ({ ...(await ask(CHANGE, variables)), prose: await markdown() }),
     [item.version, item.submission?.commit],
   );
   if (!data?.item) return error ? reasons(error) : h("p.dim", "Reading…");
   return [
-    h("p.written", data.item.description),
+    data.item.description && data.prose(data.item.description),
     code(data.item) || h("p.dim", "It has no commit."),
   ];
 }

@@ -117,7 +117,7 @@ function tools(actors, params, isCounted) {
     const isChosen = params.only === name;
     const href = amended({ only: isChosen ? null : name, text: null });
     const count = isCounted ? number(known[name].totalCount) : "…";
-    return h("a", { href, "aria-current": String(isChosen) }, label, h("span.count", count));
+    return h("a", { href, "aria-current": String(isChosen) }, `${label} `, h("span.count", count));
   });
   return [
     field("text", "Search", { type: "search", clears: ["only"] }),

@@ -37,7 +37,7 @@ export async function* view({ id, params, trust }) {
     tools: id
       ? h("a.button", { href: to("memory") }, "All memories")
       : [
-          field("text", "Ask a question", { type: "search", class: "long", clears: ["show"] }),
+          field("text", "Ask a question", { type: "search", clears: ["show"] }),
           choice("show", "In force", SHOWN, ["text"]),
           commandButton(remembering),
         ],

@@ -16,7 +16,7 @@ const WAITING = `query ($trust: Trust) {
   reviewQueue(first: 50) { nodes { ${WRITTEN} item { ${BRIEF} ${EXPECTED} } } totalCount withheldCount }
   gated(first: 500, trust: $trust) { nodes { ${BRIEF} ${GATES} } totalCount withheldCount }
   unmerged: items(filter: { roles: [REVIEW], mergeStatuses: [${UNMERGED}] }, first: 200, trust: $trust) {
-    nodes { ${BRIEF} ${EXPECTED} orchestration { mergeStatus } } totalCount withheldCount
+    nodes { ${BRIEF} ${EXPECTED} submission { id } orchestration { mergeStatus } } totalCount withheldCount
   }
   stalled(first: 200, trust: $trust) { nodes { ${BRIEF} ${EXPECTED} } totalCount withheldCount }
 }`;
@@ -45,7 +45,12 @@ export async function* view({ trust }) {
       ),
     gates.length > 0 &&
       section("Closed gates", gates.length, gates, leftOut(gated.totalCount - gated.nodes.length)),
-    listing("To merge", unmerged, (item) => owed(item).length === 0, mergeStatus),
+    listing(
+      "To merge",
+      unmerged,
+      (item) => !item.submission && owed(item).length === 0,
+      mergeStatus,
+    ),
     // An item counts as lacking notes as soon as it is claimed, which needs no attention yet.
     listing("Stalled", stalled, (item) => !item.claim, cause),
   ].filter(Boolean);
