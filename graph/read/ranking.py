@@ -52,7 +52,7 @@ class Match:
 
     @property
     def is_likely_duplicate(self) -> bool:
-        return self.note is None and self.weights.is_duplicate(self.text, self.cosine)
+        return self.note is None and self.weights.is_duplicate(self.text)
 
     @property
     def snippet(self) -> str:

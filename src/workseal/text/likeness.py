@@ -16,7 +16,6 @@ MOST_TERMS = 400  # Lucene takes 1,024 clauses.
 SAMPLE = 50  # How many of the best hits show which words are common.
 
 _SAME_TITLE = 0.76  # Two titles of four words that differ in one are not the same.
-_NEAR_TITLE = 0.6
 _SAME_TEXT = 0.9
 _K3 = 8  # BM25's usual limit on what repeating a word in the query can add.
 _FILLERS = frozenset(
@@ -81,17 +80,15 @@ class Weights:
         """It is 1 for a word that only one hit holds, and about 0.2 for one that all do."""
         return self._weight([stem]) / math.log(1 + SAMPLE)
 
-    def is_duplicate(self, text: str, cosine: float | None) -> bool:
+    def is_duplicate(self, text: str) -> bool:
         """Whether an item with this text probably says the same as the wanted one.
 
         Titles say most, since reports made from one template share most of their other words.
-        `cosine` is that of the two texts' embeddings.
+        Embeddings can't tell such reports apart either, so they have no say.
         """
         other = Wanted.of(text)
-        titles = self._overlap(self._wanted.title, other.title)
         return (
-            titles >= _SAME_TITLE
-            or (titles >= _NEAR_TITLE and cosine is not None and cosine >= _SAME_TEXT)
+            self._overlap(self._wanted.title, other.title) >= _SAME_TITLE
             or self._overlap(self._wanted.terms, other.terms) >= _SAME_TEXT
         )
 
