@@ -37,7 +37,7 @@ def vectors(bolt):
 
 @pytest.fixture(scope="module")
 def earlier(server, operator_key, bolt):
-    """Written before the model came, with one embedding that another model made."""
+    """Written before the model came, with a vector of another model's. One more stays in the index."""
     name = f"a-{secrets.token_hex(6)}"  # Workspaces are checked in the order of their names.
     with Client(server.url, key=operator_key, workspace="default") as operator:
         operator.create_workspace(name)
@@ -45,7 +45,8 @@ def earlier(server, operator_key, bolt):
         plan(owner, **BACKLOG)
         bolt(
             """MATCH (i:Item {workspace: $name, id: 'login'})
-            CREATE (:Embedding {realm: $realm, kind: 'ITEM', id: i.id, wording: i.wording,
+            UNWIND [$realm, 'not ' + $realm] AS realm
+            CREATE (:Embedding {realm: realm, kind: 'ITEM', id: i.id, wording: i.wording,
               model: 'another', vector: [1.0, 0.0]})""",
             name=name,
             realm=realm(name),
