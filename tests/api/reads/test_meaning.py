@@ -37,7 +37,7 @@ def vectors(bolt):
 
 @pytest.fixture(scope="module")
 def earlier(server, operator_key, bolt):
-    """Written before the model came, with a vector of another model's. One more stays in the index."""
+    """Written before the model came, with a vector of another model's, and a stray one."""
     name = f"a-{secrets.token_hex(6)}"  # Workspaces are checked in the order of their names.
     with Client(server.url, key=operator_key, workspace="default") as operator:
         operator.create_workspace(name)
