@@ -36,19 +36,16 @@ async def _memories_and_upstream(
     )
     near = [*map(decoding.memory, row["memories"])]
     upstream = [*(m for m in near if m.learnt_on), *map(decoding.note, row["notes"])]
+    ranking = Ranking(view, topic.wanted, [Kind.MEMORY], line=line)
     by_paths, by_words = await asyncio.gather(
         _about_paths(view, item, row["with_paths"]),
-        _best(Ranking(view, topic.wanted, [Kind.MEMORY], line=line), is_needed=row["any_memory"]),
+        _on_its_subject(ranking, item, topic, is_needed=row["any_memory"]),
     )
     return [
         *(Lesson(memory, Why.PINNED) for memory in near if memory.pinned_seq),
         *by_paths,
         *(Lesson(memory, Why.LEARNT_HERE) for memory in near if memory.learnt_on == item.id),
-        *(
-            Lesson(match.note, Why.WORDS)
-            for match in by_words
-            if match.note and (match.is_near or topic.fits_memory(match.text, match.weights.rarity))
-        ),
+        *by_words,
         *(Lesson(memory, Why.SUBTREE) for memory in near if memory.subject_id),
         *(Lesson(note, Why.UPSTREAM) for note in upstream if topic.fits_upstream(note)),
     ]
@@ -63,12 +60,24 @@ async def _about_paths(view: View, item: Item, with_paths: Sequence[Row]) -> lis
 async def _notes(view: View, item: Item, topic: Topic) -> list[Lesson]:
     """By their words alone: among so many, some are always near in meaning."""
     view, others = replace(view, model=None), ItemFilter(negated=ItemFilter(ids=(item.id,)))
+    return await _on_its_subject(Ranking(view, topic.wanted, [Kind.NOTE], others), item, topic)
+
+
+async def _on_its_subject(
+    ranking: Ranking, item: Item, topic: Topic, *, is_needed: bool = True
+) -> list[Lesson]:
+    """The hits that fit. The backlog's common words are read only if they could rule one out."""
+    matches = await ranking.best(_LOOKED_AT) if is_needed and topic.wanted.terms else []
+    if doubtful := [each for each in _fitting(matches, topic) if not each.is_near]:
+        terms = sorted({term for each in doubtful for term in each.shared})
+        [row] = await ranking.view.rows("briefings/common_words", id=item.id, terms=terms)
+        topic = topic.among(row["held"])
+    return [Lesson(each.note, Why.WORDS) for each in _fitting(matches, topic) if each.note]
+
+
+def _fitting(matches: Sequence[Match], topic: Topic) -> list[Match]:
     return [
-        Lesson(match.note, Why.WORDS)
-        for match in await _best(Ranking(view, topic.wanted, [Kind.NOTE], others))
-        if match.note and topic.fits_note(match.text, match.weights.rarity)
+        each
+        for each in matches
+        if each.note and (each.is_near or topic.fits(each.note, each.weights.rarity))
     ]
-
-
-async def _best(ranking: Ranking, *, is_needed: bool = True) -> list[Match]:
-    return await ranking.best(_LOOKED_AT) if is_needed and ranking.wanted.terms else []

@@ -37,6 +37,14 @@ def test_a_lesson_reaches_the_unlinked_item_that_it_fits_and_no_other(owner, wor
     assert "Learnt elsewhere" not in owner.briefing("logo").text
 
 
+def test_a_word_that_much_of_the_backlog_has_brings_nothing_alone(owner, worker, brought):
+    jobs = ("Remind", "Bill", "Greet", "Find", "Move", "Erase")
+    plan(owner, **{job.lower(): {"title": f"{job} a patient"} for job in jobs})
+    memory = worker.remember("To erase a patient, start the purge.")
+
+    assert (brought("erase"), brought("greet")) == ([memory.id], [])
+
+
 def test_a_decision_reaches_work_that_rests_on_it_with_no_word_in_common(owner, worker, brought):
     plan(owner, "prices", cart={"blocked_by": ["prices"]}, aside={"title": "Add VAT"})
     plan(owner, tax={"title": "Add VAT", "blocked_by": ["cart"]})

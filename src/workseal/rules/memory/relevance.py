@@ -5,9 +5,11 @@ attention, so that a briefing brings nothing when nothing fits.
 """
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
 
+from workseal.rules.memory.memories import Memory
 from workseal.rules.work.items import Item, ItemText
 from workseal.rules.work.notes import Note
 from workseal.text.likeness import Wanted, telling
@@ -18,6 +20,8 @@ _HEADING_WEIGHT = 2
 _MOST_WORDS = 40
 _LEAST_FOR_A_MEMORY = 0.09  # It was written to be used again, so less is enough.
 _LEAST_FOR_A_NOTE = 0.2
+# A word is common in a backlog if this share of its items hold it, and at least so many.
+_COMMON_SHARE, _COMMON_COUNT = 0.25, 5
 _DECISION = frozenset(stems_in("decide decision"))
 # Words that nearly any item or note might have, whatever it is about.
 _EVERYDAY = frozenset(
@@ -27,7 +31,8 @@ _EVERYDAY = frozenset(
         file first fix get go good handle implement instead issue item keep let like look made make
         many much need never new no not note now old once one only out pass please project put
         remove review run same see set show so src still support sure take task test thing time try
-        two up update use used using via want way well without work write"""
+        two up update use used using via want way well without work write
+        across against along around between during over per since through under until within"""
     )
 )
 
@@ -45,6 +50,7 @@ class Topic:
     """What an item is about. A word of its title or its tags weighs double."""
 
     wanted: Wanted
+    common: frozenset[str] = frozenset()  # Its words that much of the backlog has too.
 
     @classmethod
     def of(cls, item: Item, long: ItemText) -> "Topic":
@@ -55,17 +61,26 @@ class Topic:
         words = _subject_words(text)[:_MOST_WORDS]
         return cls(Wanted(text, top, {w: _HEADING_WEIGHT if w in top else 1 for w in words}))
 
-    def fits_memory(self, text: str, rarity: Rarity) -> bool:
-        """One word of the heading may be enough, or else two others."""
-        weights = (self.wanted.terms[word] for word in self._shared(text))
-        return sum(weights) >= 2 and self._likeness(text, rarity) >= _LEAST_FOR_A_MEMORY
+    def among(self, held_by_others: Sequence[Collection[str]]) -> "Topic":
+        """Mark its words that many other items hold, such as `patient` in a clinic's backlog."""
+        holders = Counter(word for held in held_by_others for word in held)
+        least = max(_COMMON_COUNT, _COMMON_SHARE * len(held_by_others))
+        return replace(self, common=frozenset(w for w, n in holders.items() if n >= least))
 
-    def fits_note(self, text: str, rarity: Rarity) -> bool:
-        return len(self._shared(text)) >= 2 and self._likeness(text, rarity) >= _LEAST_FOR_A_NOTE
+    def fits(self, note: Note, rarity: Rarity) -> bool:
+        """It must share two words, or for a memory one of the heading. Common ones aren't enough."""
+        is_memory, shared = isinstance(note, Memory), self._shared(note.body)
+        is_enough = len(shared) >= 2 or (is_memory and not self.wanted.title.isdisjoint(shared))
+        least = _LEAST_FOR_A_MEMORY if is_memory else _LEAST_FOR_A_NOTE
+        return (
+            is_enough
+            and not self.common.issuperset(shared)
+            and self._likeness(note.body, rarity) >= least
+        )
 
     def fits_upstream(self, note: Note) -> bool:
         """For what was written on work that the item rests on. Its decisions always fit."""
-        text = text_of(note)
+        text = f"{note.key or ''} {note.body}"
         return bool(self._shared(text) or _DECISION.intersection(_subject_words(text)))
 
     def _shared(self, text: str) -> list[str]:
@@ -77,7 +92,3 @@ class Topic:
         shared = sum(weights[word] * rarity(word) for word in self._shared(text))
         size = sum(weight**2 for weight in weights.values())
         return shared and shared / math.sqrt(size * len(_subject_words(text)))
-
-
-def text_of(note: Note) -> str:
-    return f"{note.key or ''} {note.body}"
