@@ -123,6 +123,7 @@ def test_a_rate_limit_pauses_the_runner_and_spends_no_attempt(night):
         ({}, "echo 'Error: not logged in'; exit 1", "Error: not logged in"),
         ({}, "no-such-helper", "can't start (exit status 127)"),
         ({}, 'echo "Segfault at $$"; exit 139', "does nothing, whatever the item"),
+        ({"workers": 1}, "tr -dc a-z </dev/urandom | head -c 40", "does nothing, whatever the"),
         ({}, "echo 'Usage: agent [options]'", "Usage: agent [options]"),
         ({"setup": "echo 'No such package'; false"}, "work", "No such package"),
     ],

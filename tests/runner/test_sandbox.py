@@ -78,6 +78,25 @@ def test_work_is_kept_whatever_an_agent_does_to_its_git_folder(night, damage):
     assert night.main.git("ls-files", "cart.py")
 
 
+def test_the_files_of_a_repository_inside_the_clone_land(night):
+    night.add("app", "git init app; cd app; work; git add .; git commit -m Start; git init ../new")
+
+    night.run()
+
+    assert night.main.git("show", "main:app/app.py") == "VALUE = 'app'"
+
+
+def test_files_that_git_cannot_take_outlast_their_cancelled_item(night, home):
+    night.add("cart", "work; mkdir git~1; touch git~1/file")
+    night.run(attempts=1)
+    night.owner.advance("cart", "CANCEL")
+
+    night.run()
+
+    [kept] = home.path.glob("runs/*/clones/cart/unsaved-*/cart.py")
+    assert kept.read_text() == "VALUE = 'cart'\n"
+
+
 def test_a_made_up_commit_is_returned(night):
     submit = f'mutation {{ submitItem(id: "cart", commit: "{"a" * 40}") {{ item {{ id }} }} }}'
     night.add(

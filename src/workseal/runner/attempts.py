@@ -27,9 +27,10 @@ _SPARE_SECONDS = 300  # A delegate outlasts the attempt's time by this much, unl
 
 
 class Run:
-    """`run` does it all, on a thread of its own.
+    """Carries out one attempt. `run` is called on a thread of its own.
 
-    With `is_items_fault`, a program that can't run spends the attempt, since it ran on other items.
+    `is_items_fault` says that the program has failed on this item and then run on another. If it
+    can't run this time either, the attempt counts.
     """
 
     def __init__(

@@ -56,10 +56,18 @@ review() {
     git reset --quiet "$COMMIT"
 }
 
+# A new folder with a repository of its own would be committed as a link, without its files.
+flatten() {
+    git -c core.quotePath=false ls-files --others --exclude-standard | while IFS= read -r path; do
+        case $path in */) rm -rf "./$path.git" ;; esac
+    done
+}
+
 # Commits what the agent left, and packs its commits. `heads` lists its work, and then whatever it
 # submitted itself.
 save() {
     reset_settings
+    flatten
     git add --all
     if [ -e .git/MERGE_HEAD ] || ! git diff --cached --quiet; then
         git commit --quiet --message="$MESSAGE"

@@ -212,6 +212,11 @@ class Clone:
         return ended.status
 
 
+def has_unsaved_work(folder: Path) -> bool:
+    """Whether a clone's folder has files that git doesn't, in its checkout or set aside."""
+    return any(folder.glob("unsaved*"))
+
+
 def _read(path: Path, limit: int) -> bytes:
     try:
         with open_untrusted(path) as file:

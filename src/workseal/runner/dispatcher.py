@@ -19,7 +19,8 @@ from workseal.text.quoting import harmless
 _MOST_TRIED = 500  # Ready items in one pass.
 _MOST_REVIEWS = 10  # No workflow can ask for more.
 _BACKED_OFF = ("NO_RESULT", "FAILED", "TIMED_OUT", "SILENT", "FLOODED")
-# The first is reported as a problem. The others mean that somebody else was quicker.
+# Refusals that aren't printed. A spent budget is reported as a problem, and the others mean that
+# somebody else was quicker.
 _UNSAID = ("BUDGET_SPENT", "CONFLICT", "ALREADY_CLAIMED", "STALE_COMMIT", "INVALID_TRANSITION")
 
 

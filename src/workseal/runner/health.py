@@ -12,17 +12,21 @@ from workseal.client import Attempt, RunnerProblem
 from workseal.runner.outcomes import Result
 from workseal.runner.settings import RunSettings
 
-_ALIKE = 3  # So many new items on which a program does nothing, in the same way, cast doubt on it.
+# A program is in doubt once it has done nothing on so many new items in a row.
+_ALIKE = 3  # If it ended in the same way each time.
+_UNALIKE = 5  # Whatever it said.
 _TRIES = 3  # For a cause that may pass.
 _BROKEN_SECONDS = 900
 _LONGEST_LIMIT_SECONDS = 3_600
+
+Ended = tuple[Attempt, Result]
 
 
 class Health:
     def __init__(self, settings: RunSettings) -> None:
         self._settings = settings
         self._failures = 0  # Rate limits and failures to start, since the program last ran.
-        self._streak: list[tuple[Attempt, Result]] = []  # Those that were empty, and alike.
+        self._streak: list[Ended] = []  # The latest, which were all empty.
         self._unconfirmed: Result | None = None  # A failure that another item has yet to confirm.
         self.doubted: set[str] = set()  # The items on which it has failed, since it last ran.
         self.at_fault: set[str] = set()  # The items on which it failed, and it then ran on another.
@@ -33,7 +37,7 @@ class Health:
         """After trouble only one runs at a time, until one has gone well."""
         if self._unconfirmed and item_id in self.doubted:
             return False
-        return not (running and (self._failures or self.doubted or self._is_suspect))
+        return not (running and (self._failures or self.doubted or self._suspects))
 
     def note(self, attempt: Attempt, result: Result) -> str | None:
         """Take in an attempt that has ended. Return a line to print, if there is news."""
@@ -43,8 +47,6 @@ class Health:
         if result.outcome == "UNUSABLE":
             self._doubt([attempt], result)
         elif result.is_empty:
-            if self._streak and _sign(self._streak[0][1]) != _sign(result):
-                self._streak = []
             self._streak += [] if attempt.item_id in self.at_fault else [(attempt, result)]
         elif result.outcome != "STOPPED":
             self.at_fault = (self.at_fault | self.doubted) - {attempt.item_id}
@@ -54,16 +56,16 @@ class Health:
 
     def to_excuse(self) -> list[Attempt]:
         """Call it while none runs. Return the attempts that must not count, if it is at fault."""
-        if not self._is_suspect:
+        if not (suspects := self._suspects):
             return []
-        streak, last = [attempt for attempt, _ in self._streak], self._streak[-1][1]
+        streak, last = [attempt for attempt, _ in suspects], suspects[-1][1]
         self._streak = []
         detail = f"The agent's program does nothing, whatever the item. {last.detail}"
         self._doubt(streak, Result("UNUSABLE", detail, last.said))
         return streak
 
     def confirm(self) -> bool:
-        """Call it when there is no other item to try it on. Return whether it is now held back."""
+        """Blame the program, since no other item has cleared it. Return whether it now rests."""
         if (result := self._unconfirmed) is None:
             return False
         self._unconfirmed = None
@@ -85,10 +87,13 @@ class Health:
                 self.confirm()
 
     @property
-    def _is_suspect(self) -> bool:
-        """An item that has failed before proves nothing, since the fault may be its own."""
-        fresh = {attempt.item_id for attempt, _ in self._streak if attempt.number == 1}
-        return len(fresh) >= _ALIKE or bool(self._streak and self.problem)
+    def _suspects(self) -> list[Ended]:
+        """The empty attempts that put the program in doubt, if there are enough."""
+        if not self._streak or self.problem or _new_items(self._streak) >= _UNALIKE:
+            return self._streak
+        ending = _ending(*self._streak[-1])
+        alike = [each for each in self._streak if _ending(*each) == ending]
+        return alike if _new_items(alike) >= _ALIKE else []
 
     def _rest(self, result: Result) -> str:
         self._failures += 1
@@ -103,5 +108,12 @@ def _told(result: Result) -> str:
     return f"{result.detail} It said: {result.said}" if result.said else str(result.detail)
 
 
-def _sign(result: Result) -> tuple[str | None, str]:
-    return result.detail, re.sub(r"\d+", "", result.said)
+def _new_items(ended: list[Ended]) -> int:
+    """An item that has failed before proves nothing, since the fault may be its own."""
+    return len({attempt.item_id for attempt, _ in ended if attempt.number == 1})
+
+
+def _ending(attempt: Attempt, result: Result) -> tuple[str | None, list[str]]:
+    """How it ended, without the words that differ each time: ids, times and the item's name."""
+    words = re.findall(r"[\w.:-]*\w", result.said)
+    return result.detail, [w for w in words if w != attempt.item_id and not re.search(r"\d", w)]

@@ -19,6 +19,7 @@ def for_worker(
     yield f"This is attempt {attempt.number} of {settings.attempts}."
     yield f"It ends after {settings.minutes:g} minutes.\n"
     yield f"- This folder is a clone of your own, on the branch {branch}, with any earlier work."
+    yield "  Work here, whatever worktree the briefing names."
     if has_conflict:
         yield f"- The branch conflicts with {code.target}. First `git merge {code.target}`, and"
         yield "  resolve the conflicts so that both changes hold."

@@ -8,6 +8,7 @@ from workseal.client import Attempt, Refused
 from workseal.repository.errors import RepositoryError
 from workseal.repository.temporary import remove_folder
 from workseal.runner import attempts, outcomes, saving
+from workseal.runner.clones import has_unsaved_work
 from workseal.runner.context import Context
 from workseal.runner.crew import Member
 from workseal.runner.logs import remove_old_logs
@@ -52,7 +53,7 @@ def end_if_expired(context: Context, attempt: Attempt) -> Attempt | None:
 
 
 def remove_finished_clones(context: Context, in_use: Container[str]) -> None:
-    """A cancelled item's work stays under its refs. Only landing removes those."""
+    """Work that hasn't landed stays under its refs, or in its clone if git couldn't take it."""
     cloned = [item_id for item_id in context.folder.cloned_items() if item_id not in in_use]
     for start in range(0, len(cloned), 100):
         ids = cloned[start : start + 100]
@@ -61,4 +62,6 @@ def remove_finished_clones(context: Context, in_use: Container[str]) -> None:
             if last and last.state == "LANDED":
                 with suppress(RepositoryError):  # The remote keeps a few refs too many.
                     context.branches(context.code()).remove(item.id)
+            elif has_unsaved_work(context.folder.clone(item.id)):
+                continue
             remove_folder(context.folder.clone(item.id))

@@ -31,7 +31,7 @@ def needs_check(submission: Submission) -> bool:
 
 
 class Steward:
-    """`work` runs on a thread of its own. The rest is read between its calls, but for `waiting`."""
+    """`work` runs on a thread of its own. While it runs, other threads may read only `waiting`."""
 
     def __init__(self, context: Context, member: Member) -> None:
         self._context, self._member = context, member

@@ -221,7 +221,7 @@ def of_runner(runner: Runner, name: str, now: datetime) -> Iterator[Need]:
                 part=known.place,
                 since=known.since,
                 item=None,
-                message=f"The runner {name} {what}.",
+                message=f'The runner "{name}" {what}.',
                 command=_command(verb),
                 text=f"{problem.message}\n{problem.remedy}",
             )

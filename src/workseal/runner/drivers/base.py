@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -146,7 +147,9 @@ def find_program(name: str, remedy: str) -> Path:
     if found := shutil.which(name):
         return Path(found).absolute()
     problem = "is missing, or may not be run" if os.sep in name else "is not on the PATH"
-    raise SetupError(f"The agent's program {name} {problem}. {remedy}")
+    if " " in name:
+        remedy = 'If that is a whole command, give each word in quotes: ["my-agent", "--flag"].'
+    raise SetupError(f"The agent's program {shlex.quote(name)} {problem}. {remedy}")
 
 
 def files_of(program: Path) -> list[Path]:
