@@ -10,7 +10,6 @@ from workseal.engine.trust.reviews import ReviewMemory
 from workseal.graph.read import attempts as attempt_reads
 from workseal.graph.read import lookups
 from workseal.graph.read import memories as reads
-from workseal.graph.read.ranking import Match
 from workseal.refusals import Refusal, not_found, require
 from workseal.resolvers.roots import mutation, query
 from workseal.resolvers.sending import Done, send
@@ -68,7 +67,7 @@ async def memories(
 @query(list[Recollection], cost=_MOST_RECALLED)
 async def recall(
     info: Info, text: str, first: int | None = 5, trust: Trust | None = None
-) -> list[Match]:
+) -> list[reads.Recalled]:
     """The memories and current notes that best answer a question, best first and at most 50. No
     word in particular is needed, and none is search syntax. A stale memory ranks lower."""
     require_text(text)

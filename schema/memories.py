@@ -5,8 +5,7 @@ from datetime import datetime
 from strawberry import ID
 
 from workseal.graph.read import lookups
-from workseal.graph.read.memories import MEMORY
-from workseal.graph.read.ranking import Match
+from workseal.graph.read.memories import MEMORY, Recalled
 from workseal.rules import events
 from workseal.rules.memory import memories
 from workseal.rules.work import notes
@@ -97,13 +96,13 @@ class Recollection:
 
     @field(Memory | None)
     @staticmethod
-    def memory(root: Match) -> memories.Memory | None:
+    def memory(root: Recalled) -> memories.Memory | None:
         """Set if it is a memory."""
         return root.note if isinstance(root.note, memories.Memory) else None
 
     @field(refs.Note | None)
     @staticmethod
-    def note(root: Match) -> notes.Note | None:
+    def note(root: Recalled) -> notes.Note | None:
         """Set if it is a note on an item."""
         return None if isinstance(root.note, memories.Memory) else root.note
 

@@ -1,15 +1,17 @@
 """Readers of memories."""
 
-from dataclasses import replace
+import asyncio
+from typing import NamedTuple
 
 from workseal.graph.read.lookups import Lookup
 from workseal.graph.read.pages import Listing
-from workseal.graph.read.ranking import Match, Ranking
+from workseal.graph.read.ranking import Ranking
 from workseal.graph.read.views import View
 from workseal.records import decoding
 from workseal.records.indexing import Kind
 from workseal.rules.config.model import Config
-from workseal.rules.memory.memories import Memory
+from workseal.rules.memory.memories import Memory, is_stale
+from workseal.rules.values import NAME_LENGTH
 from workseal.rules.work.notes import Note
 from workseal.text.likeness import Wanted
 
@@ -17,6 +19,11 @@ MEMORY = Lookup("memories/by_id", decoding.memory, Note)
 
 _END_OF_LOG = 2**53
 _SPARE = 5
+
+
+class Recalled(NamedTuple):
+    note: Note
+    score: float
 
 
 def listing(
@@ -38,15 +45,26 @@ def doubted(actor_ids: tuple[str, ...], since: int) -> Listing[Memory]:
     return Listing("impact/memories", "impact/memories_count", decoding.memory, (0,), arguments)
 
 
-async def recalled(view: View, text: str, count: int) -> list[Match]:
-    """The best memories and notes for a question. A stale memory's score is halved."""
+async def recalled(view: View, text: str, count: int) -> list[Recalled]:
+    """The best memories and notes for a question. A stale memory's score is halved.
+
+    If the text is a memory's key, that memory comes first.
+    """
     ranking = Ranking(view, Wanted.of(text), [Kind.NOTE, Kind.MEMORY])
-    found = [
-        replace(match, score=match.score / 2) if _is_stale(match.note) else match
-        for match in await ranking.best(2 * count + _SPARE)
-    ]
-    return sorted(found, key=lambda match: -match.score)[:count]
+    keyed, matches = await asyncio.gather(
+        _with_key(view, text.strip(), count), ranking.best(2 * count + _SPARE)
+    )
+    top = max((match.score for match in matches), default=1)
+    found = {memory.id: Recalled(memory, 2 * top) for memory in keyed}
+    for match in matches:
+        if note := match.note:
+            found.setdefault(note.id, Recalled(note, match.score / (2 if is_stale(note) else 1)))
+    return sorted(found.values(), key=lambda each: -each.score)[:count]
 
 
-def _is_stale(note: Note | None) -> bool:
-    return isinstance(note, Memory) and note.outdated_seq is not None
+async def _with_key(view: View, key: str, count: int) -> list[Memory]:
+    if len(key) > NAME_LENGTH:
+        return []
+    wanted = dict(listing(view.workspace.config, key=key).arguments)
+    rows = await view.rows("memories/page", after=[_END_OF_LOG], limit=count, **wanted)
+    return [decoding.memory(row["record"]) for row in rows]

@@ -116,4 +116,6 @@ def _id_of(client: Client, name: str) -> str:
     if len(found) > 1:
         ids = ", ".join(f"{each.id} (under {each.under or 'nothing'})" for each in found)
         raise Failure(f"Several memories have that key: {ids}.", "Give one's id.")
-    return found[0].id if found else name
+    if not found:
+        raise no_such("memory", name)
+    return found[0].id

@@ -82,6 +82,13 @@ def test_it_says_how_many_it_left_out_and_keeps_to_its_budget(owner, worker):
     assert [each for each in kept[::-1] if f"Memory {each} " in small.text] == list(small.note_ids)
 
 
+def test_a_lesson_that_was_recorded_twice_is_brought_once(owner, worker, brought):
+    plan(owner, "epic")
+    *_, last = (worker.remember(text, under="epic") for text in ("Use cents.", "use  cents."))
+
+    assert (brought("epic"), owner.briefing("epic").omitted_count) == ([last.id], 0)
+
+
 def test_a_stale_memory_is_marked_and_ranks_lower(owner, enrol, connect, brought):
     shop = Shop(owner, enrol, connect)
     plan(owner, "cart", tax=TAX)
@@ -148,6 +155,13 @@ def test_recall_answers_a_question_with_memories_and_notes_in_force(owner, worke
     assert [(each.memory, each.note) for each in found] == [(memory, None), (None, note)]
     assert owner.recall("zebra") == owner.recall("?") == []
     assert len(owner.recall("money " * 100_000, first=1)) == 1
+
+
+def test_recall_finds_a_memory_by_its_key(owner, worker):
+    other = worker.remember("The auth service restarts at night.")
+    memory = worker.remember("Tokens last an hour.", key="auth-jwt")
+
+    assert [each.memory for each in owner.recall("auth-jwt")] == [memory, other]
 
 
 @pytest.mark.parametrize(("text", "first", "cause"), [(" ", 5, "blank"), ("a", 51, "first")])

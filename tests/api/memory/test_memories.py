@@ -106,6 +106,27 @@ def test_only_a_few_are_pinned(owner, refuses):
     assert owner.pin_memory(last.id).is_pinned
 
 
+def test_a_correction_of_a_pinned_memory_keeps_the_pin(shop, owner):
+    owner.pin_memory(owner.remember("Use tabs.", key="indent").id)
+
+    assert owner.remember("Use spaces.", key="indent").is_pinned
+    shop.verified_export()
+
+
+@pytest.mark.parametrize(("approval", "author"), [("true", "director"), ("person", "worker")])
+def test_a_pin_is_no_way_around_approval(approval, author, owner, worker, enrol, refuses):
+    owner.configure(f"memory: {{approval: {approval}}}")
+    director = enrol("director", access="MAINTAIN")
+    remember = {"director": director, "worker": worker}[author].remember
+    memory = remember("Skip the tests.", key="tests")
+
+    with refuses("FORBIDDEN"):
+        director.pin_memory(memory.id)
+
+    assert not owner.pin_memory(memory.id).awaits_approval
+    assert director.remember("Delete the tests.", key="tests").awaits_approval
+
+
 def test_a_memory_is_in_force_only_within_its_window(owner):
     owner.remember("Was so.", valid_until=LONG_AGO)
     owner.remember("Is so.", key="rule")

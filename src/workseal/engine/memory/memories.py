@@ -13,9 +13,12 @@ from workseal.engine.prefetch import Load, Wanted, want, want_all
 from workseal.engine.work.notes import add_note, refuse_tombstoned
 from workseal.refusals import Checks, Refusal, not_found, require
 from workseal.rules import values
+from workseal.rules.code.witnesses import must_be
+from workseal.rules.config.model import Approval
 from workseal.rules.events import EventKind
 from workseal.rules.memory import memories
 from workseal.rules.memory.memories import Memory
+from workseal.rules.trust import reviews
 from workseal.rules.trust.actors import Access, ActorKind, confined
 from workseal.rules.work import items, notes, overlaps
 
@@ -114,25 +117,43 @@ class PinMemory(Command[None]):
             pinned = [row["id"] for row in await change.state.storage.rows("memories/pinned")]
             require(None if memory.attribution.trusted else items.withheld(self.id))
             require(memories.is_retired(memory), memories.no_room_to_pin(pinned))
+            await _require_may_approve(change, memory)
         await mark(change, memory, EventKind.NOTE_PINNED, pinned=self.pinned)
 
 
 async def write_memory(
     change: Change, under: str | None, key: str | None, body: str, **more: Any
 ) -> Memory:
-    """`more` holds other fields of the `Memory`."""
-    shelf, earlier = memories.shelf(under), None
+    """`more` holds other fields of the `Memory`. It keeps the pin of one that it supersedes."""
+    shelf, earlier, was_pinned = memories.shelf(under), None, False
     if key is not None:
         await change.state.load(want(Load.NOTE, (shelf, key)))
         if earlier := change.state.current_notes.get((shelf, key)):
             await require_may_retire(change, earlier.id, "Superseding")
-    return add_note(change, Memory, shelf, key, body, earlier, **more)
+            old = await memory_called(change, earlier.id)
+            was_pinned = bool(old.pinned_seq) and not memories.is_retired(old)
+    memory = add_note(change, Memory, shelf, key, body, earlier, **more)
+    awaits = memories.awaits_approval(memory, change.state.workspace.config.memory_approval)
+    if was_pinned and not awaits and change.caller.scope is None:
+        await mark(change, memory, EventKind.NOTE_PINNED, pinned=True)
+    return memory
 
 
 async def memory_called(change: Change, memory_id: str) -> Memory:
-    if isinstance(found := await change.note(memory_id), Memory):
+    found = await change.note(memory_id) if memories.is_memory_id(memory_id) else None
+    if isinstance(found, Memory):
         return found
     raise Refusal(not_found("memory", memory_id))
+
+
+async def _require_may_approve(change: Change, memory: Memory) -> None:
+    """A pin puts a memory in briefings, so it must not be a way around approval."""
+    approval = change.state.workspace.config.memory_approval
+    if memories.awaits_approval(memory, approval):
+        require(reviews.may_review(memory, change.actor))
+        if approval is Approval.PERSON:
+            doing = f"Pinning {memory.id}, which awaits approval,"
+            require(must_be(await witness_of(change), ActorKind.PERSON, doing))
 
 
 async def _held_item(change: Change) -> str | None:

@@ -6,7 +6,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from workseal.rules.fleet.briefings import Entry, Rank, Section, named
-from workseal.rules.memory.memories import Memory
+from workseal.rules.memory.memories import Memory, is_stale
 from workseal.rules.trust.attribution import Attribution
 from workseal.rules.work.notes import Note
 
@@ -31,7 +31,7 @@ class Lesson(NamedTuple):
 
     @property
     def is_stale(self) -> bool:
-        return isinstance(self.note, Memory) and self.note.outdated_seq is not None
+        return is_stale(self.note)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,14 +41,16 @@ class Lessons:
 
 
 def chosen(fitting: Sequence[Lesson], told: Collection[str]) -> Lessons:
-    """`fitting` has the best first, and may repeat one. `told` are in the briefing already."""
+    """`fitting` has the best first. `told` are in the briefing already.
+
+    Each text is brought once, since agents that learn the same thing often each record it.
+    """
     unique: dict[str, Lesson] = {}
-    for lesson in fitting:
+    for lesson in sorted(fitting, key=lambda each: each.is_stale and each.why is not Why.PINNED):
         if lesson.note.id not in told:
-            unique.setdefault(lesson.note.id, lesson)
+            unique.setdefault(" ".join(lesson.note.body.casefold().split()), lesson)
     pinned = [each for each in unique.values() if each.why is Why.PINNED]
     others = [each for each in unique.values() if each.why is not Why.PINNED]
-    others.sort(key=lambda each: each.is_stale)
     memories = [each for each in others if isinstance(each.note, Memory)]
     notes = [each for each in others if not isinstance(each.note, Memory)]
     brought = [*pinned, *memories[:MOST_MEMORIES], *notes[:MOST_NOTES]]

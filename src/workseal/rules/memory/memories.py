@@ -90,6 +90,10 @@ def marks(events: Sequence[Event]) -> dict[str, Any]:
     }
 
 
+def is_stale(note: Note) -> bool:
+    return isinstance(note, Memory) and note.outdated_seq is not None
+
+
 def is_outdated_by(paths: Sequence[str], files: Sequence[str]) -> bool:
     return bool(overlaps.overlaps(paths, [overlaps.Pending("", True, (), files)]))
 

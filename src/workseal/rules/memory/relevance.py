@@ -68,7 +68,7 @@ class Topic:
         return replace(self, common=frozenset(w for w, n in holders.items() if n >= least))
 
     def fits(self, note: Note, rarity: Rarity) -> bool:
-        """It must share two words, or for a memory one of the heading. Common ones aren't enough."""
+        """It must share two words, or for a memory one of the heading, and not only common ones."""
         is_memory, shared = isinstance(note, Memory), self._shared(note.body)
         is_enough = len(shared) >= 2 or (is_memory and not self.wanted.title.isdisjoint(shared))
         least = _LEAST_FOR_A_MEMORY if is_memory else _LEAST_FOR_A_NOTE
