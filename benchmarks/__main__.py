@@ -11,7 +11,7 @@ from typing import TextIO
 
 import click
 
-from benchmarks import cycles, page_loads, questions, shapes, similar, waiting, workload
+from benchmarks import briefings, cycles, page_loads, questions, shapes, similar, waiting, workload
 from benchmarks.archives import cost_of
 from benchmarks.chart import chart
 from benchmarks.comparison import (
@@ -236,6 +236,24 @@ def run_similar(items: int, rounds: int, model: str) -> None:
     plain = next(iter(times.values()))
     rows = [[name, f"{each * 1000:.1f} ms", f"{each / plain:.1f}"] for name, each in times.items()]
     click.echo(table([f"{items:,} items", "Median", "Ratio"], rows))
+
+
+@main.command("briefings")
+@click.option("--items", default=100_000, show_default=True, help="The size of the graph.")
+@click.option("--rounds", default=200, show_default=True, help="After as many to warm up.")
+def run_briefings(items: int, rounds: int) -> None:
+    """Compare a briefing's time with that of one that looks for no memories or earlier notes."""
+    with (
+        serving() as service,
+        serving_on(service.database, briefings.WITHOUT_LESSONS) as other,
+        service.new_workspace() as owner,
+        Client(other.url, key=owner.key, workspace=owner.address.workspace) as bare,
+    ):
+        workload.load(owner, workload.make_graph(items))
+        briefings.load(owner, items)
+        usual, without, brought = briefings.times(owner, bare, items, rounds)
+    click.echo(f"With: {usual * 1000:.1f} ms, bringing {brought:.1f} on average")
+    click.echo(f"Without: {without * 1000:.1f} ms. Ratio: {usual / without:.2f}")
 
 
 @main.command("waiting")

@@ -17,12 +17,17 @@ from workseal.identity.proofs import sign_token
 _RUNS = 5
 # For each view, the selector of its first useful content.
 _FIRST_CONTENT = {
+    "home": ".page",
     "graph": ".node",
     "board": ".card",
     "item": ".row",
     "review": ".notice, .page",
     "agents": ".fleet",
+    "fleet": ".notice, .page",
+    "memory": ".notice, .page",
     "log": ".event",
+    "item/t0": ".heading",
+    "cypher": ".editor",
 }
 _PAINTED = """selector => new Promise(function look(done) {
     const painted = () => requestAnimationFrame(() => done(performance.now() / 1000));

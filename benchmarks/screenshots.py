@@ -35,8 +35,9 @@ def main() -> None:
         _wait_until_loaded(service.url)
         page = browser.new_page(viewport={"width": 1360, "height": 630})
         page.goto(sign_in_link(owner.address, sign_token(service.operator, owner.address.url)))
-        page.get_by_text("Critical path").wait_for()
         page.get_by_text("Live").wait_for()
+        page.get_by_role("link", name="Graph", exact=True).click()
+        page.get_by_role("region", name="Critical path").wait_for()
         page.screenshot(path=FOLDER / "graph.png")
 
         page.emulate_media(color_scheme="dark")
@@ -50,7 +51,7 @@ def main() -> None:
 def _take_run(service: Service, browser: Browser) -> None:
     """Show the middle of what `workseal demo` prints, with colour added to its headings.
 
-    The rest has paths and a sign-in code.
+    The rest has paths and a sign-in code. Then show the explorer's first page after it.
     """
     variables = os.environ | {"WORKSEAL_HOME": str(service.home)}
     printed = subprocess.check_output([WORKSEAL, "demo"], env=variables, text=True)
@@ -59,6 +60,12 @@ def _take_run(service: Service, browser: Browser) -> None:
     page = browser.new_page(device_scale_factor=1.5)
     page.set_content(f"{_TERMINAL}<pre>$ workseal demo\n…\n{marked}\n…</pre>")
     page.locator("pre").screenshot(path=FOLDER / "run.png", omit_background=True)
+
+    page = browser.new_page(viewport={"width": 1360, "height": 820})
+    page.goto(re.findall(r"http\S+#code=\S+", printed)[-1])
+    page.get_by_role("region", name="Landed").wait_for()
+    page.get_by_text("Live").wait_for()
+    page.screenshot(path=FOLDER / "home.png")
 
 
 def _wait_until_loaded(url: str) -> None:

@@ -5,7 +5,7 @@ import secrets
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -78,11 +78,12 @@ def serving(*options: str, program: str = WORKSEAL, model: str = "off") -> Itera
 
 @contextmanager
 def serving_on(
-    database: Address, program: str, *options: str, model: str = "off"
+    database: Address, program: str | Sequence[str], *options: str, model: str = "off"
 ) -> Iterator[Service]:
     """Run `program`, which is some checkout's `workseal`, on a Neo4j that is already running."""
     with TemporaryDirectory() as folder:
-        home, command = Home(Path(folder)), [program, "serve", "--port", "0", *options]
+        words = [program] if isinstance(program, str) else program
+        home, command = Home(Path(folder)), [*words, "serve", "--port", "0", *options]
         own = {"WORKSEAL_HOME": folder, "WORKSEAL_EMBEDDING_MODEL": model}
         environment = os.environ | _settings(database) | own
         with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
