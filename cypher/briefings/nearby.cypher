@@ -21,8 +21,25 @@ WITH [i IN first + further | i.id] + $line[..1] AS near, COLLECT {
   RETURN {{ note(n) }}
 } AS notes
 CALL (near) {
-  {{ memories(m) }} AND (m.pinned_seq IS NOT NULL OR m.under IN $line OR m.learnt_on IN near
-    OR ($has_paths AND m.paths <> []))
+  CALL (near) {
+    MATCH (m:Memory) USING INDEX SEEK m:Memory(workspace, pinned_seq)
+    WHERE m.workspace = $workspace AND m.pinned_seq > 0
+    RETURN m
+    UNION
+    UNWIND $line AS id
+    MATCH (m:Memory {workspace: $workspace, under: id}) USING INDEX SEEK m:Memory(workspace, under)
+    RETURN m
+    UNION
+    UNWIND near AS id
+    MATCH (m:Memory {workspace: $workspace, learnt_on: id})
+    USING INDEX SEEK m:Memory(workspace, learnt_on)
+    RETURN m
+    UNION
+    UNWIND CASE WHEN $has_paths THEN [$workspace] ELSE [] END AS name
+    MATCH (m:Memory) USING INDEX SEEK m:Memory(workspace, seq)
+    WHERE m.workspace = name AND m.seq > 0 AND m.paths <> []
+    RETURN m
+  }
   WITH m WHERE {{ memory_in_force(m) }} AND {{ memory_fits(m) }} AND {{ memory_shown(m) }}
   WITH m, coalesce(m.pinned_seq IS NOT NULL OR m.under IN $line OR m.learnt_on IN near, false) AS is_near
   ORDER BY m.pinned_seq IS NULL, m.seq DESC

@@ -4,16 +4,19 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 
-from workseal.graph.read.ranking import Match, Ranking
+from workseal.graph.read.ranking import Candidate, Match, Ranking
 from workseal.graph.read.views import View
 from workseal.records import decoding
 from workseal.records.indexing import Kind
 from workseal.records.rows import Row
+from workseal.rules.config.model import Approval
 from workseal.rules.memory import memories
 from workseal.rules.memory.lessons import Lesson, Why
 from workseal.rules.memory.relevance import Topic
+from workseal.rules.trust.attribution import Trust
 from workseal.rules.work.filters import ItemFilter
 from workseal.rules.work.items import Item, ItemText
+from workseal.text.meaning import is_near
 
 _LOOKED_AT = 20  # Of the best hits of each kind.
 
@@ -58,8 +61,13 @@ async def _about_paths(view: View, item: Item, with_paths: Sequence[Row]) -> lis
 
 
 async def _notes(view: View, item: Item, topic: Topic) -> list[Lesson]:
-    """By their words alone: among so many, some are always near in meaning."""
-    view, others = replace(view, model=None), ItemFilter(negated=ItemFilter(ids=(item.id,)))
+    """By their words alone: among so many, some are always near in meaning.
+
+    Where memories need approval so do these, or an agent could write its lesson as a note.
+    """
+    needs_approval = view.workspace.config.memory_approval is not Approval.NONE
+    view = replace(view, model=None, trust=Trust.APPROVED if needs_approval else view.trust)
+    others = ItemFilter(negated=ItemFilter(ids=(item.id,)))
     return await _on_its_subject(Ranking(view, topic.wanted, [Kind.NOTE], others), item, topic)
 
 
@@ -67,7 +75,14 @@ async def _on_its_subject(
     ranking: Ranking, item: Item, topic: Topic, *, is_needed: bool = True
 ) -> list[Lesson]:
     """The hits that fit. The backlog's common words are read only if they could rule one out."""
-    matches = await ranking.best(_LOOKED_AT) if is_needed and topic.wanted.terms else []
+    if not (is_needed and topic.wanted.terms):
+        return []
+
+    def may_fit(hit: Candidate) -> bool:
+        is_memory = memories.is_memory_id(hit.id)
+        return is_near(hit.cosine) or topic.is_enough(hit.held, is_memory=is_memory)
+
+    matches = await ranking.best(_LOOKED_AT, only=may_fit)
     if doubtful := [each for each in _fitting(matches, topic) if not each.is_near]:
         terms = sorted({term for each in doubtful for term in each.shared})
         [row] = await ranking.view.rows("briefings/common_words", id=item.id, terms=terms)

@@ -20,7 +20,7 @@ from workseal.rules.work.items import Item
 from workseal.rules.work.notes import Note
 from workseal.text import search
 from workseal.text.likeness import SAMPLE, Wanted, Weights
-from workseal.text.meaning import FAINT, NEAR
+from workseal.text.meaning import FAINT, is_near
 
 _MOST_ROWS = 2_000
 _FUSION = 60  # The usual constant of reciprocal rank fusion.
@@ -47,8 +47,7 @@ class Match:
 
     @property
     def is_near(self) -> bool:
-        """Whether the model takes it to be on the same subject. Without one, it never is."""
-        return self.cosine is not None and self.cosine >= NEAR
+        return is_near(self.cosine)
 
     @property
     def is_likely_duplicate(self) -> bool:
@@ -81,11 +80,19 @@ class Ranking:
     # For a briefing, the ids of its item and the ancestors. Only memories that it may bring count.
     line: Sequence[str] | None = None
 
-    async def best(self, count: int, except_groups: Collection[int] = ()) -> list[Match]:
-        """The best matches, best first. It usually takes two queries, or four with a model."""
+    async def best(
+        self,
+        count: int,
+        except_groups: Collection[int] = (),
+        only: Callable[[Candidate], bool] = bool,
+    ) -> list[Match]:
+        """The best matches, best first. It usually takes two queries, or four with a model.
+
+        `only` rules hits out before their records are read.
+        """
         by_words, ranked = await self._ranked(max(SAMPLE, count + len(except_groups)))
         weights = Weights(self.wanted, (each.held for each in by_words[:SAMPLE]))
-        chosen = [each for each in ranked if each.group not in except_groups][:count]
+        chosen = [each for each in ranked if each.group not in except_groups and only(each)][:count]
         return await self._matches(chosen, weights) if chosen else []
 
     async def count(self, most: int) -> int:

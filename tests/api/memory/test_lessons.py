@@ -105,15 +105,17 @@ def test_a_stale_memory_is_marked_and_ranks_lower(owner, enrol, connect, brought
 
 def test_with_approval_on_a_memory_waits_for_it(owner, worker, brought):
     owner.configure("memory: {approval: true}")
-    plan(owner, tax=TAX)
+    plan(owner, "prices", tax=TAX)
     memory = worker.remember(ROUNDING)
+    note = worker.write_note("prices", "An invoice lists sales tax on a line of its own.")
     [need] = owner.needs()
     assert (brought("tax"), need.text) == ([], ROUNDING)
     assert need.command == f"workseal approve {memory.id}"
 
     owner.review_memory(memory.id, "APPROVE")
+    owner.review_note(note.id, "APPROVE")
 
-    assert (brought("tax"), list(owner.needs())) == ([memory.id], [])
+    assert (brought("tax"), list(owner.needs())) == ([memory.id, note.id], [])
 
 
 def test_what_is_hidden_never_crowds_out_what_fits(owner, worker, enrol, stranger, brought):

@@ -67,13 +67,16 @@ class Topic:
         least = max(_COMMON_COUNT, _COMMON_SHARE * len(held_by_others))
         return replace(self, common=frozenset(w for w, n in holders.items() if n >= least))
 
+    def is_enough(self, shared: Collection[str], *, is_memory: bool) -> bool:
+        """Two words are, or for a memory one of the heading."""
+        return len(shared) >= 2 or (is_memory and not self.wanted.title.isdisjoint(shared))
+
     def fits(self, note: Note, rarity: Rarity) -> bool:
-        """It must share two words, or for a memory one of the heading, and not only common ones."""
+        """It must share enough words, and not only common ones."""
         is_memory, shared = isinstance(note, Memory), self._shared(note.body)
-        is_enough = len(shared) >= 2 or (is_memory and not self.wanted.title.isdisjoint(shared))
         least = _LEAST_FOR_A_MEMORY if is_memory else _LEAST_FOR_A_NOTE
         return (
-            is_enough
+            self.is_enough(shared, is_memory=is_memory)
             and not self.common.issuperset(shared)
             and self._likeness(note.body, rarity) >= least
         )
