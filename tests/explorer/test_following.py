@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 from playwright.sync_api import expect
-from support.browser import Tab, region
+from support.browser import Tab, button, region
 from support.servers import free_port, serving, using
 from support.stories import plan
 from support.wire import Wire
@@ -71,6 +71,8 @@ def test_an_expired_token_is_told_and_a_new_one_loses_no_typing(tab_of, owner):
     other.page.goto(sign_in_link(owner.address, dying_token(owner, 4)))
 
     expect(tab.status).to_have_text("Signed out")
+    button(tab.main, "Write note").click()
+    expect(tab.main.get_by_role("alert")).to_be_visible()
     expect(tab.header).to_contain_text("This page is behind")
     owner.update_item("cart", title="Changed meanwhile")
     other.sign_in()

@@ -125,3 +125,16 @@ def test_a_count_of_what_is_withheld_says_what_it_counts(tab, owner, stranger):
     }.items():
         tab.open(path)
         expect(tab.header).to_contain_text(f"{count} withheld")
+
+
+def test_what_an_agent_holds_follows_the_trust_switch(tab, owner, worker, maintainer):
+    stolen = next_event(owner)
+    plan(maintainer, cart={"title": "A thief's idea"})
+    worker.claim_item("cart")
+    revoke(owner, "maintainer", stolen)
+
+    view = tab.open("agents")
+    expect(view).not_to_contain_text("A thief's idea")
+    tab.header.get_by_role("link", name="1 item withheld").click()
+
+    expect(view.get_by_role("link", name="A thief's idea")).to_contain_text("Withdrawn")

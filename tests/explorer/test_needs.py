@@ -61,6 +61,7 @@ def test_each_need_is_dealt_with_in_its_row(device, tab_of, owner, shop, runner)
         assert 0 < box["x"] < box["x"] + box["width"] < tab.page.viewport_size["width"]
         button(row, action).click()
         expect(row).to_have_count(0)
+        expect(tab.main.locator(":focus")).to_have_count(1)
 
     assert list(owner.needs()) == []
     assert "> | Half to even." in owner.briefing("asks").text
@@ -83,6 +84,9 @@ def test_a_change_is_read_beside_its_buttons_and_sent_back(tab, owner, shop):
     ):
         expect(tab.dialog).to_contain_text(text)
     tab.dialog.get_by_role("textbox").fill("Keep that test.")
+    tab.page.keyboard.press("Control+Enter")  # An objection must not be sent as an approval.
+    expect(button(tab.dialog, "Request changes")).to_be_focused()
+    button(tab.dialog, "Approve").dispatch_event("click", {"detail": 2})  # Meant for another row.
     button(tab.dialog, "Request changes").click()
 
     expect(region(tab.main, "Came back")).to_contain_text("Keep that test.")
@@ -103,6 +107,18 @@ def test_an_approval_is_for_the_commit_that_was_read(tab, owner, shop):
     assert shop.submission("weak").decisions == ()
 
 
+def test_a_change_that_is_open_in_its_row_follows_its_reviews(tab, owner, shop):
+    plan(owner, "weak")
+    commit = weaken(shop, "weak")
+    row = need(tab, "weak waits for a person")
+    row.get_by_text("Read the change").click()
+    expect(row).to_contain_text("-assert total == 3")
+
+    shop.reviewer.review_item("weak", "APPROVE", "Fine by me.", commit=commit)
+
+    expect(row).to_contain_text("Fine by me.")
+
+
 def test_a_conflict_and_a_runners_problem_are_listed(tab, owner, shop, runner):
     plan(owner, "clash")
     shop.submit("clash")
@@ -118,7 +134,7 @@ def test_a_conflict_and_a_runners_problem_are_listed(tab, owner, shop, runner):
     assert owner.item("clash").outcome == "CANCELLED"
 
 
-def test_a_refused_answer_shows_why_and_keeps_its_text(tab, owner, worker, graph_state):
+def test_an_answer_that_is_refused_or_overtaken_keeps_its_text(tab, owner, worker, graph_state):
     plan(owner, "asks")
     worker.claim_item("asks")
     worker.ask("asks", "Which?")
@@ -135,6 +151,14 @@ def test_a_refused_answer_shows_why_and_keeps_its_text(tab, owner, worker, graph
     assert graph_state() == before
     button(row, "Answer").click()
     expect(row).to_have_count(0)
+
+    worker.claim_item("asks")
+    worker.ask("asks", "And then?")
+    row.get_by_role("textbox").fill("Half an ans")
+    owner.advance("asks", "CANCEL")
+    expect(tab.dialog).to_contain_text("was not sent")
+    tab.page.keyboard.type("wer")
+    expect(tab.dialog.get_by_role("textbox")).to_have_value("Half an answer")
 
 
 def test_the_digest_begins_at_the_last_visit(tab, owner, shop, workspace):

@@ -29,7 +29,6 @@ def test_items_are_created_one_after_another_by_keyboard(tab, owner):
     tab.dialog.get_by_label("Priority").select_option("0")
     button(tab.dialog, "Create, and add another").click()
     expect(tab.dialog.get_by_label("Title")).to_be_focused()
-    expect(button(tab.dialog, "Create")).to_be_enabled()
     tab.page.keyboard.type("Receipt\n")
     expect(tab.dialog).to_have_count(0)
 
@@ -42,6 +41,9 @@ def test_items_are_created_one_after_another_by_keyboard(tab, owner):
 def test_a_refused_item_keeps_what_was_typed(tab, graph_state):
     before = graph_state()
     tab.page.keyboard.type("cA long title")
+    tab.dialog.get_by_label("Description").fill("And a long description")
+    tab.page.keyboard.press("Escape")
+    expect(tab.dialog.get_by_role("alert")).to_contain_text("Escape again")
     tab.dialog.get_by_label("Parent").fill("nowhere")
 
     button(tab.dialog, "Create").click()
@@ -74,7 +76,7 @@ def test_an_edit_that_lost_a_race_says_so_and_overwrites_nothing(tab, owner, gra
 
 
 def test_an_items_page_changes_its_priority_children_blockers_and_holder(tab, owner, worker):
-    plan(owner, "cart", "design")
+    plan(owner, "cart", design={"title": "Sketch the pages"})
     worker.claim_item("cart")
     view = tab.open("item/cart")
 
@@ -84,7 +86,9 @@ def test_an_items_page_changes_its_priority_children_blockers_and_holder(tab, ow
     expect(button(view, "Release")).to_have_count(0)
     tab.page.keyboard.type("aA part\n")
     expect(region(view, "Children")).to_contain_text("A part")
-    tab.page.keyboard.type("bdesign\n")
+    tab.page.keyboard.type("bpages sketch")
+    expect(tab.dialog.get_by_role("option", name="Sketch the pages")).to_be_visible()
+    tab.page.keyboard.type("\n\n")
     expect(region(view, "Comes from")).to_contain_text("Blocks this")
     assert blockers(owner, "cart") == ["design"]
     button(view, "Remove: design blocks cart").click()
@@ -108,10 +112,23 @@ def test_a_note_survives_a_repaint_and_replaces_only_what_was_seen(tab, owner, w
 
     expect(notes.get_by_role("alert")).to_contain_text("was written under this key meanwhile")
     assert [note.body for note in owner.notes("cart")] == ["Theirs"]
-    button(notes, "Write note").click()
+
+    held = []
+
+    def hold_the_write(route):
+        return held.append(route) if "writeNote" in route.request.post_data else route.fallback()
+
+    tab.page.route("**/graphql/*", hold_the_write)
+    tab.page.keyboard.press("End")
+    tab.page.keyboard.type("\nin two lines")
+    tab.page.keyboard.press("Control+Enter")
+    tab.page.keyboard.type("The next")  # While the first is on its way.
+    while not held:
+        tab.page.wait_for_timeout(20)
+    held[0].continue_()
+    expect(notes.get_by_label("Write a note")).to_have_value("The next")
     expect(notes).to_contain_text("1 other version")
-    assert [note.body for note in owner.notes("cart")] == ["Ours, "]
-    expect(notes.get_by_label("Write a note")).to_have_value("")
+    assert [note.body for note in owner.notes("cart")] == ["Ours, \nin two lines"]
 
 
 def test_a_dependency_is_dragged_into_being_refused_as_a_cycle_and_removed(tab, owner):
@@ -151,8 +168,9 @@ def test_a_move_shows_the_gates_reasons_before_it_is_tried(tab, owner, schemas, 
 
 
 def test_every_move_can_be_made_by_keyboard(tab, owner):
-    plan(owner, "cart")
+    plan(owner, "cart", "other")
     view = tab.open("board")
+    tab.page.keyboard.press("j")
     for name, column in {
         "Start": "In work",
         "Submit for review": "In review",
@@ -163,11 +181,13 @@ def test_every_move_can_be_made_by_keyboard(tab, owner):
         "Reopen": "Queue",
         "Complete": "Finished",
     }.items():
-        tab.page.keyboard.type("js")
+        tab.page.keyboard.press("s")
         button(tab.dialog, name).press("Enter")
         expect(region(view, column)).to_contain_text("cart")
-        expect(tab.dialog).to_have_count(0)
+        expect(view.get_by_role("link", name="cart")).to_be_focused()
+    tab.page.keyboard.press("ArrowLeft")
 
+    expect(view.get_by_role("link", name="other")).to_be_focused()
     assert owner.item("cart").outcome == "DONE"
 
 

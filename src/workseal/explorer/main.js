@@ -5,6 +5,7 @@
 
 import { VIEWS } from "./commands.js";
 import { h, render } from "./dom.js";
+import { keepingFocus } from "./focus.js";
 import { Follower } from "./following.js";
 import { listenForKeys } from "./keys.js";
 import { watch } from "./live.js";
@@ -36,7 +37,7 @@ function paint(frame) {
   const { view, id } = current();
   state.frame = frame;
   paintShell();
-  render(h("div.view", { key: `${view}/${id}` }, frame.body), main);
+  keepingFocus(() => render(h("div.view", { key: `${view}/${id}` }, frame.body), main));
 }
 
 const commands = () => state.frame.commands ?? [];
@@ -50,7 +51,8 @@ async function* frames() {
 }
 
 async function draw(isLatest) {
-  if (state.line === "ended" || !session.defaultTrust) return true;
+  if (state.line === "ended") return false; // So the page goes on saying that it is behind.
+  if (!session.defaultTrust) return true;
   if (!session.viewer) keepLink();
   const isRepeat = state.drawn === location.hash;
   main.ariaBusy = String(!isRepeat);

@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { ATTRIBUTION, author } from "./authors.js";
 import { diffOf } from "./diffs.js";
-import { section } from "./notices.js";
+import { section, withCode } from "./notices.js";
 import { number, plural, sentence, short, time } from "./words.js";
 
 const DECISION = `id verdict commit message ${ATTRIBUTION}`;
@@ -52,7 +52,7 @@ function submissionCard(submission) {
       h(
         "div.needed",
         h("b", "For a person to approve"),
-        concerns.map((concern) => h("p.written", concern)),
+        concerns.map((concern) => h("p.written", withCode(concern))),
       ),
     files.length > 0 && folded(`${plural(fileCount, "file")} changed`, names(files, more)),
     diff && diffOf(diff),

@@ -1,6 +1,7 @@
 // Modal dialogs, and the short message that follows a write.
 
 import { h, render } from "../dom.js";
+import { restoreFocus } from "../focus.js";
 
 const TOAST_MS = 6000;
 
@@ -11,8 +12,11 @@ export function openDialog(title, Content, props = {}, kind = "") {
     dialog.close();
     render(null, dialog);
     dialog.remove();
+    restoreFocus();
   };
-  Object.assign(dialog, { className: kind, ariaLabel: title, onclose: close });
+  Object.assign(dialog, { className: kind, ariaLabel: title });
+  // After Escape, `cancel` comes at once, but `close` may come after the next key.
+  dialog.oncancel = dialog.onclose = () => dialog.isConnected && close();
   render([kind !== "palette" && h("h2", title), h(Content, { ...props, close })], dialog);
   dialog.showModal();
 }

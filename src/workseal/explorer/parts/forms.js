@@ -1,6 +1,7 @@
 // Forms. Their fields hold their own text, so no repaint and no refusal can take it away.
 
-import { h, useRef } from "../dom.js";
+import { h, useLayoutEffect, useRef, useState } from "../dom.js";
+import { clearSent, draftIn, openDraft } from "./drafts.js";
 import { reasons } from "./notices.js";
 import { useWrite } from "./writes.js";
 
@@ -8,6 +9,7 @@ import { useWrite } from "./writes.js";
  * Each of `choices` is a button: { label, kind, why, write(send, values, seen) }. `seen` is that prop
  * as it was when the reader began to type, so that a write names the version that they looked at.
  * `layout` may arrange the buttons. In a dialog, `close` adds Cancel and is called on success.
+ * Ctrl-Enter presses the primary button. With `hasNoDefault` it only goes to the buttons.
  */
 export function Form({
   choices,
@@ -19,8 +21,20 @@ export function Form({
   children,
   ...more
 }) {
-  const { attempt, error, isBusy } = useWrite();
-  const begun = useRef(null);
+  const { attempt, beginNext, error, isBusy, isSending } = useWrite();
+  const [isWarned, setWarned] = useState(false);
+  const [begun, typedAt, ownRef] = [useRef(null), useRef(), useRef()];
+  const ref = more.formRef ?? ownRef;
+
+  // A repaint may remove the form while it is typed in. Leaving the view is the reader's own choice.
+  useLayoutEffect(() => {
+    const form = ref.current;
+    return () => {
+      const isTyping = form.contains(document.activeElement) && typedAt.current === location.hash;
+      const draft = !close && isTyping && !isSending() && draftIn(form);
+      if (draft) queueMicrotask(() => openDraft(draft));
+    };
+  }, []);
 
   function onsubmit(event) {
     event.preventDefault();
@@ -40,19 +54,31 @@ export function Form({
     }
     attempt(sending, (result) => {
       begun.current = null;
-      form.reset();
+      if (clearSent(form, values)) beginNext();
       onDone?.(result, values);
     });
   }
 
-  function onkeydown({ key, ctrlKey, metaKey, currentTarget: form }) {
-    const primary = form.querySelector("button.primary");
-    if (key === "Enter" && (ctrlKey || metaKey) && primary) form.requestSubmit(primary);
+  function onkeydown(event) {
+    const { key, ctrlKey, metaKey, currentTarget: form } = event;
+    if (key === "Escape" && close && !isWarned && !event.defaultPrevented && draftIn(form)) {
+      event.preventDefault();
+      setWarned(true);
+    }
+    if (!(key === "Enter" && (ctrlKey || metaKey))) return;
+    event.preventDefault();
+    const primary = !more.hasNoDefault && form.querySelector("button.primary");
+    if (primary) form.requestSubmit(primary);
+    else form.querySelector("[type=submit]").focus();
   }
 
-  const oninput = () => {
+  function oninput() {
     begun.current ??= { seen };
-  };
+    typedAt.current = location.hash;
+    beginNext();
+    setWarned(false);
+  }
+
   const buttons = choices.map(({ label, kind, why, ...rest }, n) =>
     h(
       "button",
@@ -64,6 +90,8 @@ export function Form({
         "aria-disabled": Boolean(why || isBusy),
         autofocus: rest.autofocus,
         formnovalidate: rest.needsNoText,
+        // By a second click, another row's button may lie under the pointer.
+        onclick: (event) => event.detail > 1 && event.preventDefault(),
       },
       label,
     ),
@@ -72,10 +100,11 @@ export function Form({
   const whys = layout ? [] : [...new Set(choices.map(({ why }) => why).filter(Boolean))];
   return h(
     "form.form",
-    { onsubmit, onkeydown, oninput, ref: more.formRef, class: more.class },
+    { onsubmit, onkeydown, oninput, ref, class: more.class },
     children,
     layout?.(buttons),
     error && h("div.refusal", { role: "alert" }, reasons(error)),
+    isWarned && h("p.dim", { role: "alert" }, "Press Escape again to discard what you typed."),
     h(
       "div.buttons",
       whys.length > 0 && h("p.dim.title", whys.join(" ")),

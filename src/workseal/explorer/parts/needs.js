@@ -10,6 +10,7 @@ import { Lazy } from "./lazy.js";
 import { memoryCard } from "./memories.js";
 import { openMoves } from "./moves.js";
 import { EXPECTED, noteCard, ruleFor } from "./notes.js";
+import { withCode } from "./notices.js";
 import { Change, DECIDING, decision } from "./reviews.js";
 import { time } from "./words.js";
 
@@ -53,7 +54,7 @@ function control(need, written, prose) {
   if (record)
     return item ? noteCard(record, prose, ruleFor(item, record)) : memoryCard(record, prose);
   if (gate) return gateCard(gate);
-  const text = need.text && h("p.written", need.text);
+  const text = need.text && h("p.written", kind === "APPROVAL" ? withCode(need.text) : need.text);
   if (!item || need.noteId || need.gateId) return h("div.note", text, h("code.dim", need.command));
   if (item.role === "BLOCKED")
     return h("div.note", h("p.dim", need.message), text, answering(item, kind));

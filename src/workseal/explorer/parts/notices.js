@@ -37,8 +37,8 @@ export function obstacles(found) {
   );
 }
 
-/** The server's words put a command between backticks. */
-const withCode = (text) =>
+/** The server's words put a command or a name between backticks. */
+export const withCode = (text) =>
   text.split(/`([^`]*)`/).map((part, n) => (n % 2 ? h("code", part) : part));
 
 export const reasons = (error) => obstacles(error.obstacles ?? [{ message: error.message }]);

@@ -69,19 +69,21 @@ export function decision(item, close) {
   ];
   return h(
     Form,
-    { key: "decision", class: "decision", choices, seen, close },
+    { key: "decision", class: "decision", choices, seen, close, hasNoDefault: true },
     reply("What you found", { required: true }),
   );
 }
 
-/** What an item asks for, and its latest commit with the checks. It is read when it is drawn. */
+/** What an item asks for, and its latest commit with the checks. It is read again with `item`. */
 export function Change({ item }) {
   const variables = { id: item.id, trust: current().trust };
-  const { data, error } = useAnswer(
+  const { data, error, keys } = useAnswer(
     async () => ({ ...(await ask(CHANGE, variables)), prose: await markdown() }),
-    [item.version, item.submission?.commit],
+    [item],
   );
-  if (!data?.item) return error ? reasons(error) : h("p.dim", "Reading…");
+  // Approve names the new commit at once, so the last one must not stay beside it.
+  const isOutdated = keys?.[0].submission?.commit !== item.submission?.commit;
+  if (!data?.item || isOutdated) return error ? reasons(error) : h("p.dim", "Reading…");
   return [
     data.item.description && data.prose(data.item.description),
     code(data.item) || h("p.dim", "It has no commit."),

@@ -1,6 +1,6 @@
 // Who holds what, and who reports to whom?
 
-import { PAGE, rows as read } from "../api.js";
+import { ask, PAGE, rows as read } from "../api.js";
 import { h } from "../dom.js";
 import { lacks } from "../parts/access.js";
 import { showMore, shownOf } from "../parts/filters.js";
@@ -14,12 +14,16 @@ import { session } from "../session.js";
 const STEP = 500;
 const ACTORS = `query ($first: Int, $after: String) {
   list: actors(first: $first, after: $after) {
-    nodes { id name kind access expiresAt revokedAt actsFor { id } claims { itemId expiresAt item { ${BRIEF} } } }
+    nodes { id name kind access expiresAt revokedAt actsFor { id } claims { itemId expiresAt } }
     ${PAGE}
   }
 }`;
 const AGENTS = `query ($first: Int, $after: String) {
   list: agents(first: $first, after: $after) { nodes { id agentRole sessionStatus reportsTo { id } } ${PAGE} }
+}`;
+// `actors` takes no trust level, so what they hold is read apart.
+const HELD = `query ($ids: [ID!], $trust: Trust) {
+  items(filter: {ids: $ids}, first: ${STEP}, trust: $trust) { nodes { ${BRIEF} } }
 }`;
 
 export async function* view(route) {
@@ -30,6 +34,8 @@ export async function* view(route) {
   const [actors, agents] = await Promise.all(
     [ACTORS, AGENTS].map((query) => read(query, {}, shownOf("rows", STEP))),
   );
+  const claims = actors.nodes.flatMap((actor) => actor.claims);
+  await addItems(claims, route.trust);
   const places = new Map(agents.nodes.map((agent) => [agent.id, agent]));
   const ids = new Set(actors.nodes.map((actor) => actor.id));
   const under = Map.groupBy(actors.nodes, ({ id, actsFor }) => {
@@ -47,7 +53,6 @@ export async function* view(route) {
     h("th", name),
   );
   const body = h("tbody", rows(under.get(null), 0), rows(actors.nodes, 0));
-  const claims = actors.nodes.flatMap((actor) => actor.claims);
   yield {
     withheld: { item: claims.filter((claim) => !claim.item).length },
     body: h(
@@ -62,6 +67,15 @@ export async function* view(route) {
         ),
     ),
   };
+}
+
+/** Gives each claim its `item`, unless that is withheld. */
+async function addItems(claims, trust) {
+  for (let from = 0; from < claims.length; from += STEP) {
+    const some = claims.slice(from, from + STEP);
+    const { items } = await ask(HELD, { ids: some.map(({ itemId }) => itemId), trust });
+    for (const claim of some) claim.item = items.nodes.find(({ id }) => id === claim.itemId);
+  }
 }
 
 function row(actor, place, depth) {

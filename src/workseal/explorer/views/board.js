@@ -154,9 +154,11 @@ function card(item) {
   const labels = [item.type, ...item.tags].filter(Boolean).slice(0, 3);
   const ondragstart = ({ dataTransfer }) => dataTransfer.setData(DRAGGED, id);
   function onkeydown(event) {
-    if (event.key !== "s" || event.ctrlKey || event.metaKey) return;
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!(by || event.key === "s") || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
-    openMoves(id);
+    if (by) cardBeside(event.currentTarget, by)?.focus();
+    else openMoves(id);
   }
   const moving = {
     type: "button",
@@ -179,4 +181,14 @@ function card(item) {
     ),
     h("button.quiet", moving, icon("move")),
   );
+}
+
+/** The card at the same place in the next or the previous column that has any. */
+function cardBeside(own, by) {
+  const columns = [...document.querySelectorAll(".column:not(.vacant)")].map((each) => [
+    ...each.querySelectorAll("a.card"),
+  ]);
+  const n = columns.findIndex((cards) => cards.includes(own));
+  const beside = columns[n + by];
+  return beside?.[columns[n].indexOf(own)] ?? beside?.at(-1);
 }
