@@ -100,8 +100,8 @@ async def claim_item(
 
 
 @mutation(Claim, ReleaseClaim)
-async def release_claim(info: Info, item_id: ID) -> claims.Claim:
+async def release_claim(info: Info, item_id: ID, if_held_by: ID | None = None) -> claims.Claim:
     """Let go of an item, which keeps its role and becomes ready again. Ending another's claim is
-    for MAINTAIN."""
-    done = await send(info, ReleaseClaim(item_id))
+    for MAINTAIN. With `ifHeldBy`, an actor's id, anyone else's claim is refused as CONFLICT."""
+    done = await send(info, ReleaseClaim(item_id, if_held_by))
     return await done.record(lookups.CLAIM, done.result)

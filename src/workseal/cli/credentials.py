@@ -19,6 +19,8 @@ from workseal.client.sign_ins import explorer_page, sign_in_link
 from workseal.identity.proofs import MAX_TOKEN_SECONDS, sign_token
 from workseal.render.errors import Failure
 
+_MOST_WORKSPACES = 20
+
 
 def _ttl_option(help_text: str) -> Callable[[Function], Function]:
     return click.option(
@@ -50,12 +52,16 @@ def _token(call: Invocation, ttl: int) -> tuple[Address, str]:
 def _other_tokens(client: Client, ttl: int) -> list[tuple[Address, str]]:
     assert client.key
     now, here = datetime.now(UTC), client.address
-    others = (
+    others = [
         replace(here, workspace=each.workspace)
         for each in client.memberships()
+        if each.workspace != here.workspace
         if not (each.revoked_at or (each.expires_at and each.expires_at <= now))
-    )
-    return [(each, sign_token(client.key, each.url, ttl)) for each in others if each != here]
+    ]
+    if len(others) > _MOST_WORKSPACES:
+        many = f"You have {len(others):,} other workspaces, and a link takes {_MOST_WORKSPACES}."
+        raise Failure(many, "Open each that you need with --workspace.")
+    return [(each, sign_token(client.key, each.url, ttl)) for each in others]
 
 
 @click.command("open")

@@ -70,9 +70,11 @@ class Claims(Session):
         return Claim.parse(await self._field(query, id=item_id, ttl=ttl_seconds, start=start))
 
     @call
-    async def release_claim(self, item_id: str) -> Claim:
-        query = f"mutation($id: ID!) {{ releaseClaim(itemId: $id) {{ {CLAIM} }} }}"
-        return Claim.parse(await self._field(query, id=item_id))
+    async def release_claim(self, item_id: str, *, if_held_by: str | None = None) -> Claim:
+        query = f"""mutation($id: ID!, $holder: ID) {{
+            releaseClaim(itemId: $id, ifHeldBy: $holder) {{ {CLAIM} }}
+        }}"""
+        return Claim.parse(await self._field(query, id=item_id, holder=if_held_by))
 
     @call
     async def claims_on(self, item_id: str, **paging: Unpack[Paging]) -> Page[Claim]:

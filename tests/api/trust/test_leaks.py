@@ -231,6 +231,7 @@ LEFT_OUT = {
     "Query.memories": {"trust", "awaitingApproval"},
     "Mutation.reviewMemory": {"reason"},
     "Query.search": {"trust", "countItems"},
+    "Mutation.releaseClaim": {"ifHeldBy"},
     "Mutation.writeNote": {"ifUnchangedSince"},
     **{f"Mutation.{name}": {"ifVersion"} for name in ("answerQuestion", "reviewItem")},
     "Query.subgraph": {"trust", "depth"},

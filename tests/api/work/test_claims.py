@@ -152,3 +152,12 @@ def test_letting_go_of_a_lapsed_claim_tells_its_holder_that_it_expired(worker):
     released = worker.release_claim("a")
 
     assert (released.end, released.ended_at) == ("EXPIRED", claim.expires_at)
+
+
+def test_a_release_can_name_the_holder_that_it_is_for(owner, worker, other, refuses):
+    owner.create_item("Cart", id="cart")
+    other.claim_item("cart")
+
+    with refuses("CONFLICT", saying="another holder"):
+        owner.release_claim("cart", if_held_by=worker.key.did)
+    assert owner.release_claim("cart", if_held_by=other.key.did).end == "FORCED"

@@ -91,6 +91,7 @@ class ReleaseClaim(Command[int]):
     """Returns the number of the claim's event."""
 
     item_id: str
+    if_held_by: str | None = None
 
     access = Access.WORK
 
@@ -101,6 +102,7 @@ class ReleaseClaim(Command[int]):
         claim = (await change.item(self.item_id)).claim
         if claim is None:
             raise Refusal(not_found("claim on", self.item_id))
+        require(claims.held_by_another(claim, self.if_held_by))
         is_own = claim.actor_id in change.actor.acts_as
         if not is_own:
             require(needs(change.actor, Access.MAINTAIN, "Ending another's claim", self.item_id))

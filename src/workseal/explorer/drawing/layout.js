@@ -10,7 +10,7 @@ const HEAD = 38;
 /**
  * Returns a box for each node, the bends of each edge between siblings, and the overall size, which
  * it tries to keep within `width`. `nodes` are { id, parentId, holds }, where `holds` counts the
- * items below, and `edges` are { from, to }.
+ * unfinished items below, and `edges` are { from, to }.
  */
 export function layout(dagre, nodes, edges, width) {
   const byId = new Map(nodes.map((node) => [node.id, node]));

@@ -52,7 +52,7 @@ export function picture(draw, items, { focus, params, isWanted, path = [], isPas
     return {
       id,
       parentId: item.parentId,
-      holds: holders.get(id)?.length,
+      holds: holders.get(id)?.filter(({ role }) => role !== "TERMINAL").length,
       class: [
         stateOf(item),
         mark && "critical",

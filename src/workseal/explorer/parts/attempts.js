@@ -9,7 +9,8 @@ export const ATTEMPT = `id itemId role number outcome startedAt endedAt detail m
   inputTokens outputTokens agent { name } attribution { verdict withdrawn }`;
 
 const TONES = {
-  good: ["SUBMITTED", "COMPLETED", "PLANNED", "APPROVED"],
+  plain: ["SUBMITTED"], // Its checks and its review may yet send it back.
+  good: ["COMPLETED", "PLANNED", "APPROVED"],
   warn: ["CHANGES_REQUESTED", "ASKED", "PAUSED", "RATE_LIMITED", "OVER_BUDGET", "STOPPED"],
 };
 

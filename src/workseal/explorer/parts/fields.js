@@ -8,10 +8,12 @@ import { STATES, stateIcon, stateOf } from "./items.js";
 import { number, sentence, time } from "./words.js";
 
 export const FIELDS = `type tags paths traits complexity statusLabel notBefore version origin metadata
-  createdAt updatedAt finishedAt progress { role count } claim { expiresAt } leases { resource }
+  createdAt updatedAt finishedAt progress { role count } claim { expiresAt actor { id } } leases { resource }
   orchestration { branch mergeStatus assignedAgent { name } lastTestResult { passed } }`;
 
-const RELEASE = "mutation ($id: ID!) { releaseClaim(itemId: $id) { itemId } }";
+const RELEASE = `mutation ($id: ID!, $holder: ID) {
+  releaseClaim(itemId: $id, ifHeldBy: $holder) { itemId }
+}`;
 
 export function fieldsPanel(item, commands) {
   const { claim, orchestration: run, metadata } = item;
@@ -23,7 +25,7 @@ export function fieldsPanel(item, commands) {
   const releasing = {
     kind: "quiet",
     why: lacks("WORK"),
-    write: (send) => send(RELEASE, { id: item.id }),
+    write: (send) => send(RELEASE, { id: item.id, holder: claim.actor.id }),
   };
   const rows = {
     State: [stateIcon(item), STATES[stateOf(item)], item.isReady && h("span.chip.good", "Ready")],

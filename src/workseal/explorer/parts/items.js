@@ -37,7 +37,7 @@ export function standing(item) {
     return h("span.chip", { title: "Its holder" }, icon("agents"), name);
   }
   if (item.isReady) return h("span.chip.good", "Ready");
-  return item.isHeldBack && h("span.chip", "Blocked");
+  return item.isHeldBack && item.role !== "BLOCKED" && h("span.chip", "Blocked");
 }
 
 export const itemTitle = (item) => [

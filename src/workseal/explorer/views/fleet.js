@@ -72,6 +72,7 @@ function budget(spending, { budgetUsd, budgetTokens }) {
   return [
     h("p.dim", `${plural(spending.attempts, "attempt")}: ${spent(spending)}.`),
     budgetUsd > 0 &&
+      spending.unpricedAttempts < spending.attempts &&
       meter(spending.costUsd, budgetUsd, `${dollars(spending.costUsd)} of ${dollars(budgetUsd)}`),
     budgetTokens > 0 &&
       meter(tokens, budgetTokens, `${number(tokens)} of ${plural(budgetTokens, "token")}`),

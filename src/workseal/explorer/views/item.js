@@ -45,7 +45,7 @@ const PERSONAL = ["NOT_HOLDER", "ALREADY_CLAIMED", "AT_CAPACITY", "FORBIDDEN", "
 
 export async function* view({ id, params, trust }) {
   if (!id) {
-    yield await finder(params.text?.trim(), trust);
+    yield* finder(params.text?.trim(), trust);
     return;
   }
   const [{ item, workspace }, prose] = await Promise.all([ask(ITEM, { id, trust }), markdown()]);

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any, Self
 
-from workseal.refusals import Obstacle, too_large
+from workseal.refusals import Code, Obstacle, too_large
 from workseal.rules import values
 from workseal.rules.events import Event, EventKind, PartyOf, merged_detail, time_in
 from workseal.rules.trust.actors import Actor, ActorKind
@@ -93,3 +93,10 @@ def reservation_fields(events: Sequence[Event]) -> dict[str, Any]:
         "ended_at": time_in(detail, "endedAt"),
         "end": HoldEnd(detail["end"]) if "end" in detail else None,
     }
+
+
+def held_by_another(claim: Claim, expected_id: str | None) -> Obstacle | None:
+    if expected_id in (None, claim.actor_id):
+        return None
+    message = f"{claim.item_id} has another holder now, whose claim was left alone."
+    return Obstacle(Code.CONFLICT, message, "Look at the item again.", (claim.item_id,))
