@@ -292,7 +292,7 @@ def test_one_bad_line_refuses_the_file_and_is_named(load, graph_state):
 
 def test_bad_lines_can_be_skipped_and_are_then_reported(load, owner):
     for_each = [
-        {**line, "id": f"{line['id']}{n}"} if isinstance(line, dict) else line
+        {**line, "id": f"{line.get('id')}{n}"} if isinstance(line, dict) else line
         for n, line in enumerate(BAD_LINES.values())
     ]
 

@@ -63,6 +63,9 @@ CALLS = {
     "hand_off": {"item_id": "a", "message": "Half done"},
     "advance_item": {"item_id": "a", "trigger": "BLOCK", "summary": "Stuck"},
     "ask": {"item_id": "b", "question": "Why?"},
+    "remember": {"text": "A lesson"},
+    "recall": {"question": "Which lesson?"},
+    "forget": {"reason": "Wrong"},
 }
 FILLERS = {
     "null": lambda _: None,
@@ -80,6 +83,7 @@ def test_every_tool_takes_filler_and_its_annotations_are_true(filler, owner, ses
     call("claim_item", item_id="b")
 
     for name, given in CALLS.items():
+        given = given | ({"memory_id": owner.memories().nodes[0].id} if name == "forget" else {})  # noqa: PLW2901
         hints = tools[name].annotations
         before = hints.read_only_hint and graph_state()
         call(name, **filled(tools[name].input_schema, given, FILLERS[filler]))
@@ -87,7 +91,7 @@ def test_every_tool_takes_filler_and_its_annotations_are_true(filler, owner, ses
         assert not before or graph_state() == before
 
     reading = {name for name, tool in tools.items() if tool.annotations.read_only_hint}
-    assert reading == {name for name in tools if name.startswith(("get_", "query_"))}
+    assert reading == {name for name in tools if name.startswith(("get_", "query_", "recall"))}
     kept = {"title": "Better", "description": "Kept", "tags": ["kept"], "priority": 1}
     assert fields(owner, "a", *kept) == kept
 

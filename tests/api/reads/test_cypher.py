@@ -51,7 +51,8 @@ def test_trusted_is_what_a_verified_read_shows(wire, owner):
             note.id
             for item in owner.items()
             for note in owner.notes(item.id, include_superseded=True)
-        ],
+        ]
+        + [memory.id for memory in owner.memories(include_retired=True)],
     }
 
     for label, expected in shown.items():

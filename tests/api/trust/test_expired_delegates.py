@@ -15,7 +15,8 @@ def test_they_are_listed_only_if_asked_for_and_narrowed_only_if_renewed(owner, w
     plan(owner, "epic")
     gone = [delegate(worker, f"gone-{n}", ttlSeconds=1) for n in range(3)]
     delegate(delegate(worker, "live"), "below")
-    eventually(lambda: names(owner) == ["operator", "worker", "live", "below"])
+    eventually(lambda: len(rows(owner, "actors", "name")) == 4)
+    assert names(owner) == ["operator", "worker", "live", "below"]
     assert len(names(owner, includeExpired=True)) == 7
     before = head(owner)
 
