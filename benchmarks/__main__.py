@@ -1,9 +1,7 @@
 """Runs the benchmarks and prints their figures. It exits 1 if an audit finds a fault."""
 
 import asyncio
-from collections.abc import Callable
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -11,7 +9,17 @@ from typing import TextIO
 
 import click
 
-from benchmarks import briefings, cycles, page_loads, questions, shapes, similar, waiting, workload
+from benchmarks import (
+    against,
+    briefings,
+    cycles,
+    page_loads,
+    questions,
+    shapes,
+    similar,
+    waiting,
+    workload,
+)
 from benchmarks.archives import cost_of
 from benchmarks.chart import chart
 from benchmarks.comparison import (
@@ -24,11 +32,11 @@ from benchmarks.comparison import (
     Peers,
     audited_drain,
 )
-from benchmarks.ours import Workseal, WorksealByClient, WorksealCheckingFirst
+from benchmarks.ours import Workseal, WorksealCheckingFirst
 from benchmarks.peers.beads import Beads
 from benchmarks.peers.orchestrator import TaskOrchestrator
 from benchmarks.reads import time_interleaved, time_reads
-from benchmarks.service import WORKSEAL, Service, serving, serving_on
+from benchmarks.service import WORKSEAL, serving, serving_on
 from benchmarks.tables import compared, table
 from benchmarks.trackers import ITEM, READY
 from workseal.client import Client, Home
@@ -37,7 +45,6 @@ from workseal.text.meaning import DEFAULT_MODEL
 FILE = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path)
 FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
 
-_Ways = dict[str, Callable[[workload.Graph], Workseal]]  # Each loads a graph into a new workspace.
 
 seconds_option = click.option("--seconds", default=20.0, show_default=True, help="For each drain.")
 warm_up_option = click.option("--warm-up", default=90.0, show_default=True, help="In seconds.")
@@ -98,49 +105,19 @@ def run_comparison(
     raise SystemExit(bool(results[OURS].faults))
 
 
-@main.command("client")
-@click.option("--rounds", default=3, show_default=True, help="Each drains a new graph both ways.")
-@seconds_option
-@warm_up_option
-def run_client(rounds: int, seconds: float, warm_up: float) -> None:
-    """Compare drains through the shipped client with requests that select only ids."""
-    with serving() as service:
-        ways: _Ways = {
-            "Selecting only ids": partial(Workseal, service),
-            "Through the client": partial(WorksealByClient, service),
-        }
-        _drain_in_turns([service], ways, rounds, seconds, warm_up)
-
-
 @main.command("against")
-@click.argument("program", type=FILE)
-@click.option("--rounds", default=4, show_default=True, help="Each drains a new graph with both.")
+@click.argument("program", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--rounds", default=3, show_default=True, help="After one to warm up.")
 @seconds_option
-@warm_up_option
-def run_against(program: Path, rounds: int, seconds: float, warm_up: float) -> None:
-    """Compare drains with those of another checkout's `workseal`. Each has a Neo4j of its own."""
-    with serving() as ours, serving(program=str(program)) as other:
-        ways: _Ways = {"The other": partial(Workseal, other), "This one": partial(Workseal, ours)}
-        _drain_in_turns([ours, other], ways, rounds, seconds, warm_up)
-
-
-def _drain_in_turns(
-    services: list[Service], ways: _Ways, rounds: int, seconds: float, warm_up: float
-) -> None:
-    """The two ways take turns to go first, since the JVM is still getting faster."""
-    graph, faults = workload.make_graph(10_000), []
-    rates: dict[str, list[float]] = {name: [] for name in ways}
-    for service in services:
-        asyncio.run(Comparison(service, graph, (), seconds).warm_up(warm_up))
-    for number in range(rounds):
-        for name in list(ways)[:: -1 if number % 2 else 1]:
-            drained, found = asyncio.run(audited_drain(ways[name](graph), graph, 32, seconds))
-            rates[name].append(drained.cycles_a_second)
-            faults += found
-    first, second = (median(each) for each in rates.values())
-    rows = [[name, *(f"{rate:.0f}/s" for rate in each)] for name, each in rates.items()]
-    click.echo(table(["Drain, 32 at once", *(f"Round {n + 1}" for n in range(rounds))], rows))
-    click.echo(f"The second over the first, by medians: {second / first:.2f}")
+def run_against(program: Path, rounds: int, seconds: float) -> None:
+    """Compare what users get with another installation's `workseal`. Each has its own Neo4j."""
+    other_program = str(program.absolute())
+    with serving() as service, serving(program=other_program) as other_service:
+        other = against.Installation(other_program, other_service)
+        ours = against.Installation(WORKSEAL, service)
+        against.in_turns([other, ours], rounds, seconds)
+    click.echo(table(["", "The other", "This one", "Times as fast"], [*against.rows(other, ours)]))
+    faults = ours.faults + other.faults
     click.echo(f"Audit: {faults[0] if faults else 'clean'}")
     raise SystemExit(bool(faults))
 

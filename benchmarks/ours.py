@@ -1,8 +1,6 @@
 """Workseal as a tracker: over HTTP, with signatures, gates and the log all on."""
 
-import asyncio
 from collections.abc import AsyncIterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -13,7 +11,7 @@ from benchmarks.service import Service
 from benchmarks.stopwatch import stopwatch
 from benchmarks.trackers import ITEM, READY, SEARCH, Reads, Worker
 from benchmarks.workload import BODY, Graph
-from workseal.client import Client, Key
+from workseal.client import Key
 from workseal.identity.proofs import sign_note
 
 CLAIM = "mutation { claimNext { itemId } }"
@@ -48,25 +46,6 @@ class Agent:
 
     async def complete(self, item_id: str) -> None:
         await self.api.call(COMPLETE, id=item_id)
-
-
-@dataclass(frozen=True)
-class ClientAgent:
-    """The same steps through the shipped client, which selects whole records."""
-
-    client: Client
-    threads: ThreadPoolExecutor
-
-    async def claim(self) -> str | None:
-        claim = await asyncio.wrap_future(self.threads.submit(self.client.claim_next))
-        return claim.item_id if claim else None
-
-    async def note(self, item_id: str) -> None:
-        note = self.threads.submit(self.client.write_note, item_id, BODY, key="result")
-        await asyncio.wrap_future(note)
-
-    async def complete(self, item_id: str) -> None:
-        await asyncio.wrap_future(self.threads.submit(self.client.advance, item_id, "COMPLETE"))
 
 
 class Workseal:
@@ -127,16 +106,6 @@ class Workseal:
             moves += page
             after_seq = page[-1]["seq"]
         return {(move["itemId"], move["detail"]["trigger"]): move["seq"] for move in moves}
-
-
-class WorksealByClient(Workseal):
-    """Its agents use the shipped client, each in a thread of its own."""
-
-    @asynccontextmanager
-    async def worker(self, name: str) -> AsyncIterator[Worker]:
-        key = self.enrol(name, Key.generate())
-        with Client(self.owner.address.url, key=key) as client, ThreadPoolExecutor(1) as threads:
-            yield ClientAgent(client, threads)
 
 
 class WorksealCheckingFirst(Workseal):

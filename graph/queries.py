@@ -43,6 +43,12 @@ def assuming(name: str) -> str:
     return _ready(f"{check}\nOPTIONAL CALL () {{\n{_expanded(name)}\n}}\nRETURN *")
 
 
+@cache
+def parameters(name: str) -> tuple[str, ...]:
+    """The names of the parameters that a query uses."""
+    return tuple(dict.fromkeys(re.findall(r"\$(\w+)", _expanded(name))))
+
+
 def for_kind(file: str, kind: RecordKind[Any], field: str = "") -> str:
     """The name of the query that this file becomes for one kind of record and one of its fields."""
     return f"{file}:{kind.name}:{field}"

@@ -9,6 +9,7 @@ from workseal.graph.migrations import migrate
 from workseal.graph.queries import assuming, query
 from workseal.graph.read.analytics import Analytics
 from workseal.graph.read.feeds import Feeds
+from workseal.graph.read.sharing import SharedLookups
 from workseal.graph.waiting import Waiting
 from workseal.graph.workspaces import Workspaces
 from workseal.graph.write.writer import Observer, Writer
@@ -40,6 +41,7 @@ class Store:
         self.model: Model | None = None  # For embeddings, once it is loaded.
         self.whole_reads = asyncio.Semaphore(2)  # Each holds a workspace's open items in memory.
         self.workspaces = Workspaces(database)
+        self.shared_lookups = SharedLookups()
         self.feeds = Feeds(database, self.workspaces)
         self.writer = Writer(database, self.workspaces, operators, observer)
         self.waiting = Waiting(database, self.workspaces, operators, observer.fault)

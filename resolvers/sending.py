@@ -59,10 +59,11 @@ class Done(Generic[R]):
         """Make the view for the answer. It shows these records of the caller's even if withheld."""
         applied, context = self.applied, self.info.context
         trust = applied.workspace.default_trust
-        own = tuple(own_items), tuple(own_notes)
+        # A trusted item needs no exception, and views with none can share their queries.
+        own = self._withheld(own_items), tuple(own_notes)
         store, workspace, caller = context.store, applied.workspace, applied.caller
         view = View(store.database, workspace, caller, trust, applied.now, *own, model=store.model)
-        reader = context.readers[self.info.path.key] = Reader(view)
+        reader = context.readers[self.info.path.key] = Reader(view, store.shared_lookups)
         items, own_ids = self._written(lookups.ITEM).values(), set(own_items)
         sees_all = view.may_read and applied.caller.scope is None
         shown = {i.id: i for i in items if i.id in own_ids or (i.trusted and sees_all)}
@@ -70,6 +71,10 @@ class Done(Generic[R]):
         reader.know(lookups.ITEM, shown)
         reader.know(lookups.ITEM_TEXT, {key: text for key, text in texts.items() if key in shown})
         return reader
+
+    def _withheld(self, ids: Sequence[str]) -> tuple[str, ...]:
+        written = self._written(lookups.ITEM)
+        return tuple(each for each in ids if not (each in written and written[each].trusted))
 
     async def item_even_if_withheld(self, item_id: str) -> Item:
         return await self.reader(own_items=[item_id]).item(item_id)

@@ -15,6 +15,7 @@ from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, given, output, patched
 from workseal.schema.enrolments import Revocation
 from workseal.schema.notes import notes_by
+from workseal.schema.readers import Soon
 
 
 @output
@@ -37,15 +38,15 @@ class Actor:
 
     @field(refs.Actor | None)
     @staticmethod
-    async def acts_for(root: actors.Actor, info: Info) -> actors.Actor | None:
+    def acts_for(root: actors.Actor, info: Info) -> Soon[actors.Actor | None]:
         """For a delegate, its parent. They are one party."""
-        return await reader(info).shown(lookups.ACTOR, root.parent_id)
+        return reader(info).at_once(lookups.ACTOR, root.parent_id)
 
     @field(refs.Item | None)
     @staticmethod
-    async def scope(root: actors.Actor, info: Info) -> items.Item | None:
+    def scope(root: actors.Actor, info: Info) -> Soon[items.Item | None]:
         """The root of the subtree that it is confined to. Null too if the caller can't see that."""
-        return await reader(info).shown(lookups.ITEM, root.scope_id)
+        return reader(info).at_once(lookups.ITEM, root.scope_id)
 
     expires_at: datetime | None = doc("When its access ends by itself.")
     revoked_at: datetime | None = doc("When it was revoked.")

@@ -13,6 +13,7 @@ from workseal.schema import refs
 from workseal.schema.connections import PAGE_SIZE, Connection, connection_type
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, output
+from workseal.schema.readers import Soon
 
 
 def _ended_at() -> Any:
@@ -37,17 +38,17 @@ class Claim:
 
     @field(refs.Item | None)
     @staticmethod
-    async def item(root: claims.Claim, info: Info) -> items.Item | None:
+    def item(root: claims.Claim, info: Info) -> Soon[items.Item | None]:
         """Null once the item is deleted, or if it is withheld."""
-        return await reader(info).shown(lookups.ITEM, root.item_id)
+        return reader(info).at_once(lookups.ITEM, root.item_id)
 
     item_id: ID = doc("The item's id.")
 
     @field(refs.Actor)
     @staticmethod
-    async def actor(root: claims.Claim, info: Info) -> actors.Actor | None:
+    def actor(root: claims.Claim, info: Info) -> Soon[actors.Actor | None]:
         """The holder."""
-        return await reader(info).shown(lookups.ACTOR, root.actor_id)
+        return reader(info).at_once(lookups.ACTOR, root.actor_id)
 
     claimed_at: datetime = doc("When it was taken. Renewing doesn't change this.")
     expires_at: datetime | None = doc("When it lapses unless renewed. Null: never.")
@@ -81,9 +82,9 @@ class Lease:
 
     @field(refs.Actor | None)
     @staticmethod
-    async def actor(root: leases.Lease, info: Info) -> actors.Actor | None:
+    def actor(root: leases.Lease, info: Info) -> Soon[actors.Actor | None]:
         """Whose move or claim took it."""
-        return await reader(info).shown(lookups.ACTOR, root.actor_id)
+        return reader(info).at_once(lookups.ACTOR, root.actor_id)
 
     acquired_at: datetime = doc("When it was taken. Renewing doesn't change this.")
     expires_at: datetime = doc(

@@ -29,6 +29,7 @@ from workseal.schema.moves import obstacles, would_free
 from workseal.schema.notes import expected_notes, notes_on
 from workseal.schema.orchestration import orchestration_of
 from workseal.schema.overlaps import overlaps_of
+from workseal.schema.readers import Soon
 from workseal.schema.root_causes import root_causes
 from workseal.schema.snapshots import as_of
 from workseal.schema.submissions import latest_submission, needs_commit, submissions_of
@@ -153,9 +154,9 @@ class Item:
 
     @field(refs.Item | None)
     @staticmethod
-    async def parent(root: items.Item, info: Info) -> items.Item | None:
+    def parent(root: items.Item, info: Info) -> Soon[items.Item | None]:
         """Null if it has none, or if that is withheld."""
-        return await reader(info).shown(lookups.ITEM, root.parent_id)
+        return reader(info).at_once(lookups.ITEM, root.parent_id)
 
     @field(refs.ItemConnection)
     @staticmethod

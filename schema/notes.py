@@ -20,7 +20,7 @@ from workseal.schema import refs
 from workseal.schema.connections import PAGE_SIZE, Connection, connection_type
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, given, output
-from workseal.schema.readers import Reader
+from workseal.schema.readers import Reader, Soon
 
 
 @output
@@ -67,9 +67,9 @@ class Note:
 
     @field(Review | None)
     @staticmethod
-    async def review(root: notes.Note, info: Info) -> events.Event | None:
+    def review(root: notes.Note, info: Info) -> Soon[events.Event | None]:
         """The latest review that wasn't withdrawn."""
-        return await reader(info).shown(lookups.EVENT, root.review_seq)
+        return reader(info).at_once(lookups.EVENT, root.review_seq)
 
     @field(list[str])
     @staticmethod
@@ -84,15 +84,15 @@ class Note:
 
     @field(refs.Note | None)
     @staticmethod
-    async def supersedes(root: notes.Note, info: Info) -> notes.Note | None:
+    def supersedes(root: notes.Note, info: Info) -> Soon[notes.Note | None]:
         """The note that had this key before it."""
-        return await reader(info).shown(lookups.NOTE, root.supersedes_id)
+        return reader(info).at_once(lookups.NOTE, root.supersedes_id)
 
     @field(refs.Note | None)
     @staticmethod
-    async def superseded_by(root: notes.Note, info: Info) -> notes.Note | None:
+    def superseded_by(root: notes.Note, info: Info) -> Soon[notes.Note | None]:
         """The note that replaced it, or will once its `validFrom` comes."""
-        return await reader(info).shown(lookups.NOTE, root.superseded_by_id)
+        return reader(info).at_once(lookups.NOTE, root.superseded_by_id)
 
 
 NoteConnection = connection_type("NoteConnection", Note, "A page of notes.")

@@ -3,12 +3,13 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Hashable, Iterable, Mapping, Sequence
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from strawberry.dataloader import DataLoader
 
 from workseal.graph.read import lookups
 from workseal.graph.read.lookups import Lookup, Withheld
+from workseal.graph.read.sharing import SharedLookups
 from workseal.graph.read.views import View
 from workseal.refusals import Refusal, not_found
 from workseal.rules.work import items
@@ -17,10 +18,15 @@ from workseal.rules.work.items import Item
 K = TypeVar("K", bound=Hashable)
 T = TypeVar("T")
 
+Soon: TypeAlias = T | Awaitable[T]
+
 
 class Reader:
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, shared: SharedLookups | None = None) -> None:
+        """With `shared`, its lookups may join those of other requests."""
         self.view = view
+        self._shared = shared if view.may_read else None
+        self._asked: dict[tuple[Lookup[Any], Hashable], Awaitable[Any]] = {}
         self._loaders: dict[Hashable, DataLoader[Any, Any]] = {}
         self._known: dict[tuple[Lookup[Any], Hashable], Any] = {}
         if actor := view.caller.actor:
@@ -50,7 +56,21 @@ class Reader:
         if key is None:
             return None
         known: T | None = self._known.get((lookup, key))
-        return known or await self.batched(lookup, partial(lookup.read, self.view), key)
+        return known or await self._ask(lookup, key)
+
+    def _ask(self, lookup: Lookup[T], key: Hashable) -> Awaitable[T | Withheld | None]:
+        if self._shared is None:
+            return self.batched(lookup, partial(lookup.read, self.view), key)
+        if (lookup, key) not in self._asked:
+            self._asked[lookup, key] = self._shared.load(self.view, lookup, key)
+        return self._asked[lookup, key]
+
+    def at_once(self, lookup: Lookup[T], key: Hashable) -> Soon[T | None]:
+        """As `shown`, for a resolver. What needs no read is not awaited, which spares a task."""
+        if key is None:
+            return None
+        known: T | None = self._known.get((lookup, key))
+        return known or self.shown(lookup, key)
 
     async def shown(self, lookup: Lookup[T], key: Hashable) -> T | None:
         """Null for a withheld record too."""

@@ -8,6 +8,7 @@ from workseal.rules.trust.attribution import Binding, Verdict
 from workseal.schema import refs
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, output
+from workseal.schema.readers import Soon
 from workseal.schema.scalars import Seq
 
 
@@ -17,9 +18,9 @@ class Attribution:
 
     @field(refs.Actor | None)
     @staticmethod
-    async def actor(root: attribution.Attribution, info: Info) -> actors.Actor | None:
+    def actor(root: attribution.Attribution, info: Info) -> Soon[actors.Actor | None]:
         """The author. Null unless the verdict is VERIFIED."""
-        return await reader(info).shown(lookups.ACTOR, root.actor_id)
+        return reader(info).at_once(lookups.ACTOR, root.actor_id)
 
     claimed_name: str | None = doc("The name that an unverified author gave. It proves nothing.")
     verdict: Verdict = doc("What the server made of the author's proof.")
@@ -35,6 +36,6 @@ class Attribution:
 
     @field(refs.Actor | None)
     @staticmethod
-    async def endorsed_by(root: attribution.Attribution, info: Info) -> actors.Actor | None:
+    def endorsed_by(root: attribution.Attribution, info: Info) -> Soon[actors.Actor | None]:
         """The maintainer who vouched for it, so that it counts as verified whatever its verdict."""
-        return await reader(info).shown(lookups.ACTOR, root.endorsed_by)
+        return reader(info).at_once(lookups.ACTOR, root.endorsed_by)

@@ -45,9 +45,8 @@ class View:
     async def flush(self) -> None:
         """A read has nothing to save."""
 
-    async def rows(self, name: str, /, **parameters: Any) -> list[Row]:
-        if not self.may_read:
-            raise unverified(self.caller)
+    def parameters(self) -> Row:
+        """The caller's limits, which every query is given."""
         bound: Row = {
             "workspace": self.workspace.name,
             "trust": self.trust,
@@ -58,8 +57,14 @@ class View:
             "own_notes": self.own_notes,
         }
         if doubts := [each for each in self.workspace.withdrawals if each.since is not None]:
-            bound["doubted"] = [actor_id for each in doubts for actor_id in each.actor_ids]
+            bound["doubted"] = tuple(actor_id for each in doubts for actor_id in each.actor_ids)
             bound["doubted_since"] = min(each.since or 0 for each in doubts)
+        return bound
+
+    async def rows(self, name: str, /, **parameters: Any) -> list[Row]:
+        if not self.may_read:
+            raise unverified(self.caller)
+        bound = self.parameters()
         if (assumption := self.assumption) is None or assumption.holds:
             return await self.database.rows(name, **(parameters | bound))
         bound |= {"caller_id": self.caller.subject, "terms": assumption.terms}

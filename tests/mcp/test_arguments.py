@@ -83,7 +83,7 @@ def test_every_tool_takes_filler_and_its_annotations_are_true(filler, owner, ses
     call("claim_item", item_id="b")
 
     for name, given in CALLS.items():
-        given = given | ({"memory_id": owner.memories().nodes[0].id} if name == "forget" else {})  # noqa: PLW2901
+        given = given | ({"memory_id": owner.memories().nodes[0].id} if name == "forget" else {})
         hints = tools[name].annotations
         before = hints.read_only_hint and graph_state()
         call(name, **filled(tools[name].input_schema, given, FILLERS[filler]))

@@ -2,6 +2,7 @@
 
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from support.fields import ask
@@ -82,6 +83,15 @@ def test_writes_that_wait_together_share_theirs(agent, connect, counted, trips):
     note = {"itemId": "x", "body": "Text"}
     with trips(len(clients)):
         at_once(lambda c=client: ask(c, "writeNote", "id", input=note) for client in clients)
+
+
+def test_the_answers_to_those_share_their_reads_too(agent, connect, counted, trips):
+    clients = [connect(counted[1], key=agent.key) for _ in range(24)]
+    ids = [item.id for item in agent.create_items([{"title": "Work"}] * len(clients))]
+    for client in clients:
+        client.ready()
+    with trips(len(clients)):  # The client selects each item's text, which its batch didn't load.
+        at_once(partial(c.claim_item, i) for c, i in zip(clients, ids, strict=True))
 
 
 def test_a_write_from_another_server_is_never_missed(agent, owner):
