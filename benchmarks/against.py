@@ -11,6 +11,7 @@ from benchmarks.audit import audit, audit_log
 from benchmarks.ours import Workseal
 from benchmarks.service import Service
 from benchmarks.stopwatch import stopwatch
+from benchmarks.trackers import ITEM, READY, SEARCH
 
 # For each drain: how many agents, and whether each is briefed and records a branch.
 DRAINS = {
@@ -18,6 +19,7 @@ DRAINS = {
     "The briefed cycle, 32 agents": (32, True),
     "The client's cycle, 1 agent": (1, False),
 }
+_READS = {READY: "`Client.ready`", ITEM: "`Client.item`", SEARCH: "`Client.search`"}
 _COMMAND = "`workseal ready` as a process"
 
 
@@ -35,10 +37,10 @@ class Installation:
         job = {"url": loaded.owner.address.url, "size": len(graph)}
         reads = through_client.run(self.program, environment, seconds=seconds / 10, **job)
         for name, latency in reads.items():
-            self.seconds[name].append(latency.median_ms / 1000)
+            self.seconds[_READS[name]].append(latency.median_ms / 1000)
         self.seconds[_COMMAND].append(median(self._command(environment) for _ in range(9)))
 
-        loaded_at, trace = loaded.owner.workspace().seq, None
+        loaded_at, trace = loaded.owner.execute("{ workspace { seq } }")["workspace"]["seq"], None
         for name, (agents, is_briefed) in DRAINS.items():
             how = {"agents": agents, "is_briefed": is_briefed, "earlier": trace}
             drained, trace = through_client.run(

@@ -36,8 +36,10 @@ class Service:
         with Client(self.url, key=self.operator) as client:
             name = client.create_workspace(f"bench-{secrets.token_hex(4)}").name
         owner = Client(self.url, key=self.operator, workspace=name, timeout=600)
-        if config:
-            owner.configure(config)
+        if config:  # Not by the client's own query, which an older server would refuse.
+            owner.execute(
+                "mutation ($yaml: String!) { configure(yaml: $yaml) { seq } }", {"yaml": config}
+            )
         return owner
 
     def command_environment(self, workspace: str) -> dict[str, str]:

@@ -19,9 +19,9 @@ WHERE CASE WHEN n:Memory THEN n.forgotten_seq IS NULL AND {{ memory_within(n) }}
   AND NOT (part = 'finished' AND EXISTS {
     (i)<-[:FOR]-(s:Submission) WHERE coalesce(i.round_seq, 0) < s.landed_seq < seq
   })
-// An imported note may be older than its event.
+// What an import brings was not learnt in this period.
 WITH part, e, i, n WHERE e.kind <> 'note.written'
-  OR (n.created_at >= datetime($since) AND n.superseded_by_id IS NULL AND NOT n.is_blank)
+  OR (n.import_key IS NULL AND n.superseded_by_id IS NULL AND NOT n.is_blank)
 WITH part, e, n,
   CASE WHEN n IS NULL THEN {{ shown(e) }} AND {{ shown(i) }}
     WHEN n:Memory THEN {{ memory_shown(n) }} ELSE {{ note_shown(n) }} END AS shown

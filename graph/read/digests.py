@@ -28,7 +28,7 @@ async def digest(view: View, since: datetime, limit: int) -> Digest:
         view.rows("withdrawals/last_before", at=start), spending(view, since)
     )
     after = before[0]["seq"] if before else 0
-    rows = await view.rows("digest/period", after=after, since=start, limit=limit)
+    rows = await view.rows("digest/period", after=after, limit=limit)
     parts = {
         row["part"]: Part([*map(_entry, row["entries"])], row["total"], row["withheld"])
         for row in rows

@@ -86,3 +86,11 @@ def test_trust_and_scope_apply(owner, worker, delegate, workseal):
     assert (told(learnt), learnt.withheld_count) == ([("inside", "NOTE", "inside")], 1)
     assert "1 withheld" in workseal("digest").out
     assert "> | stolen" in workseal("digest", "--trust", "any").out
+
+
+def test_what_an_import_brings_was_not_learnt(owner):
+    item = {"where": "1", "id": "a", "title": "Old", "notes": [{"key": "plan", "body": "Old"}]}
+    owner.import_items({"origin": "file", "items": [item]})
+    owner.write_note("a", "New")
+
+    assert [entry.text for entry in owner.digest().learnt.nodes] == ["New"]
