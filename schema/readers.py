@@ -26,7 +26,6 @@ class Reader:
         """With `shared`, its lookups may join those of other requests."""
         self.view = view
         self._shared = shared if view.may_read else None
-        self._asked: dict[tuple[Lookup[Any], Hashable], Awaitable[Any]] = {}
         self._loaders: dict[Hashable, DataLoader[Any, Any]] = {}
         self._known: dict[tuple[Lookup[Any], Hashable], Any] = {}
         if actor := view.caller.actor:
@@ -61,9 +60,7 @@ class Reader:
     def _ask(self, lookup: Lookup[T], key: Hashable) -> Awaitable[T | Withheld | None]:
         if self._shared is None:
             return self.batched(lookup, partial(lookup.read, self.view), key)
-        if (lookup, key) not in self._asked:
-            self._asked[lookup, key] = self._shared.load(self.view, lookup, key)
-        return self._asked[lookup, key]
+        return self._shared.load(self.view, lookup, key)
 
     def at_once(self, lookup: Lookup[T], key: Hashable) -> Soon[T | None]:
         """As `shown`, for a resolver. What needs no read is not awaited, which spares a task."""

@@ -11,8 +11,9 @@ CALL (now) {
 CALL () { // With `now` as its bound, Neo4j would read every lease that there has been.
   MATCH (l:Lease) USING INDEX SEEK l:Lease(workspace, until)
   WHERE l.workspace = $workspace AND l.until > datetime.statement('Z')
-  WITH l.until AS until ORDER BY l.workspace, l.until LIMIT 1 // `min` alone can lose the bound.
-  RETURN min(until) AS lapses_at
+  WITH collect(l) AS live // Sorting by `until` here, or taking its least, can lose the bound.
+  UNWIND live AS lease
+  RETURN min(lease.until) AS lapses_at
 }
 RETURN toString(now) AS now, coalesce(earliest <= now, false) AS has_work,
   toString(CASE WHEN lapses_at < available_at THEN lapses_at ELSE coalesce(available_at, lapses_at) END)
