@@ -1,22 +1,25 @@
 """Parses, bounds and validates GraphQL documents. Agents repeat a few, so they are cached."""
 
 import asyncio
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from graphql import (
     DocumentNode,
+    FragmentDefinitionNode,
     GraphQLError,
     OperationDefinitionNode,
     get_operation_ast,
     parse,
     validate,
 )
+from graphql.execution.values import VariableValues
 
 from workseal.refusals import Refusal, too_large
 from workseal.resolvers.api import SCHEMA
 from workseal.server.limits import NESTING, Shape
 from workseal.server.responses import BadDocument
+from workseal.server.selections import Selection, Selector
 from workseal.server.wiring import wired
 
 EXECUTABLE = wired(SCHEMA._schema)
@@ -29,6 +32,15 @@ _LONGEST_CACHED = 8_000
 class Document:
     tree: DocumentNode
     shape: Shape
+    fragments: dict[str, FragmentDefinitionNode]
+    has_directives: bool  # Then what it selects may depend on its variables.
+    _selections: dict[int, Selection] = field(default_factory=dict)
+
+    def selection(self, operation: OperationDefinitionNode, variables: VariableValues) -> Selection:
+        if self.has_directives or id(operation) not in self._selections:
+            selector = Selector(EXECUTABLE, self.fragments, operation, variables)
+            self._selections[id(operation)] = selector.root_fields()
+        return self._selections[id(operation)]
 
     def operation(self, name: str | None) -> OperationDefinitionNode:
         if operation := get_operation_ast(self.tree, name):
@@ -56,7 +68,8 @@ def _prepare(query: str) -> Document:
         raise _unparsable() from error
     if errors:
         raise BadDocument(errors)
-    return Document(tree, shape)
+    fragments = {d.name.value: d for d in tree.definitions if isinstance(d, FragmentDefinitionNode)}
+    return Document(tree, shape, fragments, has_directives="@" in query)
 
 
 def _unparsable() -> Refusal:

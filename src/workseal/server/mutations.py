@@ -5,18 +5,13 @@ fields record what became of them in `Outcomes`, and the answer's `extensions.mu
 """
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
 from graphql import (
-    DirectiveNode,
-    DocumentNode,
     GraphQLResolveInfo,
-    NameNode,
-    OperationDefinitionNode,
 )
-from graphql.type.directives import GraphQLDisableErrorPropagationDirective
 
 from workseal.refusals import Code, Refusal
 
@@ -69,15 +64,3 @@ def recorded(resolve: Resolver) -> Resolver:
         return outcomes.values[name]
 
     return run
-
-
-def with_errors_contained(tree: DocumentNode) -> DocumentNode:
-    """The same document, in which an error nulls its own field and nothing around it."""
-    directive = DirectiveNode(name=NameNode(value=GraphQLDisableErrorPropagationDirective.name))
-    definitions = (
-        replace(each, directives=(directive,))
-        if isinstance(each, OperationDefinitionNode)
-        else each
-        for each in tree.definitions
-    )
-    return replace(tree, definitions=tuple(definitions))

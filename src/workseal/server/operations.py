@@ -3,29 +3,37 @@
 from collections.abc import AsyncIterator, Container
 from dataclasses import dataclass
 from inspect import isawaitable
-from typing import Any, Self
+from typing import Self
 
 from graphql import (
-    DocumentNode,
     ExecutionResult,
     FieldNode,
+    GraphQLError,
+    GraphQLResolveInfo,
     OperationDefinitionNode,
     OperationType,
-    execute,
+    get_variable_values,
     subscribe,
 )
 
 from workseal.schema.context import Context
 from workseal.server import documents
+from workseal.server.documents import Document
+from workseal.server.execution import Execution
 from workseal.server.limits import check_filters
 from workseal.server.messages import Message
-from workseal.server.mutations import Outcomes, with_errors_contained
+from workseal.server.mutations import Outcomes
+
+_MOST_ERRORS = 50
+_NO_INFO: GraphQLResolveInfo[Context] = GraphQLResolveInfo._make(
+    None for _ in GraphQLResolveInfo._fields
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Operation:
     message: Message
-    tree: DocumentNode
+    document: Document
     definition: OperationDefinitionNode
 
     @classmethod
@@ -34,7 +42,7 @@ class Operation:
         definition = document.operation(message.operation_name)
         document.shape.check_cost(definition, message.variables)
         check_filters(definition, message.variables)
-        return cls(message, document.tree, definition)
+        return cls(message, document, definition)
 
     @property
     def kind(self) -> OperationType:
@@ -46,26 +54,42 @@ class Operation:
 
     async def execute(self, context: Context) -> ExecutionResult:
         outcomes = Outcomes() if self.kind is OperationType.MUTATION else None
-        result: ExecutionResult = await self._run(execute, self.tree, context, outcomes)
+        result = await self._run(context, outcomes)
         if outcomes and any(error.path for error in result.errors or ()):
             # The errors may have wiped out results. This reads them again, and writes nothing.
             outcomes.is_closed = True
-            again = await self._run(execute, with_errors_contained(self.tree), context, outcomes)
-            result.extensions = {"mutations": outcomes.report(again.data)}
+            again = await self._run(context, outcomes, contains_errors=True)
+            result.extensions = {"mutations": outcomes.report(again.data or {})}
         return result
 
     async def subscribe(self, context: Context) -> AsyncIterator[ExecutionResult] | ExecutionResult:
         """A single result holds the errors that kept it from starting."""
-        results: AsyncIterator[ExecutionResult] = await self._run(subscribe, self.tree, context)
-        return results
-
-    async def _run(self, run: Any, tree: DocumentNode, context: Context, root: Any = None) -> Any:
-        pending = run(
+        pending = subscribe(
             documents.EXECUTABLE,
-            tree,
-            root_value=root,
+            self.document.tree,
             context_value=context,
             variable_values=self.message.variables,
             operation_name=self.message.operation_name,
         )
         return await pending if isawaitable(pending) else pending
+
+    async def _run(
+        self, context: Context, root: Outcomes | None, *, contains_errors: bool = False
+    ) -> ExecutionResult:
+        schema, declared = documents.EXECUTABLE, self.definition.variable_definitions or ()
+        variables = get_variable_values(schema, declared, self.message.variables, _MOST_ERRORS)
+        if isinstance(variables, list):
+            return ExecutionResult(None, variables)
+        try:
+            selection = self.document.selection(self.definition, variables)
+        except GraphQLError as error:  # The condition of a `@skip` or an `@include` is null.
+            return ExecutionResult(None, [error])
+        info = _NO_INFO._replace(
+            schema=schema,
+            fragments=self.document.fragments,
+            root_value=root,
+            operation=self.definition,
+            variable_values=variables,
+            context=context,
+        )
+        return await Execution(info, contains_errors=contains_errors).run(selection)

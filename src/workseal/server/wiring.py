@@ -22,6 +22,7 @@ from strawberry.types.base import StrawberryMaybe
 from workseal.server.mutations import recorded
 
 _DECLARATION = "strawberry-definition"
+ATTRIBUTE = "attribute"  # In the extensions of a field that only reads one.
 
 
 def wired(schema: GraphQLSchema) -> GraphQLSchema:
@@ -55,7 +56,7 @@ def _wire_input(kind: GraphQLInputObjectType) -> None:
 def _resolver(field: GraphQLField) -> Callable[..., Any]:
     declared = field.extensions[_DECLARATION]
     if declared.base_resolver is None:
-        name = declared.python_name
+        name = field.extensions[ATTRIBUTE] = declared.python_name
         return lambda root, _: getattr(root, name)
     for argument in field.args.values():
         argument.out_name = argument.extensions[_DECLARATION].python_name

@@ -1,4 +1,4 @@
-"""The server wires resolvers past Strawberry for speed, and must answer as Strawberry would."""
+"""For speed the server runs the resolvers itself, and must answer as the libraries would."""
 
 import sys
 
@@ -13,6 +13,16 @@ UNWIRED = """
 from workseal.cli.main import main
 from workseal.server import wiring
 wiring.wired = lambda schema: schema
+
+import graphql, inspect
+from workseal.server import documents, operations
+
+async def execute(self, context):
+    given = self.message.variables, self.message.operation_name
+    result = graphql.execute(documents.EXECUTABLE, self.document.tree, None, context, *given)
+    return await result if inspect.isawaitable(result) else result
+
+operations.Operation.execute = execute
 main()
 """
 
