@@ -1,12 +1,13 @@
 """Loads the `.cypher` files. No value ever enters a query's text.
 
-Four things happen to a file on the way:
+Five things happen to a file on the way:
 - `{{ name(x) }}` becomes `cypher/fragments/name.cypher`, with `x` for its `this`. That is how
   every read shares one trust filter. If `name` is a declared kind of record, it becomes the map of
   that kind's columns.
 - The files in `cypher/records/` serve every declared kind, and those in `cypher/code/` each one
   that is FOR an item. Cypher takes no label or indexed property as a parameter, so `<label>` and
   the like are filled in from the declaration.
+- `{{ part NAME }}` becomes that query as a subquery, whose `$rows` are those in `$parts[NAME]`.
 - `<direction>` after a sort key becomes `ASC`, or in the query that `descending` names, `DESC`.
 - `$name` becomes `$p.name`. Neo4j plans a query again for each mix of its parameters' types and
   list sizes, at up to a second a time. With one map for a parameter, it plans once.
@@ -24,6 +25,7 @@ from workseal.records.kinds import KINDS, kind_called
 from workseal.rules.trust.attribution import Attribution
 
 _FRAGMENT = re.compile(r"\{\{ (\w+)\((\w+)\) \}\}")
+_PART = re.compile(r"\{\{ part (\S+) \}\}")
 _COMMENT = re.compile(r"^\s*//.*\n", re.MULTILINE)
 _BLANK = re.compile(r"<(\w+)>")
 _DIRECTION, _DESCENDING = "<direction>", " descending"
@@ -47,6 +49,12 @@ def assuming(name: str) -> str:
 def parameters(name: str) -> tuple[str, ...]:
     """The names of the parameters that a query uses."""
     return tuple(dict.fromkeys(re.findall(r"\$(\w+)", _expanded(name))))
+
+
+@cache
+def parts(name: str) -> frozenset[str]:
+    """The names of the queries that this one has as parts."""
+    return frozenset(_PART.findall(_read(name)))
 
 
 def for_kind(file: str, kind: RecordKind[Any], field: str = "") -> str:
@@ -113,7 +121,12 @@ def _expanded(name: str) -> str:
     file, *for_whom = name.removesuffix(_DESCENDING).split(":")
     text = _filled(_read(file), *for_whom) if for_whom else _read(file)
     text = text.replace(_DIRECTION, "DESC" if name.endswith(_DESCENDING) else "ASC")
+    text = _PART.sub(lambda use: _as_part(use[1]), text)
     return _FRAGMENT.sub(lambda use: re.sub(r"\bthis\b", use[2], _fragment(use[1])), text)
+
+
+def _as_part(name: str) -> str:
+    return "CALL () {\n" + _expanded(name).replace("$rows", f"$parts['{name}']") + "\n}"
 
 
 def _read(file: str) -> str:

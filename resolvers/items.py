@@ -6,6 +6,7 @@ from workseal.engine.work.deletion import DeleteItem, DeleteItems, UndeleteItem
 from workseal.engine.work.edits import UpdateItem
 from workseal.engine.work.item_creation import CreateItem, CreateItems
 from workseal.graph.read import groups, listings, lookups
+from workseal.graph.read.extras import item_with_extras
 from workseal.graph.read.groups import Grouping
 from workseal.refusals import Refusal, invalid
 from workseal.resolvers.roots import mutation, query
@@ -27,6 +28,10 @@ async def item(info: Info, id: ID, trust: Trust | None = None) -> rules.Item | N
     """One item, or null if there is none. One that the trust level hides is refused as WITHHELD."""
     reader = open_reader(info, trust)
     await read_with_blockers(info, id)
+    is_worth_it = reader.view.selects_text and not reader.known(lookups.ITEM, id)
+    if is_worth_it and (found := await item_with_extras(reader.view, id)):
+        reader.know(lookups.ITEM, {id: found[0]})
+        reader.know_extras(found[1])
     return await reader.item_or_none(id)
 
 

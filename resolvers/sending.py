@@ -11,9 +11,10 @@ from workseal.graph.read import lookups
 from workseal.graph.read.lookups import Lookup
 from workseal.graph.read.views import View
 from workseal.refusals import Code, Obstacle, Refusal, require
+from workseal.rules.trust.actors import Actor
 from workseal.rules.trust.attribution import Trust
 from workseal.rules.trust.callers import Caller
-from workseal.rules.work.items import Item
+from workseal.rules.work.items import Item, ItemText
 from workseal.rules.work.notes import Note
 from workseal.rules.workspaces import Workspace
 from workseal.schema.context import Context, Info
@@ -68,13 +69,16 @@ class Done(Generic[R]):
         sees_all = view.may_read and applied.caller.scope is None
         shown = {i.id: i for i in items if i.id in own_ids or (i.trusted and sees_all)}
         texts = self._written(lookups.ITEM_TEXT)
+        reader.know(lookups.ITEM, applied.at_hand.get(Item, {}))
+        reader.know(lookups.ITEM_TEXT, applied.at_hand.get(ItemText, {}))
+        reader.know(lookups.ACTOR, applied.at_hand.get(Actor, {}))
         reader.know(lookups.ITEM, shown)
         reader.know(lookups.ITEM_TEXT, {key: text for key, text in texts.items() if key in shown})
         return reader
 
     def _withheld(self, ids: Sequence[str]) -> tuple[str, ...]:
-        written = self._written(lookups.ITEM)
-        return tuple(each for each in ids if not (each in written and written[each].trusted))
+        items = {**self.applied.at_hand.get(Item, {}), **self._written(lookups.ITEM)}
+        return tuple(each for each in ids if not (each in items and items[each].trusted))
 
     async def item_even_if_withheld(self, item_id: str) -> Item:
         return await self.reader(own_items=[item_id]).item(item_id)

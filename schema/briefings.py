@@ -3,19 +3,20 @@
 import asyncio
 import dataclasses
 from collections import Counter
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 
 from strawberry import ID
 
+from workseal.engine import preview
 from workseal.graph.read import attempts as attempt_reads
 from workseal.graph.read import briefings as reads
 from workseal.graph.read import code as code_reads
 from workseal.graph.read import lessons as lesson_reads
 from workseal.graph.read import lookups
-from workseal.refusals import require
+from workseal.graph.read.views import View
+from workseal.refusals import Refusal, not_found, require
 from workseal.rules import values
 from workseal.rules.code import demands
 from workseal.rules.code.checks import Check, output_in
@@ -35,14 +36,11 @@ from workseal.rules.fleet.task_states import TaskState
 from workseal.rules.memory import lessons
 from workseal.rules.work import items, required_notes
 from workseal.rules.work.items import ItemText
-from workseal.rules.work.roles import Role, triggers_from
 from workseal.rules.work.situations import Situation
 from workseal.schema.connections import PAGE_SIZE, Connection
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, output
 from workseal.schema.inboxes import sender_of
-from workseal.schema.moves import read_obstacles
-from workseal.schema.notes import read_situation
 from workseal.schema.orchestration import read_orchestration
 from workseal.schema.readers import Reader
 
@@ -68,27 +66,31 @@ async def briefing(
     the field fails as BUDGET_TOO_SMALL."""
     budget = DEFAULT_TOKENS if max_tokens is None else max_tokens
     require(values.within("maxTokens", budget, 1, MOST_TOKENS))
-    gatherer = _Gatherer(reader(info), briefings.most_that_fit(budget))
-    content, fitting = await asyncio.gather(gatherer.content(root), _fitting(gatherer.by, root))
+    by, most = reader(info), briefings.most_that_fit(budget)
+    gatherer = _Gatherer(by, most)
+    around = await by.batched(
+        ("surroundings", most), partial(reads.surroundings, by.view, most), root.id
+    )
+    by.know(lookups.ACTOR, {actor.id: actor for actor in around.authors})
+    own = ItemRecords(root, await by.shown(lookups.ITEM_TEXT, root.id) or ItemText())
+    line = [root.id, *(each.item.id for each in around.ancestors if each)]
+    content, fitting = await asyncio.gather(
+        gatherer.content(own, around), lesson_reads.fitting(by.view, root, own.text, line)
+    )
     content = replace(
         content,
         orchestration=await read_orchestration(root, info),
         lessons=lessons.chosen(fitting, content.note_ids()),
     )
-    ids = {by.actor_id for by in content.attributions()}
-    actors = {actor.id: actor for actor in await gatherer.by.all_shown(lookups.ACTOR, ids)}
+    ids = {each.actor_id for each in content.attributions()}
+    actors = {actor.id: actor for actor in await by.all_shown(lookups.ACTOR, ids)}
     entries = BriefingBuilder(content, actors).entries()
     unread = Unread(gatherer.over_budget, gatherer.over_limit, content.lessons.left_out)
     return briefings.fitted(root.id, entries, budget, unread, gatherer.withheld)
 
 
-async def _fitting(by: Reader, item: items.Item) -> list[lessons.Lesson]:
-    text, ancestors = await asyncio.gather(
-        by.shown(lookups.ITEM_TEXT, item.id),
-        by.shown(lookups.ANCESTORS, item.id if item.parent_id else None),
-    )
-    line = [item.id, *(each.id for each in ancestors or () if each)]
-    return await lesson_reads.fitting(by.view, item, text or ItemText(), line)
+async def _outlooks(view: View, ids: list[str]) -> list[preview.Outlook | None]:
+    return await preview.outlooks(view.working_set(), view.caller, ids)
 
 
 @dataclass(slots=True)
@@ -99,43 +101,35 @@ class _Gatherer:
     over_limit: int = 0
     withheld: Counter[str] = dataclasses.field(default_factory=Counter)
 
-    async def content(self, item: items.Item) -> BriefingContent:
-        by, triggers = self.by, triggers_from(item.role)
-        own, ancestors, state, inherited, inbox = await asyncio.gather(
-            self._own(item),
-            self._ancestors(item),
-            by.shown(lookups.TASK_STATE, item.id),
-            by.shown(reads.INHERITED, item.id if item.parent_id else None),
-            self._inbox(item),
-        )
-        blockers = await self._blockers([item, *(records.item for records in ancestors)])
-        situation = await read_situation(by, item.id)
-        owed = required_notes.expected_in(situation) if situation else []
-        found = await asyncio.gather(*(read_obstacles(by, item.id, each) for each in triggers))
-        moves: next_steps.Moves = dict(zip(triggers, found, strict=True))
-        actor, step = by.view.caller.actor, None
-        if situation and situation.item.role is item.role:  # It may have moved since it was read.
+    async def content(self, own: ItemRecords, around: reads.Surroundings) -> BriefingContent:
+        by, item, state, inherited = self.by, own.item, around.state, around.inherited
+        self.withheld["ancestor"] += around.ancestors.count(None)
+        outlook = await by.batched(_outlooks, partial(_outlooks, by.view), item.id)
+        if outlook is None:
+            raise Refusal(not_found("item", item.id))
+        situation, actor = outlook.situation, by.view.caller.actor
+        moves: next_steps.Moves = outlook.moves
+        step = None
+        if situation.item.role is item.role:  # It may have moved since it was read.
             step = next_steps.next_step(situation, actor, moves)
             moves = next_steps.worth_telling(situation, actor, moves)
-        inherited = inherited or []
         seqs = {each.note.seq for each in inherited}
         if state:
             seqs |= {note.seq for note in state.notes}
             seqs |= {action.status_seq for action in state.actions if action.status}
         authors = {e.seq: e.attribution for e in await by.all_shown(lookups.EVENT, seqs)}
-        code = await self._code(situation) if situation else CodeRecords()
         return BriefingContent(
-            own,
-            ancestors,
-            blockers,
+            await self._own(own, around),
+            [*filter(None, around.ancestors)],
+            self._blockers(around),
             None,
             state,
             inherited,
-            owed,
-            inbox,
+            required_notes.expected_in(situation),
+            await self._inbox(around),
             moves,
             authors,
-            code,
+            await self._code(situation),
             step,
             await self._setbacks(item),
             await self._questions(state) if state else {},
@@ -183,48 +177,34 @@ class _Gatherer:
         event = await self.by.shown(lookups.EVENT, None if check.passed else check.attribution.seq)
         return (output_in(event) if event else None) or ""
 
-    async def _own(self, item: items.Item) -> ItemRecords:
-        records, notes, recent_moves = await asyncio.gather(
-            self._with_text(item),
-            self._select(reads.NOTES, [item]),
-            self._select(reads.RECENT_MOVES, [] if item.role is Role.TERMINAL else [item]),
-        )
-        handed = {move.detail.get("noteId") for move in recent_moves} - {note.id for note in notes}
-        notes = notes + await self.by.all_shown(lookups.NOTE, handed)
-        return replace(records, notes=notes, recent_moves=recent_moves)
+    async def _own(self, own: ItemRecords, around: reads.Surroundings) -> ItemRecords:
+        notes, moves = self._taken(around.notes, "note"), self._taken(around.moves, "move")
+        handed = {move.detail.get("noteId") for move in moves} - {note.id for note in notes}
+        notes += await self.by.all_shown(lookups.NOTE, handed)
+        return replace(own, notes=notes, recent_moves=moves)
 
-    async def _ancestors(self, item: items.Item) -> list[ItemRecords]:
-        line = await self.by.shown(lookups.ANCESTORS, item.id if item.parent_id else None) or []
-        self.withheld["ancestor"] += line.count(None)
-        return await asyncio.gather(*map(self._with_text, filter(None, line)))
-
-    async def _with_text(self, item: items.Item) -> ItemRecords:
-        return ItemRecords(item, await self.by.shown(lookups.ITEM_TEXT, item.id) or ItemText())
-
-    async def _inbox(self, item: items.Item) -> list[Advice]:
-        notes = await self._select(reads.ADVICE, [item])
+    async def _inbox(self, around: reads.Surroundings) -> list[Advice]:
+        notes = self._taken(around.advice, "inbox note")
         senders = await asyncio.gather(*(sender_of(self.by, sent) for sent, _ in notes))
         return [Advice(sender, *note) for sender, note in zip(senders, notes, strict=True)]
 
-    async def _blockers(self, line: Sequence[items.Item]) -> list[ItemRecords]:
-        """The item's own finished blockers, and those that it inherited."""
-        blockers = await self._select(reads.BLOCKERS, line)
-        notes, summaries = await asyncio.gather(
-            self._select(reads.NOTES, blockers),
-            self.by.all_shown(reads.SUMMARIES, (blocker.id for blocker in blockers)),
-        )
+    def _blockers(self, around: reads.Surroundings) -> list[ItemRecords]:
+        blockers = self._taken(around.blockers, "blocker")
+        notes = self._taken(around.blocker_notes, "note")
         return [
-            ItemRecords(blocker, ItemText(), [n for n in notes if n.item_id == blocker.id], moves)
-            for blocker, moves in zip(blockers, summaries, strict=True)
+            ItemRecords(
+                blocker,
+                ItemText(),
+                [note for note in notes if note.item_id == blocker.id],
+                [move for move in around.summaries if move.item_id == blocker.id],
+            )
+            for blocker in blockers
         ]
 
-    async def _select(self, kind: reads.Kind[T], owners: Iterable[items.Item]) -> list[T]:
-        if not (group := tuple(owner.id for owner in owners)):
-            return []
-        read = partial(kind.read, self.by.view, self.most)
-        found = await self.by.batched((kind, self.most), read, group)
+    def _taken(self, found: reads.Selection[T], noun: str) -> list[T]:
+        """Its records. Those that it leaves out are counted, the withheld under this noun."""
         over_limit = max(0, found.total - MOST_OF_A_KIND)
         self.over_limit += over_limit
         self.over_budget += found.total - over_limit - len(found.records)
-        self.withheld[kind.noun] += found.withheld
-        return found.records
+        self.withheld[noun] += found.withheld
+        return [*found.records]

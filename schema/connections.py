@@ -52,6 +52,8 @@ class Connection(Generic[T]):
     async def _pages(self, owners: list[Owner]) -> list[Page[T]]:
         pages = await self._listing.pages(self._reader.view, owners, self._first, self._after)
         self._reader.know(lookups.ITEM, {item.id: item for page in pages for item in page.items})
+        for page in pages:
+            self._reader.know_extras(page.extras)
         return pages
 
 

@@ -67,6 +67,7 @@ def open_reader(info: Info, trust: Trust | None = None) -> Reader:
         datetime.now(UTC),
         assumption=access.assumption,
         model=context.store.model,
+        selects_text=context.request.selects_text,
     )
     reader = context.readers[info.path.key] = Reader(view)
     return reader

@@ -37,10 +37,17 @@ from workseal.schema.task_states import task_state
 from workseal.schema.verdicts import decisions_on, waiver_of
 
 
-async def _text(item: items.Item | Snapshot, info: Info) -> ItemText:
+def _text(name: str, item: items.Item | Snapshot, info: Info) -> Any:
+    """One of an item's long fields. It is to be awaited only if it has yet to be read."""
     if isinstance(item, Snapshot):  # A subgraph of an earlier time gives these as its items.
-        return ItemText(item.summary, item.description, item.metadata, tuple(item.links))
-    return await reader(info).shown(lookups.ITEM_TEXT, item.id) or ItemText()
+        return getattr(item, name)
+    if text := reader(info).known(lookups.ITEM_TEXT, item.id):
+        return getattr(text, name)
+    return _read_text(name, item.id, info)
+
+
+async def _read_text(name: str, item_id: str, info: Info) -> Any:
+    return getattr(await reader(info).shown(lookups.ITEM_TEXT, item_id) or ItemText(), name)
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,15 +86,15 @@ class Item:
 
     @field(str | None)
     @staticmethod
-    async def summary(root: items.Item, info: Info) -> str | None:
+    def summary(root: items.Item, info: Info) -> Any:
         """A few sentences on it."""
-        return (await _text(root, info)).summary
+        return _text("summary", root, info)
 
     @field(str | None)
     @staticmethod
-    async def description(root: items.Item, info: Info) -> str | None:
+    def description(root: items.Item, info: Info) -> Any:
         """The rest of what is to be done."""
-        return (await _text(root, info)).description
+        return _text("description", root, info)
 
     type: str | None = doc("Picks its schema in the configuration.")
     priority: int = doc("0 (most urgent) to 4.")
@@ -97,16 +104,16 @@ class Item:
 
     @field(JSON | None)
     @staticmethod
-    async def metadata(root: items.Item, info: Info) -> Any:
+    def metadata(root: items.Item, info: Info) -> Any:
         """Whatever its authors want kept with it."""
-        return (await _text(root, info)).metadata
+        return _text("metadata", root, info)
 
     @field(list[str])
     @staticmethod
-    async def links(root: items.Item, info: Info) -> tuple[str, ...]:
+    def links(root: items.Item, info: Info) -> Any:
         """URLs and other tools' ids, such as those of its issue and its pull request. Any worker
         may add one, so `attribution` doesn't vouch for them."""
-        return (await _text(root, info)).links
+        return _text("links", root, info)
 
     paths: list[str] = doc("The files, folders and globs that it will change, from the top.")
     overlaps = overlaps_of

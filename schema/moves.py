@@ -18,7 +18,7 @@ from workseal.schema.connections import PAGE_SIZE
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, given, output
 from workseal.schema.dependencies import Dependency
-from workseal.schema.readers import Reader
+from workseal.schema.readers import Soon
 
 
 @output
@@ -75,16 +75,16 @@ class Advance:
 
     @field(list[refs.Item])
     @staticmethod
-    async def unblocked(root: Advanced, info: Info) -> list[items.Item]:
+    def unblocked(root: Advanced, info: Info) -> Soon[list[items.Item]]:
         """The other items that it made ready."""
-        return await reader(info).all_shown(lookups.ITEM, root.unblocked_ids)
+        return reader(info).all_at_once(lookups.ITEM, root.unblocked_ids)
 
     @field(list[Dependency])
     @staticmethod
-    async def passed_on(root: Advanced, info: Info) -> list[dependencies.Dependency]:
+    def passed_on(root: Advanced, info: Info) -> Soon[list[dependencies.Dependency]]:
         """When a duplicate or a superseded item is cancelled, the new dependencies by which what
         waited for it now waits for the unfinished item that has its work."""
-        return await reader(info).all_shown(lookups.DEPENDENCY, root.passed_on_keys)
+        return reader(info).all_at_once(lookups.DEPENDENCY, root.passed_on_keys)
 
     cascades: list[Cascade] = doc("What it did, or couldn't do, to the items above, nearest first.")
 
@@ -103,11 +103,8 @@ async def obstacles(
     root: items.Item, info: Info, trigger: Trigger | None = Trigger.START
 ) -> list[refusals.Obstacle]:
     """Why this trigger would be refused for the caller now; empty when it would pass."""
-    return await read_obstacles(reader(info), root.id, trigger or Trigger.START)
-
-
-async def read_obstacles(by: Reader, item_id: str, trigger: Trigger) -> list[refusals.Obstacle]:
-    return await by.batched(trigger, partial(_obstacles, by.view, trigger), item_id)
+    by, trigger = reader(info), trigger or Trigger.START
+    return await by.batched(trigger, partial(_obstacles, by.view, trigger), root.id)
 
 
 async def _obstacles(view: View, trigger: Trigger, ids: list[str]) -> list[list[refusals.Obstacle]]:

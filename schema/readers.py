@@ -8,6 +8,7 @@ from typing import Any, TypeAlias, TypeVar
 from strawberry.dataloader import DataLoader
 
 from workseal.graph.read import lookups
+from workseal.graph.read.extras import Extras
 from workseal.graph.read.lookups import Lookup, Withheld
 from workseal.graph.read.sharing import SharedLookups
 from workseal.graph.read.views import View
@@ -51,11 +52,19 @@ class Reader:
         """Take note of records that this view shows, so that they need not be read."""
         self._known.update(((lookup, key), record) for key, record in records.items())
 
+    def know_extras(self, extras: Extras) -> None:
+        self.know(lookups.ITEM_TEXT, extras.texts)
+        self.know(lookups.ACTOR, extras.authors)
+
+    def known(self, lookup: Lookup[T], key: Hashable) -> T | None:
+        """The record, if it needs no read."""
+        record: T | None = self._known.get((lookup, key))
+        return record
+
     async def find(self, lookup: Lookup[T], key: Hashable) -> T | Withheld | None:
         if key is None:
             return None
-        known: T | None = self._known.get((lookup, key))
-        return known or await self._ask(lookup, key)
+        return self.known(lookup, key) or await self._ask(lookup, key)
 
     def _ask(self, lookup: Lookup[T], key: Hashable) -> Awaitable[T | Withheld | None]:
         if self._shared is None:
@@ -66,8 +75,7 @@ class Reader:
         """As `shown`, for a resolver. What needs no read is not awaited, which spares a task."""
         if key is None:
             return None
-        known: T | None = self._known.get((lookup, key))
-        return known or self.shown(lookup, key)
+        return self.known(lookup, key) or self.shown(lookup, key)
 
     async def shown(self, lookup: Lookup[T], key: Hashable) -> T | None:
         """Null for a withheld record too."""
@@ -75,8 +83,16 @@ class Reader:
         return None if isinstance(record, Withheld) else record
 
     async def all_shown(self, lookup: Lookup[T], keys: Iterable[Hashable]) -> list[T]:
-        found = await asyncio.gather(*(self.shown(lookup, key) for key in keys))
-        return [record for record in found if record is not None]
+        keys = [key for key in keys if key is not None]
+        asked = {key: self._ask(lookup, key) for key in set(keys) if not self.known(lookup, key)}
+        read = dict(zip(asked, await asyncio.gather(*asked.values()), strict=True)) if asked else {}
+        found = (self.known(lookup, key) or read[key] for key in keys)
+        return [each for each in found if each is not None and not isinstance(each, Withheld)]
+
+    def all_at_once(self, lookup: Lookup[T], keys: Sequence[Hashable]) -> Soon[list[T]]:
+        """As `at_once`, for `all_shown`."""
+        known = [record for key in keys if (record := self.known(lookup, key))]
+        return known if len(known) == len(keys) else self.all_shown(lookup, keys)
 
     async def in_scope(self, item_id: str | None) -> str | None:
         """The id, unless the caller is confined to a subtree that doesn't hold that item."""

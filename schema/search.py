@@ -1,11 +1,13 @@
 """Search results."""
 
+from workseal.graph.read import lookups
 from workseal.graph.read.listings import Hit
 from workseal.rules.work import items
 from workseal.schema import refs
 from workseal.schema.connections import connection_type
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, output
+from workseal.schema.readers import Soon
 
 
 @output
@@ -14,9 +16,9 @@ class SearchHit:
 
     @field(refs.Item)
     @staticmethod
-    async def item(root: Hit, info: Info) -> items.Item:
+    def item(root: Hit, info: Info) -> Soon[items.Item]:
         """The item that matched, or that the note is on."""
-        return await reader(info).item(root.item_id)
+        return reader(info).known(lookups.ITEM, root.item_id) or reader(info).item(root.item_id)
 
     note: refs.Note | None = doc("Set when it was a note that matched.")
     snippet: str = doc("Plain text around the first match.")

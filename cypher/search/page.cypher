@@ -8,4 +8,4 @@ WITH hit, score, i, cursor LIMIT $limit
 RETURN {
   item_id: i.id, score: score, note: CASE WHEN hit:Note THEN {{ note(hit) }} END,
   texts: CASE WHEN hit:Note THEN [hit.body] ELSE [i.title, i.summary, i.description] + coalesce(i.links, []) END
-} AS record, {{ item(i) }} AS item, cursor
+} AS record, {{ item(i) }} AS item, {{ extras(i) }} AS extras, cursor

@@ -3,6 +3,7 @@
 // Keys are unwound and never tested with IN, where the planner can lose a DISTINCT.
 // An index that is nearly empty needs a hint, or the planner scans it, and goes on doing so.
 // It also reads the clock, and the front of the ready queue with what claiming those items needs.
+// $with_text adds what the answers would otherwise read: the authors and texts of a few small items.
 WITH datetime.realtime('Z') AS now
 CALL (now) {
   {{ ready_items(i) }}
@@ -41,11 +42,15 @@ CALL (front, named, dependents, held) {
   WITH DISTINCT i
   RETURN collect({{ item(i) }}) AS items
 }
+WITH *, CASE WHEN $with_text THEN (front + named + dependents)[..200] END AS answered
 RETURN items, outgoing AS dependencies, toString(now) AS now,
+  [text IN [i IN coalesce(answered, []) | {{ item_text(i) }}]
+    WHERE size(coalesce(text.description, '')) + size(coalesce(text.metadata, '')) < 16000] AS texts,
   COLLECT { MATCH (w:Workspace {name: $workspace}) RETURN coalesce(w.stamp, '') } AS stamps,
   [i IN front | {id: i.id, cursor: [i.rank, i.number]}] AS offered,
   COLLECT {
-    UNWIND $actor AS id
+    UNWIND coalesce($actor, []) + [i IN coalesce(answered, []) | i.actor_id] AS id
+    WITH DISTINCT id
     MATCH (a:Actor {workspace: $workspace, id: id})
     RETURN {{ actor(a) }}
   } AS actors,

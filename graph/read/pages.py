@@ -9,6 +9,7 @@ from typing import Any, Generic, Protocol, Self, TypeVar
 from workseal.graph import queries
 from workseal.graph.read import cursors
 from workseal.graph.read.cursors import Place
+from workseal.graph.read.extras import Extras
 from workseal.graph.read.views import View
 from workseal.records import decoding
 from workseal.records.rows import Row, plain
@@ -26,6 +27,7 @@ class Page(Generic[T]):
     has_next_page: bool
     end_cursor: str | None
     items: list[Item]  # Those that the rows point to, where the query brought them along.
+    extras: Extras = field(default_factory=Extras)
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,6 +101,7 @@ class Listing(Generic[T]):
             has_next_page=len(rows) > first,
             end_cursor=self._cursor(shown, after) if shown else None,
             items=[decoding.item(row["item"]) for row in shown if "item" in row],
+            extras=Extras.of(shown),
         )
 
     def _cursor(self, rows: list[Row], after: Place) -> str:

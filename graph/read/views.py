@@ -1,6 +1,6 @@
 """The one read path. Every read goes through a view, which gives its query the caller's limits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -30,6 +30,7 @@ class View:
     own_notes: tuple[str, ...] = ()
     assumption: Assumption | None = None
     model: Model | None = None  # With one, ranking goes by meaning too.
+    selects_text: bool = False  # Then some queries bring the text of the items that they give.
 
     @property
     def may_read(self) -> bool:
@@ -40,7 +41,7 @@ class View:
         return WorkingSet(self, self.workspace, self.now)
 
     async def load(self, keys: Keys) -> list[Row]:
-        return await loading.load(self, keys)
+        return await loading.load(replace(self, selects_text=False), keys)
 
     async def flush(self) -> None:
         """A read has nothing to save."""
@@ -55,6 +56,7 @@ class View:
             "now": self.now.isoformat(),  # The driver takes longer over a time than over the rest.
             "own": self.own_items,
             "own_notes": self.own_notes,
+            "with_text": self.selects_text,
         }
         if doubts := [each for each in self.workspace.withdrawals if each.since is not None]:
             bound["doubted"] = tuple(actor_id for each in doubts for actor_id in each.actor_ids)

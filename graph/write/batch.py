@@ -1,16 +1,18 @@
 """One batch: the engine's working set, joined to the transaction that loads and saves it."""
 
+import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from datetime import datetime
 from typing import Any
 
 from workseal.engine.jobs import Job
-from workseal.engine.prefetch import Keys
+from workseal.engine.prefetch import Keys, Load
 from workseal.engine.ready_queue import ClaimFilter, ReadyQueue
 from workseal.engine.working_set import WorkingSet
 from workseal.graph.write import loading
-from workseal.graph.write.saving import Overtaken, take_statements
+from workseal.graph.write.keeping import ClockReading, Kept
+from workseal.graph.write.saving import Overtaken, Statement, take_statements
 from workseal.graph.write.transaction import BatchTransaction
 from workseal.records.rows import Row
 from workseal.rules.config.workflows import note_keys
@@ -19,28 +21,45 @@ from workseal.rules.workspaces import Workspace
 
 
 class Batch:
-    """It is the `Storage` of its working set."""
+    """It is the `Storage` of its working set, which is new unless one was `kept` for it."""
 
-    def __init__(self, transaction: BatchTransaction, workspace: Workspace) -> None:
+    def __init__(
+        self, transaction: BatchTransaction, workspace: Workspace, kept: Kept | None = None
+    ) -> None:
         self._transaction = transaction
-        self.state = WorkingSet(self, workspace, EARLIEST)  # `open` reads the clock.
+        if kept:
+            kept.state.begin_batch(self)
+        # `open` reads the clock.
+        self.kept = kept or Kept(WorkingSet(self, workspace, EARLIEST), workspace.seq)
+        self.state = self.kept.state
         self.ready_queue = ReadyQueue(self.state)
+        self._unseen: list[Hashable] = []  # The ids of receipts that it takes to be absent.
 
     async def open(self, jobs: Sequence[Job[Any]]) -> None:
-        """Read the clock, what the jobs prefetch and the front of the ready queue, all at once."""
+        """Read the clock, what the jobs prefetch and the front of the ready queue, all at once.
+
+        If it lacks only their receipts, which nearly never exist, it leaves those to the save.
+        """
         state = self.state
         keys = state.take_unloaded(set().union(*(job.prefetch() for job in jobs)))
         claims = Counter(filter(None, (job.command.claim_filter for job in jobs)))
+        now = self.kept.clock.now() if self.kept.clock else None
+        if now and not claims and keys.keys() <= {Load.RECEIPT}:
+            state.now, self._unseen = max(now, state.now), keys.get(Load.RECEIPT, [])
+            return
         commonest, count = claims.most_common(1)[0] if claims else (ClaimFilter(None), 0)
+        began = time.monotonic()
         [row] = await self.rows(
             loading.FIRST,
             note_keys=list(note_keys(state.workspace.config)),
+            with_text=any(job.request.selects_text for job in jobs),
             **loading.take_parameters(loading.FIRST, keys),
             **self.ready_queue.parameters(commonest, count),
         )
         if row["stamps"] != [state.stored.stamp]:  # Or a cluster's new leader has yet to catch up.
             raise Overtaken
         state.now = datetime.fromisoformat(row["now"])
+        self.kept.clock = ClockReading(state.now, time.monotonic() - began)
         for each in (row, *(await self.load(keys) if keys else ())):
             state.fill(each)
         if count:
@@ -54,9 +73,18 @@ class Batch:
 
     async def flush(self) -> None:
         found = self.state.stored
-        if statements := take_statements(self.state):
+        if statements := self._take_statements():
             await self._transaction.write(statements, found)
 
     async def commit(self) -> None:
-        found = self.state.stored
-        await self._transaction.commit(take_statements(self.state), found)
+        found, statements = self.state.stored, self._take_statements()
+        if self._unseen:  # No save checks them, and a refusal may have met a repeated request.
+            [row] = await self.load({Load.RECEIPT: self._unseen})
+            if row["receipts"]:
+                raise Overtaken
+        await self._transaction.commit(statements, found)
+
+    def _take_statements(self) -> list[Statement]:
+        if statements := take_statements(self.state, self._unseen):
+            self._unseen = []
+        return statements

@@ -1,7 +1,7 @@
 """Writes a transaction's accepted changes, a whole kind at a time."""
 
 import secrets
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Generic, TypeVar
@@ -24,7 +24,9 @@ V = TypeVar("V")
 
 Statement = tuple[str, Row]
 
-SAVE = "write/save"
+SAVE, SAVE_MORE = "write/save", "write/save_more"
+
+_MOST_ROWS_OF_A_PART = 500  # Neo4j needs more memory for one statement than for the same in turn.
 
 
 class Overtaken(Exception):
@@ -62,8 +64,11 @@ def _take(table: Table[Any, V]) -> _Unsaved[V]:
     return unsaved
 
 
-def take_statements(tables: Tables) -> list[Statement]:
-    """The statements that save the accepted changes. From now on those count as saved."""
+def take_statements(tables: Tables, unseen: Sequence[Hashable] = ()) -> list[Statement]:
+    """The statements that save the accepted changes. From now on those count as saved.
+
+    They write nothing if any receipt with an id in `unseen` exists.
+    """
     statements = [(name, given) for name, given in _statements(tables) if any(given.values())]
     if not statements:
         return []
@@ -75,16 +80,28 @@ def take_statements(tables: Tables) -> list[Statement]:
     changed = changes(encoding.workspace(found), encoding.workspace(left))
     dict(statements)[SAVE].update(
         found={"seq": found.seq, "stamp": found.stamp},
+        unseen=unseen,
         left=changed | ({"settled": tables.seq_before_batch} if left.seq != found.seq else {}),
     )
     tables.stored = left
     return statements
 
 
+def as_one(statements: Sequence[Statement]) -> Statement | None:
+    """A single statement that does what these do, if there is one."""
+    parts = {name: given["rows"] for name, given in statements if name != SAVE}
+    if not parts:
+        return statements[0] if statements else None
+    is_small = all(len(rows) <= _MOST_ROWS_OF_A_PART for rows in parts.values())
+    if is_small and parts.keys() <= queries.parts(SAVE_MORE):
+        return SAVE_MORE, dict(statements)[SAVE] | {"parts": parts}
+    return None
+
+
 async def run(statements: Iterable[Statement], workspace: str, source: Queries) -> None:
     for name, given in statements:
         rows = await source.rows(name, workspace=workspace, **given)
-        if name == SAVE and not rows:
+        if name in (SAVE, SAVE_MORE) and not rows:
             raise Overtaken
 
 

@@ -51,9 +51,9 @@ class BatchTransaction:
 
     async def commit(self, statements: list[Statement], found: Workspace) -> None:
         """Even a batch with nothing to write checks the stamp, since its refusals rest on reads."""
-        if self._transaction is None and len(statements) == 1:
+        if self._transaction is None and (statement := saving.as_one(statements)):
             self.may_have_committed = True
-            await saving.run(statements, self._name, self)
+            await saving.run([statement], self._name, self)
             return
         await self.write(statements, found)
         if self._transaction and self._has_written:

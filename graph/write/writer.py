@@ -16,6 +16,7 @@ from workseal.graph import database
 from workseal.graph.database import FAILURES, Database
 from workseal.graph.workspaces import Workspaces
 from workseal.graph.write.batch import Batch
+from workseal.graph.write.keeping import KeptSets
 from workseal.graph.write.saving import Overtaken
 from workseal.graph.write.transaction import BatchTransaction
 from workseal.refusals import Refusal, not_found, unavailable
@@ -52,9 +53,7 @@ class _Unconfirmed:
 
 class _LastBatch(NamedTuple):
     workspace: Workspace | None = None  # The workspace after that batch.
-    had_no_other_writer: bool = (
-        False  # Whether no other process had written since the batch before it.
-    )
+    had_no_other_writer: bool = False  # Whether no other process wrote since the batch before.
 
 
 class Writer:
@@ -67,6 +66,7 @@ class Writer:
         self._observer = observer
         self._waiting: dict[str, deque[tuple[Job[Any], asyncio.Future[Answer]]]] = {}
         self._last: dict[str, _LastBatch] = {}
+        self._kept = KeptSets()
         self._tasks: set[asyncio.Task[None]] = set()
         self.refusal_cause: str | None = None  # While it is set, every write is refused for it.
 
@@ -123,10 +123,12 @@ class Writer:
 
     async def _with_retries(self, name: str, jobs: Sequence[Job[Any]]) -> list[Answer]:
         unconfirmed: _Unconfirmed | None = None
-        tries = 3
+        tries, is_routine = 3, all(job.command.is_routine for job in jobs)
         while True:
-            # It is removed, so that after any failure the next try locks first.
+            # They are removed, so that after any failure the next try locks and loads first.
             left, is_unlocked = self._last.pop(name, _LastBatch())
+            kept = self._kept.take(name)
+            kept = kept if is_unlocked and is_routine else None
             try:
                 async with AsyncExitStack() as stack:
                     transaction = BatchTransaction(self._database, name, stack)
@@ -135,7 +137,7 @@ class Writer:
                         return [Refusal(not_found("workspace", name)) for _ in jobs]
                     if unconfirmed and await _has_landed(transaction, unconfirmed.workspace):
                         return unconfirmed.answers
-                    unconfirmed, batch = None, Batch(transaction, found)
+                    unconfirmed, batch = None, Batch(transaction, found, kept)
                     answers = await self._run(batch, jobs)
                     try:
                         await batch.commit()
@@ -162,6 +164,8 @@ class Writer:
             if batch.state.stored.seq > 0:
                 had_no_other_writer = left is not None and left.stamp == found.stamp
                 self._last[name] = _LastBatch(batch.state.stored, had_no_other_writer)
+                if is_routine and had_no_other_writer:
+                    self._kept.keep(batch.kept)
             return answers
 
     async def _lock(

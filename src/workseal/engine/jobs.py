@@ -17,9 +17,11 @@ from workseal.engine.trust.enrolment import enrol_operator
 from workseal.engine.working_set import WorkingSet
 from workseal.refusals import Refusal, not_found, require
 from workseal.rules import receipts
+from workseal.rules.events import Event
 from workseal.rules.receipts import Receipt
 from workseal.rules.trust.actors import Actor
 from workseal.rules.trust.callers import Caller, admit
+from workseal.rules.work.items import Item, ItemText
 from workseal.rules.workspaces import Workspace, not_open, still_withdrawing
 
 R = TypeVar("R")
@@ -34,6 +36,7 @@ class Request:
     nonce: str = field(default_factory=partial(secrets.token_hex, 8))
     proof: tuple[str, datetime] | None = None  # The proof's id, and when it expires.
     idempotency: tuple[str, str] | None = None  # The key, and a hash of the request.
+    selects_text: bool = False  # Whether its answer needs the long fields of items.
 
     @property
     def key_id(self) -> str | None:
@@ -73,6 +76,8 @@ class Applied(Generic[R]):
     # The records as it left them, by type and key, so that the answer needn't read them back.
     written: Mapping[type, Mapping[Any, Any]]
     is_final: bool = True  # If not, sending the same job again runs it again.
+    # Other records that the answer may need, and that the caller would be shown if it read them.
+    at_hand: Mapping[type, Mapping[Any, Any]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,7 +128,9 @@ class JobRunner:
         await follow_up(change, first_seq)
         is_final = command.is_final(result)
         self._leave_receipts(job, key_id if is_final else None, result)
-        return Applied(result, caller, state.workspace, state.now, state.drafted(), is_final)
+        written = state.drafted()
+        at_hand = _at_hand(change, written) if command.is_routine else {}
+        return Applied(result, caller, state.workspace, state.now, written, is_final, at_hand)
 
     def _identified(self, request: Request) -> Caller:
         """The caller as the workspace knows it now, which may not be as the HTTP layer saw it."""
@@ -145,3 +152,18 @@ class JobRunner:
             receipt = receipt or Receipt(key_id, request.idempotency[1], expires_at)
             results = {**receipt.results, job.field: result}
             state.receipts.put(key_id, replace(receipt, results=results, expires_at=expires_at))
+
+
+def _at_hand(change: Change, written: Mapping[type, Mapping[Any, Any]]) -> dict[type, Any]:
+    """Of the items that a command touched, their text and their authors, what is in memory."""
+    state = change.state
+    if change.caller.actor is None or state.workspace.withdrawals:
+        return {}
+    ids = {*written[Item], *(event.item_id for event in written[Event].values())}
+    items = [i for i in map(state.items.peek, ids) if i and i.trusted and change.sees(i)]
+    authors = (state.actors.peek(item.attribution.actor_id or "") for item in items)
+    return {
+        Item: {item.id: item for item in items},
+        ItemText: {item.id: text for item in items if (text := state.texts.peek(item.id))},
+        Actor: {actor.id: actor for actor in authors if actor},
+    }

@@ -63,6 +63,16 @@ _BY_ITEM = frozenset(
 )
 
 
+# What these have loaded stays whole while the working set is kept. The other loads go by the time,
+# give only a part, or work something out.
+_LASTING = frozenset(
+    (
+        *(Load.ITEM, Load.TEXT, Load.NOTE, Load.OUTGOING, Load.EARLY_OUTGOING),
+        *(Load.ACTOR, Load.RECEIPT),
+    )
+)
+
+
 def want(what: Loadable | RecordKind[Any], *keys: Hashable) -> Wanted:
     return want_all(what, keys)
 
@@ -95,6 +105,16 @@ class Loaded:
     def __init__(self) -> None:
         self.done: Wanted = set()
         self.new_item_ids: set[Hashable] = set()
+        self._passing: Wanted = set()  # Those of `done` that hold for one batch only.
+
+    def add(self, load: Loadable, key: Hashable) -> None:
+        self.done.add((load, key))
+        if not (load in _LASTING or isinstance(load, Index)):
+            self._passing.add((load, key))
+
+    def forget_passing(self) -> None:
+        self.done -= self._passing
+        self._passing = set()
 
     def has(self, load: Loadable, key: Hashable) -> bool:
         """The database has nothing about a new item, so all about it counts as loaded."""

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from workseal.engine.change import Change
 from workseal.engine.prefetch import Load, Wanted, want, want_all
@@ -17,11 +18,34 @@ from workseal.rules.work import cycles, moves
 from workseal.rules.work.evaluator import move_obstacles
 from workseal.rules.work.items import MOST_AT_ONCE, Item
 from workseal.rules.work.readiness import is_ready
-from workseal.rules.work.roles import Role, Trigger
+from workseal.rules.work.roles import Role, Trigger, triggers_from
 from workseal.rules.work.situations import Situation
 from workseal.rules.workspaces import still_withdrawing
 
 _ANYONE = Actor("", "anyone", ActorKind.AGENT, Access.WORK)
+
+
+class Outlook(NamedTuple):
+    situation: Situation
+    moves: dict[Trigger, list[Obstacle]]  # For each that its role allows, what is in the way.
+
+
+async def outlooks(state: WorkingSet, caller: Caller, ids: Sequence[str]) -> list[Outlook | None]:
+    """None for an item that no longer exists. One load serves all the moves."""
+    await _prefetch(
+        state, ids, want_all(Load.OUTGOING, ids) | want(Load.LIVE_CLAIMS, caller.actor_id)
+    )
+    found: list[Outlook | None] = []
+    for item_id in ids:
+        if item := state.items.get(item_id):
+            triggers = triggers_from(item.role)
+            every = {
+                each: (await obstacles(state, caller, each, [item_id]))[0] for each in triggers
+            }
+            found.append(Outlook(await situation_of(state, item_id), every))
+        else:
+            found.append(None)
+    return found
 
 
 async def obstacles(

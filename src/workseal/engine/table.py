@@ -46,6 +46,9 @@ class Table(Generic[K, V]):
         self._recent: dict[K, V | None] = {}
         self._unsaved: dict[K, V | None] = {}
 
+    def __len__(self) -> int:
+        return len(self._rows)
+
     def get(self, key: K) -> V | None:
         """The record, or None if there is none. Raises `NotLoaded` if that isn't known."""
         row = self._rows.get(key)
@@ -83,6 +86,11 @@ class Table(Generic[K, V]):
             if key not in self._rows:
                 self._set(key, row)
 
+    def reset(self, rows: Iterable[tuple[K, V]]) -> None:
+        """Have only these records. It must have no unsaved change that matters."""
+        self._rows, self._unsaved = {}, {}
+        self.fill(rows)
+
     def put(self, key: K, row: V | None) -> None:
         before = self._rows.get(key)
         self._draft.setdefault(key, before)
@@ -108,6 +116,8 @@ class Table(Generic[K, V]):
         self._draft, self._recent = {}, {}
 
     def discard(self) -> None:
+        if not self._draft:
+            return
         for key, before in self._draft.items():
             self._set(key, before)
             if before is None and key not in self._unsaved and not self._is_loaded(key):

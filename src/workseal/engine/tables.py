@@ -103,14 +103,15 @@ class Tables:
     def fill(self, row: Row) -> None:
         """Take in the lists of records that a query has loaded."""
         lists = defaultdict(list, row)
-        items = [decoding.item(each) for each in lists["items"]]
+        items = [decoding.item(each) for each in lists["items"] if not self.items.peek(each["id"])]
         self.items.fill((item.id, item) for item in items)
         self.table(CLAIMS).fill((item.claim.seq, item.claim) for item in items if item.claim)
         edges = map(decoding.dependency, lists["dependencies"])
         self.dependencies.fill((edge.key, edge) for edge in edges)
         heads = map(decoding.note_head, lists["notes"])
         self.current_notes.fill(((note.item_id, note.key or ""), note) for note in heads)
-        self.actors.fill((each["id"], decoding.actor(each)) for each in lists["actors"])
+        actors = (each for each in lists["actors"] if not self.actors.peek(each["id"]))
+        self.actors.fill((each["id"], decoding.actor(each)) for each in actors)
         self.texts.fill((each["id"], decoding.item_text(each)) for each in lists["texts"])
         self.receipts.fill((each["id"], decoding.receipt(each)) for each in lists["receipts"])
         self.workers_below.fill(lists["workers_below"])

@@ -1,4 +1,4 @@
-"""The part of a workspace that one batch has in memory.
+"""The part of a workspace that a batch has in memory.
 
 The methods that are awaited load what they need. Reading a table directly loads nothing. Except
 for `peek`, it raises `NotLoaded` for what was never loaded. So a forgotten prefetch costs a round
@@ -50,6 +50,13 @@ class WorkingSet(Tables):
         self.now = now
         self.inherited = InheritedBlockage(self.items)
 
+    def begin_batch(self, storage: Storage) -> None:
+        """Serve the next batch too, once the changes of the last one are committed."""
+        self.storage, self.seq_before_batch = storage, self.stored.seq
+        self.workspaces.reset([(self.name, self.stored)])
+        self.workers_below.reset([])
+        self.loaded.forget_passing()
+
     async def load(self, wanted: Wanted) -> None:
         if not wanted <= self.loaded.done and (keys := self.take_unloaded(wanted)):
             for row in await self.storage.load(keys):
@@ -62,12 +69,13 @@ class WorkingSet(Tables):
             is_here = load is Load.ITEM and isinstance(key, str) and self.items.peek(key)
             if not (is_here or self.loaded.has(load, key)):
                 keys[load].append(key)
-                self.loaded.done.add((load, key))
+                self.loaded.add(load, key)
         return keys
 
     def count_as_loaded(self, wanted: Wanted) -> None:
         """For records that another query has brought, or that are known not to exist."""
-        self.loaded.done.update(self._expanded(wanted))
+        for load, key in self._expanded(wanted):
+            self.loaded.add(load, key)
 
     def _expanded(self, wanted: Wanted) -> Iterator[tuple[Loadable, Hashable]]:
         for load, key in wanted:
@@ -141,7 +149,7 @@ class WorkingSet(Tables):
             await self.load(want(Load.SUBTREE, root.id))
         below = [root]
         for item in below:
-            self.loaded.done.add((Load.SUBTREE, item.id))
+            self.loaded.add(Load.SUBTREE, item.id)
             below += sorted(self.items.where(Load.SUBTREE, item.id), key=by_age)
         return below[1:]
 

@@ -89,7 +89,12 @@ class Endpoint:
         is_mutation = operation.kind is OperationType.MUTATION
         key = messages.idempotency_key(request) if is_mutation else None
         idempotency = (key, message.fingerprint()) if key else None
-        shared = jobs.Request(caller, proof=proof, idempotency=idempotency)
+        shared = jobs.Request(
+            caller,
+            proof=proof,
+            idempotency=idempotency,
+            selects_text=operation.document.shape.selects_text,
+        )
         # The body has been read, so all that can still be received is the connection's end.
         context = Context(self.store, self.identities, workspace, shared, access, request.receive)
         return operation, context

@@ -37,6 +37,7 @@ MOST_OBJECTS = 200_000
 
 NESTING = f"{filters.DEEPEST} levels in a filter, and {values.JSON_DEPTH} in JSON"
 _REMEDY = "Ask for less at a time."
+_NEEDING_TEXT = ("summary", "description", "metadata", "links", "briefing")
 
 Place = tuple[int | str, ...]  # A definition, and the path of a field in its answer.
 
@@ -61,6 +62,7 @@ class Shape:
             d.name.value: d for d in definitions if isinstance(d, FragmentDefinitionNode)
         }
         self._spread: set[str] = set()
+        self.selects_text = False  # By the names of its fields, so it may err on the side of yes.
         self._operations = {
             id(d): self._walk(d.selection_set, (id(d),), ())
             for d in definitions
@@ -101,6 +103,7 @@ class Shape:
         if self._aliases > MOST_ALIASES:
             raise Refusal(too_large("The query", f"{MOST_ALIASES} aliases", _REMEDY))
         if isinstance(node, FieldNode):
+            self.selects_text |= node.name.value in _NEEDING_TEXT
             place = (*place, (node.alias or node.name).value)
             self._places[place] += 1
             if self._places[place] > MOST_REPEATS:

@@ -36,6 +36,7 @@ class UpdateOrchestration(Command[None]):
     if_merge_status: MergeStatus | None = None
 
     access = Access.WORK
+    is_routine = True
 
     def check(self) -> Checks:
         return orchestration.check_fields("patch.", self.patch)
@@ -80,6 +81,7 @@ class RecordTestResult(Command[None]):
     result: Mapping[str, Any]  # The fields of a `TestResult`. Its time may be None, for now.
 
     access = Access.WORK
+    is_routine = True
 
     def check(self) -> Checks:
         return orchestration.check_result(self.result)

@@ -31,6 +31,7 @@ class ClaimNext(Command[int | None]):
     is_waiting: bool = False  # Its request will try again if there is nothing to claim.
 
     access = Access.WORK
+    is_routine = True
     may_claim = True
 
     def is_final(self, result: int | None) -> bool:
@@ -71,6 +72,7 @@ class ClaimItem(Command[int]):
     start: bool = True
 
     access = Access.WORK
+    is_routine = True
     may_claim = True
 
     def check(self) -> Checks:
@@ -94,6 +96,7 @@ class ReleaseClaim(Command[int]):
     if_held_by: str | None = None
 
     access = Access.WORK
+    is_routine = True
 
     def prefetch(self) -> Wanted:
         return want(Load.ITEM, self.item_id)

@@ -52,6 +52,7 @@ class AdvanceItem(Command[list[Moved]]):
     if_version: int | None = None
 
     access = Access.WORK
+    is_routine = True
 
     @property
     def may_claim(self) -> bool:

@@ -38,6 +38,7 @@ class WriteNote(Command[str]):
     public_key: str | None = None  # `prepare` sets it to the key that made the signature.
 
     access = Access.WORK
+    is_routine = True
     is_open_to_quarantine = True
 
     def check(self) -> Checks:

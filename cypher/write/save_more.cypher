@@ -1,0 +1,16 @@
+// As write/save, for a batch that has any of these other changes of a working day too. They are in
+// the order of graph/write/saving.py. One statement serves every mix, since each would need a plan.
+{{ if_unchanged(w) }}
+{{ part actors/save }}
+{{ part items/create }}
+{{ part items/move }}
+{{ part dependencies/create }}
+{{ save_core(w) }}
+{{ part notes/supersede }}
+{{ part records/save:gate: }}
+{{ part records/save:lease: }}
+{{ part records/save:orchestration: }}
+{{ part records/save:attempt: }}
+{{ part attempts/briefed }}
+SET w += $left
+RETURN w.seq AS seq
