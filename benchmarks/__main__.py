@@ -26,6 +26,7 @@ from benchmarks.comparison import (
     BEADS,
     FLOOR,
     GRAPHQL,
+    IDS,
     ORCHESTRATOR,
     OURS,
     Comparison,
@@ -38,6 +39,7 @@ from benchmarks.peers.orchestrator import TaskOrchestrator
 from benchmarks.reads import time_interleaved, time_reads
 from benchmarks.service import WORKSEAL, serving, serving_on
 from benchmarks.tables import compared, table
+from benchmarks.through_client import ThroughClient
 from benchmarks.trackers import ITEM, READY
 from workseal.client import Client, Home
 from workseal.text.meaning import DEFAULT_MODEL
@@ -101,7 +103,9 @@ def run_comparison(
     if left_out := [name for name in (GRAPHQL, ORCHESTRATOR, BEADS) if name not in results]:
         click.echo(f"Left out of this run: {', '.join(left_out)}")
     if chart_file:
-        chart_file.write(chart({n: f for n, f in results.items() if f.drains and n != FLOOR}))
+        chart_file.write(
+            chart({n: f for n, f in results.items() if f.drains and n not in (IDS, FLOOR)})
+        )
     raise SystemExit(bool(results[OURS].faults))
 
 
@@ -111,11 +115,8 @@ def run_comparison(
 @seconds_option
 def run_against(program: Path, rounds: int, seconds: float) -> None:
     """Compare what users get with another installation's `workseal`. Each has its own Neo4j."""
-    other_program = str(program.absolute())
-    with serving() as service, serving(program=other_program) as other_service:
-        other = against.Installation(other_program, other_service)
-        ours = against.Installation(WORKSEAL, service)
-        against.in_turns([other, ours], rounds, seconds)
+    other, ours = against.Installation(str(program.absolute())), against.Installation(WORKSEAL)
+    against.in_turns([other, ours], rounds, seconds)
     click.echo(table(["", "The other", "This one", "Times as fast"], [*against.rows(other, ours)]))
     faults = ours.faults + other.faults
     click.echo(f"Audit: {faults[0] if faults else 'clean'}")
@@ -156,7 +157,7 @@ def run_growth(items: tuple[int, ...], seconds: float, warm_up: float) -> None:
             loaded.append((graph, Workseal(service, graph), service.megabytes()))
             click.echo(f"Loaded {len(graph):,} items", err=True)
         for graph, ours, memory in loaded:
-            reads = asyncio.run(time_reads(ours, len(graph), seconds / 10))
+            reads = asyncio.run(time_reads(ThroughClient(ours.owner), len(graph), seconds / 10))
             events = ours.owner.workspace().seq
             drained, found = asyncio.run(audited_drain(ours, graph, 32, seconds))
             faults += found

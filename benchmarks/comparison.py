@@ -16,10 +16,11 @@ from benchmarks.peers.orchestrator import TaskOrchestrator
 from benchmarks.reads import time_interleaved, time_reads
 from benchmarks.service import WORKSEAL, Service
 from benchmarks.stopwatch import stopwatch
+from benchmarks.through_client import ThroughClient
 from benchmarks.trackers import READY, Drainable, Readable
 from benchmarks.workload import Graph
 
-OURS, FLOOR = "Workseal", "Our Cypher over Bolt"
+OURS, IDS, FLOOR = "Workseal", "Selecting only ids", "Our Cypher over Bolt"
 GRAPHQL, ORCHESTRATOR, BEADS = "@neo4j/graphql", "Task Orchestrator", "Beads"
 PROCESS = "`ready` as a whole process"
 
@@ -52,14 +53,14 @@ class Comparison:
         while time.perf_counter() < end:
             ours, trace = Workseal(self.service, self.graph), Trace()
             for count in (32, 1):
-                await drain(ours, count, seconds / 6, len(self.graph), trace)
-            await time_reads(ours, len(self.graph), seconds / 40)
+                await drain(ThroughClient(ours.owner), count, seconds / 6, len(self.graph), trace)
+            await time_reads(ThroughClient(ours.owner), len(self.graph), seconds / 40)
 
     async def run(self, peers: Peers) -> dict[str, Figures]:
         """Load every tracker, then time the reads of all, and then drain each."""
         ours, size = Workseal(self.service, self.graph), len(self.graph)
-        results = {name: Figures() for name in (OURS, FLOOR)}
-        servers: dict[str, Readable] = {OURS: ours}
+        results = {name: Figures() for name in (OURS, IDS, FLOOR)}
+        servers: dict[str, Readable] = {OURS: ThroughClient(ours.owner), IDS: ours}
         if peers.neo4j_graphql:
             results[GRAPHQL] = Figures()
             servers[GRAPHQL] = Neo4jGraphQL(peers.neo4j_graphql, self.service, ours.name)
@@ -80,6 +81,7 @@ class Comparison:
             results[BEADS].reads = reads | {PROCESS: reads[READY]}
 
         await self._drain_ours(ours, results[OURS])
+        await self._drain_peer(Workseal(self.service, self.graph), results[IDS])
         results[FLOOR] = await self._floor()
         for name, peer in ((ORCHESTRATOR, orchestrator), (BEADS, beads)):
             if peer:
@@ -110,10 +112,7 @@ class Comparison:
         return Figures({n: Drained(rate, Latency(0, 0)) for n, rate in rates.items()}, reads)
 
     async def _drain_peer(self, peer: Drainable, figures: Figures) -> None:
-        """Drain a peer.
-
-        It finishes so few items that one graph lasts for every number of agents.
-        """
+        """One graph lasts for both numbers of agents."""
         trace, size = Trace(), len(self.graph)
         await drain(peer, 1, self.seconds / 2, size, trace)  # To warm it up.
         for count in self._peer_agent_counts:
@@ -137,7 +136,7 @@ class Comparison:
 async def audited_drain(
     ours: Workseal, graph: Graph, agents: int, seconds: float
 ) -> tuple[Drained, list[str]]:
-    """Drain a workspace that nobody has drained yet, and return the result and any faults."""
+    """Drain a new workspace through the client, and return the result and any faults."""
     trace, loaded_at = Trace(), ours.owner.workspace().seq
-    drained = await drain(ours, agents, seconds, len(graph), trace)
+    drained = await drain(ThroughClient(ours.owner), agents, seconds, len(graph), trace)
     return drained, audit(graph, trace) + audit_log(graph, trace, ours.moves(loaded_at))

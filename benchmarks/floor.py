@@ -4,11 +4,9 @@ They are recorded from the service's own code, run in this process, and then rep
 another on a twin of the workspace. What is left is the database and its driver.
 """
 
-from collections.abc import AsyncIterator, Awaitable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any, cast
-
-from graphql import execute
 
 from benchmarks.audit import Trace
 from benchmarks.connections import GraphQL
@@ -27,9 +25,10 @@ from workseal.identity.policies import WebPolicy
 from workseal.identity.proofs import sign_request
 from workseal.records.rows import Row
 from workseal.schema.context import Context
-from workseal.server import documents
 from workseal.server.identities import Identities
+from workseal.server.messages import Message
 from workseal.server.observer import WriterObserver
+from workseal.server.operations import Operation
 
 Statement = tuple[str, Row]
 
@@ -83,14 +82,10 @@ class _InProcess(GraphQL):
         if not (access or query.startswith("mutation")):
             access = await workspaces.access_of(name, caller)
         context = Context(self._store, self._identities, name, request, access)
-        tree = (await documents.prepare(query)).tree
-        running = execute(
-            documents.EXECUTABLE, tree, context_value=context, variable_values=variables
-        )
-        result = await cast(Awaitable[Any], running)
+        result = await (await Operation.of(Message(query, variables, None))).execute(context)
         if result.errors:
             raise result.errors[0]
-        [value] = result.data.values()
+        [value] = (result.data or {}).values()
         return value
 
 
@@ -147,7 +142,7 @@ async def _replay(database: _Recorder, statements: list[Statement], workspace: s
     """
     saves = [given for statement, given in statements if statement == query(SAVE)]
     if saves:
-        [row] = await database.rows("workspaces/access", workspace=workspace)
+        [row] = await database.rows("workspaces/caller_access", workspace=workspace)
         saves[0]["found"]["stamp"] = row["workspace"]["stamp"]
     with stopwatch() as elapsed:
         for statement, given in statements:

@@ -62,9 +62,11 @@ class _Agent:
 
 
 @dataclass(frozen=True)
-class _Workspace:
+class ThroughClient:
+    """A workspace as a tracker. `owner` enrols its agents."""
+
     owner: Client
-    is_briefed: bool
+    is_briefed: bool = False
 
     def _client(self, name: str) -> Client:
         key = Key.generate()
@@ -101,7 +103,7 @@ def _work(
 ) -> Any:
     """With no agents, it times the reads. `earlier` is the trace of the drains so far."""
     with Client(url, key=Home().key("operator")) as owner:
-        workspace, trace = _Workspace(owner, is_briefed), earlier or Trace()
+        workspace, trace = ThroughClient(owner, is_briefed), earlier or Trace()
         if not agents:
             return asyncio.run(time_reads(workspace, size, seconds))
         return asyncio.run(drain(workspace, agents, seconds, size, trace)), trace

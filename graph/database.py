@@ -12,7 +12,6 @@ from neo4j.exceptions import (
     Neo4jError,
     TransientError,
 )
-from tenacity import retry, retry_if_exception, stop_after_attempt
 
 from workseal.graph.queries import query
 from workseal.records.rows import Row
@@ -63,20 +62,16 @@ class Database:
     async def read(self, statement: str, parameters: Row) -> list[Row]:
         """Run one query that is safe to repeat. An outage is a refusal, never an empty list."""
         try:
-            return await self._run_twice_if_need_be(statement, parameters)
+            try:
+                return await self.run(statement, parameters)
+            except FAILURES as failure:  # A pooled connection may have died with an earlier server.
+                if not is_transient(failure):
+                    raise
+            return await self.run(statement, parameters)
         except FAILURES as failure:
             if refusal := refusal_for(failure):
                 raise refusal from failure
             raise
-
-    @retry(
-        retry=retry_if_exception(lambda error: isinstance(error, FAILURES) and is_transient(error)),
-        stop=stop_after_attempt(2),
-        reraise=True,
-    )
-    async def _run_twice_if_need_be(self, statement: str, parameters: Row) -> list[Row]:
-        """A pooled connection may have died with an earlier server."""
-        return await self.run(statement, parameters)
 
     async def once(self, name: str, /, **parameters: Any) -> list[Row]:
         """Run one query as a transaction of its own. If that fails, it may still have committed."""

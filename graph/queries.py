@@ -68,7 +68,8 @@ def descending(name: str) -> str:
 
 
 def _ready(text: str) -> str:
-    return "CYPHER 5 " + re.sub(r"\$(\w+)", r"$p.\1", text)
+    unindented = re.sub(r"\n +", "\n", text)  # Neo4j is sent, and hashes, the whole text each time.
+    return "CYPHER 5 " + re.sub(r"\$(\w+)", r"$p.\1", unindented)
 
 
 def names() -> list[str]:

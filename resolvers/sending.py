@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from workseal.engine.command import Command
 from workseal.engine.jobs import Applied, Job
@@ -11,10 +11,9 @@ from workseal.graph.read import lookups
 from workseal.graph.read.lookups import Lookup
 from workseal.graph.read.views import View
 from workseal.refusals import Code, Obstacle, Refusal, require
-from workseal.rules.trust.actors import Actor
 from workseal.rules.trust.attribution import Trust
 from workseal.rules.trust.callers import Caller
-from workseal.rules.work.items import Item, ItemText
+from workseal.rules.work.items import Item
 from workseal.rules.work.notes import Note
 from workseal.rules.workspaces import Workspace
 from workseal.schema.context import Context, Info
@@ -22,6 +21,14 @@ from workseal.schema.readers import Reader
 
 R = TypeVar("R")
 T = TypeVar("T")
+
+_AT_HAND: dict[type | None, Lookup[Any]] = {
+    each.record_type: each
+    for each in cast(
+        list[Lookup[Any]],
+        [lookups.ITEM, lookups.ITEM_TEXT, lookups.NOTE, lookups.ACTOR, lookups.ORCHESTRATION],
+    )
+}
 
 
 async def send(info: Info, command: Command[R], workspace: str | None = None) -> "Done[R]":
@@ -69,9 +76,8 @@ class Done(Generic[R]):
         sees_all = view.may_read and applied.caller.scope is None
         shown = {i.id: i for i in items if i.id in own_ids or (i.trusted and sees_all)}
         texts = self._written(lookups.ITEM_TEXT)
-        reader.know(lookups.ITEM, applied.at_hand.get(Item, {}))
-        reader.know(lookups.ITEM_TEXT, applied.at_hand.get(ItemText, {}))
-        reader.know(lookups.ACTOR, applied.at_hand.get(Actor, {}))
+        for kind, records in applied.at_hand.items():
+            reader.know(_AT_HAND[kind], records)
         reader.know(lookups.ITEM, shown)
         reader.know(lookups.ITEM_TEXT, {key: text for key, text in texts.items() if key in shown})
         return reader

@@ -16,6 +16,7 @@ from workseal.schema import refs
 from workseal.schema.connections import PAGE_SIZE, Connection, connection_type
 from workseal.schema.context import Info, reader
 from workseal.schema.declare import doc, field, output
+from workseal.schema.readers import Soon
 from workseal.schema.scalars import Seq
 
 # The keys of an event's detail that name an item other than its own.
@@ -72,10 +73,10 @@ class Event:
 
     @field(list[refs.Note])
     @staticmethod
-    async def relied_on(root: events.Event, info: Info) -> list[notes.Note]:
+    def relied_on(root: events.Event, info: Info) -> Soon[list[notes.Note]]:
         """The notes that let this move through its gates."""
         ids = root.detail["reliedOn"] if root.kind == EventKind.ITEM_ADVANCED else ()
-        return await reader(info).all_shown(lookups.NOTE, ids)
+        return reader(info).all_at_once(lookups.NOTE, ids)
 
     attribution: refs.Attribution = doc("Who made the change.")
     hash: str = doc("SHA-256 over its content and `previousHash`.")

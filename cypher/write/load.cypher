@@ -1,5 +1,6 @@
 // What a whole batch of commands prefetches, in one round trip. Each parameter is a list of keys for
-// one `Load` (engine/prefetch.py). Every item comes with its ancestors.
+// one `Load` (engine/prefetch.py). Every item comes with its ancestors, and one that is named
+// with its orchestration and its holder.
 // Keys are unwound and never tested with IN, where the planner can lose a DISTINCT.
 // An index that is nearly empty needs a hint, or the planner scans it, and goes on doing so.
 // It also reads the clock, and the front of the ready queue with what claiming those items needs.
@@ -49,7 +50,8 @@ RETURN items, outgoing AS dependencies, toString(now) AS now,
   COLLECT { MATCH (w:Workspace {name: $workspace}) RETURN coalesce(w.stamp, '') } AS stamps,
   [i IN front | {id: i.id, cursor: [i.rank, i.number]}] AS offered,
   COLLECT {
-    UNWIND coalesce($actor, []) + [i IN coalesce(answered, []) | i.actor_id] AS id
+    UNWIND coalesce($actor, []) + [i IN named | i.holder_id]
+      + [i IN coalesce(answered, []) | i.actor_id] AS id
     WITH DISTINCT id
     MATCH (a:Actor {workspace: $workspace, id: id})
     RETURN {{ actor(a) }}
@@ -62,6 +64,12 @@ RETURN items, outgoing AS dependencies, toString(now) AS now,
     USING INDEX SEEK n:Note(workspace, current_key, item_id)
     RETURN {{ note_head(n) }}
   } AS notes,
+  COLLECT {
+    UNWIND [i IN front + named WHERE i.is_orchestrated | i.id] AS id
+    MATCH (x:Orchestration {workspace: $workspace, item_id: id})
+    USING INDEX SEEK x:Orchestration(workspace, item_id)
+    RETURN {{ orchestration(x) }}
+  } AS orchestration,
   COLLECT {
     UNWIND $receipt AS id
     MATCH (r:Receipt {workspace: $workspace, id: id})

@@ -15,7 +15,7 @@ TRANSACTION, STATEMENT = "transaction", "statement"
 # Bolt's messages. Each follows two bytes that give its length.
 _BEGIN, _COMMIT, _ROLLBACK, _RESET = b"\xb1\x11", b"\xb0\x12", b"\xb0\x13", b"\xb0\x0f"
 _OUTCOMES = (b"\x88bookmark", b"\xb1\x7f")  # What a commit's SUCCESS holds, and FAILURE.
-_SAVE = query("write/save").encode()
+_SAVE = query("fragments/if_unchanged").replace("this", "w").encode()  # How each save begins.
 # The server runs these on a timer, so they belong to no request.
 _UPKEEP = [
     query(name).encode()

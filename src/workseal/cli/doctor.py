@@ -4,12 +4,9 @@ import json
 import os
 import time
 from collections.abc import Callable
-from contextlib import closing
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
-from http.client import HTTPException
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import click
 
@@ -73,12 +70,10 @@ def _server(call: Invocation) -> str:
     call.start_server_if_down()
     url = Address.parse(call.url()).server
     try:
-        with closing(Transport(url).connection(timeout=10)) as connection:
-            connection.request("GET", f"{urlsplit(url).path}/healthz")
-            response = connection.getresponse()
-            health = json.loads(response.read(4096))
-        status, date = health["status"], parsedate_to_datetime(response.headers["date"])
-    except (NoAnswer, HTTPException, OSError) as error:
+        headers, body = Transport(url).get("/healthz", timeout=10)
+        health = json.loads(body)
+        status, date = health["status"], parsedate_to_datetime(headers["date"])
+    except NoAnswer as error:
         remedy = "Start one with `workseal serve`, or name one in WORKSEAL_URL."
         raise Failure(f"No answer from {url}: {error}.", remedy) from None
     except (ValueError, KeyError, TypeError):

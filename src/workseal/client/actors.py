@@ -1,18 +1,18 @@
 """Who is enrolled, and who wrote what."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, TypedDict, Unpack
 
 from workseal.client.calls import call
 from workseal.client.enums import Access, ActorKind, Binding, Trust, Verdict
+from workseal.client.frozen import frozen
 from workseal.client.pages import Listing, Page, Paging
 from workseal.client.records import From, Record, selection
 from workseal.client.session import Session, of_item
 from workseal.client.wire import Json, api_input
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Actor(Record):
     id: str
     name: str
@@ -28,7 +28,7 @@ class Actor(Record):
 ACTOR = selection(Actor)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Enrolment(Record):
     """A key's access to one workspace."""
 
@@ -47,7 +47,7 @@ class ActorPatch(TypedDict, total=False):
     max_concurrent_tasks: int | None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Attribution(Record):
     """Who wrote something, and how far that is proven.
 

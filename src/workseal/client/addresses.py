@@ -1,11 +1,11 @@
 """Where a workspace is served."""
 
 import re
-from dataclasses import dataclass
 from typing import Self
 from urllib.parse import quote, urlsplit
 
 from workseal.client.errors import SetupError
+from workseal.client.frozen import frozen
 
 DEFAULT_URL = "http://127.0.0.1:7411"
 DEFAULT_WORKSPACE = "default"
@@ -14,7 +14,7 @@ _SERVER = re.compile(r"https?://[A-Za-z0-9._:\[\]-]+(/[A-Za-z0-9._~%/-]*)?")
 _ENDPOINT = re.compile(r"(?<!/)/graphql(?:/([^/]+))?$")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Address:
     server: str  # Such as http://127.0.0.1:7411.
     workspace: str

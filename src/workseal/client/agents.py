@@ -1,19 +1,19 @@
 """The fleet: its director, workers and stewards, and their sessions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, TypedDict, Unpack
 
 from workseal.client.calls import call
 from workseal.client.enums import AgentRole, SessionStatus, StewardFocus, WorkerMode
+from workseal.client.frozen import frozen
 from workseal.client.pages import Listing, Page, Paging
 from workseal.client.records import From, Record, selection
 from workseal.client.session import Session
 from workseal.client.wire import Json, api_input
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Agent(Record):
     id: str
     name: str

@@ -1,22 +1,22 @@
 """Read-only Cypher, for operators and analysts."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from workseal.client.calls import call
+from workseal.client.frozen import frozen
 from workseal.client.records import Record, selection
 from workseal.client.session import Session
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class CypherResult(Record):
     columns: list[str]
     rows: list[list[Any]]
     truncated: bool
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Analysis(Record):
     name: str
     description: str

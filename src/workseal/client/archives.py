@@ -2,12 +2,12 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
 from typing import IO
 from urllib.parse import quote
 
 from workseal.client.calls import call
 from workseal.client.errors import Unreachable, refusal
+from workseal.client.frozen import frozen
 from workseal.client.session import Session, graphql_answer
 from workseal.client.transport import NoAnswer
 from workseal.identity.proofs import sign_request
@@ -16,7 +16,7 @@ from workseal.identity.proofs import sign_request
 _TIMEOUT_SECONDS = 3_600
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Restored:
     workspace: str
     seq: int

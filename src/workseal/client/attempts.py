@@ -1,13 +1,13 @@
 """A runner's attempts, what they cost, and its report on itself."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Any, Unpack
 
 from workseal.client.calls import call
 from workseal.client.enums import AttemptOutcome, AttemptRole, ProblemKind, Trust
 from workseal.client.errors import no_such
+from workseal.client.frozen import frozen
 from workseal.client.moves import ADVANCE, Advance
 from workseal.client.pages import Listing, Page, TrustedPaging
 from workseal.client.records import From, Record, selection
@@ -15,7 +15,7 @@ from workseal.client.session import Session
 from workseal.client.wire import Json
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Attempt(Record):
     """One run of an agent's program on an item."""
 
@@ -42,7 +42,7 @@ class Attempt(Record):
     cost_usd: float | None  # None where the program reports none.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Spending(Record):
     cost_usd: float
     input_tokens: int
@@ -51,7 +51,7 @@ class Spending(Record):
     unpriced_attempts: int  # Those whose program reported no cost.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class RunnerProblem:
     """It is one need for as long as each report repeats its kind and message."""
 

@@ -1,14 +1,14 @@
 """The network of `Client`. Its coroutines block, and never suspend."""
 
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, closing, suppress
-from http.client import HTTPException
+from contextlib import asynccontextmanager
+from functools import partial
 from typing import IO, TYPE_CHECKING, TypeVar
 from urllib.parse import urlsplit
 
 from workseal.client import retries
 from workseal.client.network import SOCKET_OPTIONS, Headers, Network, Socket
-from workseal.client.transport import NoAnswer, Transport
+from workseal.client.transport import Transport
 
 if TYPE_CHECKING:
     from websockets.sync.client import ClientConnection
@@ -35,21 +35,9 @@ class BlockingNetwork(Network):
         target: IO[bytes] | None,
     ) -> tuple[int, bytes]:
         path = urlsplit(url)._replace(scheme="", netloc="").geturl()
-        try:
-            with closing(self._transport.connection(timeout)) as connection:
-                connection.sock.settimeout(timeout)
-                with suppress(ConnectionError):  # A refusal may come before the body has gone.
-                    connection.request(method, path, source, headers)
-                response = connection.getresponse()
-                if target is None or response.status != 200:
-                    return response.status, response.read()
-                while chunk := response.read(2**20):
-                    target.write(chunk)
-                if response.length:
-                    raise HTTPException("it was cut short")
-                return 200, b""
-        except (HTTPException, ConnectionError, TimeoutError) as error:
-            raise NoAnswer(error, was_sent=True) from error
+        chunks = iter(partial(source.read, 2**20), b"") if source else None
+        write = target.write if target else None
+        return self._transport.stream(method, path, headers, timeout, chunks, write)
 
     @asynccontextmanager
     async def socket(self) -> AsyncIterator[Socket]:

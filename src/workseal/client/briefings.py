@@ -1,14 +1,13 @@
 """Briefings: everything that an agent needs to start on an item, as one text."""
 
-from dataclasses import dataclass
-
 from workseal.client.calls import call
 from workseal.client.enums import Trust
+from workseal.client.frozen import frozen
 from workseal.client.records import Record, selection
 from workseal.client.session import Session, of_item
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Briefing(Record):
     text: str
     tokens: int

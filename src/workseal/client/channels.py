@@ -1,17 +1,17 @@
 """Messages to and from an agent."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Unpack
 
 from workseal.client.actors import Attribution
 from workseal.client.calls import call
+from workseal.client.frozen import frozen
 from workseal.client.pages import Listing, Page, TrustedPaging
 from workseal.client.records import Record, selection
 from workseal.client.session import Session
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Message(Record):
     id: str
     kind: str

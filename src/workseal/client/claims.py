@@ -1,6 +1,5 @@
 """Claiming items, and releasing them."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Unpack
 
@@ -8,6 +7,7 @@ from workseal.client.actors import Actor
 from workseal.client.calls import call
 from workseal.client.enums import HoldEnd
 from workseal.client.errors import no_such
+from workseal.client.frozen import frozen
 from workseal.client.items import Item, ItemFilter, filter_input
 from workseal.client.pages import Listing, Page, Paging
 from workseal.client.records import Record, selection
@@ -16,7 +16,7 @@ from workseal.client.session import Session
 MAX_WAIT_SECONDS = 300  # The server refuses a longer one at once.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Claim(Record):
     item_id: str
     actor: Actor

@@ -1,16 +1,16 @@
 """What the graph knows about code: settings, submissions, checks, decisions and landings."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Annotated
 
 from workseal.client.actors import Attribution
 from workseal.client.enums import LandingState, ReturnReason, ReviewVerdict, SubmissionState
 from workseal.client.errors import Obstacle
+from workseal.client.frozen import frozen
 from workseal.client.records import From, Record
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class CheckDefinition(Record):
     name: str
     setup: str | None
@@ -22,7 +22,7 @@ class CheckDefinition(Record):
     is_for_all: bool
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class CodeSettings(Record):
     target: str
     remote: str | None
@@ -31,7 +31,7 @@ class CodeSettings(Record):
     checks: tuple[CheckDefinition, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Check(Record):
     id: str
     name: str
@@ -47,7 +47,7 @@ class Check(Record):
     attribution: Attribution
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ReviewDecision(Record):
     id: str
     verdict: ReviewVerdict
@@ -57,14 +57,14 @@ class ReviewDecision(Record):
     attribution: Attribution
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Waiver(Record):
     id: str
     why: str
     attribution: Attribution
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Landing(Record):
     id: str
     state: LandingState
@@ -77,7 +77,7 @@ class Landing(Record):
     attribution: Attribution
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Submission(Record):
     id: str
     item_id: Annotated[str | None, From("item", "id")]  # None if the caller may not see the item.
@@ -105,7 +105,7 @@ class Submission(Record):
     landed_by: Annotated[str | None, From("landing", "attribution", "actor", "name")]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ItemCode(Record):
     """Where an item's code stands."""
 
@@ -115,7 +115,7 @@ class ItemCode(Record):
     waiver: Waiver | None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Inspection:
     """What a checker found that a submission changes."""
 

@@ -1,23 +1,23 @@
 """Deleting items, and bringing them back."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from workseal.client.calls import call
 from workseal.client.claims import Claim
+from workseal.client.frozen import frozen
 from workseal.client.items import Item
 from workseal.client.records import Record, selection
 from workseal.client.session import Session
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Deletion(Record):
     ids: tuple[str, ...]
     ended_claims: tuple[Claim, ...]
     unblocked: tuple[Item, ...]  # Newly ready.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Undeletion(Record):
     ids: tuple[str, ...]
     not_restored: tuple[str, ...]  # Each dependency that can't come back, and why.

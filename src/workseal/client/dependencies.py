@@ -1,20 +1,20 @@
 """Edges between items. Each reads `from_id KIND to_id`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Unpack
 
 from workseal.client.actors import Attribution
 from workseal.client.calls import call
 from workseal.client.enums import DependencyKind, Direction, Role
 from workseal.client.events import EVENT, Event
+from workseal.client.frozen import frozen
 from workseal.client.pages import Listing, Page, TrustedPaging
 from workseal.client.records import Record, selection
 from workseal.client.session import Session
 from workseal.client.wire import Json
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Dependency(Record):
     """Its ends are ids, not items, since either item may be withheld from the caller."""
 
@@ -29,7 +29,7 @@ class Dependency(Record):
 DEPENDENCY = selection(Dependency)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class NewDependency:
     """For `create_items`, where either end may be the `ref` of an item in the same call."""
 

@@ -1,6 +1,6 @@
 """An item and everything around it, in one request."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from workseal.client.attempts import ATTEMPT, Attempt
 from workseal.client.calls import call
@@ -8,6 +8,7 @@ from workseal.client.claims import CLAIM, Claim
 from workseal.client.code_records import ItemCode
 from workseal.client.dependencies import DEPENDENCIES, Dependency
 from workseal.client.enums import Role, Trust
+from workseal.client.frozen import frozen
 from workseal.client.gates import GATE, Gate
 from workseal.client.items import CHILDREN, ITEM, Item
 from workseal.client.leases import LEASE, Lease
@@ -43,7 +44,7 @@ _FIELDS = f"""
 _QUERY = of_item(_FIELDS, "$first: Int!")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ItemDetails:
     item: Item
     claim: Claim | None  # Its live claim.

@@ -1,6 +1,5 @@
 """What happened in a period."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated
 
@@ -8,18 +7,19 @@ from workseal.client.actors import Attribution
 from workseal.client.attempts import Spending
 from workseal.client.calls import call
 from workseal.client.enums import DigestKind, ReturnReason, Trust
+from workseal.client.frozen import frozen
 from workseal.client.records import From, Record, selection
 from workseal.client.session import Session
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class CheckBrief(Record):
     name: str
     passed: bool
     failed_tests: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class SubmissionBrief(Record):
     id: str
     commit: str
@@ -29,7 +29,7 @@ class SubmissionBrief(Record):
     checks: tuple[CheckBrief, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class DigestEntry(Record):
     kind: DigestKind
     item_id: Annotated[str | None, From("item", "id")]
@@ -42,14 +42,14 @@ class DigestEntry(Record):
     submission: SubmissionBrief | None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class DigestPart(Record):
     nodes: tuple[DigestEntry, ...]  # Newest first.
     total_count: int
     withheld_count: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Digest(Record):
     since: datetime
     landed: DigestPart

@@ -1,14 +1,14 @@
 """Everything that the client raises."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, Literal
 
+from workseal.client.frozen import frozen
 from workseal.client.records import Record, selection
 from workseal.client.wire import Json
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Obstacle(Record):
     """One reason for a refusal, and what to do about it."""
 
@@ -21,7 +21,7 @@ class Obstacle(Record):
 OBSTACLE = selection(Obstacle)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class MutationOutcome:
     """What became of one mutation of a request that had an error."""
 

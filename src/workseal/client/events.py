@@ -1,19 +1,19 @@
 """The log."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Any, Unpack
 
 from workseal.client.actors import Attribution
 from workseal.client.calls import call
 from workseal.client.enums import LogOrder
+from workseal.client.frozen import frozen
 from workseal.client.pages import Listing, Page, TrustedPaging
 from workseal.client.records import From, Record, selection
 from workseal.client.session import Session
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Event(Record):
     seq: int
     kind: str

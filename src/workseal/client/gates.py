@@ -1,17 +1,17 @@
 """Gates, which block a move until their keepers pass them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from workseal.client.actors import Actor, Attribution
 from workseal.client.calls import call
 from workseal.client.enums import GateKind, Trigger, Trust
 from workseal.client.events import EVENT, Event
+from workseal.client.frozen import frozen
 from workseal.client.records import Record, selection
 from workseal.client.session import Session, of_item
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Gate(Record):
     id: str
     item_id: str

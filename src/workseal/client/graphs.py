@@ -1,12 +1,12 @@
 """Parts of the graph, with their edges, and questions about how items hold each other back."""
 
 from collections.abc import AsyncGenerator, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Generic, TypeVar, Unpack
 
 from workseal.client.calls import call, stream
 from workseal.client.enums import EdgeKind, Trust, Way
+from workseal.client.frozen import frozen
 from workseal.client.items import ITEM, Item, ItemFilter, PlainItem, filter_input
 from workseal.client.pages import Listing, Page, TrustedPaging, every_node
 from workseal.client.records import From, Record, selection
@@ -16,7 +16,7 @@ from workseal.client.wire import Json
 ItemT = TypeVar("ItemT", bound=PlainItem, covariant=True)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Edge(Record):
     """Reads `from_id KIND to_id`."""
 
@@ -25,7 +25,7 @@ class Edge(Record):
     to_id: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Subgraph(Generic[ItemT]):
     items: tuple[ItemT, ...]  # Nearest first.
     depths: dict[str, int]  # The fewest steps to each item, by its id.
@@ -37,7 +37,7 @@ _EDGES = Listing("dependencies", {"direction": "Direction!"}, Edge, of_item=True
 _FIRST_EDGES = f"dependencies(direction: OUT, first: 100) {{ {_EDGES.fields()} }}"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class _LinkedItem(Record):
     """An item with the first page of the edges that leave it, which is nearly always all."""
 

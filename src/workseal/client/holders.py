@@ -7,7 +7,6 @@ agent in the same worktree is always the same holder, and a new start leaves no 
 import hmac
 import os
 import re
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from itertools import count
 from pathlib import Path
@@ -16,6 +15,7 @@ from workseal.client import programs
 from workseal.client.actors import ACTOR, Actor
 from workseal.client.client import Client
 from workseal.client.errors import SetupError
+from workseal.client.frozen import frozen
 from workseal.client.home import Home
 from workseal.client.slots import Slot, Slots
 from workseal.identity.encodings import to_base64url
@@ -27,7 +27,7 @@ _RENEW_WITHIN = timedelta(minutes=10)  # Longer than a command can wait for a cl
 _QUERY = f"query($id: ID!) {{ viewer {{ {ACTOR} }} actor(id: $id) {{ {ACTOR} }} }}"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Holder:
     key: Key
     name: str

@@ -1,23 +1,23 @@
 """Importing a backlog. `workseal.importers` makes one from another tool's file."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from workseal.client.calls import call
+from workseal.client.frozen import frozen
 from workseal.client.records import Record, selection
 from workseal.client.session import Session
 
 _TIMEOUT_SECONDS = 900  # One transaction of up to 64 MiB.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Skipped(Record):
     where: str
     reason: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ImportReport(Record):
     items: int
     dependencies: int

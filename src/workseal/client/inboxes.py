@@ -1,20 +1,21 @@
 """Inbox notes, which carry advice from one item to another."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from datetime import datetime
 from typing import Annotated, Unpack
 
 from workseal.client.actors import Actor, Attribution
 from workseal.client.calls import call
 from workseal.client.enums import AcknowledgeMode, Dirty
+from workseal.client.frozen import frozen
 from workseal.client.pages import Listing, Page, TrustedPaging
 from workseal.client.records import From, Record, selection
 from workseal.client.session import Session
 from workseal.client.wire import Json, api_input
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Provenance(Record):
     """The state of the recipient's checkout, as the sender reports it."""
 
@@ -27,13 +28,13 @@ class Provenance(Record):
     claimed_at: datetime | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Acknowledgement(Record):
     mode: AcknowledgeMode
     attribution: Attribution
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class InboxNote(Record):
     id: str
     from_id: Annotated[str, From("from")]  # `workspace#id` when it comes from another workspace.
@@ -47,7 +48,7 @@ class InboxNote(Record):
 INBOX_NOTE = selection(InboxNote)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class InboxDelivery(Record):
     note: InboxNote
     holder: Actor | None  # Who holds the recipient item now.

@@ -1,23 +1,23 @@
 """The critical path and bottlenecks of unfinished work, and the root causes of a block."""
 
-from dataclasses import dataclass
 from typing import Unpack
 
 from workseal.client.calls import call
 from workseal.client.enums import Role, Trust
+from workseal.client.frozen import frozen
 from workseal.client.items import Item
 from workseal.client.pages import Listing, Page, TrustedPaging
 from workseal.client.records import Record, selection
 from workseal.client.session import Session
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Bottleneck(Record):
     item: Item
     waiting: int  # How many items wait for it, however indirectly.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Insight:
     counts: dict[Role, int]
     waves: tuple[int, ...]  # How many items could run side by side in each round.

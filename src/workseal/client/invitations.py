@@ -4,7 +4,7 @@ import base64
 import hashlib
 import json
 import secrets
-from dataclasses import astuple, dataclass
+from dataclasses import astuple
 from datetime import datetime
 from typing import Self
 
@@ -12,12 +12,13 @@ from workseal.client.actors import ACTOR, Actor
 from workseal.client.calls import call
 from workseal.client.enums import Access
 from workseal.client.errors import SetupError
+from workseal.client.frozen import frozen
 from workseal.client.session import Session
 
 _PREFIX = "wsi_"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Invitation:
     """All that joining needs. Whoever has it can join, so send it as you would a password."""
 

@@ -1,7 +1,6 @@
 """Reading, creating and editing items."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Required, TypedDict, Unpack
 
@@ -9,6 +8,7 @@ from workseal.client.actors import Attribution
 from workseal.client.calls import call
 from workseal.client.dependencies import NewDependency
 from workseal.client.enums import Grouping, ItemOrder, MergeStatus, Outcome, Role, Trust, Way
+from workseal.client.frozen import frozen
 from workseal.client.pages import Listing, Page, TrustedPaging
 from workseal.client.records import Record, selection
 from workseal.client.session import Session, of_item
@@ -17,7 +17,7 @@ from workseal.client.wire import Json, api_input
 _MAX_FILTER_DEPTH = 64  # Far more than the server takes.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class PlainItem(Record):
     """An item's own fields, which are all that is known of it at an earlier time."""
 
@@ -45,7 +45,7 @@ class PlainItem(Record):
     paths: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Item(PlainItem):
     version: int
     is_ready: bool
@@ -54,7 +54,7 @@ class Item(PlainItem):
 ITEM = selection(Item)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ItemCount(Record):
     keys: tuple[str | None, ...]  # One for each grouping. None for the items that have no value.
     count: int

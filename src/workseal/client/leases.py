@@ -1,18 +1,18 @@
 """Leases on shared resources. Moves and claims take and free them, so there is little to call."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Unpack
 
 from workseal.client.actors import Actor
 from workseal.client.calls import call
 from workseal.client.enums import HoldEnd
+from workseal.client.frozen import frozen
 from workseal.client.pages import Listing, Page, Paging
 from workseal.client.records import Record, selection
 from workseal.client.session import Session
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Lease(Record):
     resource: str
     item_id: str

@@ -7,8 +7,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
-from http.client import HTTPConnection, HTTPException
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
@@ -17,6 +16,7 @@ from workseal.atomic_files import PRIVATE, atomic_write
 from workseal.client.addresses import DEFAULT_URL
 from workseal.client.errors import SetupError
 from workseal.client.home import Home
+from workseal.client.transport import NoAnswer, Transport
 
 if TYPE_CHECKING:
     import psutil
@@ -229,8 +229,6 @@ def _is_open(url: str) -> bool:
 
 def _status(url: str, seconds: float) -> str | None:
     """What `/healthz` says, or None if that is not Workseal's answer."""
-    connection = HTTPConnection(urlsplit(url).netloc, timeout=seconds)
-    with suppress(OSError, HTTPException, ValueError, KeyError, TypeError), closing(connection):
-        connection.request("GET", "/healthz")
-        return str(json.loads(connection.getresponse().read(4096))["status"])
+    with suppress(NoAnswer, ValueError, KeyError, TypeError):
+        return str(json.loads(Transport(url).get("/healthz", seconds)[1])["status"])
     return None

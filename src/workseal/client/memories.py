@@ -1,13 +1,13 @@
 """Memories: lessons that briefings bring to the items that they fit."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Any, Unpack
 
 from workseal.client.actors import Attribution
 from workseal.client.calls import call
 from workseal.client.enums import Decision, Trust
+from workseal.client.frozen import frozen
 from workseal.client.notes import Note, Review
 from workseal.client.pages import Listing, Page, TrustedPaging
 from workseal.client.records import From, Record, selection
@@ -16,7 +16,7 @@ from workseal.client.wire import Json
 from workseal.identity.proofs import sign_note
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Memory(Record):
     id: str
     key: str | None
@@ -38,7 +38,7 @@ class Memory(Record):
     redacted: bool
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Recollection(Record):
     """One of `memory` and `note` is set."""
 

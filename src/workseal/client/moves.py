@@ -1,7 +1,6 @@
 """Moving an item from role to role, and asking first whether it may."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from workseal.client.calls import call
@@ -9,6 +8,7 @@ from workseal.client.dependencies import Dependency
 from workseal.client.enums import Trigger, Trust
 from workseal.client.errors import OBSTACLE, Obstacle
 from workseal.client.events import Event
+from workseal.client.frozen import frozen
 from workseal.client.items import Item
 from workseal.client.records import Record, selection
 from workseal.client.session import Session, of_item
@@ -22,7 +22,7 @@ class Move(NamedTuple):
     summary: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Cascade(Record):
     """What a move did to an ancestor, or what stopped the ancestor from following."""
 
@@ -31,7 +31,7 @@ class Cascade(Record):
     obstacles: tuple[Obstacle, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Advance(Record):
     item: Item
     event: Event

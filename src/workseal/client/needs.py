@@ -1,17 +1,17 @@
 """What needs a person."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Unpack
 
 from workseal.client.calls import call
 from workseal.client.enums import NeedKind
+from workseal.client.frozen import frozen
 from workseal.client.pages import Listing, Page, TrustedPaging
 from workseal.client.records import From, Record
 from workseal.client.session import Session
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Need(Record):
     key: str  # The same for as long as it lasts, and different for a new one.
     kind: NeedKind

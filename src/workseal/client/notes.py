@@ -1,12 +1,12 @@
 """Signed notes, and the notes that an item is expected to have."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Unpack
 
 from workseal.client.actors import Attribution
 from workseal.client.calls import call
 from workseal.client.enums import Decision, LogOrder, Role, Trust
+from workseal.client.frozen import frozen
 from workseal.client.pages import Listing, Page, TrustedPaging
 from workseal.client.records import From, Record, selection
 from workseal.client.session import Session
@@ -14,14 +14,14 @@ from workseal.client.wire import Json
 from workseal.identity.proofs import sign_note
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Review(Record):
     decision: Decision
     reason: str | None
     attribution: Attribution
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Note(Record):
     id: str
     item_id: str
@@ -43,7 +43,7 @@ class Note(Record):
 NOTE = selection(Note)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ExpectedNote(Record):
     key: str
     role: Role  # The role that the item can't leave without it, if it is required.

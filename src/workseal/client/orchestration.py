@@ -1,18 +1,18 @@
 """Who works on an item and on which branch, and how its tests and its merge stand."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Self, TypedDict, Unpack
 
 from workseal.client.calls import call
 from workseal.client.enums import MergeStatus, Trust
+from workseal.client.frozen import frozen
 from workseal.client.items import Item
 from workseal.client.records import From, Record, selection
 from workseal.client.session import Session, of_item
 from workseal.client.wire import Json, api_input
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class TestResult(Record):
     passed: bool
     completed_at: datetime
@@ -24,7 +24,7 @@ class TestResult(Record):
     error_message: str | None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Orchestration(Record):
     assigned_agent_id: Annotated[str | None, From("assignedAgent", "id")]
     assigned_agent_name: Annotated[str | None, From("assignedAgent", "name")]
@@ -48,7 +48,7 @@ class Orchestration(Record):
 ORCHESTRATION = selection(Orchestration)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class OrchestratedItem(Record):
     item: Annotated[Item, From()]
     orchestration: Orchestration | None

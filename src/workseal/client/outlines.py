@@ -1,10 +1,10 @@
 """Many items with their blockers, for drawing a diagram."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from workseal.client.calls import call
 from workseal.client.enums import Trust
+from workseal.client.frozen import frozen
 from workseal.client.items import Item, ItemFilter, filter_input
 from workseal.client.pages import Listing, TrustedPaging, every_node
 from workseal.client.records import From, Record
@@ -14,7 +14,7 @@ _PAGE_SIZE = 200
 _BLOCKERS = "blockers: dependencies(kinds: [BLOCKS], first: 500)"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Outline(Record):
     item: Annotated[Item, From()]
     blocker_ids: Annotated[tuple[str, ...], From(_BLOCKERS, "nodes", "fromId")]  # The first 500.

@@ -1,15 +1,15 @@
 """The other work that may change the same files as an item."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from workseal.client.calls import call
 from workseal.client.enums import Trust
+from workseal.client.frozen import frozen
 from workseal.client.records import From, Record, selection
 from workseal.client.session import Session, of_item
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Overlap(Record):
     item_id: Annotated[str | None, From("item", "id")]
     is_submitted: bool  # If not, it is being worked on.

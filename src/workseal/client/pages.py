@@ -1,12 +1,13 @@
 """Lists, a page at a time."""
 
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any, Generic, TypedDict, TypeVar
 
 from workseal.client.calls import Blocking, Pending, finish
 from workseal.client.enums import Trust
 from workseal.client.errors import no_such
+from workseal.client.frozen import frozen
 from workseal.client.records import Record, selection
 from workseal.client.session import Session
 from workseal.client.wire import Json
@@ -30,7 +31,7 @@ class TrustedPaging(Paging, total=False):
     count_withheld: bool
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Page(Generic[T]):
     """One page of a list.
 
@@ -105,7 +106,7 @@ async def every_node(first: Page[T], limit: int | None = None) -> AsyncGenerator
         page = await page._next()
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Listing(Generic[R]):
     """One of the API's connections: where it is, what it takes, and how to read its nodes."""
 

@@ -3,8 +3,9 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
+
+from workseal.client.frozen import frozen
 
 if TYPE_CHECKING:
     import psutil
@@ -28,7 +29,7 @@ _SHELLS = ("sh", "ash", "dash", "bash", "zsh", "fish")
 _LAUNCHERS = ("env", "uv", "uvx", "pipx", "poetry")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Program:
     """A coding agent. Each field is empty where it is unknown, and all are for a plain script."""
 

@@ -3,12 +3,13 @@
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import Any, Self
 
 from workseal.client.addresses import Address
 from workseal.client.errors import SetupError
+from workseal.client.frozen import frozen
 
 FILE = "workseal.toml"
 WORKFLOW = "workseal.yaml"
@@ -17,7 +18,7 @@ _KEYS = ("workspace", "workflow", "url")
 _WORKSPACE = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Project:
     root: Path  # The folder that has the file.
     workspace: str

@@ -1,13 +1,13 @@
 """Why items are not ready."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 from workseal.client.calls import call
 from workseal.client.enums import Role, Trust
 from workseal.client.errors import Obstacle
 from workseal.client.events import EVENT, Event
+from workseal.client.frozen import frozen
 from workseal.client.session import Session
 
 _HOLDING_BACK = ("BLOCKED", "PAUSED", "DEFERRED", "GATE_CLOSED", "CHILDREN_OPEN")
@@ -20,7 +20,7 @@ _QUERY = f"""query($ids: [ID!], $trust: Trust) {{
 }}"""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Reasons:
     role: Role
     status_label: str | None  # An import puts its reason for pausing an item here.

@@ -39,8 +39,6 @@ class From:
 class Record:
     """The base of each dataclass that the client builds from an answer."""
 
-    __slots__ = ()
-
     @classmethod
     def parse(cls, data: Json) -> Self:
         record: Self = _parser(cls)(data)
@@ -93,6 +91,7 @@ def _graphql(tree: _Tree) -> str:
 @_cached
 def _parser(record: type[Record]) -> _Reader:
     """Inspect the types once, on first use. Parsing then visits only the fields that need work."""
+    names = [field.name for field in fields(cast(Any, record))]
     keys: list[str | None] = []
     conversions: list[tuple[int, _Reader]] = []  # Each takes its field's value, unless it is null.
     derivations: list[tuple[int, _Reader]] = []  # Each takes the whole object.
@@ -115,7 +114,9 @@ def _parser(record: type[Record]) -> _Reader:
                 values[index] = convert(value)
         for index, derive in derivations:
             values[index] = derive(data)
-        return record(*values)
+        made = object.__new__(record)  # The `__init__` of a frozen class is several times slower.
+        made.__dict__.update(zip(names, values, strict=True))
+        return made
 
     return parse
 

@@ -1,15 +1,15 @@
 """Removing text for good."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from workseal.client.calls import call
+from workseal.client.frozen import frozen
 from workseal.client.notes import NOTE, Note
 from workseal.client.records import Record, selection
 from workseal.client.session import Session
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Redaction(Record):
     """The events and notes whose text was removed."""
 

@@ -1,12 +1,12 @@
 """Reviewing and endorsing."""
 
 from collections.abc import AsyncGenerator, Sequence
-from dataclasses import dataclass
 from typing import Annotated, Unpack
 
 from workseal.client.calls import call, stream
 from workseal.client.enums import Decision
 from workseal.client.events import EVENT, Event
+from workseal.client.frozen import frozen
 from workseal.client.items import ItemFilter, filter_input
 from workseal.client.notes import NOTE, NOTES, Note
 from workseal.client.pages import Listing, Page, Paging, TrustedPaging, every_node
@@ -17,7 +17,7 @@ from workseal.client.wire import Json
 _FIRST_NOTES = f"notes(first: 50, includeSuperseded: true) {{ {NOTES.fields()} }}"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class _NotedItem(Record):
     """An item with its first page of notes, which saves a request for each item of an import."""
 

@@ -1,6 +1,6 @@
 """Revoking an actor, and seeing what depends on its writes."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import datetime
 from typing import Unpack
 
@@ -8,6 +8,7 @@ from workseal.client.actors import ACTOR, Actor
 from workseal.client.attempts import Attempt
 from workseal.client.calls import call
 from workseal.client.enums import Trust
+from workseal.client.frozen import frozen
 from workseal.client.items import Item
 from workseal.client.memories import Memory
 from workseal.client.notes import Note
@@ -16,7 +17,7 @@ from workseal.client.records import Record, selection
 from workseal.client.session import Session
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class BriefedAttempt(Attempt):
     landed_commit: str | None  # The merge commit with which its item next landed.
 
@@ -45,7 +46,7 @@ _QUERY = f"""query($actorId: ID!, $sinceSeq: Seq!, $trust: Trust, $first: Int!) 
 }}"""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Impact:
     actors: tuple[Actor, ...]  # The actor, its delegates, and anyone they have enrolled since.
     notes: Page[Note]
@@ -59,7 +60,7 @@ class Impact:
     briefed: Page[BriefedAttempt] = field(kw_only=True)  # With their notes or their memories.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Revocation(Record):
     """The end of a key's access to one workspace."""
 

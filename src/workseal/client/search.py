@@ -1,10 +1,10 @@
 """Finding items and notes by their words."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Unpack
 
 from workseal.client.calls import call
+from workseal.client.frozen import frozen
 from workseal.client.items import Item, ItemFilter, filter_input
 from workseal.client.notes import Note
 from workseal.client.pages import Listing, Page, TrustedPaging
@@ -12,7 +12,7 @@ from workseal.client.records import Record
 from workseal.client.session import Session
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class SearchHit(Record):
     item: Item
     note: Note | None  # None when the words are in the item's own text.
@@ -20,7 +20,7 @@ class SearchHit(Record):
     score: float
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class SimilarHit(SearchHit):
     coverage: float  # The share of the text's words that it holds, from 0 to 1.
     is_likely_duplicate: bool

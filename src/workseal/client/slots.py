@@ -13,13 +13,14 @@ import secrets
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from itertools import count
 from pathlib import Path
 from typing import IO
 
 from workseal.atomic_files import PRIVATE, atomic_write
 from workseal.client import programs
+from workseal.client.frozen import frozen
 from workseal.client.home import Home
 from workseal.client.programs import Program
 
@@ -30,12 +31,12 @@ _AWAITED_SECONDS = 60
 _REWRITE_SECONDS = 60
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Slot:
     agent_id: str
     worktree: str
     number: int
-    program: Program = Program()  # noqa: RUF009 - It is frozen.
+    program: Program = Program()
     is_session: bool = False  # It is an MCP process's, and not that of an agent's commands.
     is_awaited: bool = False  # A hook wrote it, for an MCP process that is still starting.
     has_acted: bool = False  # That process has answered a tool call.

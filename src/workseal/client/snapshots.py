@@ -1,12 +1,12 @@
 """Items as they were."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from workseal.client.actors import ACTOR, Actor
 from workseal.client.calls import call
 from workseal.client.enums import Outcome, Role, Trust
+from workseal.client.frozen import frozen
 from workseal.client.notes import Note
 from workseal.client.pages import Listing, Page, TrustedPaging
 from workseal.client.session import Session, of_item
@@ -32,7 +32,7 @@ _FIELDS = f"""
 _QUERY = of_item(_FIELDS, "$seq: Seq, $time: DateTime, $validAt: DateTime, $first: Int!")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ItemSnapshot:
     item_id: str
     seq: int

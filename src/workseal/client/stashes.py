@@ -1,16 +1,16 @@
 """Plans in Markdown, which `create_items` copies sections of into notes."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from workseal.client.actors import Attribution
 from workseal.client.calls import call
 from workseal.client.enums import Trust
+from workseal.client.frozen import frozen
 from workseal.client.records import From, Record, selection
 from workseal.client.session import Session
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Plan(Record):
     slug: str
     markdown: str

@@ -1,7 +1,7 @@
 """Protected task state: what the host has settled, apart from what an agent only proposes."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from datetime import datetime
 from typing import Any, TypedDict, Unpack
 
@@ -16,12 +16,13 @@ from workseal.client.enums import (
     StateCategory,
     Trust,
 )
+from workseal.client.frozen import frozen
 from workseal.client.records import Record, selection
 from workseal.client.session import Session, of_item
 from workseal.client.wire import Json, api_input
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Source(Record):
     """Where a statement came from, such as a meeting or a turn of a conversation."""
 
@@ -33,7 +34,7 @@ class Source(Record):
         return api_input(asdict(self))
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class NewStateNote:
     id: str
     category: StateCategory
@@ -47,7 +48,7 @@ class NewStateNote:
         return api_input(asdict(self)) | {"source": self.source.as_input()}
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Confirmation:
     """An action's true status, as the host confirms it."""
 
@@ -59,7 +60,7 @@ class Confirmation:
         return api_input(asdict(self)) | {"source": self.source.as_input()}
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class StateNote(Record):
     id: str
     category: StateCategory
@@ -73,7 +74,7 @@ class StateNote(Record):
     attribution: Attribution
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Action(Record):
     execution_id: str
     tool_name: str
@@ -83,7 +84,7 @@ class Action(Record):
     status_source: Source | None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class TaskState(Record):
     revision: int
     association: Any

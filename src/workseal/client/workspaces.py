@@ -1,15 +1,15 @@
 """Workspaces and their configuration."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from workseal.client.calls import call
 from workseal.client.enums import Trust
+from workseal.client.frozen import frozen
 from workseal.client.records import Record, selection
 from workseal.client.session import Session
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Workspace(Record):
     name: str
     seq: int  # The number of the newest event.

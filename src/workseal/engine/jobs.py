@@ -8,6 +8,7 @@ from datetime import datetime
 from functools import partial
 from typing import Any, Generic, TypeVar
 
+from workseal.engine.at_hand import at_hand
 from workseal.engine.change import Change
 from workseal.engine.command import Command
 from workseal.engine.derived.follow_up import follow_up
@@ -17,11 +18,9 @@ from workseal.engine.trust.enrolment import enrol_operator
 from workseal.engine.working_set import WorkingSet
 from workseal.refusals import Refusal, not_found, require
 from workseal.rules import receipts
-from workseal.rules.events import Event
 from workseal.rules.receipts import Receipt
 from workseal.rules.trust.actors import Actor
 from workseal.rules.trust.callers import Caller, admit
-from workseal.rules.work.items import Item, ItemText
 from workseal.rules.workspaces import Workspace, not_open, still_withdrawing
 
 R = TypeVar("R")
@@ -129,8 +128,8 @@ class JobRunner:
         is_final = command.is_final(result)
         self._leave_receipts(job, key_id if is_final else None, result)
         written = state.drafted()
-        at_hand = _at_hand(change, written) if command.is_routine else {}
-        return Applied(result, caller, state.workspace, state.now, written, is_final, at_hand)
+        more = at_hand(change, written) if command.is_routine else {}
+        return Applied(result, caller, state.workspace, state.now, written, is_final, more)
 
     def _identified(self, request: Request) -> Caller:
         """The caller as the workspace knows it now, which may not be as the HTTP layer saw it."""
@@ -152,18 +151,3 @@ class JobRunner:
             receipt = receipt or Receipt(key_id, request.idempotency[1], expires_at)
             results = {**receipt.results, job.field: result}
             state.receipts.put(key_id, replace(receipt, results=results, expires_at=expires_at))
-
-
-def _at_hand(change: Change, written: Mapping[type, Mapping[Any, Any]]) -> dict[type, Any]:
-    """Of the items that a command touched, their text and their authors, what is in memory."""
-    state = change.state
-    if change.caller.actor is None or state.workspace.withdrawals:
-        return {}
-    ids = {*written[Item], *(event.item_id for event in written[Event].values())}
-    items = [i for i in map(state.items.peek, ids) if i and i.trusted and change.sees(i)]
-    authors = (state.actors.peek(item.attribution.actor_id or "") for item in items)
-    return {
-        Item: {item.id: item for item in items},
-        ItemText: {item.id: text for item in items if (text := state.texts.peek(item.id))},
-        Actor: {actor.id: actor for actor in authors if actor},
-    }

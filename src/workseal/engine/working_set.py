@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator
 from datetime import datetime
 from operator import attrgetter
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from workseal.engine.derived.inherited_blockage import InheritedBlockage
 from workseal.engine.prefetch import (
@@ -27,6 +27,7 @@ from workseal.engine.tables import Tables
 from workseal.records.declaration import Index, RecordKind
 from workseal.records.kinds import GATES_BY_ITEM
 from workseal.refusals import Refusal, not_found
+from workseal.rules.config.model import Config
 from workseal.rules.config.workflows import Workflow, note_keys, workflow_of
 from workseal.rules.events import Event
 from workseal.rules.trust.actors import Actor
@@ -49,6 +50,7 @@ class WorkingSet(Tables):
         self.storage = storage
         self.now = now
         self.inherited = InheritedBlockage(self.items)
+        self._workflows: tuple[Config, dict[Hashable, Workflow]] = workspace.config, {}
 
     def begin_batch(self, storage: Storage) -> None:
         """Serve the next batch too, once the changes of the last one are committed."""
@@ -66,11 +68,16 @@ class WorkingSet(Tables):
         """The part of `wanted` that is not in memory. From now on it counts as loaded."""
         keys: Keys = defaultdict(list)
         for load, key in self._expanded(wanted - self.loaded.done):
-            is_here = load is Load.ITEM and isinstance(key, str) and self.items.peek(key)
-            if not (is_here or self.loaded.has(load, key)):
+            if not (self._has_by_key(load, key) or self.loaded.has(load, key)):
                 keys[load].append(key)
                 self.loaded.add(load, key)
         return keys
+
+    def _has_by_key(self, load: Loadable, key: Any) -> bool:
+        """Whether the one record that this would load has come with some other load."""
+        if isinstance(load, Index):
+            return load.field == load.kind.key and self.table(load.kind).peek(key) is not None
+        return load is Load.ITEM and self.items.peek(key) is not None
 
     def count_as_loaded(self, wanted: Wanted) -> None:
         """For records that another query has brought, or that are known not to exist."""
@@ -128,7 +135,14 @@ class WorkingSet(Tables):
         raise Refusal(not_found("item", item_id))
 
     def workflow(self, item: Item) -> Workflow:
-        return workflow_of(item, self.workspace.config)
+        """Working it out is slow, and most items have the same."""
+        config = self.workspace.config
+        if config is not self._workflows[0]:
+            self._workflows = config, {}
+        key, known = (item.type, item.tags, item.traits, not item.done_children), self._workflows[1]
+        if key not in known:
+            known[key] = workflow_of(item, config)
+        return known[key]
 
     def ancestors(self, item: Item) -> list[Item]:
         """Nearest first. They are always loaded with the item."""

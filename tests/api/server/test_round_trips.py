@@ -3,6 +3,7 @@
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 import pytest
 from support.fields import ask
@@ -44,13 +45,61 @@ def agent(counted, owner, enrol, connect):
     return client
 
 
-def test_each_step_of_the_loop_takes_two(agent, trips):
+def test_each_step_of_the_loop_takes_two_with_all_that_the_client_selects(agent, trips):
     with trips(2):
-        assert ask(agent, "claimNext", "itemId") == {"itemId": "a"}
+        assert agent.claim_next().item.id == "a"
     with trips(2):
-        ask(agent, "writeNote", "id", input={"itemId": "a", "key": "evidence", "body": "Green"})
-    with trips(2):
-        ask(agent, "advanceItem", "unblocked { id title }", id="a", trigger="COMPLETE")
+        agent.write_note("a", "Green", key="evidence")
+    with trips(3):  # The note that the move relied on is read, unless the writer still has it.
+        assert [item.id for item in agent.advance("a", "COMPLETE").unblocked] == ["b"]
+
+
+def test_steps_in_quick_succession_load_nothing_twice(agent, counted):
+    """A working set is kept only briefly, so on a busy machine this may take several tries."""
+
+    def fewest():
+        item_id = agent.create_item("Work", type="evidenced").id
+        steps = (
+            partial(agent.claim_item, item_id),
+            partial(agent.write_note, item_id, "Green", key="evidence"),
+            partial(agent.advance, item_id, "COMPLETE"),
+        )
+        counts = [counted[0].round_trips]
+        counts += [step() and counted[0].round_trips for step in steps]
+        return [after - before for before, after in pairwise(counts)]
+
+    assert any(fewest() == [2, 1, 2] for _ in range(100))
+
+
+def test_the_other_writes_of_a_working_day_commit_in_one_statement(agent, trips):
+    with trips(3):  # One more load finds that its id was never used.
+        agent.create_item("Found on the way", id="new", parent_id="y")
+    agent.claim_item("new")
+    with trips(3):  # And here, that the caller is no registered agent.
+        assert agent.update_orchestration("new", branch="work").orchestration.branch == "work"
+    agent.write_note("new", "First", key="plan")
+    with trips(3):  # The answer reads the note that this one replaced.
+        agent.write_note("new", "Second", key="plan")
+
+
+def test_a_briefing_takes_few_however_much_it_tells(agent, trips):
+    plan(agent, top={}, low={"parent_id": "top", "blocked_by": ["x", "y"]})
+    for blocker in "xy":
+        agent.claim_item(blocker)
+        agent.advance(blocker, "COMPLETE", summary=f"Finished {blocker}")
+    agent.claim_item("low")
+    agent.write_note("low", "The plan", key="plan")
+
+    with trips(6):
+        text = agent.briefing("low").text
+
+    assert all(said in text for said in ("Finished x", "Finished y", "The plan", "Warm"))
+
+
+def test_the_clients_everyday_reads_take_one(agent, trips):
+    for read in (agent.ready, partial(agent.item, "b"), partial(agent.search, "b")):
+        with trips(1):
+            assert read()
 
 
 def test_an_everyday_read_takes_one(agent, trips):
@@ -87,10 +136,11 @@ def test_writes_that_wait_together_share_theirs(agent, connect, counted, trips):
 
 def test_the_answers_to_those_share_their_reads_too(agent, connect, counted, trips):
     clients = [connect(counted[1], key=agent.key) for _ in range(24)]
-    ids = [item.id for item in agent.create_items([{"title": "Work"}] * len(clients))]
+    long = {"title": "Work", "description": "Too long for a batch to bring along. " * 500}
+    ids = [item.id for item in agent.create_items([long] * len(clients))]
     for client in clients:
         client.ready()
-    with trips(len(clients)):  # The client selects each item's text, which its batch didn't load.
+    with trips(len(clients)):
         at_once(partial(c.claim_item, i) for c, i in zip(clients, ids, strict=True))
 
 

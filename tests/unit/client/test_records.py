@@ -1,6 +1,5 @@
 """A record's selection and its parser are derived from its dataclass."""
 
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from importlib.resources import files
 from typing import Annotated, Any
@@ -9,6 +8,7 @@ import pytest
 from graphql import FieldsOnCorrectTypeRule, ScalarLeafsRule, build_schema, parse, validate
 
 from workseal import client
+from workseal.client.frozen import frozen
 from workseal.client.records import From, Record, selection
 
 SCHEMA = build_schema(files("workseal.schema").joinpath("schema.graphql").read_text("utf-8"))
@@ -19,12 +19,12 @@ TYPES = {"ItemCode": "Item", "OrchestratedItem": "Item", "Outline": "Item", "Pla
 TYPES |= {"BriefedAttempt": "Attempt"}
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Author(Record):
     name: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Book(Record):
     extra: Any
     printed_at: datetime | None

@@ -13,7 +13,6 @@ from workseal.engine.prefetch import Load, Wanted, want
 from workseal.engine.situations import situation_of
 from workseal.engine.work.holders import end_claim
 from workseal.engine.work.moves import try_to_complete
-from workseal.records.kinds import ORCHESTRATIONS
 from workseal.refusals import Checks, require
 from workseal.rules.code.obstacles import set_by_landing
 from workseal.rules.events import EventKind
@@ -100,7 +99,7 @@ class RecordTestResult(Command[None]):
 
 
 def _want_for(item_id: str) -> Wanted:
-    return want(Load.ITEM_AND_NOTES, item_id) | want(ORCHESTRATIONS, item_id)
+    return want(Load.ITEM_AND_NOTES, item_id)
 
 
 async def _writable(change: Change, item_id: str) -> Item:
