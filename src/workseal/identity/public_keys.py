@@ -2,12 +2,15 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 from joserfc import jwk
 from joserfc.errors import JoseError
+from nacl.exceptions import BadSignatureError
+from nacl.signing import VerifyKey
 
 from workseal.identity.dids import is_safe_ed25519_key, jwk_of, public_key_of
 from workseal.identity.encodings import from_base64url
@@ -33,6 +36,14 @@ class VerifyingKey:
     key: jwk.Key
     algorithms: tuple[str, ...]
     jwk_text: str  # The required members alone.
+    ed25519: VerifyKey | None = None
+
+    def is_plainly_signed(self, message: bytes, signature: bytes) -> bool:
+        """libsodium takes half of OpenSSL's time. But it refuses some odd signatures that are valid
+        and may have been stored, so only its yes is final."""
+        with suppress(BadSignatureError, ValueError):
+            return bool(self.ed25519 and self.ed25519.verify(message, signature))
+        return False
 
 
 def algorithm_named(name: object) -> object:
@@ -76,4 +87,6 @@ def _import_key(members: Mapping[str, str], only: object = None) -> VerifyingKey
     if not algorithms:
         raise IdentityError("the key is for an algorithm that is not supported")
     text = json.dumps(members, separators=(",", ":"))
-    return VerifyingKey(jwk.import_key({**members}), algorithms, text)
+    key = jwk.import_key({**members})
+    quick = VerifyKey(from_base64url(members["x"])) if members["kty"] == "OKP" else None
+    return VerifyingKey(key, algorithms, text, quick)

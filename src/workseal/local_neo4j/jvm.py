@@ -37,7 +37,7 @@ class Jvm:
             self._process = subprocess.Popen(
                 command,
                 cwd=folder.home,
-                env=_environment(folder, jars),
+                env=settings.server_variables() | _environment(folder, jars),
                 stdin=subprocess.DEVNULL,
                 stdout=console,
                 stderr=console,

@@ -7,10 +7,10 @@ from workseal.local_neo4j.errors import LocalServerError
 
 HOST = "127.0.0.1"
 
-# With the JVM's own 300 MB and the service, these stay under 1.5 GB. The JVM fills whatever heap
+# With the JVM's own 400 MB and the service, these stay under 1.5 GB. The JVM fills whatever heap
 # it is allowed, so a larger one for the sake of a rare import would cost that memory always.
-HEAP = "704m"
-PAGE_CACHE = "192m"
+HEAP = "640m"
+PAGE_CACHE = "128m"
 
 # What Neo4j's launcher would pass, if we didn't bypass it.
 _ACCESS_FLAGS = (
@@ -59,9 +59,17 @@ def server_flags() -> list[str]:
         *_ACCESS_FLAGS,
         f"-Xmx{_size('WORKSEAL_NEO4J_HEAP', HEAP)}",
         "-XX:+UseParallelGC",
+        # Requests leave little behind, so most of the heap is for plans and large transactions.
+        "-XX:NewRatio=5",
+        "-XX:+UseCompactObjectHeaders",
         # A JVM that has run out of heap keeps running badly, while a dead one is restarted.
         "-XX:+ExitOnOutOfMemoryError",
     ]
+
+
+def server_variables() -> dict[str, str]:
+    """glibc otherwise keeps what the JVM's compilers have freed, in an arena for each thread."""
+    return {"MALLOC_ARENA_MAX": "2", "MALLOC_TRIM_THRESHOLD_": "1048576"}
 
 
 def neo4j_conf(port: int) -> str:
@@ -69,14 +77,15 @@ def neo4j_conf(port: int) -> str:
         "server.bolt.listen_address": f"{HOST}:{port}",
         "server.memory.pagecache.size": _size("WORKSEAL_NEO4J_PAGE_CACHE", PAGE_CACHE),
         # So that an analyst's query leaves room for the agents' own.
-        "db.memory.transaction.max": _half(_size("WORKSEAL_NEO4J_HEAP", HEAP)),
+        "db.memory.transaction.max": _over_half(_size("WORKSEAL_NEO4J_HEAP", HEAP)),
     }
     lines = (f"{name}={value}\n" for name, value in settings.items())
     return "# Workseal writes this file at every start, so edits are lost.\n" + "".join(lines)
 
 
-def _half(size: str) -> str:
-    return f"{int(size[:-1]) * 512}{'m' if size[-1] in 'gG' else 'k'}"
+def _over_half(size: str) -> str:
+    """55% of it."""
+    return f"{int(size[:-1]) * 1024 * 55 // 100}{'m' if size[-1] in 'gG' else 'k'}"
 
 
 def _size(variable: str, default: str) -> str:

@@ -62,6 +62,8 @@ class Shape:
             d.name.value: d for d in definitions if isinstance(d, FragmentDefinitionNode)
         }
         self._spread: set[str] = set()
+        self._is_sized_by_variables = False
+        self._affordable: set[int] = set()  # The operations that pass, whatever their variables.
         self.selects_text = False  # By the names of its fields, so it may err on the side of yes.
         self._operations = {
             id(d): self._walk(d.selection_set, (id(d),), ())
@@ -77,6 +79,8 @@ class Shape:
 
     def check_cost(self, operation: OperationDefinitionNode, variables: Mapping[str, Any]) -> None:
         """The cost is how many objects the answer would hold if every page were full."""
+        if id(operation) in self._affordable:
+            return
         defaults = {
             definition.variable.name.value: int(definition.default_value.value[:10])
             for definition in operation.variable_definitions or ()
@@ -85,6 +89,8 @@ class Shape:
         if _cost(self._operations[id(operation)], {**defaults, **variables}, 1) > MOST_OBJECTS:
             limit = f"{MOST_OBJECTS:,} objects"
             raise Refusal(too_large("The query's cost", limit, "Lower `first` in nested lists."))
+        if not self._is_sized_by_variables:
+            self._affordable.add(id(operation))
 
     def _walk(
         self, selections: SelectionSetNode, place: Place, within: tuple[str, ...]
@@ -110,7 +116,9 @@ class Shape:
                 raise Refusal(too_large("The query", f"{MOST_REPEATS} repeats of a field", _REMEDY))
         if isinstance(node, FieldNode) and node.selection_set:
             below = self._walk(node.selection_set, place, within)
-            yield Selected(node.name.value, _first(node), below)
+            first = _first(node)
+            self._is_sized_by_variables |= isinstance(first, str)
+            yield Selected(node.name.value, first, below)
         elif isinstance(node, InlineFragmentNode):
             yield from self._walk(node.selection_set, place, (*within, ""))
         elif isinstance(node, FragmentSpreadNode):
