@@ -2,7 +2,10 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager
+from typing import Protocol, TypeVar
 
+from workseal.engine.jobs import Applied, Job
 from workseal.engine.trust.upkeep import Upkeep
 from workseal.graph.database import Database
 from workseal.graph.migrations import migrate
@@ -16,6 +19,10 @@ from workseal.graph.write.writer import Observer, Writer
 from workseal.rules.trust.actors import Actor
 from workseal.text.meaning import Model
 
+R = TypeVar("R")
+
+WHOLE_READS = 2  # At once. Each holds a workspace's open items in memory.
+
 # The queries of an agent's loop. Planning all the rest too would take a cold JVM a minute of CPU.
 _READS = ("ready/page", "items/by_id")
 _UNLOCKED = (
@@ -26,6 +33,18 @@ _UNLOCKED = (
     "write/save",
 )
 _LOCKED = ("workspaces/create", "items/create", "items/move", "dependencies/create")
+
+
+class Writes(Protocol):
+    """The `Writer`, or in a front process what takes each job to it."""
+
+    refusal_cause: str | None
+
+    async def write(self, workspace: str, job: Job[R]) -> Applied[R]: ...
+
+    def count_waiting(self) -> int: ...
+
+    async def finish(self) -> None: ...
 
 
 class Store:
@@ -39,11 +58,11 @@ class Store:
         self.database = database
         self.analytics = analytics
         self.model: Model | None = None  # For embeddings, once it is loaded.
-        self.whole_reads = asyncio.Semaphore(2)  # Each holds a workspace's open items in memory.
+        self.whole_reads: AbstractAsyncContextManager[None] = asyncio.Semaphore(WHOLE_READS)
         self.workspaces = Workspaces(database)
         self.shared_lookups = SharedLookups()
         self.feeds = Feeds(database, self.workspaces)
-        self.writer = Writer(database, self.workspaces, operators, observer)
+        self.writer: Writes = Writer(database, self.workspaces, operators, observer)
         self.waiting = Waiting(database, self.workspaces, operators, observer.fault)
         self.upkeep = Upkeep(self.writer.write, database, operators)
 

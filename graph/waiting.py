@@ -7,7 +7,6 @@ that would get an answer. Those go to the writer as any claim does, and wait aga
 
 import asyncio
 import time
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -21,6 +20,7 @@ from workseal.engine.prefetch import Keys
 from workseal.engine.ready_queue import ReadyQueue
 from workseal.engine.working_set import WorkingSet
 from workseal.graph.database import FAILURES, Database
+from workseal.graph.places import Places
 from workseal.graph.workspaces import Workspaces
 from workseal.graph.write import loading
 from workseal.records.rows import Row, maybe
@@ -50,28 +50,27 @@ class Waiting:
     ) -> None:
         self._new_watcher = partial(_Watcher, database, workspaces, operators, on_fault)
         self._watchers: dict[str, _Watcher] = {}
-        self._by_caller = Counter[str | None]()
+        self.places = Places(MOST_WAITING, MOST_WAITING / 4)
         self.is_closed = False
 
     def count(self) -> int:
-        return self._by_caller.total()
+        return self.places.count()
 
     @contextmanager
     def enter(self, workspace: str, job: Job[Any]) -> Iterator[Waiter]:
         """The job is a claim that has just found nothing."""
         caller = job.request.caller.subject
-        if self.count() >= MOST_WAITING or self._by_caller[caller] >= MOST_WAITING / 4:
+        if not self.places.take(caller):
             raise Refusal(unavailable("Too many claims are waiting"))
         if workspace not in self._watchers:
             self._watchers[workspace] = self._new_watcher(workspace)
         watcher, waiter = self._watchers[workspace], Waiter(job)
         watcher.waiters[waiter] = None
-        self._by_caller[caller] += 1
         watcher.must_look.set()  # Work may have come since it looked.
         try:
             yield waiter
         finally:
-            self._by_caller -= {caller: 1}
+            self.places.give_back(caller)
             del watcher.waiters[waiter]
             if not watcher.waiters:
                 self._watchers.pop(workspace).task.cancel()

@@ -1,6 +1,7 @@
 """One Neo4j and one server for the whole run, and a workspace of its own for each test.
 
 With WORKSEAL_NEO4J_URI and _PASSWORD set, the tests use that Neo4j and leave workspaces in it.
+With WORKSEAL_PROCESSES=2, every server has two fronts before its writer.
 """
 
 import os
@@ -66,8 +67,8 @@ def server(database, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def replica(server, database):
-    """A second server process on the same database, with the same operator."""
-    with serving(server.home, **using(database)) as running:
+    """A second server on the same database, with the same operator. It has two fronts."""
+    with serving(server.home, processes=2, **using(database)) as running:
         yield running
     assert '"fault"' not in running.log.read_text(), running.log.read_text()
 

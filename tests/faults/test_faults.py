@@ -1,8 +1,9 @@
 """32 agents work through two replicas while one is killed, Neo4j is killed, and commits are cut.
 
-The first replica runs its own Neo4j, and the second reaches that through a proxy. By default each
-kind of fault happens once, and `FAULTS=100` draws that many. `FAULT_SEED` sets their order. Every
-planned fault is injected, or the test fails. A short run on an external Neo4j plans no kill of it.
+The first replica runs its own Neo4j, and the second reaches that through a proxy and has two front
+processes. By default each kind of fault happens once, and `FAULTS=100` draws that many.
+`FAULT_SEED` sets their order. Every planned fault is injected, or the test fails. A short run on an
+external Neo4j plans no kill of it.
 """
 
 import io
@@ -57,7 +58,7 @@ class Site:
             database = Address(f"bolt://{listening}", "neo4j", self._folder.read_password())
         self._proxy = stack.enter_context(proxying(database.uri))
         database = replace(database, uri=self._proxy.uri)
-        self._serve = partial(serving, home, port=free_port(), **using(database))
+        self._serve = partial(serving, home, port=free_port(), processes=2, **using(database))
         self._stack = stack
         self.second = stack.enter_context(self._serve())
         self.crew = Crew([self.first.url, self.second.url])

@@ -2,11 +2,11 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import replace
 
-import neo4j
 import pytest
+from support.locks import is_blocked, locked
 from support.proxy import proxying
 from support.refusals import refused
 from support.servers import serving, using
@@ -194,29 +194,16 @@ def test_writes_are_refused_while_the_disk_is_nearly_full(tmp_path, monkeypatch)
     asyncio.run(story())
 
 
-@contextmanager
-def locked(database, workspace):
-    with (
-        neo4j.GraphDatabase.driver(database.uri, auth=(database.user, database.password)) as driver,
-        driver.session() as session,
-        session.begin_transaction() as holder,
-    ):
-        holder.run("MATCH (w:Workspace {name: $name}) SET w.lock = true", name=workspace).consume()
-        yield
-
-
 def test_shutdown_closes_the_sockets_and_finishes_the_writes(
     server, database, workspace, owner, connect, http, bolt
 ):
     plan(owner, "a")
-    blocked = "SHOW TRANSACTIONS YIELD status, parameters WHERE status STARTS WITH 'Blocked'"
-    blocked += " AND parameters.p.workspace = $name RETURN 1"
 
     with serving(server.home, **using(database)) as leaving, ThreadPoolExecutor() as pool:
         client = connect(leaving.url, key=owner.key)
         with signed_in(client) as socket, locked(database, workspace):
             writes = [pool.submit(client.write_note, "a", "0")]
-            eventually(lambda: bolt(blocked, name=workspace))
+            eventually(lambda: is_blocked(bolt, workspace))
             writes += [pool.submit(client.write_note, "a", body) for body in "123"]
             eventually(lambda: "writes_waiting 3.0" in http.get(f"{leaving.url}/metrics").text)
 

@@ -28,9 +28,12 @@ def free_port():
 
 
 def environment(**settings):
-    """This process's, with no WORKSEAL_ setting but the cache and those given, and no model."""
+    """This process's, with no WORKSEAL_ setting but the cache and those given, and no model.
+
+    WORKSEAL_PROCESSES is passed on too, so that any test can be run with several.
+    """
     settings = {"embedding_model": "off"} | settings
-    kept = ("WORKSEAL_CACHE", "WORKSEAL_MAVEN_URL")
+    kept = ("WORKSEAL_CACHE", "WORKSEAL_MAVEN_URL", "WORKSEAL_PROCESSES")
     own = {k: v for k, v in os.environ.items() if not k.startswith("WORKSEAL_") or k in kept}
     return own | {f"WORKSEAL_{name.upper()}": str(value) for name, value in settings.items()}
 

@@ -1,5 +1,6 @@
 """`serve` and `stop`."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -30,6 +31,11 @@ _FIRST_STEPS = {
 @click.option(
     "--port", type=click.IntRange(0, 65535), default=7411, show_default=True, help="0 picks one."
 )
+@click.option(
+    "--processes",
+    type=click.IntRange(1, 64),
+    help="How many answer requests. More than 1 needs spare cores.  [default: 1]",
+)
 @click.option("--demo", "with_demo", is_flag=True, help="Load a small made-up project, once.")
 @click.option(
     "--detach",
@@ -38,7 +44,13 @@ _FIRST_STEPS = {
 )
 @with_invocation
 def serve(
-    call: Invocation, data: Path | None, host: str, port: int, with_demo: bool, detach: bool
+    call: Invocation,
+    data: Path | None,
+    host: str,
+    port: int,
+    processes: int | None,
+    with_demo: bool,
+    detach: bool,
 ) -> None:
     """Run the server. It starts its own Neo4j, unless WORKSEAL_NEO4J_URI names one."""
     local = LocalServer(call.home)
@@ -46,6 +58,7 @@ def serve(
         source = click.get_current_context().get_parameter_source("port")
         named_port = None if source is ParameterSource.DEFAULT else port
         others = ["--host", host, *["--demo"] * with_demo]
+        others += ["--processes", str(processes)] if processes else []
         has_started = local.start(named_port, data, others, call.progress)
         state = "is serving" if has_started else "was already serving"
         line = f"Workseal {state} {local.url()}/graphql. Stop it with `workseal stop`."
@@ -57,6 +70,8 @@ def serve(
     from workseal.server.settings import KEPT_VARIABLES
 
     operator = call.home.ensure_key(OPERATOR)
+    if processes:  # As a variable, it is remembered for when a command starts this server again.
+        os.environ["WORKSEAL_PROCESSES"] = str(processes)
 
     def on_ready(url: str) -> None:
         demo_workspace = None

@@ -5,7 +5,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 from workseal.identity import proofs, signatures
 from workseal.identity.actor_ids import subject_id
@@ -18,6 +18,9 @@ from workseal.identity.web_keys import IsEnrolled, WebKeys
 from workseal.rules.trust.attribution import Binding, Verdict
 
 SKEW_SECONDS = 60
+
+_USED = "the proof was already used: sign each request afresh"
+_EXPIRED = "it has expired: make a new one, or check the signer's clock"
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,30 +63,45 @@ async def _never_enrolled(did: str) -> bool:
     return False
 
 
-class _SpentProofs:
-    """The request proofs that this process has accepted, so that it accepts none twice.
+class Proofs(Protocol):
+    """The server's one `SpentProofs`, which may be in another of its processes."""
+
+    async def is_spent(self, proof_id: str) -> bool: ...
+
+    async def spend(self, proof_id: str, expires_at: float) -> Credential | None: ...
+
+
+class SpentProofs:
+    """The request proofs that this server has accepted, so that it accepts none twice.
 
     This is not a cache, since it forgets a proof only once that has expired. Evicting sooner would
-    let a flood of new proofs make an old one usable again, so when it is full the caller must
-    refuse instead.
+    let a flood of new proofs make an old one usable again, so when it is full it refuses instead.
     """
 
-    def __init__(self, capacity: int) -> None:
-        self._capacity = capacity
+    def __init__(self, capacity: int = 500_000, clock: Callable[[], float] = time.time) -> None:
+        self._capacity, self._clock = capacity, clock
         self._expiries: OrderedDict[str, float] = OrderedDict()
 
-    def __contains__(self, proof_id: str) -> bool:
+    async def is_spent(self, proof_id: str) -> bool:
         return proof_id in self._expiries
 
-    def spend(self, proof_id: str, expires_at: float, now: float) -> bool:
-        """Record a proof as used. Return False if there is no room."""
+    async def spend(self, proof_id: str, expires_at: float) -> Credential | None:
+        """Record a proof as used, or return why it can't be.
+
+        Nothing is awaited here, so no replay can slip in between the look and the record.
+        """
+        now = self._clock()
+        if proof_id in self._expiries:
+            return Credential(Verdict.REJECTED, _USED)
+        if expires_at < now:  # It has expired since it was checked, and so may be forgotten.
+            return Credential(Verdict.REJECTED, _EXPIRED)
         # Proofs are short-lived, so the order of arrival is nearly the order of expiry.
         while self._expiries and next(iter(self._expiries.values())) < now:
             self._expiries.popitem(last=False)
         if len(self._expiries) >= self._capacity:
-            return False
+            return Credential(Verdict.UNAVAILABLE, "too many recent proofs: try again shortly")
         self._expiries[proof_id] = expires_at
-        return True
+        return None
 
 
 class Verifier:
@@ -97,11 +115,11 @@ class Verifier:
         web: WebKeys | None = None,
         *,
         clock: Callable[[], float] = time.time,
-        capacity: int = 500_000,
+        spent: Proofs | None = None,
     ) -> None:
         self._web = web or WebKeys(WebPolicy())
         self._clock = clock
-        self._spent = _SpentProofs(capacity)
+        self._spent = spent or SpentProofs(clock=clock)
 
     async def verify(
         self,
@@ -117,10 +135,7 @@ class Verifier:
         credential = await self._check(authorization, audiences, body, is_enrolled)
         if credential.proof_id is None or credential.expires_at is None:
             return credential
-        # Nothing has been awaited since the proof was found unspent, so no replay can slip in.
-        if not self._spent.spend(credential.proof_id, credential.expires_at, self._clock()):
-            return Credential(Verdict.UNAVAILABLE, "too many recent proofs: try again shortly")
-        return credential
+        return await self._spent.spend(credential.proof_id, credential.expires_at) or credential
 
     async def peek(
         self,
@@ -132,7 +147,10 @@ class Verifier:
 
         This spends no proof, and grants nothing.
         """
-        return await self._check(authorization, audiences, None, is_enrolled)
+        credential = await self._check(authorization, audiences, None, is_enrolled)
+        if credential.proof_id and await self._spent.is_spent(credential.proof_id):
+            return Credential(Verdict.REJECTED, _USED)
+        return credential
 
     async def check_note(
         self,
@@ -243,7 +261,7 @@ class Verifier:
         return token.check(found.key, "did:web", found.stale_seconds)
 
     def _check_proof(self, signed: Signed, body: bytes | None) -> str:
-        """Check a request proof's body and that it is unspent, and return its id.
+        """Check a request proof's body, and return its id.
 
         The id is not a hash of the JWS, because anyone can turn a valid ECDSA signature into
         another.
@@ -252,8 +270,6 @@ class Verifier:
         proof_id = hashlib.sha256(named).hexdigest()
         if body is not None and signed.claims.get("body") != proofs.digest(body):
             raise IdentityError("the proof was made for another request body")
-        if proof_id in self._spent:
-            raise IdentityError("the proof was already used: sign each request afresh")
         return proof_id
 
 
@@ -277,7 +293,7 @@ def _check_times(claims: Mapping[str, Any], max_seconds: int, now: float) -> flo
     if starts > now + SKEW_SECONDS:
         raise IdentityError("it is not valid yet: check the signer's clock")
     if now > expires + SKEW_SECONDS:
-        raise IdentityError("it has expired: make a new one, or check the signer's clock")
+        raise IdentityError(_EXPIRED)
     return expires + SKEW_SECONDS
 
 

@@ -7,7 +7,7 @@ from functools import partial
 
 from workseal.graph.workspaces import Workspaces
 from workseal.identity.actor_ids import check_actor_id
-from workseal.identity.credentials import Credential, Verifier
+from workseal.identity.credentials import Credential, Proofs, Verifier
 from workseal.identity.errors import IdentityError, KeysUnavailableError
 from workseal.identity.policies import WebPolicy
 from workseal.identity.web_keys import WebKeys
@@ -32,10 +32,16 @@ def _tag(actor_id: str) -> str:
 class Identities:
     """Each check may fetch keys, so none may be awaited under a write lock."""
 
-    def __init__(self, operators: list[Actor], policy: WebPolicy, workspaces: Workspaces) -> None:
+    def __init__(
+        self,
+        operators: list[Actor],
+        policy: WebPolicy,
+        workspaces: Workspaces,
+        spent: Proofs | None = None,
+    ) -> None:
         self.operators = operators
         self._operator_names = {operator.id: operator.name for operator in operators}
-        self._verifier = Verifier(WebKeys(policy))
+        self._verifier = Verifier(WebKeys(policy), spent=spent)
         self._workspaces = workspaces
 
     async def identify(

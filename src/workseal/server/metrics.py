@@ -1,12 +1,20 @@
 """What `/metrics` reports. Each label takes a few fixed values, and none comes from a caller."""
 
+from collections.abc import Iterable
+from copy import copy
+from dataclasses import dataclass
+from itertools import chain
+
 from prometheus_client import (
     CollectorRegistry,
     Counter,
     Gauge,
     Histogram,
+    Metric,
     ProcessCollector,
+    generate_latest,
 )
+from prometheus_client.samples import Sample
 
 REGISTRY = CollectorRegistry()
 ProcessCollector(registry=REGISTRY)
@@ -37,7 +45,48 @@ for _limit in ("RATE", "READS", "SOCKETS"):  # Prometheus sees no rise in a seri
     OVERLOADS.labels(_limit)
 FAULTS = Counter("workseal_faults", "Faults of the server's own.", registry=REGISTRY)
 RESTARTS = Counter("workseal_neo4j_restarts", "Restarts of its own Neo4j.", registry=REGISTRY)
+FRONT_RESTARTS = Counter("workseal_front_restarts", "Front processes replaced.", registry=REGISTRY)
 WRITES = Gauge("workseal_writes_waiting", "Writes waiting for a batch.", registry=REGISTRY)
 CLAIMS = Gauge("workseal_claims_waiting", "Claims waiting for work.", registry=REGISTRY)
 READS = Gauge("workseal_reads_in_flight", "Reads under way.", registry=REGISTRY)
 SOCKETS = Gauge("workseal_sockets_open", "Open WebSockets.", registry=REGISTRY)
+
+# Times and limits, of which a sum would mean nothing. The least stands for the server.
+_NOT_ADDED = ("_created", "process_start_time_seconds", "process_max_fds")
+
+
+def collect() -> list[Metric]:
+    """This process's numbers."""
+    return list(REGISTRY.collect())
+
+
+def without_gauges(report: Iterable[Metric]) -> list[Metric]:
+    return [metric for metric in report if metric.type != "gauge"]
+
+
+def added(*reports: Iterable[Metric]) -> list[Metric]:
+    """The numbers of several processes, as if they were one's."""
+    totals: dict[str, tuple[Metric, dict[object, Sample]]] = {}
+    for metric in chain(*reports):
+        _, samples = totals.setdefault(metric.name, (copy(metric), {}))
+        for sample in metric.samples:
+            series = (sample.name, *sample.labels.items())
+            if earlier := samples.get(series):
+                join = min if sample.name.endswith(_NOT_ADDED) else sum
+                sample = sample._replace(value=join((earlier.value, sample.value)))
+            samples[series] = sample
+    for metric, samples in totals.values():
+        metric.samples = list(samples.values())
+    return [metric for metric, _ in totals.values()]
+
+
+def text_of(report: list[Metric]) -> bytes:
+    return generate_latest(_Report(report))
+
+
+@dataclass(frozen=True, slots=True)
+class _Report:
+    metrics: list[Metric]
+
+    def collect(self) -> list[Metric]:
+        return self.metrics

@@ -6,12 +6,14 @@ import secrets
 import time
 from collections.abc import Awaitable, Callable
 from functools import cache
+from typing import Any, Protocol
 
-from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from workseal.graph import database
+from workseal.graph.store import Store
 from workseal.refusals import Code, Refusal
 from workseal.server import logs, metrics, responses
 from workseal.server.endpoint import Endpoint
@@ -25,16 +27,59 @@ HEALTH_SECONDS = 2
 _histogram = cache(metrics.REQUESTS.labels)
 
 
-class Monitor:
-    def __init__(self, endpoint: Endpoint, settings: Settings) -> None:
+class Vitals(Protocol):
+    """The health and the metrics of the whole server, however many processes it has."""
+
+    async def health(self) -> dict[str, Any]: ...
+
+    async def metrics(self) -> bytes: ...
+
+
+class OwnVitals:
+    """Those of the process that has the writer."""
+
+    def __init__(self, store: Store, settings: Settings) -> None:
         self.is_ready = False
+        self._store = store
+        self._wants_model = settings.model_name is not None
+        metrics.WRITES.set_function(store.writer.count_waiting)
+
+    async def health(self) -> dict[str, Any]:
+        if not self.is_ready:
+            return {"status": "starting"}
+        if reason := await self._why_unhealthy():
+            return {"status": "unavailable", "reason": reason}
+        if self._wants_model:
+            return {"status": "ok", "model": self._store.model is not None}
+        return {"status": "ok"}
+
+    async def metrics(self) -> bytes:
+        return metrics.text_of(metrics.collect())
+
+    async def _why_unhealthy(self) -> str | None:
+        store = self._store
+        if store.writer.refusal_cause:
+            return f"{store.writer.refusal_cause}."
+        try:
+            async with asyncio.timeout(HEALTH_SECONDS):
+                await store.database.rows("format/read")
+        except TimeoutError:
+            return f"The database, Neo4j, did not answer in {HEALTH_SECONDS} s."
+        except Refusal as outage:
+            return str(outage)
+        except database.FAILURES as failure:
+            return str(database.outage(failure))
+        return None
+
+
+class Monitor:
+    def __init__(self, endpoint: Endpoint, settings: Settings, vitals: Vitals) -> None:
         self._endpoint = endpoint
         self._settings = settings
-        self._wants_model = settings.model_name is not None
-        metrics.WRITES.set_function(endpoint.store.writer.count_waiting)
+        self._vitals = vitals
         metrics.CLAIMS.set_function(endpoint.store.waiting.count)
-        metrics.READS.set_function(lambda: endpoint.throttle.reads)
-        metrics.SOCKETS.set_function(lambda: endpoint.throttle.sockets)
+        metrics.READS.set_function(endpoint.throttle.reads.count)
+        metrics.SOCKETS.set_function(endpoint.throttle.sockets.count)
 
     def observed(self, respond: Responder) -> Responder:
         async def observe(request: Request) -> Response:
@@ -54,35 +99,15 @@ class Monitor:
         return observe
 
     async def health(self, request: Request) -> Response:
-        if not self.is_ready:
-            return JSONResponse({"status": "starting"}, 503)
-        if reason := await self._why_unhealthy():
-            return JSONResponse({"status": "unavailable", "reason": reason}, 503)
-        if self._wants_model:
-            return JSONResponse({"status": "ok", "model": self._endpoint.store.model is not None})
-        return JSONResponse({"status": "ok"})
-
-    async def _why_unhealthy(self) -> str | None:
-        store = self._endpoint.store
-        if store.writer.refusal_cause:
-            return f"{store.writer.refusal_cause}."
-        try:
-            async with asyncio.timeout(HEALTH_SECONDS):
-                await store.database.rows("format/read")
-        except TimeoutError:
-            return f"The database, Neo4j, did not answer in {HEALTH_SECONDS} s."
-        except Refusal as outage:
-            return str(outage)
-        except database.FAILURES as failure:
-            return str(database.outage(failure))
-        return None
+        health = await self._vitals.health()
+        return JSONResponse(health, 200 if health["status"] == "ok" else 503)
 
     async def metrics(self, request: Request) -> Response:
         try:
             self._check_scraper(request)
+            return Response(await self._vitals.metrics(), media_type=CONTENT_TYPE_LATEST)
         except Refusal as refusal:
             return responses.refused(refusal)
-        return Response(generate_latest(metrics.REGISTRY), media_type=CONTENT_TYPE_LATEST)
 
     def _check_scraper(self, request: Request) -> None:
         """A scraper can't sign. Behind a proxy every caller looks local, so it needs a secret."""

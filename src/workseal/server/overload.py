@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 from cachetools import LRUCache
 
+from workseal.graph.places import Places
 from workseal.refusals import Code, Obstacle, Refusal
 from workseal.server import logs, metrics
 from workseal.server.settings import Settings
@@ -36,7 +37,6 @@ class Allowance:
     burst: float
     spent: float = 0
     spent_at: float = 0
-    reads: int = 0
 
     def spend(self, now: float) -> float:
         """Spend one request and return 0, or return the seconds until there is one to spend."""
@@ -55,46 +55,44 @@ class Throttle:
         self._settings = settings
         self._actors: LRUCache[str, Allowance] = LRUCache(_MOST_ALLOWANCES)
         self._strangers = Allowance(settings.unverified_rate, settings.unverified_burst)
-        self.reads = 0
-        self.sockets = 0
+        # Slow reads could fill the server at a modest rate, so nobody gets over a quarter.
+        self.reads = Places(settings.max_reads, settings.max_reads / 4)
+        self.sockets = Places(settings.max_sockets, settings.max_sockets)
 
     def admit(self, actor_id: str | None) -> None:
-        allowance = self._allowance(actor_id)
-        if wait := allowance.spend(time.monotonic()):
+        if actor_id is None:
+            rate, burst = self._settings.unverified_rate, self._settings.unverified_burst
+        else:
+            rate = burst = self._settings.actor_rate
+        if wait := self._spend(actor_id, rate, burst):
             logs.now_and_then("over the rate limit", actor=actor_id)
             who = "This actor is" if actor_id else "Unverified callers are together"
-            cause = f"{who} over the limit on requests, which is {allowance.rate:g} a second."
+            cause = f"{who} over the limit on requests, which is {rate:g} a second."
             raise Overloaded("RATE", cause, wait)
 
     @contextmanager
     def reading(self, actor_id: str | None) -> Iterator[None]:
-        """Slow reads could fill the server at a modest rate, so nobody gets over a quarter."""
-        allowance, most = self._allowance(actor_id), self._settings.max_reads
-        if self.reads >= most or allowance.reads >= most / 4:
+        if not self.reads.take(actor_id):
             logs.now_and_then("too many reads", actor=actor_id)
             raise Overloaded("READS", "Too many reads are under way.")
-        self.reads += 1
-        allowance.reads += 1
         try:
             yield
         finally:
-            self.reads -= 1
-            allowance.reads -= 1
+            self.reads.give_back(actor_id)
 
     @contextmanager
     def listening(self) -> Iterator[None]:
-        if self.sockets >= self._settings.max_sockets:
+        if not self.sockets.take():
             logs.now_and_then("too many sockets")
             raise Overloaded("SOCKETS", "Too many sockets are open.")
-        self.sockets += 1
         try:
             yield
         finally:
-            self.sockets -= 1
+            self.sockets.give_back()
 
-    def _allowance(self, actor_id: str | None) -> Allowance:
+    def _spend(self, actor_id: str | None, rate: int, burst: int) -> float:
         if actor_id is None:
-            return self._strangers
+            return self._strangers.spend(time.monotonic())
         if actor_id not in self._actors:
-            self._actors[actor_id] = Allowance(self._settings.actor_rate, self._settings.actor_rate)
-        return self._actors[actor_id]
+            self._actors[actor_id] = Allowance(rate, burst)
+        return self._actors[actor_id].spend(time.monotonic())

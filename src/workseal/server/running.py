@@ -1,7 +1,6 @@
-"""Runs the service: its Neo4j, if it has its own, the HTTP server, and their upkeep."""
+"""Runs the service: its Neo4j, if it has its own, the HTTP server or its fronts, and upkeep."""
 
 import asyncio
-import gc
 import os
 import signal
 import socket
@@ -9,8 +8,6 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from importlib.metadata import version
 from pathlib import Path
-
-import uvicorn
 
 from workseal.engine.trust.upkeep import Upkeep
 from workseal.graph.database import FAILURES
@@ -22,11 +19,12 @@ from workseal.local_neo4j.server import Address, LocalNeo4j, LocalServerError
 from workseal.refusals import Refusal
 from workseal.server import logs, responses, semantic, startup
 from workseal.server.addresses import Addresses
-from workseal.server.app import create_app
 from workseal.server.endpoint import Endpoint
+from workseal.server.front import Setup
+from workseal.server.fronts import Fronts
+from workseal.server.http_server import HttpServer, new_runner, settle_memory
 from workseal.server.identities import Identities, name_operators
-from workseal.server.messages import LARGEST_REQUEST
-from workseal.server.monitoring import Monitor
+from workseal.server.monitoring import Monitor, OwnVitals
 from workseal.server.overload import Throttle
 from workseal.server.settings import Settings
 from workseal.server.startup import StartupError
@@ -66,19 +64,8 @@ def run(
                 raise StartupError(str(error)) from error
             address = neo4j.start()
             stack.enter_context(supervised(neo4j))
-        with asyncio.Runner(loop_factory=uvicorn.Config("").get_loop_factory()) as runner:
+        with new_runner() as runner:
             runner.run(_serve(listener, host, address, settings, policy, operator, data, on_ready))
-
-
-class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, store: Store) -> None:
-        super().__init__(config)
-        self._store = store
-
-    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        """It waits for the requests in flight, so claims must stop waiting for work."""
-        self._store.waiting.close()
-        await super().shutdown(sockets)
 
 
 async def _serve(
@@ -93,51 +80,46 @@ async def _serve(
 ) -> None:
     operators = name_operators(key.did, settings.operators)
     store = await startup.open_store(address, settings, operators)
-    identities = Identities(operators, policy, store.workspaces)
+    vitals = OwnVitals(store, settings)
     addresses = Addresses(
         [host, *settings.allowed_hosts], settings.public_url, settings.allowed_origins
     )
-    endpoint = Endpoint(store, identities, addresses, Throttle(settings))
-    monitor = Monitor(endpoint, settings)
-    config = uvicorn.Config(
-        create_app(endpoint, key, monitor),
-        lifespan="off",
-        access_log=False,
-        log_config=None,
-        log_level="error",
-        server_header=False,
-        proxy_headers=False,
-        ws_max_size=LARGEST_REQUEST,
-        ws_per_message_deflate=False,
-        timeout_keep_alive=75,
-        timeout_graceful_shutdown=30,
-    )
-    server = _Server(config, store)
-    # Nothing loaded so far is ever freed, and scanning it for garbage would stall the writer.
-    gc.freeze()
-    gc.set_threshold(20_000)
+    url = _url(host, listener.getsockname()[1])
+    server: HttpServer | Fronts
+    if settings.processes == 1:
+        identities = Identities(operators, policy, store.workspaces)
+        endpoint = Endpoint(store, identities, addresses, Throttle(settings))
+        server = HttpServer(endpoint, key, Monitor(endpoint, settings, vitals))
+    else:
+        setup = Setup(settings, policy, addresses, address, key.private_jwk())
+        server = Fronts(store, vitals, setup)
+    settle_memory()
 
     async def attend() -> None:
         try:
-            url = _url(host, listener.getsockname()[1])
+            if isinstance(server, Fronts):
+                await server.are_serving.wait()
             await asyncio.to_thread(on_ready, url)
             logs.log.info("started", url=url, version=version("workseal"), pid=os.getpid())
-            monitor.is_ready = True
+            vitals.is_ready = True
             duties = [_sweep(store), _keep_up(store.upkeep)]
             if not settings.neo4j_uri:
                 duties.append(watch_disk(Folder(data).data, store.writer))
             if model_name := settings.model_name:
-                duties.append(semantic.keep_embedding(store, model_name))
+                duties.append(embed(model_name))
             await asyncio.gather(*duties)
         finally:
-            server.should_exit = True
+            server.stop()
+
+    async def embed(model_name: str) -> None:
+        store.model = await semantic.load_until_it_works(model_name)
+        if isinstance(server, Fronts):
+            server.load_model(model_name)
+        await semantic.keep_embedding(store, store.model)
 
     attendant = asyncio.create_task(attend())
-    # Uvicorn raises a signal again once it has stopped, and the writes in flight must outlive that.
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, server.handle_exit)
     try:
-        await server.serve([listener])
+        await server.serve_on(listener)
     finally:
         attendant.cancel()
         await store.close()

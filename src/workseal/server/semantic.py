@@ -20,10 +20,8 @@ _FAULT_SECONDS = 60
 _FIRST_RETRY_SECONDS, _LAST_RETRY_SECONDS = 5, 900
 
 
-async def keep_embedding(store: Store, name: str) -> None:
-    store.model = await _load_until_it_works(name)
-    logs.log.info("model_loaded", model=name, id=store.model.id)
-    embedder = Embedder(store.database, store.model)
+async def keep_embedding(store: Store, model: Model) -> None:
+    embedder = Embedder(store.database, model)
     while True:
         has_more = False
         try:
@@ -36,11 +34,13 @@ async def keep_embedding(store: Store, name: str) -> None:
         await asyncio.sleep(0 if has_more else _POLL_SECONDS)
 
 
-async def _load_until_it_works(name: str) -> Model:
+async def load_until_it_works(name: str) -> Model:
     seconds = _FIRST_RETRY_SECONDS
     while True:
         try:
-            return await _load(name)
+            model = await _load(name)
+            logs.log.info("model_loaded", model=name, id=model.id)
+            return model
         except ModelError as error:
             logs.log.warning("no_model", reason=str(error), retry_seconds=seconds)
         await asyncio.sleep(seconds)

@@ -30,6 +30,7 @@ class Settings(BaseSettings):
     neo4j_password: SecretStr = SecretStr("")
     neo4j_database: str = "neo4j"
     bolt_port: Annotated[int, Field(ge=1, le=65535)] | None = None
+    processes: Annotated[int, Field(ge=1, le=64)] = 1
     operators: CommaList = []
     analysts: CommaList = []
     cypher_seconds: Annotated[float, Field(ge=0.1, le=600)] = 10

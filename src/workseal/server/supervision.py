@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from workseal.graph.write.writer import Writer
+from workseal.graph.store import Writes
 from workseal.local_neo4j.server import LocalNeo4j, LocalServerError
 from workseal.server import metrics
 from workseal.server.logs import log
@@ -73,7 +73,7 @@ def free_mib(folder: Path) -> int:
     return shutil.disk_usage(folder).free // 2**20
 
 
-async def watch_disk(data: Path, writer: Writer) -> None:
+async def watch_disk(data: Path, writer: Writes) -> None:
     """A write that finds no room halts Neo4j. Refusing writes a little sooner keeps reads going."""
     while True:
         is_full = False

@@ -130,7 +130,7 @@ def test_a_reader_that_takes_nothing_is_dropped_rather_than_buffered(
     program = (sys.executable, "-c", IMPATIENT)
 
     with (
-        serving(server.home, program=program, **using(database)) as impatient,
+        serving(server.home, program=program, processes=1, **using(database)) as impatient,
         signed_in(connect(impatient.url, key=owner.key)) as socket,
     ):
         socket.subscribe(f"events(afterSeq: 0) {{ seq {copies} }}")

@@ -20,7 +20,7 @@ PROGRAM = (sys.executable, "-P", str(ROOT / "tests" / "support" / "bookmarks.py"
 
 @pytest.fixture(scope="module")
 def extended(server, database):
-    with serving(server.home, program=PROGRAM, **using(database)) as running:
+    with serving(server.home, program=PROGRAM, processes=1, **using(database)) as running:
         yield running
     assert '"fault"' not in running.log.read_text(), running.log.read_text()
 

@@ -33,7 +33,7 @@ WRITES = """mutation($patch: ItemPatch!) {
 @pytest.fixture(scope="module")
 def stock(server, database):
     with serving(
-        server.home, program=(sys.executable, "-c", UNWIRED), **using(database)
+        server.home, program=(sys.executable, "-c", UNWIRED), processes=1, **using(database)
     ) as running:
         yield running
 

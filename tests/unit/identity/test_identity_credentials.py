@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from joserfc import jwk, jws
 
 from workseal.identity import proofs
-from workseal.identity.credentials import Verifier
+from workseal.identity.credentials import SpentProofs, Verifier
 from workseal.identity.dids import key_id_of
 from workseal.identity.encodings import from_base64url, to_base64url
 from workseal.identity.errors import IdentityError
@@ -153,13 +153,20 @@ def test_respelling_an_ecdsa_signature_does_not_make_a_new_proof():
 
 def test_a_full_memory_refuses_rather_than_forgets():
     now = NOW
-    verifier = Verifier(clock=lambda: now, capacity=1)
+    verifier = Verifier(clock=lambda: now, spent=SpentProofs(1, lambda: now))
     verify(proof(), verifier)
 
     assert verify(proof(jti="two"), verifier).verdict is Verdict.UNAVAILABLE
     assert verify(proof(), verifier).verdict is Verdict.REJECTED
     now += 181
     assert verify(proof(jti="two", iat=now, exp=now), verifier).verdict is Verdict.VERIFIED
+
+
+def test_a_proof_that_expires_on_its_way_to_be_spent_is_refused():
+    """By then an earlier use of it may have been forgotten."""
+    verifier = Verifier(clock=lambda: NOW, spent=SpentProofs(clock=lambda: NOW + 181))
+
+    assert "has expired" in verify(proof(), verifier).reason
 
 
 def test_neither_a_peek_nor_a_wrong_body_spends_a_proof():

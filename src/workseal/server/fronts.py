@@ -1,0 +1,198 @@
+"""The main process's side of a server with several processes: it starts the fronts, answers them,
+and replaces one that dies."""
+
+import asyncio
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+from prometheus_client import Metric
+
+from workseal.engine.jobs import Applied, Job
+from workseal.graph.store import Store
+from workseal.identity.credentials import SpentProofs
+from workseal.refusals import Refusal
+from workseal.server import logs, metrics, shared_limits
+from workseal.server.front import LAST_SECONDS, Setup
+from workseal.server.http_server import GRACE_SECONDS, STOP_SIGNALS
+from workseal.server.link import Handlers, Link
+from workseal.server.monitoring import HEALTH_SECONDS, OwnVitals
+from workseal.server.startup import StartupError
+
+# A new interpreter, since a fork of a process that has threads is not safe.
+_PROGRAM = (sys.executable, "-P", "-c", "from workseal.server.front import main; main()")
+_LONGEST_PAUSE = 30
+_KILL_SECONDS = GRACE_SECONDS + 10
+_NO_CONFIG: Any = None  # In an answer, for the front to fill in.
+
+
+@dataclass(eq=False, slots=True)
+class _Front:
+    process: subprocess.Popen[bytes]
+    link: Link
+    is_serving: bool = False
+    has_model: bool = False
+    metrics: list[Metric] = field(default_factory=list)  # As it last reported them.
+
+
+class Fronts:
+    def __init__(self, store: Store, vitals: OwnVitals, setup: Setup) -> None:
+        self._store, self._vitals, self._setup = store, vitals, setup
+        self._limits = shared_limits.new_file(setup.settings.processes)
+        self._table = shared_limits.Table(self._limits.fileno(), setup.settings.processes)
+        self._proofs = SpentProofs()
+        self._fronts: set[_Front] = set()
+        self._counted: list[Metric] = []  # By fronts that have died, so that no counter falls.
+        self._grown: dict[str, int] = {}  # Logs that the fronts have yet to hear of, by workspace.
+        self._wants_model: str | None = None
+        self._stopping = asyncio.Event()
+        self.are_serving = asyncio.Event()  # Set once they have all started.
+
+    async def serve_on(self, listener: socket.socket) -> None:
+        """Serve until SIGINT, SIGTERM or `stop`, and until the last front has ended."""
+        loop = asyncio.get_running_loop()
+        for stop in STOP_SIGNALS:
+            signal.signal(stop, lambda number, _: loop.call_soon_threadsafe(self.stop, number))
+        numbers = range(self._setup.settings.processes)
+        keepers = [asyncio.create_task(self._keep_running(n, listener)) for n in numbers]
+        await self._stopping.wait()
+        listener.close()
+        await asyncio.wait(keepers, timeout=_KILL_SECONDS)
+        self.stop(signal.SIGKILL)
+        with self._limits:
+            await asyncio.gather(*keepers)
+
+    def stop(self, by_signal: int = signal.SIGTERM) -> None:
+        self._stopping.set()
+        for front in self._fronts:
+            front.process.send_signal(by_signal)
+
+    def load_model(self, name: str) -> None:
+        """The main process has it by now, so no front needs to download it."""
+        self._wants_model = name
+        for front in self._fronts:
+            if front.is_serving:
+                front.link.tell("load_model", name)
+
+    async def _keep_running(self, number: int, listener: socket.socket) -> None:
+        pause = 0
+        try:
+            while not self._stopping.is_set():
+                has_served, ending = await self._run_one(number, listener)
+                if self._stopping.is_set():
+                    return
+                if not (has_served or self.are_serving.is_set()):
+                    raise StartupError(f"A front process did not start: {ending}.")
+                pause = 0 if has_served else min(max(1, 2 * pause), _LONGEST_PAUSE)
+                logs.log.error("a front has ended", cause=ending, restart_in_seconds=pause)
+                metrics.FRONT_RESTARTS.inc()
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._stopping.wait(), pause)
+        finally:
+            if not self._stopping.is_set():
+                self.stop()
+
+    async def _run_one(self, number: int, listener: socket.socket) -> tuple[bool, str]:
+        """Run a front until it ends. Returns whether it ever served, and how it ended."""
+        try:
+            front = await self._start(number, listener)
+        except OSError as error:
+            return False, str(error)
+        self._fronts.add(front)
+        try:
+            if not self._stopping.is_set():
+                await front.link.serve(self._handlers(front))
+        finally:
+            self._fronts.remove(front)
+            status = await asyncio.to_thread(_end, front.process)
+            self._table.give_back_all(number)
+            self._counted = metrics.added(self._counted, metrics.without_gauges(front.metrics))
+        return front.is_serving, f"signal {-status}" if status < 0 else f"status {status}"
+
+    async def _start(self, number: int, listener: socket.socket) -> _Front:
+        ours, theirs = socket.socketpair()
+        inherited = (theirs.fileno(), listener.fileno(), self._limits.fileno())
+        with theirs:
+            process = subprocess.Popen(
+                [*_PROGRAM, *map(str, (number, *inherited))],
+                stdin=subprocess.DEVNULL,
+                pass_fds=inherited,
+                start_new_session=True,  # Ctrl-C reaches it once, through `stop`.
+            )
+        return _Front(process, await Link.over(ours))
+
+    def _handlers(self, front: _Front) -> Handlers:
+        return {
+            "setup": lambda: self._setup,
+            "is_serving": partial(self._is_serving, front),
+            "has_model": partial(setattr, front, "has_model", True),
+            "write": self._write,
+            "finish_withdrawals": self._finish_withdrawals,
+            "run_cypher": self._store.analytics.run,
+            "is_spent": self._proofs.is_spent,
+            "spend": self._proofs.spend,
+            "health": self._health,
+            "metrics": self._metrics,
+        }
+
+    def _is_serving(self, front: _Front) -> None:
+        front.is_serving = True
+        if self._wants_model:
+            front.link.tell("load_model", self._wants_model)
+        if sum(each.is_serving for each in self._fronts) == self._setup.settings.processes:
+            self.are_serving.set()
+
+    async def _write(self, name: str, job: Job[Any], fingerprint: str | None) -> Applied[Any]:
+        """`fingerprint` is that of the configuration which the front has, and needn't be sent."""
+        applied = await self._store.writer.write(name, job)
+        workspace = applied.workspace
+        if not self._grown:
+            asyncio.get_running_loop().call_soon(self._announce)
+        self._grown[name] = max(workspace.seq, self._grown.get(name, 0))
+        if fingerprint and workspace.config_fingerprint == fingerprint:
+            bare = replace(workspace, config=_NO_CONFIG, config_text=None)
+            return replace(applied, workspace=bare)
+        return applied
+
+    def _announce(self) -> None:
+        """Once for each batch, so that the claims which wait in any front look at once."""
+        grown, self._grown = self._grown, {}
+        for front in self._fronts:
+            if front.is_serving:
+                for name, seq in grown.items():
+                    front.link.tell("notice", name, seq)
+
+    async def _finish_withdrawals(self, workspace: str) -> None:
+        await self._store.upkeep.finish(workspace)
+
+    async def _health(self) -> dict[str, Any]:
+        health = await self._vitals.health()
+        if health.get("model"):
+            health["model"] = all(front.has_model for front in self._fronts)
+        return health
+
+    async def _metrics(self) -> bytes:
+        await asyncio.gather(*map(_ask_for_metrics, self._fronts))
+        reported = (front.metrics for front in self._fronts)
+        return metrics.text_of(metrics.added(metrics.collect(), self._counted, *reported))
+
+
+def _end(process: subprocess.Popen[bytes]) -> int:
+    """Its link has closed, so it is ending by itself unless it hangs."""
+    with suppress(subprocess.TimeoutExpired):
+        return process.wait(LAST_SECONDS)
+    process.kill()
+    return process.wait()
+
+
+async def _ask_for_metrics(front: _Front) -> None:
+    """If it doesn't answer, its last report stands."""
+    if front.is_serving:
+        with suppress(TimeoutError, Refusal):
+            async with asyncio.timeout(HEALTH_SECONDS):
+                front.metrics = await front.link.call("metrics")
