@@ -1,7 +1,7 @@
 """The connection to Neo4j: transactions, and what its failures mean."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
@@ -82,11 +82,9 @@ class Database:
         async with asyncio.timeout(PATIENCE_SECONDS), session:
             return await _fetch(await session.run(statement, {"p": parameters or {}}))
 
-    async def warm_up(self, statements: Iterable[str]) -> None:
-        """Run these queries on no data, so that Neo4j plans them before a caller needs them."""
-        async with self.transaction() as transaction:
-            for statement in statements:
-                await transaction.run(statement, {"workspace": "", "limit": 0})
+    async def plan(self, statement: str) -> None:
+        """Run a query on no data, so that Neo4j plans it before a caller needs it."""
+        await self.run(statement, {"workspace": "", "limit": 0})
 
     @asynccontextmanager
     async def transaction(self, *, streaming: bool = False) -> AsyncIterator[Transaction]:

@@ -2,12 +2,12 @@
 
 import asyncio
 from collections.abc import Sequence
-from contextlib import AbstractAsyncContextManager
+from contextlib import AbstractAsyncContextManager, suppress
 from typing import Protocol, TypeVar
 
 from workseal.engine.jobs import Applied, Job
 from workseal.engine.trust.upkeep import Upkeep
-from workseal.graph.database import Database
+from workseal.graph.database import FAILURES, Database
 from workseal.graph.migrations import migrate
 from workseal.graph.queries import assuming, query
 from workseal.graph.read.analytics import Analytics
@@ -23,16 +23,14 @@ R = TypeVar("R")
 
 WHOLE_READS = 2  # At once. Each holds a workspace's open items in memory.
 
-# The queries of an agent's loop. Planning all the rest too would take a cold JVM a minute of CPU.
-_READS = ("ready/page", "items/by_id")
-_UNLOCKED = (
-    "workspaces/caller_access",
-    "workspaces/lock",
-    "write/load",
-    "write/load_more",
-    "write/save",
+# The queries of an agent's loop, in the order in which it needs them. Planning all the rest too
+# would take a cold JVM a minute of CPU.
+_AHEAD = (
+    assuming("ready/page"),
+    *map(query, ("workspaces/lock", "write/load", "write/save", "ready/page")),
+    assuming("items/with_extras"),
+    *map(query, ("briefings/surroundings", "write/load_more", "write/save_more")),
 )
-_LOCKED = ("workspaces/create", "items/create", "items/move", "dependencies/create")
 
 
 class Writes(Protocol):
@@ -68,9 +66,12 @@ class Store:
 
     async def open(self) -> None:
         await migrate(self.database)
-        await self.database.warm_up([*map(assuming, _READS), *map(query, _UNLOCKED)])
-        # Neo4j keeps a second plan for a transaction that has changed something.
-        await self.database.warm_up(map(query, _LOCKED))
+
+    async def plan_ahead(self) -> None:
+        """Requests are served meanwhile. One that comes first waits only for its own plans."""
+        with suppress(*FAILURES):  # Then each is planned when it is needed.
+            for statement in _AHEAD:
+                await self.database.plan(statement)
 
     async def sweep(self) -> None:
         """Forget expired receipts, a few at a time."""

@@ -16,6 +16,7 @@ TRANSACTION, STATEMENT = "transaction", "statement"
 _BEGIN, _COMMIT, _ROLLBACK, _RESET = b"\xb1\x11", b"\xb0\x12", b"\xb0\x13", b"\xb0\x0f"
 _OUTCOMES = (b"\x88bookmark", b"\xb1\x7f")  # What a commit's SUCCESS holds, and FAILURE.
 _SAVE = query("fragments/if_unchanged").replace("this", "w").encode()  # How each save begins.
+_PLANNING = b"\x89workspace\x80"  # Queries that are planned ahead run in no workspace.
 # The server runs these on a timer, so they belong to no request.
 _UPKEEP = [
     query(name).encode()
@@ -88,7 +89,7 @@ class _Connection(socketserver.BaseRequestHandler):
         with suppress(OSError):
             while proxy.is_up and (data := self.request.recv(2**20)):
                 proxy.flowing.wait()
-                if not any(statement in data for statement in _UPKEEP):
+                if not any(statement in data for statement in (*_UPKEEP, _PLANNING)):
                     proxy.round_trips += data.count(b"CYPHER 5 ") + (data[2:4] == _COMMIT)
                 kind, cue = self._commit_in(data), proxy.cue
                 if cue and cue.kind == kind:
@@ -104,7 +105,8 @@ class _Connection(socketserver.BaseRequestHandler):
             self.is_in_transaction = message == _BEGIN
         if message == _COMMIT:
             return TRANSACTION
-        return STATEMENT if not self.is_in_transaction and _SAVE in data else None
+        is_save = _SAVE in data and _PLANNING not in data
+        return STATEMENT if is_save and not self.is_in_transaction else None
 
     def _pass_answers(self, neo4j):
         with suppress(OSError):

@@ -66,7 +66,7 @@ def serve(
         return
 
     # Imported here, so that `workseal --help` doesn't load the whole server.
-    from workseal.server.running import StartupError, run
+    from workseal.server.launching import StartupError, run
     from workseal.server.settings import KEPT_VARIABLES
 
     operator = call.home.ensure_key(OPERATOR)

@@ -15,6 +15,7 @@ from workseal.local_neo4j import maven, release, settings
 from workseal.local_neo4j.folder import Folder
 from workseal.local_neo4j.server import Address, LocalServerError
 from workseal.server import startup
+from workseal.server.opening import explained
 from workseal.server.settings import Settings
 from workseal.server.startup import StartupError
 from workseal.server.supervision import LEAST_FREE_MIB, free_mib
@@ -71,7 +72,7 @@ async def _external(given: Settings) -> str:
         async with asyncio.timeout(_PATIENCE_SECONDS):
             stored = await stored_format(database)
     except (*FAILURES, NewerFormatError, ValueError) as error:
-        raise StartupError(startup.explained(error, address)) from error
+        raise StartupError(explained(error, address)) from error
     finally:
         await database.close()
     return f"{address.uri} holds format {stored}, and this writes {max(queries.migrations())}."

@@ -1,11 +1,10 @@
-"""Runs the service: its Neo4j, if it has its own, the HTTP server or its fronts, and upkeep."""
+"""Runs the service: the HTTP server or its fronts, and upkeep."""
 
 import asyncio
 import os
-import signal
 import socket
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
@@ -15,60 +14,25 @@ from workseal.graph.store import Store
 from workseal.identity.keys import Key
 from workseal.identity.policies import WebPolicy
 from workseal.local_neo4j.folder import Folder
-from workseal.local_neo4j.server import Address, LocalNeo4j, LocalServerError
+from workseal.local_neo4j.server import Address
 from workseal.refusals import Refusal
-from workseal.server import logs, responses, semantic, startup
+from workseal.server import logs, responses, semantic
 from workseal.server.addresses import Addresses
 from workseal.server.endpoint import Endpoint
 from workseal.server.front import Setup
 from workseal.server.fronts import Fronts
-from workseal.server.http_server import HttpServer, new_runner, settle_memory
+from workseal.server.http_server import HttpServer, settle_memory
 from workseal.server.identities import Identities, name_operators
 from workseal.server.monitoring import Monitor, OwnVitals
+from workseal.server.opening import open_store
 from workseal.server.overload import Throttle
 from workseal.server.settings import Settings
-from workseal.server.startup import StartupError
-from workseal.server.supervision import supervised, watch_disk
-
-__all__ = ["StartupError", "run"]
+from workseal.server.supervision import watch_disk
 
 SWEEP_SECONDS = 60
 
 
-def run(
-    *,
-    data: Path,
-    host: str,
-    port: int,
-    operator: Key,
-    progress: Callable[[str], None],
-    on_ready: Callable[[str], None],
-) -> None:
-    """Serve until SIGINT or SIGTERM.
-
-    `on_ready` gets the base URL, in a thread, once /graphql works and before /healthz says so.
-    """
-    settings = startup.read_settings()
-    logs.set_up()
-    policy = startup.read_web_policy(settings)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), ExitStack() as stack:
-        listener = stack.enter_context(startup.listen(host, port))
-        if settings.neo4j_uri:
-            password = settings.neo4j_password.get_secret_value()
-            address = Address(settings.neo4j_uri, settings.neo4j_user, password)
-        else:
-            try:
-                neo4j = stack.enter_context(LocalNeo4j(data, progress, settings.bolt_port))
-            except LocalServerError as error:
-                raise StartupError(str(error)) from error
-            address = neo4j.start()
-            stack.enter_context(supervised(neo4j))
-        with new_runner() as runner:
-            runner.run(_serve(listener, host, address, settings, policy, operator, data, on_ready))
-
-
-async def _serve(
+async def serve(
     listener: socket.socket,
     host: str,
     address: Address,
@@ -79,7 +43,7 @@ async def _serve(
     on_ready: Callable[[str], None],
 ) -> None:
     operators = name_operators(key.did, settings.operators)
-    store = await startup.open_store(address, settings, operators)
+    store = await open_store(address, settings, operators)
     vitals = OwnVitals(store, settings)
     addresses = Addresses(
         [host, *settings.allowed_hosts], settings.public_url, settings.allowed_origins
@@ -102,7 +66,7 @@ async def _serve(
             await asyncio.to_thread(on_ready, url)
             logs.log.info("started", url=url, version=version("workseal"), pid=os.getpid())
             vitals.is_ready = True
-            duties = [_sweep(store), _keep_up(store.upkeep)]
+            duties = [_sweep(store), _keep_up(store.upkeep), store.plan_ahead()]
             if not settings.neo4j_uri:
                 duties.append(watch_disk(Folder(data).data, store.writer))
             if model_name := settings.model_name:

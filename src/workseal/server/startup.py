@@ -1,24 +1,13 @@
-"""What must succeed before the server can serve. Each failure names its cause."""
+"""What must succeed before Neo4j is started. Each failure names its cause."""
 
 import errno
 import socket
-from collections.abc import Sequence
 
-from neo4j.exceptions import AuthError, ConfigurationError
 from pydantic import ValidationError
 
-from workseal.engine.config.workspaces import EnsureWorkspace
-from workseal.graph.database import FAILURES, Database, connect
-from workseal.graph.migrations import NewerFormatError
-from workseal.graph.read.analytics import Analytics
-from workseal.graph.store import Store
 from workseal.identity.policies import WebPolicy
-from workseal.local_neo4j.server import Address
 from workseal.refusals import Refusal
-from workseal.rules.trust.actors import Actor
-from workseal.rules.workspaces import DEFAULT_WORKSPACE
 from workseal.server.identity_file import read_identity_file
-from workseal.server.observer import WriterObserver
 from workseal.server.settings import Settings
 
 
@@ -55,38 +44,3 @@ def listen(host: str, port: int) -> socket.socket:
                 f"Port {port} is in use. Choose another with `workseal serve --port N`."
             ) from error
         raise StartupError(f"Can't listen on {host}, port {port}: {error}.") from error
-
-
-async def open_store(address: Address, settings: Settings, operators: Sequence[Actor]) -> Store:
-    login, name = (address.uri, address.user, address.password), settings.neo4j_database
-    try:
-        spare = connect(*login, connections=2)
-        analytics = Analytics(spare, name, settings.analysts, settings.cypher_seconds)
-        store = Store(Database(*login, name), analytics, operators, WriterObserver())
-    except (ConfigurationError, ValueError) as error:
-        raise StartupError(f"WORKSEAL_NEO4J_URI is not a Neo4j address: {error}") from error
-    try:
-        await store.open()
-        await _ensure_default_workspace(store)
-    except (*FAILURES, NewerFormatError, Refusal, ValueError) as error:
-        await store.close()
-        raise StartupError(explained(error, address)) from error
-    return store
-
-
-async def _ensure_default_workspace(store: Store) -> None:
-    try:
-        await store.upkeep.send(DEFAULT_WORKSPACE, EnsureWorkspace())
-    except Refusal as refusal:
-        # A restore or a withdrawal was cut short, and only a running server can finish that.
-        if refusal.obstacles[0].ids != (DEFAULT_WORKSPACE,):
-            raise
-
-
-def explained(error: Exception, address: Address) -> str:
-    if isinstance(error, NewerFormatError):
-        return str(error)
-    if isinstance(error, AuthError):
-        return f"Neo4j at {address.uri} refused WORKSEAL_NEO4J_USER and WORKSEAL_NEO4J_PASSWORD."
-    cause = getattr(error, "message", None) or str(error) or "it did not answer in time"
-    return f"Can't use Neo4j at {address.uri}: {cause.splitlines()[0]}"
