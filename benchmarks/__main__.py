@@ -14,6 +14,7 @@ from benchmarks import (
     briefings,
     cycles,
     page_loads,
+    processes,
     questions,
     shapes,
     similar,
@@ -257,6 +258,26 @@ def run_shapes(warm_up: float) -> None:
         for request, times in shapes.request_times(owner, service.database):
             locked = f"locked for {median(times.locked):.2f} s, at most {max(times.locked):.2f}"
             click.echo(f"{request:34}{median(times.answered) * 1000:6.0f} ms  {locked}")
+
+
+@main.command("processes")
+@click.option("--fronts", type=click.IntRange(2, 64), default=2, show_default=True)
+@click.option("--items", default=10_000, show_default=True, help="The size of the graph.")
+@click.option("--rounds", default=3, show_default=True, help="After one to warm up.")
+@seconds_option
+def run_processes(fronts: int, items: int, rounds: int, seconds: float) -> None:
+    """Drain through the client with one process and with fronts, in turns, on one Neo4j."""
+    with (
+        serving("--processes", "1") as one,
+        serving_on(one.database, WORKSEAL, "--processes", str(fronts)) as several,
+    ):
+        both = [processes.Arrangement(1, one), processes.Arrangement(fronts, several)]
+        processes.in_turns(both, items, rounds, seconds)
+        click.echo(table(processes.HEADER, [each.row() for each in both]))
+        click.echo(f"Neo4j's memory: {one.jvm().memory_info().rss / 1e6:,.0f} MB")
+    faults = [fault for each in both for fault in each.faults]
+    click.echo(f"Audit: {faults[0] if faults else 'clean'}")
+    raise SystemExit(bool(faults))
 
 
 @main.command("archives")

@@ -86,13 +86,12 @@ def _endpoint(link: Link, setup: Setup, key: Key, table: Table, number: int) -> 
 
 
 def main() -> None:
-    number, end, listener, limits = map(int, sys.argv[1:])
+    number, *sockets, limits = map(int, sys.argv[1:])
+    end, listener = (socket.socket(fileno=each) for each in sockets)
     logs.set_up()
     with suppress(KeyboardInterrupt), new_runner() as runner:
         try:
-            runner.run(
-                _serve(number, socket.socket(fileno=end), socket.socket(fileno=listener), limits)
-            )
+            runner.run(_serve(number, end, listener, limits))
         except Exception as error:
             responses.fault(error)
             sys.exit(1)

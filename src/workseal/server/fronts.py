@@ -109,9 +109,9 @@ class Fronts:
                 await front.link.serve(self._handlers(front))
         finally:
             self._fronts.remove(front)
+            self._counted = metrics.added(self._counted, metrics.without_gauges(front.metrics))
             status = await asyncio.to_thread(_end, front.process)
             self._table.give_back_all(number)
-            self._counted = metrics.added(self._counted, metrics.without_gauges(front.metrics))
         return front.is_serving, f"signal {-status}" if status < 0 else f"status {status}"
 
     async def _start(self, number: int, listener: socket.socket) -> _Front:

@@ -8,7 +8,6 @@ import asyncio
 import pickle
 import socket
 from collections.abc import Callable, Coroutine, Mapping
-from contextlib import suppress
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -65,20 +64,26 @@ class Link:
     async def serve(self, handlers: Handlers) -> None:
         """Receive calls and answers, until the other process has gone."""
         try:
-            with suppress(asyncio.IncompleteReadError, OSError):
-                while True:
-                    length = int.from_bytes(await self._incoming.readexactly(_LENGTH_BYTES))
-                    for message in pickle.loads(await self._incoming.readexactly(length)):
-                        if isinstance(message, _Answer):
-                            self._settle(message)
-                        else:
-                            task = self._loop.create_task(self._handle(handlers, message))
-                            self._tasks.add(task)
-                            task.add_done_callback(self._tasks.discard)
+            while True:
+                length = int.from_bytes(await self._incoming.readexactly(_LENGTH_BYTES))
+                for message in pickle.loads(await self._incoming.readexactly(length)):
+                    self._receive(handlers, message)
+        except (asyncio.IncompleteReadError, OSError):
+            pass
+        except Exception as error:  # It ends this front, and not the server.
+            responses.fault(error)
         finally:
             self._outgoing.close()
             for number in self._unanswered:
                 self._settle(_refusing(number, _broken()))
+
+    def _receive(self, handlers: Handlers, message: _Call | _Answer) -> None:
+        if isinstance(message, _Answer):
+            self._settle(message)
+        else:  # Tasks begin in the order of their making, so jobs are queued as they were sent.
+            task = self._loop.create_task(self._handle(handlers, message))
+            self._tasks.add(task)
+            task.add_done_callback(self._tasks.discard)
 
     async def _handle(self, handlers: Handlers, call: _Call) -> None:
         logs.request_id.set(call.request_id)

@@ -86,7 +86,8 @@ class Table:
         text = name.encode(errors="surrogatepass")
         digest = hashlib.blake2b(text, digest_size=8, key=self._salt).digest()
         number, width = int.from_bytes(digest), self._width
-        start, hashed = number % _GROUPS * _GROUP_ROWS * width, number // _GROUPS + 1
+        start = number % _GROUPS * _GROUP_ROWS * width
+        hashed = (number >> 13) + 1  # Short enough for a float to hold it exactly, and never 0.
         group = self._cells[start : start + _GROUP_ROWS * width]
         hashes = group[_HASH::width].tolist()
         if hashed in hashes:
