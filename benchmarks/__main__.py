@@ -13,8 +13,10 @@ from benchmarks import (
     against,
     briefings,
     cycles,
+    merge_queue,
     page_loads,
     questions,
+    runner,
     shapes,
     similar,
     waiting,
@@ -244,6 +246,31 @@ def run_waiting(agents: int, seconds: float) -> None:
     click.echo(f"Written meanwhile: {'something' if found.has_written else 'nothing'}")
     for place, delays in found.delays.items():
         click.echo(f"{place}, in seconds: {' '.join(f'{delay:.2f}' for delay in delays)}")
+
+
+@main.command("runner")
+@click.option("--items", type=click.IntRange(2), default=20, show_default=True, help="A round.")
+@click.option(
+    "--rounds", type=click.IntRange(1), default=3, show_default=True, help="After one to warm up."
+)
+@click.option(
+    "--submissions",
+    type=click.IntRange(10, 500),
+    default=100,
+    show_default=True,
+    help="For the merge queue.",
+)
+@click.option("--seed", default=1, show_default=True, help="It chooses the bad submissions.")
+def run_runner(items: int, rounds: int, submissions: int, seed: int) -> None:
+    """Measure what the runner adds to an item, and the merge queue's runs of the check."""
+    with serving() as service:
+        runs = merge_queue.measure(service, submissions, seed)
+        times, faults = runner.in_turns(service, items, rounds)
+    if faults := faults + [fault for each in runs.values() for fault in each.faults]:
+        raise SystemExit(f"Audit: {faults[0]}")
+    click.echo(table(["", *runner.COLUMNS], [[name, *t.cells()] for name, t in times.items()]))
+    click.echo(table(["", *merge_queue.COLUMNS], [[name, *r.cells()] for name, r in runs.items()]))
+    click.echo("Audit: clean")
 
 
 @main.command("shapes")
