@@ -35,6 +35,19 @@ def test_up_to_five_are_stacked_and_tested_once(project):
     project.verify()
 
 
+def test_one_bad_in_ten_takes_fewer_runs_than_one_at_a_time(project):
+    names = [f"w{number}" for number in range(10)]
+    project.ready({name: file_of(name) for name in names})
+    project.main.commit(forbidding("guard", "w2"))
+
+    landed = project.land(status=1)
+
+    assert project.main.landed() == [name for name in names if name != "w2"]
+    # Twice each for the first five and for w2 alone. Once each for the target, the two before w2,
+    # the two after it and the last five.
+    assert landed.err.count("Running the check `tests`") == 8
+
+
 def test_only_the_items_that_are_named_land(project):
     project.ready({"a": file_of("a"), "b": file_of("b")})
     project.submit("c", file_of("c"))

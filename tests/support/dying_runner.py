@@ -19,7 +19,7 @@ from workseal.runner.clones import Clone
 STEPS = {
     Client: """begin_attempt delegate update_actor submit end_attempt record_checks begin_landing
         finish_landing""",
-    Clone: "load resume save mark_saved show_for_review",
+    Clone: "_load resume save mark_saved show_for_review",
     launching.Launcher: "run",
     Branches: "keep remove",
     Repository: "keep move_target",

@@ -40,12 +40,14 @@ class Lander:
             yield from self._recover()
             queue = self._bench.queue(self._item_ids)
             yield from self._already_landed(queue)
-            for submission in queue:
-                if not (submission.missing_checks or submission.is_inspected):
-                    yield from self._inspect(submission)
-            while ready := [each for each in self._unsettled() if not each.obstacles]:
+            uninspected = [s for s in queue if not (s.missing_checks or s.is_inspected)]
+            for submission in uninspected:
+                yield from self._inspect(submission)
+            left = self._unsettled() if uninspected else self._unsettled_among(queue)
+            while ready := [each for each in left if not each.obstacles]:
                 yield from self._attempt(ready)
-            yield from self._what_is_left()
+                left = self._unsettled()
+            yield from self._what_is_left(left)
 
     def _recover(self) -> Iterator[Outcome]:
         bench = self._bench
@@ -183,18 +185,21 @@ class Lander:
             except RepositoryError as error:
                 self._bench.say(f"Warning: it has landed at {code.remote}, but here {error}")
 
-    def _what_is_left(self) -> Iterator[Outcome]:
+    def _what_is_left(self, left: list[Submission]) -> Iterator[Outcome]:
         if self._red:
             yield self._red
         for submission in self._behind_red.values():
             yield outcome("WAITING", submission, "It waits for a submission that mends the target.")
-        for submission in self._unsettled():
+        for submission in left:
             status: Status = "HELD" if self._item_ids else "WAITING"
             yield outcome(status, submission, "It is not ready.", obstacles=submission.obstacles)
 
     def _unsettled(self) -> list[Submission]:
+        return self._unsettled_among(self._bench.queue(self._item_ids))
+
+    def _unsettled_among(self, queue: list[Submission]) -> list[Submission]:
         passed_over = self._settled | self._behind_red.keys()
-        return [each for each in self._bench.queue(self._item_ids) if each.id not in passed_over]
+        return [each for each in queue if each.id not in passed_over]
 
     def _settle(self, submission: Submission, found: Outcome) -> Outcome:
         self._settled.add(submission.id)

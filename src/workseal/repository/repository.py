@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 
 from workseal.client import CodeSettings
 from workseal.repository.errors import RepositoryError, TargetMoved
 from workseal.repository.git import Git, fields, printable
+from workseal.text.hashes import is_hash
 
 SUBMITTED = "refs/workseal/submissions"
 # Where git notes the branches of a rebase or a bisection, which then seem not to be checked out.
@@ -34,9 +36,15 @@ class Repository:
             )
         self.git_folder = Path(fields(found.stdout.removesuffix(b"\n") + b"\0")[0])
 
+    @cached_property
+    def object_format(self) -> str:
+        return self.git.text("rev-parse", "--show-object-format")
+
     def find(self, revision: str) -> str | None:
         """Return the hash of the commit that a revision names, or None."""
-        named = self.git.maybe("rev-parse", "--verify", "--quiet", "--end-of-options", revision)
+        named: str | None = revision
+        if not is_hash(revision):
+            named = self.git.maybe("rev-parse", "--verify", "--quiet", "--end-of-options", revision)
         if named is None or not named.isalnum():  # `^main` is a range.
             return None
         return self.git.maybe("rev-parse", "--verify", "--quiet", f"{named}^{{commit}}")

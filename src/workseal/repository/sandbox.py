@@ -255,11 +255,13 @@ class Sandbox(NoSandbox):
 
     def _planted_link(self, site: Site, places: Iterable[Path]) -> Path | None:
         """Find a link that an earlier command left where bubblewrap will make a mount point."""
-        for place in places:
-            for inside, folder in self._own(site).items():
-                for step in (place, *place.parents):
-                    if inside in step.parents and os.path.islink(folder / step.relative_to(inside)):  # noqa: PTH114
-                        return step
+        steps = dict.fromkeys(step for place in places for step in (place, *place.parents))
+        for inside, folder in self._own(site).items():
+            depth = len(inside.parts)
+            for step in steps:
+                top, below = step.parts[:depth], step.parts[depth:]
+                if top == inside.parts and below and os.path.islink(folder.joinpath(*below)):  # noqa: PTH114
+                    return step
         return None
 
 

@@ -4,11 +4,12 @@ It has no settings, hooks or refs. So whatever a commit's files say, git runs no
 and nothing that happens here touches the user's folders.
 """
 
+import hashlib
 import os
 import re
 import shutil
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from workseal.repository.errors import RepositoryError
@@ -36,10 +37,11 @@ class Scratch:
     def __init__(self, repository: Repository, folder: Path) -> None:
         self._repository = repository
         self.git = Git.unconfigured(folder).having(GIT_DIR=str(folder))
+        self._trees: dict[str, str] = {}  # By commit.
         version = self.git.text("version")
         if tuple(map(int, re.findall(r"\d+", version)[:2])) < _OLDEST_GIT:
             raise RepositoryError(f"This needs git 2.38 or later, and found {version}.")
-        self._format = f"--object-format={repository.git.text('rev-parse', '--show-object-format')}"
+        self._format = f"--object-format={repository.object_format}"
         self.git.run("init", "--quiet", "--bare", "--template=", self._format)
         # A link, since the file of alternates can't name a path that has a line break in it.
         (folder / "borrowed").symlink_to(repository.git_folder / "objects")
@@ -48,7 +50,10 @@ class Scratch:
             shutil.copyfile(shallow, folder / "shallow")
 
     def tree_of(self, commit: str) -> str:
-        return self.git.text("rev-parse", f"{commit}^{{tree}}")
+        """`commit` is a hash, since there are no refs here, so its tree never changes."""
+        if commit not in self._trees:
+            self._trees[commit] = self.git.text("rev-parse", f"{commit}^{{tree}}")
+        return self._trees[commit]
 
     def merge_bases(self, one: str, other: str) -> list[str]:
         return self.git.run("merge-base", "--all", one, other, ok=(0, 1)).stdout.decode().split()
@@ -83,7 +88,10 @@ class Scratch:
         return self.git.start_of("cat-file", "blob", entry.id, size=size)
 
     def blob_id(self, content: bytes) -> str:
-        return self.git.text("hash-object", "--stdin", stdin=content)
+        stored = b"blob %d\0%b" % (len(content), content)
+        return hashlib.new(
+            self._repository.object_format, stored, usedforsecurity=False
+        ).hexdigest()
 
     def merge(self, onto: str, commit: str) -> tuple[str, list[str] | None]:
         """Return the merged tree, and the files that conflict or None if the merge is clean."""
@@ -132,7 +140,8 @@ class Scratch:
         there.run("init", "--quiet", "--template=", self._format)
         objects = self.git.run("rev-list", "--objects", "--no-object-names", "--no-walk", commit)
         pack = str(folder / ".git/objects/pack/pack")
-        self.git.run("pack-objects", "--quiet", "--window=0", pack, stdin=objects.stdout)
+        unsynced = replace(self.git, settings={"core.fsync": "none"})  # It lasts for one run.
+        unsynced.run("pack-objects", "--quiet", "--window=0", pack, stdin=objects.stdout)
         (folder / ".git/shallow").write_text(f"{commit}\n")
         there.run("checkout", "--quiet", "--detach", commit)
 

@@ -45,6 +45,8 @@ def _locked(folder: Path) -> Iterator[None]:
 
 
 def remove_folder(folder: Path) -> None:
+    if not os.path.lexists(folder):
+        return
     # These follow no link, and cope with any depth. Go, for one, leaves read-only folders.
     if subprocess.run(["rm", "-rf", folder], capture_output=True).returncode:
         subprocess.run(["chmod", "-R", "u+rwX", folder], capture_output=True)

@@ -1,17 +1,20 @@
 """One attempt, from its record's beginning to its end."""
 
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import asdict, replace
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
-from workseal.client import Attempt, CodeSettings, Key, Refused
+from workseal.client import Attempt, Briefing, CodeSettings, Key, Refused
 from workseal.evidence.statements import storable
 from workseal.repository.errors import RepositoryError
 from workseal.repository.sandbox import Site
 from workseal.repository.temporary import remove_folder
 from workseal.runner import outcomes, prompts, reviews, saving
+from workseal.runner.background import in_background
 from workseal.runner.budget import Allowance
-from workseal.runner.clones import Clone, Unsaved
+from workseal.runner.clones import Clone, SetUp, Unsaved
 from workseal.runner.context import Context
 from workseal.runner.crew import Member
 from workseal.runner.drivers.base import Stream
@@ -32,6 +35,8 @@ class Run:
     `is_items_fault` says that the program has failed on this item and then run on another. If it
     can't run this time either, the attempt counts.
     """
+
+    _announced: Future[Briefing | None]
 
     def __init__(
         self,
@@ -63,9 +68,20 @@ class Run:
             self.member.set_session("IDLE")
         return ended, result
 
+    def _announce(self) -> Briefing | None:
+        """Show the agent as running, and read its briefing, while its clone is being made.
+
+        `setup` may take minutes, so with one the briefing is read afterwards.
+        """
+        self.member.set_session("RUNNING", self.attempt.id)
+        return None if self._context.settings.setup else self._briefing()
+
+    def _briefing(self) -> Briefing:
+        return prompts.briefing_for(self.member.client, self._item_id)
+
     def _result(self) -> Result:
+        self._announced = in_background(self._announce)
         try:
-            self.member.set_session("RUNNING", self.attempt.id)
             code = self._context.code()
             return self._work(code) if self.attempt.role == "WORKER" else self._review(code)
         except (RepositoryError, Refused, OSError) as error:
@@ -76,6 +92,8 @@ class Run:
             if self._has_started:
                 return Result("FAILED", f"Its work could not be taken in. {error}")
             return Result("UNUSABLE", f"No agent can start. {error}", may_pass=True)
+        finally:
+            wait([self._announced])  # RUNNING must not be written after the attempt's end.
 
     def _work(self, code: CodeSettings) -> Result:
         context, item_id = self._context, self._item_id
@@ -88,10 +106,9 @@ class Run:
         start = context.branches(code).latest(item_id, earlier, last) or tip
         is_persistent = self.member.agent.worker_mode == "PERSISTENT"
         home = context.folder.home_of(self.member.agent.name) if is_persistent else None
-        self._prepare(clone, tip, [start], Site(self._root / "setup", clone.checkout, home))
 
         note = Unsaved(self.attempt.id, self.member.agent.name, self._branch(code), tip, start)
-        has_conflict = not clone.resume(note)
+        has_conflict = not clone.resume(note, self._set_up(clone, home or clone.home))
         opening = prompts.for_worker(
             self.attempt, note.branch, code, context.settings, has_conflict
         )
@@ -107,7 +124,7 @@ class Run:
         if failure:
             return replace(failure, is_empty=failure.outcome == "FAILED" and work == start)
         assert work
-        result = saving.submit_for(context, code, self.member.client, item_id, work, tip)
+        result = saving.submit_for(context, code, self.member.client, item_id, work, tip, last)
         return self._with_last_words(result)
 
     def _review(self, code: CodeSettings) -> Result:
@@ -117,9 +134,7 @@ class Run:
         if commit:
             context.repository.require_submitted(commit, code.remote)
         # `setup` runs at the target, so that no submitted code runs where the reviewer will.
-        self._prepare(clone, tip, [], Site(self._root / "setup", clone.checkout))
-        if commit:
-            clone.show_for_review(tip, commit)
+        clone.show_for_review(tip, commit, self._set_up(clone, clone.home))
         opening = prompts.for_reviewer(self.attempt, context.settings)
         failure = self._run_agent(Site(self._root, clone.checkout, clone.home), opening)
 
@@ -135,19 +150,16 @@ class Run:
         undecided = Result("NO_RESULT", "It ended without a decision.", is_empty=True)
         return self._with_last_words(undecided)
 
-    def _prepare(self, clone: Clone, tip: str, others: list[str], site: Site) -> None:
-        clone.load(tip, others)
-        if not clone.is_set_up:
-            if command := self._context.settings.setup:
-                self._launcher.set_up(
-                    replace(site, kept_home=site.kept_home or clone.home), command
-                )
-            clone.finish_set_up()
+    def _set_up(self, clone: Clone, home: Path) -> SetUp:
+        if (command := self._context.settings.setup) is None:
+            return None
+        root = self._root / "setup"
+        return lambda: self._launcher.set_up(Site(root, clone.checkout, home), command)
 
     def _run_agent(self, site: Site, opening: prompts.Lines) -> Result | None:
         """Run the program as a delegate that ends with it. Return why it didn't finish."""
         agent, attempt, settings = self.member.client, self.attempt, self._context.settings
-        briefing = prompts.briefing_for(agent, self._item_id)
+        briefing = self._announced.result() or self._briefing()
         prompt = prompts.whole(opening, self.member.agent.playbook, briefing)
         recorded = prompt.encode()[:_RECORDED_BYTES].decode(errors="ignore")
         self._host.update_attempt(

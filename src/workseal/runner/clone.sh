@@ -1,4 +1,4 @@
-# The steps that run git in an agent's clone. clones.py runs each in the sandbox, and gives it
+# The steps that run git in an agent's clone. clones.py runs them in the sandbox, and gives them
 # variables. Files pass in and out through the folder $PRIVATE.
 set -eu
 
@@ -51,7 +51,6 @@ resume() {
 
 # Makes $COMMIT the HEAD, but checks out the files of $SAFE.
 review() {
-    take_pack
     git checkout --quiet --force --detach "$SAFE"
     git reset --quiet "$COMMIT"
 }

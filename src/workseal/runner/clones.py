@@ -6,7 +6,7 @@ there only inside the sandbox, in the steps of `clone.sh`, and commits go in and
 
 import json
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from importlib.resources import files
@@ -26,6 +26,8 @@ from workseal.repository.untrusted_files import open_untrusted
 from workseal.text.hashes import is_hash
 
 PRIVATE = Path("/attempt")  # Where the sandbox shows the folder that passes files in and out.
+
+SetUp = Callable[[], None] | None  # Runs `setup` in a new clone, if the project has one.
 
 _GIT_SECONDS = 900
 _LARGEST_PACK = 256 * 2**20
@@ -75,41 +77,33 @@ class Clone:
     def is_set_up(self) -> bool:
         return self._set_up.exists()
 
-    def load(self, tip: str, others: Sequence[str]) -> None:
-        """Make it a clean checkout of the target's tip that also has these commits."""
-        if not self.is_set_up:
-            self._start_afresh()
-        try:
-            self._load(tip, others)
-        except RepositoryError:
-            if not self.is_set_up:
-                raise
-            self._start_afresh()  # An agent has broken it. Its work is in the repository.
-            self._load(tip, others)
-
-    def finish_set_up(self) -> None:
-        with self._private() as private:
-            self._run("ignore", private, {})
-        self._set_up.touch()
-
-    def resume(self, note: Unsaved) -> bool:
+    def resume(self, note: Unsaved, set_up: SetUp) -> bool:
         """Go on with a branch. Return whether the target could be merged into it."""
         given = {"BRANCH": note.branch, "COMMIT": note.start, "TIP": note.tip}
-        with self._private() as private:
-            status = self._run("resume", private, given | git_identity(note.author), (0, _CONFLICT))
+        given |= git_identity(note.author)
+        if self.is_set_up and self._could_reload(note):
+            with self._private() as private:
+                status = self._run("resume", private, given, (0, _CONFLICT))
+        else:
+            status = self._make(note.tip, note.start, set_up, "resume", given, (0, _CONFLICT))
         with atomic_write(self._unsaved, mode=0o600) as file:
             file.write(json.dumps(asdict(note)).encode())
         return status == 0
 
-    def show_for_review(self, tip: str, commit: str) -> None:
+    def show_for_review(self, tip: str, commit: str | None, set_up: SetUp) -> None:
+        """With no commit, show the target."""
+        if commit is None:
+            self._make(tip, tip, set_up, "", {})
+            return
+        safe = commit
         with temporary_folder() as root:
             scratch = Scratch(self._repository, root)
-            rules = [f for f in scratch.changed_files(tip, commit) if paths.is_rule(f.path, ())]
-            safe = scratch.with_restored(commit, rules) if rules else commit
-            scratch.hand_over(safe, [commit])
-        with self._private() as private:
-            self._pack(private, [safe], [tip])
-            self._run("review", private, {"SAFE": safe, "COMMIT": commit})
+            if rules := [
+                f for f in scratch.changed_files(tip, commit) if paths.is_rule(f.path, ())
+            ]:
+                safe = scratch.with_restored(commit, rules)
+                scratch.hand_over(safe, [commit])
+        self._make(tip, safe, set_up, "review", {"SAFE": safe, "COMMIT": commit})
 
     def unsaved(self) -> Unsaved | None:
         return Unsaved(**json.loads(self._unsaved.read_bytes())) if self._unsaved.exists() else None
@@ -146,17 +140,46 @@ class Clone:
         self.mark_saved()
         return aside
 
-    def _start_afresh(self) -> None:
+    def _make(
+        self,
+        tip: str,
+        commit: str,
+        set_up: SetUp,
+        step: str,
+        given: Mapping[str, str],
+        ok: Sequence[int] = (0,),
+    ) -> int | None:
+        """Make the clone anew, set it up at the target's tip, and run a step that needs `commit`.
+
+        With nothing to set up, that takes one start of the sandbox.
+        """
         for path in (self._set_up, self._loaded, self.checkout, self.home):
             remove_folder(path)
         self.checkout.mkdir(parents=True)
+        if set_up:
+            self._load(tip, [], [])
+            set_up()
+        steps = "ignore; take_pack" if set_up else "load; ignore_caches"
+        with self._private() as private:
+            self._pack(private, [tip, commit], [tip] if set_up else [])
+            status = self._run(f"{steps}; {step}", private, {"TIP": tip, **given}, ok)
+        self._loaded.write_text(tip)
+        self._set_up.touch()
+        return status
 
-    def _load(self, tip: str, others: Sequence[str]) -> None:
+    def _could_reload(self, note: Unsaved) -> bool:
         known = [self._loaded.read_text()] if self._loaded.exists() else []
-        given = {"TIP": tip, "REMOTE": self._code.remote or ""}
+        try:
+            self._load(note.tip, [note.start], known)
+        except RepositoryError:  # An agent has broken it. Its work is in the repository.
+            return False
+        return True
+
+    def _load(self, tip: str, others: Sequence[str], known: Sequence[str]) -> None:
+        """Make it a clean checkout of the target's tip that also has these commits."""
         with self._private() as private:
             self._pack(private, [tip, *others], known)
-            self._run("load", private, given)
+            self._run("load", private, {"TIP": tip})
         self._loaded.write_text(tip)
 
     def _mend(self, note: Unsaved) -> None:
@@ -170,7 +193,8 @@ class Clone:
     def _pack(self, private: Path, commits: Sequence[str], known: Sequence[str]) -> None:
         held = [commit for commit in known if self._repository.find(commit)]
         revisions = "".join([*(f"{each}\n" for each in commits), *(f"^{each}\n" for each in held)])
-        options = ("--quiet", "--revs", "--stdout", "--delta-base-offset")
+        # It keeps the deltas that the repository has, and looks for no new ones.
+        options = ("--quiet", "--revs", "--stdout", "--delta-base-offset", "--window=0")
         self._repository.git.save(
             private / "in.pack", "pack-objects", *options, stdin=revisions.encode()
         )
@@ -195,8 +219,9 @@ class Clone:
         self._sandbox.prepare(site)
         variables = {
             "PRIVATE": str(PRIVATE if self._sandbox.is_real else private),
-            "FORMAT": self._repository.git.text("rev-parse", "--show-object-format"),
+            "FORMAT": self._repository.object_format,
             "TARGET": self._code.target,
+            "REMOTE": self._code.remote or "",
         }
         steps = (files("workseal.runner") / "clone.sh").read_text()
         ended = self._sandbox.run(

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from workseal.client import Attempt, Client, CodeSettings, Refused
+from workseal.client import Attempt, Client, CodeSettings, Refused, Submission
 from workseal.repository.errors import RepositoryError
 from workseal.runner.context import Context
 from workseal.runner.outcomes import Result
@@ -40,9 +40,18 @@ def save_work(context: Context, code: CodeSettings, item_id: str) -> str | None:
 
 
 def submit_for(
-    context: Context, code: CodeSettings, worker: Client, item_id: str, work: str, tip: str
+    context: Context,
+    code: CodeSettings,
+    worker: Client,
+    item_id: str,
+    work: str,
+    tip: str,
+    last: Submission | None,
 ) -> Result:
-    """Submit the work of an agent that ended well and didn't submit."""
+    """Submit the work of an agent that ended well and didn't submit.
+
+    `last` is the item's latest submission before the attempt.
+    """
     git, item = context.repository.git, context.host.item(item_id)
     try:
         if was_queued := bool(item and item.role == "QUEUE"):
@@ -51,14 +60,15 @@ def submit_for(
             if was_queued or context.host.children(item_id, first=1).nodes:
                 return Result("PLANNED")
             return Result("NO_RESULT", "It ended without changing anything.", is_empty=True)
-        if _was_returned_as_it_is(context, item_id, work):
+        if _was_returned_as_it_is(context, item_id, work, last):
             return Result("NO_RESULT", "It ended without changing the work that came back.")
         options = ("-r", "--name-only", "--merge-base", f"-G{_MARKER}", "--diff-filter=M")
         if marked := git.text("diff-tree", *options, tip, work).split("\n")[0]:
             return Result("NO_RESULT", "It left a conflict unresolved.", marked)
         context.repository.keep(work, None)
-        with suppress(RepositoryError):  # `save_work` has said so.
-            context.repository.keep(work, code.remote)
+        if code.remote:
+            with suppress(RepositoryError):  # `save_work` has said so.
+                context.repository.keep(work, code.remote)
         worker.submit(item_id, work)
     except Refused as refused:
         if refused.code == "CHILDREN_OPEN":
@@ -79,8 +89,9 @@ def return_if_commit_is_missing(context: Context, code: CodeSettings, attempt: A
                 context.host.return_submission(submission.id, "NOTHING_TO_LAND", detail=detail)
 
 
-def _was_returned_as_it_is(context: Context, item_id: str, work: str) -> bool:
-    last = context.host.item_code(item_id).submission
+def _was_returned_as_it_is(
+    context: Context, item_id: str, work: str, last: Submission | None
+) -> bool:
     if last is None or last.state != "RETURNED" or not context.repository.find(last.commit):
         return False
     before = (a for a in context.host.attempts(item_id) if a.outcome == "SUBMITTED")

@@ -11,7 +11,6 @@ from workseal.repository.checker import check_one
 from workseal.repository.errors import Interrupted, RepositoryError
 from workseal.repository.lander import Lander
 from workseal.runner.context import Context
-from workseal.runner.crew import Member
 from workseal.runner.progress import outcome_lines
 
 _BENCH_SECONDS = 600  # A bench remembers results, and a failure may have had a passing cause.
@@ -33,8 +32,8 @@ def needs_check(submission: Submission) -> bool:
 class Steward:
     """`work` runs on a thread of its own. While it runs, other threads may read only `waiting`."""
 
-    def __init__(self, context: Context, member: Member) -> None:
-        self._context, self._member = context, member
+    def __init__(self, context: Context) -> None:
+        self._context = context
         self._stack, self._opened_at = ExitStack(), 0.0
         self._bench: Bench | None = None
         self._retries: dict[str, _Retry] = {}  # By submission.
@@ -73,22 +72,22 @@ class Steward:
             yield RunnerProblem("LANDING", message[:1_000], "Mend that. It is tried each minute.")
 
     def work(self, due: Sequence[Submission]) -> None:
-        self._member.set_session("RUNNING")
         try:
             bench = self._open_bench()
             self._look_at_target(bench)
+            ready = {str(each.item_id) for each in due if not each.obstacles}
             for submission in filter(needs_check, due):
-                self._note(self._check(bench, submission), due)
-            if ready := [str(each.item_id) for each in due if not each.obstacles]:
-                for outcome in Lander(bench, ready).land():
+                self._note(checked := self._check(bench, submission), due)
+                if checked.status == "PASSED" and not checked.obstacles:
+                    ready.add(str(submission.item_id))
+            if ready:
+                for outcome in Lander(bench, sorted(ready)).land():
                     self._note(outcome, due)
         except (RepositoryError, Refused) as error:
             for submission in due:
                 self._try_again(submission, str(error))
         except Interrupted:
             pass
-        finally:
-            self._member.set_session("IDLE")
 
     def close(self) -> None:
         self._stack.close()
@@ -123,8 +122,8 @@ class Steward:
         bench.repository.require_submitted(commit, bench.code.remote)
         checks = bench.checks_of([submission])
         failed = [check for check in checks if not bench.runner.run(check, commit).result.passed]
-        base = next(iter(bench.scratch.merge_bases(tip, commit)), None)
-        if not (failed and base) or (item_id, base) in self._excused:
+        base = next(iter(bench.scratch.merge_bases(tip, commit)), None) if failed else None
+        if not base or (item_id, base) in self._excused:
             return
         if all(_fails_alike(bench, check, base, commit) for check in failed):
             self._excused.add((item_id, base))

@@ -6,11 +6,13 @@ from concurrent.futures import Future
 from contextlib import closing, suppress
 from datetime import UTC, datetime
 from threading import Event, Thread
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from workseal.client import Attempt, Refused, RunnerProblem, Submission, WorksealError
+from workseal.client.enums import SessionStatus
 from workseal.runner import progress, recovery
 from workseal.runner.attempts import Run
+from workseal.runner.background import in_background
 from workseal.runner.context import Context
 from workseal.runner.crew import Crew
 from workseal.runner.dispatcher import Dispatcher
@@ -22,7 +24,7 @@ T = TypeVar("T")
 
 # No event marks a claim that lapses, a deferral that ends or a push to the target.
 _IDLE_SECONDS = 60
-_GATHER_SECONDS = 0.1  # Events come in bursts.
+_GATHER_SECONDS = 0.1  # Events come in bursts. The end of a job cuts this wait short.
 _NO_NEWS = ("claim.renewed", "lease.renewed", "attempt.updated", "agent.", "actor.", "message.")
 
 
@@ -30,11 +32,12 @@ class Supervisor:
     def __init__(self, context: Context, crew: Crew, notices: Notices, under: str | None) -> None:
         self._context, self._host, self._crew, self._notices = context, context.host, crew, notices
         self._dispatcher = Dispatcher(context, crew, under)
-        self._steward = Steward(context, crew.steward)
+        self._steward = Steward(context)
         self._running: dict[Run, Future[tuple[Attempt, Result]]] = {}
         self._stewarding: Future[None] | None = None
         self._steward_problems = list[RunnerProblem]()
-        self._wake = Event()
+        self._steward_status: SessionStatus = "IDLE"
+        self._wake, self._job_ended = Event(), Event()
 
     @property
     def landed(self) -> list[str]:
@@ -58,6 +61,7 @@ class Supervisor:
         try:
             while not self._context.stop.is_set():
                 self._wake.clear()
+                self._job_ended.clear()
                 seconds = self._pass()
                 if seconds is None and until_idle:
                     break
@@ -65,7 +69,7 @@ class Supervisor:
                     self._context.say("There is nothing to start now. It waits, until Ctrl-C.")
                 was_idle = seconds is None
                 if self._wake.wait(_IDLE_SECONDS if seconds is None else seconds):
-                    time.sleep(_GATHER_SECONDS)
+                    self._job_ended.wait(_GATHER_SECONDS)
         finally:
             self._context.stop.set()
             self._reap(wait=True)
@@ -77,14 +81,16 @@ class Supervisor:
         self._reap(wait=False)
         others = self._reconcile()
         in_use = {each.item_id for each in (*others, *(run.attempt for run in self._running))}
-        recovery.remove_finished_clones(self._context, in_use)
         # A worker's commit is in its clone alone until its attempt has ended.
         queue = [each for each in self._queue() if each.item_id not in in_use]
         if self._stewarding is None:
             self._keep_steward_busy(queue)
         for run in self._dispatcher.begin(self._running, queue, in_use | self._steward.waiting):
             self._context.say(progress.begun_line(run.attempt, self._context.settings.attempts))
-            self._running[run] = self._in_background(run.run)
+            self._running[run] = self._start(run.run)
+        self._show_steward()
+        in_use.update(run.attempt.item_id for run in self._running)
+        recovery.remove_finished_clones(self._context, in_use)
         self._tell_the_person()
 
         now = time.monotonic()
@@ -133,7 +139,14 @@ class Supervisor:
         due = self._steward.due(queue)
         self._steward_problems = list(self._steward.problems())
         if due or self._steward.should_look_at_target:
-            self._stewarding = self._in_background(lambda: self._steward.work(due))
+            self._stewarding = self._start(lambda: self._steward.work(due))
+
+    def _show_steward(self) -> None:
+        """The loop writes its status, so that no check or landing waits for that."""
+        status: SessionStatus = "RUNNING" if self._stewarding else "IDLE"
+        if status != self._steward_status:
+            self._crew.steward.set_session(status)
+            self._steward_status = status
 
     def _tell_the_person(self) -> None:
         dispatcher = self._dispatcher
@@ -145,18 +158,13 @@ class Supervisor:
         for line in progress.ended_lines(attempt):
             self._context.say(line)
 
-    def _in_background(self, job: Callable[[], T]) -> Future[T]:
-        """Unlike a pool's threads, these don't keep a second Ctrl-C from ending the process."""
-        future: Future[Any] = Future()
-
-        def run() -> None:
-            try:
-                future.set_result(job())
-            except BaseException as error:
-                future.set_exception(error)
+    def _start(self, job: Callable[[], T]) -> Future[T]:
+        def wake(_: Future[T]) -> None:
+            self._job_ended.set()
             self._wake.set()
 
-        Thread(target=run, daemon=True).start()
+        future = in_background(job)
+        future.add_done_callback(wake)
         return future
 
     def _follow(self, seq: int, on_outage: Callable[[], None]) -> None:
