@@ -67,7 +67,8 @@ def test_one_goes_on_with_the_branch_of_another_that_died(night, other, tmp_path
         esac""",
     )
     with other(claim_seconds=5):
-        logs = tmp_path / "their-home"
+        # Not the whole home, whose attempts' folders come and go.
+        logs = tmp_path / "their-home/runs" / night.folder.path.name / "logs"
         eventually(lambda: any("waiting" in log.read_text() for log in logs.rglob("*.log")))
 
     night.run()
