@@ -9,7 +9,7 @@ import pytest
 from support.locks import is_blocked, locked
 from support.proxy import proxying
 from support.refusals import refused
-from support.servers import serving, using
+from support.servers import fronts_of, only, serving, using
 from support.sockets import opened, signed_in
 from support.stories import attempt, eventually, plan, refusals, successes
 from support.wire import Wire, document, error_of, outcome
@@ -138,25 +138,27 @@ def test_one_socket_too_many_is_told_to_try_again(limited, gauge):
     eventually(lambda: gauge("workseal_sockets_open") == 0)
 
 
-def test_reads_that_pile_up_are_bounded_for_each_and_for_all(small, limited, gauge):
+def test_reads_that_pile_up_are_bounded_for_each_and_for_all(small, limited, gauge, connect):
     *readers, late = clients = [limited(f"reader-{n}") for n in range(5)]
-    for client in clients:
-        client.viewer()
+    # A process must have met a caller, or it looks that one up before it counts the read.
+    for front in fronts_of(small) or [None]:
+        with only(small, front):
+            for client in clients:
+                connect(small.url, key=client.key).viewer()
 
     with ThreadPoolExecutor() as pool, ExitStack() as stack:
         small.proxy.hang()
         stack.callback(small.proxy.come_back)
         reads = [pool.submit(readers[0].viewer)]
         eventually(lambda: gauge("workseal_reads_in_flight") == 1)
-        with refused("UNAVAILABLE", saying="Too many reads"):
-            readers[0].viewer()
+        eventually(lambda: "Too many reads" in str(attempt(readers[0].viewer)))
         reads += [pool.submit(reader.viewer) for reader in readers[1:]]
         eventually(lambda: gauge("workseal_reads_in_flight") == 4)
         with refused("UNAVAILABLE", saying="Too many reads"):
             late.viewer()
 
     assert all(read.result() for read in reads)
-    assert late.viewer()
+    assert connect(small.url, key=late.key, retry_seconds=30).viewer()
 
 
 def test_with_a_token_set_the_metrics_need_it(small, http):

@@ -5,11 +5,14 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import httpx
+import psutil
+
+from support.stories import eventually
 
 WORKSEAL = str(Path(sys.executable).with_name("workseal"))
 
@@ -78,3 +81,20 @@ def wait_until_healthy(server):
                     return
             time.sleep(0.1)
     raise AssertionError(f"The server did not start:\n{server.log.read_text()}")
+
+
+def fronts_of(server):
+    """For a server that has no Neo4j of its own."""
+    return sorted(psutil.Process(server.process.pid).children(), key=lambda front: front.pid)
+
+
+@contextmanager
+def only(server, front):
+    """New connections go to this front, since the others are stopped meanwhile."""
+    with ExitStack() as stack:
+        for other in fronts_of(server):
+            if other != front:
+                other.suspend()
+                stack.callback(other.resume)
+                eventually(lambda other=other: other.status() == psutil.STATUS_STOPPED)
+        yield

@@ -6,7 +6,7 @@ import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from urllib.parse import urlsplit
 
 import httpx
@@ -14,7 +14,7 @@ import psutil
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 from support.locks import is_blocked, locked
-from support.servers import WORKSEAL, environment, free_port, serving, using
+from support.servers import WORKSEAL, environment, free_port, fronts_of, only, serving, using
 from support.sockets import opened, signed_in
 from support.stories import eventually, plan
 from support.wire import Wire, document, error_of, outcome
@@ -74,22 +74,6 @@ def health_of(http, url):
     with suppress(httpx.TransportError):
         answer = http.get(f"{url}/healthz")
         return answer.status_code, answer.json()
-
-
-def fronts_of(server):
-    return sorted(psutil.Process(server.process.pid).children(), key=lambda front: front.pid)
-
-
-@contextmanager
-def only(server, front):
-    """New connections go to this front, since the others are stopped meanwhile."""
-    with ExitStack() as stack:
-        for other in fronts_of(server):
-            if other != front:
-                other.suspend()
-                stack.callback(other.resume)
-                eventually(lambda other=other: other.status() == psutil.STATUS_STOPPED)
-        yield
 
 
 @pytest.fixture
