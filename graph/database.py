@@ -2,7 +2,8 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, nullcontext, suppress
+from itertools import count
 from typing import Any
 
 import neo4j
@@ -18,7 +19,8 @@ from workseal.records.rows import Row
 from workseal.refusals import Refusal, too_large, unavailable
 
 FAILURES = (DriverError, Neo4jError, OSError)
-PATIENCE_SECONDS = 600  # For any one statement, the largest import's too.
+PATIENCE_SECONDS = 600  # For any one statement.
+BEAT_SECONDS = 3
 
 _HALTS = (
     "Neo.DatabaseError.Transaction.TransactionStartFailed",
@@ -29,12 +31,13 @@ _HALTS = (
 class Transaction:
     def __init__(self, transaction: neo4j.AsyncTransaction) -> None:
         self._transaction = transaction
+        self._in_use = asyncio.Lock()
 
     async def rows(self, name: str, /, **parameters: Any) -> list[Row]:
         return await self.run(query(name), parameters)
 
     async def run(self, statement: str, parameters: Row) -> list[Row]:
-        async with asyncio.timeout(PATIENCE_SECONDS):
+        async with asyncio.timeout(PATIENCE_SECONDS), self._in_use:
             return await _fetch(await self._transaction.run(statement, {"p": parameters}))
 
     async def stream(self, name: str, /, **parameters: Any) -> AsyncIterator[neo4j.Record]:
@@ -42,8 +45,24 @@ class Transaction:
             yield record
 
     async def commit(self) -> None:
-        async with asyncio.timeout(PATIENCE_SECONDS):
+        async with asyncio.timeout(PATIENCE_SECONDS), self._in_use:
             await self._transaction.commit()
+
+    @asynccontextmanager
+    async def beating(self) -> AsyncIterator[None]:
+        """Show that this process is alive, or another may end this: see `write/frozen.py`."""
+        heart = asyncio.create_task(self._beat())
+        try:
+            yield
+        finally:
+            async with self._in_use:  # To cancel a statement would close its connection.
+                heart.cancel()
+
+    async def _beat(self) -> None:
+        with suppress(*FAILURES):  # The next statement fails too.
+            for beat in count(1):
+                await asyncio.sleep(BEAT_SECONDS)
+                await self.rows("locks/beat", beat=beat)
 
 
 class Database:
@@ -88,10 +107,12 @@ class Database:
 
     @asynccontextmanager
     async def transaction(self, *, streaming: bool = False) -> AsyncIterator[Transaction]:
-        """Rolled back unless committed."""
+        """Rolled back unless committed. One that is `streaming` must take no lock."""
         session = self._driver.session(database=self._name, fetch_size=100 if streaming else -1)
         try:
-            yield Transaction(await session.begin_transaction())
+            transaction = Transaction(await session.begin_transaction({"workseal": 0}))
+            async with nullcontext() if streaming else transaction.beating():
+                yield transaction
         finally:
             with suppress(*FAILURES):
                 await session.close()

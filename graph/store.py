@@ -6,13 +6,14 @@ from contextlib import AbstractAsyncContextManager, suppress
 from typing import Protocol, TypeVar
 
 from workseal.engine.jobs import Applied, Job
-from workseal.engine.trust.upkeep import Upkeep
+from workseal.engine.upkeep import Upkeep
 from workseal.graph.database import FAILURES, Database
 from workseal.graph.migrations import migrate
 from workseal.graph.queries import assuming, query
 from workseal.graph.read.analytics import Analytics
 from workseal.graph.read.feeds import Feeds
 from workseal.graph.read.sharing import SharedLookups
+from workseal.graph.records import tracking
 from workseal.graph.waiting import Waiting
 from workseal.graph.workspaces import Workspaces
 from workseal.graph.write.writer import Observer, Writer
@@ -38,7 +39,11 @@ class Writes(Protocol):
 
     refusal_cause: str | None
 
-    async def write(self, workspace: str, job: Job[R]) -> Applied[R]: ...
+    async def write(
+        self, workspace: str, job: Job[R], gone: asyncio.Future[None] | None = None
+    ) -> Applied[R]: ...
+
+    def longest_wait(self) -> float: ...
 
     def count_waiting(self) -> int: ...
 
@@ -74,8 +79,11 @@ class Store:
                 await self.database.plan(statement)
 
     async def sweep(self) -> None:
-        """Forget expired receipts, a few at a time."""
+        """Forget expired receipts, and what dead requests have left, a few at a time."""
         while (await self.database.rows("receipts/sweep"))[0]["swept"]:
+            pass
+        await tracking.end_dead_exports(self.database)
+        while await self.database.rows("parts/sweep"):
             pass
 
     async def close(self) -> None:

@@ -1,6 +1,7 @@
 """Looks up a workspace, and the caller's access to it, for a read."""
 
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Self
 
@@ -9,7 +10,8 @@ from cachetools import LRUCache
 from workseal.graph.database import Database
 from workseal.records import decoding
 from workseal.records.rows import maybe
-from workseal.refusals import Refusal, not_found, require
+from workseal.refusals import Refusal, not_found, require, unavailable
+from workseal.rules.large_changes import QUICK_READ_SECONDS
 from workseal.rules.trust.actors import Actor
 from workseal.rules.trust.attribution import Verdict
 from workseal.rules.trust.callers import Caller, admit, may_read, unverified
@@ -33,6 +35,7 @@ class CallerAccess:
     workspace: Workspace
     caller: Caller
     assumption: Assumption | None = None  # Until it is confirmed, no answer may be sent.
+    since: float = field(default_factory=time.monotonic)  # From before it was read.
 
     def readable(self) -> Self:
         """Refuses a caller who may not read here."""
@@ -71,7 +74,7 @@ class Workspaces:
         return CallerAccess(workspace, caller, Assumption(terms))
 
     async def access_of(self, name: str, caller: Caller) -> CallerAccess:
-        known = self.last_seen(name)
+        known, since = self.last_seen(name), time.monotonic()
         rows = await self._database.rows(
             "workspaces/caller_access",
             workspace=name,
@@ -89,4 +92,12 @@ class Workspaces:
             self._members[name, caller.subject] = workspace, enrolled, rows[0]["terms"]
         elif caller.verdict is Verdict.REJECTED:
             self._members.pop((name, caller.subject), None)
-        return CallerAccess(workspace, caller)
+        return CallerAccess(workspace, caller, since=since)
+
+    async def confirm_read(self, access: CallerAccess) -> None:
+        """Refuse a read that was slow enough to have seen a part of a large change."""
+        if time.monotonic() - access.since > QUICK_READ_SECONDS:
+            workspace = access.workspace
+            rows = await self._database.rows("workspaces/last_large", workspace=workspace.name)
+            if any(row["id"] != workspace.last_large_id for row in rows):
+                raise Refusal(unavailable("A large change began during this read"))

@@ -71,7 +71,7 @@ async def _wait(info: Info, command: ClaimNext, deadline: float) -> Done[int | N
     the caller hangs up, since nobody would do what it claimed, or if the server stops."""
     waiting, loop = info.context.store.waiting, asyncio.get_running_loop()
     with waiting.enter(info.context.workspace, job_of(info, command)) as waiter:
-        hanging_up = asyncio.ensure_future(info.context.until_hung_up())
+        hanging_up = asyncio.shield(info.context.gone)
         hanging_up.add_done_callback(lambda _: waiter.may_try.set())
         try:
             while not waiting.is_closed:

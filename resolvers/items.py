@@ -14,6 +14,7 @@ from workseal.resolvers.sending import send
 from workseal.rules.trust.attribution import Trust
 from workseal.rules.work import items as rules
 from workseal.rules.work.items import ItemOrder
+from workseal.rules.work.readiness import is_ready
 from workseal.schema.connections import PAGE_SIZE, Connection
 from workseal.schema.context import Info, open_reader
 from workseal.schema.deletion import Deleted, Deletion, Undeleted, Undeletion
@@ -103,7 +104,9 @@ async def delete_items(info: Info, ids: list[ID], recursive: bool | None = False
     Their events stay in the log. An AGENT can't delete what a host's notes bind."""
     done = await send(info, DeleteItems(ids, bool(recursive)))
     claims = await done.records(lookups.CLAIM, done.result["claims"])
-    return Deleted(done.result["ids"], claims, done.result["unblocked"])
+    freed = await done.reader().all_shown(lookups.ITEM, done.result.get("unblocked_if_ready", ()))
+    ready = [item.id for item in freed if item.trusted and is_ready(item, done.applied.now)]
+    return Deleted(done.result["ids"], claims, done.result["unblocked"] + ready)
 
 
 @mutation(Undeletion, UndeleteItem)

@@ -1,12 +1,14 @@
 """Takes a mutation's command to the writer, and helps to turn its result into an answer."""
 
+import asyncio
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any, Generic, TypeVar, cast
 
 from workseal.engine.command import Command
-from workseal.engine.jobs import Applied, Job
+from workseal.engine.jobs import Applied, Job, SpendProof
 from workseal.graph.read import lookups
 from workseal.graph.read.lookups import Lookup
 from workseal.graph.read.views import View
@@ -33,16 +35,28 @@ _AT_HAND: dict[type | None, Lookup[Any]] = {
 
 async def send(info: Info, command: Command[R], workspace: str | None = None) -> "Done[R]":
     """Returns once it is committed. By default it goes to the workspace of the request."""
-    return Done(info, await write(info, command, workspace))
+    applied = await write(info, command, workspace)
+    store, name = info.context.store, applied.workspace.name
+    large = applied.workspace.large_change
+    while large and (closed := applied.workspace.large_change) and closed.id == large.id:
+        await asyncio.shield(store.upkeep.finish(name))
+        opened = (await store.workspaces.access_of(name, applied.caller)).workspace
+        store.waiting.notice(name, opened.seq)
+        applied = replace(applied, workspace=opened)
+    return Done(info, applied)
 
 
 async def write(info: Info, command: Command[R], workspace: str | None = None) -> Applied[R]:
     context = info.context
     require(*command.check())
-    command = await command.prepare(_Services(context))
-    applied = await context.store.writer.write(
-        workspace or context.workspace, job_of(info, command)
-    )
+    writer, name = context.store.writer, workspace or context.workspace
+    try:
+        command = await command.prepare(_Services(context))
+    except Refusal:  # It might pass if it were sent again, so its proof must be spent.
+        with suppress(Refusal):
+            await writer.write(name, job_of(info, SpendProof()))
+        raise
+    applied = await writer.write(name, job_of(info, command), context.gone)
     context.store.waiting.notice(applied.workspace.name, applied.workspace.seq)
     context.has_written |= not command.is_dry_run
     return applied

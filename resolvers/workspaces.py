@@ -3,15 +3,29 @@
 from workseal.engine.config.workspaces import Configure, CreateWorkspace
 from workseal.resolvers.roots import mutation, query
 from workseal.resolvers.sending import send
+from workseal.rules import large_changes
 from workseal.rules import workspaces as rules
+from workseal.rules.large_changes import ProgressKind
 from workseal.schema.context import Info, open_reader
-from workseal.schema.workspaces import Workspace
+from workseal.schema.workspaces import Progress, Workspace
 
 
 @query(Workspace)
 def workspace(info: Info) -> rules.Workspace:
     """The workspace that this URL serves."""
     return open_reader(info).view.workspace
+
+
+@query(list[Progress])
+async def progress(info: Info) -> list[large_changes.Progress]:
+    """The large import, deletion or undeletion that is under way here, and any exports. This is the
+    one read that a closed workspace answers."""
+    context = info.context
+    assert context.access is not None
+    large = context.access.workspace.large_change
+    exports = await context.store.database.rows("exports/under_way", workspace=context.workspace)
+    reading = [large_changes.Progress(ProgressKind.EXPORT, row["done"], None) for row in exports]
+    return [large.progress, *reading] if large else reading
 
 
 @mutation(Workspace, Configure)

@@ -1,7 +1,7 @@
 """What the resolvers of one request share."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Protocol
@@ -39,8 +39,8 @@ class Context:
     workspace: str
     request: Request
     access: CallerAccess | None  # A mutation may do without: the writer checks under the lock.
-    # Returns when the caller has closed its connection. A socket cancels its operations instead.
-    until_hung_up: Callable[[], Awaitable[object]] = asyncio.Future
+    # Done once the caller has closed its connection. A socket cancels its operations instead.
+    gone: asyncio.Future[None] = field(default_factory=asyncio.Future)
     readers: dict[str | int, Reader] = field(default_factory=dict)  # By root field.
     has_written: bool = False
     waiting_since: float | None = None  # When a claim of this request first had to wait.

@@ -25,6 +25,7 @@ from workseal.rules.fleet.task_states import (
     Completion,
     StateCategory,
 )
+from workseal.rules.large_changes import ProgressKind
 from workseal.rules.trust.actors import Access, ActorKind
 from workseal.rules.trust.attribution import Binding, Trust, Verdict
 from workseal.rules.work.claims import HoldEnd
@@ -68,6 +69,7 @@ _DESCRIPTIONS: dict[type[Enum], str] = {
     EdgeKind: "A kind of dependency, or CHILD_OF. Reads `from KIND to`.",
     Grouping: "What to count items by. An item counts under each of its tags. PARENT, CREATED_BY "
     "and CLAIMED_BY give ids.",
+    ProgressKind: "Work that can take long. All but EXPORT close the workspace meanwhile.",
     EventKind: "The kinds of event: ITEM_CREATED is `item.created`.",
     DependencyKind: "Reads `from KIND to`. Only BLOCKS holds work back.",
     GateKind: "APPROVAL: a decision, by keepers who didn't work on the item. EXTERNAL: a report, "

@@ -151,6 +151,14 @@ class ImportInput:
         )
 
 
+@given
+class UploadInput:
+    """The parts of a file that `sendImportPart` has stored."""
+
+    id: ID = doc("As it was given for each part.")
+    parts: int = doc("How many there are.")
+
+
 @output
 class Skipped:
     """Something in the file that was left out."""

@@ -191,9 +191,9 @@ def wire(http, owner):
 
 @pytest.fixture(scope="session")
 def state_of(bolt, server):
-    """Every node and edge of a workspace, with all their properties."""
+    """Every node and edge of a workspace, with all their properties, but for spent proofs."""
     query = snapshots.by_keys(bolt)  # The server has made the constraints by now.
-    return lambda name: bolt(query, name=name)
+    return lambda name: snapshots.without_spent_proofs(bolt(query, name=name))
 
 
 @pytest.fixture

@@ -1,5 +1,9 @@
-// A workspace's notes, for an export, each after the one that it superseded. Gives record.
-MATCH (x:Note) USING INDEX SEEK x:Note(workspace, item_id, seq)
-WHERE x.workspace = $workspace AND x.item_id >= '' AND x.seq IS NOT NULL
-WITH x ORDER BY x.workspace, x.item_id, x.seq
-RETURN {{ note(x) }} AS record
+// A workspace's notes, for an export.
+// Takes $workspace, $ranges and $limit, and gives key and records, as graph/records/exporting.py says.
+UNWIND $ranges AS range
+CALL (range) {
+  MATCH (x:Note) USING INDEX SEEK x:Note(workspace, id)
+  WHERE x.workspace = $workspace AND range[0] <= x.id <= range[1]
+  RETURN x, x.id AS key ORDER BY x.workspace, x.id LIMIT $limit
+}
+RETURN key, [{{ note(x) }}] AS records

@@ -12,5 +12,6 @@
 {{ part records/save:orchestration: }}
 {{ part records/save:attempt: }}
 {{ part attempts/briefed }}
+{{ part parts/save }}
 SET w += $left
 RETURN w.seq AS seq

@@ -11,10 +11,10 @@ from workseal.graph.database import Database
 from workseal.graph.workspaces import Assumption
 from workseal.graph.write import loading
 from workseal.records.rows import Row
-from workseal.refusals import Refusal, unavailable
+from workseal.refusals import Refusal, require, unavailable
 from workseal.rules.trust.attribution import Trust
 from workseal.rules.trust.callers import Caller, may_read, unverified
-from workseal.rules.workspaces import Workspace
+from workseal.rules.workspaces import Workspace, still_changing
 from workseal.text.meaning import Model
 
 
@@ -31,6 +31,9 @@ class View:
     assumption: Assumption | None = None
     model: Model | None = None  # With one, ranking goes by meaning too.
     selects_text: bool = False  # Then some queries bring the text of the items that they give.
+
+    def __post_init__(self) -> None:
+        require(still_changing(self.workspace))
 
     @property
     def may_read(self) -> bool:

@@ -66,7 +66,10 @@ class Batch:
             state.count_as_loaded(self.ready_queue.extend(commonest, row["offered"], count))
 
     async def rows(self, query: str, /, **parameters: Any) -> list[Row]:
-        return await self._transaction.rows(query, workspace=self.state.name, **parameters)
+        return await self._transaction.rows(query, **{"workspace": self.state.name} | parameters)
+
+    async def rows_at_once(self, query: str, /, **parameters: Any) -> list[Row]:
+        return await self._transaction.database.once(query, workspace=self.state.name, **parameters)
 
     async def load(self, keys: Keys) -> list[Row]:
         return await loading.load(self, keys)

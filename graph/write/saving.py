@@ -6,10 +6,14 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Generic, TypeVar
 
+import orjson
+
+from workseal.engine.large import parts
 from workseal.engine.storage import Queries
 from workseal.engine.table import Table
 from workseal.engine.tables import Tables
 from workseal.graph import queries
+from workseal.graph.write.changed import CHANGED, changed_keys
 from workseal.records import encoding, indexing
 from workseal.records.declaration import RecordKind
 from workseal.records.indexing import Kind
@@ -69,12 +73,15 @@ def take_statements(tables: Tables, unseen: Sequence[Hashable] = ()) -> list[Sta
 
     They write nothing if any receipt with an id in `unseen` exists.
     """
-    statements = [(name, given) for name, given in _statements(tables) if any(given.values())]
-    if not statements:
-        return []
     found, left = tables.stored, tables.workspaces.before_draft(tables.name)
     assert left is not None
-    left = replace(left, stamp=secrets.token_hex(8))
+    keys = changed_keys(tables) if found.is_exporting else None
+    statements = [(name, given) for name, given in _statements(tables) if any(given.values())]
+    if not (tables.workspaces.take_unsaved() or statements):
+        return []
+    left = replace(left, stamp=secrets.token_hex(8), noted=found.noted + bool(keys))
+    if keys:
+        statements.append(_rows("parts/save", [parts.row(CHANGED, left.noted, orjson.dumps(keys))]))
     if SAVE not in dict(statements):
         statements.append((SAVE, {}))
     changed = changes(encoding.workspace(found), encoding.workspace(left))
@@ -89,12 +96,12 @@ def take_statements(tables: Tables, unseen: Sequence[Hashable] = ()) -> list[Sta
 
 def as_one(statements: Sequence[Statement]) -> Statement | None:
     """A single statement that does what these do, if there is one."""
-    parts = {name: given["rows"] for name, given in statements if name != SAVE}
-    if not parts:
+    others = {name: given["rows"] for name, given in statements if name != SAVE}
+    if not others:
         return statements[0] if statements else None
-    is_small = all(len(rows) <= _MOST_ROWS_OF_A_PART for rows in parts.values())
-    if is_small and parts.keys() <= queries.parts(SAVE_MORE):
-        return SAVE_MORE, dict(statements)[SAVE] | {"parts": parts}
+    is_small = all(len(rows) <= _MOST_ROWS_OF_A_PART for rows in others.values())
+    if is_small and others.keys() <= queries.parts(SAVE_MORE):
+        return SAVE_MORE, dict(statements)[SAVE] | {"parts": others}
     return None
 
 

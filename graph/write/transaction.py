@@ -22,7 +22,7 @@ class BatchTransaction:
     """Whatever it has written is rolled back when `stack` closes, unless it has committed."""
 
     def __init__(self, database: Database, name: str, stack: AsyncExitStack) -> None:
-        self._database = database
+        self.database = database
         self._name = name
         self._stack = stack
         self._transaction: Transaction | None = None
@@ -31,11 +31,11 @@ class BatchTransaction:
 
     async def rows(self, name: str, /, **parameters: Any) -> list[Row]:
         if self._transaction is None:
-            return await self._database.once(name, **parameters)
+            return await self.database.once(name, **parameters)
         return await self._transaction.rows(name, **parameters)
 
     async def lock(self, known: Workspace | None, *, creating: bool = False) -> Workspace | None:
-        self._transaction = await self._stack.enter_async_context(self._database.transaction())
+        self._transaction = await self._stack.enter_async_context(self.database.transaction())
         if creating:
             await self.rows("workspaces/create", workspace=self._name)
         return await lock(self, self._name, known)

@@ -5,6 +5,7 @@ working set, saves, commits, and only then answers. `transaction` says when it t
 """
 
 import asyncio
+import time
 from collections import deque
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
@@ -51,6 +52,17 @@ class _Unconfirmed:
     workspace: Workspace  # As the batch left it.
 
 
+class _Queued(NamedTuple):
+    job: Job[Any]
+    answer: asyncio.Future[Answer]
+    gone: asyncio.Future[None] | None
+    since: float
+
+    @property
+    def is_wanted(self) -> bool:
+        return not (self.answer.cancelled() or (self.gone and self.gone.done()))
+
+
 class _LastBatch(NamedTuple):
     workspace: Workspace | None = None  # The workspace after that batch.
     had_no_other_writer: bool = False  # Whether no other process wrote since the batch before.
@@ -64,14 +76,17 @@ class Writer:
         self._workspaces = workspaces
         self._operators = operators
         self._observer = observer
-        self._waiting: dict[str, deque[tuple[Job[Any], asyncio.Future[Answer]]]] = {}
+        self._waiting: dict[str, deque[_Queued]] = {}
+        self._oldest: dict[str, float] = {}  # When the first write of each running batch came.
         self._last: dict[str, _LastBatch] = {}
         self._kept = KeptSets()
         self._tasks: set[asyncio.Task[None]] = set()
         self.refusal_cause: str | None = None  # While it is set, every write is refused for it.
 
-    async def write(self, workspace: str, job: Job[R]) -> Applied[R]:
-        """Returns once Neo4j has committed. A caller who leaves doesn't stop the write."""
+    async def write(
+        self, workspace: str, job: Job[R], gone: asyncio.Future[None] | None = None
+    ) -> Applied[R]:
+        """Returns once Neo4j has committed. It is dropped if its caller has `gone` by its turn."""
         if self.refusal_cause:
             raise Refusal(unavailable(self.refusal_cause))
         if workspace not in self._waiting:
@@ -82,7 +97,7 @@ class Writer:
         if len(self._waiting[workspace]) >= MOST_WAITING:
             raise Refusal(unavailable("Too many writes are waiting"))
         future: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
-        self._waiting[workspace].append((job, future))
+        self._waiting[workspace].append(_Queued(job, future, gone, time.monotonic()))
         answer = await future
         if isinstance(answer, Exception):
             raise answer
@@ -91,6 +106,11 @@ class Writer:
     def count_waiting(self) -> int:
         return sum(map(len, self._waiting.values()))
 
+    def longest_wait(self) -> float:
+        """The seconds for which the oldest write has been unanswered."""
+        now = time.monotonic()
+        return now - min(self._oldest.values(), default=now)
+
     async def finish(self) -> None:
         await asyncio.gather(*self._tasks)
 
@@ -98,31 +118,32 @@ class Writer:
         waiting = self._waiting[workspace]
         while waiting:
             taken = [waiting.popleft()]
+            self._oldest[workspace] = taken[0].since
             while waiting and len(taken) < LARGEST_BATCH:
-                if taken[0][0].command.runs_alone or waiting[0][0].command.runs_alone:
+                if taken[0].job.command.runs_alone or waiting[0].job.command.runs_alone:
                     break
                 taken.append(waiting.popleft())
             # Any order of concurrent commands is valid. With claims first, one look at the ready
             # queue serves them all.
-            taken.sort(key=lambda pair: pair[0].command.claim_filter is None)
-            answers = await self._answers(workspace, [job for job, _ in taken])
-            for (_, future), answer in zip(taken, answers, strict=True):
-                if not future.cancelled():
-                    future.set_result(answer)
-        del self._waiting[workspace]
+            taken.sort(key=lambda each: each.job.command.claim_filter is None)
+            for each, answer in zip(taken, await self._answers(workspace, taken), strict=True):
+                if not each.answer.cancelled():
+                    each.answer.set_result(answer)
+        del self._waiting[workspace], self._oldest[workspace]
 
-    async def _answers(self, workspace: str, jobs: Sequence[Job[Any]]) -> list[Answer]:
+    async def _answers(self, workspace: str, taken: Sequence[_Queued]) -> list[Answer]:
         try:
-            return await self._with_retries(workspace, jobs)
+            return await self._with_retries(workspace, taken)
         except Exception as failure:
             if isinstance(failure, FAILURES) and database.is_disconnection(failure):
-                return [database.outage() for _ in jobs]
-            if len(jobs) > 1:  # Singly, so that one can't fail the others.
-                return [answer for job in jobs for answer in await self._answers(workspace, [job])]
+                return [database.outage() for _ in taken]
+            if len(taken) > 1:  # Singly, so that one can't fail the others.
+                return [answer for one in taken for answer in await self._answers(workspace, [one])]
             return [database.refusal_for(failure) or failure]
 
-    async def _with_retries(self, name: str, jobs: Sequence[Job[Any]]) -> list[Answer]:
+    async def _with_retries(self, name: str, taken: Sequence[_Queued]) -> list[Answer]:
         unconfirmed: _Unconfirmed | None = None
+        jobs = [each.job for each in taken]
         tries, is_routine = 3, all(job.command.is_routine for job in jobs)
         while True:
             # They are removed, so that after any failure the next try locks and loads first.
@@ -138,12 +159,11 @@ class Writer:
                     if unconfirmed and await _has_landed(transaction, unconfirmed.workspace):
                         return unconfirmed.answers
                     unconfirmed, batch = None, Batch(transaction, found, kept)
-                    answers = await self._run(batch, jobs)
+                    answers = await self._run(batch, taken)
                     try:
                         await batch.commit()
                     except FAILURES:
-                        # A batch with no event changed only receipts, and is safe to run again.
-                        if transaction.may_have_committed and batch.state.stored.seq > found.seq:
+                        if transaction.may_have_committed and _made_progress(found, batch):
                             unconfirmed = _Unconfirmed(answers, batch.state.stored)
                         raise
             except Exception as failure:
@@ -174,13 +194,20 @@ class Writer:
         creating = any(job.command.creates_workspace for job in jobs)
         return await transaction.lock(self._workspaces.last_seen(name), creating=creating)
 
-    async def _run(self, batch: Batch, jobs: Sequence[Job[Any]]) -> list[Answer]:
-        await batch.open(jobs)
+    async def _run(self, batch: Batch, taken: Sequence[_Queued]) -> list[Answer]:
+        await batch.open([each.job for each in taken])
         on_timed = self._observer.command_ran
         runner = JobRunner(batch.state, batch.ready_queue, self._operators, on_timed)
-        return [await runner.run(job) for job in jobs]
+        return [await runner.run(each.job, is_wanted=each.is_wanted) for each in taken]
+
+
+def _made_progress(found: Workspace, batch: Batch) -> bool:
+    """Any other batch changed only receipts, or was upkeep, and is safe to run again."""
+    left = batch.state.stored
+    return left.seq > found.seq or left.last_large_id != found.last_large_id
 
 
 async def _has_landed(transaction: BatchTransaction, left: Workspace) -> bool:
     given = {"workspace": left.name, "seq": left.seq, "hash": left.head}
+    given["large_id"] = left.large_change and left.large_change.id
     return bool(await transaction.rows("write/landed", **given))

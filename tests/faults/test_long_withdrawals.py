@@ -24,7 +24,7 @@ ITEMS = 3 * STEP + 1
 STEPPED = """
 import asyncio, os, pathlib
 from workseal.cli.main import main
-from workseal.engine.trust.upkeep import ContinueWithdrawal, Upkeep
+from workseal.engine.upkeep import ContinueWithdrawal, Upkeep
 
 send, go = Upkeep.send, pathlib.Path(os.environ["WORKSEAL_HOME"], "go")
 

@@ -30,3 +30,18 @@ def ready(owner):
 
 def places(report):
     return sorted(entry["where"] for entry in report["skipped"])
+
+
+def large_backlog(size, *, with_notes=True):
+    """An `ImportInput` of one tree, `top`. Each item of an epic waits for the one before it."""
+    items, edges = [{"where": "line 0", "id": "top", "title": "Top"}], []
+    for number in range(1, size):
+        epic, where = number - (number - 1) % 50, f"line {number}"
+        parent_id = "top" if number == epic else f"i-{epic}"
+        items.append({"where": where, "id": f"i-{number}", "title": where, "parentId": parent_id})
+        if number > epic + 1:
+            edges.append({"where": where, "from": f"i-{number - 1}", "to": f"i-{number}"})
+    for item in items:
+        item["createdAt"] = "2020-01-01T00:00:00Z"
+        item["notes"] = [{"body": f"On {item['id']}", "claimedName": "ann"}] if with_notes else []
+    return {"origin": "beads:large.jsonl", "items": items, "dependencies": edges}

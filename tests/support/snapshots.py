@@ -25,3 +25,12 @@ def by_keys(bolt):
     keyed = " UNION ".join(seeks)
     near = "MATCH (k)-[*0..1]->(n) RETURN n UNION MATCH (k)<-[:OF]-(n) RETURN n"
     return f"CALL () {{ {keyed} }} CALL (k) {{ {near} }} WITH DISTINCT n {_DESCRIBED}"
+
+
+def without_spent_proofs(rows):
+    """A refusal spends its proof too, and that save leaves a new stamp on the workspace."""
+    kept = [row for row in rows if row[1] != ["Receipt"] or row[2]["results"] != "{}"]
+    for _, labels, properties, _ in kept:
+        if labels == ["Workspace"]:
+            properties.pop("stamp", None)
+    return kept

@@ -16,7 +16,7 @@ from workseal.identity.proofs import sign_head
 from workseal.identity.signatures import check_head
 
 FORMAT = "workseal-export"
-VERSION = 8
+VERSION = 9
 
 _LONGEST_LINE = 16 * 2**20  # The fullest item, with every character escaped, is under 4 MiB.
 _LINK_LENGTH = 32
@@ -55,8 +55,10 @@ class ArchiveWriter:
         self.write("format", {"name": FORMAT, "version": VERSION})
 
     def write(self, kind: str, data: dict[str, Any]) -> None:
-        # With `default`, a value that was tampered with is still written, for `verify` to name.
-        body = orjson.dumps({"type": kind, "data": data}, default=str)[1:]
+        self.write_json(kind, orjson.dumps(data))
+
+    def write_json(self, kind: str, data: bytes) -> None:
+        body = b'"type":%b,"data":%b}' % (orjson.dumps(kind), data)
         self._link = _link(self._link, body)
         self._file.write(b'%s%s",%s\n' % (_OPENING, self._link.encode(), body))
 

@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import click
 
 from workseal.cli.invocation import Invocation, with_invocation
 from workseal.cli.output import json_fields
+from workseal.cli.progress import showing_progress
 from workseal.client import Client, ImportReport, Refused, Skipped
 from workseal.client.addresses import DEFAULT_WORKSPACE
 from workseal.client.errors import no_such
@@ -75,7 +77,9 @@ def import_file(
             call.progress(f"Created the workspace {workspace}.")
         call.progress(f"{'Checking against' if dry_run else 'Importing into'} {workspace}...")
         given = import_input(backlog, under=under)
-        report = client.import_items(given, dry_run=dry_run, update=update)
+        with showing_progress(client, "IMPORT", "Importing") as bar:
+            on_sent = partial(bar.show, "Sending")
+            report = client.import_items(given, dry_run=dry_run, update=update, on_sent=on_sent)
         outcome = "Would import" if dry_run else "Imported"
 
     unread = (Skipped(entry.where, entry.reason) for entry in reading.skipped)

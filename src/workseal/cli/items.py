@@ -9,10 +9,12 @@ import click
 from workseal.cli import options
 from workseal.cli.invocation import Function, Invocation, stacked, with_invocation
 from workseal.cli.options import json_value, names_option
+from workseal.cli.progress import showing_progress
 from workseal.cli.reasons import if_held_back
 from workseal.cli.search import mention_duplicates
 from workseal.cli.texts import LONG_TEXT
 from workseal.client import Deletion
+from workseal.refusals import listed
 from workseal.render.words import split_paths
 from workseal.render.work import item_lines
 
@@ -42,6 +44,8 @@ _CLEARABLE = {
     "links": "links",
     "paths": "paths",
 }
+
+_MOST_NAMED = 50
 
 
 def _paths_option(flag: str, name: str, help: str) -> Callable[[Function], Function]:
@@ -148,7 +152,8 @@ def given_only(fields: dict[str, Any]) -> dict[str, Any]:
 @with_invocation
 def delete(call: Invocation, item_id: str, recursive: bool) -> None:
     """Hide an item from every read, until `undelete`."""
-    done = call.named_client().delete_items([item_id], recursive=recursive)
+    with showing_progress(client := call.named_client(), "DELETION", "Deleting"):
+        done = client.delete_items([item_id], recursive=recursive)
     value = {"deleted": done.ids, "endedClaims": done.ended_claims, "unblocked": done.unblocked}
     call.answer(value, _deleted(done))
 
@@ -158,13 +163,14 @@ def delete(call: Invocation, item_id: str, recursive: bool) -> None:
 @with_invocation
 def undelete(call: Invocation, item_id: str) -> None:
     """Bring back a deleted item, and all that was deleted with it."""
-    done = call.named_client().undelete_item(item_id)
+    with showing_progress(client := call.named_client(), "UNDELETION", "Undeleting"):
+        done = client.undelete_item(item_id)
     left_out = (f"Not restored: {why}." for why in done.not_restored)
-    call.answer(done, [f"Undeleted {', '.join(done.ids)}.", *left_out])
+    call.answer(done, [f"Undeleted {listed(done.ids, _MOST_NAMED)}.", *left_out])
 
 
 def _deleted(done: Deletion) -> Iterator[str]:
-    yield f"Deleted {', '.join(done.ids)}."
+    yield f"Deleted {listed(done.ids, _MOST_NAMED)}."
     for claim in done.ended_claims:
         yield f"Ended the claim of {claim.actor.name} on {claim.item_id}."
     if done.unblocked:

@@ -68,7 +68,7 @@ from workseal.client.task_states import (
     StateNote,
     TaskState,
 )
-from workseal.client.workspaces import Workspace
+from workseal.client.workspaces import Progress, Workspace
 from workseal.identity.keys import Key
 
 if TYPE_CHECKING:
@@ -149,6 +149,7 @@ __all__ = [
     "Page",
     "PlainItem",
     "Plan",
+    "Progress",
     "Provenance",
     "Reasons",
     "Recollection",

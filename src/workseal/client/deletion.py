@@ -38,10 +38,12 @@ class Deletions(Session):
         query = f"""mutation($ids: [ID!]!, $recursive: Boolean!) {{
             deleteItems(ids: $ids, recursive: $recursive) {{ {selection(Deletion)} }}
         }}"""
-        return Deletion.parse(await self._field(query, ids=list(item_ids), recursive=recursive))
+        return Deletion.parse(
+            await self._large_change(query, ids=list(item_ids), recursive=recursive)
+        )
 
     @call
     async def undelete_item(self, item_id: str) -> Undeletion:
         """Bring back an item, and everything that was deleted with it."""
         query = f"mutation($id: ID!) {{ undeleteItem(id: $id) {{ {selection(Undeletion)} }} }}"
-        return Undeletion.parse(await self._field(query, id=item_id))
+        return Undeletion.parse(await self._large_change(query, id=item_id))

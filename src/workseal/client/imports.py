@@ -1,14 +1,21 @@
 """Importing a backlog. `workseal.importers` makes one from another tool's file."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from workseal.client.calls import call
 from workseal.client.frozen import frozen
 from workseal.client.records import Record, selection
 from workseal.client.session import Session
+from workseal.client.wire import encode
 
-_TIMEOUT_SECONDS = 900  # One transaction of up to 64 MiB.
+_LISTS = ("items", "dependencies", "events", "plans", "deletedIds", "memories")
+_PART_RECORDS = 1_000
+_PART_BYTES = 2**20
+_SEND_PART = """mutation($upload: ID!, $number: Int!, $input: ImportInput!) {
+    sendImportPart(upload: $upload, number: $number, input: $input)
+}"""
 
 
 @frozen
@@ -36,17 +43,48 @@ class ImportReport(Record):
 class Imports(Session):
     @call
     async def import_items(
-        self, backlog: Mapping[str, Any], *, dry_run: bool = False, update: bool = False
+        self,
+        backlog: Mapping[str, Any],
+        *,
+        dry_run: bool = False,
+        update: bool = False,
+        on_sent: Callable[[int, int], object] | None = None,
     ) -> ImportReport:
         """Import a backlog, all or nothing. It is an `ImportInput`, with the API's field names.
 
-        With `update`, items that nobody has touched here are changed to match it.
+        With `update`, items that nobody has touched here are changed to match it. A large one goes
+        in parts, and `on_sent` is told how many of how many parts have been sent.
         """
-        query = f"""mutation($input: ImportInput!, $dryRun: Boolean!, $update: Boolean!) {{
-            importItems(input: $input, dryRun: $dryRun, update: $update) {{
+        *earlier, last = _parts(backlog)
+        upload = {"id": os.urandom(16).hex(), "parts": len(earlier)}
+        for number, part in enumerate(earlier, 1):
+            given = {"origin": backlog.get("origin")} | part
+            await self._field(_SEND_PART, upload=upload["id"], number=number, input=given)
+            if on_sent:
+                on_sent(number, len(earlier))
+        query = f"""mutation(
+            $input: ImportInput!, $dryRun: Boolean!, $update: Boolean!, $upload: UploadInput
+        ) {{
+            importItems(input: $input, dryRun: $dryRun, update: $update, upload: $upload) {{
                 {selection(ImportReport)}
             }}
         }}"""
-        variables = {"input": dict(backlog), "dryRun": dry_run, "update": update}
-        data = await self._execute(query, variables, timeout=max(self._timeout, _TIMEOUT_SECONDS))
-        return ImportReport.parse(data["importItems"])
+        given = dict(backlog)
+        if earlier:
+            given = {name: value for name, value in given.items() if name not in _LISTS} | last
+        options = {"dryRun": dry_run, "update": update, "upload": upload if earlier else None}
+        return ImportReport.parse(await self._large_change(query, input=given, **options))
+
+
+def _parts(backlog: Mapping[str, Any]) -> list[dict[str, list[Any]]]:
+    """Its lists, in pieces that each make a small request."""
+    parts: list[dict[str, list[Any]]] = [{"items": []}]
+    count = size = 0
+    for name in _LISTS:
+        for record in backlog.get(name) or ():
+            if count == _PART_RECORDS or size > _PART_BYTES:
+                parts.append({"items": []})
+                count = size = 0
+            parts[-1].setdefault(name, []).append(record)
+            count, size = count + 1, size + len(encode({name: record}))
+    return parts

@@ -21,6 +21,7 @@ from workseal.identity.proofs import sign_request
 _MUTATION = re.compile(r"\bmutation\b")
 _UNDER = "query($id: ID!) { items(filter: {under: $id}) { __typename } }"
 _GATEWAY_FAILURES = (502, 503, 504)
+_LARGE_CHANGE_SECONDS = 3_600
 
 
 class Session:
@@ -108,6 +109,12 @@ class Session:
         if (item := await self._field(query, **variables)) is None:
             raise await self._missing_item(variables["id"])
         return item
+
+    async def _large_change(self, query: str, /, **variables: Any) -> Any:
+        """As `_field`, for a mutation that may take minutes."""
+        timeout = max(self._timeout, _LARGE_CHANGE_SECONDS)
+        (value,) = (await self._execute(query, variables, timeout=timeout)).values()
+        return value
 
     async def _missing_item(self, item_id: str) -> Refused:
         # Looking an item up gives only null, so this filters by it, which is refused with a reason.

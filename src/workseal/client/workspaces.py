@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from workseal.client.calls import call
-from workseal.client.enums import Trust
+from workseal.client.enums import ProgressKind, Trust
 from workseal.client.frozen import frozen
 from workseal.client.records import Record, selection
 from workseal.client.session import Session
@@ -18,6 +18,13 @@ class Workspace(Record):
     config_fingerprint: str | None
 
 
+@frozen
+class Progress(Record):
+    kind: ProgressKind
+    done: int
+    total: int | None
+
+
 WORKSPACE = selection(Workspace)
 
 
@@ -25,6 +32,12 @@ class Workspaces(Session):
     @call
     async def workspace(self) -> Workspace:
         return Workspace.parse(await self._field(f"{{ workspace {{ {WORKSPACE} }} }}"))
+
+    @call
+    async def progress(self) -> list[Progress]:
+        """How far the large change and the exports that are under way here have come."""
+        found = await self._field(f"{{ progress {{ {selection(Progress)} }} }}")
+        return [Progress.parse(each) for each in found]
 
     @call
     async def configure(

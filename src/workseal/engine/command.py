@@ -57,6 +57,8 @@ class Command(ABC, Generic[R]):
     is_for_newcomers: ClassVar[bool] = False  # Then a key that is not yet enrolled may send it.
     creates_workspace: ClassVar[bool] = False
     runs_during_withdrawal: ClassVar[bool] = False
+    # Then it runs while the workspace is closed, and acts and follows up as that change's author.
+    finishes_large_change: ClassVar[bool] = False
     # Whether it is of the agents' loop. Only batches of such commands pass their working set on.
     is_routine: ClassVar[bool] = False
 

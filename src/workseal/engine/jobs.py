@@ -16,14 +16,16 @@ from workseal.engine.prefetch import Load, Wanted, want
 from workseal.engine.ready_queue import ReadyQueue
 from workseal.engine.trust.enrolment import enrol_operator
 from workseal.engine.working_set import WorkingSet
-from workseal.refusals import Refusal, not_found, require
+from workseal.refusals import Refusal, not_found, require, unavailable
 from workseal.rules import receipts
 from workseal.rules.receipts import Receipt
-from workseal.rules.trust.actors import Actor
+from workseal.rules.trust.actors import Access, Actor
 from workseal.rules.trust.callers import Caller, admit
-from workseal.rules.workspaces import Workspace, not_open, still_withdrawing
+from workseal.rules.workspaces import Workspace, not_open, still_changing, still_withdrawing
 
 R = TypeVar("R")
+
+_CALLER_LEFT = unavailable("Its caller left before the write began")
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +81,17 @@ class Applied(Generic[R]):
     at_hand: Mapping[type, Mapping[Any, Any]] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class SpendProof(Command[None]):
+    """Stands in for a command that was refused before it reached the writer."""
+
+    access = Access.READ
+    is_dry_run = True
+
+    async def apply(self, change: Change) -> None:
+        """Its request's proof is spent as that of any dry run is."""
+
+
 @dataclass(frozen=True, slots=True)
 class JobRunner:
     state: WorkingSet
@@ -86,22 +99,33 @@ class JobRunner:
     operators: Sequence[Actor]
     on_timed: Callable[[str, float], None]  # Given each command's name and seconds.
 
-    async def run(self, job: Job[R]) -> Applied[R] | Refusal:
-        """Accept the command's changes, or discard them if it is refused or is a dry run."""
+    async def run(self, job: Job[R], *, is_wanted: bool = True) -> Applied[R] | Refusal:
+        """Accept the command's changes, or discard them if it is refused or is a dry run.
+
+        One that is no longer wanted is refused. Its proof is spent, as that of any other is.
+        """
         began = time.perf_counter()
         try:
+            require(None if is_wanted else _CALLER_LEFT)
             applied = await self._apply(job)
         except Refusal as refusal:
-            self.state.discard()
+            self._discard(job.request)
             return refusal
         finally:
             self.on_timed(job.command.command_name(), time.perf_counter() - began)
         if job.command.is_dry_run:
-            self.state.discard()
+            self._discard(job.request)
         else:
             self.ready_queue.notice_draft()
             self.state.accept()
         return applied
+
+    def _discard(self, request: Request) -> None:
+        """Keep only that its proof is spent. A stranger's request leaves no trace at all."""
+        self.state.discard()
+        if self.state.workspace.seq > 0 and self._identified(request).actor:
+            self._spend_proof(request)
+            self.state.accept()
 
     async def _apply(self, job: Job[R]) -> Applied[R]:
         state, command, request = self.state, job.command, job.request
@@ -117,14 +141,10 @@ class JobRunner:
         if earlier and job.field in earlier.results:
             return Applied(earlier.results[job.field], caller, state.workspace, state.now, {})
 
-        if not command.runs_during_withdrawal:
-            require(still_withdrawing(state.workspace))
         change = Change(state, self.ready_queue, caller, self.operators)
-        if caller.operator_name and caller.actor and state.workspace.seq:
-            await enrol_operator(change, caller.actor)
-        first_seq = state.workspace.seq + 1
-        result = await command.apply(change)
-        await follow_up(change, first_seq)
+        result = await (
+            command.apply(change) if command.finishes_large_change else _do(job, change)
+        )
         is_final = command.is_final(result)
         self._leave_receipts(job, key_id if is_final else None, result)
         written = state.drafted()
@@ -140,14 +160,30 @@ class JobRunner:
         enrolled = state.actors.get(caller.subject) if caller.subject else None
         return admit(caller, enrolled, state.now)
 
+    def _spend_proof(self, request: Request) -> None:
+        if (proof := request.proof) and self.state.receipts.get(proof[0]) is None:
+            self.state.receipts.put(proof[0], Receipt(proof[0], request.nonce, proof[1]))
+
     def _leave_receipts(self, job: Job[R], key_id: str | None, result: R) -> None:
         """Record that the proof is spent, and the result for a repeat of the idempotency key."""
         state, request = self.state, job.request
-        if (proof := request.proof) and state.receipts.get(proof[0]) is None:
-            state.receipts.put(proof[0], Receipt(proof[0], request.nonce, proof[1]))
+        self._spend_proof(request)
         if key_id and request.idempotency:
             expires_at = state.now + receipts.KEY_LIFETIME
             receipt = state.receipts.get(key_id)
             receipt = receipt or Receipt(key_id, request.idempotency[1], expires_at)
             results = {**receipt.results, job.field: result}
             state.receipts.put(key_id, replace(receipt, results=results, expires_at=expires_at))
+
+
+async def _do(job: Job[R], change: Change) -> R:
+    state, caller = change.state, change.caller
+    require(still_changing(state.workspace))
+    if not job.command.runs_during_withdrawal:
+        require(still_withdrawing(state.workspace))
+    if caller.operator_name and caller.actor and state.workspace.seq:
+        await enrol_operator(change, caller.actor)
+    first_seq = state.workspace.seq + 1
+    result = await job.command.apply(change)
+    await follow_up(change, first_seq)
+    return result

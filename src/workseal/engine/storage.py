@@ -1,6 +1,6 @@
 """All that the engine knows of the database. `graph/` implements it."""
 
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 from workseal.engine.prefetch import Keys
 from workseal.records.rows import Row
@@ -19,3 +19,11 @@ class Storage(Queries, Protocol):
 
     async def flush(self) -> None:
         """Let later queries see the changes of the commands that have finished."""
+
+
+@runtime_checkable
+class WritersStorage(Storage, Protocol):
+    """That of a batch in the writer, rather than of a read."""
+
+    async def rows_at_once(self, query: str, /, **parameters: Any) -> list[Row]:
+        """Run a query that commits by itself, whatever becomes of the batch."""

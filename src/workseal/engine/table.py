@@ -128,13 +128,17 @@ class Table(Generic[K, V]):
         """As `peek`, but without the running command's changes."""
         return self._draft[key] if key in self._draft else self._rows.get(key)
 
-    def take_unsaved(self) -> list[tuple[K, V | None, V | None]]:
+    def unsaved(self) -> list[tuple[K, V | None, V | None]]:
         """The accepted changes that are not yet saved, each as key, before and after."""
+        changes = ((key, before, self.before_draft(key)) for key, before in self._unsaved.items())
+        return [change for change in changes if change[1] is not change[2]]
+
+    def take_unsaved(self) -> list[tuple[K, V | None, V | None]]:
+        """As `unsaved`. From now on they count as saved."""
         if not self._unsaved:
             return []
-        taken, self._unsaved = self._unsaved, {}
-        changes = ((key, before, self.before_draft(key)) for key, before in taken.items())
-        return [change for change in changes if change[1] is not change[2]]
+        taken, self._unsaved = self.unsaved(), {}
+        return taken
 
     def _is_loaded(self, key: K) -> bool:
         by_key = self._by_key

@@ -8,7 +8,7 @@ trip or fails loudly.
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator
 from datetime import datetime
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any, TypeVar
 
 from workseal.engine.derived.inherited_blockage import InheritedBlockage
@@ -50,6 +50,9 @@ class WorkingSet(Tables):
         self.storage = storage
         self.now = now
         self.inherited = InheritedBlockage(self.items)
+        # A large change sets this, and then gets the roots of the large trees whose readiness
+        # `update_readiness` has left for later.
+        self.unplaced: dict[str, None] | None = None
         self._workflows: tuple[Config, dict[Hashable, Workflow]] = workspace.config, {}
 
     def begin_batch(self, storage: Storage) -> None:
@@ -70,7 +73,7 @@ class WorkingSet(Tables):
         for load, key in self._expanded(wanted - self.loaded.done):
             if not (self._has_by_key(load, key) or self.loaded.has(load, key)):
                 keys[load].append(key)
-                self.loaded.add(load, key)
+            self.loaded.add(load, key)
         return keys
 
     def _has_by_key(self, load: Loadable, key: Any) -> bool:
@@ -166,6 +169,17 @@ class WorkingSet(Tables):
             self.loaded.add(Load.SUBTREE, item.id)
             below += sorted(self.items.where(Load.SUBTREE, item.id), key=by_age)
         return below[1:]
+
+    async def ids_below(self, root_ids: Collection[str], most: int = 2**53) -> list[str]:
+        """The stored descendants of these items, each after its parent. It loads none of them."""
+        rows = await self.storage.rows("items/below", ids=list(root_ids), limit=most)
+        ids, children = {row["id"] for row in rows}, defaultdict(list)
+        for row in sorted(rows, key=itemgetter("number")):
+            children[row["parent_id"] if row["parent_id"] in ids else None].append(row["id"])
+        below = children[None]
+        for item_id in below:
+            below += children.get(item_id, ())
+        return below
 
     async def dependents(self, item_id: str, which: Load = Load.OUTGOING) -> list[Dependency]:
         """The BLOCKS dependencies from an item. With EARLY_OUTGOING, others may be missing."""

@@ -11,6 +11,7 @@ from workseal.rules.config.model import Config
 from workseal.rules.config.reader import read_config
 from workseal.rules.documents import parsed
 from workseal.rules.events import Event, Seal
+from workseal.rules.large_changes import LargeChange
 from workseal.rules.memory.memories import Memory
 from workseal.rules.receipts import Receipt
 from workseal.rules.trust.actors import Access, Actor, ActorKind
@@ -125,6 +126,9 @@ def workspace(row: Row, known: Workspace | None) -> Workspace:
     row["triggers"] = tuple(row["triggers"] or ())
     under_way = orjson.loads(row.get("withdrawals") or "[]")
     row["withdrawals"] = tuple(parsed(PendingWithdrawal, each) for each in under_way)
+    if large_change := row.get("large_change"):
+        row["large_change"] = parsed(LargeChange, orjson.loads(large_change))
+    row |= {"is_exporting": bool(row.get("is_exporting")), "noted": row.get("noted") or 0}
     row["stamp"] = row.get("stamp") or ""
     return Workspace(**row, config_text=text, config=_config(text))
 

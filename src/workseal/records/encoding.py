@@ -161,4 +161,6 @@ def receipt(record: Receipt) -> Row:
 def workspace(record: Workspace) -> Row:
     under_way = [dumped(each) for each in record.withdrawals]
     withdrawals = orjson.dumps(under_way).decode() if under_way else None
-    return plain(record, "config_text") | {"config": record.config_text, "withdrawals": withdrawals}
+    large_change = record.large_change and orjson.dumps(dumped(record.large_change)).decode()
+    as_text = {"withdrawals": withdrawals, "large_change": large_change}
+    return plain(record, "config_text") | {"config": record.config_text} | as_text

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from workseal.refusals import Code, Obstacle, invalid
 from workseal.rules.config.model import Config
 from workseal.rules.documents import document
+from workseal.rules.large_changes import LargeChange, under_way
 from workseal.rules.trust.attribution import Trust
 
 DEFAULT_WORKSPACE = "default"
@@ -43,6 +44,10 @@ class Workspace:
     config: Config
     triggers: tuple[str, ...] = ()  # All its stewards' triggers, so that few writes load them.
     withdrawals: tuple[PendingWithdrawal, ...] = ()  # Those under way, oldest first.
+    large_change: LargeChange | None = None  # While there is one, the workspace is closed.
+    last_large_id: str | None = None  # That of the last large change to begin.
+    is_exporting: bool = False  # Then each save also notes which records it changed.
+    noted: int = 0  # How many saves have done that.
     stamp: str = ""  # New with every write, so a batch can tell that nobody has written since.
 
     @property
@@ -73,6 +78,10 @@ def not_open(workspace: Workspace) -> Obstacle | None:
         ids=(workspace.name,),
         retry_after_ms=5_000,
     )
+
+
+def still_changing(workspace: Workspace) -> Obstacle | None:
+    return under_way(workspace.name, workspace.large_change)
 
 
 def still_withdrawing(workspace: Workspace) -> Obstacle | None:

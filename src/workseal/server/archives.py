@@ -6,7 +6,9 @@ A proof can't cover a body that is yet to arrive. So here it covers the request 
 
 import asyncio
 import hashlib
+import sqlite3
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from tempfile import TemporaryFile
@@ -19,7 +21,9 @@ from workseal.audit.export_format import ArchiveReader, ArchiveWriter, Fault
 from workseal.audit.verification import verify
 from workseal.graph import database
 from workseal.graph.records import exporting, restoring
+from workseal.graph.records.copies import Copy
 from workseal.identity.keys import Key
+from workseal.records.kinds import export_order
 from workseal.refusals import Code, Obstacle, Refusal, invalid, require, unavailable
 from workseal.rules import workspaces
 from workseal.rules.trust.actors import Access, confined, needs
@@ -67,17 +71,24 @@ class Archives:
         if caller.actor is None:
             raise unverified(caller)
         require(needs(caller.actor, Access.OWN, "Exporting"), confined(caller.actor, "Exporting"))
-        # The response closes it. By then the lock is free, so a slow reader holds up nobody.
+        # The response closes it. By then the export has ended, so a slow reader costs nothing.
         file = TemporaryFile()  # noqa: SIM115
         try:
-            writer = ArchiveWriter(file)
-            workspace = await exporting.export(store.database, name, writer.write)
-            writer.close(self.key, workspace.seq, workspace.head or "")
+            with closing(Copy()) as copy:
+                workspace = await exporting.export(store.database, name, copy)
+                await asyncio.to_thread(self._write, file, copy, workspace)
         except BaseException:
             file.close()
             raise
         headers = {"Content-Length": str(file.tell()), "Cache-Control": "no-store"}
         return StreamingResponse(_chunks(file), media_type="application/jsonl", headers=headers)
+
+    def _write(self, file: IO[bytes], copy: Copy, workspace: workspaces.Workspace) -> None:
+        writer = ArchiveWriter(file)
+        for kind in export_order():
+            for record in copy.records(kind):
+                writer.write_json(kind, record)
+        writer.close(self.key, workspace.seq, workspace.head or "")
 
     async def _restore(self, request: Request, name: str, caller: Caller) -> Response:
         """Only an operator may, since an export brings its own actors and verdicts."""
@@ -117,6 +128,7 @@ def _chunks(file: IO[bytes]) -> Iterator[bytes]:
 
 
 def _refusal_for(error: Exception) -> Refusal:
-    if isinstance(error, OSError):
-        return Refusal(unavailable(f"The server's temporary file failed: {error.strerror}"))
+    if isinstance(error, OSError | sqlite3.OperationalError):
+        cause = getattr(error, "strerror", error)
+        return Refusal(unavailable(f"The server's temporary file failed: {cause}"))
     return database.refusal_for(error) or responses.fault(error)

@@ -18,7 +18,7 @@ from workseal.schema.context import Context
 from workseal.server import messages, responses
 from workseal.server.addresses import Addresses
 from workseal.server.identities import Identities
-from workseal.server.operations import Operation
+from workseal.server.operations import IMPORTS, Operation
 from workseal.server.overload import Throttle
 from workseal.server.responses import BadDocument, HttpRefusal
 
@@ -95,8 +95,9 @@ class Endpoint:
             idempotency=idempotency,
             selects_text=operation.document.shape.selects_text,
         )
-        # The body has been read, so all that can still be received is the connection's end.
-        context = Context(self.store, self.identities, workspace, shared, access, request.receive)
+        context = Context(
+            self.store, self.identities, workspace, shared, access, request.state.gone
+        )
         return operation, context
 
     async def _read(self, operation: Operation, context: Context) -> ExecutionResult:
@@ -148,7 +149,7 @@ def _is_shut_out(access: CallerAccess) -> bool:
 
 def _check_transport(operation: Operation, is_post: bool, size: int) -> None:
     """Whether this kind of operation may come in this kind of request."""
-    if size > messages.LARGEST_REQUEST and not operation.only_selects(["importItems"]):
+    if size > messages.LARGEST_REQUEST and not operation.only_selects(IMPORTS):
         raise messages.request_too_large()
     if operation.kind is OperationType.SUBSCRIPTION:
         remedy = "Open a WebSocket to this URL, and speak graphql-transport-ws."

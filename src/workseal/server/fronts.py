@@ -38,6 +38,11 @@ class _Front:
     is_serving: bool = False
     has_model: bool = False
     metrics: list[Metric] = field(default_factory=list)  # As it last reported them.
+    writes: dict[int, asyncio.Future[None]] = field(default_factory=dict)  # Each one's `gone`.
+
+    def drop(self, number: int) -> None:
+        if gone := self.writes.pop(number, None):
+            gone.set_result(None)
 
 
 class Fronts:
@@ -109,6 +114,8 @@ class Fronts:
                 await front.link.serve(self._handlers(front))
         finally:
             self._fronts.remove(front)
+            for write in list(front.writes):
+                front.drop(write)
             self._counted = metrics.added(self._counted, metrics.without_gauges(front.metrics))
             status = await asyncio.to_thread(_end, front.process)
             self._table.give_back_all(number)
@@ -131,8 +138,9 @@ class Fronts:
             "setup": lambda: self._setup,
             "is_serving": partial(self._is_serving, front),
             "has_model": partial(setattr, front, "has_model", True),
-            "write": self._write,
-            "finish_withdrawals": self._finish_withdrawals,
+            "write": partial(self._write, front),
+            "drop": front.drop,
+            "finish": self._finish,
             "run_cypher": self._store.analytics.run,
             "is_spent": self._proofs.is_spent,
             "spend": self._proofs.spend,
@@ -147,9 +155,15 @@ class Fronts:
         if sum(each.is_serving for each in self._fronts) == self._setup.settings.processes:
             self.are_serving.set()
 
-    async def _write(self, name: str, job: Job[Any], fingerprint: str | None) -> Applied[Any]:
+    async def _write(
+        self, front: _Front, name: str, job: Job[Any], fingerprint: str | None, number: int
+    ) -> Applied[Any]:
         """`fingerprint` is that of the configuration which the front has, and needn't be sent."""
-        applied = await self._store.writer.write(name, job)
+        gone = front.writes[number] = asyncio.get_running_loop().create_future()
+        try:
+            applied = await self._store.writer.write(name, job, gone)
+        finally:
+            front.writes.pop(number, None)
         workspace = applied.workspace
         if not self._grown:
             asyncio.get_running_loop().call_soon(self._announce)
@@ -167,7 +181,7 @@ class Fronts:
                 for name, seq in grown.items():
                     front.link.tell("notice", name, seq)
 
-    async def _finish_withdrawals(self, workspace: str) -> None:
+    async def _finish(self, workspace: str) -> None:
         await self._store.upkeep.finish(workspace)
 
     async def _health(self) -> dict[str, Any]:

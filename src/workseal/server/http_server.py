@@ -10,9 +10,9 @@ import uvicorn
 from workseal.identity.keys import Key
 from workseal.server.app import create_app
 from workseal.server.endpoint import Endpoint
+from workseal.server.http_connections import HttpConnection
 from workseal.server.messages import LARGEST_REQUEST
 from workseal.server.monitoring import Monitor
-from workseal.server.whole_answers import WholeAnswers
 
 GRACE_SECONDS = 30  # For the requests in flight, once it is told to stop.
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
@@ -22,7 +22,7 @@ class HttpServer(uvicorn.Server):
     def __init__(self, endpoint: Endpoint, key: Key, monitor: Monitor) -> None:
         config = uvicorn.Config(
             create_app(endpoint, key, monitor),
-            http=WholeAnswers,
+            http=HttpConnection,
             lifespan="off",
             access_log=False,
             log_config=None,

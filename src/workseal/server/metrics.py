@@ -47,6 +47,9 @@ FAULTS = Counter("workseal_faults", "Faults of the server's own.", registry=REGI
 RESTARTS = Counter("workseal_neo4j_restarts", "Restarts of its own Neo4j.", registry=REGISTRY)
 FRONT_RESTARTS = Counter("workseal_front_restarts", "Front processes replaced.", registry=REGISTRY)
 WRITES = Gauge("workseal_writes_waiting", "Writes waiting for a batch.", registry=REGISTRY)
+OLDEST_WRITE = Gauge(
+    "workseal_oldest_write_seconds", "How long the oldest write has waited.", registry=REGISTRY
+)
 CLAIMS = Gauge("workseal_claims_waiting", "Claims waiting for work.", registry=REGISTRY)
 READS = Gauge("workseal_reads_in_flight", "Reads under way.", registry=REGISTRY)
 SOCKETS = Gauge("workseal_sockets_open", "Open WebSockets.", registry=REGISTRY)

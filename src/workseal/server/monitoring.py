@@ -23,6 +23,7 @@ from workseal.server.settings import Settings
 Responder = Callable[[Request], Awaitable[Response]]
 
 HEALTH_SECONDS = 2
+SLOW_WRITE_SECONDS = 3
 
 _histogram = cache(metrics.REQUESTS.labels)
 
@@ -43,15 +44,19 @@ class OwnVitals:
         self._store = store
         self._wants_model = settings.model_name is not None
         metrics.WRITES.set_function(store.writer.count_waiting)
+        metrics.OLDEST_WRITE.set_function(store.writer.longest_wait)
 
     async def health(self) -> dict[str, Any]:
         if not self.is_ready:
             return {"status": "starting"}
         if reason := await self._why_unhealthy():
             return {"status": "unavailable", "reason": reason}
+        health: dict[str, Any] = {"status": "ok"}
         if self._wants_model:
-            return {"status": "ok", "model": self._store.model is not None}
-        return {"status": "ok"}
+            health["model"] = self._store.model is not None
+        if (seconds := int(self._store.writer.longest_wait())) >= SLOW_WRITE_SECONDS:
+            health["oldestWriteSeconds"] = seconds
+        return health
 
     async def metrics(self) -> bytes:
         return metrics.text_of(metrics.collect())

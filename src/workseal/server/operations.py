@@ -1,7 +1,9 @@
 """One GraphQL operation, checked and ready to run, however it arrived."""
 
+import asyncio
 from collections.abc import AsyncIterator, Container
 from dataclasses import dataclass
+from functools import partial
 from inspect import isawaitable
 from typing import Self
 
@@ -25,6 +27,7 @@ from workseal.server.messages import Message
 from workseal.server.mutations import Outcomes
 
 _MOST_ERRORS = 50
+IMPORTS = ("importItems", "sendImportPart")  # Their variables can take seconds to check.
 _NO_INFO: GraphQLResolveInfo[Context] = GraphQLResolveInfo._make(
     None for _ in GraphQLResolveInfo._fields
 )
@@ -55,6 +58,8 @@ class Operation:
     async def execute(self, context: Context) -> ExecutionResult:
         outcomes = Outcomes() if self.kind is OperationType.MUTATION else None
         result = await self._run(context, outcomes)
+        if outcomes is None and context.access and context.readers and result.data:
+            await context.store.workspaces.confirm_read(context.access)
         if outcomes and any(error.path for error in result.errors or ()):
             # The errors may have wiped out results. This reads them again, and writes nothing.
             outcomes.is_closed = True
@@ -77,7 +82,10 @@ class Operation:
         self, context: Context, root: Outcomes | None, *, contains_errors: bool = False
     ) -> ExecutionResult:
         schema, declared = documents.EXECUTABLE, self.definition.variable_definitions or ()
-        variables = get_variable_values(schema, declared, self.message.variables, _MOST_ERRORS)
+        coerce = partial(
+            get_variable_values, schema, declared, self.message.variables, _MOST_ERRORS
+        )
+        variables = await asyncio.to_thread(coerce) if self.only_selects(IMPORTS) else coerce()
         if isinstance(variables, list):
             return ExecutionResult(None, variables)
         try:

@@ -8,9 +8,10 @@ from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
-from workseal.engine.trust.upkeep import Upkeep
+from workseal.engine.upkeep import Upkeep
 from workseal.graph.database import FAILURES
 from workseal.graph.store import Store
+from workseal.graph.write.frozen import watch_for_frozen
 from workseal.identity.keys import Key
 from workseal.identity.policies import WebPolicy
 from workseal.local_neo4j.folder import Folder
@@ -67,6 +68,7 @@ async def serve(
             logs.log.info("started", url=url, version=version("workseal"), pid=os.getpid())
             vitals.is_ready = True
             duties = [_sweep(store), _keep_up(store.upkeep), store.plan_ahead()]
+            duties.append(watch_for_frozen(store.database, store.writer.longest_wait, _log_frozen))
             if not settings.neo4j_uri:
                 duties.append(watch_disk(Folder(data).data, store.writer))
             if model_name := settings.model_name:
@@ -107,6 +109,10 @@ async def _keep_up(upkeep: Upkeep) -> None:
         except Exception as error:  # Reads and the other workspaces can go on meanwhile.
             responses.fault(error)
         await asyncio.sleep(SWEEP_SECONDS)
+
+
+def _log_frozen(transaction: str) -> None:
+    logs.log.warning("ended the transaction of a frozen server", transaction=transaction)
 
 
 def _url(host: str, port: int) -> str:

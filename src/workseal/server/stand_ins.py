@@ -3,12 +3,14 @@
 `fronts.py` answers them.
 """
 
+import asyncio
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import count
 from typing import Any, TypeVar
 
 from workseal.engine.jobs import Applied, Job
-from workseal.engine.trust.upkeep import Upkeep
+from workseal.engine.upkeep import Upkeep
 from workseal.graph.read.analytics import Analytics, Table
 from workseal.graph.store import Store
 from workseal.graph.workspaces import Workspaces
@@ -25,13 +27,31 @@ class RemoteWriter:
     refusal_cause: str | None = None  # The real writer does the refusing.
 
     def __init__(self, link: Link, workspaces: Workspaces) -> None:
-        self._link, self._workspaces = link, workspaces
+        self._link, self._workspaces, self._numbers = link, workspaces, count()
 
-    async def write(self, workspace: str, job: Job[R]) -> Applied[R]:
+    async def write(
+        self, workspace: str, job: Job[R], gone: asyncio.Future[None] | None = None
+    ) -> Applied[R]:
         """The answer comes without the workspace's configuration, if this front has that one."""
         known = self._workspaces.last_seen(workspace)
         fingerprint = known.config_fingerprint if known else None
-        applied: Applied[R] = await self._link.call("write", workspace, job, fingerprint)
+        number = next(self._numbers)
+
+        def drop(_: object = None) -> None:
+            self._link.tell("drop", number)
+
+        if gone:
+            gone.add_done_callback(drop)
+        try:
+            applied: Applied[R] = await self._link.call(
+                "write", workspace, job, fingerprint, number
+            )
+        except asyncio.CancelledError:
+            drop()
+            raise
+        finally:
+            if gone:
+                gone.remove_done_callback(drop)
         if known and fingerprint and applied.workspace.config_fingerprint == fingerprint:
             whole = replace(applied.workspace, config=known.config, config_text=known.config_text)
             applied = replace(applied, workspace=whole)
@@ -43,19 +63,22 @@ class RemoteWriter:
         """None wait here: the main process queues them."""
         return 0
 
+    def longest_wait(self) -> float:
+        return 0
+
     async def finish(self) -> None:
         """The main process finishes them, even after this front has gone."""
 
 
 class RemoteUpkeep(Upkeep):
-    """A long withdrawal runs in the main process, so that it outlasts the front that began it."""
+    """Long work runs in the main process, so that it outlasts the front that began it."""
 
     def __init__(self, link: Link, store: Store, operators: Sequence[Actor]) -> None:
         super().__init__(store.writer.write, store.database, operators)
         self._link = link
 
     async def _finish(self, workspace: str) -> None:
-        await self._link.call("finish_withdrawals", workspace)
+        await self._link.call("finish", workspace)
 
 
 class RemoteAnalytics(Analytics):

@@ -17,6 +17,8 @@ from workseal.rules.work.roles import Role
 
 Changed = dict[str, Item | None]  # The items as they were, by id.
 
+_LARGE_TREE = 1_000
+
 
 async def update_readiness(state: WorkingSet) -> list[Item]:
     """Returns the items that have become ready.
@@ -107,6 +109,11 @@ async def _update_queue(state: WorkingSet, changed: Changed) -> list[Item]:
         for item in items.values()
         if item.children and _affects_descendants(changed[item.id], item, above(item))
     ]
+    if roots and state.unplaced is not None:
+        root_ids = dict.fromkeys(root.id for root in roots)
+        if len(await state.ids_below(root_ids, _LARGE_TREE)) == _LARGE_TREE:
+            state.unplaced |= root_ids
+            roots = []
     await state.load(want_all(Load.SUBTREE, (root.id for root in roots)))
     covered: set[str] = set()
     for root in roots:

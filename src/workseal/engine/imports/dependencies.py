@@ -1,70 +1,78 @@
-"""Adds a file's dependencies, and reports those that can't be added."""
+"""Decides on a file's dependencies, and reports those that can't be added."""
 
+import asyncio
 from dataclasses import replace
 
 from workseal.engine.imports import matching
 from workseal.engine.imports.run import Run
-from workseal.engine.work.links import add_link, want_links
-from workseal.rules.imports import new_items
+from workseal.engine.large.actions import in_chunks
+from workseal.engine.prefetch import Load, want_all
+from workseal.engine.work.links import want_links
+from workseal.rules.imports import new_items, reimports
 from workseal.rules.imports.backlog import ImportedDependency
 from workseal.rules.work import cycles
 from workseal.rules.work.cycles import Wait
 from workseal.rules.work.dependencies import DependencyKey, Link, differs
-from workseal.rules.work.roles import Outcome, Role
+from workseal.rules.work.roles import Role
 
 
-async def add_links(run: Run, parent_waits: list[Wait]) -> None:
-    state = run.change.state
-    given = (*run.backlog.dependencies, *await _passed_on(run))
-    edges = [(edge.where, new_items.link_of(edge)) for edge in given]
-    whole = [link for _, link in edges if run.exists(link.from_id) and run.exists(link.to_id)]
-    await state.load(want_links(whole))
+async def new_links(run: Run, parent_waits: list[Wait]) -> list[Link]:
     fresh: dict[DependencyKey, tuple[str, Link]] = {}
-    for where, link in edges:
-        # It has been loaded unless an end is missing, which is a fault in itself.
-        same = fresh[link.key][1] if link.key in fresh else state.dependencies.peek(link.key)
-        if reason := _fault_in(run, link, same):
-            run.skip(where, f"{link}: {reason}")
-        elif same is None:
-            fresh[link.key] = (where, link)
+    given = (*run.file.outline.dependencies, *await _passed_on(run))
+    async for reading, some in in_chunks(run.change, given):
+        state, links = reading.state, [new_items.link_of(edge) for edge in some]
+        old = [link for link in links if link.from_id in run.states and link.to_id in run.states]
+        await state.load(want_links(old))
+        await matching.recall(run, state, (e.to_id for e in old if e.to_id not in run.known))
+        for edge, link in zip(some, links, strict=True):
+            stored = None if link.key in run.dropped else state.dependencies.peek(link.key)
+            same = fresh[link.key][1] if link.key in fresh else stored
+            if reason := _fault_in(run, link, same):
+                run.skip(edge.where, f"{link}: {reason}")
+            elif same is None:
+                fresh[link.key] = (edge.where, link)
 
-    waits = [cycles.for_link(link) for _, link in fresh.values()]
-    every = parent_waits + [wait for some in waits for wait in some]
+    waits = await asyncio.to_thread(lambda: [cycles.for_link(link) for _, link in fresh.values()])
+    every = parent_waits + [wait for some_waits in waits for wait in some_waits]
     known = parent_waits + await run.stored_waits(every)
-    closing = cycles.closing_links(known, waits)
+    closing = await asyncio.to_thread(cycles.closing_links, known, waits)
+    added = []
     for index, (where, link) in enumerate(fresh.values()):
         if index in closing:
             run.skip(where, f"{link} would close a cycle: {closing[index].message}")
         else:
-            add_link(run.importing, link)
-            run.report.dependencies += 1
+            added.append(link)
+    run.report.dependencies = len(added)
+    return added
 
 
 async def _passed_on(run: Run) -> list[ImportedDependency]:
     """Between unfinished items only. It includes what was made to wait for a duplicate here."""
-    state, backlog = run.change.state, run.backlog
+    outline, own = run.file.outline, []
     duplicates = [
-        state.items[item_id] for item_id in new_items.originals(backlog) if item_id in run.known
+        item_id
+        for item_id in new_items.originals(outline)
+        if item_id in run.known and run.states[item_id] == reimports.CANCELLED
     ]
-    own = [
-        ImportedDependency(
-            run.known[item.id].where, item.id, edge.to_id, unblock_at=edge.unblock_at
-        )
-        for item in duplicates
-        if item.outcome is Outcome.CANCELLED
-        for edge in await state.dependents(item.id)
-        if edge.attribution.trusted
-    ]
-    await matching.recall(run, [edge.to_id for edge in own if edge.to_id not in run.new])
-    edges = new_items.passed_on(replace(backlog, dependencies=(*backlog.dependencies, *own)))
-    return [
-        edge
-        for edge in edges
-        if all(
-            run.exists(end) and state.items[end].role is not Role.TERMINAL
-            for end in (edge.from_id, edge.to_id)
-        )
-    ]
+    async for reading, some in in_chunks(run.change, duplicates):
+        await reading.state.load(want_all(Load.OUTGOING, some))
+        waiting = [
+            ImportedDependency(run.known[i].where, i, edge.to_id, unblock_at=edge.unblock_at)
+            for i in some
+            for edge in await reading.state.dependents(i)
+            if edge.attribution.trusted and edge.key not in run.dropped
+        ]
+        await matching.meet(run, reading.state, (edge.to_id for edge in waiting))
+        own += waiting
+    edges = new_items.passed_on(replace(outline, dependencies=(*outline.dependencies, *own)))
+    return [e for e in edges if _is_unfinished(run, e.from_id) and _is_unfinished(run, e.to_id)]
+
+
+def _is_unfinished(run: Run, item_id: str) -> bool:
+    if not run.exists(item_id):
+        return False
+    role = run.new[item_id].role if item_id in run.new else run.states[item_id][0]
+    return role is not Role.TERMINAL
 
 
 def _fault_in(run: Run, link: Link, same: Link | None) -> str | None:

@@ -1,4 +1,4 @@
-"""Importing another tool's file, from the first step to the last."""
+"""Importing another tool's file: it decides on everything first, and only then writes."""
 
 import asyncio
 from dataclasses import asdict, dataclass, replace
@@ -8,13 +8,19 @@ from workseal.engine.change import Change
 from workseal.engine.command import Command, Services
 from workseal.engine.config.workspaces import set_config
 from workseal.engine.imports import dependencies, items, matching, updates, writings
+from workseal.engine.imports.actions import ImportLink
+from workseal.engine.imports.files import Upload, read_file
 from workseal.engine.imports.run import Run
+from workseal.engine.large.actions import in_chunks
+from workseal.engine.large.carrying_out import carry_out
 from workseal.refusals import Checks, require
 from workseal.rules.config.model import Config
 from workseal.rules.config.reader import read_config
 from workseal.rules.imports.backlog import Backlog
 from workseal.rules.imports.new_items import check_backlog
+from workseal.rules.large_changes import ProgressKind
 from workseal.rules.trust.actors import Access, confined
+from workseal.rules.work import cycles
 from workseal.rules.work.cascades import takes_no_child
 
 
@@ -26,39 +32,38 @@ class ImportItems(Command[dict[str, Any]]):
     under: str | None = None
     update: bool = False
     is_dry_run: bool = False
+    upload: Upload | None = None  # The parts of the file that come before `backlog`.
     config: Config | None = None  # `prepare` reads it from the backlog, if that has one.
 
     access = Access.OWN
     runs_alone = True
 
     def check(self) -> Checks:
-        return check_backlog(self.backlog)
+        return self.upload.check() if self.upload else ()
 
     async def prepare(self, services: Services) -> Self:
         await self.admit_early(services)
+        require(*await asyncio.to_thread(check_backlog, self.backlog))
         if self.backlog.config is None:
             return self
         return replace(self, config=await asyncio.to_thread(read_config, self.backlog.config))
 
     async def apply(self, change: Change) -> dict[str, Any]:
-        state, run = change.state, Run(change, self.backlog, self.under, self.update)
+        state = change.state
         require(confined(change.actor, "Importing"))
         if self.under is not None:
             root = await state.item(self.under)
             line, workflow = state.ancestors(root), state.workflow(root)
             require(takes_no_child(root, line, workflow, may_reopen=False))
+        run = Run(
+            change, await read_file(change, self.upload, self.backlog), self.under, self.update
+        )
         await matching.match_items(run)
         self._configure(run)
-        waits = items.add_items(run)
-        await updates.take_changes(run)
-        await dependencies.add_links(run, await items.move_items(run, waits))
-        for item in self.backlog.items:
-            if run.exists(item.id):
-                await writings.add_notes(run, item)
-        writings.add_events(run)
-        await writings.add_plans(run)
-        await writings.add_memories(run)
-        return asdict(run.report)
+        await _decide(run)
+        if not self.is_dry_run:
+            await carry_out(change, ProgressKind.IMPORT, run.actions)
+        return await asyncio.to_thread(asdict, run.report)
 
     def _configure(self, run: Run) -> None:
         """The file's configuration is applied only to a workspace that has none."""
@@ -68,4 +73,19 @@ class ImportItems(Command[dict[str, Any]]):
             run.report.configured = True
         elif self.config and text != present:
             run.skip("its configuration", "the workspace has one of its own")
-            items.pause_ungated(run, self.config)
+            run.unused_config = self.config
+
+
+async def _decide(run: Run) -> None:
+    parents = await asyncio.to_thread(items.new_parents, run)
+    waits = [wait for child, parent in parents.items() for wait in cycles.for_parent(parent, child)]
+    await updates.take_changes(run)
+    moves = await items.moves(run, waits)
+    links = await dependencies.new_links(run, waits)
+    rest = [*moves, *map(ImportLink, await items.add_items(run, parents, links))]
+    async for _, some in in_chunks(run.change, rest):
+        for action in some:
+            run.actions.add(action)
+    await writings.add_events(run)
+    await writings.add_plans(run)
+    await writings.add_memories(run)

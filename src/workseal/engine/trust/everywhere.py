@@ -8,7 +8,7 @@ from typing import Any, Protocol, TypeVar
 from workseal.engine.command import Command
 from workseal.engine.jobs import Applied
 from workseal.engine.trust.revocation import RevokeActor, RevokeLeakedKey
-from workseal.engine.trust.upkeep import Upkeep
+from workseal.engine.upkeep import Upkeep
 from workseal.refusals import Code, Refusal
 from workseal.rules.trust.actors import Actor
 from workseal.rules.workspaces import Workspace

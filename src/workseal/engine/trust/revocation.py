@@ -6,6 +6,7 @@ any server can go on with it. Until nothing is left, the workspace takes no othe
 
 from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import takewhile
 from typing import Any, NamedTuple, TypeVar
 
 from workseal.engine.change import Change
@@ -13,7 +14,7 @@ from workseal.engine.command import Command
 from workseal.engine.prefetch import Load, Wanted, want_actors, want_all
 from workseal.engine.situations import who_made_others_wait
 from workseal.engine.trust.enrolment import actors_reached_from
-from workseal.engine.trust.withdrawal import bring_back, withdraw
+from workseal.engine.trust.withdrawal import bring_back, takes_large_tree, withdraw
 from workseal.engine.work.holders import end_claim
 from workseal.engine.working_set import WorkingSet
 from workseal.records.kinds import GATES
@@ -91,6 +92,7 @@ class ContinueWithdrawal(_Revoking[None]):
 
     step: int = STEP
     with_items: bool = True  # Whether to undelete what the thief deleted, or only to name it.
+    is_first: bool = False  # It is part of the revocation, which must leave the workspace open.
 
     access = Access.OWN
 
@@ -104,11 +106,15 @@ class ContinueWithdrawal(_Revoking[None]):
         await state.load(want_all(Load.ITEM, held))
         for item_id in held:
             end_claim(change, item_id, HoldEnd.FORCED)
-        events = (
-            [] if pending.since is None else await self._withdraw(change, pending, pending.since)
-        )
+        found = [] if pending.since is None else await self._newest(state, pending)
+        events = list(takewhile(lambda event: not takes_large_tree(event), found))
+        events = events or ([] if self.is_first else found[:1])
+        if pending.since is not None:
+            await self._withdraw(
+                change, events, Withdrawal({*pending.actor_ids}, pending.since, pending.seq)
+            )
 
-        if self.step in (len(held), len(events)):
+        if self.step in (len(held), len(found)) or len(events) < len(found):
             rest = replace(pending, before=events[-1].seq if events else pending.before)
             state.change_workspace(withdrawals=(rest, *later))
             return
@@ -116,25 +122,23 @@ class ContinueWithdrawal(_Revoking[None]):
         if pending.seq <= state.seq_before_batch:  # It took more than one transaction.
             change.log(EventKind.WITHDRAWAL_FINISHED, None, {"revocation": pending.seq})
 
-    async def _withdraw(
-        self, change: Change, pending: PendingWithdrawal, since: int
-    ) -> list[Event]:
-        state, actor_ids = change.state, pending.actor_ids
+    async def _newest(self, state: WorkingSet, pending: PendingWithdrawal) -> list[Event]:
         rows = await state.storage.rows(
             "withdrawals/events",
-            actor_ids=actor_ids,
+            actor_ids=pending.actor_ids,
             limit=self.step,
-            since=since,
+            since=pending.since,
             before=pending.before,
         )
         state.fill({"events": [row["record"] for row in rows]})
-        events = [state.events[row["record"]["attribution"]["seq"]] for row in rows]
-        await withdraw(change, events, Withdrawal(set(actor_ids), since, pending.seq))
+        return [state.events[row["record"]["attribution"]["seq"]] for row in rows]
+
+    async def _withdraw(self, change: Change, events: list[Event], withdrawal: Withdrawal) -> None:
+        await withdraw(change, events, withdrawal)
         back = await bring_back(change, events, with_items=self.with_items)
         if back.item_ids or back.others or back.left_out:
             lists = {"restored": [*back.item_ids, *back.others], "notRestored": back.left_out}
-            change.log(EventKind.WITHDRAWAL_RESTORED, None, {"revocation": pending.seq, **lists})
-        return events
+            change.log(EventKind.WITHDRAWAL_RESTORED, None, {"revocation": withdrawal.seq, **lists})
 
 
 class _Theft(NamedTuple):
@@ -182,7 +186,7 @@ async def _revoke(
     pending = PendingWithdrawal(event.seq, ids, since, event.seq)
     state.change_workspace(withdrawals=(*state.workspace.withdrawals, pending))
     if step:
-        await ContinueWithdrawal(step).apply(change)
+        await ContinueWithdrawal(step, is_first=True).apply(change)
     if must_be_checked:
         require(revocation.too_much_to_withdraw(caller) if state.workspace.withdrawals else None)
         await _require_nothing_loosened(change, {caller.id, *ids})

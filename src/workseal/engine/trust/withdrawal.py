@@ -5,11 +5,13 @@ from dataclasses import replace
 
 from workseal.engine.change import Change
 from workseal.engine.folding import follow_withdrawal
+from workseal.engine.large.actions import AT_ONCE
 from workseal.engine.memory.marks import events_of
 from workseal.engine.prefetch import Load, want_all, want_each
 from workseal.engine.trust.rebuilding import rebuild_item, store_notes
 from workseal.engine.work.duplicates import pass_on_dependents
-from workseal.engine.work.undeleting import Undeleting
+from workseal.engine.work.undeleted_trees import undelete_tree
+from workseal.engine.work.undeleting import Undeleting, why_not
 from workseal.engine.working_set import WorkingSet
 from workseal.rules.events import Event, EventKind
 from workseal.rules.memory import memories
@@ -72,6 +74,11 @@ async def bring_back(change: Change, events: Sequence[Event], *, with_items: boo
     return undeleting
 
 
+def takes_large_tree(event: Event) -> bool:
+    """Bringing that back may be a large change, so this event must be withdrawn by itself."""
+    return event.kind == EventKind.ITEM_DELETED and len(deletion.ids_in(event)) > AT_ONCE
+
+
 def _of_kind(events: Iterable[Event], *kinds: EventKind) -> list[Event]:
     return [event for event in events if event.kind in kinds]
 
@@ -117,10 +124,14 @@ async def _undelete(undeleting: Undeleting, deleted: Event, *, is_too_large: boo
     latest = deletion.deletion_in(await undeleting.change.state.history(deleted.item_id or ""))
     if latest is None or latest.seq != deleted.seq:
         return
-    if obstacle := await undeleting.why_not(deleted):
+    if obstacle := await why_not(undeleting.change.state, deleted):
         undeleting.left_out.append(f"{obstacle.message} {obstacle.remedy}")
     elif is_too_large:
         undeleting.left_out.append(f"{deleted.item_id} is too large for Neo4j's memory.")
+    elif takes_large_tree(deleted):
+        ids, left_out = await undelete_tree(undeleting.change, deleted)
+        undeleting.others += ids
+        undeleting.left_out += left_out
     else:
         await undeleting.tree(deleted)
 

@@ -1,7 +1,7 @@
 """Reads enough of the stored graph to tell whether new waits would close a cycle."""
 
 from collections.abc import Collection, Container, Iterable, Sequence
-from itertools import chain, pairwise, product
+from itertools import chain, islice, pairwise, product
 from typing import Any
 
 from workseal.engine.working_set import WorkingSet
@@ -12,6 +12,7 @@ from workseal.rules.work.dependencies import DependencyKey, Link
 
 # Up to this many pairs of moments, a search for each pair is cheaper than fetching all in reach.
 _FEW_PAIRS = 16
+_STARTS_AT_ONCE = 200
 
 
 async def refuse_cycle(
@@ -46,7 +47,8 @@ async def stored_waits(
 
     Such a cycle enters the stored graph where a new wait ends, and leaves it where one begins.
     """
-    starts = {earlier for _, earlier in waits if earlier.item_id not in new_ids}
+    # The last waits come first, since those tend to reach the most.
+    starts = dict.fromkeys(earlier for _, earlier in waits[::-1] if earlier.item_id not in new_ids)
     goals = {later for later, _ in waits if later.item_id not in new_ids}
     if len(starts) * len(goals) > _FEW_PAIRS:
         return await waits_in_reach(state, starts, moving)
@@ -57,7 +59,15 @@ async def stored_waits(
 async def waits_in_reach(
     state: WorkingSet, starts: Iterable[Moment], moving: str = ""
 ) -> list[Wait]:
-    return await _read(state, "cycles/reachable", starts=[*map(list, starts)], moving=moving)
+    """Neo4j walks from each start anew, so one that an earlier walk has reached is left out."""
+    found: dict[Wait, None] = {}
+    reached: set[Moment] = set()
+    unreached = (start for start in starts if start not in reached)
+    while some := [*map(list, islice(unreached, _STARTS_AT_ONCE))]:
+        waits = await _read(state, "cycles/reachable", starts=some, moving=moving)
+        found |= dict.fromkeys(waits)
+        reached.update(*waits)
+    return list(found)
 
 
 async def _read(state: WorkingSet, query: str, **parameters: Any) -> list[Wait]:

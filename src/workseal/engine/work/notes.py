@@ -91,7 +91,8 @@ async def write_note(change: Change, item: Item, key: str | None, body: str, **m
             require(notes.already_expired(key, more.get("valid_until"), state.now))
             await _require_may_write(change, item, rule)
         await state.load(want(Load.NOTE, (item.id, key)))
-        if earlier := state.current_notes.get((item.id, key)):
+        earlier = state.current_notes.get((item.id, key))
+        if earlier and not is_imported:  # An import has asked before it began to write.
             await require_may_supersede(change, earlier, item)
 
     note = add_note(change, Note, item.id, key, body, earlier, **more)

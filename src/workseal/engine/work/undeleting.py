@@ -1,17 +1,17 @@
 """Brings back items, gates and dependencies from their events.
 
-Undeleting does this for what a deletion took, and a withdrawal for what a thief took.
+`undeleted_trees.py` does this for what a deletion took, and a withdrawal for what a thief took.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
 
 from workseal.engine.change import Change
 from workseal.engine.derived.orchestration import orchestration_of, store_orchestration
 from workseal.engine.folding import put_back_records, refold
-from workseal.engine.prefetch import Load, want_all
+from workseal.engine.prefetch import Load, want_all, want_each
 from workseal.engine.situations import situation_of
 from workseal.engine.work.cascades import reopen_above
 from workseal.engine.work.cycle_checks import closing_cycles
@@ -19,80 +19,35 @@ from workseal.engine.work.duplicates import follow_new_links
 from workseal.engine.work.items import put_back
 from workseal.engine.work.links import want_links
 from workseal.engine.work.transitions import change_role
+from workseal.engine.working_set import WorkingSet
 from workseal.records.kinds import GATES
-from workseal.refusals import Obstacle, listed
+from workseal.refusals import Obstacle
 from workseal.rules.events import Event, EventKind, kinds_about
 from workseal.rules.fleet import orchestration
 from workseal.rules.work import deletion, dependencies, gates, item_history
 from workseal.rules.work.cascades import takes_no_child
 from workseal.rules.work.dependencies import Dependency, DependencyKey, key_in
-from workseal.rules.work.roles import ACTIVE, Role, Trigger
+from workseal.rules.work.roles import Role, Trigger
 
 
 @dataclass(slots=True)
 class Undeleting:
-    """What one command brings back. Call `dependencies` last, once their ends are there."""
+    """What one transaction brings back. Call `dependencies` last, once their ends are there."""
 
     change: Change
     item_ids: list[str] = field(default_factory=list)
     others: list[str] = field(default_factory=list)  # The gates and dependencies, in words.
     left_out: list[str] = field(default_factory=list)  # What can't come back, and why.
 
-    async def why_not(self, deleted: Event) -> Obstacle | None:
-        """Why the item of this event can't be undeleted."""
-        state, item_id = self.change.state, deleted.item_id or ""
-        if not deletion.can_come_back(deleted):
-            return deletion.gone_for_good(item_id)
-        if (parent_id := item_history.parent_in(await state.history(item_id))) is None:
-            return None
-        if (parent := await state.item_or_none(parent_id)) is None:
-            return deletion.parent_is_deleted(item_id, parent_id)
-        is_unfinished = deletion.progress_in(deleted)["role"] is not Role.TERMINAL
-        line, workflow = state.ancestors(parent), state.workflow(parent)
-        if is_unfinished and takes_no_child(parent, line, workflow, may_reopen=True):
-            return deletion.parent_is_finished(item_id, parent_id)
-        return None
-
     async def tree(self, deleted: Event) -> None:
         """Undelete the item of this event, and those that were deleted with it."""
-        state, root_id = self.change.state, deleted.item_id or ""
-        ids = [root_id, *deleted.detail.get("below", ())]
-        await state.load(want_all(Load.HISTORY, ids))
+        ids = deletion.ids_in(deleted)
+        await self.change.state.load(want_all(Load.HISTORY, ids))
         for item_id in ids:
-            await self._item(item_id)
-        if state.items[root_id].keeps_parent_open:
-            await reopen_above(self.change, [root_id])
+            await self.item(item_id)
+        await reopen_for(self.change, ids[0])
 
-    async def gates(self, item_id: str) -> None:
-        """Put back each gate of this item whose removal has been withdrawn."""
-        history = await self.change.state.history(item_id)
-        for gate_id, events in GATES.events_by_key(history).items():
-            if gates.should_come_back(events):
-                restored = self.change.log(EventKind.GATE_RESTORED, item_id, {"gateId": gate_id})
-                await refold(self.change.state, GATES, gate_id, [*events, restored])
-                self.others.append(f"the gate {gate_id} on {item_id}")
-
-    async def dependencies(self, removed: Iterable[DependencyKey] = ()) -> None:
-        """Put back those `removed`, and those of the undeleted items, if their addition counts."""
-        state = self.change.state
-        await state.load(want_all(Load.REMOVALS, self.item_ids))
-        keys = set(removed)
-        for item_id in self.item_ids:
-            events = [*state.events.where(Load.REMOVALS, item_id), *await state.history(item_id)]
-            keys |= {key_in(e) for e in events if e.kind == EventKind.DEPENDENCY_REMOVED}
-        edges = await self._missing(await self._as_added(keys))
-        closing = await closing_cycles(state, [e for e in edges if e.attribution.trusted])
-        for edge in edges:
-            if edge.key in closing:
-                self.left_out.append(f"{edge}: it would now close a cycle")
-                continue
-            facts = dependencies.as_facts(edge) | {"added": edge.attribution.seq}
-            self.change.log(EventKind.DEPENDENCY_RESTORED, edge.to_id, facts)
-            state.dependencies.put(edge.key, edge)
-            self.others.append(str(edge))
-        await follow_new_links(self.change, [edge for edge in edges if not edge.blocks])
-
-    async def _item(self, item_id: str) -> None:
+    async def item(self, item_id: str) -> None:
         state = self.change.state
         history = await state.history(item_id)
         deleted = deletion.deletion_in(history)
@@ -112,17 +67,32 @@ class Undeleting:
         await self.gates(item_id)
         if state.items[item_id].is_orchestrated:
             await self._unassign(item_id)
-        await self._pause_if_ungated(item_id, deleted)
-
-    async def _pause_if_ungated(self, item_id: str, deleted: Event) -> None:
-        """A deleted item doesn't stop a configuration from dropping its schema or its traits."""
-        state = self.change.state
-        item = state.items[item_id]
-        lost = deletion.lost_gates(item, deleted, state.workspace.config)
-        if lost and item.role in ACTIVE:
-            why = f"the configuration no longer has {listed(lost)}"
+        if why := deletion.why_paused(history, state.workspace.config):
             await change_role(self.change, await situation_of(state, item_id), Trigger.BLOCK, why)
-            self.left_out.append(f"the gates of {item_id}, so it is paused: {why}")
+            self.left_out.append(deletion.without_gates(item_id, why))
+
+    async def gates(self, item_id: str) -> None:
+        """Put back each gate of this item whose removal has been withdrawn."""
+        history = await self.change.state.history(item_id)
+        for gate_id, events in GATES.events_by_key(history).items():
+            if gates.should_come_back(events):
+                restored = self.change.log(EventKind.GATE_RESTORED, item_id, {"gateId": gate_id})
+                await refold(self.change.state, GATES, gate_id, [*events, restored])
+                self.others.append(f"the gate {gate_id} on {item_id}")
+
+    async def dependencies(self, removed: Iterable[DependencyKey]) -> None:
+        """Put back those `removed`, and those of the undeleted items, if their addition counts."""
+        state = self.change.state
+        keys = {*removed, *await removed_from(state, self.item_ids)}
+        edges = await self._missing(await as_added(state, keys))
+        closing = await closing_cycles(state, [e for e in edges if e.attribution.trusted])
+        for edge in edges:
+            if edge.key in closing:
+                self.left_out.append(deletion.closes_cycle(edge))
+            else:
+                restore_link(self.change, edge)
+                self.others.append(str(edge))
+        await follow_new_links(self.change, [edge for edge in edges if not edge.blocks])
 
     async def _unassign(self, item_id: str) -> None:
         """Its claim ended with the deletion, so work that isn't submitted has no agent now."""
@@ -131,26 +101,6 @@ class Undeleting:
         if (item.paused_from or item.role) in (Role.QUEUE, Role.WORK):
             free = orchestration.with_claimant(record, item, None)
             await store_orchestration(self.change, free, EventKind.ORCHESTRATION_RESTORED)
-
-    async def _as_added(self, keys: set[DependencyKey]) -> list[Dependency]:
-        """Each dependency as it was added, oldest first."""
-        state, targets = self.change.state, {to_id for _, to_id, _ in keys}
-        await state.load(want_all(Load.HISTORY, targets))
-        by_key: dict[DependencyKey, list[Event]] = defaultdict(list)
-        kinds = kinds_about("dependency")
-        for target in targets:
-            for event in await state.history(target):
-                if event.kind in kinds:
-                    by_key[key_in(event)].append(event)
-        additions = filter(None, (deletion.addition_that_counts(by_key[key]) for key in keys))
-        return [
-            Dependency(
-                *key_in(added),
-                added.detail["unblockAt"] and Role(added.detail["unblockAt"]),
-                attribution=added.attribution,
-            )
-            for added in sorted(additions, key=attrgetter("seq"))
-        ]
 
     async def _missing(self, edges: Sequence[Dependency]) -> list[Dependency]:
         """Those that aren't there, and whose ends are."""
@@ -162,7 +112,64 @@ class Undeleting:
             if there and (there.attribution.trusted or not edge.attribution.trusted):
                 continue
             if gone := [end for end in (edge.from_id, edge.to_id) if not state.items.get(end)]:
-                self.left_out.append(f"{edge}: {gone[0]} is deleted")
+                self.left_out.append(deletion.lacks_end(edge, gone[0]))
             else:
                 missing.append(edge)
         return missing
+
+
+async def why_not(state: WorkingSet, deleted: Event) -> Obstacle | None:
+    """Why the item of this event can't be undeleted."""
+    item_id = deleted.item_id or ""
+    if not deletion.can_come_back(deleted):
+        return deletion.gone_for_good(item_id)
+    if (parent_id := item_history.parent_in(await state.history(item_id))) is None:
+        return None
+    if (parent := await state.item_or_none(parent_id)) is None:
+        return deletion.parent_is_deleted(item_id, parent_id)
+    is_unfinished = deletion.progress_in(deleted)["role"] is not Role.TERMINAL
+    line, workflow = state.ancestors(parent), state.workflow(parent)
+    if is_unfinished and takes_no_child(parent, line, workflow, may_reopen=True):
+        return deletion.parent_is_finished(item_id, parent_id)
+    return None
+
+
+async def reopen_for(change: Change, root_id: str) -> None:
+    if change.state.items[root_id].keeps_parent_open:
+        await reopen_above(change, [root_id])
+
+
+async def removed_from(state: WorkingSet, item_ids: Sequence[str]) -> set[DependencyKey]:
+    """The dependencies to or from these items that were ever removed."""
+    await state.load(want_each((Load.REMOVALS, Load.HISTORY), item_ids))
+    return {
+        key_in(event)
+        for item_id in item_ids
+        for event in (*state.events.where(Load.REMOVALS, item_id), *await state.history(item_id))
+        if event.kind == EventKind.DEPENDENCY_REMOVED
+    }
+
+
+async def as_added(state: WorkingSet, keys: Collection[DependencyKey]) -> list[Dependency]:
+    """Each dependency whose addition counts, as it was added, oldest first."""
+    targets = {to_id for _, to_id, _ in keys}
+    await state.load(want_all(Load.HISTORY, targets))
+    by_key: dict[DependencyKey, list[Event]] = defaultdict(list)
+    kinds = kinds_about("dependency")
+    for target in targets:
+        for event in await state.history(target):
+            if event.kind in kinds:
+                by_key[key_in(event)].append(event)
+    additions = filter(None, (deletion.addition_that_counts(by_key[key]) for key in keys))
+    return [added_by(event) for event in sorted(additions, key=attrgetter("seq"))]
+
+
+def added_by(event: Event) -> Dependency:
+    unblock_at = event.detail["unblockAt"] and Role(event.detail["unblockAt"])
+    return Dependency(*key_in(event), unblock_at, attribution=event.attribution)
+
+
+def restore_link(change: Change, edge: Dependency) -> None:
+    facts = dependencies.as_facts(edge) | {"added": edge.attribution.seq}
+    change.log(EventKind.DEPENDENCY_RESTORED, edge.to_id, facts)
+    change.state.dependencies.put(edge.key, edge)

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from textwrap import shorten
@@ -47,10 +48,24 @@ def fields_of(item: ImportedItem) -> dict[str, Any]:
     return {name: value for name in EDITABLE if (value := getattr(item, name)) not in (None, ())}
 
 
-def without_traits(item: ImportedItem, unknown: list[str]) -> ImportedItem:
-    """A trait that no configuration defines goes to the metadata."""
-    traits = tuple(trait for trait in item.traits if trait not in unknown)
-    return replace(_with_metadata(item, "unknown_traits", unknown), traits=traits)
+def fitted(
+    item: ImportedItem, here: Config, unused: Config | None
+) -> tuple[ImportedItem, list[Skipped]]:
+    """The item as this workspace can take it. `unused` is its file's own configuration.
+
+    It is paused if it would lose gates. A trait that isn't defined here goes to its metadata.
+    """
+    skipped = []
+    if unused and (missing := missing_gates(item, unused, here)):
+        reason = f"the workspace's configuration lacks {listed(missing)}, which gates it"
+        item, entry = paused(item, reason)
+        skipped.append(entry)
+    if unknown := [trait for trait in item.traits if trait not in here.traits]:
+        traits = tuple(trait for trait in item.traits if trait not in unknown)
+        item = replace(_with_metadata(item, "unknown_traits", unknown), traits=traits)
+        reason = f"no configuration defines the trait {listed(unknown)}: kept in its metadata"
+        skipped.append(Skipped(item.where, f"{item.id}: {reason}"))
+    return item, skipped
 
 
 def paused(item: ImportedItem, reason: str) -> tuple[ImportedItem, Skipped]:
@@ -126,8 +141,12 @@ def check_backlog(backlog: Backlog) -> list[Obstacle | None]:
         faults += plans.check_stash(f"{plan.where}: ", plan.slug, plan.markdown)
     edges = (edge for edge in backlog.dependencies if edge.from_id != edge.to_id)
     faults += [check_link(f"{edge.where}: ", link_of(edge)) for edge in edges]
-    repeats = [name for name, n in Counter(item.id for item in backlog.items).items() if n > 1]
-    return [*faults, invalid("items", f"repeats the ids {listed(repeats)}") if repeats else None]
+    return [*faults, repeated_ids(backlog.items)]
+
+
+def repeated_ids(given: Iterable[ImportedItem]) -> Obstacle | None:
+    repeats = [name for name, count in Counter(item.id for item in given).items() if count > 1]
+    return invalid("items", f"repeats the ids {listed(repeats)}") if repeats else None
 
 
 def check_author(at: str, written: ImportedNote | ImportedEvent) -> list[Obstacle | None]:

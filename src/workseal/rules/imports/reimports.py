@@ -58,7 +58,9 @@ class Match(Enum):
     FOREIGN = auto()  # The item here came from somewhere else.
 
 
-def match(stored: Item, before: Imported, item: ImportedItem, origin: str, update: bool) -> Match:
+def match(
+    stored: Item, imported_title: str | None, item: ImportedItem, origin: str, update: bool
+) -> Match:
     """Items are told apart by creation time or, if the file gives none, by origin and title.
 
     To `update` says that it is the same project, so the file may then have another name.
@@ -67,7 +69,7 @@ def match(stored: Item, before: Imported, item: ImportedItem, origin: str, updat
         return Match.SAME if stored.created_at == item.created_at else Match.FOREIGN
     if not (is_of_format(stored, origin) if update else stored.origin == origin):
         return Match.FOREIGN
-    return Match.SAME if item.title in (stored.title, before.fields["title"]) else Match.REPLACED
+    return Match.SAME if item.title in (stored.title, imported_title) else Match.REPLACED
 
 
 def is_of_format(stored: Item, origin: str) -> bool:

@@ -7,7 +7,7 @@ items reopen.
 """
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
 from itertools import chain, groupby
 from typing import NamedTuple
@@ -58,20 +58,24 @@ def closing_links(known: Sequence[Wait], links: Sequence[Sequence[Wait]]) -> dic
     finishes = _finishes(every)
     knot = _knot(every + finishes)
     after: dict[Moment, list[Moment]] = defaultdict(list)
+    before: dict[Moment, list[Moment]] = defaultdict(list)
     for later, earlier in chain(known, finishes):
         if later in knot and earlier in knot:
             after[later].append(earlier)
+            before[earlier].append(later)
 
     closing = {}
     for index, link in enumerate(links):
         waits = [(later, earlier) for later, earlier in link if later in knot and earlier in knot]
         for later, earlier in waits:
             after[later].append(earlier)
+            before[earlier].append(later)
         for later, earlier in waits:
-            if path := _path(after, earlier, later):
-                closing[index] = _cycle([later, *path])
-                for added, _ in waits:
+            if _do_meet(_reach(after, earlier), _reach(before, later)):
+                closing[index] = _cycle([later, *_path(after, earlier, later)])
+                for added, target in waits:
                     after[added].pop()
+                    before[target].pop()
                 break
     return closing
 
@@ -97,6 +101,26 @@ def _knot(waits: list[Wait]) -> set[Moment]:
         else:
             return set()
     return knot
+
+
+def _reach(edges: dict[Moment, list[Moment]], start: Moment) -> Iterator[Moment]:
+    seen, frontier = {start}, deque([start])
+    while frontier:
+        yield (here := frontier.popleft())
+        steps = [step for step in edges[here] if step not in seen]
+        seen.update(steps)
+        frontier += steps
+
+
+def _do_meet(forward: Iterator[Moment], backward: Iterator[Moment]) -> bool:
+    """Searching from both ends in turn costs only as much as the smaller side does."""
+    ahead, behind = set(), set()
+    for one, other in zip(forward, backward, strict=False):
+        ahead.add(one)
+        behind.add(other)
+        if one in behind or other in ahead:
+            return True
+    return False
 
 
 def _path(after: dict[Moment, list[Moment]], start: Moment, goal: Moment) -> list[Moment]:
@@ -128,6 +152,16 @@ def _cycle(moments: Sequence[Moment]) -> Obstacle:
         "and they wait for its blockers.",
         ids=tuple(ids),
     )
+
+
+def parents_first(item_ids: Iterable[str], waits: Iterable[Wait]) -> list[str]:
+    """These items, each after those of them that the waits put above it."""
+    wanted = dict.fromkeys(item_ids)
+    sorter = TopologicalSorter[str](dict.fromkeys(wanted, ()))
+    for later, earlier in waits:
+        if later.is_entry and earlier.is_entry:
+            sorter.add(later.item_id, earlier.item_id)
+    return [item_id for item_id in sorter.static_order() if item_id in wanted]
 
 
 def finishing_order(tree: Sequence[Item]) -> list[str]:

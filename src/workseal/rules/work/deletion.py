@@ -10,13 +10,15 @@ from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Any
 
-from workseal.refusals import Code, Obstacle
+from workseal.refusals import Code, Obstacle, listed
 from workseal.rules.config.model import Config
 from workseal.rules.documents import document, dumped, parsed
 from workseal.rules.events import Event, EventKind
 from workseal.rules.trust.actors import Actor
+from workseal.rules.work.dependencies import Link
+from workseal.rules.work.item_history import fields_from, writes_that_count
 from workseal.rules.work.items import Item
-from workseal.rules.work.roles import Outcome, Role
+from workseal.rules.work.roles import ACTIVE, Outcome, Role
 
 
 @document
@@ -91,11 +93,36 @@ def addition_that_counts(events: Sequence[Event]) -> Event | None:
     return addition
 
 
-def lost_gates(item: Item, deletion: Event, config: Config) -> list[str]:
-    """The schema and traits that the item had when it was deleted, and that are gone now."""
-    schema = deletion.detail.get("schema")
+def ids_in(deletion: Event) -> list[str]:
+    """The item of this event and those that were deleted with it, each after its parent."""
+    return [deletion.item_id or "", *deletion.detail.get("below", ())]
+
+
+def why_paused(history: Sequence[Event], config: Config) -> str | None:
+    """A deleted item doesn't stop a configuration from dropping its schema or its traits. Without
+    their gates, it comes back paused."""
+    deletion = deletion_in(history)
+    if deletion is None or progress_in(deletion)["role"] not in ACTIVE:
+        return None
+    schema, traits = (
+        deletion.detail.get("schema"),
+        fields_from(writes_that_count(history))["traits"],
+    )
     lost = [f"the schema {schema}"] if schema and config.schema_called(schema) is None else []
-    return lost + [f"the trait {name}" for name in item.traits if name not in config.traits]
+    lost += [f"the trait {name}" for name in traits or () if name not in config.traits]
+    return f"the configuration no longer has {listed(lost)}" if lost else None
+
+
+def without_gates(item_id: str, why: str) -> str:
+    return f"the gates of {item_id}, so it is paused: {why}"
+
+
+def closes_cycle(edge: Link) -> str:
+    return f"{edge}: it would now close a cycle"
+
+
+def lacks_end(edge: Link, end: str) -> str:
+    return f"{edge}: {end} is deleted"
 
 
 def has_children(item: Item, recursive: bool) -> Obstacle | None:

@@ -1,6 +1,7 @@
-"""Sends an answer's head and body in one write.
+"""Uvicorn's HTTP connection, with two changes.
 
-Uvicorn writes them separately, which costs both ends a second system call and a second wake-up.
+It sends an answer's head and body in one write, since a second costs both ends a system call and a
+wake-up. And `request.state.gone` says when the caller has left, at no cost to each request.
 """
 
 import asyncio
@@ -9,9 +10,14 @@ from typing import Any, cast
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 
-class WholeAnswers(HttpToolsProtocol):
+class HttpConnection(HttpToolsProtocol):
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(cast(asyncio.Transport, _Joining(transport)))
+        self.app_state = {"gone": self.loop.create_future()}
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        self.app_state["gone"].set_result(None)
 
 
 class _Joining:

@@ -1,18 +1,24 @@
-"""The commands that the server sends by itself, as its operator. Most finish a revocation."""
+"""The commands that the server sends by itself, as its operator. Most finish a request's work."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import Any, TypeVar
 
 from workseal.engine.command import Command
 from workseal.engine.jobs import Applied, Job, Request
+from workseal.engine.large import parts
+from workseal.engine.large.actions import AT_ONCE
+from workseal.engine.large.carrying_out import ContinueLargeChange
 from workseal.engine.storage import Queries
 from workseal.engine.trust.revocation import STEP, ContinueWithdrawal, RevokeLeakedKey
 from workseal.refusals import Code, Refusal
+from workseal.rules.large_changes import QUICK_READ_SECONDS
 from workseal.rules.trust.actors import Actor
 from workseal.rules.trust.attribution import Verdict
 from workseal.rules.trust.callers import Caller
+from workseal.rules.workspaces import Workspace
 
 R = TypeVar("R")
 
@@ -41,9 +47,11 @@ class Upkeep:
 
     async def catch_up(self) -> None:
         """Do whatever a crash, here or in another server, has left undone."""
-        await self.revoke_leaked_keys()
-        rows = await self._queries.rows("withdrawals/unfinished")
-        await asyncio.gather(*(self.finish(row["name"]) for row in rows))
+        try:
+            await self.revoke_leaked_keys()
+        finally:  # A workspace that is closed refuses that, until its change is finished.
+            rows = await self._queries.rows("workspaces/unfinished")
+            await asyncio.gather(*(self.finish(row["name"]) for row in rows))
 
     async def revoke_leaked_keys(self, only_in: str | None = None) -> list[str]:
         """Revoke each leaked key wherever it is still enrolled. Returns their ids."""
@@ -58,7 +66,7 @@ class Upkeep:
         return revoked
 
     def finish(self, workspace: str) -> asyncio.Task[None]:
-        """Start on the workspace's unfinished withdrawals, unless this server has already."""
+        """Start on the workspace's large change and withdrawals, unless this server has already."""
         if workspace not in self._finishing or self._finishing[workspace].done():
             self._finishing[workspace] = asyncio.create_task(self._finish(workspace))
         return self._finishing[workspace]
@@ -67,12 +75,17 @@ class Upkeep:
         for task in self._finishing.values():
             task.cancel()
 
-    async def _finish(self, workspace: str) -> None:
+    async def discard(self, workspace: str, parts_of: str) -> None:
+        """If that fails, the sweep deletes them later."""
+        with suppress(Refusal):
+            await parts.delete(self._queries, workspace, parts_of)
+
+    async def _finish(self, name: str) -> None:
         """A step that is too large is tried smaller, and at last without undeleting."""
         step, with_items = STEP, True
-        while True:
+        while (await self._finish_large_change(name)).withdrawals:
             try:
-                applied = await self.send(workspace, ContinueWithdrawal(step, with_items))
+                await self.send(name, ContinueWithdrawal(step, with_items))
             except Refusal as refusal:
                 code = refusal.obstacles[0].code
                 if code is Code.UNAVAILABLE:
@@ -82,6 +95,28 @@ class Upkeep:
                 else:
                     raise
             else:
-                if not applied.workspace.withdrawals:
-                    return
                 step, with_items = min(2 * step, STEP), True
+
+    async def _finish_large_change(self, name: str) -> Workspace:
+        """Returns the workspace, once it is open."""
+        most, seen_id = AT_ONCE, None  # With no id, the command only looks.
+        while True:
+            try:
+                workspace = (await self.send(name, ContinueLargeChange(seen_id, most))).workspace
+            except Refusal as refusal:
+                code = refusal.obstacles[0].code
+                if code is Code.UNAVAILABLE:
+                    await asyncio.sleep(_PAUSE_SECONDS)
+                elif code is Code.TOO_LARGE and most > 1:
+                    most = max(1, most // 8)
+                else:
+                    raise
+                continue
+            if workspace.large_change is None:
+                if seen_id:
+                    await self.discard(name, seen_id)
+                return workspace
+            most = min(2 * most, AT_ONCE)
+            if workspace.large_change.id != seen_id:
+                seen_id = workspace.large_change.id
+                await asyncio.sleep(QUICK_READ_SECONDS)

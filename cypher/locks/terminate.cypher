@@ -1,0 +1,2 @@
+// Rolls a transaction back, which frees its locks. Takes $id.
+TERMINATE TRANSACTIONS $id

@@ -1,0 +1,1 @@
+"""What a command needs if it may be too large for one transaction."""

@@ -1,0 +1,90 @@
+"""An action: one small piece of a change, which has been decided and is only left to do."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Iterator, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import orjson
+
+from workseal.engine.change import Change
+from workseal.engine.large.spools import Lines
+from workseal.engine.prefetch import Wanted
+from workseal.engine.working_set import WorkingSet
+from workseal.rules.documents import dumped, parsed
+
+T = TypeVar("T")
+
+AT_ONCE = 500  # Actions in one part, and records that a command reads in one go to decide on them.
+_BYTES_AT_ONCE = 2**20
+
+_KINDS: dict[str, type["Action"]] = {}
+
+
+class Action(ABC):
+    """A subclass is a frozen dataclass. A crash can leave one stored until after an upgrade, so
+    its name and its fields are stored data.
+
+    It must never refuse, since those before it may have been committed.
+    """
+
+    def __init_subclass__(cls) -> None:
+        if _KINDS.setdefault(cls.__name__, cls) is not cls:
+            raise TypeError(f"Two actions are called {cls.__name__}.")
+
+    def prefetch(self) -> Wanted:
+        return set()
+
+    @abstractmethod
+    async def apply(self, change: Change) -> None: ...
+
+
+class Actions:
+    """The actions of one change, in order."""
+
+    def __init__(self) -> None:
+        self._lines = Lines()
+
+    def __len__(self) -> int:
+        return len(self._lines)
+
+    @property
+    def size(self) -> int:
+        return self._lines.size
+
+    def add(self, action: Action) -> None:
+        self._lines.append(orjson.dumps([type(action).__name__, dumped(action, sparse=True)]))
+
+    def parts(self) -> Iterator[bytes]:
+        """Each is a JSON list, for `do`."""
+        part: list[bytes] = []
+        size = 0
+        for number, line in enumerate(self._lines, 1):
+            part.append(line)
+            size += len(line)
+            if len(part) == AT_ONCE or size > _BYTES_AT_ONCE or number == len(self):
+                yield b"[%b]" % b",".join(part)
+                part, size = [], 0
+
+
+async def do(change: Change, stored: Sequence[Any]) -> None:
+    actions = [parsed(_KINDS[name], fields) for name, fields in stored]
+    await change.state.load(set().union(*(action.prefetch() for action in actions)))
+    for action in actions:
+        await action.apply(change)
+
+
+async def in_chunks(change: Change, keys: Sequence[T]) -> AsyncIterator[tuple[Change, Sequence[T]]]:
+    """For reading any number of records, in bounded memory and with other requests in between.
+
+    Where there are many, each chunk comes with a working set of its own, which is never saved.
+    """
+    if len(keys) <= AT_ONCE:
+        yield change, keys
+        return
+    state = change.state
+    for start in range(0, len(keys), AT_ONCE):
+        own = WorkingSet(state.storage, state.workspace, state.now)
+        yield replace(change, state=own), keys[start : start + AT_ONCE]
+        await asyncio.sleep(0)
