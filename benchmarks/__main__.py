@@ -20,10 +20,10 @@ from benchmarks import (
     runner,
     shapes,
     similar,
+    sizes,
     waiting,
     workload,
 )
-from benchmarks.archives import cost_of
 from benchmarks.chart import chart
 from benchmarks.comparison import (
     BEADS,
@@ -150,7 +150,8 @@ def run_access(seconds: float) -> None:
 )
 @seconds_option
 @warm_up_option
-def run_growth(items: tuple[int, ...], seconds: float, warm_up: float) -> None:
+@click.option("--export", is_flag=True, help="Also export and verify the last graph.")
+def run_growth(items: tuple[int, ...], seconds: float, warm_up: float, export: bool) -> None:
     """Load graphs of several sizes into one database, and then read and drain each."""
     graphs, rows, faults = [workload.make_graph(size) for size in items], [], []
     with serving() as service:
@@ -168,8 +169,10 @@ def run_growth(items: tuple[int, ...], seconds: float, warm_up: float) -> None:
             load = f"{ours.load_seconds / len(graph) * 1000:.2f} ms"
             rate = f"{drained.cycles_a_second:.0f}/s"
             rows.append([f"{len(graph):,}", f"{events:,}", rate, *times, load, memory])
-    header = ["Items", "Events", "Drain, 32 at once", READY, ITEM, "Load, an item", "Memory then"]
-    click.echo(f"{table(header, rows)}\nAudit: {faults[0] if faults else 'clean'}")
+        header = ["Items", "Events", "Drain, 32 at once", READY, ITEM, "Load, an item", "Memory"]
+        click.echo(f"{table(header, rows)}\nAudit: {faults[0] if faults else 'clean'}")
+        for name, cost in sizes.of_export(service, ours.owner, len(graph)) if export else ():
+            click.echo(table(["", *sizes.COLUMNS], [[name, *cost.cells()]]))
     raise SystemExit(bool(faults))
 
 
@@ -308,23 +311,15 @@ def run_processes(fronts: int, items: int, rounds: int, seconds: float) -> None:
     raise SystemExit(bool(faults))
 
 
-@main.command("archives")
-@click.option("--events", "-n", multiple=True, default=(25_000, 100_000), show_default=True)
-def run_archives(events: tuple[int, ...]) -> None:
-    """Export and verify logs of several lengths."""
+@main.command("sizes")
+@click.option("--items", default=100_000, show_default=True, help="In the largest import.")
+@click.option("--tree", default=40_000, show_default=True, help="The items to delete.")
+def run_sizes(items: int, tree: int) -> None:
+    """Time large imports, deletions and exports, and another workspace's requests meanwhile."""
+    click.echo(table(["", *sizes.COLUMNS], []), nl=False)
     with serving() as service:
-        click.echo("command   events  seconds  µs/event  command MB  server MB")
-        for wanted in events:
-            with service.new_workspace() as owner:
-                workload.load(owner, workload.make_graph(wanted // 2))  # About an edge an item.
-                workspace = owner.workspace()
-            for command in ("export", "verify"):
-                cost = cost_of(service, workspace.name, command, service.home / "export.jsonl")
-                click.echo(
-                    f"{command:7}{workspace.seq:9,}{cost.seconds:9.1f}"
-                    f"{cost.seconds / workspace.seq * 1e6:10.0f}"
-                    f"{cost.command_mb:12.0f}{cost.server_mb:11.0f}"
-                )
+        for name, cost in sizes.costs(service, items, tree):
+            click.echo(f"| {' | '.join([name, *cost.cells()])} |")
 
 
 @main.command("seeing")

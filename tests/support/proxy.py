@@ -17,10 +17,13 @@ _BEGIN, _COMMIT, _ROLLBACK, _RESET = b"\xb1\x11", b"\xb0\x12", b"\xb0\x13", b"\x
 _OUTCOMES = (b"\x88bookmark", b"\xb1\x7f")  # What a commit's SUCCESS holds, and FAILURE.
 _SAVE = query("fragments/if_unchanged").replace("this", "w").encode()  # How each save begins.
 _PLANNING = b"\x89workspace\x80"  # Queries that are planned ahead run in no workspace.
-# The server runs these on a timer, so they belong to no request.
+# The server runs these on a timer, or only when something is slow.
 _UPKEEP = [
     query(name).encode()
-    for name in ("receipts/sweep", "withdrawals/overdue", "withdrawals/unfinished")
+    for name in (
+        *("receipts/sweep", "parts/sweep", "exports/dead", "withdrawals/overdue"),
+        *("workspaces/unfinished", "workspaces/last_large", "locks/beat", "locks/transactions"),
+    )
 ]
 
 

@@ -98,6 +98,27 @@ def test_a_proof_that_wrote_stays_spent_on_another_server(wire, server, replica,
     assert graph_state() == before
 
 
+@pytest.mark.parametrize(
+    "write",
+    [
+        'mutation { advanceItem(id: "a", trigger: START) { item { id } } }',
+        'mutation { importItems(input: {origin: "x", under: "a", items: []}) { items } }',
+    ],
+)
+def test_a_proof_that_was_refused_is_spent_too(write, owner, wire, server, replica, graph_state):
+    body, there = document(write), wire.url.replace(server.url, replica.url)
+    proof = wire.proof(body)
+    assert outcome(wire.post(body, authorization=proof)) == (200, "NOT_FOUND")
+    owner.create_item("Now it would pass", id="a")
+    before = graph_state()
+
+    replay = wire.post(body, authorization=proof, to=there, host=server.url.removeprefix("http://"))
+
+    assert outcome(replay) == UNVERIFIED
+    assert "already used" in error_of(replay)["reason"]
+    assert graph_state() == before
+
+
 def test_one_proof_covers_all_the_fields_of_its_request(owner, wire):
     field = 'createItem(input: {title: "x"}) { id }'
 

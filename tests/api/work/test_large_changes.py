@@ -10,11 +10,12 @@ from support.backlogs import large_backlog
 from support.fields import ask
 from support.refusals import refused
 from support.stories import attempt, eventually
+from support.team import verified
 
 from workseal.audit.verification import verify
 from workseal.client import Refused
 
-SIZE = 1_100  # With their notes and dependencies, these are too many for one transaction.
+SIZE = 1_100  # Too many for one transaction.
 COUNTS = """{
     items { totalCount } ready { totalCount } notes(trust: ANY) { totalCount } workspace { seq }
 }"""
@@ -25,12 +26,6 @@ SEND_PART = """mutation($input: ImportInput!) {
 
 def counts(client):
     return [count for field in client.execute(COUNTS).values() for count in field.values()][:3]
-
-
-def verified(client):
-    client.export(file := io.BytesIO())
-    file.seek(0)
-    return verify(file)
 
 
 def watched(client, work):
@@ -65,7 +60,7 @@ def test_a_large_tree_is_imported_deleted_and_brought_back_all_or_nothing(owner,
     assert tuple(counts(owner)) == whole
     assert {each.kind for each in progress} == {"IMPORT"}
     assert [each.done for each in progress] == sorted(each.done for each in progress)
-    assert 0 < progress[-1].done < progress[-1].total
+    assert 0 < progress[-1].done <= progress[-1].total
     assert owner.import_items(backlog).unchanged == SIZE + 1
 
     gone, seen, _ = watched(owner, lambda: owner.delete_items(["top"], recursive=True))
@@ -115,7 +110,7 @@ def test_a_withdrawal_brings_back_a_large_tree(owner, enrol):
     thief.delete_item("top", recursive=True)
     thief.create_item("Planted")
 
-    owner.revoke_actor("thief", "Stolen", compromised_since=since + 1)
+    owner.revoke_actor("thief", reason="Stolen", compromised_since=since + 1)
 
     eventually(lambda: not isinstance(attempt(lambda: verified(owner)), Refused), seconds=120)
     assert counts(owner) == before

@@ -152,7 +152,7 @@ class WorkGraph(RuleBasedStateMachine):
     def teardown(self):
         self.stack.close()
         # Every test of a refusal relies on the quick snapshot missing nothing.
-        assert self.graph_state() == self.scanned()
+        assert self.graph_state() == snapshots.without_spent_proofs(self.scanned())
 
     def inventor(self, seed):
         return Inventor(Random(f"{seed} {next(self.steps)}"), self.models[0], self.names)

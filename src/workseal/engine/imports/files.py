@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
 from itertools import chain
+from typing import Self
 
 import orjson
 
@@ -58,7 +59,11 @@ class SendImportPart(Command[int]):
     def check(self) -> Checks:
         return [*Upload(self.upload, 1).check(), values.within("number", self.number, 1, 100_000)]
 
-    async def prepare(self, services: Services) -> "SendImportPart":
+    def is_final(self, result: int) -> bool:
+        """To store it again does no harm, and it may have been deleted since."""
+        return False
+
+    async def prepare(self, services: Services) -> Self:
         await self.admit_early(services)
         require(*await asyncio.to_thread(check_backlog, self.backlog))
         return self

@@ -1,8 +1,8 @@
 """Does a change's actions: at once if they are few, and otherwise a part at a time.
 
 A large change is accepted by one small transaction, which closes the workspace. Its actions were
-stored before that, so from then on it can only be finished, by this server or by any other. The
-transaction of its last action opens the workspace again.
+stored before that, so from then on it can only be finished, by this server or by any other. Another
+small one opens the workspace again, since a reader can see half of a commit.
 """
 
 import secrets
@@ -23,7 +23,7 @@ from workseal.rules.trust.attribution import Verdict
 from workseal.rules.trust.callers import Caller
 from workseal.rules.work import readiness
 
-_MOST_IN_ONE_TRANSACTION = 2_000
+_MOST_IN_ONE_TRANSACTION = 1_000
 _BYTES_IN_ONE_TRANSACTION = 4 * 2**20
 
 
@@ -58,12 +58,13 @@ class ContinueLargeChange(Command[None]):
         if (large := state.workspace.large_change) is None or large.id != self.id:
             return
         if large.part < large.parts:
-            large = await self._do_next(change, large)
-        else:
+            state.change_workspace(large_change=await self._do_next(change, large))
+        elif large.unplaced:
             placings = await _placings(change, large.unplaced)
             large = await _with_more(state, replace(large, unplaced=()), placings)
-        is_done = large.part == large.parts and not large.unplaced
-        state.change_workspace(large_change=None if is_done else large)
+            state.change_workspace(large_change=large)
+        else:
+            state.change_workspace(large_change=None)
 
     async def _do_next(self, change: Change, large: LargeChange) -> LargeChange:
         state, first_seq = change.state, change.state.workspace.seq + 1

@@ -1,0 +1,105 @@
+"""A server that freezes or dies in the middle of its work, and callers who give up."""
+
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import psutil
+import pytest
+from support.backlogs import large_backlog
+from support.locks import is_blocked, locked
+from support.servers import serving, using
+from support.stories import attempt, eventually, ids, plan
+from support.team import verified
+
+from workseal.client import Unreachable
+
+# A server that dies once it has committed the second part of a large change.
+DYING = """
+import os
+from workseal.cli.main import main
+from workseal.engine.upkeep import Upkeep
+
+send = Upkeep.send
+
+async def dying(upkeep, workspace, command):
+    applied = await send(upkeep, workspace, command)
+    large = applied.workspace.large_change
+    if large and large.part == 2 and workspace == os.environ["WORKSEAL_WORKSPACE"]:
+        os._exit(9)
+    return applied
+
+Upkeep.send = dying
+main()
+"""
+
+
+def gauge(http, server, name):
+    lines = http.get(f"{server.url}/metrics").text.splitlines()
+    return next(float(line.split()[1]) for line in lines if line.startswith(f"{name} "))
+
+
+@pytest.mark.parametrize("through", ["server", "replica"])
+def test_a_write_whose_caller_has_left_is_dropped(
+    through, request, owner, connect, database, bolt, workspace, http
+):
+    there = request.getfixturevalue(through)
+    plan(owner, "a")
+    hasty, patient = (connect(there.url, key=owner.key, timeout=limit) for limit in (1, 60))
+
+    with ThreadPoolExecutor() as pool, locked(database, workspace):
+        first = pool.submit(patient.write_note, "a", "Waited for")
+        eventually(lambda: is_blocked(bolt, workspace))
+        with pytest.raises(Unreachable):
+            hasty.claim_next()
+        health = eventually(
+            lambda: http.get(f"{there.url}/healthz").json().get("oldestWriteSeconds")
+        )
+        assert 3 <= health <= gauge(http, there, "workseal_oldest_write_seconds")
+        assert gauge(http, there, "workseal_writes_waiting") == 1
+
+    assert first.result().body == "Waited for"
+    assert patient.claim_next().item_id == "a"
+    assert gauge(http, there, "workseal_oldest_write_seconds") == 0
+
+
+def test_a_replica_that_freezes_with_the_lock_loses_it(
+    owner, server, replica, connect, database, bolt, workspace
+):
+    plan(owner, "a", "b")
+    frozen = psutil.Process(replica.process.pid)  # Its fronts go on, but it has the writer.
+    there = connect(replica.url, key=owner.key, timeout=5)
+
+    with ThreadPoolExecutor() as pool:
+        try:
+            with locked(database, workspace):
+                given_up = pool.submit(there.claim_item, "a")
+                eventually(lambda: is_blocked(bolt, workspace))
+                frozen.suspend()
+            owner.claim_item("b")  # It gives up after a minute.
+            with pytest.raises(Unreachable):
+                given_up.result()
+        finally:
+            frozen.resume()
+
+    assert "ended the transaction of a frozen server" in server.log.read_text()
+    connect(replica.url, key=owner.key).write_note("b", "It writes again")
+    assert ids(owner.ready()) == ["a"]
+
+
+def test_an_import_that_a_crash_cuts_short_is_finished_by_the_next_server(
+    owner, server, connect, database, workspace
+):
+    program, options = (sys.executable, "-c", DYING), using(database)
+    with serving(server.home, program=program, workspace=workspace, **options) as doomed:
+        with suppress(Unreachable):
+            connect(doomed.url, key=owner.key).import_items(large_backlog(600))
+        doomed.process.kill()
+    # The other servers look once a minute, so one of them may have finished it.
+    seen = attempt(lambda: owner.items(count_total=True).total_count)
+    assert seen == 600 or "closed for a large import" in str(seen)
+
+    with serving(server.home, **options):
+        eventually(lambda: not owner.progress())
+
+    assert [verified(owner).records[kind] for kind in ("item", "note")] == [600, 600]
