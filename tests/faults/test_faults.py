@@ -1,4 +1,5 @@
-"""32 agents work through two replicas while one is killed, Neo4j is killed, and commits are cut.
+"""Work goes on through two replicas while one is killed or frozen, Neo4j is killed, and commits are
+cut. 32 agents drain a queue, other callers make the model's random calls, and a runner lands code.
 
 The first replica runs its own Neo4j, and the second reaches that through a proxy and has two front
 processes. By default each kind of fault happens once, and `FAULTS=100` draws that many.
@@ -17,17 +18,24 @@ import statistics
 import sys
 import time
 from collections import Counter, defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from itertools import cycle
 
 import httpx
+import psutil
 import pytest
+from support.backlogs import large_backlog
+from support.balancing import Balanced
+from support.callers import Callers
 from support.crew import Crew
 from support.proxy import STATEMENT, TRANSACTION, proxying
 from support.servers import free_port, serving, using
+from support.steady_runs import running_steadily
 from support.stories import eventually
+from support.team import verified
 
 from workseal.audit.verification import verify
 from workseal.client import Client, Home
@@ -35,6 +43,8 @@ from workseal.local_neo4j.folder import Folder
 from workseal.local_neo4j.server import Address
 
 AGENTS = 32
+IMPORTED = 400
+SEED = os.environ.get("FAULT_SEED", "1")
 NEO4J_KILLED = "Neo4j killed"
 FAULTS = int(os.environ.get("FAULTS", "0"))
 IS_EXTERNAL = bool(os.environ.get("WORKSEAL_NEO4J_URI")) and not FAULTS
@@ -62,6 +72,8 @@ class Site:
         self._stack = stack
         self.second = stack.enter_context(self._serve())
         self.crew = Crew([self.first.url, self.second.url])
+        self.key = Home(home).key("operator")
+        self.callers = Callers(self.crew.urls, self.key, SEED)
         self.logs = ""
 
     def kill_replica(self):
@@ -69,6 +81,30 @@ class Site:
         self.second.process.wait()
         self.logs += self.second.log.read_text()
         self.second = self._stack.enter_context(self._serve())
+
+    def kill_replica_in_import(self):
+        with Balanced(self.crew.urls, key=self.key) as operator:
+            name = operator.create_workspace(f"import-{secrets.token_hex(6)}").name
+        with (
+            Balanced(self.crew.urls, 1, key=self.key, workspace=name) as owner,
+            Client(self.first.url, key=self.key, workspace=name) as reader,
+            ThreadPoolExecutor(1) as pool,
+        ):
+            importing = pool.submit(owner.import_items, large_backlog(IMPORTED))
+            self._wait_for(lambda: importing.done() or reader.progress())
+            self.kill_replica()
+            report, counts = importing.result(), verified(reader).records
+        assert (report.items, counts["item"], counts["note"]) == (IMPORTED,) * 3
+
+    def freeze_replica(self):
+        """Until the other replica has gone on without it."""
+        main = psutil.Process(self.second.process.pid)
+        with ExitStack() as stack:
+            for process in (main, *main.children()):
+                process.suspend()
+                stack.callback(process.resume)
+            before = self.crew.answers[0]
+            self._wait_for(lambda: self.crew.answers[0] > before + AGENTS)
 
     def kill_neo4j(self):
         restarts = self.restarts()
@@ -95,7 +131,7 @@ class Site:
         self._wait_for(lambda: all(self.crew.answers[n] > before[n] + 4 for n in (0, 1)))
 
     def _wait_for(self, condition):
-        eventually(lambda: self.crew.check() or condition(), seconds=300)
+        eventually(lambda: self.crew.check() or self.callers.check() or condition(), seconds=300)
 
 
 @pytest.fixture
@@ -104,34 +140,41 @@ def site(tmp_path, request, monkeypatch):
     # A JVM that is soon killed never repays its optimising compiler.
     monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
     with ExitStack() as stack:
-        yield Site(tmp_path, stack, database)
+        (home := tmp_path / "home").mkdir()
+        yield Site(home, stack, database)
 
 
 def schedule(site):
-    """In each twenty faults of a long run, three kill Neo4j and three kill a replica."""
+    """Of each hundred faults of a long run, 85 are cuts, which take the least time."""
     cuts = [
         (f"A {kind}'s commit cut", partial(site.cut_commit, kind, lands))
         for lands in (True, False, None)
         for kind in (TRANSACTION, STATEMENT)
     ]
-    kills = [("A replica killed", site.kill_replica), (NEO4J_KILLED, site.kill_neo4j)]
+    frozen = ("A replica frozen", site.freeze_replica)
+    importing = ("A replica killed in a large import", site.kill_replica_in_import)
+    killed, neo4j = ("A replica killed", site.kill_replica), (NEO4J_KILLED, site.kill_neo4j)
     if not FAULTS:
         # Neo4j last, so that nothing else waits for it to plan its queries again.
-        return cuts + kills[: 1 if IS_EXTERNAL else 2]
-    cuts, kills = cycle(cuts), cycle(kills)
-    faults = [next(kills if n % 10 < 3 else cuts) for n in range(FAULTS)]
-    return random.Random(os.environ.get("FAULT_SEED", "1")).sample(faults, FAULTS)
+        return [*cuts, frozen, importing, *([] if IS_EXTERNAL else [neo4j])]
+    cuts, others = cycle(cuts), cycle([frozen, killed, neo4j, frozen, importing])
+    faults = [next(others if n % 20 < 3 else cuts) for n in range(FAULTS)]
+    return random.Random(SEED).sample(faults, FAULTS)
 
 
-def test_every_acknowledged_write_is_there_exactly_once(site):
+def test_every_acknowledged_write_is_there_exactly_once(site, tmp_path):
     crew, took, archive = site.crew, defaultdict(list), io.BytesIO()
     planned = schedule(site)
-    key, name = Home(site.first.home).key("operator"), f"faults-{secrets.token_hex(6)}"
+    key, name = site.key, f"faults-{secrets.token_hex(6)}"
     with Client(site.first.url, key=key) as operator:
         operator.create_workspace(name)
 
     with Client(site.first.url, key=key, workspace=name) as owner:
-        with crew.working(owner, AGENTS):
+        with (
+            running_steadily(crew.urls, site.first.home, tmp_path / f"code-{name}") as landed,
+            crew.working(owner, AGENTS),
+            site.callers.calling(),
+        ):
             site.recover()
             for name, inflict in planned:
                 began = time.monotonic()
@@ -161,11 +204,13 @@ def test_every_acknowledged_write_is_there_exactly_once(site):
     assert len(dict(claims)) == len(claims) == len(items)
     archive.seek(0)
     summary = verify(archive)
+    assert {"done", "refused"} <= site.callers.seen.keys()
     assert site.restarts() == site.counted_restarts() == len(took.get(NEO4J_KILLED, ()))
     logs = site.logs + site.first.log.read_text() + site.second.log.read_text()
     assert [line for line in logs.splitlines() if '"fault"' in line] == []
 
     print(f"\n{sum(crew.answers)} writes, {crew.retries} retries, {summary.seq} events")
+    print(f"{len(landed)} items landed. The model's calls: {dict(site.callers.seen)}")
     print("| Fault | Times | Median | Longest |\n|-|-|-|-|")
     for name, seconds in sorted(took.items(), key=lambda row: statistics.median(row[1])):
         middle = statistics.median(seconds)

@@ -4,9 +4,10 @@ import secrets
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 
-from workseal.client import Client, Key, Unavailable, Unreachable
+from support.balancing import Balanced
+from workseal.client import Key
 
 CREATE = "mutation ($title: String!) { createItem(input: {title: $title}) { id } }"
 CLAIM = "mutation { claimNext(ttlSeconds: 3600) { itemId } }"
@@ -16,7 +17,6 @@ NOTE = """mutation ($id: ID!, $body: String!) {
 COMPLETE = "mutation ($id: ID!) { advanceItem(id: $id, trigger: COMPLETE) { event { seq } } }"
 
 _PAUSE_SECONDS = 0.2  # Between requests, which leaves the cores room to start a JVM.
-_PATIENCE_SECONDS = 300
 
 
 class Crew:
@@ -50,12 +50,14 @@ class Crew:
                 agent.result()
 
     def _work(self, number, key):
-        with ExitStack() as stack:
-            options = {"key": key, "workspace": self._workspace, "retry_seconds": 0}
-            clients = [stack.enter_context(Client(url, **options)) for url in self.urls]
+        with Balanced(self.urls, key=key, workspace=self._workspace) as client:
 
             def send(query, **variables):
-                return self._send(clients, number, query, variables)
+                time.sleep(_PAUSE_SECONDS)
+                client.first = number if self.preferred is None else self.preferred
+                [value] = client.execute(query, variables).values()
+                self.answers[client.answered_by] += 1
+                return value
 
             while not self._leaving.is_set():
                 text = secrets.token_hex(8)
@@ -64,21 +66,4 @@ class Crew:
                 self.claims.append((item_id, key.did))
                 self.notes.append((send(NOTE, id=item_id, body=text)["id"], item_id, text))
                 self.completions.append((send(COMPLETE, id=item_id)["event"]["seq"], item_id))
-
-    def _send(self, clients, number, query, variables):
-        """As a balancer would, it takes a request that failed to the other replica."""
-        key, deadline = secrets.token_hex(16), time.monotonic() + _PATIENCE_SECONDS
-        tries = 0
-        while True:
-            time.sleep(min(1, _PAUSE_SECONDS * (1 + tries)))
-            replica = ((number if self.preferred is None else self.preferred) + tries) % 2
-            try:
-                [value] = clients[replica].execute(query, variables, idempotency_key=key).values()
-            except (Unavailable, Unreachable):
-                tries += 1
-                self.retries += 1
-                if time.monotonic() > deadline:
-                    raise
-            else:
-                self.answers[replica] += 1
-                return value
+        self.retries += client.retries

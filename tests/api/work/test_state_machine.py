@@ -17,29 +17,24 @@ from hypothesis import HealthCheck, Phase, note, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 from support import snapshots
-from support.calls import SEND, WORKERS, Inventor
-from support.fields import ask
-from support.model import ACTORS, NOTES, ORDER, SETTLED, Model, No, can_all_finish, maintains
-from support.stories import SCHEMAS, at_once, attempt, codes, ids
+from support.calls import SEND, Inventor
+from support.model import ACTORS, ORDER, SETTLED, Model, can_all_finish, maintains
+from support.predictions import (
+    EVERYTHING,
+    expected_state,
+    merge_status,
+    observed_item,
+    predict,
+    set_up,
+    verdict_of,
+)
+from support.stories import at_once, attempt, ids
 
 from workseal.client import Client, Key, Refused
 
 # A step draws only a seed, so that what is drawn never depends on how an earlier race went.
 SEEDS = st.integers(0, 2**32)
 
-EVERYTHING = """query($after: Seq) {
-  workspace { seq }
-  events(afterSeq: $after, first: 500) { nodes {
-    seq hash previousHash detail attribution { at actor { name } }
-  } }
-  ready(first: 500) { nodes { id } }
-  items(first: 200) { nodes {
-    id role outcome priority parentId isReady createdAt claim { actor { name } }
-    leases { resource } gates { label isOpen } orchestration { mergeStatus }
-    inbox { nodes { body fromVerified } } taskState { notes { id } }
-    claims(first: 100) { nodes { claimedAt } } expectedNotes { role required isMet }
-  } }
-}"""
 STORED = """
 MATCH (i:Item {workspace: $name}) WHERE i.id IS NOT NULL
 RETURN i.id, head([(i)-[:CHILD_OF]->(p) | p.id]),
@@ -49,20 +44,6 @@ RETURN i.id, head([(i)-[:CHILD_OF]->(p) | p.id]),
   },
   coalesce(i.queue = 'WORK' AND i.available_from <= datetime(), false)
 """
-
-
-def verdict_of(outcome):
-    return sorted(set(codes(outcome.obstacles))) if isinstance(outcome, Refused) else []
-
-
-def predict(model, call, outcome):
-    """Makes the call on the model, and gives the codes that it is refused with."""
-    given = [getattr(outcome, "item_id", None)] if call.kind == "claim_next" else []
-    try:
-        getattr(model, call.kind)(call.actor, *call.arguments, *given)
-    except No as no:
-        return list(no.args)
-    return []
 
 
 def histories(start, made):
@@ -83,43 +64,6 @@ def distinct(models):
     return kept
 
 
-def expected_state(model):
-    ready = model.ready()
-    items = {
-        name: (
-            item.role,
-            item.priority,
-            item.parent,
-            item.holder,
-            name in ready,
-            [model.has_note(name, key) for key in NOTES[item.type]],
-            item.is_cancelled,
-            item.has_lease,
-            {label: gate.is_open(model.workers(name)) for label, gate in item.gates.items()},
-            item.merge,
-            item.unread,
-            item.host_notes,
-        )
-        for name, item in model.items.items()
-    }
-    return items, {ends: edge.threshold for ends, edge in model.edges.items()}
-
-
-def observed_item(item):
-    holder = item["claim"] and item["claim"]["actor"]["name"]
-    notes = [expected["isMet"] for expected in item["expectedNotes"] if expected["required"]]
-    gates = {gate["label"]: gate["isOpen"] for gate in item["gates"]}
-    place = item["role"], item["priority"], item["parentId"], holder, item["isReady"]
-    unread = {note["body"]: bool(note["fromVerified"]) for note in item["inbox"]["nodes"]}
-    host_notes = [note["id"] for note in (item["taskState"] or {"notes": []})["notes"]]
-    team = merge_status(item), unread, host_notes
-    return *place, notes, item["outcome"] == "CANCELLED", bool(item["leases"]), gates, *team
-
-
-def merge_status(item):
-    return item["orchestration"] and item["orchestration"]["mergeStatus"]
-
-
 def waiting_since(item):
     times = [item["createdAt"], *(claim["claimedAt"] for claim in item["claims"]["nodes"])]
     return max(map(datetime.fromisoformat, times))
@@ -137,10 +81,7 @@ class WorkGraph(RuleBasedStateMachine):
             for actor, key in keys.items()
         }
         self.owner = self.clients["operator"]
-        self.owner.configure(SCHEMAS)
-        for actor in WORKERS:
-            agent = {"id": keys[actor].did, "name": actor, "maxConcurrentTasks": ACTORS[actor][1]}
-            ask(self.owner, "registerWorker", agent=agent, workerMode="PERSISTENT")
+        set_up(self.owner, keys)
         # After a race, more than one order of its calls may explain all that can be seen so far.
         self.models = [Model()]
         self.names, self.steps = (f"i{n}" for n in count()), count()
