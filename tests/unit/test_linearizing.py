@@ -12,7 +12,7 @@ from workseal.client import Obstacle, Refused
 
 CREATE = Call("create", "operator", ("a", None, 1, None, []))
 ANN, BOB = (Call("claim", actor, ("a", True)) for actor in ("ann", "bob"))
-TAKEN = Refused([Obstacle("CLAIMED", "It is claimed.", "Take another.", ())])
+TAKEN = Refused([Obstacle("ALREADY_CLAIMED", "It is claimed.", "Take another.", ())])
 
 
 def after(*calls):
