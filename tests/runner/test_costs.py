@@ -11,6 +11,9 @@ from workseal.repository.sandbox import Sandbox
 from workseal.runner import supervisor
 from workseal.runner.steward import Steward
 
+# The sandbox is tried once for agents and once for checks, and the first target is checked.
+FIRST_STARTS = 3
+
 
 @pytest.fixture
 def calls(monkeypatch):
@@ -29,60 +32,54 @@ def calls(monkeypatch):
     return watch
 
 
-def run_chain(night, **settings):
-    """Land three items, one after another."""
+def test_an_item_with_no_review_costs_one_job_one_briefing_and_no_pause(night, calls, monkeypatch):
+    pause, were_cut_short = 45.5, []
+
+    class Event(threading.Event):
+        def wait(self, timeout=None):
+            is_set = super().wait(timeout)
+            were_cut_short.extend([is_set] * (timeout == pause))
+            return is_set
+
+    monkeypatch.setattr(supervisor, "_GATHER_SECONDS", pause)
+    monkeypatch.setattr(supervisor, "Event", Event)
+    runs, commands = calls(Sandbox, "run"), calls(Git, "_command")
+    jobs, briefings = calls(Steward, "work"), calls(Client, "briefing")
     night.add("a")
     night.add("b", blocked_by=["a"])
     night.add("c", blocked_by=["b"])
-    night.run(workers=1, **settings)
+
+    night.run(workers=1)
+
     assert night.main.landed() == ["a", "b", "c"]
-
-
-@pytest.mark.parametrize(
-    ("reviews", "setup", "starts"),
-    [
-        (0, None, 4),  # To make the clone, for the worker, to save its work, and for the check.
-        (1, None, 6),  # The reviewer and its clone too.
-        (1, "true", 10),  # Each clone is loaded, set up and then checked out.
-    ],
-)
-def test_the_sandbox_starts_once_for_each_step(night, calls, reviews, setup, starts):
-    night.configure(reviews=reviews)
-    runs = calls(Sandbox, "run")
-
-    run_chain(night, setup=setup)
-
-    # It is tried once for agents and once for checks, and the first target is checked.
-    assert len(runs) == 3 * starts + 3
+    # To make the clone, for the worker, to save its work, and for the check.
+    assert len(runs) == 3 * 4 + FIRST_STARTS
     assert sum("check.py" in command for _, command in runs) == 3 + 1
-
-
-def test_git_is_not_asked_again_for_what_cannot_change(night, calls):
-    commands = calls(Git, "_command")
-
-    run_chain(night)
-
     asked = [words for (words,) in commands]
     trees = [words for words in asked if words[-1].endswith("^{tree}")]
     assert len(trees) == len(set(trees)) > 0
     assert asked.count(("rev-parse", "--show-object-format")) == 2  # For clones, and for checks.
     assert len(asked) <= 3 * 45 + 20
-
-
-def test_what_passes_and_needs_no_review_lands_in_the_same_job(night, calls):
-    jobs = calls(Steward, "work")
-
-    run_chain(night)
-
     assert [[each.item_id for each in due] for (due,) in jobs] == [["a"], ["b"], ["c"]]
-
-
-def test_an_attempt_reads_its_briefing_once(night, calls):
-    briefings = calls(Client, "briefing")
-
-    run_chain(night)
-
     assert briefings == [("a",), ("b",), ("c",)]
+    assert set(were_cut_short) == {True}
+
+
+@pytest.mark.parametrize(
+    ("setup", "starts"),
+    [
+        (None, 6),  # The reviewer and its clone too.
+        ("true", 10),  # Each clone is loaded, set up and then checked out.
+    ],
+)
+def test_with_a_review_the_sandbox_starts_once_for_each_step(night, calls, setup, starts):
+    night.configure(reviews=1)
+    runs = calls(Sandbox, "run")
+    night.add("a")
+
+    night.run(workers=1, setup=setup)
+
+    assert (night.main.landed(), len(runs)) == (["a"], starts + FIRST_STARTS)
 
 
 def test_the_briefing_is_read_after_setup(night):
@@ -95,20 +92,3 @@ def test_the_briefing_is_read_after_setup(night):
         assert runner.wait(120) == 0
 
     assert night.outcomes("cart") == ["SUBMITTED"]
-
-
-def test_the_loop_waits_out_no_pause_once_a_job_has_ended(night, monkeypatch):
-    pause, were_cut_short = 45.5, []
-
-    class Event(threading.Event):
-        def wait(self, timeout=None):
-            is_set = super().wait(timeout)
-            were_cut_short.extend([is_set] * (timeout == pause))
-            return is_set
-
-    monkeypatch.setattr(supervisor, "_GATHER_SECONDS", pause)
-    monkeypatch.setattr(supervisor, "Event", Event)
-
-    run_chain(night)
-
-    assert set(were_cut_short) == {True}

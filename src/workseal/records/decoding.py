@@ -33,7 +33,8 @@ def item(row: Row) -> Item:
 
 
 def _claim_on(row: Row) -> Claim | None:
-    if row.get("holder_id") is None:
+    """A read beside a commit can see only some of the properties that it adds or removes."""
+    if not (row.get("holder_id") and row.get("claim_seq") and row.get("claimed_at")):
         return None
     return Claim(
         seq=row["claim_seq"],

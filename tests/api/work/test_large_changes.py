@@ -72,8 +72,10 @@ def test_a_large_tree_is_imported_deleted_and_brought_back_all_or_nothing(owner,
     back, seen, _ = watched(owner, lambda: owner.undelete_item("top"))
 
     assert back.ids == gone.ids
-    assert back.not_restored == ("i-7 BLOCKS last: it would now close a cycle",)
+    assert back.not_restored == ("late BLOCKS top: it would now close a cycle",)
+    whole = (SIZE + 3, 1 + SIZE // 50, SIZE)  # The first item of each epic is ready.
     assert {"UNAVAILABLE"} <= seen <= {(3, 2, 0), "UNAVAILABLE", whole}
+    assert tuple(counts(owner)) == whole
     assert verified(owner).records["item"] == SIZE + 3
     assert bolt("MATCH (p:Part {workspace: $name}) RETURN p", name=workspace) == []
 

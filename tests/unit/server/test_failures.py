@@ -43,12 +43,13 @@ def test_a_batch_that_fails_without_the_lock_is_reported_and_runs_again(
     batch = SimpleNamespace(commit=AsyncMock(), state=SimpleNamespace(stored=workspace))
     monkeypatch.setattr(writer, "Batch", lambda *_: batch)
     monkeypatch.setattr(writer.Writer, "_lock", locks)
+    job = Mock(**{"command.is_routine": False})
     runs = [["first"], ["second"], failure, ["third"]]
     monkeypatch.setattr(writer.Writer, "_run", AsyncMock(side_effect=runs))
 
     async def story():
         alone = writer.Writer(Mock(), Mock(), (), observer)
-        return [await alone.write("shop", Mock()) for _ in range(3)]
+        return [await alone.write("shop", job) for _ in range(3)]
 
     assert asyncio.run(story()) == ["first", "second", "third"]
     assert (locks.call_count, observer.unlocked_batch_failed.call_count) == (3, reports)
