@@ -14,8 +14,8 @@ from workseal.identity.errors import IdentityError
 from workseal.identity.keys import Key
 from workseal.identity.proofs import sign_head
 from workseal.identity.signatures import check_head
+from workseal.text.export_opening import FORMAT, not_an_export
 
-FORMAT = "workseal-export"
 VERSION = 8
 
 _LONGEST_LINE = 16 * 2**20  # The fullest item, with every character escaped, is under 4 MiB.
@@ -125,5 +125,5 @@ def _parse(number: int, line: bytes) -> Record:
         case {"type": str(kind), "data": dict(data)} if number > 1:
             return Record(number, kind, data)
     if number == 1:
-        raise Fault("It is not a Workseal export: line 1 doesn't name the format.")
+        raise Fault(not_an_export(line))
     raise Fault(f"line {number} is not a whole record: it was changed, or the file is cut short.")

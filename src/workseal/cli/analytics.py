@@ -16,10 +16,9 @@ from workseal.client import Client, CypherResult
 from workseal.render.errors import Failure
 from workseal.render.words import counted
 from workseal.text.quoting import QUOTE, harmless
+from workseal.text.spreadsheets import without_formula
 
 _MAX_COLUMN_WIDTH = 48
-# A spreadsheet takes text that starts with one of these for a formula, even in quotes.
-_FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 
 
 @click.command()
@@ -103,4 +102,4 @@ def _cell(value: Any) -> str:
     text = _text(value)
     if value is None or isinstance(value, int | float):
         return _Unquoted(text)
-    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
+    return without_formula(text)

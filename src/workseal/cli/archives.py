@@ -6,28 +6,31 @@ import re
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any, Literal
 
 import click
 
 from workseal.atomic_files import PRIVATE, atomic_write
+from workseal.cli.backlogs import OVERWRITE_ADVICE, export_backlog
 from workseal.cli.invocation import Invocation, with_invocation
+from workseal.cli.options import trust_option
 from workseal.cli.output import json_fields
 from workseal.cli.repositories import Accounted, verify_repository
 from workseal.cli.texts import STANDARD_INPUT, line_of
 from workseal.client import SetupError
+from workseal.client.enums import BacklogFormat, Trust
 from workseal.render.errors import Failure
 from workseal.render.words import counted
+from workseal.text.export_opening import read_opening, why_not_an_export
 
 if TYPE_CHECKING:
     from workseal.audit.verification import Summary
 
 _FILE = click.Path(readable=False)
-
-_OVERWRITE_ADVICE = "Nothing was written. Choose another name, or add --overwrite to replace it."
 
 
 def _head(value: str) -> str:
@@ -40,15 +43,35 @@ def _head(value: str) -> str:
 
 @click.command()
 @click.argument("file", type=_FILE)
+@click.option(
+    "--format",
+    type=click.Choice(["workseal", "beads", "csv"], case_sensitive=False),
+    default="workseal",
+    show_default=True,
+    help="beads and csv hold the items that you may see, and need no more than READ.",
+)
+@trust_option
 @click.option("--overwrite", is_flag=True, help="Replace FILE, whatever it holds.")
 @with_invocation
-def export(call: Invocation, file: str, overwrite: bool) -> None:
-    """Write the whole workspace to a file that anyone can verify.
+def export(
+    call: Invocation,
+    file: str,
+    format: Literal["workseal"] | BacklogFormat,
+    trust: Trust | None,
+    overwrite: bool,
+) -> None:
+    """Write the whole workspace to a file that anyone can verify, or its items for another tool.
 
     It replaces only an earlier export of the same log, unless told to --overwrite.
     """
     if file == STANDARD_INPUT:
         raise click.UsageError("An export goes to a file, so give a name instead of `-`.")
+    if format != "workseal":
+        with _reporting_os_errors(file):
+            export_backlog(call, file, _target(Path(file)), format, trust, overwrite=overwrite)
+        return
+    if trust:
+        raise click.UsageError("--trust goes with --format beads or csv. This format holds all.")
     client = call.named_client()
     with _reporting_os_errors(file), _replacing(Path(file), overwrite=overwrite) as opened:
         client.export(opened)
@@ -181,24 +204,35 @@ def _reporting_os_errors(file: object) -> Iterator[None]:
 
 @contextmanager
 def _reading(file: str) -> Iterator[IO[bytes]]:
-    """Open an export. It is read twice, so standard input is first copied to a temporary file."""
-    is_piped = file == STANDARD_INPUT
-    with (
-        _reporting_os_errors(file),
-        TemporaryFile() if is_piped else Path(file).open("rb") as opened,
-    ):
-        if is_piped and sys.stdin:
-            shutil.copyfileobj(sys.stdin.buffer, opened)
-            opened.seek(0)
-        yield opened
+    """Open an export. It is read twice, so a pipe is first copied to a temporary file."""
+    with _reporting_os_errors(file), ExitStack() as stack:
+        if file != STANDARD_INPUT:
+            source: IO[bytes] = stack.enter_context(Path(file).open("rb"))
+        else:
+            source = sys.stdin.buffer if sys.stdin else BytesIO()
+        opening = read_opening(source)
+        if fault := why_not_an_export(opening):
+            raise Failure(f"{file} fails. {fault}")
+        if file == STANDARD_INPUT or not source.seekable():
+            copy = stack.enter_context(TemporaryFile())
+            copy.write(opening)
+            shutil.copyfileobj(source, copy)
+            source = copy
+        source.seek(0)
+        yield source
+
+
+def _target(file: Path) -> Path:
+    target = Path(os.path.realpath(file))  # A link stays a link.
+    if target.exists() and not target.is_file():
+        raise Failure(f"{file} is not a regular file.", "Name a file for the export.")
+    return target
 
 
 @contextmanager
 def _replacing(file: Path, *, overwrite: bool) -> Iterator[IO[bytes]]:
     """Open a new export, which replaces `file` only once it is complete and safe to do so."""
-    target = Path(os.path.realpath(file))  # A link stays a link.
-    if target.exists() and not target.is_file():
-        raise Failure(f"{file} is not a regular file.", "Name a file for the export.")
+    target = _target(file)
     with atomic_write(target, mode=PRIVATE) as opened:
         yield opened
         if not overwrite and target.exists() and target.stat().st_size:
@@ -223,8 +257,8 @@ def _require_earlier_export(file: Path, new: IO[bytes]) -> None:
             for _ in reader:  # To its end, where the head is.
                 pass
         except Fault:
-            raise Failure(f"{file} exists, and is not a whole export.", _OVERWRITE_ADVICE) from None
+            raise Failure(f"{file} exists, and is not a whole export.", OVERWRITE_ADVICE) from None
     if not _contains_event(new, reader.head[1]):
         raise Failure(
-            f"{file} is an export with events that this log doesn't hold.", _OVERWRITE_ADVICE
+            f"{file} is an export with events that this log doesn't hold.", OVERWRITE_ADVICE
         )

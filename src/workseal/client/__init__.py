@@ -7,6 +7,7 @@ from workseal.client.agents import Agent
 from workseal.client.analytics import Analysis, CypherResult
 from workseal.client.archives import Restored
 from workseal.client.attempts import Attempt, RunnerProblem, Spending
+from workseal.client.backlogs import ExportedBacklog
 from workseal.client.briefings import Briefing
 from workseal.client.channels import Message
 from workseal.client.claims import Claim
@@ -113,6 +114,7 @@ __all__ = [
     "Enrolment",
     "Event",
     "ExpectedNote",
+    "ExportedBacklog",
     "Gate",
     "Home",
     "Impact",

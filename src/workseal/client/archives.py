@@ -6,11 +6,12 @@ from typing import IO
 from urllib.parse import quote
 
 from workseal.client.calls import call
-from workseal.client.errors import Unreachable, refusal
+from workseal.client.errors import Obstacle, Refused, Unreachable, refusal
 from workseal.client.frozen import frozen
 from workseal.client.session import Session, graphql_answer
 from workseal.client.transport import NoAnswer
 from workseal.identity.proofs import sign_request
+from workseal.text.export_opening import read_opening, why_not_an_export
 
 # The server says nothing until it has read, or written, the whole workspace.
 _TIMEOUT_SECONDS = 3_600
@@ -33,6 +34,7 @@ class Archives(Session):
     @call
     async def restore(self, file: IO[bytes]) -> Restored:
         """Rebuild an export in this workspace, which must be empty or new. Only operators may."""
+        _require_export(file)
         digest = await self._network.run(lambda: _sha256(file))
         answer = json.loads(await self._archive("PUT", f"?sha256={digest}", source=file))
         return Restored(**answer["data"], revoked=tuple(answer["extensions"]["revoked"]))
@@ -62,6 +64,15 @@ class Archives(Session):
         if answer := graphql_answer(content):
             raise refusal(answer)
         raise Unreachable(f"{server} answered with HTTP {status}.")
+
+
+def _require_export(file: IO[bytes]) -> None:
+    """Refuse any other file as the server would, but before all of it is hashed and sent."""
+    fault = why_not_an_export(read_opening(file))
+    file.seek(0)
+    if fault:
+        remedy = "Nothing was written. Restore an export that `workseal verify` passes."
+        raise Refused([Obstacle("INVALID", fault, remedy)])
 
 
 def _sha256(file: IO[bytes]) -> str:

@@ -8,6 +8,7 @@ from workseal.client.analytics import Analytics
 from workseal.client.archives import Archives
 from workseal.client.assignments import Assignments
 from workseal.client.attempts import Attempts
+from workseal.client.backlogs import Backlogs
 from workseal.client.blocking_network import BlockingNetwork
 from workseal.client.briefings import Briefings
 from workseal.client.calls import Blocking
@@ -56,6 +57,7 @@ class Calls(
     Archives,
     Assignments,
     Attempts,
+    Backlogs,
     Briefings,
     Channels,
     Claims,

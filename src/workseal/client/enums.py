@@ -4,6 +4,7 @@ from typing import Literal
 
 Access = Literal["READ", "WORK", "MAINTAIN", "OWN"]
 ActorKind = Literal["PERSON", "AGENT", "HOST"]
+BacklogFormat = Literal["beads", "csv"]
 Binding = Literal["TOKEN", "REQUEST"]
 Decision = Literal["APPROVE", "REJECT"]
 DependencyKind = Literal["BLOCKS", "RELATES_TO", "DISCOVERED_FROM", "DUPLICATES", "SUPERSEDES"]

@@ -17,6 +17,7 @@ from workseal.importers.records import Record, Spellings
 from workseal.importers.repeated_ids import LatestVersions, UniqueIds, have_same_title
 from workseal.rules.imports.backlog import Backlog, ImportedItem, ImportedMemory
 from workseal.rules.values import NAME_LENGTH
+from workseal.text.beads import FIELDS
 
 LIST_KEYS = ("data", "issues")  # Where an object holds the list of issues.
 
@@ -25,33 +26,7 @@ _OPENING_OF_A_LIST = re.compile(r'\W*?(\[\s*\{|\{\s*"(schema_version|data|issues
 _CONFLICT_MARKER = re.compile(r"([<=>|])\1{6}( |$)")
 _LOST_IN_A_CONFLICT = "another issue has its id: resolve the merge conflict to import both"
 _MEMORY_SPELLINGS = Spellings(key=(), value=())
-_SPELLINGS = Spellings(
-    id=(),
-    title=(),
-    description=("body", "desc"),
-    status=("state",),
-    priority=(),
-    issue_type=("type",),
-    labels=("tags",),
-    design=(),
-    acceptance_criteria=("acceptance",),
-    notes=(),
-    close_reason=("closed_reason", "resolution"),
-    comments=(),
-    created_at=("created",),
-    updated_at=("updated",),
-    closed_at=("completed_at",),
-    defer_until=("deferred_until",),
-    is_template=(),
-    wisp_plane=(),
-    dependencies=("deps",),
-    blocked_by=("blockers", "depends_on"),
-    blocks=(),
-    parent=("parent_id",),
-    children=(),
-    duplicate_of=(),
-    superseded_by=(),
-)
+_SPELLINGS = Spellings(**FIELDS)
 
 
 def read(file: File, diagnostics: Diagnostics) -> Backlog:

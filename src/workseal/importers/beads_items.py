@@ -14,38 +14,18 @@ from workseal.importers.records import Record
 from workseal.rules.imports.backlog import ImportedItem, ImportedNote
 from workseal.rules.work.items import check_links
 from workseal.rules.work.roles import Outcome, Role
+from workseal.text.beads import (
+    NOT_WORK_FLAGS,
+    NOT_WORK_TYPES,
+    NOTE_FIELDS,
+    ROLES,
+    role_of,
+    says_dropped,
+)
 
-_ROLES = {
-    "open": Role.QUEUE,
-    "in_progress": Role.WORK,
-    "hooked": Role.WORK,
-    "blocked": Role.BLOCKED,
-    "deferred": Role.BLOCKED,
-    "closed": Role.TERMINAL,
-    "pinned": Role.TERMINAL,
-    # Beads has none of these, but files that were written by hand do.
-    "done": Role.TERMINAL,
-    "completed": Role.TERMINAL,
-    "cancelled": Role.TERMINAL,
-    "canceled": Role.TERMINAL,
-    "duplicate": Role.TERMINAL,
-}
 _PLAIN_STATUSES = ("open", "in_progress", "closed")  # These add nothing to the role.
-
-# Beads also keeps mail, templates and its agents' own state as issues. Nobody should claim those.
-_NOT_WORK_FLAGS = ("ephemeral", "wisp", "wisp_plane", "is_template", "pinned")
-_NOT_WORK_TYPES = ("gate", "merge-request", "message", "agent", "role", "rig")
-
-_NOTE_FIELDS = ("design", "acceptance_criteria", "notes", "close_reason")
 _PRIORITY = re.compile(r"p?([0-4])(\.0+)?")
 _PRIORITY_WORDS = {"critical": 0, "high": 1, "medium": 2, "low": 3, "backlog": 4}
-# How a status or a close reason begins if the work was dropped. "Duplicate rows fixed" was done.
-_DROPPED = re.compile(
-    r"\W*(\w+ as )?(an? )?"
-    r"(dup(e|licate)?|superseded|cancell?ed|obsolete|not[ _-]planned|won.?t[ _-]?(fix|do))"
-    r"(\s*$|\s*[:;,.(\u2013\u2014]|\s+(-|(of|by|as|because)\b))",
-    re.IGNORECASE,
-)
 
 
 def id_of(record: Record) -> str:
@@ -62,9 +42,9 @@ def read(item_id: str, record: Record, edges: list[Edge], diagnostics: Diagnosti
     if title is None or not title.strip():
         raise record.invalid("title", "text")
     status = re.sub(r"[\s-]+", "_", record.word("status") or "open")
-    if status not in _ROLES:
+    if status not in ROLES:
         diagnostics.warn(record.where, f"items with the unknown status {status!r} come in paused")
-    flags = [name for name in _NOT_WORK_FLAGS if record.flag(name)]
+    flags = [name for name in NOT_WORK_FLAGS if record.flag(name)]
     role = _role(record, status, is_flagged=bool(flags))
     created_at, updated_at = record.time("created_at"), record.time("updated_at")
     finished = role is Role.TERMINAL
@@ -101,11 +81,6 @@ def _outcome(record: Record, status: str, edges: list[Edge]) -> Outcome:
     return Outcome.CANCELLED if was_replaced or was_dropped else Outcome.DONE
 
 
-def says_dropped(reason: str) -> bool:
-    """Say whether a reason for closing tells that the work was not done."""
-    return _DROPPED.match(reason) is not None
-
-
 def _reasons_to_wait(record: Record, edges: list[Edge]) -> Iterator[str]:
     """Yield the conditions that no dependency can express, and that a person must judge."""
     for edge in edges:
@@ -119,10 +94,8 @@ def _reasons_to_wait(record: Record, edges: list[Edge]) -> Iterator[str]:
 
 
 def _role(record: Record, status: str, *, is_flagged: bool) -> Role:
-    # A dated deferral ends by the clock. One with no date is a pause, like any unknown status.
-    is_dated = status == "deferred" and record.time("defer_until") is not None
-    role = Role.QUEUE if is_dated else _ROLES.get(status, Role.BLOCKED)
-    is_work = not is_flagged and record.word("issue_type") not in _NOT_WORK_TYPES
+    role = Role(role_of(status, has_date=record.time("defer_until") is not None))
+    is_work = not is_flagged and record.word("issue_type") not in NOT_WORK_TYPES
     return role if is_work or role is Role.TERMINAL else Role.BLOCKED
 
 
@@ -139,7 +112,7 @@ def _priority(record: Record) -> int:
 
 
 def _own_notes(record: Record) -> Iterator[ImportedNote]:
-    for key in _NOTE_FIELDS:
+    for key in NOTE_FIELDS:
         if (body := record.prose(key)) and body.strip():
             yield ImportedNote(body, key=key)
 

@@ -1,1 +1,1 @@
-"""Handling text: quoting it, cutting it into words, counting its tokens and reading YAML."""
+"""Handling text: quoting it, cutting it into words, counting its tokens, and files' formats."""

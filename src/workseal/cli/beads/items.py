@@ -22,6 +22,7 @@ from workseal.client import Client, Item, Move, NewDependency, NewItem
 from workseal.client.enums import Role, Trigger
 from workseal.client.session import missing_item
 from workseal.render.work import item_lines, moved_lines
+from workseal.text.beads import says_dropped
 
 _NEW = "the new item"  # Its ref, which no id can be.
 # The options that are notes here, with the keys that an import gives them too.
@@ -184,8 +185,6 @@ def _change_status(client: Client, item: Item, status: Status, reason: str | Non
 
 def _closing(reason: str | None) -> Trigger:
     """Beads closes dropped work as it does finished work. Here the reason tells them apart."""
-    from workseal.importers.beads_items import says_dropped  # Imported here, as it is large.
-
     return "CANCEL" if reason and says_dropped(reason) else "COMPLETE"
 
 
