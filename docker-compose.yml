@@ -11,6 +11,8 @@ services:
     build: .
     init: true
     restart: unless-stopped
+    # It answers the requests under way for up to 30 s, and then finishes its queued writes.
+    stop_grace_period: 60s
     depends_on:
       neo4j:
         condition: service_healthy
@@ -35,6 +37,8 @@ services:
     environment:
       NEO4J_AUTH: neo4j/${WORKSEAL_NEO4J_PASSWORD:?put a password for Neo4j in .env}
       NEO4J_server_memory_heap_max__size: 1g
+      # So that one oversized request is refused, and leaves room for the others.
+      NEO4J_db_memory_transaction_max: 560m
       NEO4J_server_memory_pagecache_size: 512m
       NEO4J_server_http_enabled: "false"
       NEO4J_dbms_usage__report_enabled: "false"

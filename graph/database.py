@@ -24,6 +24,9 @@ _HALTS = (
     "Neo.DatabaseError.Transaction.TransactionStartFailed",
     "Neo.DatabaseError.Transaction.TransactionLogError",
 )
+# Neo4j blames the client for these, though the same request can succeed a moment later: its
+# transaction was ended from outside, or a cluster is between leaders.
+_PASSING = ("Terminated", "TimedOut", "LockClientStopped", ".Cluster.", ".Routing.", "NotALeader")
 
 
 class Transaction:
@@ -114,8 +117,8 @@ def is_transient(failure: Exception) -> bool:
     if is_oversized(failure):
         return False
     if isinstance(failure, Neo4jError) and not is_halt(failure):
-        ended = "Terminated" in (failure.code or "") or "TimedOut" in (failure.code or "")
-        return isinstance(failure, TransientError | AuthError) or failure.is_retryable() or ended
+        passes = any(part in (failure.code or "") for part in _PASSING)
+        return isinstance(failure, TransientError | AuthError) or failure.is_retryable() or passes
     return True
 
 
@@ -133,6 +136,12 @@ def is_oversized(failure: Exception) -> bool:
     return isinstance(failure, Neo4jError) and "db.memory.transaction.max" in str(failure.message)
 
 
+def _is_out_of_shared_memory(failure: Exception) -> bool:
+    """All transactions together needed too much. Another may be at fault, so it is retried."""
+    limit = ".memory.transaction.total.max"
+    return isinstance(failure, Neo4jError) and limit in str(failure.message)
+
+
 def refusal_for(failure: Exception) -> Refusal | None:
     """What to tell the caller. None if the failure is a fault of ours."""
     if is_oversized(failure):
@@ -140,6 +149,12 @@ def refusal_for(failure: Exception) -> Refusal | None:
             "Send it in parts, or give Neo4j more: WORKSEAL_NEO4J_HEAP, if it is the server's own."
         )
         return Refusal(too_large("The request", "Neo4j's memory for one transaction", remedy))
+    if _is_out_of_shared_memory(failure):
+        remedy = (
+            "Send it in parts, or raise Neo4j's heap or its dbms.memory.transaction.total.max."
+            " If it is small, other requests had that memory: send it again."
+        )
+        return Refusal(too_large("The request", "Neo4j's memory for all transactions", remedy))
     return outage(failure) if isinstance(failure, FAILURES) and is_transient(failure) else None
 
 

@@ -4,11 +4,14 @@ import asyncio
 import gc
 import signal
 import socket
+from contextlib import suppress
+from functools import partial
 
 import uvicorn
 
 from workseal.identity.keys import Key
 from workseal.server.app import create_app
+from workseal.server.early_answers import EarlyAnswers
 from workseal.server.endpoint import Endpoint
 from workseal.server.messages import LARGEST_REQUEST
 from workseal.server.monitoring import Monitor
@@ -19,7 +22,9 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 class HttpServer(uvicorn.Server):
-    def __init__(self, endpoint: Endpoint, key: Key, monitor: Monitor) -> None:
+    def __init__(
+        self, endpoint: Endpoint, key: Key, monitor: Monitor, early: EarlyAnswers | None = None
+    ) -> None:
         config = uvicorn.Config(
             create_app(endpoint, key, monitor),
             http=WholeAnswers,
@@ -36,6 +41,7 @@ class HttpServer(uvicorn.Server):
         )
         super().__init__(config)
         self._store = endpoint.store
+        self._early = early
 
     async def serve_on(self, listener: socket.socket) -> None:
         """Serve until SIGINT, SIGTERM or `stop`."""
@@ -43,6 +49,15 @@ class HttpServer(uvicorn.Server):
         for stop in STOP_SIGNALS:
             signal.signal(stop, self.handle_exit)
         await self.serve([listener])
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        """Also take over the connections that came during the start."""
+        waiting = self._early.hand_over() if self._early else []
+        await super().startup(sockets)
+        protocol = partial(WholeAnswers, self.config, self.server_state, self.lifespan.state)
+        for connection in waiting:
+            with suppress(OSError):  # Its caller has gone.
+                await asyncio.get_running_loop().connect_accepted_socket(protocol, connection)
 
     def stop(self) -> None:
         self.should_exit = True

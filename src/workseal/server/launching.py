@@ -10,6 +10,7 @@ from pathlib import Path
 from workseal.identity.keys import Key
 from workseal.local_neo4j.server import Address, LocalNeo4j, LocalServerError
 from workseal.server import logs, startup
+from workseal.server.early_answers import EarlyAnswers
 from workseal.server.startup import StartupError
 
 __all__ = ["StartupError", "run"]
@@ -32,10 +33,12 @@ def run(
     """
     settings = startup.read_settings()
     logs.set_up()
+    startup.raise_file_limit()
     policy = startup.read_web_policy(settings)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         listener = stack.enter_context(startup.listen(host, port))
+        early = stack.enter_context(EarlyAnswers(listener))
         if settings.neo4j_uri:
             password = settings.neo4j_password.get_secret_value()
             address = Address(settings.neo4j_uri, settings.neo4j_user, password)
@@ -53,4 +56,6 @@ def run(
         from workseal.server.running import serve
 
         with new_runner() as runner:
-            runner.run(serve(listener, host, address, settings, policy, operator, data, on_ready))
+            runner.run(
+                serve(listener, early, host, address, settings, policy, operator, data, on_ready)
+            )

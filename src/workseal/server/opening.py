@@ -1,5 +1,6 @@
 """Connects to Neo4j, and makes its data ready to serve. Each failure names its cause."""
 
+import re
 from collections.abc import Sequence
 
 from neo4j.exceptions import AuthError, ConfigurationError
@@ -64,7 +65,21 @@ async def _ensure_default_workspace(store: Store) -> None:
 def explained(error: Exception, address: Address) -> str:
     if isinstance(error, NewerFormatError):
         return str(error)
+    aura = _aura_advice(address.uri)
     if isinstance(error, AuthError):
-        return f"Neo4j at {address.uri} refused WORKSEAL_NEO4J_USER and WORKSEAL_NEO4J_PASSWORD."
+        return (
+            f"Neo4j at {address.uri} refused WORKSEAL_NEO4J_USER and WORKSEAL_NEO4J_PASSWORD.{aura}"
+        )
+    is_missing = "DatabaseNotFound" in (getattr(error, "code", None) or "")
     cause = getattr(error, "message", None) or str(error) or "it did not answer in time"
-    return f"Can't use Neo4j at {address.uri}: {cause.splitlines()[0]}"
+    return f"Can't use Neo4j at {address.uri}: {cause.splitlines()[0]}{aura * is_missing}"
+
+
+def _aura_advice(uri: str) -> str:
+    """An address doesn't show whether its instance is a new one, so this can't be a default."""
+    if not (host := re.search(r"://(\w+)\.databases\.neo4j\.io\b", uri)):
+        return ""
+    return (
+        f"\nA new Aura instance has its id, {host[1]}, as its user and as its database. Set"
+        " WORKSEAL_NEO4J_USER and WORKSEAL_NEO4J_DATABASE as its credentials file says."
+    )

@@ -75,8 +75,10 @@ def answered(result: ExecutionResult, media_type: str, has_written: bool) -> Res
     body = body_of(result)
     code = body["errors"][0]["extensions"]["code"]
     turned_away = code in (Code.UNVERIFIED, Code.UNAVAILABLE) and not has_written
-    status = _STATUS[code] if turned_away and not any((result.data or {}).values()) else 200
-    return _response(body, status, media_type)
+    if turned_away and not any((result.data or {}).values()):
+        del body["data"]  # GraphQL over HTTP allows it only with a 2xx status.
+        return _response(body, _STATUS[code], media_type)
+    return _response(body, 200, media_type)
 
 
 def body_of(result: ExecutionResult) -> dict[str, Any]:

@@ -18,6 +18,7 @@ from workseal.local_neo4j.server import Address
 from workseal.refusals import Refusal
 from workseal.server import logs, responses, semantic
 from workseal.server.addresses import Addresses
+from workseal.server.early_answers import EarlyAnswers
 from workseal.server.endpoint import Endpoint
 from workseal.server.front import Setup
 from workseal.server.fronts import Fronts
@@ -34,6 +35,7 @@ SWEEP_SECONDS = 60
 
 async def serve(
     listener: socket.socket,
+    early: EarlyAnswers,
     host: str,
     address: Address,
     settings: Settings,
@@ -53,7 +55,7 @@ async def serve(
     if settings.processes == 1:
         identities = Identities(operators, policy, store.workspaces)
         endpoint = Endpoint(store, identities, addresses, Throttle(settings))
-        server = HttpServer(endpoint, key, Monitor(endpoint, settings, vitals))
+        server = HttpServer(endpoint, key, Monitor(endpoint, settings, vitals), early)
     else:
         setup = Setup(settings, policy, addresses, address, key.private_jwk())
         server = Fronts(store, vitals, setup)
@@ -63,6 +65,7 @@ async def serve(
         try:
             if isinstance(server, Fronts):
                 await server.are_serving.wait()
+                early.turn_away()  # A connection can't be handed to another process.
             await asyncio.to_thread(on_ready, url)
             logs.log.info("started", url=url, version=version("workseal"), pid=os.getpid())
             vitals.is_ready = True

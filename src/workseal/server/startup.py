@@ -1,7 +1,9 @@
 """What must succeed before Neo4j is started. Each failure names its cause."""
 
 import errno
+import resource
 import socket
+from contextlib import suppress
 
 from pydantic import ValidationError
 
@@ -9,6 +11,9 @@ from workseal.identity.policies import WebPolicy
 from workseal.refusals import Refusal
 from workseal.server.identity_file import read_identity_file
 from workseal.server.settings import Settings
+
+# macOS refuses more than the second, whatever its hard limit says, unless it has been tuned.
+_OPEN_FILES = (65_536, 10_240)
 
 
 class StartupError(Exception):
@@ -31,6 +36,18 @@ def read_web_policy(settings: Settings) -> WebPolicy:
     except Refusal as refusal:
         faults = (f"{obstacle.message} {obstacle.remedy}" for obstacle in refusal.obstacles)
         raise StartupError("\n".join(faults)) from refusal
+
+
+def raise_file_limit() -> None:
+    """Each connection is an open file, and macOS allows 256 unless asked. Neo4j inherits this."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for wanted in _OPEN_FILES:
+        allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        if soft == resource.RLIM_INFINITY or soft >= allowed:
+            return
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+            return
 
 
 def listen(host: str, port: int) -> socket.socket:
