@@ -26,7 +26,7 @@ _HALTS = (
 )
 # Neo4j blames the client for these, though the same request can succeed a moment later: its
 # transaction was ended from outside, or a cluster is between leaders.
-_PASSING = ("Terminated", "TimedOut", "LockClientStopped", ".Cluster.", ".Routing.", "NotALeader")
+_PASSING = ("Terminated", "TimedOut", "LockClientStopped", ".Cluster.", ".Routing.")
 
 
 class Transaction:

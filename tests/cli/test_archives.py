@@ -1,11 +1,16 @@
 """What `export` may replace, and the head that `verify` remembers."""
 
+import codecs
 import io
 import os
+import sys
+from gzip import compress
 
 import pytest
 from support import stored
 from support.stories import plan
+
+from workseal.cli.main import main
 
 
 @pytest.fixture
@@ -131,3 +136,41 @@ def test_each_workspace_has_its_own_head(workseal, new_workspace):
 
     assert "No earlier head" in workseal("verify", "--workspace", new_workspace()).out
     assert "still holds" in workseal("verify").out
+
+
+class Endless(io.RawIOBase):
+    """A file with no end, which fails a test that reads far into it."""
+
+    def __init__(self, pattern):
+        self.pattern, self.given = pattern, 0
+
+    def readable(self):
+        return True
+
+    def readinto(self, buffer):
+        self.given += len(buffer)
+        assert self.given < 2**20
+        buffer[:] = (self.pattern * len(buffer))[: len(buffer)]
+        return len(buffer)
+
+
+@pytest.mark.parametrize("pattern", [b"\0", b"\n", b'{"title": "A backlog"}\n'])
+def test_what_is_no_export_is_refused_by_its_first_line(
+    home, owner, refuses, monkeypatch, capsys, pattern
+):
+    with refuses("INVALID", saying="not a Workseal export"):
+        owner.restore(io.BufferedReader(Endless(pattern)))
+
+    monkeypatch.setattr(sys, "argv", ["workseal", "restore", "-"])
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(Endless(pattern))))
+    with pytest.raises(SystemExit):
+        main()
+    assert "not a Workseal export" in capsys.readouterr().err
+
+
+def test_an_export_that_was_saved_in_another_way_is_read_or_told_why(workseal, owner):
+    export = exported(owner)
+
+    workseal("verify", "-", stdin=b"\n" + codecs.BOM_UTF8 + export.replace(b"\n", b"\r\n"))
+    for cause, data in (("UTF-16", export.decode().encode("utf-16")), ("unpack", compress(export))):
+        assert cause in workseal("restore", "-", stdin=data, status=1).err

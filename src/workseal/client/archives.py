@@ -68,11 +68,10 @@ class Archives(Session):
 
 def _require_export(file: IO[bytes]) -> None:
     """Refuse any other file as the server would, but before all of it is hashed and sent."""
-    fault = why_not_an_export(read_opening(file))
-    file.seek(0)
-    if fault:
+    if fault := why_not_an_export(read_opening(file)):
         remedy = "Nothing was written. Restore an export that `workseal verify` passes."
         raise Refused([Obstacle("INVALID", fault, remedy)])
+    file.seek(0)
 
 
 def _sha256(file: IO[bytes]) -> str:

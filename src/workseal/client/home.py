@@ -116,7 +116,7 @@ class Home:
 
 def _read(path: Path) -> str | None:
     try:
-        return path.read_text(encoding="utf-8", errors="replace").strip()
+        return path.read_text(encoding="utf-8-sig", errors="replace").strip()
     except FileNotFoundError:
         return None
     except OSError as error:

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+import re
 import secrets
 from dataclasses import astuple
 from datetime import datetime
@@ -36,13 +37,13 @@ class Invitation:
 
     @classmethod
     def from_code(cls, code: str) -> Self:
-        """A mail program may have broken it into lines, or put quotes around it."""
-        packed = "".join(code.split()).strip("\"'`<>.").removeprefix(_PREFIX)
+        """A mail program may have broken it into lines, or quoted it in any way."""
+        packed = re.sub(r"[^\w-]", "", code.split(_PREFIX, 1)[-1], flags=re.ASCII)
         try:
             match json.loads(base64.urlsafe_b64decode(f"{packed}==")):
                 case [str(url), str(workspace), str(name), str(secret), bool(runner), str(end)]:
                     return cls(url, workspace, name, secret, runner, datetime.fromisoformat(end))
-        except ValueError:
+        except (ValueError, RecursionError):
             pass
         raise SetupError(f"That is not a whole invitation. Copy all of it, from its {_PREFIX} on.")
 

@@ -97,7 +97,7 @@ def _settings(path: Path) -> dict[str, Any]:
         raise SetupError(f"{path} can't be read: {error.strerror}.") from None
     except UnicodeError:
         raise _broken(path, "it is not saved as UTF-8") from None
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:
         raise _broken(path, f"it is not TOML: {error}") from None
     settings = {key.lower(): value for key, value in given.items()}
     if len(settings) < len(given):

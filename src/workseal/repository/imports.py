@@ -44,7 +44,7 @@ def _of_go(words: list[str]) -> list[Words]:
         if word[0] in '"`':
             package = re.sub(r"[/.]v\d+$", "", word[1:-1]).rpartition("/")[2].removeprefix("go-")
             name = UNNAMED if before in ("_", ".") else before if before.isidentifier() else package
-            made.append(("import", name, "from", word))
+            made.append(("import", name or UNNAMED, "from", word))
     return made
 
 

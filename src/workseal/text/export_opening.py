@@ -20,7 +20,7 @@ def read_opening(file: IO[bytes]) -> bytes:
 
 def why_not_an_export(opening: bytes) -> str | None:
     try:
-        first = json.loads(opening.decode("utf-8-sig"))
+        first = json.loads(opening.lstrip().decode("utf-8-sig"))
     except (ValueError, RecursionError):
         first = None
     match first:

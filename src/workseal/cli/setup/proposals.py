@@ -50,9 +50,12 @@ def proposed(root: Path, files: Sequence[str]) -> Tests | None:
 
 
 def _python(root: Path, files: Sequence[str]) -> Tests:
-    settings: dict[str, Any] = {}
-    with suppress(tomllib.TOMLDecodeError):
-        settings = tomllib.loads(_text(root / "pyproject.toml"))
+    with suppress(ValueError, RecursionError, AttributeError, TypeError):
+        return _with_pytest(tomllib.loads(_text(root / "pyproject.toml")), files)
+    return _with_pytest({}, files)  # That file is damaged, or has a value of the wrong type.
+
+
+def _with_pytest(settings: dict[str, Any], files: Sequence[str]) -> Tests:
     wanted = ["pytest"]
     for name in filter(_REQUIREMENTS.fullmatch, files):
         wanted += ["-r", name]
@@ -78,7 +81,7 @@ def _node(root: Path, files: Sequence[str]) -> Tests | None:
     try:
         package = json.loads(_text(root / "package.json"))
         script = str(package["scripts"]["test"])
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, RecursionError, KeyError, TypeError):
         return None
     if "no test specified" in script:  # What `npm init` writes.
         return None

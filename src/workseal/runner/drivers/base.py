@@ -17,6 +17,8 @@ from workseal.client import SetupError
 from workseal.client.wire import Json
 
 _LONGEST_LINE = 16 * 2**20
+# A time that is out of range raises any of the last three, depending on how far.
+_WRONG_SHAPE = (AttributeError, KeyError, TypeError, ValueError, OverflowError, OSError)
 _LARGEST_COUNT = 10**12
 
 
@@ -115,7 +117,7 @@ class EventStream(Stream):
         for line in lines:
             if event := json_object(line):
                 # An event of a shape that we don't know is passed over.
-                with suppress(AttributeError, KeyError, TypeError, ValueError, OverflowError):
+                with suppress(*_WRONG_SHAPE):
                     self.has_events |= self.read_event(event)
                     continue
             self.other_words = line[:2_000].decode(errors="replace").strip() or self.other_words

@@ -56,7 +56,7 @@ class ClaudeCode(base.Driver):
 
     def _persons_settings(self) -> Json:
         """Only the model, and how to reach it. The rest may hold other programs' secrets."""
-        with suppress(OSError, ValueError, AttributeError):
+        with suppress(OSError, ValueError, RecursionError, AttributeError):
             found = json.loads((self._own / "settings.json").read_bytes())
             variables = found.get("env", {}).items()
             kept = {name: str(v) for name, v in variables if re.fullmatch(_VARIABLES, name)}

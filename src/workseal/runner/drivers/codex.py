@@ -63,7 +63,7 @@ class Codex(base.Driver):
             found = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         except FileNotFoundError:
             return {}
-        except (OSError, ValueError) as error:
+        except (OSError, ValueError, RecursionError) as error:
             raise SetupError(f"Codex's settings in {path} can't be read: {error}.") from None
         kept = {key: value for key, value in found.items() if _KEPT.fullmatch(key)}
         providers = kept.pop("model_providers", {})
