@@ -6,7 +6,7 @@ import shlex
 import pytest
 from support.repositories import CALC, QUICK, Folder
 
-from workseal.repository import processes
+from workseal.repository import capped, processes
 
 NEW = {"new.py": ""}
 REPORT = '"$WORKSEAL_REPORT"'
@@ -134,6 +134,18 @@ def test_a_title_adds_no_trailer(project):
     project.land()
 
     assert project.main.landed() == ["a"]
+
+
+def test_a_test_file_that_is_too_costly_to_read_needs_a_person(project, monkeypatch):
+    monkeypatch.setattr(capped, "CPU_SECONDS", 1)
+    large = "// A long comment.\n" * 1_000 + "it.only('a', () => {});\n"
+    project.submit("a", {"tests/a.test.js": large, "tests/b.test.js": '"' + '\\"' * 500_000})
+
+    project.check()
+
+    read, unread = project.submission("a").concerns
+    assert "a.test.js it adds a hook" in read
+    assert "b.test.js it makes a change that takes too much time" in unread
 
 
 def test_a_huge_change_is_recorded_in_part(project):

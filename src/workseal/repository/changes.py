@@ -9,12 +9,13 @@ from functools import cached_property
 
 from workseal.client import CheckDefinition, CodeSettings
 from workseal.repository import paths
+from workseal.repository.capped import CappedReading
 from workseal.repository.git import named
 from workseal.repository.outlines import is_code
 from workseal.repository.overrides import OldTests
 from workseal.repository.runner_files import RunnerFiles
 from workseal.repository.scratch import SYMLINK, ChangedFile, Entry, Scratch
-from workseal.repository.weakening import signs_of_weakening
+from workseal.repository.weakening import first_sign
 
 _LARGEST_READ = 2**20
 _A_TEST = re.compile(r"\bdef test|\b(it|test)[ (.]+[\"'`]|\bfunc Test|#\[test\]|@Test\b")
@@ -28,6 +29,7 @@ class Change:
     ) -> None:
         self._scratch, self._workflow = scratch, workflow
         self._protected = paths.Patterns(code.protected)
+        self._reading = CappedReading()
         self.base, self.commit = base, commit
         self.files = scratch.changed_files(base, commit)
 
@@ -113,8 +115,10 @@ class Change:
         old, new = self._text(file.old), self._text(file.new)
         if file.new.mode == SYMLINK or max(len(old), len(new)) > _LARGEST_READ or "\0" in old + new:
             return "makes a change that can't be read: a link, or a binary or very large file"
-        signs = signs_of_weakening(file.path, old if file.old else None, new)
-        return next(signs, None) or next(self._old_tests.overridden_by(file.path, new), None)
+        signs = self._reading.read(first_sign, file.path, old if file.old else None, new)
+        if signs is None:
+            return "makes a change that takes too much time or memory to read"
+        return signs[0] if signs else next(self._old_tests.overridden_by(file.path, new), None)
 
     @cached_property
     def _old_tests(self) -> OldTests:

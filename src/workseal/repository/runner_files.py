@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from workseal.client import CheckDefinition
 from workseal.repository import paths, runner_settings
+from workseal.repository.capped import CappedReading
 from workseal.repository.git import named
 from workseal.repository.scratch import SYMLINK, ChangedFile, Entry
 
@@ -22,6 +23,7 @@ class RunnerFiles:
 
     def __init__(self, before: Mapping[str, Entry], text: Callable[[Entry | None], str]) -> None:
         self._before, self._text = before, text
+        self._reading = CappedReading()
 
     def concerns(
         self, files: Sequence[ChangedFile], checks: Sequence[CheckDefinition]
@@ -54,7 +56,9 @@ class RunnerFiles:
         if file.new and file.new.mode == SYMLINK:
             return ["the file is a link"]
         old, new = (self._text(entry) if entry else None for entry in (file.old, file.new))
-        keys = runner_settings.changed_settings(file.path, old, new)
+        keys = self._reading.read(runner_settings.changed_settings, file.path, old, new)
+        if keys is None:
+            return ["the file takes too much time or memory to read"]
         return keys or ["which file pytest reads"] * self._displaces_settings(file)
 
     def _displaces_settings(self, file: ChangedFile) -> bool:

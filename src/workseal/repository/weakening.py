@@ -9,6 +9,7 @@ import re
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from operator import attrgetter
 
 from workseal.repository.imports import UNNAMED
@@ -47,6 +48,11 @@ _FIXTURE = re.compile(
     r"\bautouse\b|\bdef (setUp\w*|setup(_\w+)?|assert[A-Z]\w*|fail|run) \( (self|cls|module|\))"
     r"|^before(Each|All)? \(|\bfunc init \(|@ (Before|Override)|\bdef load_tests\b"
 )
+
+
+def first_sign(path: str, old: str | None, new: str) -> list[str]:
+    """Return a list of the first sign alone, or an empty one."""
+    return list(islice(signs_of_weakening(path, old, new), 1))
 
 
 def signs_of_weakening(path: str, old: str | None, new: str) -> Iterator[str]:

@@ -97,6 +97,8 @@ FIELDS = {
     "description": (256 * KIB, utf8),
     "type": (200, lambda n: "🙂" * n),
     "tags": (100, lambda n: [f"t{i}" for i in range(n)]),
+    "links": (100, lambda n: [f"gh-{i}" for i in range(n)]),
+    "paths": (100, names),
     "metadata": (64 * KIB, lambda n: {"k": utf8(n - len('{"k":""}'))}),
 }
 LIMITS = {
@@ -104,6 +106,9 @@ LIMITS = {
     **{f"edited {name}": (most, edit(name, make)) for name, (most, make) in FIELDS.items()},
     "edited summary": (2_000, edit("summary", lambda n: "🙂" * n)),
     "tag": (200, create("tags", lambda n: ["t" * n])),
+    "link": (2_000, create("links", lambda n: ["x" * n])),
+    "path": (500, create("paths", lambda n: ["🙂" * n])),
+    "memory": (4_000, lambda client, n: client.remember("🙂" * n)),
     "trait": (200, create("traits", lambda n: ["t" * n])),
     "traits": (100, create("traits", names)),
     "nesting of metadata": (64, create("metadata", nested)),

@@ -32,8 +32,6 @@ running.open_store = held
 main()
 """
 QUERY = b"GET /graphql?query=%7B__typename%7D HTTP/1.0\r\nHost: 127.0.0.1\r\n\r\n"
-    b"GET /graphql?query=%7B__typename%7D HTTP/1.1\r\nHost: 127.0.0.1\r\nConnection: close\r\n\r\n"
-)
 
 
 def sent(stack, port):
