@@ -64,7 +64,7 @@ def test_a_batch_that_fails_without_the_lock_is_reported_and_runs_again(
 ):
     workspace, observer = Seeded().state.workspace, Mock()
     locks = AsyncMock(return_value=workspace)
-    batch = SimpleNamespace(commit=AsyncMock(), kept=None, state=SimpleNamespace(stored=workspace))
+    batch = SimpleNamespace(commit=AsyncMock(), state=SimpleNamespace(stored=workspace))
     monkeypatch.setattr(writer, "Batch", lambda *_: batch)
     monkeypatch.setattr(writer.Writer, "_lock", locks)
     runs = [["first"], ["second"], failure, ["third"]]
