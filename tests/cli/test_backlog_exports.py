@@ -32,6 +32,7 @@ BACKLOG = [
     issue("b-11", status="needs_design"),
     issue("b-12", issue_type="message"),
     issue("b-13", is_template=True, status="hooked"),
+    issue("b-14", status="pinned"),
     {"_type": "memory", "key": "tests", "value": "Run them twice."},
 ]
 
@@ -68,6 +69,7 @@ def test_what_came_from_beads_goes_back_and_imports_again_unchanged(
 
     lines, _ = exported(owner, "beads", trust="ANY")
     assert lines.pop("tests") == BACKLOG[-1]
+    assert "closed_at" not in lines["b-14"]
     for given in BACKLOG[:-1]:
         line = json.loads(json.dumps(lines[given["id"]]).replace("+00:00", "Z"))
         assert edges_of(line) - {("parent-child", "e-1")} == edges_of(given)
@@ -77,7 +79,7 @@ def test_what_came_from_beads_goes_back_and_imports_again_unchanged(
 
     seq = owner.workspace().seq
     again = workseal("import", file, "--update", "--json").json
-    assert (again["unchanged"], again["skipped"][2:], owner.workspace().seq) == (15, [], seq)
+    assert (again["unchanged"], again["skipped"][2:], owner.workspace().seq) == (16, [], seq)
 
     elsewhere, copy = ("--workspace", new_workspace()), file.with_name("copy")
     workseal("import", file, *elsewhere)

@@ -210,15 +210,13 @@ def _reading(file: str) -> Iterator[IO[bytes]]:
             source: IO[bytes] = stack.enter_context(Path(file).open("rb"))
         else:
             source = sys.stdin.buffer if sys.stdin else BytesIO()
-        opening = read_opening(source)
-        if fault := why_not_an_export(opening):
-            raise Failure(f"{file} fails. {fault}")
         if file == STANDARD_INPUT or not source.seekable():
             copy = stack.enter_context(TemporaryFile())
-            copy.write(opening)
-            shutil.copyfileobj(source, copy)
+            copy.write(opening := read_opening(source))
+            if not why_not_an_export(opening):  # Otherwise that much is enough to refuse it.
+                shutil.copyfileobj(source, copy)
+            copy.seek(0)
             source = copy
-        source.seek(0)
         yield source
 
 

@@ -78,6 +78,8 @@ def issue_line(item: Json) -> bytes:
     issue |= _notes(item)
     if item["outcome"]:
         issue["close_reason"] = _close_reason(item, issue)
+    if issue["status"] == "pinned":
+        issue["closed_at"] = None  # Beads refuses it on any issue that is not closed.
     if item["claim"]:
         issue["assignee"] = item["claim"]["actor"]["name"]
     if item["links"]:

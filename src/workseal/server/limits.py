@@ -130,7 +130,7 @@ class Shape:
 
 
 def check_filters(operation: OperationDefinitionNode, variables: Mapping[str, Any]) -> None:
-    """A filter can hold filters, and reading a very deep one would exhaust the stack."""
+    """Reading a very deep filter would exhaust the stack, and a very wide one take seconds."""
     for definition in operation.variable_definitions or ():
         kind = definition.type
         while isinstance(kind, ListTypeNode | NonNullTypeNode):
@@ -140,6 +140,19 @@ def check_filters(operation: OperationDefinitionNode, variables: Mapping[str, An
             fault = values.plain_json(name, variables.get(name), depth=-2 * filters.DEEPEST)
             if fault and fault.code is Code.TOO_LARGE:
                 raise Refusal(too_large(f"${name}", NESTING, "Flatten it."))
+            if _parts(variables.get(name)) > filters.MOST_PARTS:
+                remedy = "A list of values, as in `tags`, needs no `or`."
+                raise Refusal(too_large(f"${name}", f"{filters.MOST_PARTS} parts", remedy))
+
+
+def _parts(given: Any) -> int:
+    """How many filters one is made of."""
+    parts = [given] if isinstance(given, dict) else []
+    for part in parts:  # The list grows as it is read.
+        for inner in map(part.get, ("and", "or", "not")):
+            listed = inner if isinstance(inner, list) else [inner]
+            parts += (each for each in listed if isinstance(each, dict))
+    return len(parts)
 
 
 def _first(node: FieldNode) -> int | str | None:

@@ -125,6 +125,13 @@ LIMITS = {
         lambda client, n: client.execute("mutation { claimNext { end } }", idempotency_key="k" * n),
     ),
     "depth": (20, query(lambda n: '{ item(id: "a") ' + "{ parent " * (n - 2) + "{ id" + "}" * n)),
+    "parts of a filter": (
+        100,
+        lambda client, n: client.execute(
+            "query($f: ItemFilter) { items(filter: $f) { totalCount } }",
+            {"f": {"or": [{"tags": ["a"]}] * (n - 1)}},
+        ),
+    ),
     "aliases": (200, query(lambda n: f"{{ {' '.join(f'a{i}: __typename' for i in range(n))} }}")),
     "fields": (2_000, query(fields)),
     "repeats of a field": (50, query(lambda n: f"{{ {'__typename ' * n}}}")),
