@@ -54,7 +54,7 @@ class HttpServer(uvicorn.Server):
         """Also take over the connections that came during the start."""
         waiting = self._early.hand_over() if self._early else []
         await super().startup(sockets)
-        protocol = partial(WholeAnswers, self.config, self.server_state, self.lifespan.state)
+        protocol = partial(HttpConnection, self.config, self.server_state, self.lifespan.state)
         for connection in waiting:
             with suppress(OSError):  # Its caller has gone.
                 await asyncio.get_running_loop().connect_accepted_socket(protocol, connection)
