@@ -14,6 +14,7 @@ from workseal.graph.database import Transaction
 from workseal.records import encoding, indexing
 from workseal.records.indexing import Kind
 from workseal.records.rows import Row, maybe
+from workseal.rules.work import lanes
 from workseal.rules.work.items import ItemText
 
 Step = Callable[[Transaction, str, Any], Awaitable[Any]]
@@ -88,5 +89,18 @@ async def _index(
     return rows[-1]["id"] if rows else None
 
 
+async def _lanes(transaction: Transaction, name: str, after: str | None) -> str | None:
+    items = await transaction.rows(
+        "backfills/read_lanes", workspace=name, after=after or "", limit=PAGE
+    )
+    rows = [{"id": i["id"], "lane": lanes.key(lanes.Lane.from_row(i["lane"]))} for i in items]
+    await transaction.rows("backfills/write_lanes", workspace=name, rows=rows)
+    return rows[-1]["id"] if rows else None
+
+
 # By the format that they lead to, in the order in which they run.
-STEPS: dict[int, tuple[Step, ...]] = {4: (_items, _waits, _events), 7: (_item_words, _note_words)}
+STEPS: dict[int, tuple[Step, ...]] = {
+    4: (_items, _waits, _events),
+    7: (_item_words, _note_words),
+    9: (_lanes,),
+}

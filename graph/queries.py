@@ -1,6 +1,6 @@
 """Loads the `.cypher` files. No value ever enters a query's text.
 
-Five things happen to a file on the way:
+Six things happen to a file on the way:
 - `{{ name(x) }}` becomes `cypher/fragments/name.cypher`, with `x` for its `this`. That is how
   every read shares one trust filter. If `name` is a declared kind of record, it becomes the map of
   that kind's columns.
@@ -9,6 +9,7 @@ Five things happen to a file on the way:
   the like are filled in from the declaration.
 - `{{ part NAME }}` becomes that query as a subquery, whose `$rows` are those in `$parts[NAME]`.
 - `<direction>` after a sort key becomes `ASC`, or in the query that `descending` names, `DESC`.
+- In the query that `narrowed` names, `narrowed_ready_items` takes the place of `ready_items`.
 - `$name` becomes `$p.name`. Neo4j plans a query again for each mix of its parameters' types and
   list sizes, at up to a second a time. With one map for a parameter, it plans once.
 """
@@ -20,6 +21,7 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 from typing import Any
 
+from workseal.engine.storage import NARROWED
 from workseal.records.declaration import CodeEdge, Edge, RecordKind
 from workseal.records.kinds import KINDS, kind_called
 from workseal.rules.trust.attribution import Attribution
@@ -29,6 +31,7 @@ _PART = re.compile(r"\{\{ part (\S+) \}\}")
 _COMMENT = re.compile(r"^\s*//.*\n", re.MULTILINE)
 _BLANK = re.compile(r"<(\w+)>")
 _DIRECTION, _DESCENDING = "<direction>", " descending"
+_READY = "{{ ready_items("
 _NOT_QUERIES = ("analytics", "fragments", "migrations", "records", "code")
 
 
@@ -67,6 +70,11 @@ def descending(name: str) -> str:
     return name + _DESCENDING
 
 
+def narrowed(name: str) -> str:
+    """The name of the query that reads the ready queue by a `$search`, and not from its front."""
+    return name + NARROWED
+
+
 def _ready(text: str) -> str:
     unindented = re.sub(r"\n +", "\n", text)  # Neo4j is sent, and hashes, the whole text each time.
     return "CYPHER 5 " + re.sub(r"\$(\w+)", r"$p.\1", unindented)
@@ -94,7 +102,8 @@ def names() -> list[str]:
         if kind.item_edge == "FOR"
     ]
     reversible = [descending(name) for name in written if _DIRECTION in _read(name)]
-    return sorted(written + reversible + declared + of_code)
+    narrowable = [narrowed(name) for name in written if _READY in _read(name)]
+    return sorted(written + reversible + narrowable + declared + of_code)
 
 
 def migrations() -> dict[int, list[str]]:
@@ -119,9 +128,11 @@ def _names_in(folder: Traversable) -> list[str]:
 
 
 def _expanded(name: str) -> str:
-    file, *for_whom = name.removesuffix(_DESCENDING).split(":")
+    file, *for_whom = name.removesuffix(_DESCENDING).removesuffix(NARROWED).split(":")
     text = _filled(_read(file), *for_whom) if for_whom else _read(file)
     text = text.replace(_DIRECTION, "DESC" if name.endswith(_DESCENDING) else "ASC")
+    if name.endswith(NARROWED):
+        text = text.replace(_READY, "{{ narrowed_ready_items(")
     text = _PART.sub(lambda use: _as_part(use[1]), text)
     return _FRAGMENT.sub(lambda use: re.sub(r"\bthis\b", use[2], _fragment(use[1])), text)
 

@@ -45,6 +45,7 @@ async def events(
         order or LogOrder.OLDEST,
         of_item=item_id is not None,
         is_under=under is not None,
+        is_scoped=reader.view.caller.scope is not None,
         actor_id=author,
         kinds=kinds,
         since=since,

@@ -2,12 +2,13 @@
 
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
+from dataclasses import replace
 
 from strawberry import ID
 
 from workseal.graph.read import feeds, listings, lookups
-from workseal.graph.read.feeds import Interest
 from workseal.graph.read.history import placements
+from workseal.graph.read.long_text import Budget
 from workseal.graph.read.pages import Listing
 from workseal.graph.read.views import View
 from workseal.refusals import Refusal, not_found, require
@@ -15,6 +16,7 @@ from workseal.resolvers.roots import subscription
 from workseal.rules import events as rules
 from workseal.rules.events import EventKind
 from workseal.rules.fleet.agents import may_use_channel
+from workseal.rules.interests import Interest
 from workseal.rules.trust.attribution import Trust
 from workseal.schema import names
 from workseal.schema.channels import Message, messages_for
@@ -98,9 +100,11 @@ async def _mail(
     interest: Interest,
     check: Callable[[View], None] | None = None,
 ) -> Stream:
-    reader = open_reader(info, trust)
+    context, reader = info.context, open_reader(info, trust)
     last, cursor = await feeds.last_whole(reader.view), None
     while True:
+        # Each page has a budget of its own, and is forgotten once it has been sent.
+        reader = context.readers[info.path.key] = Reader(replace(reader.view, budget=Budget()))
         page = await Connection(reader, unread, owner, LARGEST_PAGE, cursor).page()
         for event in page.nodes:
             if event.seq <= last:
@@ -121,8 +125,9 @@ async def _live(
     check: Callable[[View], None] | None = None,
 ) -> Stream:
     context = info.context
+    assert context.access is not None
     feed = context.store.feeds.follow(
-        context.workspace, context.request.caller, trust, after, interest
+        context.access.workspace, context.request.caller, trust, after, interest, context.selected
     )
     async with aclosing(feed) as parts:
         async for view, events in parts:

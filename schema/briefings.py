@@ -180,7 +180,7 @@ class _Gatherer:
     async def _own(self, own: ItemRecords, around: reads.Surroundings) -> ItemRecords:
         notes, moves = self._taken(around.notes, "note"), self._taken(around.moves, "move")
         handed = {move.detail.get("noteId") for move in moves} - {note.id for note in notes}
-        notes += await self.by.all_shown(lookups.NOTE, handed)
+        notes += await self.by.all_shown(lookups.NOTE_WITH_BODY, handed)
         return replace(own, notes=notes, recent_moves=moves)
 
     async def _inbox(self, around: reads.Surroundings) -> list[Advice]:

@@ -10,6 +10,7 @@ import strawberry
 from graphql import FieldNode, FragmentDefinitionNode, FragmentSpreadNode, InlineFragmentNode
 
 from workseal.engine.jobs import Request
+from workseal.graph.read.long_text import Budget
 from workseal.graph.read.views import View
 from workseal.graph.store import Store
 from workseal.graph.workspaces import CallerAccess
@@ -44,6 +45,8 @@ class Context:
     readers: dict[str | int, Reader] = field(default_factory=dict)  # By root field.
     has_written: bool = False
     waiting_since: float | None = None  # When a claim of this request first had to wait.
+    selected: frozenset[str] | None = None  # The names of all the fields in its document.
+    budget: Budget = field(default_factory=Budget)
 
     @property
     def operator_ids(self) -> set[str]:
@@ -68,6 +71,8 @@ def open_reader(info: Info, trust: Trust | None = None) -> Reader:
         assumption=access.assumption,
         model=context.store.model,
         selects_text=context.request.selects_text,
+        selected=context.selected,
+        budget=context.budget,
     )
     reader = context.readers[info.path.key] = Reader(view)
     return reader

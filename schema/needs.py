@@ -34,7 +34,7 @@ class Need:
         text = root.text
         if pause := await reader(info).shown(lookups.EVENT, root.pause_seq):
             text = pause.detail.get("summary")
-        if note := await reader(info).shown(lookups.NOTE, root.note_id):
+        if note := await reader(info).shown(lookups.NOTE_WITH_BODY, root.note_id):
             text = note.body
         return text[:_TEXT_LENGTH] if text else None
 

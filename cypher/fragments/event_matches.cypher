@@ -1,4 +1,1 @@
-({{ item_id_within(this) }}
- AND ($actor_id IS NULL OR this.actor_id = $actor_id)
- AND ($kinds IS NULL OR this.kind IN $kinds)
- AND ($since IS NULL OR this.at >= $since))
+({{ item_id_within(this) }} AND {{ event_is_wanted(this) }})

@@ -2,8 +2,7 @@
 ((test.ids IS NULL OR this.id IN test.ids)
  AND (test.roles IS NULL OR this.role IN test.roles)
  AND (test.outcomes IS NULL OR this.outcome IN test.outcomes)
- AND (test.types IS NULL OR toLower(this.type) IN [name IN test.types | toLower(name)])
- AND (test.tags IS NULL OR any(tag IN this.tags WHERE tag IN test.tags))
+ AND {{ has_type_and_tag(this) }}
  AND (test.links IS NULL OR any(link IN this.links WHERE link IN test.links))
  AND (test.priorities IS NULL OR this.priority IN test.priorities)
  AND (test.complexity_max IS NULL OR this.complexity <= test.complexity_max)

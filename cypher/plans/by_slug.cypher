@@ -4,4 +4,7 @@ UNWIND $keys AS key
 MATCH (n:Plan {workspace: $workspace, slug: key}) USING INDEX SEEK n:Plan(workspace, slug)
 WITH key, n, {item_id: n.adopted_by_id} AS adoption
 WHERE n.actor_id IN $acts_as OR {{ item_id_within(adoption) }}
-RETURN key, CASE WHEN {{ shown(n) }} THEN {{ plan(n) }} END AS record
+WITH key, CASE WHEN {{ shown(n) }} THEN {{ plan(n) }} END AS plan
+RETURN key, plan {.*, markdown: CASE
+  WHEN $no_text THEN '' WHEN size(plan.markdown) > $longest THEN size(plan.markdown) ELSE plan.markdown
+END} AS record

@@ -7,5 +7,8 @@ WHERE shown AND NOT cursor IN $after
 WITH hit, score, i, cursor LIMIT $limit
 RETURN {
   item_id: i.id, score: score, note: CASE WHEN hit:Note THEN {{ note(hit) }} END,
-  texts: CASE WHEN hit:Note THEN [hit.body] ELSE [i.title, i.summary, i.description] + coalesce(i.links, []) END
+  texts: CASE WHEN $no_text OR hit:Note THEN [] ELSE [
+    text IN [i.title, i.summary, i.description] + coalesce(i.links, [])
+    | CASE WHEN size(text) > $longest THEN size(text) ELSE text END
+  ] END
 } AS record, {{ item(i) }} AS item, {{ extras(i) }} AS extras, cursor

@@ -1,101 +1,79 @@
 """Follows a workspace's log as it grows. It reads the database, so any replica's writes show."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import partial
 
-from workseal.graph.database import FAILURES, Database
+from workseal.graph.database import Database
+from workseal.graph.read import long_text
 from workseal.graph.read.history import placements
+from workseal.graph.read.tails import Tail, Watch
 from workseal.graph.read.views import View
 from workseal.graph.workspaces import Workspaces
 from workseal.records import decoding
 from workseal.records.rows import plain
-from workseal.refusals import Refusal
 from workseal.rules.events import Event
+from workseal.rules.interests import Interest
 from workseal.rules.trust.attribution import Trust
 from workseal.rules.trust.callers import Caller
+from workseal.rules.workspaces import Workspace
 
 _AT_ONCE = 500
-_POLL_SECONDS = 0.1
-
-
-@dataclass(frozen=True, slots=True)
-class Interest:
-    kinds: Sequence[str] | None = None
-    under: str | None = None
-    item_id: str | None = None
-    channel_id: str | None = None
-
-
-@dataclass(slots=True)
-class Head:
-    """The newest event of one workspace, as last seen."""
-
-    seq: int = 0
-    watchers: int = 0
-    moved: asyncio.Condition = field(default_factory=asyncio.Condition)
-
-    async def beyond(self, seq: int) -> int:
-        async with self.moved:
-            await self.moved.wait_for(lambda: self.seq > seq)
-            return self.seq
+_RETRY_SECONDS = 0.01
 
 
 class Feeds:
-    """One small query polls each watched workspace, however many watch it."""
+    """One `Tail` follows each watched workspace, however many watch it."""
 
     def __init__(self, database: Database, workspaces: Workspaces) -> None:
         self._database = database
         self._workspaces = workspaces
-        self._heads: dict[str, tuple[Head, asyncio.Task[None]]] = {}
+        self._tails: dict[str, Tail] = {}
 
     @contextmanager
-    def watching(self, workspace: str) -> Iterator[Head]:
-        if workspace not in self._heads:
-            head = Head()
-            self._heads[workspace] = head, asyncio.create_task(self._poll(workspace, head))
-        head, poller = self._heads[workspace]
-        head.watchers += 1
+    def watching(self, workspace: Workspace) -> Iterator[Tail]:
+        if workspace.name not in self._tails:
+            self._tails[workspace.name] = Tail(self._database, self._workspaces, workspace)
+        tail = self._tails[workspace.name]
+        tail.watchers += 1
         try:
-            yield head
+            yield tail
         finally:
-            head.watchers -= 1
-            if not head.watchers:
-                poller.cancel()
-                del self._heads[workspace]
+            tail.watchers -= 1
+            if not tail.watchers:
+                self._tails.pop(workspace.name).stop()
 
     async def follow(
-        self, name: str, caller: Caller, trust: Trust | None, after: int, interest: Interest
+        self,
+        workspace: Workspace,
+        caller: Caller,
+        trust: Trust | None,
+        after: int,
+        interest: Interest,
+        selected: frozenset[str] | None,
     ) -> AsyncGenerator[tuple[View, list[Event]], None]:
         """Yield the log in parts, each with the view that it was read under.
 
         A part is read only once the last has been taken, and with the caller's access at that time.
         So nothing piles up behind a slow reader, and a revoked one gets no more.
         """
-        with self.watching(name) as head:
+        with self.watching(workspace) as tail:
             while True:
-                await head.beyond(after)
-                access = await self._workspaces.access_of(name, caller)
+                checked = tail.seq
+                access = await self._workspaces.access_of(workspace.name, caller)
                 level = trust or access.workspace.default_trust
+                now = datetime.now(UTC)
                 view = View(
-                    self._database, access.workspace, access.caller, level, datetime.now(UTC)
+                    self._database, access.workspace, access.caller, level, now, selected=selected
                 )
                 last, events = await _next_events(view, after, _AT_ONCE, interest)
-                if last <= after:  # The last commit doesn't yet show whole.
-                    await asyncio.sleep(_POLL_SECONDS / 10)
+                if last <= after < checked:  # The last commit doesn't yet show whole.
+                    await asyncio.sleep(_RETRY_SECONDS)
                 after = max(after, last)
                 yield view, events
-
-    async def _poll(self, workspace: str, head: Head) -> None:
-        while True:
-            with suppress(Refusal, *FAILURES):  # Subscribers outlast an outage.
-                for row in await self._database.rows("workspaces/head", workspace=workspace):
-                    async with head.moved:
-                        head.seq = row["seq"]
-                        head.moved.notify_all()
-            await asyncio.sleep(_POLL_SECONDS)
+                after = await tail.until_concerned(Watch(caller, access, checked, interest, after))
 
 
 async def last_whole(view: View) -> int:
@@ -106,24 +84,20 @@ async def last_whole(view: View) -> int:
 async def _next_events(
     view: View, after: int, limit: int, interest: Interest
 ) -> tuple[int, list[Event]]:
-    [row] = await view.rows("events/feed", after=after, limit=limit, **plain(interest))
+    """It stops early where the events have much text."""
+    is_mail = interest.item_id is not None or interest.channel_id is not None
+    no_text = not (is_mail or view.selects(long_text.OF_EVENTS))
+    read = partial(view.rows, "events/feed", after=after, no_text=no_text, **plain(interest))
+    [row] = await read(limit=limit, longest=long_text.PAGE // _AT_ONCE)
+    if long_text.lacks_text(rows := [{"record": event} for event in row["events"]]):
+        end = row["events"][long_text.fitting(rows) - 1]["attribution"]["seq"]
+        [row] = await read(limit=end - after)
     events = [decoding.event(event) for event in row["events"]]
     return row["last"], await _within(view, events, interest)
 
 
 async def _within(view: View, events: list[Event], interest: Interest) -> list[Event]:
-    """Keep the events whose item lay, at the time, in the caller's scope and in the tree watched.
-
-    Of those about no item, only a channel's messages are kept.
-    """
-    tops = [top for top in (view.caller.scope, interest.under) if top is not None]
-    if not tops:
+    if not (tops := interest.tops(view.caller.scope)):
         return events
     places = await placements(view, (event.item_id for event in events if event.item_id))
-
-    def belongs(event: Event) -> bool:
-        if event.item_id is None:
-            return interest.channel_id is not None
-        return places.was_within(event.item_id, event.seq, tops)
-
-    return list(filter(belongs, events))
+    return [e for e in events if interest.lies_within(e.item_id, e.seq, tops, places)]

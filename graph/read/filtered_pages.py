@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Self, TypeVar
 
 from workseal.engine import preview
+from workseal.graph.read import long_text
 from workseal.graph.read.cursors import Place
 from workseal.graph.read.pages import Counts, Listing, Owner, Page
 from workseal.graph.read.views import View
@@ -37,18 +38,22 @@ class FilteredListing(Listing[T]):
         self, view: View, owners: Sequence[Owner], first: int, after: Place
     ) -> list[Page[T]]:
         rows: list[Row] = []
-        async for chunk in self._kept(view, after):
+        async for chunk in self._kept(view, after, self._text_wanted(view)):
             rows += [row for row in chunk if row["record"]]
-            if len(rows) > first:
+            if len(rows) > long_text.fitting(rows[:first]):
                 break
-        return [self._page(rows, first, after)]
+        shown = long_text.fitting(rows[:first])
+        view.budget.spend(rows[:shown])
+        return [self._page(rows, shown, after)]
 
     async def counts(self, view: View, owners: Sequence[Owner]) -> list[Counts]:
-        shown = [bool(row["record"]) async for rows in self._kept(view, self.start) for row in rows]
+        kept = self._kept(view, self.start, {"no_text": True})
+        shown = [bool(row["record"]) async for rows in kept for row in rows]
         return [Counts(sum(shown), len(shown) - sum(shown))]
 
-    async def _kept(self, view: View, after: Place) -> AsyncIterator[list[Row]]:
-        while rows := await self._rows(view, self.page_query, (), after=after, limit=_AT_ONCE):
+    async def _kept(self, view: View, after: Place, text: Row) -> AsyncIterator[list[Row]]:
+        given = text | {"limit": _AT_ONCE}
+        while rows := await self._rows(view, self.page_query, (), after=after, **given):
             found = await preview.situations(view.working_set(), [row["id"] for row in rows])
             pairs = zip(found, rows, strict=True)
             yield [row for situation, row in pairs if situation and self.keeps(situation, row)]

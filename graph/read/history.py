@@ -6,6 +6,7 @@ from datetime import datetime
 
 import orjson
 
+from workseal.engine.storage import Queries
 from workseal.graph.read import lookups
 from workseal.graph.read.views import View
 from workseal.records import decoding
@@ -43,12 +44,12 @@ async def _without_outside_parents(view: View, found: Iterable[Snapshot]) -> dic
     return {then.id: replace(then, parent_id=None) for then, parent in pairs if parent is None}
 
 
-async def placements(view: View, ids: Iterable[str]) -> Placements:
+async def placements(source: Queries, ids: Iterable[str]) -> Placements:
     """The parents that these items have had, and those of every item that was ever above one."""
     found: dict[str, list[Placement]] = {}
     missing = set(ids)
     while missing:
-        for row in await view.rows("events/placements", ids=list(missing)):
+        for row in await source.rows("events/placements", ids=list(missing)):
             found[row["id"]] = [
                 Placement(seq, orjson.loads(facts).get("parentId")) for seq, facts in row["writes"]
             ]

@@ -1,9 +1,11 @@
 """Every list that can be read."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
+from workseal.graph.queries import narrowed
+from workseal.graph.read import long_text
 from workseal.graph.read.filtered_pages import FilteredListing
 from workseal.graph.read.pages import Listing, LogOrder, RankedListing, TreeListing, TwoWayListing
 from workseal.graph.read.walks import WalkListing
@@ -24,6 +26,7 @@ from workseal.rules.work.items import Item, ItemOrder, Queue, is_id
 from workseal.rules.work.leases import Lease
 from workseal.rules.work.notes import Note
 from workseal.rules.work.obstacles import not_independent
+from workseal.rules.work.queue_search import search_for
 from workseal.rules.work.readiness import EARLIEST, LATEST, queues_for
 from workseal.rules.work.roles import Role
 from workseal.rules.work.situations import Situation
@@ -41,6 +44,7 @@ _ORDERS: dict[ItemOrder, tuple[str, int | datetime]] = {
 }
 
 _END_OF_LOG = 2**53
+_BEYOND_ANY_COUNT = 2**30
 _UNDER_WAY = {Role.WORK, Role.REVIEW, Role.BLOCKED}  # Few items are in these, at any size.
 
 
@@ -83,13 +87,21 @@ def items(wanted: ItemFilter | None, order: ItemOrder) -> Listing[Item]:
 def ready(wanted: ItemFilter | None, caller: Actor | None) -> Listing[Item]:
     """Only a rule can tell whether the caller could give a review, so those are filtered here."""
     queues = tuple(queues_for(wanted))
-    arguments = _given(filter=wanted, queues=queues)
+    way = search_for(wanted, caller.confined_to if caller else None)
+    arguments = _given(filter=wanted, queues=queues, search=way)
+    page, start = narrowed("ready/page") if way else "ready/page", (-1, 0)
+    if Queue.REVIEW not in queues and way:
+        whole = _given(
+            search=replace(way, reach=0), after=start, limit=_BEYOND_ANY_COUNT, filtered=True
+        )
+        count = "ready/narrowed_count"
+        return Listing(page, count, decoding.item, start, arguments, "ready/page", whole)
     if Queue.REVIEW not in queues:
-        return Listing("ready/page", "ready/count", decoding.item, (-1, 0), arguments)
-    return FilteredListing.of(
-        "ready/page",
+        return Listing(page, "ready/count", decoding.item, start, arguments)
+    for_review = FilteredListing.of(
+        page,
         decoding.item,
-        (-1, 0),
+        start,
         arguments,
         lambda situation, _: (
             not (
@@ -98,6 +110,7 @@ def ready(wanted: ItemFilter | None, caller: Actor | None) -> Listing[Item]:
             )
         ),
     )
+    return replace(for_review, order="ready/page")
 
 
 def blocked(wanted: ItemFilter | None) -> Listing[Item]:
@@ -235,6 +248,7 @@ def events(
     *,
     of_item: bool,
     is_under: bool = False,
+    is_scoped: bool = False,
     actor_id: str | None = None,
     kinds: Sequence[str] | None = None,
     since: datetime | None = None,
@@ -242,26 +256,31 @@ def events(
 ) -> Listing[Event]:
     """Its owner is the item if `of_item` or `is_under`, or else the actor if one is given."""
     name = "under" if is_under else "of_item" if of_item else actor_id and "of_actor"
+    name = name or ("scoped" if is_scoped else None)
     queries = (
         (f"events/{name}", f"events/{name}_count") if name else ("events/page", "events/count")
     )
     wanted = None if kinds is None else tuple(kinds)
-    return TwoWayListing(
+    listing = TwoWayListing(
         *queries,
         decoding.event,
         arguments=_given(actor_id=actor_id, kinds=wanted, since=since),
+        text_fields=long_text.OF_EVENTS,
         low=(after_seq,),
         high=(_END_OF_LOG,),
     ).in_order(order)
+    # A cursor of the log holds whether or not its reader has a scope.
+    return replace(listing, order=listing.page_query.replace("events/scoped", "events/page"))
 
 
 def search(workspace: str, text: str, wanted: ItemFilter | None, count_items: bool) -> Listing[Hit]:
     def hit(row: Row) -> Hit:
         note = maybe(decoding.note, row["note"])
-        return Hit(row["item_id"], note, row["score"], row["texts"], text)
+        return Hit(row["item_id"], note, row["score"], [note.body] if note else row["texts"], text)
 
     query = f"+realm:{indexing.realm(workspace)}^0 {words.query(text)}"
     if is_id(text.strip()):  # The item of that id comes before those that mention it.
         query += f' realm:"id={text.strip()}"^100'
     count = "search/count_items" if count_items else "search/count"
-    return RankedListing("search/page", count, hit, (), _given(query=query, filter=wanted))
+    arguments = _given(query=query, filter=wanted)
+    return RankedListing("search/page", count, hit, (), arguments, text_fields=long_text.OF_HITS)

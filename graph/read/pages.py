@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Any, Generic, Protocol, Self, TypeVar
 
 from workseal.graph import queries
-from workseal.graph.read import cursors
+from workseal.graph.read import cursors, long_text
 from workseal.graph.read.cursors import Place
 from workseal.graph.read.extras import Extras
 from workseal.graph.read.views import View
@@ -58,6 +58,8 @@ class Listing(Generic[T]):
     start: Place = (0,)
     arguments: tuple[tuple[str, Hashable], ...] = ()
     order: str = ""  # Where one query serves several orders, each has cursors of its own.
+    count_arguments: tuple[tuple[str, Hashable], ...] = ()  # The count's, where they differ.
+    text_fields: frozenset[str] | None = None  # Unless one is selected, its rows need no text.
 
     def place(self, cursor: str | None) -> Place:
         return self.start if cursor is None else cursors.decode(self._kind, cursor, self.start)
@@ -65,10 +67,39 @@ class Listing(Generic[T]):
     async def pages(
         self, view: View, owners: Sequence[Owner], first: int, after: Place
     ) -> list[Page[T]]:
+        """A page with much text ends early."""
+        most = min(long_text.PAGE * len(owners), long_text.READ)
+        with view.budget.reading(len(owners) * (first + 1), most) as longest:
+            rows = await self._by_owner(view, owners, first, after, longest)
+        weight = sum(long_text.weight_of(row) for owner in owners for row in rows[owner][:first])
+        most = long_text.PAGE if weight <= long_text.READ else most // len(owners)
+        sizes = dict.fromkeys(owners, first)
+        if weight > most:
+            fits = {owner: long_text.fitting(rows[owner][:first], most) for owner in owners}
+            sizes |= {owner: fit for owner, fit in fits.items() if fit < len(rows[owner])}
+        lacking = [owner for owner in owners if long_text.lacks_text(rows[owner][: sizes[owner]])]
+        sizes |= dict.fromkeys(lacking, min((sizes[owner] for owner in lacking), default=first))
+        view.budget.spend(row for owner in owners for row in rows[owner][: sizes[owner]])
+        if lacking:
+            whole = await self._by_owner(view, lacking, sizes[lacking[0]], after, None)
+            rows |= {owner: whole[owner] for owner in lacking}
+        return [self._page(rows[owner], sizes[owner], after) for owner in owners]
+
+    async def _by_owner(
+        self, view: View, owners: Sequence[Owner], first: int, after: Place, longest: int | None
+    ) -> dict[Owner, list[Row]]:
+        given = self._text_wanted(view) | {"after": after, "limit": first + 1, "longest": longest}
         rows: dict[Owner, list[Row]] = defaultdict(list)
-        for row in await self._rows(view, self.page_query, owners, after=after, limit=first + 1):
+        for row in await self._rows(view, self.page_query, owners, **given):
             rows[row.get("owner")].append(row)
-        return [self._page(rows[owner], first, after) for owner in owners]
+        return rows
+
+    def _text_wanted(self, view: View) -> Row:
+        is_of_notes = self.decode in (decoding.note, decoding.memory)
+        return {
+            "no_text": not view.selects(long_text.OF_NOTES if is_of_notes else self.text_fields),
+            "weighs_items": view.selected is not None and view.selects(long_text.OF_ITEMS),
+        }
 
     async def with_item(
         self, view: View, query: str, item_id: str, first: int
@@ -82,6 +113,7 @@ class Listing(Generic[T]):
         return await self._counts(view, owners)
 
     async def _counts(self, view: View, owners: Sequence[Owner], **more: Any) -> list[Counts]:
+        more |= {key: _parameter(value) for key, value in self.count_arguments}
         rows = await self._rows(view, self.count_query, owners, **more)
         counts = {row.get("owner"): Counts(row["total"], row["withheld"]) for row in rows}
         return [counts.get(owner, Counts()) for owner in owners]

@@ -1,6 +1,6 @@
 """The one read path. Every read goes through a view, which gives its query the caller's limits."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
@@ -8,6 +8,7 @@ from workseal.engine.prefetch import Keys
 from workseal.engine.working_set import WorkingSet
 from workseal.graph import queries
 from workseal.graph.database import Database
+from workseal.graph.read.long_text import Budget
 from workseal.graph.workspaces import Assumption
 from workseal.graph.write import loading
 from workseal.records.rows import Row
@@ -31,10 +32,16 @@ class View:
     assumption: Assumption | None = None
     model: Model | None = None  # With one, ranking goes by meaning too.
     selects_text: bool = False  # Then some queries bring the text of the items that they give.
+    selected: frozenset[str] | None = None  # The names of the request's fields, if they are known.
+    budget: Budget = field(default_factory=Budget, compare=False)
 
     @property
     def may_read(self) -> bool:
         return may_read(self.caller, self.workspace.config)
+
+    def selects(self, names: frozenset[str] | None) -> bool:
+        """Whether the request may select any field of these names. None stands for any name."""
+        return names is None or self.selected is None or not names.isdisjoint(self.selected)
 
     def working_set(self) -> WorkingSet:
         """For a read that asks the engine. It takes no lock, and is never saved."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple, Self
 
-from workseal.graph.read import junctions, lookups
+from workseal.graph.read import junctions, long_text, lookups
 from workseal.graph.read.cursors import Place
 from workseal.graph.read.junctions import Present
 from workseal.graph.read.pages import Counts, Listing, Owner, Page
@@ -82,7 +82,7 @@ class WalkListing(Listing[Item]):
     ) -> list[Page[Item]]:
         pages = await self._reached(view, owners, after, first + 1)
         ids = list({item_id for page in pages for _, item_id in page})
-        found = await view.rows("items/by_id", keys=ids) if ids else []
+        found = await view.rows("items/by_id", keys=ids, **self._text_wanted(view)) if ids else []
         records = {row["key"]: row["record"] for row in found}
 
         def rows(page: list[tuple[Place, str]]) -> list[Row]:
@@ -98,6 +98,7 @@ class WalkListing(Listing[Item]):
 
     def _page_of(self, rows: list[Row], first: int, after: Place) -> Page[Item]:
         """An item may have been deleted between the two queries. The list goes on after it."""
+        first = long_text.fitting(rows[:first])
         page = self._page([row for row in rows[:first] if row["record"]], first, after)
         end = self._cursor(rows[:first], after) if rows[:first] else None
         return Page(page.nodes, len(rows) > first, end, [])

@@ -10,6 +10,7 @@ from workseal.engine.jobs import Job
 from workseal.engine.prefetch import Keys, Load
 from workseal.engine.ready_queue import ClaimFilter, ReadyQueue
 from workseal.engine.working_set import WorkingSet
+from workseal.graph import queries
 from workseal.graph.write import loading
 from workseal.graph.write.keeping import ClockReading, Kept
 from workseal.graph.write.saving import Overtaken, Statement, take_statements
@@ -48,13 +49,14 @@ class Batch:
             state.now, self._unseen = max(now, state.now), keys.get(Load.RECEIPT, [])
             return
         commonest, count = claims.most_common(1)[0] if claims else (ClaimFilter(None), 0)
+        front = self.ready_queue.parameters(commonest, count)
         began = time.monotonic()
         [row] = await self.rows(
-            loading.FIRST,
+            queries.narrowed(loading.FIRST) if "search" in front else loading.FIRST,
             note_keys=list(note_keys(state.workspace.config)),
             with_text=any(job.request.selects_text for job in jobs),
             **loading.take_parameters(loading.FIRST, keys),
-            **self.ready_queue.parameters(commonest, count),
+            **front,
         )
         if row["stamps"] != [state.stored.stamp]:  # Or a cluster's new leader has yet to catch up.
             raise Overtaken

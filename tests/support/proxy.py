@@ -17,6 +17,7 @@ _BEGIN, _COMMIT, _ROLLBACK, _RESET = b"\xb1\x11", b"\xb0\x12", b"\xb0\x13", b"\x
 _OUTCOMES = (b"\x88bookmark", b"\xb1\x7f")  # What a commit's SUCCESS holds, and FAILURE.
 _SAVE = query("fragments/if_unchanged").replace("this", "w").encode()  # How each save begins.
 _PLANNING = b"\x89workspace\x80"  # Queries that are planned ahead run in no workspace.
+_POLL = query("workspaces/head").encode()
 # The server runs these on a timer, so they belong to no request.
 _UPKEEP = [
     query(name).encode()
@@ -44,6 +45,8 @@ class Proxy(socketserver.ThreadingTCPServer):
         self.cue = None
         self.clients = set()
         self.round_trips = 0  # Queries and commits.
+        self.answered_bytes = 0
+        self.polls = 0  # Those of the round trips that ask where a log ends.
         self.flowing = threading.Event()
         self.flowing.set()
 
@@ -91,6 +94,7 @@ class _Connection(socketserver.BaseRequestHandler):
                 proxy.flowing.wait()
                 if not any(statement in data for statement in (*_UPKEEP, _PLANNING)):
                     proxy.round_trips += data.count(b"CYPHER 5 ") + (data[2:4] == _COMMIT)
+                proxy.polls += data.count(_POLL)
                 kind, cue = self._commit_in(data), proxy.cue
                 if cue and cue.kind == kind:
                     self.cut, proxy.cue = cue, None
@@ -111,6 +115,7 @@ class _Connection(socketserver.BaseRequestHandler):
     def _pass_answers(self, neo4j):
         with suppress(OSError):
             while data := neo4j.recv(65_536):
+                self.server.answered_bytes += len(data)
                 if not self.cut:
                     self.request.sendall(data)
                 elif any(outcome in data for outcome in _OUTCOMES):

@@ -16,7 +16,7 @@ from workseal.identity.proofs import sign_head
 from workseal.identity.signatures import check_head
 
 FORMAT = "workseal-export"
-VERSION = 8
+VERSION = 9
 
 _LONGEST_LINE = 16 * 2**20  # The fullest item, with every character escaped, is under 4 MiB.
 _LINK_LENGTH = 32

@@ -1,16 +1,21 @@
 """The front of the ready queue, as one batch reads it for its claims."""
 
-from collections import defaultdict
-from collections.abc import AsyncIterator
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from collections.abc import AsyncIterator, Collection
+from dataclasses import dataclass, field, replace
 
-from workseal.engine.prefetch import Load, Wanted, want_each
+from workseal.engine.prefetch import Load, Wanted, want_all, want_each
+from workseal.engine.situations import live_leases
+from workseal.engine.storage import NARROWED
 from workseal.engine.working_set import WorkingSet
-from workseal.records.rows import Row
+from workseal.records.rows import Row, plain
+from workseal.rules.config.workflows import workflow_of
 from workseal.rules.trust.attribution import Trust
-from workseal.rules.work import readiness
+from workseal.rules.work import lanes, readiness
 from workseal.rules.work.filters import ItemFilter, as_parameter
-from workseal.rules.work.items import Item
+from workseal.rules.work.items import Item, Queue
+from workseal.rules.work.lanes import Busy, Lane
+from workseal.rules.work.queue_search import search_for
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +24,7 @@ class ClaimFilter:
 
     filter: ItemFilter | None
     scope: str | None = None
+    busy: Busy | None = None
 
 
 @dataclass(slots=True)
@@ -34,31 +40,60 @@ class ReadyQueue:
     def __init__(self, state: WorkingSet) -> None:
         self._state = state
         self._fronts: dict[ClaimFilter, _Front] = defaultdict(_Front)
+        self._needs: dict[Lane, Collection[str]] | None = None  # Each lane's resources.
         self._has_grown = False
 
     async def candidates(self, wanted: ClaimFilter) -> AsyncIterator[Item]:
-        """The verified items that can be claimed now, best first. It reads on as far as needed."""
+        """The verified items that can be claimed now, best first. It reads on as far as needed.
+
+        Once it has met an item that needs a resource, it reads on without those that are behind
+        a lease. It then begins again, so an item may come twice.
+        """
         state = self._state
         if self._has_grown:
             await state.storage.flush()
             self._fronts.clear()
-            self._has_grown = False
-        front, place = self._fronts[wanted], 0
+            self._needs, self._has_grown = None, False
+        front, place, has_met_resource = self._fronts[wanted], 0, False
         while place < len(front.ids) or not front.is_exhausted:
             if place == len(front.ids):
+                if has_met_resource and not wanted.busy and (busy := await self._busy()).lanes:
+                    wanted = replace(wanted, busy=busy)
+                    front, place = self._fronts[wanted], 0
+                    continue
                 count = max(4, place)
                 given = self.parameters(wanted, count) | {"now": state.now.isoformat()}
-                rows = await state.storage.rows("ready/page", **given)
+                query = "ready/page" + (NARROWED if "search" in given else "")
+                rows = await state.storage.rows(query, **given)
                 await state.load(self.extend(wanted, rows, count))
                 continue
             item = state.items.get(front.ids[place])
             place += 1
             if item and readiness.is_available(item, state.now):
+                has_met_resource |= item.queue is Queue.WORK and bool(
+                    state.workflow(item).exclusive
+                )
                 yield item
+
+    async def _busy(self) -> Busy:
+        """By the leases as they are now, after the batch's earlier commands."""
+        state = self._state
+        if self._needs is None:
+            [row] = await state.storage.rows("ready/lanes")
+            found, config = map(Lane.from_row, row["lanes"]), state.workspace.config
+            self._needs = {lane: workflow_of(lane, config).exclusive for lane in found}
+        leases = await live_leases(state, set().union(*self._needs.values()))
+        holders = Counter(lease.resource for lease in leases)
+        sharing = [lease.item_id for lease in leases if holders[lease.resource] > 1]
+        await state.load(want_all(Load.ITEM, sharing))
+        items = filter(None, map(state.items.get, sharing))
+        above = {item.id: [each.id for each in state.ancestors(item)] for item in items}
+        return lanes.busy(self._needs, leases, above)
 
     def parameters(self, wanted: ClaimFilter, count: int) -> Row:
         """For a query that reads the next `count` items of the queue."""
-        return {
+        search = search_for(wanted.filter, wanted.scope, wanted.busy) if count else None
+        return ({"search": plain(search)} if search else {}) | {
             "trust": Trust.VERIFIED,
             "scope": wanted.scope,
             "queues": readiness.queues_for(wanted.filter) if count else [],

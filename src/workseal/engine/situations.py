@@ -38,7 +38,7 @@ async def situation_of(state: WorkingSet, item_id: str) -> Situation:
         notes={slot[1]: note for slot in slots if (note := await _note_in_force(state, slot))},
         workers=workers,
         gates=tuple(await state.gates_on(item.id)) if item.gates else (),
-        leases=tuple(await _live_leases(state, workflow.exclusive)) if workflow.exclusive else (),
+        leases=tuple(await live_leases(state, workflow.exclusive)) if workflow.exclusive else (),
         now=state.now,
         code=await evidence_of(state, item, workflow, workers),
     )
@@ -130,7 +130,7 @@ def _workers_below(state: WorkingSet, item: Item, workflow: Workflow) -> Iterato
             yield mover.party
 
 
-async def _live_leases(state: WorkingSet, resources: Collection[str]) -> list[Lease]:
+async def live_leases(state: WorkingSet, resources: Collection[str]) -> list[Lease]:
     """A lease lasts as long as its item's claim, even if format 1 stored an earlier expiry."""
     leases = await state.find_each(OPEN_LEASES, resources)
     lapsed = (lease for lease in leases if not lease.is_live(state.now))

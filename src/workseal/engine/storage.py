@@ -5,6 +5,9 @@ from typing import Any, Protocol
 from workseal.engine.prefetch import Keys
 from workseal.records.rows import Row
 
+# Added to the name of a query of the ready queue, it names the form that takes a `$search`.
+NARROWED = " narrowed"
+
 
 class Queries(Protocol):
     async def rows(self, query: str, /, **parameters: Any) -> list[Row]:

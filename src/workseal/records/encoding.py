@@ -10,7 +10,7 @@ from workseal.rules.events import Event, EventKind
 from workseal.rules.memory.memories import Memory
 from workseal.rules.receipts import Receipt
 from workseal.rules.trust.actors import Actor
-from workseal.rules.work import readiness
+from workseal.rules.work import lanes, readiness
 from workseal.rules.work.dependencies import Dependency
 from workseal.rules.work.item_history import FIELD_WRITES
 from workseal.rules.work.items import Item, ItemText
@@ -61,6 +61,7 @@ def item(record: Item) -> Row:
         | {name: None for name in _SPARSE if not row[name]}
         | {
             "rank": readiness.rank(record),
+            "lane": lanes.key(lanes.Lane.of(record)),
             "holder_id": claim and claim.actor_id,
             "claim_seq": claim and claim.seq,
             "claimed_at": claim and claim.claimed_at,

@@ -9,6 +9,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeAlias
 
+import orjson
 from graphql import (
     ExecutionResult,
     GraphQLError,
@@ -19,6 +20,7 @@ from graphql import (
     located_error,
 )
 
+from workseal.graph.read import long_text
 from workseal.server.selections import Output, SelectedField, Selection
 
 # Where a value goes: its object or list, its key there, whether it may be null, and the place of
@@ -35,6 +37,9 @@ class Execution:
     def __init__(self, info: GraphQLResolveInfo[Any], *, contains_errors: bool = False) -> None:
         self._info = info
         self._contains_errors = contains_errors
+        self._text = (
+            0  # One loaded text can be in the answer many times, so it is counted here too.
+        )
         self._errors: list[GraphQLError] = []
         self._pending: list[tuple[Awaitable[Any], SelectedField, _Place]] = []
         self._calls: dict[SelectedField, tuple[Callable[..., Any], Any, dict[str, Any]]] = {}
@@ -48,6 +53,10 @@ class Execution:
                 self._fill(together, self._info.root_value, data, (result, "data", True, None))
                 while self._pending:
                     await self._await_level()
+        if self._text > long_text.ANSWER and not is_serial:
+            field = fields[0]
+            error = located_error(long_text.too_much(), field.nodes, [field.key])
+            return ExecutionResult(None, [error])
         return ExecutionResult(result["data"], self._errors or None)
 
     async def _await_level(self) -> None:
@@ -84,7 +93,7 @@ class Execution:
                         continue
                 if value is None and output.is_nullable:
                     continue
-                if output.serialize and value is not None:  # Most are, so they skip a call.
+                if output.serialize and value is not None and not field.is_text:  # Spares a call.
                     answer[key] = output.serialize(value)
                 else:
                     self._complete(value, output, field, (answer, key, output.is_nullable, above))
@@ -108,7 +117,9 @@ class Execution:
                     name = f"{field.owner}.{field.nodes[0].name.value}"
                     raise TypeError(f"Cannot return null for non-nullable field {name}.")
             elif output.serialize:
-                container[key] = output.serialize(value)
+                container[key] = value = output.serialize(value)
+                if field.is_text:
+                    self._text += len(value if isinstance(value, str) else orjson.dumps(value))
             elif element := output.element:
                 values = list(value)
                 container[key] = answers = [None] * len(values)

@@ -8,6 +8,7 @@ import socket
 import uvicorn
 
 from workseal.identity.keys import Key
+from workseal.server.aborting_sockets import AbortingSockets
 from workseal.server.app import create_app
 from workseal.server.endpoint import Endpoint
 from workseal.server.messages import LARGEST_REQUEST
@@ -23,6 +24,7 @@ class HttpServer(uvicorn.Server):
         config = uvicorn.Config(
             create_app(endpoint, key, monitor),
             http=WholeAnswers,
+            ws=AbortingSockets,
             lifespan="off",
             access_log=False,
             log_config=None,

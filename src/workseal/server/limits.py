@@ -22,6 +22,7 @@ from graphql import (
     VariableNode,
 )
 
+from workseal.graph.read import long_text
 from workseal.refusals import Code, Refusal, too_large
 from workseal.resolvers.api import SCHEMA
 from workseal.rules import values
@@ -37,7 +38,6 @@ MOST_OBJECTS = 200_000
 
 NESTING = f"{filters.DEEPEST} levels in a filter, and {values.JSON_DEPTH} in JSON"
 _REMEDY = "Ask for less at a time."
-_NEEDING_TEXT = ("summary", "description", "metadata", "links", "briefing")
 
 Place = tuple[int | str, ...]  # A definition, and the path of a field in its answer.
 
@@ -64,7 +64,7 @@ class Shape:
         self._spread: set[str] = set()
         self._is_sized_by_variables = False
         self._affordable: set[int] = set()  # The operations that pass, whatever their variables.
-        self.selects_text = False  # By the names of its fields, so it may err on the side of yes.
+        self._names: set[str] = set()
         self._operations = {
             id(d): self._walk(d.selection_set, (id(d),), ())
             for d in definitions
@@ -76,6 +76,9 @@ class Shape:
                 is_used = self._fragments[fragment.name.value] is fragment
                 if not (is_used and fragment.name.value in self._spread):
                     self._walk(fragment.selection_set, (id(fragment),), ())
+        # Text is loaded by the names of the fields, so it may be loaded for another type's field.
+        self.names = frozenset(self._names)
+        self.selects_text = not self.names.isdisjoint(long_text.OF_ITEMS)
 
     def check_cost(self, operation: OperationDefinitionNode, variables: Mapping[str, Any]) -> None:
         """The cost is how many objects the answer would hold if every page were full."""
@@ -109,7 +112,7 @@ class Shape:
         if self._aliases > MOST_ALIASES:
             raise Refusal(too_large("The query", f"{MOST_ALIASES} aliases", _REMEDY))
         if isinstance(node, FieldNode):
-            self.selects_text |= node.name.value in _NEEDING_TEXT
+            self._names.add(node.name.value)
             place = (*place, (node.alias or node.name).value)
             self._places[place] += 1
             if self._places[place] > MOST_REPEATS:

@@ -16,6 +16,7 @@ from graphql import (
     subscribe,
 )
 
+from workseal.graph.read.long_text import Budget
 from workseal.schema.context import Context
 from workseal.server import documents
 from workseal.server.documents import Document
@@ -53,6 +54,7 @@ class Operation:
         return all(isinstance(node, FieldNode) and node.name.value in names for node in fields)
 
     async def execute(self, context: Context) -> ExecutionResult:
+        context.selected, context.budget = self.document.shape.names, Budget()
         outcomes = Outcomes() if self.kind is OperationType.MUTATION else None
         result = await self._run(context, outcomes)
         if outcomes and any(error.path for error in result.errors or ()):
@@ -64,6 +66,7 @@ class Operation:
 
     async def subscribe(self, context: Context) -> AsyncIterator[ExecutionResult] | ExecutionResult:
         """A single result holds the errors that kept it from starting."""
+        context.selected = self.document.shape.names
         pending = subscribe(
             documents.EXECUTABLE,
             self.document.tree,

@@ -28,6 +28,7 @@ from graphql.execution.collect_fields import (
 from graphql.execution.values import VariableValues
 from graphql.pyutils import Path
 
+from workseal.graph.read import long_text
 from workseal.server.wiring import ATTRIBUTE
 
 
@@ -50,6 +51,7 @@ class SelectedField:
     owner: GraphQLObjectType
     nodes: list[FieldNode]
     path: Path  # Without the positions in lists.
+    is_text: bool  # Whether its values can be long, and so count towards the answer's size.
 
 
 Selection: TypeAlias = tuple[SelectedField, ...]
@@ -84,7 +86,10 @@ class Selector:
             assert definition is not None
             output = self._output(definition.type, uses, path)
             attribute = definition.extensions.get(ATTRIBUTE)
-            fields.append(SelectedField(key, attribute, output, definition, owner, nodes, path))
+            is_text = output.serialize is not None and nodes[0].name.value in long_text.FIELDS
+            fields.append(
+                SelectedField(key, attribute, output, definition, owner, nodes, path, is_text)
+            )
         return tuple(fields)
 
     def _output(self, kind: Any, uses: Any, path: Path) -> Output:

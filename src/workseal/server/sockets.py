@@ -12,6 +12,7 @@ from graphql import ExecutionResult, OperationType
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from workseal.engine import jobs
+from workseal.graph.read.tails import Watch
 from workseal.graph.workspaces import CallerAccess
 from workseal.refusals import Code, Refusal, too_large
 from workseal.rules.trust.callers import Caller, unverified
@@ -105,7 +106,8 @@ class Socket:
 
     async def _guard(self, caller: Caller, access: CallerAccess, expires_at: float | None) -> None:
         """Access ends by an event or by the clock, and the socket with it."""
-        with self._endpoint.store.feeds.watching(self._workspace) as head:
+        with self._endpoint.store.feeds.watching(access.workspace) as tail:
+            checked = access.workspace.seq
             while expires_at is None or time.time() < expires_at:
                 actor = access.caller.actor
                 ends = (expires_at, actor and actor.expires_at and actor.expires_at.timestamp())
@@ -113,12 +115,11 @@ class Socket:
                 # Not `wait_for`, which loses a cancellation that comes together with an event.
                 with suppress(TimeoutError):
                     async with asyncio.timeout(left):
-                        await head.beyond(access.workspace.seq)
-                workspaces = self._endpoint.store.workspaces
+                        await tail.until_concerned(Watch(caller, access, checked))
+                workspaces, checked = self._endpoint.store.workspaces, tail.seq
                 access = (await workspaces.access_of(self._workspace, caller)).readable()
                 if actor and not access.caller.actor:  # Not even where reads are public.
                     raise unverified(access.caller)
-                await asyncio.sleep(0.5)
         # The protocol's own client gives up for good on UNAUTHORIZED, and tries again on this.
         raise Close(FORBIDDEN, "The token has expired. Connect again with a new one.")
 
@@ -199,7 +200,8 @@ class Socket:
 
     async def _close(self, close: Close) -> None:
         with suppress(TimeoutError, WebSocketDisconnect, RuntimeError):  # It may be gone by now.
-            await asyncio.wait_for(self._socket.close(close.code, close.reason), 1)
+            async with asyncio.timeout(1):
+                await self._socket.close(close.code, close.reason)
 
 
 def _token(payload: dict[str, Any]) -> str | None:

@@ -10,6 +10,9 @@ from workseal.rules.work.roles import Role
 EARLIEST = datetime.min.replace(tzinfo=UTC)
 LATEST = datetime.max.replace(tzinfo=UTC)
 
+_PRIORITY_SHIFT = 59
+ALL_RANKS = (0, 2**63 - 1)
+
 _QUEUES = {Role.QUEUE: Queue.WORK, Role.WORK: Queue.WORK, Role.REVIEW: Queue.REVIEW}
 
 
@@ -95,7 +98,14 @@ def rank(item: Item) -> int | None:
     """Priority, then the time it was created or last claimed, as one integer to index."""
     if item.queue is None:
         return None
-    return (item.priority << 59) + (item.queued_at - EARLIEST) // timedelta(microseconds=1)
+    waited_from = (item.queued_at - EARLIEST) // timedelta(microseconds=1)
+    return (item.priority << _PRIORITY_SHIFT) + waited_from
+
+
+def ranks_of(priority: int) -> tuple[int, int] | None:
+    """The lowest rank of this priority, and that of the next. None if no rank could hold it."""
+    low, high = priority << _PRIORITY_SHIFT, (priority + 1) << _PRIORITY_SHIFT
+    return (low, high) if low >= ALL_RANKS[0] and high <= ALL_RANKS[1] else None
 
 
 def queues_for(wanted: ItemFilter | None) -> list[Queue]:

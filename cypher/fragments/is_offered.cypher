@@ -1,0 +1,3 @@
+// Whether a queued item is one that the caller asks for, and can be claimed at `now`.
+// $filtered adds those that are withheld.
+({{ shown(this) }} OR $filtered) AND this.available_from <= now AND {{ matches(this) }}
