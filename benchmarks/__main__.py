@@ -20,6 +20,7 @@ from benchmarks import (
     runner,
     shapes,
     similar,
+    stalls,
     waiting,
     workload,
 )
@@ -306,6 +307,20 @@ def run_processes(fronts: int, items: int, rounds: int, seconds: float) -> None:
     faults = [fault for each in both for fault in each.faults]
     click.echo(f"Audit: {faults[0] if faults else 'clean'}")
     raise SystemExit(bool(faults))
+
+
+@main.command("stalls")
+@click.option("--items", default=20_000, show_default=True, help="The length of the ready queue.")
+@click.option("--subscribers", default=200, show_default=True)
+@click.option("--notes", default=200, show_default=True, help="Each is 256 KiB.")
+@click.option("--rounds", default=30, show_default=True, help="For each request.")
+def run_stalls(items: int, subscribers: int, notes: int, rounds: int) -> None:
+    """Compare filtered, scoped, empty and watched requests with plain ones."""
+    with serving() as service:
+        rows = list(stalls.queues(service, items, rounds))
+        rows += stalls.subscribers(service, subscribers, rounds)
+        click.echo(table(stalls.HEADER, rows))
+        click.echo(stalls.memory(service, notes))
 
 
 @main.command("archives")

@@ -2,10 +2,13 @@
 
 import json
 from contextlib import contextmanager
+from socket import MSG_PEEK, create_connection
 
 import pytest
+from websockets.client import ClientProtocol
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
+from websockets.uri import parse_uri
 
 from support.wire import Wire
 
@@ -55,3 +58,24 @@ def signed_in(client, **claims):
         socket.send("connection_init", payload={"token": token})
         assert socket.receive() == {"type": "connection_ack"}
         yield socket
+
+
+@contextmanager
+def never_reading(client, selection):
+    """Subscribes, and gives the connection's port once events have begun to arrive on it."""
+    uri = parse_uri(client.address.url.replace("http", "ws", 1))
+    protocol = ClientProtocol(uri, subprotocols=["graphql-transport-ws"])
+    token = Wire(None, client.address.url, client.key).token()
+    with create_connection((uri.host, uri.port), timeout=30) as connection:
+        protocol.send_request(protocol.connect())
+        for frame in (
+            {"type": "connection_init", "payload": {"token": token}},
+            {"type": "subscribe", "id": "1", "payload": {"query": f"subscription {{{selection}}}"}},
+        ):
+            connection.sendall(b"".join(protocol.data_to_send()))
+            while not protocol.events_received():
+                protocol.receive_data(connection.recv(4096))
+            protocol.send_text(json.dumps(frame).encode())
+        connection.sendall(b"".join(protocol.data_to_send()))
+        assert b'"next"' in connection.recv(4096, MSG_PEEK)
+        yield connection.getsockname()[1]

@@ -26,7 +26,7 @@ def crowded(server, operator_key, new_workspace):
         owner.import_items({"origin": "test", "items": items})
         rare = {"parent_id": "rare", "type": "Rare", "tags": ["rare"], "priority": 3}
         plan(owner, "rare", **dict.fromkeys(FEW, rare))
-        worker, scoped = enrol("worker"), enrol("scoped")
+        worker, scoped = enrol("worker", max_concurrent_tasks=9), enrol("scoped")
         update_actor(owner, "scoped", scope="rare")
         assert owner.claim_next().item_id == "c0"
         yield owner, worker, scoped
@@ -125,7 +125,8 @@ def test_claims_find_the_few_behind_the_crowd(crowded):
         ask(owner, "releaseClaim", itemId=item_id)
 
 
-def test_an_item_that_may_borrow_a_lease_or_has_one_is_not_passed_over(owner, worker, schemas):
+def test_an_item_that_may_borrow_a_lease_or_has_one_is_not_passed_over(owner, enrol, schemas):
+    worker = enrol("worker", max_concurrent_tasks=9)
     staged = {"type": "staged"}
     plan(owner, parent=staged | {"priority": 0}, **{f"w{n}": staged for n in range(60)})
     assert worker.claim_next().item_id == "parent"

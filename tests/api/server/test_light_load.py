@@ -1,6 +1,5 @@
 """What idle subscribers and long texts cost, and that closed sockets leave nothing behind."""
 
-import socket as sockets
 import sys
 import threading
 from contextlib import ExitStack
@@ -13,7 +12,7 @@ from support.fields import ask, head
 from support.proxy import proxying
 from support.refusals import refused
 from support.servers import serving, using
-from support.sockets import signed_in
+from support.sockets import never_reading, signed_in
 from support.stories import eventually, ids, plan
 from support.trust import revoke, update_actor
 from websockets.exceptions import ConnectionClosed
@@ -28,6 +27,9 @@ long_text.PAGE, long_text.READ, long_text.ANSWER = 100_000, 400_000, 2**20
 main()
 """
 LONG = "needle " + "x" * 40_000  # Two fit in a page.
+# Each event is 8 MB, which is more than a connection's buffers hold.
+COPIES = " ".join(f"copy{n}: detail" for n in range(200))
+FLOOD = f'events(afterSeq: 0, kinds: ["item.created"]) {{ {COPIES} }}'
 
 
 @pytest.fixture(scope="module")
@@ -121,18 +123,13 @@ def test_sockets_that_close_during_writes_are_no_longer_counted(counted, owner, 
 
 def test_a_subscriber_that_never_reads_loses_its_connection(counted, wordy):
     process = psutil.Process(counted[1].process.pid)
-    copies = " ".join(f"copy{n}: detail" for n in range(100))  # 28 MB, more than buffers hold.
-    with signed_in(wordy) as socket:
-        socket.connection.socket.setsockopt(sockets.SOL_SOCKET, sockets.SO_RCVBUF, 4096)
-        port = socket.connection.local_address[1]
+    with never_reading(wordy, FLOOD) as port:
 
         def is_connected():
             return any(each.raddr and each.raddr.port == port for each in process.net_connections())
 
         assert is_connected()
-        for name in "abcd":  # The client's library buffers some messages by itself.
-            socket.subscribe(f"events(afterSeq: 0) {{ {copies} }}", id=name)
-        eventually(lambda: not is_connected())
+        eventually(lambda: not is_connected(), seconds=30)
 
 
 @pytest.mark.parametrize(
@@ -190,11 +187,7 @@ def test_an_answer_that_no_shorter_page_would_bound_is_refused(wordy, field):
 def test_the_server_stops_with_a_subscriber_that_never_reads(counted, wordy):
     """It is the last test here. Had the stop waited for its grace to end, the log would say so."""
     running = counted[1]
-    copies = " ".join(f"copy{n}: detail" for n in range(100))
-    with signed_in(wordy) as stuck, signed_in(wordy) as idle:
-        for name in "abcd":
-            stuck.subscribe(f"events(afterSeq: 0) {{ {copies} }}", id=name)
-        stuck.take(12)
+    with signed_in(wordy) as idle, never_reading(wordy, FLOOD):
         running.process.terminate()
         with pytest.raises(ConnectionClosed, match="1012"):
             idle.receive()
