@@ -68,7 +68,9 @@ class Feeds:
                 view = View(
                     self._database, access.workspace, access.caller, level, now, selected=selected
                 )
-                last, events = await _next_events(view, after, _AT_ONCE, interest)
+                # It reads no event that is newer than that access.
+                count = min(_AT_ONCE, max(0, access.workspace.seq - after))
+                last, events = await _next_events(view, after, count, interest)
                 if last <= after < checked:  # The last commit doesn't yet show whole.
                     await asyncio.sleep(_RETRY_SECONDS)
                 after = max(after, last)

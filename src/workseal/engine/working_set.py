@@ -70,7 +70,7 @@ class WorkingSet(Tables):
         for load, key in self._expanded(wanted - self.loaded.done):
             if not (self._has_by_key(load, key) or self.loaded.has(load, key)):
                 keys[load].append(key)
-                self.loaded.add(load, key)
+            self.loaded.add(load, key)
         return keys
 
     def _has_by_key(self, load: Loadable, key: Any) -> bool:

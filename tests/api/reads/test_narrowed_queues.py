@@ -114,6 +114,16 @@ def test_a_scoped_log_does_not_read_the_rest(crowded, profiler):
     assert ask(scoped, "events", "totalCount") == {"totalCount": len(expected)}
 
 
+def test_a_large_scope_gives_the_same_log_whichever_way_it_is_read(crowded):
+    owner, worker, _ = crowded
+    update_actor(owner, "worker", scope="crowd")
+    for given in ({}, {"after_seq": CROWD - 500}, {"order": "NEWEST"}):
+        found = worker.events(kinds=["claim.taken"], first=2, **given)
+        assert [event.item_id for event in found] == ["c0"]
+    assert ids(worker.ready({"tags": ["rare"]})) == []
+    update_actor(owner, "worker", scope=None)
+
+
 def test_claims_find_the_few_behind_the_crowd(crowded):
     owner, worker, scoped = crowded
     claims = [worker.claim_next(), scoped.claim_next(), worker.claim_next({"tags": ["rare"]})]
@@ -123,6 +133,12 @@ def test_claims_find_the_few_behind_the_crowd(crowded):
     assert worker.claim_next().item_id == "c1"
     for item_id in FEW:
         ask(owner, "releaseClaim", itemId=item_id)
+
+
+def test_a_queue_with_too_many_lanes_to_list_still_gives_every_match(owner):
+    owner.create_items({"title": "Task", "tags": [f"t{n}"]} for n in range(1_050))
+    tags = [f"t{n}" for n in range(950, 1_050)]
+    assert [item.tags[0] for item in owner.ready({"tags": tags}, first=50)] == tags
 
 
 def test_an_item_that_may_borrow_a_lease_or_has_one_is_not_passed_over(owner, enrol, schemas):
