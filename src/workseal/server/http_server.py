@@ -10,6 +10,7 @@ from functools import partial
 import uvicorn
 
 from workseal.identity.keys import Key
+from workseal.server.aborting_sockets import AbortingSockets
 from workseal.server.app import create_app
 from workseal.server.early_answers import EarlyAnswers
 from workseal.server.endpoint import Endpoint
@@ -28,6 +29,7 @@ class HttpServer(uvicorn.Server):
         config = uvicorn.Config(
             create_app(endpoint, key, monitor),
             http=HttpConnection,
+            ws=AbortingSockets,
             lifespan="off",
             access_log=False,
             log_config=None,
