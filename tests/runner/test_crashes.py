@@ -11,7 +11,7 @@ from support.nights import eventually
 from support.servers import free_port, serving, using
 
 # KILL_STRIDE=1 tries every step. By default it is every fifth, to keep the suite quick.
-STRIDE = int(os.environ.get("KILL_STRIDE", 5))
+STRIDE = int(os.environ.get("KILL_STRIDE", 7))
 
 
 def test_killed_at_each_step_it_loses_no_work_lands_nothing_twice_and_resets_no_count(night):

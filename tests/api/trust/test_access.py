@@ -50,6 +50,7 @@ CALLS = {
     "forceReleaseLease": 'resource: "db", reason: "Hung"',
     "forget": 'id: "MADE", reason: "Wrong"',
     "handOff": 'itemId: "a", message: "Half done"',
+    "sendImportPart": 'upload: "u", number: 1, input: {origin: "file", items: []}',
     "importItems": 'input: {origin: "file", items: [{where: "1", id: "i", title: "New"}]}',
     "passGate": 'id: "MADE"',
     "pinMemory": 'id: "MADE"',

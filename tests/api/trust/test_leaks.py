@@ -131,6 +131,7 @@ ARGUMENTS = {
     "Mutation.claimItem": ['id: "q-blocker"', 'id: "q-child"'],
     "Mutation.releaseClaim": ['itemId: "q"'],
     "Mutation.enrollActor": [f'input: {{id: "{Key.generate().did}", name: "new"}}'],
+    "Mutation.sendImportPart": ['upload: "u", number: 1, input: {origin: "file", items: []}'],
     "Mutation.importItems": [
         'input: {origin: "file", items: [{where: "1", id: "q", title: "x"}]}',
         """input: {origin: "file", items: [], dependencies: [
@@ -267,7 +268,7 @@ LEFT_OUT = {
     "Mutation.removeDependency": {"kind"},
     "Mutation.claimNext": {"ttlSeconds", "start", "waitSeconds"},
     "Mutation.claimItem": {"ttlSeconds", "start"},
-    "Mutation.importItems": {"dryRun", "update"},
+    "Mutation.importItems": {"dryRun", "update", "upload"},
     "Mutation.deleteItems": {"recursive"},
     "Mutation.configure": {"ifFingerprint"},
     "Mutation.redactEvent": {"fields"},
