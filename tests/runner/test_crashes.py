@@ -10,7 +10,7 @@ from support import dying_runner
 from support.nights import eventually
 from support.servers import free_port, serving, using
 
-# KILL_STRIDE=1 tries every step. By default it is every fifth, to keep the suite quick.
+# KILL_STRIDE=1 tries every step. By default it is every seventh, to keep the suite quick.
 STRIDE = int(os.environ.get("KILL_STRIDE", 7))
 
 
