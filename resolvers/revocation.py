@@ -40,13 +40,14 @@ async def revoke_actor(
     owns. `Actor.revocations` says how that went. It takes more access than the actor has, or OWN,
     or being its parent."""
     command, as_caller = RevokeActor(id, reason, compromised_since), partial(write, info)
-    done = Done(info, await everywhere.revoke(as_caller, command))
+    upkeep = info.context.store.upkeep
+    done = Done(info, await everywhere.revoke(as_caller, upkeep, command, info.context.workspace))
     reader = done.reader()
     actor = await done.record(lookups.ACTOR, done.result, reader)
 
     async def owned() -> list[str]:
         return [each.workspace for each in await enrolments(reader.view, actor.id)]
 
-    upkeep, here = info.context.store.upkeep, done.applied.workspace
+    here = done.applied.workspace
     await everywhere.follow_revocation(as_caller, upkeep, command, here, actor, owned)
     return actor

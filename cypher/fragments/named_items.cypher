@@ -4,7 +4,11 @@ CALL () {
   MATCH (this:Item {workspace: $workspace, id: id}) USING INDEX SEEK this:Item(workspace, id)
   RETURN this
   UNION ALL
-  MATCH (:Item {workspace: $workspace, id: $search.parent_id})<-[:CHILD_OF]-(this) RETURN this
+  UNWIND [$search.parent_id] AS id
+  MATCH (top:Item {workspace: $workspace, id: id}) USING INDEX SEEK top:Item(workspace, id)
+  MATCH (top)<-[:CHILD_OF]-(this) RETURN this
   UNION ALL
-  MATCH (:Item {workspace: $workspace, id: $search.top_id})<-[:CHILD_OF*0..]-(this) RETURN this
+  UNWIND [$search.top_id] AS id
+  MATCH (top:Item {workspace: $workspace, id: id}) USING INDEX SEEK top:Item(workspace, id)
+  MATCH (top)<-[:CHILD_OF*0..]-(this) RETURN this
 }

@@ -55,6 +55,7 @@ class Cause(StrEnum):
     """The values of `extensions.cause`, for where one code covers several cases."""
 
     OWN_WORK = "OWN_WORK"  # It takes someone who didn't work on the item.
+    LARGE_CHANGE = "LARGE_CHANGE"  # The workspace is closed until that is done.
 
 
 @dataclass(frozen=True, slots=True)

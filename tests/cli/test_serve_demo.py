@@ -1,12 +1,13 @@
 """The made-up project of `serve --demo`."""
 
 import shlex
+from contextlib import ExitStack
 
+from support import stored
 from support.servers import serving, using
 
 from workseal.cli import serve_demo, serve_demo_team
-from workseal.client import Client, Home
-from workseal.local_neo4j.server import LocalNeo4j
+from workseal.client import Client
 
 
 def test_the_tour_shows_a_refused_and_then_an_accepted_completion(workseal, owner, home):
@@ -47,24 +48,19 @@ def test_a_workspace_keeps_its_own_configuration(owner, home):
     assert owner.item("cart").is_ready
 
 
-def test_beside_real_work_it_gets_a_workspace_of_its_own(tmp_path):
-    """On a database of its own, since the tests share the other's default workspace."""
-    with LocalNeo4j(tmp_path / "data", print) as local:
-        settings = using(local.start())
-        with serving(tmp_path, **settings) as server:
-            key = Home(tmp_path).key("operator")
-            with Client(server.url, key=key) as real:
-                real.create_item("Real work", id="checkout")
-                before = real.workspace()
+def test_beside_real_work_it_gets_a_workspace_of_its_own(server, operator_key, database, bolt):
+    with Client(server.url, key=operator_key) as real, ExitStack() as stack:
+        stack.callback(real.delete_item, real.create_item("Real work").id)
+        stack.callback(stored.remove, bolt, "demo")
+        before = real.workspace()
 
         with (
-            serving(tmp_path, "--demo", **settings) as server,
-            Client(server.url, key=key) as real,
-            Client(server.url, key=key, workspace="demo") as made_up,
+            serving(server.home, "--demo", **using(database)) as second,
+            Client(second.url, key=operator_key, workspace="demo") as made_up,
         ):
             assert real.workspace() == before
             assert made_up.item("cart").is_ready
-        printed = server.log.read_text()
+    printed = second.log.read_text()
 
     assert "The demo is in the workspace demo" in printed
     tour = [command for commands in serve_demo.TOUR.values() for command in commands]

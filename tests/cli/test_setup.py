@@ -110,7 +110,7 @@ def test_the_daily_loop_loads_no_heavy_library(home):
     of_the_server = {
         name for name in loaded if name.startswith(("workseal.rules", "workseal.text."))
     }
-    assert of_the_server == {"workseal.text.quoting", "workseal.text.times"}
+    assert of_the_server == {f"workseal.text.{n}" for n in ("export_opening", "quoting", "times")}
 
 
 def test_after_serve_the_other_commands_work_with_nothing_set(server):

@@ -8,14 +8,13 @@ from functools import partial
 
 import pytest
 from support.refusals import refused
-from support.servers import free_port, serving, using
+from support.servers import free_port, others_stopped, serving, using
 from support.stories import SCHEMAS, eventually, plan
 from support.team import verified
 from support.trust import bodies, next_event, revoke
 
-from workseal.client import Client, Home, Key, Unreachable
+from workseal.client import Client, Key, Unreachable
 from workseal.engine.trust.revocation import STEP
-from workseal.local_neo4j.server import LocalNeo4j
 
 # The revocation takes the first step, and the upkeep one more before the kill and two after it.
 ITEMS = 3 * STEP + 1
@@ -54,22 +53,23 @@ def count(client, **options):
 
 
 @pytest.fixture
-def serve(tmp_path):
-    """On a Neo4j of its own, since any other server there would finish the withdrawal."""
-    with LocalNeo4j(tmp_path / "data", print) as local:
+def serve(server, workspace, database):
+    with others_stopped():
         program = (sys.executable, "-c", STEPPED)
-        yield partial(serving, tmp_path, program=program, **using(local.start()))
+        yield partial(serving, server.home, program=program, **using(database))
 
 
-def test_killed_midway_the_server_finishes_it_and_the_key_is_dead_throughout(serve, tmp_path):
-    key, port = Key.generate(), free_port()
+def test_killed_midway_the_server_finishes_it_and_the_key_is_dead_throughout(
+    serve, server, workspace, operator_key
+):
+    key, port, go = Key.generate(), free_port(), server.home / "go"
 
     def take_a_step():
-        (tmp_path / "go").touch()
-        eventually(lambda: not (tmp_path / "go").exists(), seconds=300)
+        go.touch()
+        eventually(lambda: not go.exists(), seconds=300)
 
     def client(key):
-        return Client(f"http://127.0.0.1:{port}", key=key, retry_seconds=0)
+        return Client(f"http://127.0.0.1:{port}", workspace=workspace, key=key, retry_seconds=0)
 
     def check_that_nothing_opens(owner, thief):
         for call in (thief.items, lambda: thief.create_item("More")):
@@ -83,8 +83,7 @@ def test_killed_midway_the_server_finishes_it_and_the_key_is_dead_throughout(ser
         assert (bodies(owner, "forged"), count(owner)) == ([], 3)
 
     with serve(port=port) as server, ThreadPoolExecutor() as pool:
-        operator = Home(tmp_path).key("operator")
-        with client(operator) as owner, client(key) as thief:
+        with client(operator_key) as owner, client(key) as thief:
             owner.configure(SCHEMAS)
             owner.enroll_actor(key.did, "thief", access="MAINTAIN")
             plan(owner, "blocker", forged={"type": "evidenced"}, freed={"blocked_by": ["blocker"]})
@@ -102,7 +101,7 @@ def test_killed_midway_the_server_finishes_it_and_the_key_is_dead_throughout(ser
             with suppress(Unreachable):
                 revoking.result()
 
-    with serve(port=port) as server, client(operator) as owner, client(key) as thief:
+    with serve(port=port) as server, client(operator_key) as owner, client(key) as thief:
         for _ in range(2):
             check_that_nothing_opens(owner, thief)
             take_a_step()

@@ -2,14 +2,13 @@
 
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 
 import psutil
 import pytest
 from support.backlogs import large_backlog
 from support.locks import is_blocked, locked
-from support.servers import serving, using
-from support.stories import attempt, eventually, ids, plan
+from support.servers import others_stopped, serving, using
+from support.stories import eventually, ids, plan
 from support.team import verified
 
 from workseal.client import Unreachable
@@ -88,18 +87,18 @@ def test_a_replica_that_freezes_with_the_lock_loses_it(
 
 
 def test_an_import_that_a_crash_cuts_short_is_finished_by_the_next_server(
-    owner, server, connect, database, workspace
+    owner, server, connect, database, bolt, workspace
 ):
     program, options = (sys.executable, "-c", DYING), using(database)
-    with serving(server.home, program=program, workspace=workspace, **options) as doomed:
-        with suppress(Unreachable):
-            connect(doomed.url, key=owner.key).import_items(large_backlog(600))
-        doomed.process.kill()
-    # The other servers look once a minute, so one of them may have finished it.
-    seen = attempt(lambda: owner.items(count_total=True).total_count)
-    assert seen == 600 or "closed for a large import" in str(seen)
+    with others_stopped():
+        with serving(server.home, program=program, workspace=workspace, **options) as doomed:
+            with pytest.raises(Unreachable):
+                connect(doomed.url, key=owner.key).import_items(large_backlog(600))
+            assert doomed.process.wait(60) == 9
+        assert 0 < len(bolt("MATCH (i:Item {workspace: $name}) RETURN 1", name=workspace)) < 600
 
-    with serving(server.home, **options):
-        eventually(lambda: not owner.progress())
+        with serving(server.home, **options) as restarted:
+            patient = connect(restarted.url, key=owner.key, retry_seconds=120)
+            assert patient.items(count_total=True).total_count == 600
 
     assert [verified(owner).records[kind] for kind in ("item", "note")] == [600, 600]

@@ -16,7 +16,7 @@ NOTE = """mutation ($id: ID!, $body: String!) {
 }"""
 COMPLETE = "mutation ($id: ID!) { advanceItem(id: $id, trigger: COMPLETE) { event { seq } } }"
 
-_PAUSE_SECONDS = 0.2  # Between requests, which leaves the cores room to start a JVM.
+_PAUSE_SECONDS = 0.4  # Between requests, which leaves the cores room to start a JVM.
 
 
 class Crew:

@@ -16,6 +16,8 @@ from support.stories import eventually
 
 WORKSEAL = str(Path(sys.executable).with_name("workseal"))
 
+_RUNNING = []  # The processes of the servers that this one has started.
+
 
 @dataclass
 class Server:
@@ -61,15 +63,27 @@ def serving(home, *arguments, port=None, program=(WORKSEAL,), **settings):
         process = subprocess.Popen(
             command, env=environment(home=home, **settings), stdout=output, stderr=output
         )
+    _RUNNING.append(process)
     try:
         server = Server(f"http://127.0.0.1:{port}", home, process, log)
         wait_until_healthy(server)
         yield server
     finally:
+        _RUNNING.remove(process)
         process.terminate()
         process.wait(60)
         if first_url:  # The server that this one shared its home with is still there.
             noted.write_text(first_url)
+
+
+@contextmanager
+def others_stopped():
+    """The servers that are running stand still, so that none finishes work that it finds."""
+    with ExitStack() as stack:
+        for process in (psutil.Process(each.pid) for each in _RUNNING):
+            process.suspend()
+            stack.callback(process.resume)
+        yield
 
 
 def wait_until_healthy(server):

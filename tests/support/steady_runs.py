@@ -27,7 +27,7 @@ def running_steadily(urls, home, folder):
     main.commit({})
     added, leaving = [], threading.Event()
     with Balanced(urls, key=Home(home).key("operator"), workspace=folder.name) as owner:
-        night = Night(main, owner, home, workseal, folder.with_name("scripts"))
+        night = Night(main, owner, Home(home), workseal, folder.with_name("scripts"))
         night.configure(reviews=1)
         night.set(attempts=20)
         night.script(None, WORK)

@@ -68,7 +68,7 @@ class Refused(WorksealError):
 
     @property
     def cause(self) -> str | None:
-        """Why it was refused, where the code alone doesn't say: `OWN_WORK`, or else None."""
+        """Why it was refused, where the code alone doesn't say: `OWN_WORK` or `LARGE_CHANGE`."""
         cause: str | None = _first_extensions(self.answer).get("cause")
         return cause
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from workseal.refusals import Code, Obstacle
+from workseal.refusals import Cause, Code, Obstacle
 from workseal.rules.documents import document
 from workseal.rules.trust.attribution import Binding
 
@@ -71,4 +71,5 @@ def under_way(workspace: str, change: LargeChange | None) -> Obstacle | None:
         remedy="It finishes by itself, even after a restart. Try again shortly.",
         ids=(workspace,),
         retry_after_ms=1_000,
+        cause=Cause.LARGE_CHANGE,
     )

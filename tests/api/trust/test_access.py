@@ -134,7 +134,7 @@ FOR_HOSTS += ("beginAttempt", *ON_AN_ATTEMPT)
 
 
 def send(client, name, made="", field="__typename"):
-    selection = "" if name in ("deleteItem", "reportRunner") else f"{{ {field} }}"
+    selection = "" if name in ("deleteItem", "reportRunner", "sendImportPart") else f"{{ {field} }}"
     arguments = CALLS[name].replace("MADE", made)
     return client.execute(f"mutation {{ {name}({arguments}) {selection} }}")[name]
 

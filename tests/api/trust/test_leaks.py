@@ -509,6 +509,7 @@ def test_with_no_filter_every_field_is_reached_and_leads_to_planted_text(paths, 
                 own = [r[key] for r in rows for key, s in row.below.items() if not s.gives]
                 marked |= {step.name} if MARK.search(str(own)) else set()
 
-    assert set(paths.fields()) - reached == set()
+    # These exist only during a large change, and are an enum and two counts.
+    assert set(paths.fields()) - reached == {"Progress.kind", "Progress.done", "Progress.total"}
     can_hold_text = {gives[name] for name in marked}
     assert {name for name in gives if gives[name] in can_hold_text} - marked == ALWAYS_VERIFIED

@@ -106,13 +106,15 @@ def test_an_upload_must_be_whole_and_the_callers_own(owner, enrol):
     assert ask(owner, "importItems", "items", input=last, upload=upload) == {"items": 1}
 
 
-def test_a_withdrawal_brings_back_a_large_tree(owner, enrol):
+def test_a_revocation_waits_out_a_thiefs_large_deletion_and_brings_the_tree_back(owner, enrol):
     owner.import_items(large_backlog(SIZE, with_notes=False))
     thief, before, since = enrol("thief", access="MAINTAIN"), counts(owner), owner.workspace().seq
-    thief.delete_item("top", recursive=True)
     thief.create_item("Planted")
 
-    owner.revoke_actor("thief", reason="Stolen", compromised_since=since + 1)
+    with ThreadPoolExecutor() as pool:
+        deleting = pool.submit(attempt, lambda: thief.delete_item("top", recursive=True))
+        eventually(lambda: deleting.done() or owner.progress())
+        owner.revoke_actor("thief", reason="Stolen", compromised_since=since + 1)
 
     eventually(lambda: not isinstance(attempt(lambda: verified(owner)), Refused), seconds=120)
     assert counts(owner) == before

@@ -9,7 +9,7 @@ from workseal.engine.command import Command
 from workseal.engine.jobs import Applied
 from workseal.engine.trust.revocation import RevokeActor, RevokeLeakedKey
 from workseal.engine.upkeep import Upkeep
-from workseal.refusals import Code, Refusal
+from workseal.refusals import Cause, Code, Refusal
 from workseal.rules.trust.actors import Actor
 from workseal.rules.workspaces import Workspace
 
@@ -26,15 +26,22 @@ class Send(Protocol):
 
 
 async def revoke(
-    send: Send, command: RevokeActor | RevokeLeakedKey, workspace: str | None = None
+    send: Send, upkeep: Upkeep, command: RevokeActor | RevokeLeakedKey, workspace: str
 ) -> Applied[Any]:
-    """If the first step of the withdrawal is too large for Neo4j, revoke the key without it."""
-    try:
-        return await send(command, workspace)
-    except Refusal as refusal:
-        if refusal.obstacles[0].code is not Code.TOO_LARGE:
-            raise
-        return await send(replace(command, step=0), workspace)
+    """It waits out a large change and goes next, so that a thief's can't keep it out in turn.
+
+    If the first step of the withdrawal is too large for Neo4j, it revokes the key without it.
+    """
+    while True:
+        try:
+            return await send(command, workspace)
+        except Refusal as refusal:
+            if refusal.obstacles[0].cause is Cause.LARGE_CHANGE:
+                await asyncio.shield(upkeep.finish(workspace))
+            elif refusal.obstacles[0].code is Code.TOO_LARGE and command.step:
+                command = replace(command, step=0)
+            else:
+                raise
 
 
 async def follow_revocation(
@@ -49,7 +56,7 @@ async def follow_revocation(
     workspaces = [here]
     if command.compromised_since is not None and actor.compromised_at:
         leaked = RevokeLeakedKey(actor.id, command.reason, actor.compromised_at)
-        sent = [revoke(send, leaked, name) for name in await owned() if name != here.name]
+        sent = [revoke(send, upkeep, leaked, name) for name in await owned() if name != here.name]
         for answer in await asyncio.gather(*sent, return_exceptions=True):
             if isinstance(answer, Applied):
                 workspaces.append(answer.workspace)
