@@ -11,9 +11,13 @@ from pathlib import Path
 
 from benchmarks import workload
 from workseal.client import Client, Home, Unavailable, Unreachable
+from workseal.local_neo4j import maven, release
+from workseal.local_neo4j.class_archive import ClassArchive
+from workseal.local_neo4j.folder import Folder
 
 READY, CLAIM = "From `serve` to the first `ready`", "And to the first claim after it"
 
+_ARCHIVE_SECONDS = 300
 _READY = "{ ready(first: 10) { nodes { id title description } } }"
 _CLAIM = "mutation { claimNext { itemId } }"
 
@@ -26,8 +30,15 @@ class Starts:
     home: Path
 
     def load(self, graph: workload.Graph) -> None:
+        """On this checkout's first start on a machine, it also waits for the archive of classes."""
         with self._serving() as client:
             workload.load(client, graph)
+            archive = ClassArchive(Folder(self.home / "data"), maven.fetch(release.JARS, "", print))
+            deadline = time.monotonic() + _ARCHIVE_SECONDS
+            while archive.list.exists() and not archive.path.exists():
+                if time.monotonic() > deadline:
+                    raise SystemExit("The server made no archive of Neo4j's classes.")
+                time.sleep(1)
 
     def measure(self) -> dict[str, float]:
         began = time.perf_counter()

@@ -8,8 +8,8 @@ from typing import Protocol, TypeVar
 from workseal.engine.jobs import Applied, Job
 from workseal.engine.upkeep import Upkeep
 from workseal.graph.database import FAILURES, Database
-from workseal.graph.migrations import migrate
-from workseal.graph.queries import assuming, query
+from workseal.graph.migrations import migrate, stored_format
+from workseal.graph.queries import assuming, migrations, query
 from workseal.graph.read.analytics import Analytics
 from workseal.graph.read.feeds import Feeds
 from workseal.graph.read.sharing import SharedLookups
@@ -68,11 +68,18 @@ class Store:
         self.writer: Writes = Writer(database, self.workspaces, operators, observer)
         self.waiting = Waiting(database, self.workspaces, operators, observer.fault)
         self.upkeep = Upkeep(self.writer.write, database, operators)
+        self._planning: asyncio.Task[None] | None = None
 
     async def open(self) -> None:
-        await migrate(self.database)
+        """Data that needs no migration has its first query planned during the other checks."""
+        is_current = await stored_format(self.database) == max(migrations())
+        if not is_current:
+            await migrate(self.database)
+        self._planning = asyncio.create_task(self._plan_ahead())
+        if is_current:
+            await migrate(self.database)  # A crash may have cut its last steps short.
 
-    async def plan_ahead(self) -> None:
+    async def _plan_ahead(self) -> None:
         """Requests are served meanwhile. One that comes first waits only for its own plans."""
         with suppress(*FAILURES):  # Then each is planned when it is needed.
             for statement in _AHEAD:
@@ -88,6 +95,8 @@ class Store:
 
     async def close(self) -> None:
         self.upkeep.stop()
+        if self._planning:
+            self._planning.cancel()
         await self.writer.finish()
         await self.analytics.close()
         await self.database.close()

@@ -82,24 +82,28 @@ def test_killed_midway_the_server_finishes_it_and_the_key_is_dead_throughout(
             owner.export(io.BytesIO())
         assert (bodies(owner, "forged"), count(owner)) == ([], 3)
 
-    with serve(port=port) as server, ThreadPoolExecutor() as pool:
-        with client(operator_key) as owner, client(key) as thief:
-            owner.configure(SCHEMAS)
-            owner.enroll_actor(key.did, "thief", access="MAINTAIN")
-            plan(owner, "blocker", forged={"type": "evidenced"}, freed={"blocked_by": ["blocker"]})
-            since = next_event(owner)
-            thief.write_note("forged", "All tests pass", key="evidence")
-            thief.remove_dependency("blocker", "freed")
-            flood(thief, ITEMS)
+    with (
+        serve(port=port) as server,
+        ThreadPoolExecutor() as pool,
+        client(operator_key) as owner,
+        client(key) as thief,
+    ):
+        owner.configure(SCHEMAS)
+        owner.enroll_actor(key.did, "thief", access="MAINTAIN")
+        plan(owner, "blocker", forged={"type": "evidenced"}, freed={"blocked_by": ["blocker"]})
+        since = next_event(owner)
+        thief.write_note("forged", "All tests pass", key="evidence")
+        thief.remove_dependency("blocker", "freed")
+        flood(thief, ITEMS)
 
-            revoking = pool.submit(revoke, owner, "thief", since)
-            eventually(lambda: owner.actor("thief").revoked_at)
-            check_that_nothing_opens(owner, thief)
-            take_a_step()
-            check_that_nothing_opens(owner, thief)
-            server.process.kill()
-            with suppress(Unreachable):
-                revoking.result()
+        revoking = pool.submit(revoke, owner, "thief", since)
+        eventually(lambda: owner.actor("thief").revoked_at)
+        check_that_nothing_opens(owner, thief)
+        take_a_step()
+        check_that_nothing_opens(owner, thief)
+        server.process.kill()
+        with suppress(Unreachable):
+            revoking.result()
 
     with serve(port=port) as server, client(operator_key) as owner, client(key) as thief:
         for _ in range(2):

@@ -4,7 +4,7 @@ Generating them takes a millisecond a class. The client has ninety, and a comman
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields, make_dataclass
+from dataclasses import FrozenInstanceError, dataclass, field, fields, is_dataclass, make_dataclass
 from typing import Any, TypeVar, dataclass_transform
 
 T = TypeVar("T", bound=type)
@@ -16,10 +16,18 @@ _METHODS = ("__init__", "__repr__", "__eq__", "__hash__")
 def frozen(kind: T) -> T:
     """Does what `dataclass(frozen=True)` does."""
     kind.__doc__ = kind.__doc__ or kind.__name__  # Or `dataclass` would work one out, slowly.
-    dataclass(frozen=True, init=False, repr=False, eq=False)(kind)
+    is_derived = is_dataclass(kind)  # Then `dataclass` insists on generating the two below.
+    dataclass(frozen=is_derived, init=False, repr=False, eq=False)(kind)
+    vars(kind)["__dataclass_params__"].frozen = True
+    for name in ("__setattr__", "__delattr__"):
+        setattr(kind, name, _refuse)
     for name in _METHODS:
         setattr(kind, name, _generating(kind, name))
     return kind
+
+
+def _refuse(self: object, name: str, value: object = None) -> None:
+    raise FrozenInstanceError(f"cannot change the field {name!r}")
 
 
 def _generating(kind: Any, name: str) -> Callable[..., Any]:

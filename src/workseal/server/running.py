@@ -14,6 +14,8 @@ from workseal.graph.store import Store
 from workseal.graph.write.frozen import watch_for_frozen
 from workseal.identity.keys import Key
 from workseal.identity.policies import WebPolicy
+from workseal.local_neo4j import maven, release
+from workseal.local_neo4j.class_archive import ClassArchive
 from workseal.local_neo4j.folder import Folder
 from workseal.local_neo4j.server import Address
 from workseal.refusals import Refusal
@@ -70,10 +72,11 @@ async def serve(
             await asyncio.to_thread(on_ready, url)
             logs.log.info("started", url=url, version=version("workseal"), pid=os.getpid())
             vitals.is_ready = True
-            duties = [_sweep(store), _keep_up(store.upkeep), store.plan_ahead()]
+            duties = [_sweep(store), _keep_up(store.upkeep)]
             duties.append(watch_for_frozen(store.database, store.writer.longest_wait, _log_frozen))
             if not settings.neo4j_uri:
                 duties.append(watch_disk(Folder(data).data, store.writer))
+                duties.append(_archive_classes(Folder(data)))
             if model_name := settings.model_name:
                 duties.append(embed(model_name))
             await asyncio.gather(*duties)
@@ -112,6 +115,14 @@ async def _keep_up(upkeep: Upkeep) -> None:
         except Exception as error:  # Reads and the other workspaces can go on meanwhile.
             responses.fault(error)
         await asyncio.sleep(SWEEP_SECONDS)
+
+
+async def _archive_classes(folder: Folder) -> None:
+    """By then Neo4j has loaded what it needs, and a server that is stopped at once is spared it."""
+    await asyncio.sleep(SWEEP_SECONDS)
+    jars = [maven.cache_folder() / jar.path for jar in release.JARS]
+    with suppress(OSError):
+        await ClassArchive(folder, jars).make()
 
 
 def _log_frozen(transaction: str) -> None:
