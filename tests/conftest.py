@@ -30,6 +30,11 @@ pytest_plugins = ["support.command_line", "support.projects", "support.skips"]
 
 PLANNING = ("test_first_plans.py", "test_query_plans.py")  # One goes to each process.
 LONG = ("test_long_withdrawals.py", "test_faults.py", "test_state_machine.py")
+# The suite's own Neo4j runs long enough to repay the optimising compiler, for its hottest code.
+ONLY_THE_HOTTEST = (
+    "-XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=12000"
+    " -XX:Tier4CompileThreshold=300000"
+)
 CHANGING_INDEXES = ("test_startup.py", "test_new_kind.py")
 
 
@@ -41,7 +46,10 @@ def database(tmp_path_factory):
     else:
         local = LocalNeo4j(tmp_path_factory.mktemp("data"), print)
         # This database keeps growing, so Neo4j would plan every query again every few minutes.
-        with patch.dict(_SETTINGS, {"dbms.cypher.min_replan_interval": "2h"}):
+        with (
+            patch.dict(_SETTINGS, {"dbms.cypher.min_replan_interval": "2h"}),
+            patch.dict(os.environ, JAVA_TOOL_OPTIONS=ONLY_THE_HOTTEST),
+        ):
             address = local.start()
         with local:
             yield address

@@ -1,10 +1,11 @@
 """Work goes on through two replicas while one is killed or frozen, Neo4j is killed, and commits are
 cut. 32 agents drain a queue, other callers make the model's random calls, and a runner lands code.
 
-The first replica runs its own Neo4j, and the second reaches that through a proxy and has two front
-processes. By default each kind of fault happens once, and `FAULTS=100` draws that many.
-`FAULT_SEED` sets their order. Every planned fault is injected, or the test fails. A short run on an
-external Neo4j plans no kill of it.
+The second replica reaches Neo4j through a proxy, and has two front processes. `FAULTS=1000` draws
+that many faults, in the order that `FAULT_SEED` sets. Each one is injected, or the test fails.
+
+By default each kind happens once. Neo4j is then killed in a run of its own, with only the 32
+agents, since a new one takes minutes to plan the others' queries. An external one is never killed.
 """
 
 import io
@@ -62,7 +63,7 @@ class Site:
     def __init__(self, home, stack, database=None):
         options = using(database) if database else {"program": (sys.executable, "-c", UNWARY)}
         self.first = stack.enter_context(serving(home, **options))
-        self._folder = Folder(home / "data")
+        self._folder, self.has_own_neo4j = Folder(home / "data"), database is None
         if database is None:
             [listening] = re.findall(r"listen_address=(.+)", self._folder.conf.read_text())
             database = Address(f"bolt://{listening}", "neo4j", self._folder.read_password())
@@ -134,9 +135,9 @@ class Site:
         eventually(lambda: self.crew.check() or self.callers.check() or condition(), seconds=300)
 
 
-@pytest.fixture
+@pytest.fixture(params=["own"] if FAULTS else ["shared"] if IS_EXTERNAL else ["shared", "own"])
 def site(tmp_path, request, monkeypatch):
-    database = request.getfixturevalue("database") if IS_EXTERNAL else None
+    database = request.getfixturevalue("database") if request.param == "shared" else None
     # A JVM that is soon killed never repays its optimising compiler.
     monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
     with ExitStack() as stack:
@@ -155,8 +156,7 @@ def schedule(site):
     importing = ("A replica killed in a large import", site.kill_replica_in_import)
     killed, neo4j = ("A replica killed", site.kill_replica), (NEO4J_KILLED, site.kill_neo4j)
     if not FAULTS:
-        # Neo4j last, so that nothing else waits for it to plan its queries again.
-        return [*cuts, frozen, importing, *([] if IS_EXTERNAL else [neo4j])]
+        return [neo4j] if site.has_own_neo4j else [*cuts, frozen, importing]
     cuts, others = cycle(cuts), cycle([frozen, killed, neo4j, frozen, importing])
     faults = [next(others if n % 20 < 3 else cuts) for n in range(FAULTS)]
     return random.Random(SEED).sample(faults, FAULTS)
@@ -170,11 +170,13 @@ def test_every_acknowledged_write_is_there_exactly_once(site, tmp_path):
         operator.create_workspace(name)
 
     with Client(site.first.url, key=key, workspace=name) as owner:
-        with (
-            running_steadily(crew.urls, site.first.home, tmp_path / f"code-{name}") as landed,
-            crew.working(owner, AGENTS),
-            site.callers.calling(),
-        ):
+        with ExitStack() as stack:
+            landed = []
+            if is_busy := FAULTS or not site.has_own_neo4j:
+                code = tmp_path / f"code-{name}"
+                landed = stack.enter_context(running_steadily(crew.urls, site.first.home, code))
+                stack.enter_context(site.callers.calling())
+            stack.enter_context(crew.working(owner, AGENTS))
             site.recover()
             for name, inflict in planned:
                 began = time.monotonic()
@@ -204,7 +206,7 @@ def test_every_acknowledged_write_is_there_exactly_once(site, tmp_path):
     assert len(dict(claims)) == len(claims) == len(items)
     archive.seek(0)
     summary = verify(archive)
-    assert {"done", "refused"} <= site.callers.seen.keys()
+    assert {"done", "refused"} <= site.callers.seen.keys() or not is_busy
     assert site.restarts() == site.counted_restarts() == len(took.get(NEO4J_KILLED, ()))
     logs = site.logs + site.first.log.read_text() + site.second.log.read_text()
     assert [line for line in logs.splitlines() if '"fault"' in line] == []

@@ -8,7 +8,7 @@ import secrets
 import threading
 import time
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from random import Random
@@ -31,7 +31,7 @@ _EDGES = """{ workspace { seq } items(first: 200) { nodes {
 class Callers:
     def __init__(self, urls, operator_key, seed):
         self._urls, self._operator_key, self._seed = urls, operator_key, seed
-        self._leaving = threading.Event()
+        self._leaving, self._running = threading.Event(), Future()
         self.seen = Counter()
 
     @contextmanager

@@ -1,6 +1,7 @@
 """The server's own execution answers as graphql-core's does, errors and nulls included."""
 
 import asyncio
+import gc
 import random
 
 import pytest
@@ -101,6 +102,7 @@ def test_the_answers_are_the_same_wherever_a_field_fails(kind):
             with_errors += "errors" in got
         assert not whole.errors
     assert with_errors > 100
+    gc.collect()  # Or a later test would be warned of the coroutines that graphql-core dropped.
 
 
 def test_a_mutation_stops_once_an_error_has_nulled_the_whole_answer():
