@@ -137,7 +137,10 @@ class Site:
 
 @pytest.fixture(params=["own"] if FAULTS else ["shared"] if IS_EXTERNAL else ["shared", "own"])
 def site(tmp_path, request, monkeypatch):
-    database = request.getfixturevalue("database") if request.param == "shared" else None
+    database = None
+    if request.param == "shared":
+        request.getfixturevalue("server")  # Its operator must be the first to take that name.
+        database = request.getfixturevalue("database")
     # A JVM that is soon killed never repays its optimising compiler.
     monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
     with ExitStack() as stack:
