@@ -485,6 +485,8 @@ class Model:
             is_merge = status in ("MERGING", *SETTLED) and maintains(actor)
             refuse(FORBIDDEN=is_merge and actor in self.workers(name))
         item.merge, item.merge_set_by = status, actor
+        if item.role == "BLOCKED":
+            return
         reasons = self.move_obstacles(actor, name, "COMPLETE") | {"NOT_HOLDER": False}
         if status in SETTLED and not any(reasons.values()):
             item.holder = None
@@ -492,7 +494,8 @@ class Model:
 
     def send(self, actor, sender, name, body):
         refuse(INVALID=sender == name)
-        self.find(name, sender).unread[body] = self.items[sender].holder == actor
+        item = self.find(name, sender)
+        item.unread[body] = self.items[sender].holder == actor
 
     def acknowledge(self, actor, name, body):
         item = self.find(name)
