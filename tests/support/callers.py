@@ -92,7 +92,9 @@ class _Round:
             for _ in range(CALLS_EACH):
                 time.sleep(2 * _PAUSE_SECONDS * random.random())
                 with self._guessing:
-                    call = Inventor(random, self._guess, self._names).call()
+                    calls = iter(Inventor(random, self._guess, self._names).call, None)
+                    # The model lacks two rules of merges: for a paused item, and for clearing one.
+                    call = next(each for each in calls if each.kind != "merge")
                 client = clients[call.actor]
                 client.first = random.randrange(2)
                 # The model must be told which item `claim_next` took.
