@@ -11,6 +11,7 @@ from typing import Any
 from workseal.engine.large import parts
 from workseal.graph.database import FAILURES, Database, Transaction
 from workseal.graph.write.changed import CHANGED, INBOXES, Keys
+from workseal.graph.write.saving import new_stamp
 from workseal.graph.write.transaction import lock
 from workseal.refusals import Refusal, not_found, require, unavailable
 from workseal.rules.workspaces import Workspace, not_open, still_changing, still_withdrawing
@@ -57,7 +58,7 @@ async def tracked(database: Database, name: str) -> AsyncIterator[Tracking]:
     export_id = secrets.token_hex(8)
     async with locked(database, name) as (transaction, workspace):
         require(not_open(workspace), still_changing(workspace), still_withdrawing(workspace))
-        await transaction.rows("exports/begin", workspace=name, id=export_id, stamp=_new_stamp())
+        await transaction.rows("exports/begin", workspace=name, id=export_id, stamp=new_stamp())
         await transaction.commit()
     try:
         yield Tracking(database, name, export_id, workspace.noted)
@@ -73,12 +74,8 @@ async def end_dead_exports(database: Database) -> None:
 
 async def _end(database: Database, name: str, export_id: str) -> None:
     async with locked(database, name) as (transaction, workspace):
-        given = {"workspace": name, "id": export_id, "stamp": _new_stamp()}
+        given = {"workspace": name, "id": export_id, "stamp": new_stamp()}
         was_last = await transaction.rows("exports/end", **given)
         await transaction.commit()
     if was_last and workspace.noted:
         await parts.delete(database, name, CHANGED, workspace.noted)
-
-
-def _new_stamp() -> str:
-    return secrets.token_hex(8)

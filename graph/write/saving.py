@@ -79,7 +79,7 @@ def take_statements(tables: Tables, unseen: Sequence[Hashable] = ()) -> list[Sta
     statements = [(name, given) for name, given in _statements(tables) if any(given.values())]
     if not (tables.workspaces.take_unsaved() or statements):
         return []
-    left = replace(left, stamp=secrets.token_hex(8), noted=found.noted + bool(keys))
+    left = replace(left, stamp=new_stamp(), noted=found.noted + bool(keys))
     if keys:
         statements.append(_rows("parts/save", [parts.row(CHANGED, left.noted, orjson.dumps(keys))]))
     if SAVE not in dict(statements):
@@ -92,6 +92,10 @@ def take_statements(tables: Tables, unseen: Sequence[Hashable] = ()) -> list[Sta
     )
     tables.stored = left
     return statements
+
+
+def new_stamp() -> str:
+    return secrets.token_hex(8)
 
 
 def as_one(statements: Sequence[Statement]) -> Statement | None:

@@ -11,6 +11,7 @@ import orjson
 from workseal.engine.change import Change
 from workseal.engine.command import Command, Services
 from workseal.engine.large import parts
+from workseal.engine.large.actions import AT_ONCE
 from workseal.engine.large.spools import Spool
 from workseal.refusals import Checks, Refusal, require
 from workseal.rules import values
@@ -93,12 +94,12 @@ class File:
 
 
 async def read_file(change: Change, upload: Upload | None, last: Backlog) -> File:
-    file, outlines = File(last), []
+    file, outlines, links = File(last), [], 0
     async for part in _parts(change, upload, last):
         for item in part.items:
             file.places[item.id] = len(file.items)
             file.items.append(item)
-            if not len(file.items) % 500:
+            if not len(file.items) % AT_ONCE:
                 await asyncio.sleep(0)
         for event in part.events:
             file.events.append(event)
@@ -109,7 +110,7 @@ async def read_file(change: Change, upload: Upload | None, last: Backlog) -> Fil
         for memory in part.memories:
             file.memories.append(memory)
         outlines.append((tuple(map(_outline, part.items)), part.dependencies, part.deleted_ids))
-        links = sum(len(edges) + len(deleted) for _, edges, deleted in outlines)
+        links += len(part.dependencies) + len(part.deleted_ids)
         require(sizes.too_large_file(len(file.items), links))
     items, edges, deleted_ids = (tuple(chain(*each)) for each in zip(*outlines, strict=True))
     file.outline = Backlog(last.origin, items, edges, config=last.config, deleted_ids=deleted_ids)
@@ -118,13 +119,12 @@ async def read_file(change: Change, upload: Upload | None, last: Backlog) -> Fil
 
 
 async def _parts(change: Change, upload: Upload | None, last: Backlog) -> AsyncIterator[Backlog]:
-    state = change.state
-    for number in range(1, upload.parts + 1) if upload else ():
-        assert upload is not None
-        of = parts_of(change.actor.id, upload.id)
-        if not (found := await parts.read(state.storage, state.name, of, number, number)):
-            raise Refusal(sizes.missing_part(upload.id, number))
-        yield parsed(Backlog, found[0])
+    if upload:
+        state, of = change.state, parts_of(change.actor.id, upload.id)
+        for number in range(1, upload.parts + 1):
+            if not (found := await parts.read(state.storage, state.name, of, number, number)):
+                raise Refusal(sizes.missing_part(upload.id, number))
+            yield parsed(Backlog, found[0])
     yield last
 
 
