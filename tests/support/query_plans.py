@@ -28,10 +28,11 @@ def check_that_nothing_is_scanned(plan):
     found = {name: steps(plan(name)) for name in queries.names()}
     scanning = [name for name in found if any("Scan" in s["operatorType"] for s in found[name])]
     assert not scanning, scanning
-    of_whole_workspace = {
-        name
-        for name in found
-        if any(whole.search(s["args"].get("Details", "")) for s in found[name])
-    }
     meant = {"items/count", "items/groups", "stalls/gated", "stalls/gated_count"}
-    assert of_whole_workspace <= meant, of_whole_workspace - meant
+    of_whole_workspace = [
+        f"{name}: {step['args']['Details']}"
+        for name in sorted(found.keys() - meant)
+        for step in found[name]
+        if whole.search(step["args"].get("Details", ""))
+    ]
+    assert not of_whole_workspace, "\n".join(of_whole_workspace)
