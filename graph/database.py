@@ -21,6 +21,7 @@ from workseal.refusals import Refusal, too_large, unavailable
 FAILURES = (DriverError, Neo4jError, OSError)
 PATIENCE_SECONDS = 600  # For any one statement.
 BEAT_SECONDS = 3
+_PLANNING_SECONDS = 5
 
 _HALTS = (
     "Neo.DatabaseError.Transaction.TransactionStartFailed",
@@ -74,6 +75,7 @@ class Database:
     def __init__(self, uri: str, user: str, password: str, name: str) -> None:
         self._name = name
         self._driver = connect(uri, user, password, connections=64)
+        self._first_runs: dict[str, asyncio.Event] = {}  # By statement. Each is set once it ends.
 
     async def close(self) -> None:
         await self._driver.close()
@@ -100,6 +102,19 @@ class Database:
         return await self.run(query(name), parameters)
 
     async def run(self, statement: str, parameters: Row | None = None) -> list[Row]:
+        """Neo4j would plan a new statement once for each caller, so the first goes ahead alone."""
+        if (first := self._first_runs.get(statement)) is None:
+            first = self._first_runs[statement] = asyncio.Event()
+            try:
+                return await self._run(statement, parameters)
+            finally:
+                first.set()
+        if not first.is_set():
+            with suppress(TimeoutError):  # It may be waiting for a lock.
+                await asyncio.wait_for(first.wait(), _PLANNING_SECONDS)
+        return await self._run(statement, parameters)
+
+    async def _run(self, statement: str, parameters: Row | None) -> list[Row]:
         session = self._driver.session(database=self._name, fetch_size=-1)
         async with asyncio.timeout(PATIENCE_SECONDS), session:
             return await _fetch(await session.run(statement, {"p": parameters or {}}))

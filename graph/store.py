@@ -31,6 +31,7 @@ _AHEAD = (
     *map(query, ("workspaces/lock", "write/load", "write/save", "ready/page")),
     assuming("items/with_extras"),
     *map(query, ("briefings/surroundings", "write/load_more", "write/save_more")),
+    *map(query, ("briefings/nearby", "ranking/by_words")),
 )
 
 

@@ -80,6 +80,8 @@ class WorkingSet(Tables):
         """Whether the one record that this would load has come with some other load."""
         if isinstance(load, Index):
             return load.field == load.kind.key and self.table(load.kind).peek(key) is not None
+        if load is Load.ACTOR:
+            return self.actors.peek(key) is not None
         return load is Load.ITEM and self.items.peek(key) is not None
 
     def count_as_loaded(self, wanted: Wanted) -> None:

@@ -26,6 +26,15 @@ _ACCESS_FLAGS = (
 # A tool runs for a second or two, which is too short to gain from the optimising compiler.
 TOOL_FLAGS = (*_ACCESS_FLAGS, "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")
 
+# By default the optimising compiler takes a whole core for the first minutes of work. With less
+# inlining it takes half as long, and its code is as fast.
+_COMPILER_FLAGS = (
+    "-XX:MaxInlineLevel=6",
+    "-XX:FreqInlineSize=80",
+    "-XX:InlineSmallCode=700",
+    "-XX:LoopOptsCount=8",
+)
+
 _SETTINGS = {
     # No other socket, and nothing that calls home or broadcasts on the LAN.
     "server.http.enabled": "false",
@@ -57,6 +66,7 @@ _SETTINGS = {
 def server_flags() -> list[str]:
     return [
         *_ACCESS_FLAGS,
+        *_COMPILER_FLAGS,
         f"-Xmx{_size('WORKSEAL_NEO4J_HEAP', HEAP)}",
         "-XX:+UseParallelGC",
         # Requests leave little behind, so most of the heap is for plans and large transactions.
