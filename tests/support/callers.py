@@ -8,14 +8,15 @@ import secrets
 import threading
 import time
 from collections import Counter
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 from itertools import count
 from random import Random
 
 from support.balancing import Balanced
 from support.calls import SEND, Inventor
 from support.linearizing import Asked, is_explained
+from support.loops import Loops
 from support.model import ACTORS, Model
 from support.predictions import EVERYTHING, observed_item, predict, set_up, verdict_of
 from support.stories import attempt
@@ -28,28 +29,17 @@ _EDGES = """{ workspace { seq } items(first: 200) { nodes {
 } } }"""
 
 
-class Callers:
+class Callers(Loops):
     def __init__(self, urls, operator_key, seed):
         self._urls, self._operator_key, self._seed = urls, operator_key, seed
-        self._leaving, self._running = threading.Event(), Future()
+        super().__init__()
         self.seen = Counter()
 
-    @contextmanager
     def calling(self):
-        with ThreadPoolExecutor(1) as pool:
-            self._running = pool.submit(self._rounds)
-            try:
-                yield
-            finally:
-                self._leaving.set()
-        self.check()
-
-    def check(self):
-        if self._running.done():
-            self._running.result()
+        return self.running(self._rounds)
 
     def _rounds(self):
-        while not self._leaving.is_set():
+        while not self.leaving.is_set():
             self.seen["rounds"] += 1
             history, state = _Round(self._urls, self._operator_key).play(
                 f"{self._seed} {self.seen['rounds']}"
@@ -92,9 +82,7 @@ class _Round:
             for _ in range(CALLS_EACH):
                 time.sleep(2 * _PAUSE_SECONDS * random.random())
                 with self._guessing:
-                    calls = iter(Inventor(random, self._guess, self._names).call, None)
-                    # The model lacks two rules of merges: for a paused item, and for clearing one.
-                    call = next(each for each in calls if each.kind != "merge")
+                    call = Inventor(random, self._guess, self._names).call()
                 client = clients[call.actor]
                 client.first = random.randrange(2)
                 # The model must be told which item `claim_next` took.

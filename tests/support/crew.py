@@ -1,12 +1,11 @@
 """Agents that keep working through any failure, and remember what the servers acknowledged."""
 
 import secrets
-import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from functools import partial
 
 from support.balancing import Balanced
+from support.loops import Loops
 from workseal.client import Key
 
 CREATE = "mutation ($title: String!) { createItem(input: {title: $title}) { id } }"
@@ -19,7 +18,7 @@ COMPLETE = "mutation ($id: ID!) { advanceItem(id: $id, trigger: COMPLETE) { even
 _PAUSE_SECONDS = 0.4  # Between requests, which leaves the cores room to start a JVM.
 
 
-class Crew:
+class Crew(Loops):
     """Each agent creates an item, claims any, writes a note on it and completes it, in a loop."""
 
     def __init__(self, urls):
@@ -28,26 +27,14 @@ class Crew:
         self.items, self.claims, self.notes, self.completions = [], [], [], []
         self.answers = [0] * len(urls)
         self.retries = 0
-        self._leaving = threading.Event()
+        super().__init__()
 
-    @contextmanager
     def working(self, owner, size):
         keys = [Key.generate() for _ in range(size)]
         for n, key in enumerate(keys):
             owner.enroll_actor(key.did, f"agent-{n}")
         self._workspace = owner.address.workspace
-        with ThreadPoolExecutor(size) as pool:
-            self._agents = [pool.submit(self._work, n, key) for n, key in enumerate(keys)]
-            try:
-                yield
-            finally:
-                self._leaving.set()
-        self.check()
-
-    def check(self):
-        for agent in self._agents:
-            if agent.done():
-                agent.result()
+        return self.running(*(partial(self._work, n, key) for n, key in enumerate(keys)))
 
     def _work(self, number, key):
         with Balanced(self.urls, key=key, workspace=self._workspace) as client:
@@ -59,7 +46,7 @@ class Crew:
                 self.answers[client.answered_by] += 1
                 return value
 
-            while not self._leaving.is_set():
+            while not self.leaving.is_set():
                 text = secrets.token_hex(8)
                 self.items.append((send(CREATE, title=text)["id"], text))
                 item_id = send(CLAIM)["itemId"]  # Never null: each agent adds one before it takes.

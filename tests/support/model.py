@@ -245,11 +245,13 @@ class Model:
         }
 
     def review_obstacles(self, name):
-        item, reasons = self.items[name], self.gate_obstacles(None, name, "COMPLETE")
+        item = self.items[name]
+        is_submitted = item.role == "REVIEW"
         return {
-            "REVIEW_REQUIRED": reasons["REVIEW_REQUIRED"],
-            "NOTES_MISSING": reasons["NOTES_MISSING"] and item.role == "REVIEW",
-            "GATE_CLOSED": reasons["GATE_CLOSED"],
+            "REVIEW_REQUIRED": not is_submitted and "REVIEW" in NOTES[item.type].values(),
+            "NOTES_MISSING": is_submitted
+            and self.gate_obstacles(None, name, "COMPLETE")["NOTES_MISSING"],
+            "GATE_CLOSED": self.holds(name)["GATE_CLOSED"] or self.is_gated(name, "COMPLETE"),
         }
 
     def awaits_merge(self, name):
@@ -473,12 +475,13 @@ class Model:
 
     def merge(self, actor, name, status):
         item = self.find(name)
-        is_for_maintainers = status in SETTLED or (status is None and item.merge)
-        refuse(FORBIDDEN=(item.holder != actor or is_for_maintainers) and not maintains(actor))
+        refuse(FORBIDDEN=(item.holder != actor or status in SETTLED) and not maintains(actor))
         if item.merge in ("TESTING", "MERGING") and item.merge_set_by != actor:
-            is_merging = item.merge == "MERGING" and maintains(item.merge_set_by)
+            is_merging = "MERGING" in (item.merge, status) and maintains(item.merge_set_by)
             refuse(CONFLICT=status == item.merge or (is_merging and not maintains(actor)))
-        if status and status != item.merge:
+        if status is None and item.merge:
+            refuse(FORBIDDEN=not maintains(actor) or actor in self.workers(name))
+        elif status != item.merge:
             begins = status in ("MERGING", "MERGED") and item.merge != "MERGING"
             unmet = self.review_obstacles(name) if begins else {}
             refuse(INVALID_TRANSITION=status not in MERGE_STEPS[item.merge], **unmet)

@@ -7,11 +7,11 @@ from typing import cast
 import click
 
 from workseal.cli.invocation import Invocation, stacked, with_invocation
+from workseal.cli.lookups import existing_item
 from workseal.cli.options import choice, trust_option, version_option
 from workseal.cli.reasons import if_held_back, reasons_of
 from workseal.client import Move, Obstacle
 from workseal.client.enums import Role, Trigger, Trust
-from workseal.client.session import missing_item
 from workseal.render.errors import obstacle_lines
 from workseal.render.work import item_lines, moved_lines, path_lines
 
@@ -97,9 +97,7 @@ def why(
         path = client.path(waits_for, item_id, trust=trust)
         call.answer(path, path_lines(path, waits_for, item_id))
         return
-    item = client.item(item_id, trust=trust)
-    if item is None:
-        raise missing_item(client, item_id)
+    item = existing_item(client, item_id, trust)
     triggers = (trigger,) if trigger else _NEXT_TRIGGERS[item.role]
     obstacles = {move: client.obstacles(item_id, move, trust=trust) for move in triggers}
     causes = client.root_causes(item_id, trust=trust, count_total=True)

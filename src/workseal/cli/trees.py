@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import click
 
 from workseal.cli.invocation import Invocation, with_invocation
+from workseal.cli.lookups import existing_item
 from workseal.cli.options import trust_option
 from workseal.cli.output import json_fields, withheld_lines
 from workseal.client import Item
 from workseal.client.enums import Trust
-from workseal.client.session import missing_item
 from workseal.render.trust import trust_prefix
 from workseal.render.work import item_state
 from workseal.text.quoting import QUOTE
@@ -42,9 +42,7 @@ def tree(
 ) -> None:
     """Show an item and all below it, or the whole workspace."""
     client = call.client()
-    root = None if item_id is None else client.item(item_id, trust=trust)
-    if item_id is not None and root is None:
-        raise missing_item(client, item_id)
+    root = None if item_id is None else existing_item(client, item_id, trust)
     below = client.items(
         {"under": root.id} if root else None, first=500, trust=trust, count_withheld=True
     )

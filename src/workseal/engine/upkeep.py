@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from typing import Any, TypeVar
 
@@ -18,12 +19,13 @@ from workseal.rules.large_changes import QUICK_READ_SECONDS
 from workseal.rules.trust.actors import Actor
 from workseal.rules.trust.attribution import Verdict
 from workseal.rules.trust.callers import Caller
-from workseal.rules.workspaces import Workspace
 
 R = TypeVar("R")
+_Step = ContinueLargeChange | ContinueWithdrawal
 
 _REASON = "An operator revoked this key as stolen."
 _PAUSE_SECONDS = 1
+_LOOK = ContinueLargeChange(None)  # With no id it does nothing, and so just gives the workspace.
 
 
 class Upkeep:
@@ -81,42 +83,44 @@ class Upkeep:
             await parts.delete(self._queries, workspace, parts_of)
 
     async def _finish(self, name: str) -> None:
-        """A step that is too large is tried smaller, and at last without undeleting."""
-        step, with_items = STEP, True
-        while (await self._finish_large_change(name)).withdrawals:
-            try:
-                await self.send(name, ContinueWithdrawal(step, with_items))
-            except Refusal as refusal:
-                code = refusal.obstacles[0].code
-                if code is Code.UNAVAILABLE:
-                    await asyncio.sleep(_PAUSE_SECONDS)
-                elif code is Code.TOO_LARGE and with_items:
-                    step, with_items = max(1, step // 8), step > 1
-                else:
-                    raise
-            else:
-                step, with_items = min(2 * step, STEP), True
-
-    async def _finish_large_change(self, name: str) -> Workspace:
-        """Returns the workspace, once it is open."""
-        most, seen_id = AT_ONCE, None  # With no id, the command only looks.
+        step: _Step = _LOOK
+        large_id: str | None = None
         while True:
             try:
-                workspace = (await self.send(name, ContinueLargeChange(seen_id, most))).workspace
+                workspace = (await self.send(name, step)).workspace
             except Refusal as refusal:
                 code = refusal.obstacles[0].code
-                if code is Code.UNAVAILABLE:
+                if code is Code.UNAVAILABLE:  # Another server may have begun a large change.
                     await asyncio.sleep(_PAUSE_SECONDS)
-                elif code is Code.TOO_LARGE and most > 1:
-                    most = max(1, most // 8)
+                    step = _LOOK
+                elif code is Code.TOO_LARGE and (smaller := _smaller(step)):
+                    step = smaller
                 else:
                     raise
                 continue
-            if workspace.large_change is None:
-                if seen_id:
-                    await self.discard(name, seen_id)
-                return workspace
-            most = min(2 * most, AT_ONCE)
-            if workspace.large_change.id != seen_id:
-                seen_id = workspace.large_change.id
+            last_id, large_id = large_id, workspace.large_change and workspace.large_change.id
+            if last_id and last_id != large_id:
+                await self.discard(name, last_id)
+            if large_id and large_id != last_id:
                 await asyncio.sleep(QUICK_READ_SECONDS)
+            if not (large_id or workspace.withdrawals):
+                return
+            step = _next(step, large_id)
+
+
+def _next(last: _Step, large_id: str | None) -> _Step:
+    """A large change goes before any withdrawal. Steps that had to shrink grow back."""
+    if large_id:
+        most = 2 * last.most if isinstance(last, ContinueLargeChange) else AT_ONCE
+        return ContinueLargeChange(large_id, min(most, AT_ONCE))
+    size = 2 * last.step if isinstance(last, ContinueWithdrawal) else STEP
+    return ContinueWithdrawal(min(size, STEP))
+
+
+def _smaller(step: _Step) -> _Step | None:
+    """A withdrawal's last resort is to name what the thief deleted, without undeleting it."""
+    if isinstance(step, ContinueLargeChange):
+        return replace(step, most=max(1, step.most // 8)) if step.most > 1 else None
+    if step.with_items:
+        return ContinueWithdrawal(max(1, step.step // 8), with_items=step.step > 1)
+    return None

@@ -13,6 +13,7 @@ from workseal.cli.beads.dependencies import dependency_of
 from workseal.cli.filters import Status
 from workseal.cli.invocation import Invocation, stacked, with_invocation
 from workseal.cli.items import given_only
+from workseal.cli.lookups import existing_item
 from workseal.cli.moves import make_moves
 from workseal.cli.options import choices_option, names_option
 from workseal.cli.reasons import if_held_back
@@ -20,7 +21,6 @@ from workseal.cli.search import mention_duplicates
 from workseal.cli.texts import LONG_TEXT, TEXT_FILE, read_text
 from workseal.client import Client, Item, Move, NewDependency, NewItem
 from workseal.client.enums import Role, Trigger
-from workseal.client.session import missing_item
 from workseal.render.work import item_lines, moved_lines
 from workseal.text.beads import says_dropped
 
@@ -158,16 +158,12 @@ def update(
             client.write_note(item_id, body, key=key)
             call.progress(f"Wrote a note on {item_id}.")
         for status in wanted:
-            lines += _change_status(client, _item(client, item_id), cast(Status, status), reason)
-        items.append(_item(client, item_id))
+            lines += _change_status(
+                client, existing_item(client, item_id), cast(Status, status), reason
+            )
+        items.append(existing_item(client, item_id))
     held_back = (line for item in items for line in if_held_back(client, item))
     call.answer(items, chain(item_lines(items), lines, held_back))
-
-
-def _item(client: Client, item_id: str) -> Item:
-    if item := client.item(item_id):
-        return item
-    raise missing_item(client, item_id)
 
 
 def _change_status(client: Client, item: Item, status: Status, reason: str | None) -> list[str]:

@@ -5,8 +5,8 @@ from collections import Counter
 import click
 
 from workseal.cli.invocation import Invocation, common_options, with_invocation
+from workseal.cli.lookups import existing_item
 from workseal.cli.texts import LONG_TEXT, TEXT_FILE, read_text
-from workseal.client.session import missing_item
 from workseal.render.trust import author
 from workseal.render.words import split_names
 from workseal.render.work import item_lines
@@ -77,9 +77,7 @@ def remove_label(call: Invocation, item_ids: tuple[str, ...], labels: str) -> No
 @with_invocation
 def list_labels(call: Invocation, item_id: str) -> None:
     """List an item's tags. `workseal count --by tag` lists all that are in use."""
-    client = call.client()
-    if (item := client.item(item_id)) is None:
-        raise missing_item(client, item_id)
+    item = existing_item(call.client(), item_id)
     call.answer(item.tags, [f"{QUOTE}{tag}" for tag in item.tags] or ["No tags."])
 
 
