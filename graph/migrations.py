@@ -26,11 +26,19 @@ class NewerFormatError(Exception):
         )
 
 
-async def migrate(database: Database) -> None:
-    """Every statement and step is safe to repeat, so a crash or a second replica does no harm."""
-    migrations = queries.migrations()
-    stored = await stored_format(database)
-    for version, statements in migrations.items():
+def newest_format() -> int:
+    return max(queries.migrations())
+
+
+async def migrate(database: Database, stored: int | None = None) -> None:
+    """Apply the migrations after the format `stored`, which is read if it isn't given.
+
+    Run it at every start, since a crash may have cut the last one short. Every statement and step
+    is safe to repeat, so a second replica does no harm.
+    """
+    if stored is None:
+        stored = await stored_format(database)
+    for version, statements in queries.migrations().items():
         if version > stored:
             for statement in statements:
                 await _run(database, statement)
@@ -73,7 +81,7 @@ async def migrate_workspace(database: Database, name: str, stored: int) -> None:
 async def stored_format(database: Database) -> int:
     rows = await database.run(queries.query("format/read"))
     stored: int = rows[0]["version"] if rows else 0
-    if stored > (known := max(queries.migrations())):
+    if stored > (known := newest_format()):
         raise NewerFormatError(stored, known)
     return stored
 

@@ -8,8 +8,8 @@ from typing import Protocol, TypeVar
 from workseal.engine.jobs import Applied, Job
 from workseal.engine.upkeep import Upkeep
 from workseal.graph.database import FAILURES, Database
-from workseal.graph.migrations import migrate, stored_format
-from workseal.graph.queries import assuming, migrations, query
+from workseal.graph.migrations import migrate, newest_format, stored_format
+from workseal.graph.queries import assuming, query
 from workseal.graph.read.analytics import Analytics
 from workseal.graph.read.feeds import Feeds
 from workseal.graph.read.sharing import SharedLookups
@@ -72,13 +72,16 @@ class Store:
         self._planning: asyncio.Task[None] | None = None
 
     async def open(self) -> None:
-        """Data that needs no migration has its first query planned during the other checks."""
-        is_current = await stored_format(self.database) == max(migrations())
-        if not is_current:
-            await migrate(self.database)
-        self._planning = asyncio.create_task(self._plan_ahead())
-        if is_current:
-            await migrate(self.database)  # A crash may have cut its last steps short.
+        """Migrate the data, and begin to plan the common queries once their indexes exist."""
+        stored = await stored_format(self.database)
+        if stored == newest_format():
+            self._begin_planning()
+        await migrate(self.database, stored)
+        self._begin_planning()
+
+    def _begin_planning(self) -> None:
+        if self._planning is None:
+            self._planning = asyncio.create_task(self._plan_ahead())
 
     async def _plan_ahead(self) -> None:
         """Requests are served meanwhile. One that comes first waits only for its own plans."""

@@ -8,9 +8,8 @@ from pathlib import Path
 
 from neo4j.exceptions import ConfigurationError
 
-from workseal.graph import queries
 from workseal.graph.database import FAILURES, Database
-from workseal.graph.migrations import NewerFormatError, stored_format
+from workseal.graph.migrations import NewerFormatError, newest_format, stored_format
 from workseal.local_neo4j import maven, release, settings
 from workseal.local_neo4j.folder import Folder
 from workseal.local_neo4j.server import Address, LocalServerError
@@ -75,7 +74,7 @@ async def _external(given: Settings) -> str:
         raise StartupError(explained(error, address)) from error
     finally:
         await database.close()
-    return f"{address.uri} holds format {stored}, and this writes {max(queries.migrations())}."
+    return f"{address.uri} holds format {stored}, and this writes {newest_format()}."
 
 
 def _own(folder: Folder) -> str:
