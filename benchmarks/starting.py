@@ -33,7 +33,7 @@ class Starts:
         """On this checkout's first start on a machine, it also waits for the archive of classes."""
         with self._serving() as client:
             workload.load(client, graph)
-            archive = ClassArchive(Folder(self.home / "data"), maven.fetch(release.JARS, "", print))
+            archive = ClassArchive(Folder(self.home / "data"), maven.cached_paths(release.JARS))
             deadline = time.monotonic() + _ARCHIVE_SECONDS
             while archive.list.exists() and not archive.path.exists():
                 if time.monotonic() > deadline:

@@ -1,7 +1,8 @@
 """An archive of Neo4j's classes, already parsed, which takes a third off every later start.
 
-A JVM that finds none lists the classes that it loads, and a second one makes the archive from that
-list. It lies beside the cached jars. Java ignores one that is damaged or doesn't fit.
+If there is no archive, the server's JVM lists the classes that it loads, and a second JVM makes the
+archive from that list. It lies beside the cached jars. Unlike them it has no pinned hash: Java only
+ignores one that is damaged, or was made from other jars.
 """
 
 import asyncio
@@ -54,7 +55,7 @@ class ClassArchive:
             *settings.server_flags(),
             *("-Xshare:dump", "-XX:TieredStopAtLevel=1"),
             *(f"-XX:SharedClassListFile={classes}", f"-XX:SharedArchiveFile={unfinished}"),
-            env=os.environ | {"CLASSPATH": os.pathsep.join(map(str, self._jars))},
+            env=settings.java_environment(self._jars),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,

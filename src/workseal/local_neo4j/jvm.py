@@ -1,6 +1,5 @@
 """Runs Neo4j's admin tool, and its server with a watchdog, on the packaged Java."""
 
-import os
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -125,10 +124,7 @@ def _home_argument(folder: Folder) -> str:
 
 
 def _environment(folder: Folder, jars: Sequence[Path]) -> dict[str, str]:
-    return os.environ | {
-        # Java decodes paths by the locale, and under LC_ALL=C would fail on an accent.
-        **({"LC_ALL": "C.UTF-8"} if sys.getfilesystemencoding() == "utf-8" else {}),
-        "CLASSPATH": os.pathsep.join(map(str, jars)),
+    return settings.java_environment(jars) | {
         "NEO4J_HOME": str(folder.home),
         "NEO4J_CONF": str(folder.conf.parent),
     }

@@ -47,6 +47,12 @@ def cache_folder() -> Path:
     return Path(root).expanduser().resolve() / "maven"
 
 
+def cached_paths(jars: Sequence[Jar]) -> list[Path]:
+    """Return where the cache keeps these jars. Only `fetch` checks that they are there."""
+    cache = cache_folder()
+    return [cache / jar.path for jar in jars]
+
+
 def repository_url() -> str:
     if url := os.environ.get("WORKSEAL_MAVEN_URL"):
         return url.rstrip("/")
@@ -72,7 +78,7 @@ def fetch(jars: Sequence[Jar], notice: str, progress: Progress) -> list[Path]:
             f"Can't use the download cache {cache}: {error.strerror or error}. "
             "Set WORKSEAL_CACHE to a writable folder with free space."
         ) from error
-    return [cache / jar.path for jar in jars]
+    return cached_paths(jars)
 
 
 def _missing(jars: Sequence[Jar], cache: Path) -> list[Jar]:

@@ -2,6 +2,9 @@
 
 import os
 import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
 
 from workseal.local_neo4j.errors import LocalServerError
 
@@ -75,6 +78,15 @@ def server_flags() -> list[str]:
         # A JVM that has run out of heap keeps running badly, while a dead one is restarted.
         "-XX:+ExitOnOutOfMemoryError",
     ]
+
+
+def java_environment(jars: Sequence[Path]) -> dict[str, str]:
+    """The environment of any JVM that loads these jars."""
+    return os.environ | {
+        # Java decodes paths by the locale, and under LC_ALL=C would fail on an accent.
+        **({"LC_ALL": "C.UTF-8"} if sys.getfilesystemencoding() == "utf-8" else {}),
+        "CLASSPATH": os.pathsep.join(map(str, jars)),
+    }
 
 
 def server_variables() -> dict[str, str]:

@@ -82,7 +82,7 @@ def _own(folder: Folder) -> str:
     settings.neo4j_conf(0)
     folder.refuse_downgrade(release.VERSION)
     folder.read_password()
-    missing = sum(not (maven.cache_folder() / jar.path).exists() for jar in release.JARS)
+    missing = sum(not path.exists() for path in maven.cached_paths(release.JARS))
     more = f" `serve` will download {missing} jars." if missing else ""
     return f"Its own, {release.VERSION}, in {folder.data}.{more}"
 

@@ -118,11 +118,10 @@ async def _keep_up(upkeep: Upkeep) -> None:
 
 
 async def _archive_classes(folder: Folder) -> None:
-    """By then Neo4j has loaded what it needs, and a server that is stopped at once is spared it."""
+    """Wait until Neo4j has loaded the classes that it needs. A short run makes no archive."""
     await asyncio.sleep(SWEEP_SECONDS)
-    jars = [maven.cache_folder() / jar.path for jar in release.JARS]
     with suppress(OSError):
-        await ClassArchive(folder, jars).make()
+        await ClassArchive(folder, maven.cached_paths(release.JARS)).make()
 
 
 def _log_frozen(transaction: str) -> None:
