@@ -1,8 +1,8 @@
 """The connection to Neo4j: transactions, and what its failures mean."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, nullcontext, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, nullcontext, suppress
 from itertools import count
 from typing import Any
 
@@ -85,17 +85,13 @@ class Database:
 
     async def read(self, statement: str, parameters: Row) -> list[Row]:
         """Run one query that is safe to repeat. An outage is a refusal, never an empty list."""
-        try:
+        with failures_as_refusals():
             try:
                 return await self.run(statement, parameters)
             except FAILURES as failure:  # A pooled connection may have died with an earlier server.
                 if not is_transient(failure):
                     raise
             return await self.run(statement, parameters)
-        except FAILURES as failure:
-            if refusal := refusal_for(failure):
-                raise refusal from failure
-            raise
 
     async def once(self, name: str, /, **parameters: Any) -> list[Row]:
         """Run one query as a transaction of its own. If that fails, it may still have committed."""
@@ -192,6 +188,17 @@ def refusal_for(failure: Exception) -> Refusal | None:
         )
         return Refusal(too_large("The request", "Neo4j's memory for all transactions", remedy))
     return outage(failure) if isinstance(failure, FAILURES) and is_transient(failure) else None
+
+
+@contextmanager
+def failures_as_refusals() -> Iterator[None]:
+    """Raise a failure's refusal in its place, if it has one."""
+    try:
+        yield
+    except FAILURES as failure:
+        if refusal := refusal_for(failure):
+            raise refusal from failure
+        raise
 
 
 def outage(failure: Exception | None = None) -> Refusal:

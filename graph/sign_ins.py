@@ -3,7 +3,7 @@
 They are no part of a workspace's records or its log, and so don't pass through the writer.
 """
 
-from workseal.graph.database import FAILURES, Database, refusal_for
+from workseal.graph.database import Database, failures_as_refusals
 
 
 async def save(db: Database, workspace: str, code_id: str, encrypted: str, seconds: int) -> None:
@@ -14,10 +14,6 @@ async def save(db: Database, workspace: str, code_id: str, encrypted: str, secon
 
 async def take(db: Database, workspace: str, code_id: str) -> str | None:
     """The encrypted token, for the first caller alone."""
-    try:
+    with failures_as_refusals():
         rows = await db.once("sign_ins/take", workspace=workspace, id=code_id)
-    except FAILURES as failure:
-        if refusal := refusal_for(failure):
-            raise refusal from failure
-        raise
     return str(rows[0]["encrypted"]) if rows else None

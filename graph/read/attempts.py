@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from workseal.graph.read.cursors import END_OF_LOG
 from workseal.graph.read.lookups import of_kind
 from workseal.graph.read.pages import Listing
 from workseal.graph.read.views import View
@@ -10,8 +11,6 @@ from workseal.rules.fleet.attempts import Attempt
 from workseal.rules.fleet.limits import BUDGET_PERIOD, Spending
 
 ATTEMPT = of_kind(ATTEMPTS, "attempts/by_id")
-
-_END_OF_LOG = 2**53
 
 
 def listing(
@@ -25,7 +24,7 @@ def listing(
     name = "of_item" if of_item else "recent" if is_open or since else "all"
     given = {"is_open": is_open, "runner_id": runner_id, "since": since and since.isoformat()}
     queries = (f"attempts/{name}", f"attempts/{name}_count")
-    return Listing(*queries, ATTEMPTS.codec.decode, (_END_OF_LOG,), tuple(given.items()))
+    return Listing(*queries, ATTEMPTS.codec.decode, (END_OF_LOG,), tuple(given.items()))
 
 
 def briefed_with(

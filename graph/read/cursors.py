@@ -15,6 +15,8 @@ from workseal.refusals import Refusal, invalid
 
 Place = tuple[int | datetime, ...]
 
+END_OF_LOG = 2**53  # Beyond the number of any event.
+
 _LARGEST_SET = 2**20  # In bytes of JSON, which is enough for 200,000 rows.
 _NOT_A_CURSOR = invalid("after", "is not a cursor of this list", "Pass its pageInfo.endCursor.")
 

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from workseal.graph.queries import narrowed
 from workseal.graph.read import long_text
+from workseal.graph.read.cursors import END_OF_LOG
 from workseal.graph.read.filtered_pages import FilteredListing
 from workseal.graph.read.pages import Listing, LogOrder, RankedListing, TreeListing, TwoWayListing
 from workseal.graph.read.walks import WalkListing
@@ -43,7 +44,6 @@ _ORDERS: dict[ItemOrder, tuple[str, int | datetime]] = {
     ItemOrder.RECENTLY_UPDATED: ("updated_at", LATEST),
 }
 
-_END_OF_LOG = 2**53
 _BEYOND_ANY_COUNT = 2**30
 _UNDER_WAY = {Role.WORK, Role.REVIEW, Role.BLOCKED}  # Few items are in these, at any size.
 
@@ -184,7 +184,7 @@ def notes_everywhere(
         decoding.note,
         arguments=_given(actor_id=actor_id, key=key, superseded=superseded),
         low=(since or EARLIEST, 0),
-        high=(LATEST, _END_OF_LOG),
+        high=(LATEST, END_OF_LOG),
     ).in_order(order)
 
 
@@ -267,7 +267,7 @@ def events(
         arguments=_given(actor_id=actor_id, kinds=wanted, since=since),
         text_fields=long_text.OF_EVENTS,
         low=(after_seq,),
-        high=(_END_OF_LOG,),
+        high=(END_OF_LOG,),
     ).in_order(order)
     # A cursor of the log holds whether or not its reader has a scope.
     return replace(listing, order=listing.page_query.replace("events/scoped", "events/page"))

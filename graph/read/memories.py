@@ -3,6 +3,7 @@
 import asyncio
 from typing import NamedTuple
 
+from workseal.graph.read.cursors import END_OF_LOG
 from workseal.graph.read.lookups import Lookup
 from workseal.graph.read.pages import Listing
 from workseal.graph.read.ranking import Ranking
@@ -17,7 +18,6 @@ from workseal.text.likeness import Wanted
 
 MEMORY = Lookup("memories/by_id", decoding.memory, Note)
 
-_END_OF_LOG = 2**53
 _SPARE = 5
 
 
@@ -37,7 +37,7 @@ def listing(
     """Newest first."""
     given = {"key": key, "under": under, "retired": retired, "unapproved": unapproved}
     arguments = (*given.items(), ("approval", config.memory_approval))
-    return Listing("memories/page", "memories/count", decoding.memory, (_END_OF_LOG,), arguments)
+    return Listing("memories/page", "memories/count", decoding.memory, (END_OF_LOG,), arguments)
 
 
 def doubted(actor_ids: tuple[str, ...], since: int) -> Listing[Memory]:
@@ -66,5 +66,5 @@ async def _with_key(view: View, key: str, count: int) -> list[Memory]:
     if len(key) > NAME_LENGTH:
         return []
     wanted = dict(listing(view.workspace.config, key=key).arguments)
-    rows = await view.rows("memories/page", after=[_END_OF_LOG], limit=count, **wanted)
+    rows = await view.rows("memories/page", after=[END_OF_LOG], limit=count, **wanted)
     return [decoding.memory(row["record"]) for row in rows]
