@@ -54,7 +54,7 @@ class Transaction:
 
     @asynccontextmanager
     async def beating(self) -> AsyncIterator[None]:
-        """Show that this process is alive, or another may end this: see `write/frozen.py`."""
+        """Show that this process is alive, so that no other ends its transaction as frozen."""
         heart = asyncio.create_task(self._beat())
         try:
             yield
@@ -98,7 +98,11 @@ class Database:
         return await self.run(query(name), parameters)
 
     async def run(self, statement: str, parameters: Row | None = None) -> list[Row]:
-        """Neo4j would plan a new statement once for each caller, so the first goes ahead alone."""
+        """Run a statement as a transaction of its own.
+
+        Neo4j would plan a new statement once for each concurrent caller. So the others wait for
+        its first run, for a few seconds at most.
+        """
         if (first := self._first_runs.get(statement)) is None:
             first = self._first_runs[statement] = asyncio.Event()
             try:
@@ -106,7 +110,7 @@ class Database:
             finally:
                 first.set()
         if not first.is_set():
-            with suppress(TimeoutError):  # It may be waiting for a lock.
+            with suppress(TimeoutError):  # The first run may be waiting for a lock.
                 await asyncio.wait_for(first.wait(), _PLANNING_SECONDS)
         return await self._run(statement, parameters)
 

@@ -66,7 +66,7 @@ class Waiting:
             self._watchers[workspace] = self._new_watcher(workspace)
         watcher, waiter = self._watchers[workspace], Waiter(job)
         watcher.waiters[waiter] = None
-        watcher.must_look.set()  # Work may have come since it looked.
+        watcher.must_look.set()  # Work may have come since the claim found none.
         try:
             yield waiter
         finally:
@@ -74,7 +74,7 @@ class Waiting:
             del watcher.waiters[waiter]
             if not watcher.waiters:
                 self._watchers.pop(workspace).task.cancel()
-            watcher.must_look.set()  # It may leave work that it was woken for.
+            watcher.must_look.set()  # The claim may have left work that it was woken for.
 
     def notice(self, workspace: str, seq: int) -> None:
         """A command has been committed, and the log ends at this event."""

@@ -24,7 +24,7 @@ _Member = tuple[Workspace, Actor | None, list[Any]]  # With the terms of its `As
 
 @dataclass(slots=True)
 class Assumption:
-    """That a caller's access has not changed. A request's first query also checks this."""
+    """The assumption that a caller's access is as last read. A request's first query checks it."""
 
     terms: list[Any]
     holds: bool | None = None
@@ -45,7 +45,7 @@ class CallerAccess:
 
 
 class Workspaces:
-    """It remembers what it has read, to save work. No answer depends on that."""
+    """It remembers what it has read, but the database confirms that before any answer uses it."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -69,7 +69,8 @@ class Workspaces:
             return None
         workspace, enrolled, terms = self._members[name, caller.subject]
         caller = admit(caller, enrolled, datetime.now(UTC))
-        if caller.actor is None or caller.actor.outer_scope_ids:  # Moving an item can end this one.
+        # Moving an item can end the access of a delegate with an outer scope, and change no term.
+        if caller.actor is None or caller.actor.outer_scope_ids:
             return None
         return CallerAccess(workspace, caller, Assumption(terms))
 

@@ -1,4 +1,5 @@
-// An item's text and author, if the request selects text and it is short. They spare a page of items a round trip.
+// An item's text and author, if the request selects text and this text is short. They spare a page
+// of items a round trip.
 CASE WHEN $with_text AND ($longest IS NULL OR {{ text_size(this) }} <= $longest) THEN {
   text: {{ item_text(this) }},
   author: head(COLLECT {

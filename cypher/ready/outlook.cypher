@@ -1,7 +1,7 @@
 // Whether anything in the $queues can be claimed now, and when the clock may next change that: a
 // claim or a lease lapses, or a deferral ends. Takes $workspace. Gives now, has_work and changes_at.
-// With `now` as a bound, Neo4j would read every lease that there has been. Sorting by a time where
-// it is matched, or taking its least there, can lose the bound too.
+// The seeks are bounded by datetime.statement(), since with `now` Neo4j would read every lease that
+// there has been. An ORDER BY or a min() next to the MATCH can lose the bound too.
 WITH datetime.realtime('Z') AS now
 CALL (now) {
   UNWIND COLLECT {

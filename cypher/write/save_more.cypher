@@ -1,5 +1,5 @@
-// As write/save, for a batch that has any of these other changes of a working day too. They are in
-// the order of graph/write/saving.py. One statement serves every mix, since each would need a plan.
+// As write/save, for a batch that also has any of the everyday changes below. They are in the order
+// of graph/write/saving.py. One statement serves every mix of them, so that Neo4j plans only one.
 {{ if_unchanged(w) }}
 {{ part actors/save }}
 {{ part items/create }}

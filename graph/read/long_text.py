@@ -66,7 +66,7 @@ def size_of(row: Row) -> int:
 
 
 def weight_of(row: Row) -> int:
-    """The same with the text of its item, which is read apart from the row."""
+    """As `size_of`, plus the size of its item's text, which another query reads."""
     items = (row.get("record"), row.get("item"))
     return size_of(row) + sum(i.get("text_size") or 0 for i in items if isinstance(i, dict))
 
@@ -76,7 +76,7 @@ def lacks_text(rows: Iterable[Row]) -> bool:
 
 
 def fitting(rows: Sequence[Row], most: int = PAGE) -> int:
-    """How many of the first rows fit. The very first always does, so that paging gets on."""
+    """How many of the first rows fit. The very first always does, so that paging advances."""
     return min(len(rows), max(1, bisect_right(list(accumulate(map(weight_of, rows))), most)))
 
 

@@ -18,7 +18,7 @@ from workseal.text.likeness import Wanted
 
 MEMORY = Lookup("memories/by_id", decoding.memory, Note)
 
-_SPARE = 5
+_SPARE = 5  # More hits are ranked than are wanted, since stale ones then move down.
 
 
 class Recalled(NamedTuple):

@@ -1,6 +1,6 @@
 """Lets the answers to one batch of writes share their reads.
 
-Those requests all go on in the same turn of the event loop, and ask for the same kinds of record.
+Those requests all resume in the same turn of the event loop, and ask for the same kinds of record.
 A shared query begins after each of them has asked, so each still reads its own write.
 """
 

@@ -30,16 +30,17 @@ class Batch:
         self._transaction = transaction
         if kept:
             kept.state.begin_batch(self)
-        # `open` reads the clock.
+        # EARLIEST stands in for the time until `open` has read the clock.
         self.kept = kept or Kept(WorkingSet(self, workspace, EARLIEST), workspace.seq)
         self.state = self.kept.state
         self.ready_queue = ReadyQueue(self.state)
-        self._unseen: list[Hashable] = []  # The ids of receipts that it takes to be absent.
+        self._unseen: list[Hashable] = []  # The ids of receipts assumed to be absent.
 
     async def open(self, jobs: Sequence[Job[Any]]) -> None:
         """Read the clock, what the jobs prefetch and the front of the ready queue, all at once.
 
-        If it lacks only their receipts, which nearly never exist, it leaves those to the save.
+        A kept working set may lack only the jobs' receipts, which exist only for repeated requests.
+        If it also knows the time, nothing is read, and the save checks that there are none.
         """
         state = self.state
         keys = state.take_unloaded(set().union(*(job.prefetch() for job in jobs)))
@@ -58,7 +59,8 @@ class Batch:
             **loading.take_parameters(loading.FIRST, keys),
             **front,
         )
-        if row["stamps"] != [state.stored.stamp]:  # Or a cluster's new leader has yet to catch up.
+        # Either another process has written, or a cluster's new leader has yet to catch up.
+        if row["stamps"] != [state.stored.stamp]:
             raise Overtaken
         state.now = datetime.fromisoformat(row["now"])
         self.kept.clock = ClockReading(state.now, time.monotonic() - began)
@@ -83,7 +85,9 @@ class Batch:
 
     async def commit(self) -> None:
         found, statements = self.state.stored, self._take_statements()
-        if self._unseen:  # No save checks them, and a refusal may have met a repeated request.
+        # With nothing to save, no statement checks the receipts. But a request that was refused may
+        # be a repeat, which must get its earlier result instead.
+        if self._unseen:
             [row] = await self.load({Load.RECEIPT: self._unseen})
             if row["receipts"]:
                 raise Overtaken

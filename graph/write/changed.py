@@ -10,7 +10,7 @@ from workseal.rules.events import Event, EventKind
 
 V = TypeVar("V")
 
-CHANGED = "changed"  # What these lists are parts of.
+CHANGED = "changed"  # The `of` of the `Part` nodes that store these keys.
 INBOXES = "inboxes"  # In place of a kind: items whose inbox notes have lost or regained their edge.
 
 Keys = dict[str, list[Any]]  # By the name of a kind in an export, the keys that it is read by.

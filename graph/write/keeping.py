@@ -22,12 +22,12 @@ _CLOCK_SECONDS = 1
 
 @dataclass(frozen=True, slots=True)
 class ClockReading:
-    """Neo4j's time, which is the one clock of all replicas, and ours when the answer came."""
+    """Neo4j's time, which all replicas go by, and this machine's clocks when that answer came."""
 
     at: datetime
     seconds_to_read: float
     monotonic: float = field(default_factory=time.monotonic)
-    wall: float = field(default_factory=time.time)  # It goes on while a machine sleeps.
+    wall: float = field(default_factory=time.time)  # Unlike that one, it runs during a suspend.
 
     def now(self) -> datetime | None:
         """Neo4j's time now, or up to 25 ms before it. None if it isn't known that well."""
@@ -46,7 +46,7 @@ class Kept:
 
 
 class KeptSets:
-    """They are few, small and short-lived, so that they take little memory."""
+    """At most one for each workspace. Their number, records and age are bounded, to save memory."""
 
     def __init__(self) -> None:
         self._kept: dict[str, tuple[Kept, asyncio.TimerHandle]] = {}

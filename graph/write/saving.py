@@ -30,7 +30,8 @@ Statement = tuple[str, Row]
 
 SAVE, SAVE_MORE = "write/save", "write/save_more"
 
-_MOST_ROWS_OF_A_PART = 500  # Neo4j needs more memory for one statement than for the same in turn.
+# Neo4j needs more memory for one large statement than for its parts run one after another.
+_MOST_ROWS_OF_A_PART = 500
 
 
 class Overtaken(Exception):

@@ -1,7 +1,7 @@
 """The one write path. Each workspace is serial, and fast because its writes are batched.
 
 A batch takes all the waiting commands, loads what they prefetch, runs them in turn against that
-working set, saves, commits, and only then answers. `transaction` says when it takes the lock.
+working set, saves, commits, and only then answers. `transaction.py` says when it takes the lock.
 """
 
 import asyncio
@@ -86,7 +86,7 @@ class Writer:
     async def write(
         self, workspace: str, job: Job[R], gone: asyncio.Future[None] | None = None
     ) -> Applied[R]:
-        """Returns once Neo4j has committed. It is dropped if its caller has `gone` by its turn."""
+        """Returns once Neo4j has committed. The job is refused if `gone` is done before it runs."""
         if self.refusal_cause:
             raise Refusal(unavailable(self.refusal_cause))
         if workspace not in self._waiting:
@@ -142,11 +142,15 @@ class Writer:
             return [database.refusal_for(failure) or failure]
 
     async def _with_retries(self, name: str, taken: Sequence[_Queued]) -> list[Answer]:
+        """Run one batch, without the lock if it may, and after any failure under the lock.
+
+        If a commit's answer was lost, the next try first looks whether that commit happened.
+        """
         unconfirmed: _Unconfirmed | None = None
         jobs = [each.job for each in taken]
         tries, is_routine = 3, all(job.command.is_routine for job in jobs)
         while True:
-            # They are removed, so that after any failure the next try locks and loads first.
+            # Both are taken out, so that after any failure the next try locks and loads afresh.
             left, is_unlocked = self._last.pop(name, _LastBatch())
             kept = self._kept.take(name)
             kept = kept if is_unlocked and is_routine else None
@@ -202,7 +206,7 @@ class Writer:
 
 
 def _made_progress(found: Workspace, batch: Batch) -> bool:
-    """Any other batch changed only receipts, or was upkeep, and is safe to run again."""
+    """Whether it logged an event or began a large change. If not, it is safe to run again."""
     left = batch.state.stored
     return left.seq > found.seq or left.last_large_id != found.last_large_id
 

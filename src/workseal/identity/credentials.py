@@ -236,8 +236,7 @@ class Verifier:
         signed = token.check(found.key, "oidc" if issuer.is_discovered else "jwks")
         _check_audience(signed.claims, audiences, issuer)
         now = self._clock()
-        # Some issuers leave out iat. The limit on a token's life then applies to what remains of
-        # it.
+        # Some issuers leave out iat. The limit on a token's life then applies to the time left.
         times = {"iat": min(now, _time(signed.claims, "exp")), **signed.claims}
         return Credential(
             Verdict.VERIFIED,

@@ -39,8 +39,11 @@ class VerifyingKey:
     ed25519: VerifyKey | None = None
 
     def is_plainly_signed(self, message: bytes, signature: bytes) -> bool:
-        """libsodium takes half of OpenSSL's time. But it refuses some odd signatures that are valid
-        and may have been stored, so only its yes is final."""
+        """Whether libsodium, which takes half of OpenSSL's time, accepts the signature.
+
+        It refuses some odd signatures that are valid and may have been stored, so after a no the
+        caller must ask OpenSSL.
+        """
         with suppress(BadSignatureError, ValueError):
             return bool(self.ed25519 and self.ed25519.verify(message, signature))
         return False

@@ -101,6 +101,7 @@ class Endpoint:
         return operation, context
 
     async def _read(self, operation: Operation, context: Context) -> ExecutionResult:
+        """Run a query. If it assumed the caller's access and that isn't confirmed, run it again."""
         workspaces, caller, known = self.store.workspaces, context.request.caller, context.access
         with self.throttle.reading(known.caller.actor_id if known else caller.subject):
             if known is None and operation.only_selects(_EVERYDAY_READS):

@@ -29,7 +29,7 @@ _Place: TypeAlias = tuple[Any, str | int, bool, "_Place | None"]
 
 
 class Execution:
-    """`info` is what all the resolvers are told, less what depends on the field.
+    """One run of an operation. `info` has the parts of a resolver's info that all fields share.
 
     With `contains_errors`, an error nulls its own field and nothing around it.
     """
@@ -37,9 +37,8 @@ class Execution:
     def __init__(self, info: GraphQLResolveInfo[Any], *, contains_errors: bool = False) -> None:
         self._info = info
         self._contains_errors = contains_errors
-        self._text = (
-            0  # One loaded text can be in the answer many times, so it is counted here too.
-        )
+        # The size of the answer's text. A text that was loaded once can be in it many times.
+        self._text = 0
         self._errors: list[GraphQLError] = []
         self._pending: list[tuple[Awaitable[Any], SelectedField, _Place]] = []
         self._calls: dict[SelectedField, tuple[Callable[..., Any], Any, dict[str, Any]]] = {}

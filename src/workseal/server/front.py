@@ -71,7 +71,7 @@ async def _serve(number: int, end: socket.socket, listener: socket.socket, limit
 
 
 def _endpoint(link: Link, setup: Setup, key: Key, table: Table, number: int) -> Endpoint:
-    """As a single process has it, but for the parts of which a server must have only one."""
+    """Build the usual endpoint, with stand-ins for the parts that a server has only one of."""
     settings, neo4j = setup.settings, setup.neo4j
     operators = name_operators(key.did, settings.operators)
     database = Database(neo4j.uri, neo4j.user, neo4j.password, settings.neo4j_database)

@@ -52,7 +52,7 @@ class Fronts:
         self._table = shared_limits.Table(self._limits.fileno(), setup.settings.processes)
         self._proofs = SpentProofs()
         self._fronts: set[_Front] = set()
-        self._counted: list[Metric] = []  # By fronts that have died, so that no counter falls.
+        self._counted: list[Metric] = []  # Dead fronts' counters, so that no total falls.
         self._grown: dict[str, int] = {}  # Logs that the fronts have yet to hear of, by workspace.
         self._wants_model: str | None = None
         self._stopping = asyncio.Event()
@@ -158,7 +158,7 @@ class Fronts:
     async def _write(
         self, front: _Front, name: str, job: Job[Any], fingerprint: str | None, number: int
     ) -> Applied[Any]:
-        """`fingerprint` is that of the configuration which the front has, and needn't be sent."""
+        """The answer leaves out the configuration if the front has it, as `fingerprint` shows."""
         gone = front.writes[number] = asyncio.get_running_loop().create_future()
         try:
             applied = await self._store.writer.write(name, job, gone)
@@ -174,7 +174,7 @@ class Fronts:
         return applied
 
     def _announce(self) -> None:
-        """Once for each batch, so that the claims which wait in any front look at once."""
+        """Tell every front which logs a batch has written to, so that waiting claims look again."""
         grown, self._grown = self._grown, {}
         for front in self._fronts:
             if front.is_serving:

@@ -35,7 +35,6 @@ MOST_FIELDS = 2_000
 MOST_REPEATS = 50  # Validation compares every pair of fields that answer in one place.
 MOST_OBJECTS = 200_000
 
-
 NESTING = f"{filters.DEEPEST} levels in a filter, and {values.JSON_DEPTH} in JSON"
 _REMEDY = "Ask for less at a time."
 
@@ -178,13 +177,10 @@ def _cost(fields: tuple[Selected, ...], variables: Mapping[str, Any], page: int)
         if isinstance(first, int | float):
             size = int(min(max(first, 0), LARGEST_PAGE))
         is_paged = any(inner.name in ("nodes", "pageInfo") for inner in field.below)
-        repeats = (
-            page
-            if field.name == "nodes"
-            else 1
-            if is_paged
-            else _declared("cost").get(field.name, 1)
-        )
+        if field.name == "nodes":
+            repeats = page
+        else:
+            repeats = 1 if is_paged else _declared("cost").get(field.name, 1)
         total += repeats * (1 + _cost(field.below, variables, size))
     return total
 

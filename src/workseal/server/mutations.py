@@ -9,9 +9,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from graphql import (
-    GraphQLResolveInfo,
-)
+from graphql import GraphQLResolveInfo
 
 from workseal.refusals import Code, Refusal
 

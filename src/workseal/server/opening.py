@@ -40,7 +40,7 @@ async def open_store(address: Address, settings: Settings, operators: Sequence[A
 
 
 async def _is_set_up(store: Store, operators: Sequence[Actor]) -> bool:
-    """Whether the default workspace has these operators. A read is planned sooner than a write."""
+    """Whether the default workspace has these operators. If so, the start needs no slow write."""
     for operator in operators:
         try:
             access = await store.workspaces.access_of(

@@ -77,7 +77,8 @@ class Settings(BaseSettings):
         return url and url.rstrip("/")
 
 
-# Those with which the local server starts again. The way into an outside Neo4j is never stored.
+# The variables that are stored for the local server's next start. An outside Neo4j's address and
+# login are never among them.
 KEPT_VARIABLES = tuple(
     f"WORKSEAL_{name.upper()}" for name in Settings.model_fields if not name.startswith("neo4j_")
 )

@@ -1,6 +1,6 @@
 """Rates and caps that all the fronts of a server count together, in memory that they share.
 
-A request checks them several times, and this way it needn't wait for the writer's process to do so.
+A request checks them several times, so asking the main process each time would be slow.
 """
 
 import asyncio
@@ -81,8 +81,10 @@ class Table:
             self._cells[_HELD + front :: self._width] = array("d", [0]) * (_GROUPS * _GROUP_ROWS)
 
     def _row(self, name: str) -> "memoryview[float] | None":
-        """A new name takes the row that has gone longest without spending, if no place is held in
-        it. None if every row of its group has one."""
+        """Find a name's row, or give it one. None if places are held in every row of its group.
+
+        Of the rows with no place held, a new name takes the one that spent longest ago.
+        """
         text = name.encode(errors="surrogatepass")
         digest = hashlib.blake2b(text, digest_size=8, key=self._salt).digest()
         number, width = int.from_bytes(digest), self._width

@@ -32,7 +32,7 @@ class RemoteWriter:
     async def write(
         self, workspace: str, job: Job[R], gone: asyncio.Future[None] | None = None
     ) -> Applied[R]:
-        """The answer comes without the workspace's configuration, if this front has that one."""
+        """The main process leaves out a configuration that this front has. It is put back here."""
         known = self._workspaces.last_seen(workspace)
         fingerprint = known.config_fingerprint if known else None
         number = next(self._numbers)
