@@ -1,4 +1,8 @@
-"""What users get from this checkout and from another, each through its own client and command."""
+"""What users get from this checkout and from another, each through its own client and command.
+
+Each has a Neo4j of its own. Except when starts are timed, both of those run with this checkout's
+settings, so a gain that comes from Neo4j's settings doesn't show.
+"""
 
 import subprocess
 from collections import defaultdict
@@ -31,7 +35,8 @@ _COMMAND = "`workseal ready` as a process"
 @dataclass
 class Installation:
     program: str
-    seconds: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))  # For one.
+    # By measure, what one cycle, read or start took in each round.
+    seconds: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
     faults: list[str] = field(default_factory=list)
 
     def measure(self, service: Service, graph: workload.Graph, seconds: float) -> None:

@@ -1,7 +1,8 @@
 """The floor: the very statements that the service sends, sent straight over Bolt.
 
 They are recorded from the service's own code, run in this process, and then replayed one after
-another on a twin of the workspace. What is left is the database and its driver.
+another on a twin of the workspace. What is left is the database and its driver. The requests are
+those of `ours.py`, which select only ids, and not the client's.
 """
 
 from collections.abc import AsyncIterator

@@ -1,4 +1,7 @@
-"""Workseal as a tracker: over HTTP, with signatures, gates and the log all on."""
+"""Workseal as a tracker, by requests that select little more than ids.
+
+Signatures, gates and the log are all on. `through_client.py` sends what users' programs do.
+"""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
