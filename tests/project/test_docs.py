@@ -19,11 +19,14 @@ from support.servers import WORKSEAL, environment
 from support.shop import Shop, sha
 from support.stories import FAR_OFF, LONG_AGO
 
+from workseal.audit.export_format import VERSION
 from workseal.cli import serve_demo, serve_demo_team
 from workseal.cli.main import main
 from workseal.cli.main import workseal as command_line
 from workseal.client import Client, Home, Key
+from workseal.records.kinds import export_order
 from workseal.refusals import Code
+from workseal.rules.config.code import USUAL_TESTS
 from workseal.rules.events import EventKind
 from workseal.server.identity_file import read_identity_file
 from workseal.server.settings import Settings
@@ -200,6 +203,18 @@ def test_the_example_of_an_identity_file_is_valid(tmp_path):
     (tmp_path / "identity.yaml").write_text(example)
 
     assert read_identity_file(tmp_path / "identity.yaml").issuers
+
+
+def test_the_documented_export_format_is_the_current_one():
+    page = (ROOT / "docs/evidence.md").read_text()
+
+    assert f"Version {VERSION} is JSON Lines" in page
+    assert ", ".join(f"`{kind}`" for kind in export_order()) in page
+
+
+def test_every_file_that_is_protected_by_default_is_documented():
+    page = (ROOT / "docs/configuration.md").read_text()
+    assert [pattern for pattern in USUAL_TESTS if f"`{pattern}`" not in page] == []
 
 
 def test_every_code_setting_and_command_is_documented():
