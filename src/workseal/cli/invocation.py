@@ -26,7 +26,15 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _RETRY_SECONDS = 2
 
 # Coding agents set these for the commands that they run, which may well have a terminal.
-_AGENT_VARIABLES = ("CLAUDECODE", "CODEX_THREAD_ID", "GEMINI_CLI", "CURSOR_AGENT", "AI_AGENT")
+# `client/programs.py` has the same list, and is not imported here, to keep the start quick.
+_AGENT_VARIABLES = (
+    "CLAUDECODE",
+    "CODEX_THREAD_ID",
+    "GEMINI_CLI",
+    "CURSOR_AGENT",
+    "COPILOT_AGENT",
+    "AI_AGENT",
+)
 
 
 @dataclass
