@@ -46,6 +46,7 @@ def test_create_takes_its_flags(workseal, owner):
         ("update a --status open,closed", "one --status"),
         ("update a --notes=", "empty"),
         ("dep add a", "dep add A B"),
+        ("dep remove a b --type parent-child", "edit a --clear parent"),
         ("comment a", "either TEXT or --file"),
     ],
 )

@@ -50,7 +50,9 @@ def dep(
     if verb == "tree":
         graph = call.client().subgraph([words[1]], ["DEPENDENTS" if reverse else "BLOCKERS"])
         call.answer(graph, tree_lines(graph, words[1], to_blockers=not reverse))
-    elif verb == "add" and enum_word(kind or "") == "parent-child" and not remove:
+    elif verb and enum_word(kind or "") == "parent-child":
+        if remove or verb != "add":
+            raise click.UsageError(f"To remove a parent, use `edit {words[1]} --clear parent`.")
         item = call.named_client().update_item(words[1], parent_id=words[2])
         call.answer(item, [f"{item.id} is part of {item.parent_id}"])
     elif verb:
