@@ -37,13 +37,8 @@ def work(agent: Client) -> None:
         if claim := next_claim(agent):
             agent.write_note(claim.item_id, "Done, for the sake of example.", key="evidence")
             agent.advance(claim.item_id, "COMPLETE")
-        elif not others_are_working(agent):  # What they finish may unblock more.
+        elif not agent.live_claims(first=1):  # While others work, they may yet unblock more.
             return
-
-
-def others_are_working(agent: Client) -> bool:
-    actors = agent.execute("{ actors(first: 500) { nodes { claims { itemId } } } }")["actors"]
-    return any(actor["claims"] for actor in actors["nodes"])
 
 
 def run_agent(owner: Client, name: str) -> None:

@@ -9,9 +9,10 @@ from pathlib import Path
 import click
 
 from workseal.cli.invocation import Invocation, with_invocation
+from workseal.cli.lookups import workspace_exists
 from workseal.cli.output import json_fields
 from workseal.cli.progress import showing_progress
-from workseal.client import Client, ImportReport, Refused, Skipped
+from workseal.client import ImportReport, Skipped
 from workseal.client.addresses import DEFAULT_WORKSPACE
 from workseal.client.errors import no_such
 from workseal.importers.checks import is_id
@@ -65,7 +66,7 @@ def import_file(
     for warning in reading.warnings:
         call.progress(f"Warning: {warning}.")
 
-    exists = _exists(client)
+    exists = workspace_exists(client)
     if not exists and under is not None:
         raise no_such("workspace", workspace)
     if not exists and dry_run:
@@ -109,16 +110,6 @@ def _read(file: Path, skip_bad_lines: bool) -> Reading:
         raise Failure(f"{file}, {bad}.", remedy) from None
     except UnreadableFile as error:
         raise Failure(f"{file}: {error}.") from None
-
-
-def _exists(client: Client) -> bool:
-    try:
-        client.workspace()
-    except Refused as refused:
-        if refused.code != "NOT_FOUND":
-            raise
-        return False
-    return True
 
 
 def _contents(backlog: Backlog) -> ImportReport:

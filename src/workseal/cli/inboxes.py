@@ -13,6 +13,7 @@ from workseal.cli.output import footer_lines
 from workseal.cli.texts import LONG_TEXT
 from workseal.client import Client, Item
 from workseal.client.checkouts import movement_since, provenance_of
+from workseal.client.enums import UNFINISHED
 from workseal.render.errors import Failure
 from workseal.render.fleet import delivery_lines, inbox_lines
 from workseal.render.words import counted
@@ -92,8 +93,7 @@ def ack(call: Invocation, item_id: str, note_ids: tuple[str, ...], every: bool, 
 
 
 def _only_held_item(client: Client) -> str:
-    viewer = client.viewer()
-    claims = client.claims_of(viewer.id) if viewer else []
+    claims = client.my_claims()
     if len(claims) != 1:
         held = counted(len(claims), "item")
         raise click.UsageError(f"You hold {held}, so name the sender with --from.")
@@ -109,7 +109,7 @@ def _likely_recipients(client: Client, body: str, from_id: str) -> list[Item]:
     items: dict[str, Item] = {}
     scores: Counter[str] = Counter()
     for word in words[:_MAX_WORDS]:
-        hits = client.search(word, {"roles": ["QUEUE", "WORK", "REVIEW", "BLOCKED"]}).nodes
+        hits = client.search(word, {"roles": UNFINISHED}).nodes
         found = {hit.item.id: hit.item for hit in hits if hit.item.id != from_id}
         items |= found
         scores.update(found.keys())

@@ -11,7 +11,7 @@ from workseal.cli.options import choice, choices_option, paging, paging_options,
 from workseal.cli.output import footer_lines
 from workseal.cli.reasons import reasons_of, say_why_none_is_ready
 from workseal.client import Item, ItemCount, ItemFilter, Page
-from workseal.client.enums import Grouping, ItemOrder, Trust
+from workseal.client.enums import UNFINISHED, Grouping, ItemOrder, Trust
 from workseal.render.words import enum_word
 from workseal.render.work import item_lines
 from workseal.text.quoting import QUOTE
@@ -48,7 +48,7 @@ def list_items(call: Invocation, /, order: ItemOrder, everything: bool, **option
     """List items, ready or not. In a project, only the unfinished, unless you ask for others."""
     chosen, if_empty = item_filter(options), "No items."
     if call.project and not (everything or speaks_of_finishing(options)):
-        chosen = (chosen or {}) | ItemFilter(roles=["QUEUE", "WORK", "REVIEW", "BLOCKED"])
+        chosen = (chosen or {}) | ItemFilter(roles=UNFINISHED)
         if_empty = "No unfinished items. --all lists the finished too."
     page = call.client().items(chosen, order=order, **paging(options))
     _answer(call, page, if_empty=if_empty)

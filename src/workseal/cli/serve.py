@@ -9,7 +9,9 @@ from click.core import ParameterSource
 
 from workseal.cli import serve_demo, serve_demo_team
 from workseal.cli.invocation import Invocation, with_invocation
-from workseal.client import Client, Home, Key, Refused, WorksealError
+from workseal.cli.lookups import workspace_exists
+from workseal.cli.options import data_option
+from workseal.client import Client, Home, Key, WorksealError
 from workseal.client.addresses import DEFAULT_WORKSPACE
 from workseal.client.home import OPERATOR
 from workseal.client.local_server import LocalServer
@@ -22,11 +24,7 @@ _FIRST_STEPS = {
 
 
 @click.command()
-@click.option(
-    "--data",
-    type=click.Path(path_type=Path),
-    help="Where its Neo4j keeps the graph.  [default: data, in WORKSEAL_HOME]",
-)
+@data_option
 @click.option("--host", default="127.0.0.1", show_default=True)
 @click.option(
     "--port", type=click.IntRange(0, 65535), default=7411, show_default=True, help="0 picks one."
@@ -122,11 +120,7 @@ def _load_demo(url: str, operator: Key, home: Home) -> str:
 
 
 def _ensure_workspace(client: Client, operator: Key) -> None:
-    try:
-        client.workspace()
-    except Refused as refused:
-        if refused.code != "NOT_FOUND":
-            raise
+    if not workspace_exists(client):
         with Client(client.address.server, key=operator) as default:
             default.create_workspace(client.address.workspace)
 

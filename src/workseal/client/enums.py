@@ -28,6 +28,7 @@ LogOrder = Literal["OLDEST", "NEWEST"]
 Outcome = Literal["DONE", "CANCELLED"]
 ProgressKind = Literal["IMPORT", "DELETION", "UNDELETION", "EXPORT"]
 Role = Literal["QUEUE", "WORK", "REVIEW", "BLOCKED", "TERMINAL"]
+UNFINISHED: tuple[Role, ...] = ("QUEUE", "WORK", "REVIEW", "BLOCKED")
 Trigger = Literal["START", "SUBMIT", "RETURN", "COMPLETE", "BLOCK", "RESUME", "CANCEL", "REOPEN"]
 Trust = Literal["ANY", "VERIFIED", "APPROVED"]
 Verdict = Literal["ABSENT", "UNCHECKED", "VERIFIED", "REJECTED", "UNAVAILABLE"]

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from workseal.client.calls import call
-from workseal.client.enums import Trust
+from workseal.client.enums import UNFINISHED, Trust
 from workseal.client.frozen import frozen
 from workseal.client.items import Item, ItemFilter, filter_input
 from workseal.client.pages import Listing, TrustedPaging, every_node
@@ -36,7 +36,7 @@ class Outlines(Session):
         """Return up to `limit` items below `under`, oldest first, and how many there are in all."""
         wanted = ItemFilter(under=under)
         if not finished:
-            wanted["roles"] = ("QUEUE", "WORK", "REVIEW", "BLOCKED")
+            wanted["roles"] = UNFINISHED
         paging = TrustedPaging(first=min(limit, _PAGE_SIZE), trust=trust, count_total=True)
         page = await _OUTLINES.fetch(self, paging, filter=filter_input(wanted))
         return [outline async for outline in every_node(page, limit)], page.total_count or 0

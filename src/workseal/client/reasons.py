@@ -5,7 +5,7 @@ from typing import Literal
 
 from workseal.client.calls import call
 from workseal.client.enums import Role, Trust
-from workseal.client.errors import Obstacle
+from workseal.client.errors import OBSTACLE, Obstacle
 from workseal.client.events import EVENT, Event
 from workseal.client.frozen import frozen
 from workseal.client.session import Session
@@ -14,8 +14,8 @@ _HOLDING_BACK = ("BLOCKED", "PAUSED", "DEFERRED", "GATE_CLOSED", "CHILDREN_OPEN"
 _QUERY = f"""query($ids: [ID!], $trust: Trust) {{
     items(filter: {{ids: $ids}}, first: 500, trust: $trust) {{ nodes {{
         id role statusLabel lastMove {{ {EVENT} }}
-        starting: obstacles(trigger: START) {{ code message remedy ids }}
-        completing: obstacles(trigger: COMPLETE) {{ code message remedy ids }}
+        starting: obstacles(trigger: START) {{ {OBSTACLE} }}
+        completing: obstacles(trigger: COMPLETE) {{ {OBSTACLE} }}
     }} }}
 }}"""
 
@@ -43,9 +43,7 @@ class Explanations(Session):
         for node in (await self._field(_QUERY, ids=list(item_ids), trust=trust))["nodes"]:
             listed = node["starting" if node["role"] == "QUEUE" else "completing"]
             obstacles = tuple(
-                Obstacle(each["code"], each["message"], each["remedy"], tuple(each["ids"]))
-                for each in listed
-                if each["code"] in _HOLDING_BACK
+                Obstacle.parse(each) for each in listed if each["code"] in _HOLDING_BACK
             )
             move = node["lastMove"] and Event.parse(node["lastMove"])
             found[node["id"]] = Reasons(node["role"], node["statusLabel"], move, obstacles)

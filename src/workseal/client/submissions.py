@@ -27,9 +27,8 @@ class Submissions(Session):
     @call
     async def code_settings(self) -> CodeSettings | None:
         """Return the workflow's `code:` and its checks, or None if it has none."""
-        data = (await self._field(f"{{ workspace {{ code {{ {selection(CodeSettings)} }} }} }}"))[
-            "code"
-        ]
+        query = f"{{ workspace {{ code {{ {selection(CodeSettings)} }} }} }}"
+        data = (await self._field(query))["code"]
         return CodeSettings.parse(data) if data else None
 
     @call

@@ -20,7 +20,7 @@ from workseal.cli.reasons import if_held_back
 from workseal.cli.search import mention_duplicates
 from workseal.cli.texts import LONG_TEXT, TEXT_FILE, read_text
 from workseal.client import Client, Item, Move, NewDependency, NewItem
-from workseal.client.enums import Role, Trigger
+from workseal.client.enums import UNFINISHED, Role, Trigger
 from workseal.render.work import item_lines, moved_lines
 from workseal.text.beads import says_dropped
 
@@ -33,7 +33,7 @@ _TRIGGERS: dict[Status, dict[Role, Trigger]] = {
     "IN_PROGRESS": {"BLOCKED": "RESUME", "TERMINAL": "REOPEN", "REVIEW": "RETURN"},
     "BLOCKED": dict.fromkeys(("QUEUE", "WORK", "REVIEW", "TERMINAL"), "BLOCK"),
     "DEFERRED": dict.fromkeys(("QUEUE", "WORK", "REVIEW", "TERMINAL"), "BLOCK"),
-    "CLOSED": dict.fromkeys(("QUEUE", "WORK", "REVIEW", "BLOCKED"), "COMPLETE"),
+    "CLOSED": dict.fromkeys(UNFINISHED, "COMPLETE"),
 }
 
 
