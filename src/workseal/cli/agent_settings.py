@@ -60,15 +60,15 @@ CODING_AGENTS = {
         servers_file=".codex/config.toml",
         servers_key="mcp_servers",
         server={
-            # It passes a server no other variables than these.
+            # Codex passes a server only the variables that are listed here.
             "env_vars": [f"WORKSEAL_{name}" for name in ("HOME", "URL", "ACTOR", "WORKSPACE")],
             "startup_timeout_sec": 30,
             "tool_timeout_sec": MAX_WAIT_SECONDS + 30,
             # Otherwise `codex exec` cancels each call that can overwrite something.
             "default_tools_approval_mode": "approve",
         },
-        # It would begin without our tools after a second. Making the server `required` would stop
-        # Codex for a teammate who hasn't installed Workseal.
+        # By default Codex waits a second for a server, and then starts without its tools. Making
+        # ours `required` instead would stop Codex for a teammate who hasn't installed Workseal.
         defaults={"mcp_optional_startup_grace_ms": 30_000},
         events=("SessionStart", "Stop"),
         hooks_file=".codex/hooks.json",
@@ -120,14 +120,17 @@ class Launch:
     def in_project(
         cls, projects_workspace: str, name: str = AGENT, workspace: str = ""
     ) -> "Launch":
-        """The project's file says the rest, so the settings suit any machine and worktree."""
+        """Name only what `workseal.toml` doesn't, so that the settings suit any machine."""
         options = ["--as", name] if name != AGENT else []
         options += ["--workspace", workspace] if workspace not in ("", projects_workspace) else []
         return cls(name, workspace or projects_workspace, ("workseal",), tuple(options))
 
     @classmethod
     def on_this_machine(cls, home: Home, name: str, address: Address, is_named: bool) -> "Launch":
-        """`is_named` says whether the server was named. If not, it follows the last one started."""
+        """Use this machine's paths.
+
+        The server's URL is fixed only if `is_named`. Otherwise the last server started is used.
+        """
         environment = {"WORKSEAL_HOME": str(home.path.absolute())}
         environment |= {"WORKSEAL_URL": address.server} if is_named else {}
         options = ("--as", name, "--workspace", address.workspace)

@@ -213,7 +213,7 @@ def _reading(file: str) -> Iterator[IO[bytes]]:
         if file == STANDARD_INPUT or not source.seekable():
             copy = stack.enter_context(TemporaryFile())
             copy.write(opening := read_opening(source))
-            if not why_not_an_export(opening):  # Otherwise that much is enough to refuse it.
+            if not why_not_an_export(opening):  # Any other file is refused by its opening alone.
                 shutil.copyfileobj(source, copy)
             copy.seek(0)
             source = copy
@@ -238,7 +238,7 @@ def _replacing(file: Path, *, overwrite: bool) -> Iterator[IO[bytes]]:
 
 
 def _contains_event(export: IO[bytes], event_hash: str) -> bool:
-    """Whether an export has this event, and so all before it, since each hash covers the last."""
+    """Whether an export has this event. Hashes are chained, so it then has all before it too."""
     from workseal.audit.export_format import ArchiveReader
 
     export.seek(0)

@@ -25,8 +25,8 @@ def export_backlog(
 ) -> None:
     """Write to `target`, which `file` names.
 
-    Nothing shows that such a file is an earlier export, and not Beads' own or somebody's edited
-    sheet, so only an empty one is replaced unasked.
+    A file that is there may be Beads' own, or a sheet that somebody has edited, and we can't tell.
+    So only an empty one is replaced without `overwrite`.
     """
     exists = target.exists()
     if exists and target.stat().st_size and not overwrite:

@@ -147,7 +147,7 @@ def _merge_server(file: _File, servers: Json, ours: Json, launch: Launch, overwr
                 "Nothing was changed. Add --overwrite to replace it.",
             )
     elif entry["args"][: len(MODULE)] == MODULE:
-        # It has some machine's paths. Options and variables that its user has added stay.
+        # It has one machine's paths, so replace those. Keep the user's own options and variables.
         entry |= {"command": ours["command"], "args": [*ours["args"], *_added(options)]}
         theirs = file.section("env", entry)
         entry["env"] = {k: v for k, v in theirs.items() if k not in _OUR_VARIABLES}
@@ -210,7 +210,7 @@ def _merge_hook(file: _File, event: str, ours: Json | None, launch: Launch) -> N
 
 
 def _is_outdated(command: str, launch: Launch) -> bool:
-    """Whether a hook has some machine's paths, or another identity."""
+    """Whether a hook has one machine's paths, or names another actor or workspace."""
     words = command.split()
     name, workspace = _value_of("--as", words) or AGENT, _value_of("--workspace", words)
     is_same = name == launch.name and workspace in (None, launch.workspace)

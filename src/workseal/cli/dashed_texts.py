@@ -33,7 +33,7 @@ def protected(root: click.Context, arguments: list[str]) -> list[str]:
 
 
 def _is_text(word: str, options: dict[str, click.Option]) -> bool:
-    """A space in it shows that it is one, unless that lies in a value, as in `-m"Fixed it"`."""
+    """A word with a space is text, unless the space is in an option's value: `-m"Fixed it"`."""
     if len(word.split()) < 2:
         return False
     if word.startswith("--"):

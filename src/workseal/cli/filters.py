@@ -106,7 +106,7 @@ def item_filter(options: dict[str, Any]) -> ItemFilter | None:
         and_=[*_metadata_filters(options["metadata"]), *_beads_filters(options)] or None,
     )
     chosen = {name: value for name, value in api_input(named).items() if value is not None}
-    # A field stays at the top if it can, since only there does the role REVIEW ask for reviews.
+    # Merge in --filter. Each field stays at the top level, unless an option has set it there.
     for name, value in api_input(options["filter"] or {}).items():
         if name in chosen:
             chosen["and"] = [*chosen.get("and", ()), {name: value}]
@@ -118,13 +118,13 @@ def item_filter(options: dict[str, Any]) -> ItemFilter | None:
 
 
 def speaks_of_finishing(options: dict[str, Any]) -> bool:
-    """Say whether these options decide for themselves if finished items pass."""
+    """Whether any given option already decides if finished items are listed."""
     names = ("roles", "status", "outcomes", "finished_since", "finished_before", "merge", "filter")
     return any(options[name] for name in names)
 
 
 def _beads_filters(options: dict[str, Any]) -> Iterator[ItemFilter]:
-    """There, an item must have every label, and an assignee is only a name."""
+    """In Beads, an item must have every label, and an assignee is only a name."""
     if options["status"]:
         yield {"roles": [role for status in options["status"] for role in _ROLES[status]]}
     for label in options["labels"]:

@@ -88,7 +88,7 @@ def join(call: Invocation, code: tuple[str, ...], url: str | None, replace_it: b
 
 
 def _refuse_second_of_that_name(home: Home, address: Address, replace_it: bool) -> None:
-    """A home knows a workspace by its name alone, so the other's repositories would follow."""
+    """A home knows a workspace by name alone, so a second would take over the first's projects."""
     joined = home.joined(address.workspace)
     is_taken = joined.url != address.server if joined else home.has_own(address.workspace)
     if is_taken and not replace_it:

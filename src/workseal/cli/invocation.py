@@ -78,7 +78,7 @@ class Invocation:
         return next(filter(None, urls), joined.url if joined else None)
 
     def start_server_if_down(self) -> None:
-        """In a project that uses this home's own server."""
+        """Start the local server if it is down, but only in a project that uses it."""
         if self.project and not self.named_url():
             from workseal.client.local_server import LocalServer  # Only a project needs it.
 
@@ -87,7 +87,8 @@ class Invocation:
             LocalServer(self.home).start_if_down(self.progress)
 
     def key(self) -> Key | None:
-        """The named actor's; or else the agent's, for a program in a project; or the person's.
+        """Return the named actor's key. By default a program in a project gets the agent's, and
+        anyone else the person's.
 
         With no key at all a client is anonymous, since reads may be public.
         """
@@ -166,7 +167,7 @@ class Invocation:
             )
 
     def _remember_joined_repository(self) -> None:
-        """It counts as set up from its first use, so that no program can `init` it afresh."""
+        """Record a joined project as set up on its first use, so that no program can `init` it."""
         if self.project and self.home.joined(self.project.workspace):
             repository = self.project.repository
             if not self.home.has_set_up(repository):
@@ -180,7 +181,8 @@ class Invocation:
     def _holder(self, client: Client, *, enrol: bool) -> Client:
         """Return the client of this program's own holder, where several programs share one agent.
 
-        That is so for a project's agent, and for any that this coding agent's MCP session acts as.
+        A project's `agent` is shared, and so is any agent that the calling coding agent's MCP
+        session acts as. For other actors, return `client` itself.
         """
         is_named_by_program = self.actor is not None and not self.is_person
         if client.key is None or not (self._is_projects_agent or is_named_by_program):

@@ -119,7 +119,7 @@ def _count_lines(
             case _:
                 return enum_word(key)
 
-    # What users wrote comes last, since all that follows its mark is taken for theirs.
+    # Types and tags come last, since everything after a quote mark is read as a user's text.
     order = sorted(range(len(by)), key=lambda n: by[n] in ("TYPE", "TAG"))
     rows = [[cell(by[n], group.keys[n]) for n in order] for group in groups]
     widths = [min(max(map(len, column)), 32) for column in zip(*rows, strict=True)]

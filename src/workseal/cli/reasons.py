@@ -1,4 +1,4 @@
-"""Says why work is not available, for any answer that leaves it so."""
+"""Lines that say why an item is not ready, or why nothing is."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -46,7 +46,7 @@ def _ending(item: Reasons) -> Iterator[str]:
 
 
 def if_held_back(client: Client, item: Item) -> Iterator[str]:
-    """For the answer to a command that has just left an item unfinished and not ready."""
+    """If a command has just left an item unfinished and not ready, yield the reasons."""
     if item.role in ("QUEUE", "WORK") and not item.is_ready and client.key:
         yield from (
             f"  Not ready: {line}" for line in reasons_of(client, [item.id]).get(item.id, ())
@@ -54,7 +54,7 @@ def if_held_back(client: Client, item: Item) -> Iterator[str]:
 
 
 def say_why_none_is_ready(call: Invocation, client: Client, chosen: ItemFilter | None) -> None:
-    """On standard error, since scripts look for the answer itself."""
+    """Count the unfinished items by state, on standard error so that scripts don't read it."""
     if call.as_json:
         return
     unfinished: ItemFilter = {"not_": {"roles": ["TERMINAL"]}, "and_": [chosen] if chosen else None}

@@ -28,7 +28,10 @@ class Accounted:
 
 
 def verify_repository(export: IO[bytes], folder: Path, code: CodeSettings | None) -> Accounted:
-    """`code` is the live workspace's. Without it, no remote is asked."""
+    """Check that each commit on the target was landed or endorsed.
+
+    `code` is the live workspace's settings. Without them, no remote is asked for the target's tip.
+    """
     from workseal.audit.export_format import ArchiveReader
 
     repository, landings, endorsed = Repository(folder), [], set()

@@ -1,4 +1,4 @@
-"""`demo`. The project that `serve --demo` loads is another, in `serve_demo.py`."""
+"""`demo`. `serve --demo` loads a different project, from `serve_demo.py`."""
 
 import os
 import shlex

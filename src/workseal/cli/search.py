@@ -58,6 +58,6 @@ def _hit_lines(hits: Sequence[SearchHit]) -> Iterator[str]:
 
 
 def mention_duplicates(call: Invocation, client: Client, item: Item) -> None:
-    """On standard error, since scripts read the new item from the answer itself."""
+    """Name likely duplicates on standard error, since scripts read the new item from stdout."""
     for line in duplicate_lines(client, [item]):
         call.progress(line)

@@ -238,7 +238,7 @@ def _notes(notes: Page[Note]) -> Iterator[str]:
 
 
 def _latest_notes(notes: Page[Note]) -> Iterator[str]:
-    """Those with a key are counted apart, so that comments don't crowd out a plan."""
+    """Yield the latest notes with a key and the latest without, so comments can't hide a plan."""
     keyed, others = ([n for n in notes.nodes if bool(n.key) is so] for so in (True, False))
     latest = {note.id for note in (*keyed[-_LATEST:], *others[-_LATEST:])}
     if earlier := len(notes.nodes) - len(latest):

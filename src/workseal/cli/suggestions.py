@@ -15,7 +15,7 @@ _IDS = """query($after: String) {
 
 
 def suggest_ids(refused: Refused, client: Client) -> None:
-    """It changes the refusal. The candidates are only those that this client's reads show."""
+    """Add suggestions to `refused`, in place. They name only items that this client can read."""
     if any(map(_missing_id, refused.obstacles)):
         with suppress(WorksealError), client:
             ids = _recent_ids(client)

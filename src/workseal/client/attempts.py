@@ -29,7 +29,7 @@ class Attempt(Record):
     model: str | None
     commit: str | None  # What a reviewer was given.
     branch: str | None  # The item's, for a worker.
-    number: int  # Its place among those of its role that counted since the last grant.
+    number: int  # Among its role's counted attempts, since a person last granted more.
     started_at: datetime
     expires_at: datetime
     ended_at: datetime | None
@@ -53,12 +53,12 @@ class Spending(Record):
 
 @frozen
 class RunnerProblem:
-    """It is one need for as long as each report repeats its kind and message."""
+    """A problem stays the same need while each report repeats its kind and message."""
 
     kind: ProblemKind
     message: str
     remedy: str
-    until: datetime | None = None  # When it passes by itself.
+    until: datetime | None = None  # When it will end by itself.
 
 
 ATTEMPT = selection(Attempt)

@@ -26,7 +26,7 @@ LISTS = {
 }
 MEMORY_FIELDS = "id key body under redacted"
 
-# Where two edges join the same issues, Beads keeps only one, so the weightiest come first.
+# Where two edges join the same issues, Beads keeps only one, so the most important come first.
 _EDGE_TYPES = {
     "BLOCKS": "blocks",
     "SUPERSEDES": "supersedes",
@@ -107,7 +107,7 @@ def _line(fields: Json) -> bytes:
 
 
 def _status(item: Json, kept: Json, *, has_reasons: bool) -> str:
-    """The status that it came with, for as long as that still gives its role."""
+    """Return the imported status if it still fits the role, and otherwise the role's own."""
     given, role = kept.pop("status", None), item["role"]
     # An import pauses some issues whatever their status.
     is_not_work = item["type"] in beads.NOT_WORK_TYPES or any(map(kept.get, beads.NOT_WORK_FLAGS))
@@ -184,7 +184,7 @@ def _close_reason(item: Json, issue: Json) -> str | None:
 
 
 def _is_misread(name: str, value: object, issue: Json) -> bool:
-    """Whether a key of the metadata, as a field of the issue, would be taken for more than data."""
+    """Whether an import would act on this key of the metadata, if it were a field of the issue."""
     if name in beads.NOT_WORK_FLAGS:
         return value is not True
     usual = _USUAL_NAMES.get(re.sub(r"[\s_-]", "", name).lower())

@@ -22,9 +22,8 @@ class Event(Record):
     attribution: Attribution
     hash: str
     previous_hash: str | None
-    relied_on_ids: Annotated[
-        tuple[str, ...], From("reliedOn", "id")
-    ]  # The notes that let a move through its gates.
+    # The notes that let a move through its gates.
+    relied_on_ids: Annotated[tuple[str, ...], From("reliedOn", "id")]
 
 
 EVENT = selection(Event)

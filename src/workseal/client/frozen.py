@@ -16,7 +16,7 @@ _METHODS = ("__init__", "__repr__", "__eq__", "__hash__")
 def frozen(kind: T) -> T:
     """Does what `dataclass(frozen=True)` does."""
     kind.__doc__ = kind.__doc__ or kind.__name__  # Or `dataclass` would work one out, slowly.
-    is_derived = is_dataclass(kind)  # Then `dataclass` insists on generating the two below.
+    is_derived = is_dataclass(kind)  # `dataclass` refuses an unfrozen child of a frozen class.
     dataclass(frozen=is_derived, init=False, repr=False, eq=False)(kind)
     vars(kind)["__dataclass_params__"].frozen = True
     for name in ("__setattr__", "__delattr__"):

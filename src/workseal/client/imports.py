@@ -53,7 +53,7 @@ class Imports(Session):
         """Import a backlog, all or nothing. It is an `ImportInput`, with the API's field names.
 
         With `update`, items that nobody has touched here are changed to match it. A large one goes
-        in parts, and `on_sent` is told how many of how many parts have been sent.
+        in parts, and after each `on_sent` gets the number sent and the total.
         """
         *earlier, last = _parts(backlog)
         upload = {"id": os.urandom(16).hex(), "parts": len(earlier)}
@@ -77,7 +77,7 @@ class Imports(Session):
 
 
 def _parts(backlog: Mapping[str, Any]) -> list[dict[str, list[Any]]]:
-    """Its lists, in pieces that each make a small request."""
+    """Split a backlog's lists into pieces that each make a small request."""
     parts: list[dict[str, list[Any]]] = [{"items": []}]
     count = size = 0
     for name in _LISTS:

@@ -37,7 +37,7 @@ class Invitation:
 
     @classmethod
     def from_code(cls, code: str) -> Self:
-        """A mail program may have broken it into lines, or quoted it in any way."""
+        """Read a code, even if a mail program has broken it into lines or quoted it."""
         packed = re.sub(r"[^\w-]", "", code.split(_PREFIX, 1)[-1], flags=re.ASCII)
         try:
             match json.loads(base64.urlsafe_b64decode(f"{packed}==")):
@@ -58,7 +58,7 @@ class Invitations(Session):
         with_runner: bool = False,
         ttl_seconds: int | None = None,
     ) -> Invitation:
-        """Let one person join, by default within a day. The server never sees the secret here."""
+        """Let one person join, by default within a day. This sends only the secret's digest."""
         secret = secrets.token_urlsafe(24)
         query = """mutation(
             $name: String!, $digest: String!, $access: Access, $runner: Boolean, $ttl: Int

@@ -52,7 +52,7 @@ class LocalServer:
         return DEFAULT_URL
 
     def start_if_down(self, say: Say) -> None:
-        """Return once it answers. It starts as it last did, but for this machine alone."""
+        """Return once the server answers. It starts with its last settings, on loopback only."""
         if not self._starting.exists() and self._seems_up():
             return
         with self._locked():
@@ -85,7 +85,7 @@ class LocalServer:
             return process is not None
 
     def _seems_up(self) -> bool:
-        """Every command in a project asks this, so it sends no request."""
+        """Check the process and the port, with no request: every command in a project asks this."""
         try:
             os.kill(int(_read(self._record)["pid"]), 0)
         except (OSError, KeyError):
@@ -164,7 +164,7 @@ class LocalServer:
             return log.read().decode(errors="replace").splitlines()
 
     def _process(self, record: Path) -> "psutil.Process | None":
-        """Its number alone could by now be another program's."""
+        """Return the recorded process if it lives. Ids are reused, so check its start time too."""
         import psutil
 
         known = _read(record)

@@ -30,7 +30,7 @@ class Memory(Record):
     awaits_approval: bool
     is_pinned: bool
     is_stale: bool  # A later landing has changed its paths.
-    forgotten: Annotated[Any, From("forgotten", "detail")]  # If it is, this has the `reason`.
+    forgotten: Annotated[Any, From("forgotten", "detail")]  # None, or a dict with the `reason`.
     supersedes_id: Annotated[str | None, From("supersedes", "id")]
     superseded_by_id: Annotated[str | None, From("supersededBy", "id")]
     valid_from: datetime | None

@@ -35,9 +35,8 @@ class Note(Record):
     valid_from: datetime | None
     valid_until: datetime | None
     redacted: bool
-    warnings: Annotated[
-        tuple[str, ...], From("warnings", on_request=True)
-    ]  # Only `write_note` asks for these, since they are for the note's author.
+    # Only `write_note` asks for these, since they are for the note's author.
+    warnings: Annotated[tuple[str, ...], From("warnings", on_request=True)]
 
 
 NOTE = selection(Note)

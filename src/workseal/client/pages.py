@@ -86,7 +86,7 @@ class Page(Generic[T]):
         return replace(self, nodes=nodes, has_next_page=False, end_cursor=None)
 
     def _require(self, *, blocking: bool) -> None:
-        """Refuse the other client's way at once, and not only when a list outgrows one page."""
+        """Refuse a blocking call on an async page, or the reverse, even on the last page."""
         if blocking != self._is_blocking:
             raise TypeError(
                 "This page is a Client's: use `for`, `next_page` or `whole`."

@@ -23,10 +23,8 @@ class Project:
     root: Path  # The folder that has the file.
     workspace: str
     workflow: Path
-    url: str | None = None  # Of a team's server. Without one, it is this home's own.
-    run: Mapping[str, Any] = field(
-        default_factory=dict
-    )  # The table `[run]`, which the runner checks.
+    url: str | None = None  # A team's server. Without one, the project uses the local server.
+    run: Mapping[str, Any] = field(default_factory=dict)  # The table `[run]`. The runner checks it.
 
     @classmethod
     def find(cls, folder: Path) -> Self | None:

@@ -31,7 +31,7 @@ class RetryBudget:
 
 
 def sleep(seconds: float) -> None:
-    """Block, by the clock that the budget reads."""
+    """Block. It is here so that it uses the same `time` as the budget, which tests replace."""
     time.sleep(seconds)
 
 

@@ -117,7 +117,7 @@ class Session:
         return value
 
     async def _missing_item(self, item_id: str) -> Refused:
-        # Looking an item up gives only null, so this filters by it, which is refused with a reason.
+        # `item(id:)` only answers null. A filter on the id is refused, and says if it was deleted.
         try:
             await self._execute(_UNDER, {"id": item_id})
         except Refused as refused:

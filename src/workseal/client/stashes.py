@@ -1,4 +1,4 @@
-"""Plans in Markdown, which `create_items` copies sections of into notes."""
+"""Stashed plans: Markdown from which `create_items` copies sections into notes."""
 
 from typing import Annotated
 
@@ -14,9 +14,8 @@ from workseal.client.session import Session
 class Plan(Record):
     slug: str
     markdown: str
-    adopted_by_id: Annotated[
-        str | None, From("adoptedBy", "id")
-    ]  # Also None if that item is deleted or withheld.
+    # Also None if that item is deleted or withheld.
+    adopted_by_id: Annotated[str | None, From("adoptedBy", "id")]
     attribution: Attribution
 
 

@@ -145,7 +145,7 @@ class _Answer:
 def _exchange(
     connection: socket.socket, parts: Iterable[bytes], answer: _Answer, timeout: float
 ) -> None:
-    """An error in reading `parts` or in writing the answer out is the caller's own, and passes."""
+    """Send `parts`, and read the answer. Errors from the caller's own files are not wrapped."""
     connection.settimeout(timeout)
     for part in parts:
         try:

@@ -1,1 +1,1 @@
-"""The MCP server for coding agents, and the answers to Claude Code's hooks."""
+"""The MCP server for coding agents, and the answers to their hooks."""

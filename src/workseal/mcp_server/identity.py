@@ -91,13 +91,13 @@ class Identity:
                 self.client.close()
 
     def _capacity(self, is_registered: bool) -> int | None:
-        """An agent's own limit holds where somebody chose it, rather than left it at 1."""
+        """Return the agent's own limit if somebody chose it. The default of 1 is raised."""
         agent = self.holder.agent
         is_chosen = is_registered or agent.acts_for_id or agent.max_concurrent_tasks != 1
         return agent.max_concurrent_tasks if is_chosen else MOST_CLAIMS
 
     def _have_status_follow(self) -> None:
-        """Leave alone a status that a maintainer or the agent's own harness keeps."""
+        """Make the status follow this session, unless a maintainer or a harness has set it."""
         agent = self._agent.agent(self._slot.agent_id)
         if agent and (
             agent.session_status == "TERMINATED"

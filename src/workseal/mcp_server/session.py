@@ -125,7 +125,7 @@ class Session:
             for item_id in self._kept.keys() - live.keys():
                 self._recover(self._kept[item_id])
             for item_id, held in live.items():
-                # Its own include those that its coding agent claimed with a command.
+                # The holder's claims include those that its coding agent took with a command.
                 if item_id in self._kept or held.holder_id == self.identity.holder.key.did:
                     self._kept[item_id] = held
                     self._lost.pop(item_id, None)
@@ -170,7 +170,7 @@ class Session:
             self.identity.record_holding(False)
 
     def _take_over(self) -> None:
-        """Its holder's claims are those of the process that had the slot before."""
+        """On the first call, inherit the claims of the process that had this slot before."""
         self.renew_claims()
         self._has_acted, self._inherited = True, set(self._kept)
         if self._kept:

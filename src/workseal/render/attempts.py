@@ -32,7 +32,7 @@ def attempt_line(attempt: Attempt) -> str:
 
 
 def spending_phrase(spent: Spending) -> str:
-    """It never gives a sum as the whole cost, if a program reported none."""
+    """Sum up the spending, and say how many attempts reported no cost."""
     if not spent.attempts:
         return "no attempts"
     tokens = counted(spent.input_tokens + spent.output_tokens, "token")

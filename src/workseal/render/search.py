@@ -31,13 +31,13 @@ def nearest(
 def duplicate_lines(client: Client, created: Sequence[Item]) -> Iterator[str]:
     """Name the earlier items that these new ones probably repeat.
 
-    It raises no error, since the items have been created, and would then seem not to be.
+    It raises no error, since that would suggest that the items had not been created.
     """
     checked = created[:_MOST_CHECKED]
     with suppress(WorksealError):
         for item in checked:
             others = client.likely_duplicates(item, ignoring=[each.id for each in checked])
-            # A part often has the words of its whole.
+            # A child often has the same words as its parent.
             unrelated = (other for other in others if other.id != item.parent_id)
             if others := [other for other in unrelated if other not in created]:
                 yield f"{item.id} may be a duplicate of:"

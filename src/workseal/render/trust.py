@@ -1,8 +1,6 @@
 """Who wrote something, and how far that is proven."""
 
-from workseal.client import (
-    Attribution,
-)
+from workseal.client import Attribution
 
 
 def author(by: Attribution) -> str:

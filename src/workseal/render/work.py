@@ -142,6 +142,6 @@ def overlap_lines(overlaps: Iterable[Overlap]) -> Iterator[str]:
 
 
 def overlap_warning(client: Client, claim: Claim) -> Iterator[str]:
-    """It asks the server only for an item that has paths, and that isn't claimed for review."""
+    """Warn of work with overlapping paths. An item with no paths, or in review, needs no query."""
     if claim.item and claim.item.paths and claim.item.role != "REVIEW":
         yield from (f"Warning: {line}" for line in overlap_lines(client.overlaps(claim.item_id)))

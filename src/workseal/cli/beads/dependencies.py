@@ -23,7 +23,7 @@ _MAX_INDENT = 30
 
 
 def dependency_of(item_id: str, other_id: str, kind: str) -> NewDependency:
-    """The item comes first in Beads, so there `A blocks B` has A wait for B."""
+    """Translate a dependency from Beads, where `A B --type blocks` means that A waits for B."""
     if enum_word(kind) in _WAITING:
         return NewDependency(other_id, item_id, "BLOCKS")
     if enum_word(kind) in _OTHERS:
@@ -34,7 +34,7 @@ def dependency_of(item_id: str, other_id: str, kind: str) -> NewDependency:
 
 
 def tree_lines(graph: Subgraph[Item], root_id: str, *, to_blockers: bool) -> Iterator[str]:
-    """Below each item come those that it waits for, or that wait for it. Each is opened once."""
+    """Indent below each item its blockers, or else its dependents. Each is expanded only once."""
     items = {item.id: item for item in graph.items}
     below: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for edge in graph.edges:

@@ -24,10 +24,10 @@ from workseal.client.enums import UNFINISHED, Role, Trigger
 from workseal.render.work import item_lines, moved_lines
 from workseal.text.beads import says_dropped
 
-_NEW = "the new item"  # Its ref, which no id can be.
-# The options that are notes here, with the keys that an import gives them too.
+_NEW = "the new item"  # The new item's ref. It has spaces, so it can't clash with an id.
+# Beads' options that become notes, each with the key that an import also uses.
 _NOTE_KEYS = {"design": "design", "acceptance": "acceptance_criteria", "notes": "notes"}
-# The move that gives an item each status, from each role. Any other needs none.
+# The move that gives an item each status, by its role. A role that is not listed needs no move.
 _TRIGGERS: dict[Status, dict[Role, Trigger]] = {
     "OPEN": {"BLOCKED": "RESUME", "TERMINAL": "REOPEN", "REVIEW": "RETURN"},
     "IN_PROGRESS": {"BLOCKED": "RESUME", "TERMINAL": "REOPEN", "REVIEW": "RETURN"},
@@ -103,7 +103,7 @@ def create(
 
 
 def _dependencies(deps: tuple[str, ...], item: dict[str, Any]) -> Iterator[NewDependency]:
-    """Yield those of `--deps`. A parent is put in `item` instead."""
+    """Yield the dependencies that `--deps` names. A parent is set in `item` instead."""
     for each in deps:
         kind, _, other = each.partition(":") if ":" in each else ("blocked-by", "", each)
         if kind == "blocks":
@@ -167,7 +167,7 @@ def update(
 
 
 def _change_status(client: Client, item: Item, status: Status, reason: str | None) -> list[str]:
-    """Return what else came of it."""
+    """Give an item a status, and return the lines about cascades and newly ready items."""
     lines: list[str] = []
     if trigger := _TRIGGERS[status].get(item.role):
         trigger = _closing(reason) if trigger == "COMPLETE" else trigger

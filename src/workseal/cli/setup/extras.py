@@ -64,7 +64,7 @@ def _import(owner: Invocation, backlog: Path) -> list[Path]:
 
 
 def _add_instructions(root: Path, path: Path) -> list[Path]:
-    """They go at the end, so that no byte of what is there changes."""
+    """Append the instructions, so that no byte of what is there changes."""
     if not path.resolve().is_relative_to(root):
         raise Failure(f"{path} leads out of the repository, so it was left alone.")
     before = path.read_bytes() if path.exists() else b""

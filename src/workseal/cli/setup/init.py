@@ -76,7 +76,7 @@ def _top_of_repository() -> Path:
 
 
 def _project(call: Invocation, top: Path) -> Project:
-    """The one that is there, or else a new one whose file is yet to be written."""
+    """Return the existing project, or else a new one whose file is yet to be written."""
     if found := call.project:
         if call.workspace != found.workspace:
             raise Failure(
@@ -106,7 +106,7 @@ class _SettingUp:
 
     def run(self) -> None:
         repository, home = self.project.repository, self.call.home
-        # Else a program could name a new workspace, and give that the gates that it likes.
+        # Otherwise a program could point the project at a new workspace, with gates of its choice.
         if home.has_set_up(repository) and not self.call.is_person:
             self.notes.append(_PERSON_ONLY)
             if self.call.project is None:
@@ -255,7 +255,7 @@ class _SettingUp:
         return click.confirm(question, default=default, err=True) if self._may_ask else self.yes
 
     def _write(self, path: Path, text: str) -> None:
-        """Unless there is such a file, or a link of that name."""
+        """Write a new file. Do nothing if a file or a link already has its name."""
         if not (path.exists() or path.is_symlink()):
             path.parent.mkdir(parents=True, exist_ok=True)
             with path.open("x", encoding="utf-8", newline="") as file:

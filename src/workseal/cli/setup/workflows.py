@@ -83,7 +83,10 @@ def _scalar(text: str) -> str:
 
 
 def require_own_file(project: Project) -> None:
-    """`init` sends this file to a server, or writes it, and others may have committed its name."""
+    """Refuse a workflow path that is not a YAML file in the repository.
+
+    A stranger may have committed that path, and `init` would write the file or send it to a server.
+    """
     real = Path(os.path.realpath(project.workflow))
     if not real.is_relative_to(project.root):
         why = "leads out of the repository"
@@ -104,6 +107,6 @@ def read_workflow(path: Path) -> str:
 
 
 def differences(applied: str | None, text: str) -> list[str]:
-    """As a unified diff. Line endings don't count, since git may change those."""
+    """Return a unified diff. Line endings don't count, since git may change those."""
     old, new = (each.splitlines() for each in (applied or "", text))
     return list(difflib.unified_diff(old, new, "in force", "the file", n=1, lineterm=""))
