@@ -1,7 +1,6 @@
 """What users get from this checkout and from another, each through its own client and command.
 
-Each has a Neo4j of its own. Except when starts are timed, both of those run with this checkout's
-settings, so a gain that comes from Neo4j's settings doesn't show.
+Each starts a Neo4j of its own, with its own settings.
 """
 
 import subprocess
@@ -16,7 +15,7 @@ from tempfile import TemporaryDirectory
 from benchmarks import through_client, workload
 from benchmarks.audit import audit, audit_log
 from benchmarks.ours import Workseal
-from benchmarks.service import Service, serving
+from benchmarks.service import Server, serving_alone
 from benchmarks.starting import Starts
 from benchmarks.stopwatch import stopwatch
 from benchmarks.trackers import ITEM, READY, SEARCH
@@ -39,7 +38,7 @@ class Installation:
     seconds: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
     faults: list[str] = field(default_factory=list)
 
-    def measure(self, service: Service, graph: workload.Graph, seconds: float) -> None:
+    def measure(self, service: Server, graph: workload.Graph, seconds: float) -> None:
         """One round, on a graph of its own. The reads come first, while all of it is open."""
         loaded = Workseal(service, graph)
         environment = service.command_environment(loaded.name)
@@ -55,6 +54,8 @@ class Installation:
             drained, trace = through_client.run(
                 self.program, environment, seconds=seconds, **job, **how
             )
+            if not drained.cycles_a_second:
+                raise SystemExit("The graph was drained before the round's end. Lower --seconds.")
             self.seconds[name].append(1 / drained.cycles_a_second)
         assert trace is not None
         self.faults += audit(graph, trace) + audit_log(graph, trace, loaded.moves(loaded_at))
@@ -71,7 +72,7 @@ def in_turns(both: Sequence[Installation], rounds: int, seconds: float) -> None:
     for each in both:
         _compile(each.program)
     with ExitStack() as stack:
-        served = [(each, stack.enter_context(serving(program=each.program))) for each in both]
+        served = [(each, stack.enter_context(serving_alone(each.program))) for each in both]
         for number in range(rounds + 1):
             for each, service in served[:: -1 if number % 2 else 1]:
                 each.measure(service, graph, seconds)

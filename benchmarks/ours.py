@@ -10,7 +10,7 @@ from typing import Any
 
 from benchmarks import workload
 from benchmarks.connections import GraphQL
-from benchmarks.service import Service
+from benchmarks.service import Server
 from benchmarks.stopwatch import stopwatch
 from benchmarks.trackers import ITEM, READY, SEARCH, Reads, Worker
 from benchmarks.workload import BODY, Graph
@@ -22,9 +22,6 @@ NOTE = "mutation ($note: NoteInput!) { writeNote(input: $note) { id } }"
 COMPLETE = "mutation ($id: ID!) { advanceItem(id: $id, trigger: COMPLETE) { event { seq } } }"
 
 _READY = "{ ready(first: 10) { nodes { id title priority } } }"
-_ITEM = """query ($id: ID!) {
-  item(id: $id) { id title role dependencies { nodes { from { id title role } } } }
-}"""
 _SEARCH = (
     "query ($text: String!) { search(text: $text, first: 10) { nodes { item { id title } } } }"
 )
@@ -54,7 +51,7 @@ class Agent:
 class Workseal:
     """A workspace of its own, loaded with the graph."""
 
-    def __init__(self, service: Service, graph: Graph) -> None:
+    def __init__(self, service: Server, graph: Graph) -> None:
         self.owner = service.new_workspace(workload.CONFIG)
         self.name = self.owner.address.workspace
         self._operator = service.operator
@@ -81,9 +78,8 @@ class Workseal:
             return len((await api.call(self._as_sent(_READY)))["nodes"])
 
         async def item(n: int) -> int:
-            return 1 + len(
-                (await api.call(self._as_sent(_ITEM), id=f"t{n}"))["dependencies"]["nodes"]
-            )
+            found = await api.call(self._as_sent(workload.WITH_BLOCKERS), id=f"t{n}")
+            return 1 + len(found["dependencies"]["nodes"])
 
         async def search(n: int) -> int:
             return len((await api.call(self._as_sent(_SEARCH), text=workload.word(n)))["nodes"])

@@ -21,16 +21,11 @@ WORKSEAL = str(Path(sys.executable).with_name("workseal"))
 
 
 @dataclass(frozen=True)
-class Service:
+class Server:
     url: str
     operator: Key
     pid: int
     home: Path
-    database: Address
-
-    @property
-    def database_settings(self) -> dict[str, str]:
-        return _settings(self.database)
 
     def new_workspace(self, config: str | None = None) -> Client:
         with Client(self.url, key=self.operator) as client:
@@ -47,6 +42,17 @@ class Service:
         given = {"HOME": str(self.home), "WORKSPACE": workspace, "URL": self.url}
         given |= {"ACTOR": "operator"}
         return os.environ | {f"WORKSEAL_{name}": value for name, value in given.items()}
+
+
+@dataclass(frozen=True)
+class Service(Server):
+    """A server whose Neo4j this process has started."""
+
+    database: Address
+
+    @property
+    def database_settings(self) -> dict[str, str]:
+        return _settings(self.database)
 
     def jvm(self) -> psutil.Process:
         return next(child for child in psutil.Process().children() if child.name() == "java")
@@ -68,12 +74,12 @@ class Service:
 
 
 @contextmanager
-def serving(*options: str, program: str = WORKSEAL, model: str = "off") -> Iterator[Service]:
+def serving(*options: str, model: str = "off") -> Iterator[Service]:
     """Run a server. Its Neo4j is set up as usual but started here, so that we have its password."""
     with (
         TemporaryDirectory() as folder,
         LocalNeo4j(Path(folder, "data"), lambda _: None) as local,
-        serving_on(local.start(), program, *options, model=model) as service,
+        serving_on(local.start(), WORKSEAL, *options, model=model) as service,
     ):
         yield service
 
@@ -83,11 +89,20 @@ def serving_on(
     database: Address, program: str | Sequence[str], *options: str, model: str = "off"
 ) -> Iterator[Service]:
     """Run `program`, which is some checkout's `workseal`, on a Neo4j that is already running."""
+    with serving_alone(program, *options, model=model, **_settings(database)) as server:
+        yield Service(server.url, server.operator, server.pid, server.home, database)
+
+
+@contextmanager
+def serving_alone(
+    program: str | Sequence[str], *options: str, model: str = "off", **settings: str
+) -> Iterator[Server]:
+    """Run `program`. Unless `settings` name a Neo4j, it starts its own, set up in its own way."""
     with TemporaryDirectory() as folder:
         words = [program] if isinstance(program, str) else program
         home, command = Home(Path(folder)), [*words, "serve", "--port", "0", *options]
         own = {"WORKSEAL_HOME": folder, "WORKSEAL_EMBEDDING_MODEL": model}
-        environment = os.environ | _settings(database) | own
+        environment = os.environ | settings | own
         with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
             try:
                 while not (home.path / "url").exists():
@@ -95,7 +110,7 @@ def serving_on(
                         raise SystemExit("The server did not start.")
                     time.sleep(0.1)
                 url = (home.path / "url").read_text(encoding="utf-8").strip()
-                yield Service(url, home.key("operator"), process.pid, home.path, database)
+                yield Server(url, home.key("operator"), process.pid, home.path)
             finally:
                 process.terminate()
 

@@ -18,7 +18,14 @@ from benchmarks.service import WORKSEAL, Service
 from benchmarks.stopwatch import stopwatch
 from workseal.client import Client, Key
 
-COLUMNS = ("Seconds", "An item", "The service's memory", "Another's p99", "Longest")
+COLUMNS = (
+    "Seconds",
+    "An item",
+    "The service's memory",
+    "The command's",
+    "Another's p99",
+    "Longest",
+)
 _EPIC = 100
 _PAUSE_SECONDS = 0.05
 
@@ -27,14 +34,15 @@ _PAUSE_SECONDS = 0.05
 class Cost:
     items: int
     seconds: float
-    megabytes: float  # The most that the service had.
+    megabytes: tuple[float, float]  # The most that the service had, and any command.
     waits: list[float]  # Of the requests beside it.
 
     def cells(self) -> list[str]:
         p99 = quantiles(self.waits, n=100, method="inclusive")[-1]
         each = f"{self.seconds / self.items * 1000:.2f} ms"
         waits = (f"{p99:.2f} s", f"{max(self.waits):.2f} s")
-        return [f"{self.seconds:.0f}", each, f"{self.megabytes:.0f} MB", *waits]
+        memory = (f"{each:.0f} MB" if each else "" for each in self.megabytes)
+        return [f"{self.seconds:.0f}", each, *memory, *waits]
 
 
 def costs(service: Service, items: int, tree: int) -> Iterator[tuple[str, Cost]]:
@@ -88,8 +96,8 @@ def _withdraw(service: Service, owner: Client, beside: Client, items: int) -> Co
     return _cost(service, beside, items, withdraw)
 
 
-def _cost(service: Service, beside: Client, items: int, work: Callable[[], None]) -> Cost:
-    """Meanwhile `beside` reads and writes, in turn."""
+def _cost(service: Service, beside: Client, items: int, work: Callable[[], float | None]) -> Cost:
+    """Meanwhile `beside` reads and writes, in turn. `work` may give a command's megabytes."""
     waits, sizes, process = list[float](), list[int](), psutil.Process(service.pid)
 
     def ask() -> None:
@@ -105,8 +113,8 @@ def _cost(service: Service, beside: Client, items: int, work: Callable[[], None]
         _repeating(lambda: sizes.append(process.memory_info().rss)),
         stopwatch() as whole,
     ):
-        work()
-    return Cost(items, whole.seconds, max(sizes) / 1e6, waits)
+        of_command = work()
+    return Cost(items, whole.seconds, (max(sizes) / 1e6, of_command or 0), waits)
 
 
 @contextmanager
@@ -127,9 +135,16 @@ def _repeating(job: Callable[[], None]) -> Iterator[None]:
     running.result()
 
 
-def _run(service: Service, owner: Client, *words: str) -> None:
-    environment = service.command_environment(owner.address.workspace)
-    subprocess.run([WORKSEAL, *words], env=environment, stdout=subprocess.DEVNULL, check=True)
+def _run(service: Service, owner: Client, *words: str) -> float:
+    """Returns the most memory that the command had, in megabytes."""
+    environment, most = service.command_environment(owner.address.workspace), 0
+    with psutil.Popen([WORKSEAL, *words], env=environment, stdout=subprocess.DEVNULL) as command:
+        while command.poll() is None:
+            most = max(most, command.memory_info().rss)
+            time.sleep(_PAUSE_SECONDS)
+    if command.returncode:
+        raise SystemExit(f"`workseal {words[0]}` failed.")
+    return most / 1e6
 
 
 def _write_backlog(file: Path, size: int) -> None:

@@ -63,10 +63,14 @@ class _Agent:
 
 @dataclass(frozen=True)
 class ThroughClient:
-    """A workspace as a tracker. `owner` enrols its agents."""
+    """A workspace as a tracker. `owner` enrols its agents.
+
+    `Client.item` selects no blockers. It is timed only if `is_item_alone`, since peers read them.
+    """
 
     owner: Client
     is_briefed: bool = False
+    is_item_alone: bool = False
 
     def _client(self, name: str) -> Client:
         key = Key.generate()
@@ -84,7 +88,10 @@ class ThroughClient:
             return len(client.ready(first=10).nodes)
 
         async def item(n: int) -> int:
-            return int(client.item(f"t{n}") is not None)
+            if self.is_item_alone:
+                return int(client.item(f"t{n}") is not None)
+            found = client.execute(workload.WITH_BLOCKERS, {"id": f"t{n}"})["item"]
+            return 1 + len(found["dependencies"]["nodes"])
 
         async def search(n: int) -> int:
             return len(client.search(workload.word(n), first=10).nodes)
@@ -103,7 +110,7 @@ def _work(
 ) -> Any:
     """With no agents, it times the reads. `earlier` is the trace of the drains so far."""
     with Client(url, key=Home().key("operator")) as owner:
-        workspace, trace = ThroughClient(owner, is_briefed), earlier or Trace()
+        workspace, trace = ThroughClient(owner, is_briefed, is_item_alone=True), earlier or Trace()
         if not agents:
             return asyncio.run(time_reads(workspace, size, seconds))
         return asyncio.run(drain(workspace, agents, seconds, size, trace)), trace

@@ -8,6 +8,9 @@ Graph = dict[str, list[str]]  # Each item's blockers.
 
 # So that every completion passes a gate. Task Orchestrator reads it too.
 CONFIG = "work_item_schemas: {default: {notes: [{key: result, role: work, required: true}]}}"
+WITH_BLOCKERS = """query ($id: ID!) {
+  item(id: $id) { id title role dependencies { nodes { from { id title role } } } }
+}"""
 BODY = "The change is made and its tests pass. ".ljust(200, "x")
 
 _SYLLABLES = [consonant + vowel for consonant in "bkmrt" for vowel in "aiou"]

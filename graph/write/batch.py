@@ -13,7 +13,7 @@ from workseal.engine.working_set import WorkingSet
 from workseal.graph import queries
 from workseal.graph.write import loading
 from workseal.graph.write.keeping import ClockReading, Kept
-from workseal.graph.write.saving import Overtaken, Statement, take_statements
+from workseal.graph.write.saving import Overtaken, Statement, new_stamp, take_statements
 from workseal.graph.write.transaction import BatchTransaction
 from workseal.records.rows import Row
 from workseal.rules.config.workflows import note_keys
@@ -82,6 +82,14 @@ class Batch:
         found = self.state.stored
         if statements := self._take_statements():
             await self._transaction.write(statements, found)
+
+    def overtake_earlier_saves(self) -> None:
+        """Have the commit change the stamp, even if every command was refused.
+
+        A save whose connection was lost may still reach Neo4j, and must then write nothing.
+        """
+        self.state.change_workspace(stamp=new_stamp())
+        self.state.accept()
 
     async def commit(self) -> None:
         found, statements = self.state.stored, self._take_statements()

@@ -14,6 +14,7 @@ from workseal.engine.working_set import WorkingSet
 _LIFE_SECONDS = 10
 _MOST_EVENTS = 2_000
 _MOST_ITEMS = 2_000
+_MOST_TEXT = 4 * 2**20  # The characters of its notes.
 _MOST_WORKSPACES = 8
 
 _MOST_LAG_SECONDS = 0.025
@@ -63,6 +64,7 @@ class KeptSets:
         state, life = kept.state, kept.expires_at - time.monotonic()
         events = state.workspace.seq - kept.first_seq
         is_small = events <= _MOST_EVENTS and len(state.items) <= _MOST_ITEMS
+        is_small &= sum(len(note.body) for note in state.notes.peek_all()) <= _MOST_TEXT
         if is_small and life > 0 and len(self._kept) < _MOST_WORKSPACES:
             timer = asyncio.get_running_loop().call_later(life, self._kept.pop, state.name)
             self._kept[state.name] = kept, timer

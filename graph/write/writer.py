@@ -147,6 +147,7 @@ class Writer:
         If a commit's answer was lost, the next try first looks whether that commit happened.
         """
         unconfirmed: _Unconfirmed | None = None
+        may_have_stray_save = False
         jobs = [each.job for each in taken]
         tries, is_routine = 3, all(job.command.is_routine for job in jobs)
         while True:
@@ -164,11 +165,14 @@ class Writer:
                         return unconfirmed.answers
                     unconfirmed, batch = None, Batch(transaction, found, kept)
                     answers = await self._run(batch, taken)
+                    if may_have_stray_save:
+                        batch.overtake_earlier_saves()
                     try:
                         await batch.commit()
                     except FAILURES:
                         if transaction.may_have_committed and _made_progress(found, batch):
                             unconfirmed = _Unconfirmed(answers, batch.state.stored)
+                            may_have_stray_save = True
                         raise
             except Exception as failure:
                 if database.is_oversized(failure):

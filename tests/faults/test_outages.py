@@ -1,10 +1,13 @@
 """Neo4j going away and coming back."""
 
+import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from datetime import UTC, datetime
 from functools import partial
 
 import pytest
-from support.proxy import STATEMENT, TRANSACTION, proxying
+from support.proxy import LATE, STATEMENT, TRANSACTION, proxying
 from support.refusals import refused
 from support.servers import serving, using
 from support.stories import at_once, plan
@@ -130,3 +133,24 @@ def test_the_key_settles_a_commit_that_the_server_could_not_check(
 
     assert client.execute(NOTE, idempotency_key="k") == {"writeNote": {"body": "Once"}}
     assert bodies(owner) == ["Once"]
+
+
+def test_a_save_that_arrives_after_its_write_was_refused_writes_nothing(proxy, client, owner, http):
+    """By token, so that the refusal has no proof to spend, and so nothing of its own to save."""
+    for name in "ab":
+        plan(client, name)
+    wire, end = Wire(http, client.address.url, client.key), time.time() + 4
+    note = {"itemId": "a", "key": "plan", "body": "Late"}
+    note["validUntil"] = datetime.fromtimestamp(end, UTC).isoformat()
+    request = document("mutation ($note: NoteInput!) { writeNote(input: $note) { id } }", note=note)
+    proxy.cut_next_commit(STATEMENT, lands=LATE)
+
+    with ThreadPoolExecutor() as pool:
+        answer = pool.submit(wire.post, request, authorization=f"Bearer {wire.token()}")
+        save = proxy.held.get(timeout=30)
+        time.sleep(max(0, end - time.time()))
+        save.hang_up()
+        assert outcome(answer.result()) == (200, "INVALID")
+    save.deliver()
+
+    assert bodies(owner) == []

@@ -1,5 +1,6 @@
 """A loopback proxy in front of the tests' Neo4j, that can lose connections on cue."""
 
+import queue
 import socket
 import socketserver
 import threading
@@ -11,6 +12,8 @@ from workseal.graph.queries import query
 
 # A batch commits by a message that ends its transaction, or as one statement outside any.
 TRANSACTION, STATEMENT = "transaction", "statement"
+
+LATE = "late"  # A commit that is held back, while its connection to Neo4j stays open.
 
 # Bolt's messages. Each follows two bytes that give its length.
 _BEGIN, _COMMIT, _ROLLBACK, _RESET = b"\xb1\x11", b"\xb0\x12", b"\xb0\x13", b"\xb0\x0f"
@@ -31,8 +34,21 @@ _UPKEEP = [
 @dataclass(frozen=True)
 class Cut:
     kind: str
-    lands: bool | None
+    lands: bool | str | None
     stays_down: bool
+
+
+class Held:
+    def __init__(self, client):
+        self._client, self.is_due, self.is_over = client, threading.Event(), threading.Event()
+
+    def hang_up(self):
+        _hang_up(self._client)
+
+    def deliver(self):
+        """Returns once Neo4j has answered it."""
+        self.is_due.set()
+        assert self.is_over.wait(60)
 
 
 class Proxy(socketserver.ThreadingTCPServer):
@@ -46,6 +62,7 @@ class Proxy(socketserver.ThreadingTCPServer):
         self.uri = f"bolt://127.0.0.1:{self.server_address[1]}"
         self.is_up = True
         self.cue = None
+        self.held = queue.Queue()  # A `Held` for each commit that was cut as LATE.
         self.clients = set()
         self.round_trips = 0  # Queries and commits.
         self.answered_bytes = 0
@@ -77,7 +94,7 @@ class Proxy(socketserver.ThreadingTCPServer):
 class _Connection(socketserver.BaseRequestHandler):
     def handle(self):
         proxy, client = self.server, self.request
-        self.cut = None
+        self.cut = self.held = None
         self.is_in_transaction = False
         proxy.clients.add(client)
         with suppress(OSError), socket.create_connection(proxy.target) as neo4j:
@@ -101,6 +118,13 @@ class _Connection(socketserver.BaseRequestHandler):
                 kind, cue = self._commit_in(data), proxy.cue
                 if cue and cue.kind == kind:
                     self.cut, proxy.cue = cue, None
+                if self.cut and self.cut.lands is LATE:
+                    self.held = Held(self.request)
+                    proxy.held.put(self.held)
+                    self.held.is_due.wait(60)
+                    neo4j.sendall(data)
+                    self.held.is_over.wait(60)
+                    return
                 if not self.cut or self.cut.lands is not False:
                     neo4j.sendall(data)
                 if self.cut and not self.cut.lands:
@@ -123,6 +147,8 @@ class _Connection(socketserver.BaseRequestHandler):
                     self.request.sendall(data)
                 elif any(outcome in data for outcome in _OUTCOMES):
                     break
+        if self.held:
+            self.held.is_over.set()
         if self.cut and self.cut.stays_down:
             self.server.go_down()
         _hang_up(self.request)

@@ -165,6 +165,8 @@ class Fronts:
         finally:
             front.writes.pop(number, None)
         workspace = applied.workspace
+        if workspace.large_change or workspace.withdrawals:
+            self._store.upkeep.finish(name)  # The front asks for that too, unless it has died.
         if not self._grown:
             asyncio.get_running_loop().call_soon(self._announce)
         self._grown[name] = max(workspace.seq, self._grown.get(name, 0))

@@ -10,7 +10,7 @@ from workseal.local_neo4j.class_archive import ClassArchive
 from workseal.local_neo4j.folder import Folder
 
 
-def test_it_is_made_from_a_list_and_used_and_ignored_if_damaged(tmp_path):
+def test_it_is_made_from_a_list_and_used_and_ignored_if_shared_or_damaged(tmp_path):
     folder, jars = Folder(tmp_path), maven.fetch(release.JARS, release.NOTICE, print)[:2]
     folder.home.mkdir()
     archive = ClassArchive(folder, jars)
@@ -27,6 +27,10 @@ def test_it_is_made_from_a_list_and_used_and_ignored_if_damaged(tmp_path):
     assert b"sharing" not in java()
     asyncio.run(archive.make())
     assert b"sharing" in java()
+
+    archive.path.parent.chmod(0o770)  # Then another user could have put it there.
+    assert b"sharing" not in java()
+    archive.path.parent.chmod(0o700)
 
     whole = archive.path.read_bytes()
     archive.path.chmod(0o600)
