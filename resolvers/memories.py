@@ -33,10 +33,7 @@ _MOST_RECALLED = 50
 async def memory(info: Info, id: ID, trust: Trust | None = None) -> rules.Memory | None:
     """One memory, in force or not, or null if there is none. One that the trust level hides is
     refused as WITHHELD."""
-    found = await open_reader(info, trust).find(reads.MEMORY, id)
-    if isinstance(found, lookups.Withheld):
-        raise Refusal(withheld(id))
-    return found
+    return await open_reader(info, trust).unless_withheld(reads.MEMORY, id)
 
 
 @query(MemoryConnection)

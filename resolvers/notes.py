@@ -5,12 +5,10 @@ from strawberry import ID
 from workseal.engine.work.notes import WriteNote
 from workseal.graph.read import listings, lookups
 from workseal.graph.read.pages import LogOrder
-from workseal.refusals import Refusal
 from workseal.resolvers.roots import mutation, query
 from workseal.resolvers.sending import send
 from workseal.rules.trust.attribution import Trust
 from workseal.rules.work import notes as rules
-from workseal.rules.work.items import withheld
 from workseal.schema import names
 from workseal.schema.connections import PAGE_SIZE, Connection
 from workseal.schema.context import Info, open_reader
@@ -22,10 +20,7 @@ from workseal.schema.scalars import Seq
 async def note(info: Info, id: ID, trust: Trust | None = None) -> rules.Note | None:
     """One note, current or not, or null if there is none. One that the trust level hides is
     refused as WITHHELD."""
-    found = await open_reader(info, trust).find(lookups.NOTE, id)
-    if isinstance(found, lookups.Withheld):
-        raise Refusal(withheld(id))
-    return found
+    return await open_reader(info, trust).unless_withheld(lookups.NOTE, id)
 
 
 @query(NoteConnection)

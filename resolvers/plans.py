@@ -2,12 +2,10 @@
 
 from workseal.engine.work.plans import StashPlan
 from workseal.graph.read import lookups
-from workseal.graph.read.lookups import Withheld
-from workseal.refusals import Refusal
 from workseal.resolvers.roots import mutation, query
 from workseal.resolvers.sending import send
 from workseal.rules.trust.attribution import Trust
-from workseal.rules.work import items, plans
+from workseal.rules.work import plans
 from workseal.schema.context import Info, open_reader
 from workseal.schema.plans import Plan
 
@@ -15,10 +13,7 @@ from workseal.schema.plans import Plan
 @query(Plan | None)
 async def plan(info: Info, slug: str, trust: Trust | None = None) -> plans.Plan | None:
     """A stashed plan, or null if there is none."""
-    found = await open_reader(info, trust).find(lookups.PLAN, slug)
-    if isinstance(found, Withheld):
-        raise Refusal(items.withheld(slug))
-    return found
+    return await open_reader(info, trust).unless_withheld(lookups.PLAN, slug)
 
 
 @mutation(Plan, StashPlan)

@@ -54,9 +54,7 @@ async def events(
 @subscription(InboxNote)
 async def inbox(info: Info, item_id: ID, trust: Trust | None = None) -> Stream:
     """An item's unread inbox notes, and then each new one. Nothing is acknowledged."""
-    reader = open_reader(info, trust)
-    await names.require_item(reader, item_id)
-    await reader.item(item_id)
+    await names.require_shown_item(open_reader(info, trust), item_id)
     interest = Interest([EventKind.INBOX_SENT], item_id=item_id)
     async with aclosing(_mail(info, trust, listings.inbox(True), item_id, interest)) as mail:
         async for event in mail:

@@ -43,7 +43,7 @@ async def subgraph(
     require(values.within("depth", depth, 0, 2**31), items.too_many("from", len(starts)))
     reader, ways = open_reader(info, trust), list(dict.fromkeys(along))
     if as_of is None:
-        await asyncio.gather(*(_require_shown(reader, item_id) for item_id in starts))
+        await asyncio.gather(*(names.require_shown_item(reader, item_id) for item_id in starts))
         return await walks.subgraph(reader.view, starts, ways, depth)
     if unknown := sorted(selected_at(info, "nodes", "item") - _KNOWN_THEN):
         remedy = "Use the edges and `item { asOf { holder notes } }`, or ask without `asOf`."
@@ -60,14 +60,9 @@ async def path(
     is an unmet blocker of the next, its unfinished child, or a parent that passes a wait down to
     it. Null if `to` doesn't now wait for `from`, or does so only outside the caller's scope."""
     reader = open_reader(info, trust)
-    await asyncio.gather(_require_shown(reader, source), _require_shown(reader, to))
+    await asyncio.gather(*(names.require_shown_item(reader, end) for end in (source, to)))
     ids = await walks.path(reader.view, source, to)
     return await reader.all_shown(lookups.ITEM, ids) if ids else None
-
-
-async def _require_shown(reader: Reader, item_id: str) -> None:
-    await names.require_item(reader, item_id)
-    await reader.item(item_id)
 
 
 async def _require_logged(reader: Reader, item_id: str) -> None:

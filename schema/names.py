@@ -17,6 +17,12 @@ async def require_item(reader: Reader, item_id: str | None) -> None:
         raise Refusal(await why_missing(reader, item_id))
 
 
+async def require_shown_item(reader: Reader, item_id: str) -> None:
+    """As `require_item`, but a withheld item is refused too."""
+    await require_item(reader, item_id)
+    await reader.item(item_id)
+
+
 async def require_logged_item(reader: Reader, item_id: str | None) -> None:
     """The log outlives an item. But a deleted item lies in no scope."""
     if reader.view.caller.scope is not None:

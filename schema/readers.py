@@ -82,6 +82,13 @@ class Reader:
         record = await self.find(lookup, key)
         return None if isinstance(record, Withheld) else record
 
+    async def unless_withheld(self, lookup: Lookup[T], key: str) -> T | None:
+        """As `shown`, but a withheld record is refused as WITHHELD."""
+        record = await self.find(lookup, key)
+        if isinstance(record, Withheld):
+            raise Refusal(items.withheld(key))
+        return record
+
     async def all_shown(self, lookup: Lookup[T], keys: Iterable[Hashable]) -> list[T]:
         keys = [key for key in keys if key is not None]
         asked = {key: self._ask(lookup, key) for key in set(keys) if not self.known(lookup, key)}
@@ -102,10 +109,7 @@ class Reader:
         return item_id if item else None
 
     async def item_or_none(self, item_id: str) -> Item | None:
-        item = await self.find(lookups.ITEM, item_id)
-        if isinstance(item, Withheld):
-            raise Refusal(items.withheld(item_id))
-        return item
+        return await self.unless_withheld(lookups.ITEM, item_id)
 
     async def items(self, ids: Sequence[str]) -> list[Item]:
         known: list[Any] = [self._known.get((lookups.ITEM, item_id)) for item_id in ids]
