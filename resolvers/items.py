@@ -69,9 +69,8 @@ async def update_item(
 ) -> rules.Item:
     """Edit an item. Absent fields stay; null clears. What loosens a gate, and editing the text of
     another's item, are for MAINTAIN."""
-    return await (
-        await send(info, UpdateItem(id, patch.value(), if_version))
-    ).item_even_if_withheld(id)
+    done = await send(info, UpdateItem(id, patch.value(), if_version))
+    return await done.item_even_if_withheld(id)
 
 
 @mutation(Item, CreateItem)

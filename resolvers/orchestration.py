@@ -20,9 +20,8 @@ from workseal.schema.orchestration import OrchestrationInput, TestResultInput
 async def set_orchestration(info: Info, item_id: ID, meta: OrchestrationInput) -> items.Item:
     """As `updateOrchestration`, but what is left out is cleared. The assignment and the merge
     status hold work back, so they change only when named."""
-    return await (await send(info, SetOrchestration(item_id, meta.value()))).item_even_if_withheld(
-        item_id
-    )
+    done = await send(info, SetOrchestration(item_id, meta.value()))
+    return await done.item_even_if_withheld(item_id)
 
 
 @mutation(Item, UpdateOrchestration)
@@ -40,6 +39,5 @@ async def update_orchestration(
 @mutation(Item, RecordTestResult)
 async def record_test_result(info: Info, item_id: ID, result: TestResultInput) -> items.Item:
     """As its holder, a steward or a maintainer, record a run of an item's tests."""
-    return await (await send(info, RecordTestResult(item_id, vars(result)))).item_even_if_withheld(
-        item_id
-    )
+    done = await send(info, RecordTestResult(item_id, vars(result)))
+    return await done.item_even_if_withheld(item_id)

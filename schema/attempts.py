@@ -20,12 +20,6 @@ from workseal.schema.declare import doc, field, given, output
 from workseal.schema.scalars import Count
 
 
-async def _text(info: Info, seq: int | None, name: str) -> str | None:
-    """What a later event added to an attempt is shown only while that event is."""
-    event = await reader(info).shown(lookups.EVENT, seq)
-    return event.detail.get(name) if event else None
-
-
 @output
 class Attempt:
     """One run of an agent's program on an item, as its runner reports it."""
@@ -77,7 +71,7 @@ class Attempt:
     @staticmethod
     async def detail(root: attempts.Attempt, info: Info) -> str | None:
         """The runner's words on how it ended."""
-        return await _text(info, root.ended_seq, "detail")
+        return (await reader(info).event_detail(root.ended_seq)).get("detail")
 
     is_counted: bool = doc("Whether it counts against the limit on attempts.")
 
@@ -99,15 +93,13 @@ class Attempt:
     @staticmethod
     async def budget_usd(root: attempts.Attempt, info: Info) -> float | None:
         """The workspace's budget for 24 hours, as its runner named it."""
-        begun = await reader(info).shown(lookups.EVENT, root.attribution.seq)
-        return begun.detail.get("budgetUsd") if begun else None
+        return (await reader(info).event_detail(root.attribution.seq)).get("budgetUsd")
 
     @field(Count | None)
     @staticmethod
     async def budget_tokens(root: attempts.Attempt, info: Info) -> int | None:
         """The same in tokens."""
-        begun = await reader(info).shown(lookups.EVENT, root.attribution.seq)
-        return begun.detail.get("budgetTokens") if begun else None
+        return (await reader(info).event_detail(root.attribution.seq)).get("budgetTokens")
 
     @field(str | None, cost=20)
     @staticmethod
@@ -117,7 +109,7 @@ class Attempt:
         view = reader(info).view
         is_its_runner = view.caller.actor is not None and root.is_run_by(view.caller.actor)
         if view.trust is Trust.ANY and (view.caller.scope is None or is_its_runner):
-            return await _text(info, root.briefing_seq, "briefing")
+            return (await reader(info).event_detail(root.briefing_seq)).get("briefing")
         return None
 
     @field(str | None, cost=20)

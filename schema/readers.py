@@ -101,6 +101,15 @@ class Reader:
         known = [record for key in keys if (record := self.known(lookup, key))]
         return known if len(known) == len(keys) else self.all_shown(lookup, keys)
 
+    async def event_detail(self, seq: int | None) -> dict[str, Any]:
+        """An event's detail, or an empty one if this view doesn't show that event.
+
+        A field that a later event added to a record is read here, so that it is hidden when that
+        event is withdrawn.
+        """
+        event = await self.shown(lookups.EVENT, seq)
+        return event.detail if event else {}
+
     async def in_scope(self, item_id: str | None) -> str | None:
         """The id, unless the caller is confined to a subtree that doesn't hold that item."""
         if self.view.caller.scope is None:

@@ -1,7 +1,5 @@
 """Submissions, and the landings that take them to the target."""
 
-from typing import Any
-
 from strawberry import ID
 
 from workseal import refusals
@@ -20,12 +18,6 @@ from workseal.schema.declare import doc, field, given, output
 from workseal.schema.moves import Obstacle
 from workseal.schema.notes import read_situation
 from workseal.schema.verdicts import Check, ReviewDecision
-
-
-async def _detail(info: Info, seq: int | None) -> dict[str, Any]:
-    """What a later event added to a record is shown only while that event is."""
-    event = await reader(info).shown(lookups.EVENT, seq)
-    return event.detail if event else {}
 
 
 async def _situation(root: submissions.Submission, info: Info) -> Situation | None:
@@ -61,37 +53,37 @@ class Submission:
     @staticmethod
     async def base(root: submissions.Submission, info: Info) -> str | None:
         """Its merge base with the target. Like the next five, it comes from a host's inspection."""
-        return (await _detail(info, root.inspected_seq)).get("base")
+        return (await reader(info).event_detail(root.inspected_seq)).get("base")
 
     @field(str | None)
     @staticmethod
     async def tree(root: submissions.Submission, info: Info) -> str | None:
         """The commit's tree."""
-        return (await _detail(info, root.inspected_seq)).get("tree")
+        return (await reader(info).event_detail(root.inspected_seq)).get("tree")
 
     @field(list[str])
     @staticmethod
     async def files(root: submissions.Submission, info: Info) -> list[str]:
         """The first 1,000 files that it changes."""
-        return list(root.files) if await _detail(info, root.inspected_seq) else []
+        return list(root.files) if await reader(info).event_detail(root.inspected_seq) else []
 
     @field(int | None)
     @staticmethod
     async def file_count(root: submissions.Submission, info: Info) -> int | None:
         """How many files it changes."""
-        return (await _detail(info, root.inspected_seq)).get("fileCount")
+        return (await reader(info).event_detail(root.inspected_seq)).get("fileCount")
 
     @field(str | None)
     @staticmethod
     async def diff(root: submissions.Submission, info: Info) -> str | None:
         """The first 64,000 characters of its diff."""
-        return (await _detail(info, root.inspected_seq)).get("diff")
+        return (await reader(info).event_detail(root.inspected_seq)).get("diff")
 
     @field(list[str])
     @staticmethod
     async def concerns(root: submissions.Submission, info: Info) -> list[str]:
         """Why a person must approve it."""
-        return list(root.concerns) if await _detail(info, root.inspected_seq) else []
+        return list(root.concerns) if await reader(info).event_detail(root.inspected_seq) else []
 
     @field(bool)
     @staticmethod
@@ -141,13 +133,15 @@ class Submission:
     @staticmethod
     async def return_detail(root: submissions.Submission, info: Info) -> str | None:
         """The lander's words on that."""
-        return (await _detail(info, root.returned_seq)).get("detail")
+        return (await reader(info).event_detail(root.returned_seq)).get("detail")
 
     @field(list[str])
     @staticmethod
     async def conflict_files(root: submissions.Submission, info: Info) -> list[str]:
         """The files in which it conflicted with the target."""
-        return list(root.conflict_files) if await _detail(info, root.returned_seq) else []
+        return (
+            list(root.conflict_files) if await reader(info).event_detail(root.returned_seq) else []
+        )
 
     merge_commit: str | None = doc("The commit that merged it into the target.")
 
@@ -179,7 +173,7 @@ class Landing:
     @staticmethod
     async def envelopes(root: landings.Landing, info: Info) -> list[str]:
         """The tip's results, as in-toto statements in DSSE envelopes."""
-        return (await _detail(info, root.attribution.seq)).get("envelopes") or []
+        return (await reader(info).event_detail(root.attribution.seq)).get("envelopes") or []
 
     flaky_tests: list[str] = doc("The tests that failed on the tip, and then passed.")
     attribution: refs.Attribution = doc("The host that began it.")
