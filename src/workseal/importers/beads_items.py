@@ -38,9 +38,7 @@ def id_of(record: Record) -> str:
 
 def read(item_id: str, record: Record, edges: list[Edge], diagnostics: Diagnostics) -> ImportedItem:
     """Turn an issue into an item. `edges` are those that the issue names."""
-    title = record.text("title")
-    if title is None or not title.strip():
-        raise record.invalid("title", "text")
+    title = record.required_text("title")
     status = re.sub(r"[\s-]+", "_", record.word("status") or "open")
     if status not in ROLES:
         diagnostics.warn(record.where, f"items with the unknown status {status!r} come in paused")
@@ -63,7 +61,7 @@ def read(item_id: str, record: Record, edges: list[Edge], diagnostics: Diagnosti
         created_at=created_at,
         updated_at=updated_at,
         finished_at=(record.time("closed_at") or updated_at or created_at) if finished else None,
-        notes=(*_own_notes(record), *_comments(record, diagnostics)),
+        notes=(*record.notes(NOTE_FIELDS), *_comments(record, diagnostics)),
         # Last, since it takes every field that is still unread.
         metadata=_metadata(record, status, flags, diagnostics),
     )
@@ -109,12 +107,6 @@ def _priority(record: Record) -> int:
     if word in _PRIORITY_WORDS:
         return _PRIORITY_WORDS[word]
     raise record.invalid("priority", "from 0 to 4")
-
-
-def _own_notes(record: Record) -> Iterator[ImportedNote]:
-    for key in NOTE_FIELDS:
-        if (body := record.prose(key)) and body.strip():
-            yield ImportedNote(body, key=key)
 
 
 def _comments(record: Record, diagnostics: Diagnostics) -> Iterator[ImportedNote]:

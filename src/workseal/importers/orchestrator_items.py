@@ -51,9 +51,8 @@ def read(row: Record, traits: list[str], diagnostics: Diagnostics) -> ImportedIt
         created_at=row.time("created_at"),
         updated_at=row.time("modified_at"),
         finished_at=moved_at if role is Role.TERMINAL else None,
-        metadata=_metadata(
-            row, properties, diagnostics
-        ),  # Last, since it takes every column that is still unread.
+        # Last, since it takes every column that is still unread.
+        metadata=_metadata(row, properties, diagnostics),
     )
 
 

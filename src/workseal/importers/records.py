@@ -3,13 +3,14 @@
 import json
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any, TypeVar
 
 from workseal.importers.errors import BadRecord
+from workseal.rules.imports.backlog import ImportedNote
 
 T = TypeVar("T")
 
@@ -48,6 +49,13 @@ class Record:
         value = self.value(name)
         return None if value is None else self._as_text(name, value)
 
+    def required_text(self, name: str) -> str:
+        """Read text that must not be missing or blank."""
+        text = self.text(name)
+        if text is None or not text.strip():
+            raise self.invalid(name, "text")
+        return text
+
     def prose(self, name: str) -> str | None:
         """Read text. A list becomes a Markdown list, and an object becomes its JSON."""
         value = self.value(name)
@@ -57,6 +65,12 @@ class Record:
             return json.dumps(value, ensure_ascii=False, indent=2)
         points = (p if isinstance(p, str) else json.dumps(p, ensure_ascii=False) for p in value)
         return "\n".join(f"- {point}" for point in points)
+
+    def notes(self, names: Iterable[str]) -> Iterator[ImportedNote]:
+        """Read each of these fields that isn't blank as a note, with its name as the key."""
+        for name in names:
+            if (body := self.prose(name)) and body.strip():
+                yield ImportedNote(body, key=name)
 
     def embedded(self, name: str) -> "Record":
         """Read an object, which may be JSON inside a string.

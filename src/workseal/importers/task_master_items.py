@@ -1,13 +1,12 @@
 """A Task Master task or subtask as an item with its notes."""
 
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from workseal.importers import json_text
 from workseal.importers.reading import Diagnostics
 from workseal.importers.records import Record
-from workseal.rules.imports.backlog import ImportedItem, ImportedNote
+from workseal.rules.imports.backlog import ImportedItem
 from workseal.rules.work.roles import ACTIVE, Outcome, Role
 
 _ROLES = {
@@ -36,9 +35,7 @@ def read(
     tags: tuple[str, ...],
     diagnostics: Diagnostics,
 ) -> ImportedItem:
-    title = record.text("title")
-    if title is None or not title.strip():
-        raise record.invalid("title", "text")
+    title = record.required_text("title")
     status = re.sub(r"[\s_]+", "-", record.word("status") or "pending")
     if status not in _ROLES:
         diagnostics.warn(record.where, f"tasks with the unknown status {status!r} come in paused")
@@ -72,16 +69,10 @@ def read(
         created_at=record.time("createdAt"),
         updated_at=record.time("updatedAt"),
         finished_at=record.time("completedAt") if role is Role.TERMINAL else None,
-        notes=tuple(_notes(record)),
+        notes=tuple(record.notes(_NOTE_FIELDS)),
         # Last, since it takes every field that is still unread.
         metadata=_metadata(record, kept, _PARENT_FIELDS if parent else (), diagnostics),
     )
-
-
-def _notes(record: Record) -> Iterator[ImportedNote]:
-    for key in _NOTE_FIELDS:
-        if (body := record.prose(key)) and body.strip():
-            yield ImportedNote(body, key=key)
 
 
 def _metadata(
