@@ -9,7 +9,7 @@ const path = workspace === DEFAULT ? "graphql" : `graphql/${encodeURIComponent(w
 export const endpoint = new URL(`../${path}`, import.meta.url);
 
 /** What the server last said of the viewer, who is null if anonymous, and of the workspace. */
-export const session = { viewer: null, memberships: [], defaultTrust: null };
+export const session = { viewer: null, defaultTrust: null };
 
 export const storageKey = (what, name = workspace) => `workseal.${what}.${name}`;
 

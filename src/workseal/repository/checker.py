@@ -21,8 +21,12 @@ def check(bench: Bench, item_ids: Sequence[str] = ()) -> Iterator[Outcome]:
     require_open(bench, item_ids, queue)
     bench.target()  # If it is missing, say so once.
     for submission in queue:
-        if item_ids or submission.missing_checks or not submission.is_inspected:
+        if item_ids or needs_check(submission):
             yield check_one(bench, submission)
+
+
+def needs_check(submission: Submission) -> bool:
+    return bool(submission.missing_checks) or not submission.is_inspected
 
 
 def require_open(bench: Bench, item_ids: Sequence[str], queue: Sequence[Submission]) -> None:

@@ -59,7 +59,9 @@ class RunnerFiles:
         keys = self._reading.read(runner_settings.changed_settings, file.path, old, new)
         if keys is None:
             return ["the file takes too much time or memory to read"]
-        return keys or ["which file pytest reads"] * self._displaces_settings(file)
+        if not keys and self._displaces_settings(file):
+            return ["which file pytest reads"]
+        return keys
 
     def _displaces_settings(self, file: ChangedFile) -> bool:
         """Whether pytest starts or stops reading this file, however harmless, for another."""

@@ -57,8 +57,9 @@ class Dispatcher:
         """
         self._timers = []
         for role, health in self.health.items():
-            for attempt in () if _count(running, role) else health.to_excuse():
-                self._host.excuse_attempt(attempt.id, "The agent's program was at fault.")
+            if not _count(running, role):
+                for attempt in health.to_excuse():
+                    self._host.excuse_attempt(attempt.id, "The agent's program was at fault.")
         if len(running) >= self._settings.slots:
             return
         is_spent = False
@@ -107,7 +108,8 @@ class Dispatcher:
         health = self.health[role]
         at = max(self._not_before.get(item_id, 0), health.resumes_at)
         if at > time.monotonic():
-            self._timers += [] if health.problem else [at]
+            if not health.problem:
+                self._timers.append(at)
             return False
         self._not_before.pop(item_id, None)
         return health.may_start(item_id, _count(running, role))

@@ -47,7 +47,8 @@ class Health:
         if result.outcome == "UNUSABLE":
             self._doubt([attempt], result)
         elif result.is_empty:
-            self._streak += [] if attempt.item_id in self.at_fault else [(attempt, result)]
+            if attempt.item_id not in self.at_fault:
+                self._streak.append((attempt, result))
         elif result.outcome != "STOPPED":
             self.at_fault = (self.at_fault | self.doubted) - {attempt.item_id}
             self.doubted, self._streak, self._unconfirmed = set(), [], None

@@ -90,8 +90,9 @@ class Launcher:
         )
         _write_files(private, key, prompt, server, invocation.files)
         logins = {name: path for name, path in invocation.logins.items() if path.is_file()}
-        for name, path in {} if sandbox.is_real else logins.items():
-            (private / name).symlink_to(path)
+        if not sandbox.is_real:  # A real one mounts them instead.
+            for name, path in logins.items():
+                (private / name).symlink_to(path)
         named = {n: os.environ[n] for n in self._context.settings.variables if n in os.environ}
         theirs = named | dict(invocation.variables)
         self._secrets = [v for n, v in theirs.items() if _SECRET_NAME.search(n) and len(v) > 7]

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import islice, takewhile
 
 from workseal.client import Client, Item, ItemFilter, Refused, Submission
-from workseal.runner.steward import needs_check
+from workseal.repository.checker import needs_check
 
 _MOST_TRIED = 500
 

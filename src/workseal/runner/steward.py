@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from workseal.client import CheckDefinition, Refused, RunnerProblem, Submission
 from workseal.repository.bench import Bench, Outcome, held_by, open_bench, the_checks
-from workseal.repository.checker import check_one
+from workseal.repository.checker import check_one, needs_check
 from workseal.repository.errors import Interrupted, RepositoryError
 from workseal.repository.lander import Lander
 from workseal.runner.context import Context
@@ -23,10 +23,6 @@ class _Retry:
     tries: int
     at: float
     message: str | None = None  # None if it only waits for the target to be mended.
-
-
-def needs_check(submission: Submission) -> bool:
-    return bool(submission.missing_checks) or not submission.is_inspected
 
 
 class Steward:

@@ -96,8 +96,9 @@ def parse_yaml(text: str, max_bytes: int, faults: Faults, *, is_submitted: bool 
         return Scalar(1, "", None)
     builder = _Builder(yaml, faults, ALIAS_GROWTH * max_bytes, len(text) + ALIAS_NODES)
     tree = builder.build(root, depth=1)
-    for node in builder.unquoted if is_submitted else ():
-        _check_not_cut(node, text, faults)
+    if is_submitted:
+        for node in builder.unquoted:
+            _check_not_cut(node, text, faults)
     return tree
 
 
