@@ -38,8 +38,8 @@ class Agent:
     worker_mode: WorkerMode | None = doc("Set for a worker.")
     steward_focus: StewardFocus | None = doc("Set for a steward.")
     triggers: list[str] = doc("What posts a message to a steward's channel.")
-    playbook: str | None = doc("A steward's instructions.")
-    playbook_id: ID | None = doc("Where a client finds those.")
+    playbook: str | None = doc("A worker's or a steward's instructions.")
+    playbook_id: ID | None = doc("Where a client finds a steward's playbook.")
     provider: str | None = doc(_PROVIDER)
     model: str | None = doc(_MODEL)
     executable_path: str | None = doc(_EXECUTABLE)
@@ -61,7 +61,7 @@ class Agent:
     @field(SessionStatus)
     @staticmethod
     async def session_status(root: agents.Agent, info: Info) -> SessionStatus:
-        """As it, or a maintainer, last said. Once it runs `workseal mcp`, as its sessions are."""
+        """As last set. Once it has run `workseal mcp`, the status follows its MCP sessions."""
         if not root.is_followed:
             return root.session_status
         return await reader(info).shown(lookups.SESSION_STATUS, root.id) or root.session_status

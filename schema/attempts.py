@@ -115,7 +115,7 @@ class Attempt:
     @field(str | None, cost=20)
     @staticmethod
     async def landed_commit(root: attempts.Attempt, info: Info) -> str | None:
-        """The merge commit with which its item next landed, and which so may hold its work."""
+        """The merge commit with which its item next landed. It may hold this attempt's work."""
         submissions = await reader(info).shown(code_reads.SUBMISSIONS_OF, root.item_id) or ()
         later = (s for s in submissions if (s.landed_seq or 0) > root.attribution.seq)
         return next((each.merge_commit for each in later), None)

@@ -61,7 +61,9 @@ class ImportedItemInput:
     outcome: Outcome | None = doc("For a TERMINAL item; by default DONE.", default=None)
     parent_id: ID | None = doc("In the file or in the workspace.", default=None)
     not_before: datetime | None = doc("It can't start until then.", default=None)
-    created_at: datetime | None = doc("Also tells it from another item with its id.", default=None)
+    created_at: datetime | None = doc(
+        "As the file says. It also tells this item from another that has the same id.", default=None
+    )
     updated_at: datetime | None = doc("As the file says.", default=None)
     finished_at: datetime | None = doc("As the file says.", default=None)
     notes: list[ImportedNoteInput] | None = doc("Oldest first.", default=None)

@@ -115,7 +115,9 @@ class Item:
         may add one, so `attribution` doesn't vouch for them."""
         return _text("links", root, info)
 
-    paths: list[str] = doc("The files, folders and globs that it will change, from the top.")
+    paths: list[str] = doc(
+        "The files, folders and globs that it will change, relative to the repository's root."
+    )
     overlaps = overlaps_of
 
     role: Role = doc("Where it stands.")

@@ -118,7 +118,8 @@ class MemoryInput:
     paths: list[str] | None = doc("Files, folders or globs, as for an item.", default=None)
     under: ID | None = doc("Keep it for this item and those below it alone.", default=None)
     signature: str | None = doc(
-        "As for a note, whose `item` is `*`, followed by any `under`.", default=None
+        "As for a note. Its `item` claim is `*`, followed by the id in `under` if there is one.",
+        default=None,
     )
     valid_from: datetime | None = doc("Until then it is not in force.", default=None)
     valid_until: datetime | None = doc("From then on it is not in force.", default=None)

@@ -17,7 +17,7 @@ class Plan:
     @field(refs.Item | None)
     @staticmethod
     async def adopted_by(root: plans.Plan, info: Info) -> items.Item | None:
-        """The top item of the first call that copied from it, which ended its rewriting."""
+        """The top item of the first call that copied from it. After that it can't be rewritten."""
         return await reader(info).shown(lookups.ITEM, root.adopted_by_id)
 
     attribution: refs.Attribution = doc("Who last wrote it.")

@@ -105,7 +105,7 @@ class Impact:
     @field(list[str], cost=100)
     @staticmethod
     async def commits(root: Suspects, info: Info) -> list[str]:
-        """The merge commits that landed on their submissions, checks, approvals or landings."""
+        """The merge commits that rest on their submissions, checks, approvals or landings."""
         return (await _code_of(root, info)).commits
 
     @field(list[str], cost=100)

@@ -196,7 +196,7 @@ async def submissions_of(root: items.Item, info: Info) -> list[submissions.Submi
 
 @field(Submission | None)
 async def latest_submission(root: items.Item, info: Info) -> submissions.Submission | None:
-    """The last of those."""
+    """The latest of its `submissions`."""
     return next(reversed(await _of_item(root, info)), None)
 
 

@@ -81,7 +81,9 @@ class Action:
 class TaskState:
     """What must survive an agent's forgetting. No agent can change the host's part of it."""
 
-    revision: int = doc("Pass it with the next write. It never falls, and a receipt leaves it.")
+    revision: int = doc(
+        "Pass it with the next write. It never falls, and `recordAction` doesn't change it."
+    )
     association: JSON | None = doc("What its host ties it to, such as a routine.")
     notes: list[StateNote] = doc("In the order written, with those no longer active.")
     actions: list[Action] = doc("In the order first recorded.")
