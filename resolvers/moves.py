@@ -57,7 +57,7 @@ async def finish_tree(
 
 async def advances_in(done: Done[list[Moved]]) -> list[Advanced]:
     reader = done.reader(own_items=[move["item_id"] for move in done.result])
-    if len(done.result) == 1:  # Most are, and are spared a task.
+    if len(done.result) == 1:  # The usual case, which then needs no task of its own.
         return [await _advanced(done, reader, done.result[0])]
     return await asyncio.gather(*(_advanced(done, reader, move) for move in done.result))
 

@@ -24,7 +24,7 @@ def subscription(graphql_type: Any) -> Callable[[Any], None]:
 
 
 def mutation(graphql_type: Any, command: type[Command[Any]]) -> Callable[[Any], None]:
-    """The description gets its last sentence from the command, so that the two can't differ."""
+    """The description takes the access that is needed from the command, so that the two agree."""
 
     def declare(resolver: Any) -> None:
         if to_camel_case(resolver.__name__) != command.command_name():

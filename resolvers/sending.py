@@ -68,7 +68,7 @@ def job_of(info: Info, command: Command[R]) -> Job[R]:
 
 @dataclass(frozen=True, slots=True)
 class Done(Generic[R]):
-    """A committed command. Its records come from what it wrote, or for a repeat are read again."""
+    """A committed command. It has the records that it wrote. For a repeat, they are read again."""
 
     info: Info
     applied: Applied[R]
@@ -78,7 +78,7 @@ class Done(Generic[R]):
         return self.applied.result
 
     def reader(self, own_items: Sequence[str] = (), own_notes: Sequence[str] = ()) -> Reader:
-        """Make the view for the answer. It shows these records of the caller's even if withheld."""
+        """Make the answer's reader. It shows `own_items` and `own_notes` even if withheld."""
         applied, context = self.applied, self.info.context
         trust = applied.workspace.default_trust
         # A trusted item needs no exception, and views with none can share their queries.

@@ -79,7 +79,7 @@ async def messages(info: Info, channel_id: ID, trust: Trust | None = None) -> St
 
 
 async def _require_watchable(reader: Reader, item_id: str, after: int) -> None:
-    """A watch can be resumed under a deleted item, until it has been told of the deletion."""
+    """Refuse an unknown item. A deleted one passes if its deletion comes after event `after`."""
     if await reader.item_or_none(item_id):
         return
     deleted, scope = await reader.shown(lookups.DELETION, item_id), reader.view.caller.scope

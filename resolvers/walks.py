@@ -66,6 +66,6 @@ async def path(
 
 
 async def _require_logged(reader: Reader, item_id: str) -> None:
-    """It may have been deleted since."""
+    """Refuse an item that is withheld or never existed. One that was deleted since passes."""
     if await reader.item_or_none(item_id) is None:
         await names.require_logged_item(reader, item_id)

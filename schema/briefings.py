@@ -95,6 +95,8 @@ async def _outlooks(view: View, ids: list[str]) -> list[preview.Outlook | None]:
 
 @dataclass(slots=True)
 class _Gatherer:
+    """Reads a briefing's content, and counts the records that are left out of it."""
+
     by: Reader
     most: int  # Of each kind of record.
     over_budget: int = 0
@@ -202,7 +204,7 @@ class _Gatherer:
         ]
 
     def _taken(self, found: reads.Selection[T], noun: str) -> list[T]:
-        """Its records. Those that it leaves out are counted, the withheld under this noun."""
+        """Return the records, and count those left out. Withheld ones are counted under `noun`."""
         over_limit = max(0, found.total - MOST_OF_A_KIND)
         self.over_limit += over_limit
         self.over_budget += found.total - over_limit - len(found.records)

@@ -12,7 +12,7 @@ from workseal.schema.readers import Reader
 
 
 class Chosen(Connection[Item]):
-    """`places` gives each item's id after its sort key, which rises from 1."""
+    """`places` has pairs of a sort key and an item's id, in order. Every key is at least 1."""
 
     def __init__(
         self,

@@ -79,7 +79,7 @@ def open_reader(info: Info, trust: Trust | None = None) -> Reader:
 
 
 def reader(info: Info) -> Reader:
-    """The reader that this field's root field made. It binds everything below."""
+    """The reader that this field's root field made. Every field below that one uses it."""
     path = info.path
     while path.prev:
         path = path.prev

@@ -87,7 +87,7 @@ def dependencies_of(
 
 
 async def read_with_blockers(info: Info, item_id: str) -> None:
-    """Look ahead from a field that gives this item: its blockers can come in the same query."""
+    """If the request selects this item's blockers, read them and the item in one query."""
     if selects_bare(info, "dependencies"):
         blockers = Connection(reader(info), listings.dependencies(True, None), item_id, None, None)
         await blockers.read_with_owner("items/with_blockers")

@@ -38,7 +38,7 @@ from workseal.schema.verdicts import decisions_on, waiver_of
 
 
 def _text(name: str, item: items.Item | Snapshot, info: Info) -> Any:
-    """One of an item's long fields. It is to be awaited only if it has yet to be read."""
+    """One of an item's long fields. The result is an awaitable if it has yet to be read."""
     if isinstance(item, Snapshot):  # A subgraph of an earlier time gives these as its items.
         return getattr(item, name)
     if text := reader(info).known(lookups.ITEM_TEXT, item.id):

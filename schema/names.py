@@ -12,7 +12,7 @@ from workseal.schema.readers import Reader
 
 
 async def require_item(reader: Reader, item_id: str | None) -> None:
-    """One that is withheld will do, since what lies below it may be shown."""
+    """Refuse an unknown item. A withheld one passes, since what lies below it may be shown."""
     if item_id is not None and await reader.find(lookups.ITEM, item_id) is None:
         raise Refusal(await why_missing(reader, item_id))
 
@@ -24,7 +24,7 @@ async def require_shown_item(reader: Reader, item_id: str) -> None:
 
 
 async def require_logged_item(reader: Reader, item_id: str | None) -> None:
-    """The log outlives an item. But a deleted item lies in no scope."""
+    """As `require_item`, but a deleted item passes too, unless the caller has a scope."""
     if reader.view.caller.scope is not None:
         await require_item(reader, item_id)
     elif item_id is not None and not await reader.shown(lookups.IS_LOGGED, item_id):

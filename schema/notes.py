@@ -75,7 +75,7 @@ class Note:
     @staticmethod
     async def warnings(root: notes.Note, info: Info) -> list[str]:
         """What its schema finds wrong with it and lets pass, such as a body over `maxLength`."""
-        # A stranger is shown the note that it has just written, and may have no right to its item.
+        # A caller with no access sees the note that it has just written, but not its item.
         has_rule = root.key is not None and reader(info).view.may_read
         item = await reader(info).shown(lookups.ITEM, root.item_id if has_rule else None)
         config = reader(info).view.workspace.config

@@ -35,9 +35,9 @@ class Reader:
     def batched(
         self, group: Hashable, read: Callable[[list[K]], Awaitable[Sequence[T | Refusal]]], key: K
     ) -> Awaitable[T]:
-        """One key's share of a read that is made once for all who ask under the same `group`.
+        """Load one key. `read` is called once, with the keys of all who ask under this `group`.
 
-        If that share is a refusal, it is raised.
+        If it gives a refusal for this key, that is raised.
         """
         return self.loader(group, read).load(key)
 
@@ -72,13 +72,13 @@ class Reader:
         return self._shared.load(self.view, lookup, key)
 
     def at_once(self, lookup: Lookup[T], key: Hashable) -> Soon[T | None]:
-        """As `shown`, for a resolver. What needs no read is not awaited, which spares a task."""
+        """As `shown`, but a known record is returned directly, which saves a resolver a task."""
         if key is None:
             return None
         return self.known(lookup, key) or self.shown(lookup, key)
 
     async def shown(self, lookup: Lookup[T], key: Hashable) -> T | None:
-        """Null for a withheld record too."""
+        """The record, or None if it is missing or withheld."""
         record = await self.find(lookup, key)
         return None if isinstance(record, Withheld) else record
 

@@ -1,4 +1,4 @@
-"""Names for the types that refer to each other in rings, resolved when the schema is built."""
+"""Names for the types that refer to each other in cycles, resolved when the schema is built."""
 
 from typing import Any
 

@@ -21,7 +21,7 @@ from workseal.schema.verdicts import Check, ReviewDecision
 
 
 async def _situation(root: submissions.Submission, info: Info) -> Situation | None:
-    """Its item's, if it is the submission that stands for the item's work now."""
+    """Its item's situation, or None unless this is the item's current submission."""
     situation = await read_situation(reader(info), root.item_id)
     current = demands.submission_of(situation) if situation else None
     return situation if current and current.id == root.id else None
