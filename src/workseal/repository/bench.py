@@ -19,7 +19,7 @@ from workseal.repository.sandbox import NoSandbox, Sandbox
 from workseal.repository.scratch import Scratch
 from workseal.repository.temporary import remove_abandoned_folders, temporary_folder
 
-# HELD is left open by this run, which couldn't finish with it. WAITING wasn't ready to begin with.
+# HELD: this run couldn't finish with it, and left it open. WAITING: it wasn't ready to be tried.
 Status = Literal["PASSED", "LANDED", "RETURNED", "HELD", "WAITING", "TARGET_RED"]
 
 

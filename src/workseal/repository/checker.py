@@ -105,7 +105,7 @@ def inspection_of(
 
 
 def nothing_to_land(bench: Bench, submission: Submission, target: str) -> Outcome:
-    """Return a submission that changes nothing, unless that is because a lander has landed it."""
+    """Send back a submission that changes nothing. If a lander has landed it, record that."""
     if bench.repository.contains(target, submission.commit):
         for landing in (*bench.client.landings("BEGUN"), *bench.client.landings("ABANDONED")):
             is_ours = submission.id in landing.submission_ids
@@ -133,7 +133,7 @@ def _result_at_commit(
 
 
 def _run_concerns(bench: Bench, check: CheckDefinition, change: Change) -> Iterator[str]:
-    """Hold the commit to the tests as they were before it."""
+    """Yield a concern if the commit loses tests, or fails those of its merge base."""
     runner = bench.runner
     if lost := runner.lost_tests(check, change.base, runner.run(check, change.commit)):
         name = the_checks([check.name])

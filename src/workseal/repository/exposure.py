@@ -13,7 +13,7 @@ from pathlib import Path
 
 SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/opt", "/nix/store")
 
-# In the home folder. Each holds programs and no credential, unlike `.cargo` or `.local` whole.
+# In the home folder. Each holds programs and no credential, unlike all of `.cargo` or `.local`.
 _TOOLCHAINS = """.pyenv .rbenv .nvm .volta .asdf .rustup .cargo/bin .sdkman/candidates .bun/bin
     .deno/bin .local/bin .local/lib .local/pipx .local/share/pipx .local/share/mise
     .local/share/uv/python .local/share/uv/tools .tool-versions sdk"""
@@ -21,7 +21,7 @@ _TOOLCHAINS = """.pyenv .rbenv .nvm .volta .asdf .rustup .cargo/bin .sdkman/cand
 # What is shown of a folder whose `bin` is on the PATH. Its other files may be anything.
 _PARTS = """bin sbin lib lib32 lib64 libexec include share pyvenv.cfg Cellar opt ssl/cert.pem
     ssl/cacert.pem"""
-# More parts, for an installation that has the file named first: Go's, and Java's.
+# More parts to show, by a file that marks the installation: Go's, and then Java's.
 _MORE_PARTS = {"pkg/tool": "pkg src go.env VERSION", "lib/modules": "conf jmods release"}
 
 # These say which registry to install from. A check gets copies that have no credentials.
@@ -116,6 +116,6 @@ def _search_path() -> list[Path]:
 
 
 def _is_narrow(path: Path, worktrees: list[Path]) -> bool:
-    """Whether a folder can be shown without the home, the temporary files or a whole project."""
+    """Whether showing a folder leaves the home, the temporary files and each project hidden."""
     wide = (Path.home(), Path("/tmp"), Path("/var/tmp"), Path("/run"), *worktrees)
     return not any(each.resolve().is_relative_to(path.resolve()) for each in wide)

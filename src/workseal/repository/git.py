@@ -62,7 +62,7 @@ class Git:
 
     @classmethod
     def unconfigured(cls, folder: Path) -> "Git":
-        """For a repository of our own: with no settings, attributes can name no program."""
+        """For a repository of our own. With no settings, `.gitattributes` can start no program."""
         return cls(folder, _NO_CONFIGURATION)
 
     def having(self, **variables: str) -> "Git":

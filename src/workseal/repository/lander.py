@@ -29,7 +29,7 @@ class Lander:
     def __init__(self, bench: Bench, item_ids: Sequence[str] = ()) -> None:
         self._bench, self._client, self._item_ids = bench, bench.client, item_ids
         self._settled: set[str] = set()  # Submissions that this run has reported on.
-        self._behind_red: dict[str, Submission] = {}  # They fail only as the target does.
+        self._behind_red: dict[str, Submission] = {}  # They fail only checks that the target fails.
         self._red: Outcome | None = None
         self._races = 0
 
@@ -75,7 +75,7 @@ class Lander:
                 yield outcome("LANDED", last, "It had landed already.")
 
     def _inspect(self, submission: Submission) -> Iterator[Outcome]:
-        """Outside CI reports checks, but nobody has yet looked at what the commit changes."""
+        """Inspect a submission whose checks came from outside CI, which makes no inspection."""
         found = check_one(self._bench, submission)
         if found.status != "PASSED":
             yield self._settle(submission, found)
@@ -118,7 +118,7 @@ class Lander:
             yield self._settle(submission, held_by(submission, error))
 
     def _blame(self, stack: Stack, failed: list[tuple[CheckDefinition, Run]]) -> Iterator[Outcome]:
-        """Return a submission that fails alone, but only for checks that the target passes."""
+        """Send back a submission that fails alone, unless the target fails the same checks."""
         bench, [submission], target = self._bench, stack.submissions, self._bench.code.target
         before = [bench.runner.run_with_retry(check, stack.base).result for check, _ in failed]
         broken = [run.result for (_, run), was in zip(failed, before, strict=True) if was.passed]

@@ -17,15 +17,15 @@ FLOODED = f"it printed more than {MAX_OUTPUT_BYTES // 2**20} MiB"
 _KEPT_BYTES = 64 * 2**10
 _POLL_SECONDS = 0.2
 
-# Is given each piece of the output, and an empty one after each short silence. It may return a
-# reason to stop the command.
+# A watcher is called with each piece of the output, and with an empty one after each short
+# silence. It may return a reason to stop the command.
 Watcher = Callable[[bytes], str | None]
 
 
 @dataclass(frozen=True)
 class Ended:
     status: int | None  # None if we stopped it.
-    output: str  # Its end.
+    output: str  # The last 64 KiB.
     stopped_because: str | None = None
 
 
@@ -63,6 +63,7 @@ def run_bounded(
             why = output.read(limits.seconds, limits.watcher)
             if why and limits.grace_seconds:
                 interrupt()
+                # The watcher still gets the output, but can no longer cut the wait short.
                 output.read(limits.grace_seconds, lambda piece: limits.watcher(piece) and None)
         finally:
             before_kill()

@@ -11,7 +11,8 @@ from workseal.repository.git import Git, fields, printable
 from workseal.text.hashes import is_hash
 
 SUBMITTED = "refs/workseal/submissions"
-# Where git notes the branches of a rebase or a bisection, which then seem not to be checked out.
+# The files that name a branch that is being rebased or bisected. Meanwhile git doesn't list that
+# branch as checked out.
 _IN_PROGRESS = {
     "rebase-merge/head-name": "rebase",
     "rebase-merge/update-refs": "rebase",
@@ -114,7 +115,7 @@ class Repository:
         return tip
 
     def move_target(self, code: CodeSettings, old: str, new: str) -> None:
-        """Move the target forward, only if it is still at `old`. An error means that it stayed."""
+        """Move the target forward, only if it is still at `old`. It raises only if it didn't."""
         ref = f"refs/heads/{code.target}"
         try:
             if code.remote:

@@ -13,7 +13,7 @@ def concern_with_old_tests(
 ) -> str | None:
     """`where` names the change's base for a reader, as in "at the merge base"."""
     runner, name = bench.runner, the_checks([check.name])
-    # The second way restores more. Either could hide what the other shows.
+    # The second list is longer. Both are tried, since either run can hide what the other shows.
     for files in (change.protected_files(), change.test_files(check)):
         if not files:
             continue
@@ -45,10 +45,11 @@ def _adds_first_tests(
 def _lacks_only_the_new_tests(
     bench: Bench, check: CheckDefinition, change: Change, files: list[ChangedFile], restored: Run
 ) -> bool:
-    """Whether the old tests all pass, and the run failed for want of the new ones.
+    """Whether the old tests all pass, and the run failed only because the new ones are missing.
 
-    A floor on coverage fails in that way. But so does a check whose exit status a new conftest.py
-    hides. So it must fail too with only the tests put back, and such files left as they are now.
+    A check with a minimum coverage fails in that way. But so does a failing check whose exit
+    status a new conftest.py hides. To tell them apart, only the files that hold tests are put back,
+    and the others stay as they are now. The check must then still fail.
     """
     if not _fails_with_no_failed_test(restored) or change.concerns([check]):
         return False

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from workseal.repository.outlines import Statement
 
-# A longer list in one of these accepts more: an assertion, a condition, or an expected value.
+# An assertion, a condition or an expected value. There a longer list makes the test accept more.
 _JUDGES = re.compile(
     r"(?i)^(assert|if|elif|else|while|except|with) |^(\w+ )?(expect|want)\w* :?= |\. should\b"
     r"|\b(assert\w*|expect\w*|require|should|verify) [(.!]"

@@ -64,7 +64,10 @@ class RunnerFiles:
         return keys
 
     def _displaces_settings(self, file: ChangedFile) -> bool:
-        """Whether pytest starts or stops reading this file, however harmless, for another."""
+        """Whether the change makes pytest read this file in place of another, or the reverse.
+
+        That matters even if this file's own settings are harmless.
+        """
 
         def configures(path: str, entry: Entry | None) -> bool:
             is_candidate = entry is not None and path in runner_settings.PYTEST_FILES

@@ -109,7 +109,7 @@ def _of_cargo(settings: dict[str, Any]) -> dict[str, Any]:
 
 
 def _ini(text: str) -> list[tuple[str, dict[str, str]]]:
-    # pytest reads such lines otherwise than Python's parser does, so the whole file must count.
+    # pytest and Python's parser read such lines differently, so the whole file must count.
     if re.search(r"(?m)^[ \t]+(\[|addopts\b)|[\r\f\v\x1c-\x1e\x85\u2028\u2029](?!\n)", text):
         raise ValueError
     parser = ConfigParser(interpolation=None, default_section="")

@@ -73,7 +73,10 @@ _NOTHING_MORE = Extras()
 
 
 class NoSandbox:
-    """Runs commands as the user, with only their environment, time and output limited."""
+    """Runs commands as the user, and limits only their environment, time and output.
+
+    `Sandbox` extends it, so as a type it stands for either. `is_real` tells them apart.
+    """
 
     is_real = False
 
@@ -227,7 +230,7 @@ class Sandbox(NoSandbox):
         return {inside: folder for inside, folder in own.items() if inside != Path("/")}
 
     def _links(self, at: Path, folder: Path, inside: Path) -> Iterator[tuple[str | Path, ...]]:
-        """Make the user's checkout lead to ours, so that an editable install imports the commit.
+        """Link the user's checkout to ours, so that an editable install imports the commit.
 
         A virtual environment that lies in the user's checkout stays where it is.
         """

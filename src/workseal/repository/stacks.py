@@ -50,7 +50,10 @@ def build_stack(bench: Bench, candidates: Sequence[Submission]) -> Stack:
 
 
 def concerns_of_merging(bench: Bench, stack: Stack) -> list[str]:
-    """Hold a stack whose tip passes to the target's tests, which its authors may never have had."""
+    """Return the concerns if a stack whose tip passes loses or fails any of the target's tests.
+
+    The target may have gained tests since the submissions were checked.
+    """
     if all(submission.has_persons_approval for submission in stack.submissions):
         return []
     runner, target = bench.runner, bench.code.target
@@ -60,7 +63,7 @@ def concerns_of_merging(bench: Bench, stack: Stack) -> list[str]:
         for check in bench.checks_of(stack.submissions)
         if (lost := runner.lost_tests(check, stack.base, runner.run(check, stack.tip)))
     ]
-    # Each is held to the merge below it, since that may have brought new tests too.
+    # Each must pass the tests of the merge below it, since that may have brought new ones too.
     steps = zip(stack.submissions, [stack.base, *stack.merges], stack.merges, strict=False)
     for submission, below, merge in steps:
         if found or submission.has_persons_approval or submission.base == below:

@@ -22,7 +22,7 @@ def submit(
 ) -> tuple[Advance, str | None]:
     """Submit an item with a commit of the repository at `folder`. Return the move and the commit.
 
-    With no `revision` that is HEAD, unless the item needs no commit and HEAD has no new work.
+    With no `revision` it is HEAD, or no commit if the item needs none and HEAD has no new work.
     """
     code = client.code_settings()
     if code is None and revision is not None:

@@ -2,7 +2,7 @@
 
 Running the old tests shows that today's code meets them. It can't show that they will still catch
 tomorrow's mistake. So what was in a test file must stay, and what is added must not get in its way.
-New tests, imports, comments, layout and new rows in a table of cases are free.
+New tests, imports, comments, layout and new rows in a table of cases raise no concern.
 """
 
 import re
@@ -76,7 +76,7 @@ def signs_of_weakening(path: str, old: str | None, new: str) -> Iterator[str]:
         if statement.is_import and _is_still_needed(statement, after):
             yield f"removes or changes `{statement}`"
     for statement in after:
-        # Every test file may be loaded before any test runs, so this would reach the others too.
+        # A runner may load all test files before it runs any, so this would affect the others too.
         if not known[statement.words] and _tampers(
             statement, imported, is_python=path.endswith(".py")
         ):
