@@ -26,14 +26,14 @@ from workseal.text.quoting import harmless
 
 _RECORDED_BYTES = 64 * 1024  # Of a briefing.
 _SAID_CHARACTERS = 500
-_SPARE_SECONDS = 300  # A delegate outlasts the attempt's time by this much, unless it is ended.
+_SPARE_SECONDS = 300  # A delegate that nobody ends expires this long after the attempt's time.
 
 
 class Run:
     """Carries out one attempt. `run` is called on a thread of its own.
 
-    `is_items_fault` says that the program has failed on this item and then run on another. If it
-    can't run this time either, the attempt counts.
+    `is_items_fault` says that the program failed on this item, and then ran well on another. If it
+    fails on this item again, the attempt counts.
     """
 
     _announced: Future[Briefing | None]
@@ -98,7 +98,7 @@ class Run:
     def _work(self, code: CodeSettings) -> Result:
         context, item_id = self._context, self._item_id
         clone = context.clone(context.folder.clone(item_id), code)
-        with suppress(RepositoryError):  # That has been said, and the branch goes on without it.
+        with suppress(RepositoryError):  # `save_work` has said so. The branch goes on without it.
             saving.save_work(context, code, item_id)
         tip = context.repository.tip_of(code.target, code.remote)
         earlier = [each for each in self._host.attempts(item_id) if each.id != self.attempt.id]

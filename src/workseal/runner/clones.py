@@ -47,7 +47,10 @@ def git_identity(name: str) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Unsaved:
-    """Is written beside a clone before an agent starts, and removed once its work is in git."""
+    """A note that a clone may hold work which is not in the repository.
+
+    It is written beside the clone before an agent starts, and removed once the work is saved.
+    """
 
     attempt_id: str
     author: str
@@ -109,7 +112,10 @@ class Clone:
         return Unsaved(**json.loads(self._unsaved.read_bytes())) if self._unsaved.exists() else None
 
     def save(self, note: Unsaved, message: str) -> list[str]:
-        """Copy its commits into the repository. Return its work, and then what it submitted."""
+        """Copy its commits into the repository.
+
+        Return the tip of the agent's work, followed by any commits that it submitted itself.
+        """
         given = {"BRANCH": note.branch, "TIP": note.tip, "SUBMITTED": SUBMITTED, "MESSAGE": message}
         with self._private() as private:
             try:

@@ -78,7 +78,7 @@ class Crew:
             self._show_idle(member)
 
     def show_idle(self, agent_id: str) -> None:
-        """Unless it served under other settings, and so has no more to do."""
+        """Show an agent as idle, unless it is from earlier settings and so gets no more work."""
         for member in (*self.workers, *self._reviewers):
             if member.agent.id == agent_id:
                 self._show_idle(member)
@@ -104,7 +104,7 @@ class Crew:
         return self.reviewer(not_among)
 
     def former(self, agent_id: str) -> Member | None:
-        """Return one of this runner's agents, even if it served under other settings."""
+        """Return one of this runner's agents, even one that is from earlier settings."""
         for member in self.workers:
             if member.agent.id == agent_id:
                 return member
@@ -115,7 +115,7 @@ class Crew:
         return Member(agent, self._connect(key), next(same, self._working))
 
     def dismiss(self, host: Client) -> None:
-        """`host` must not wait long for a server that is down."""
+        """Show them all as terminated. `host` must not wait long for a server that is down."""
         with suppress(Unreachable):
             for member in (*self.workers, *self._reviewers, self.steward):
                 with suppress(Refused):  # It was revoked.
@@ -155,7 +155,7 @@ class Crew:
         profile: list[str | None],
         register: Callable[[str, str], Agent],
     ) -> Member:
-        """An agent's profile never changes, so other settings make another agent."""
+        """Find or register an agent. A profile never changes, so other settings get a new one."""
         key_name = f"{place}-{hashlib.sha256(json.dumps(profile).encode()).hexdigest()[:8]}"
         key = self._keys.ensure_key(key_name)
         if (actor := self._host.actor(key.did)) and actor.revoked_at:

@@ -90,6 +90,7 @@ class Dispatcher:
             self._context.say(f"{item_id}: not started. {refused}")
 
     def _reviews(self, queue: Sequence[Submission]) -> list[tuple[AttemptRole, str, str | None]]:
+        # This runs even with no reviewer, since it also completes the items that need no review.
         found = list(reviews.to_review(self._host, self.filter, queue))
         return [("REVIEWER", *each) for each in found] if self._crew.reviewing else []
 

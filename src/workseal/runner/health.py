@@ -1,4 +1,4 @@
-"""Whether the program of one role may be started, so that a broken one can't burn the backlog.
+"""Whether one role's program may be started, so that a broken one can't use up items' attempts.
 
 A program that can't run on one item is tried on another. If it runs there, the fault was the first
 item's, and from then on counts against that item.
@@ -15,7 +15,7 @@ from workseal.runner.settings import RunSettings
 # A program is in doubt once it has done nothing on so many new items in a row.
 _ALIKE = 3  # If it ended in the same way each time.
 _UNALIKE = 5  # Whatever it said.
-_TRIES = 3  # For a cause that may pass.
+_TRIES = 3  # Before a cause that may be temporary is reported as a problem.
 _BROKEN_SECONDS = 900
 _LONGEST_LIMIT_SECONDS = 3_600
 
@@ -26,7 +26,7 @@ class Health:
     def __init__(self, settings: RunSettings) -> None:
         self._settings = settings
         self._failures = 0  # Rate limits and failures to start, since the program last ran.
-        self._streak: list[Ended] = []  # The latest, which were all empty.
+        self._streak: list[Ended] = []  # The latest attempts in a row that changed nothing.
         self._unconfirmed: Result | None = None  # A failure that another item has yet to confirm.
         self.doubted: set[str] = set()  # The items on which it has failed, since it last ran.
         self.at_fault: set[str] = set()  # The items on which it failed, and it then ran on another.
@@ -56,7 +56,10 @@ class Health:
         return None
 
     def to_excuse(self) -> list[Attempt]:
-        """Call it while none runs. Return the attempts that must not count, if it is at fault."""
+        """If the program is at fault, return the attempts that must not count.
+
+        Call this only while no attempt of this role is running.
+        """
         if not (suspects := self._suspects):
             return []
         streak, last = [attempt for attempt, _ in suspects], suspects[-1][1]

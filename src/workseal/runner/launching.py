@@ -30,7 +30,7 @@ OVER_SHARE = "it used up its share of the budget"
 HOPELESS = "it would only have gone on retrying"
 
 _KEY_NAME = "attempt"
-# After SIGINT, a program prints what it has cost. Without that, the longest attempts would be free.
+# After SIGINT, a program prints what it has cost. Killed at once, it would report no cost.
 _GRACE_SECONDS = 5
 _LOOK_SECONDS = 2
 _SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD|HEADERS")
@@ -142,7 +142,7 @@ class Launcher:
             self._looked_at = now
             stream.look_in(private)
         if self._share.is_used_up_by(stream.usage):
-            self.stop_in(_LOOK_SECONDS, OVER_SHARE)  # It may have told its cost as it ends.
+            self.stop_in(_LOOK_SECONDS, OVER_SHARE)  # Not at once, since it may be ending anyway.
         if stream.is_hopeless:
             return HOPELESS
         if self._context.stop.is_set():

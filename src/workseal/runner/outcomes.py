@@ -40,7 +40,7 @@ class Result:
     said: str = ""  # In the program's.
     until: datetime | None = None  # When a rate limit ends.
     is_empty: bool = False  # The program ended by itself, and changed nothing.
-    may_pass: bool = False  # It is UNUSABLE for a reason that may be gone at the next try.
+    may_pass: bool = False  # It is UNUSABLE for a reason that may be temporary.
 
 
 def in_graph(host: Client, attempt: Attempt) -> Result | None:
@@ -71,7 +71,7 @@ def of_program(ended: Ended, stream: Stream, title: str) -> Result | None:
 
 
 def with_blame(result: Result, *, is_items_fault: bool) -> Result:
-    """Decide between the program and the item, for an attempt in which nothing was done."""
+    """For an attempt in which nothing was done, blame either the program or the item."""
     if is_items_fault:
         is_unusable = result.outcome == "UNUSABLE"
         return replace(result, outcome="FAILED", is_empty=True) if is_unusable else result

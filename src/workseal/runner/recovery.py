@@ -23,7 +23,7 @@ def clear_up_folder(context: Context) -> None:
     remove_old_logs(context.folder)
     code = context.code()
     for item_id in context.folder.cloned_items():
-        with suppress(RepositoryError):  # That has been said.
+        with suppress(RepositoryError):  # `save_work` has said so.
             saving.save_work(context, code, item_id)
 
 

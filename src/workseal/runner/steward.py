@@ -13,7 +13,7 @@ from workseal.repository.lander import Lander
 from workseal.runner.context import Context
 from workseal.runner.progress import outcome_lines
 
-_BENCH_SECONDS = 600  # A bench remembers results, and a failure may have had a passing cause.
+_BENCH_SECONDS = 600  # Then its results are forgotten, since a failure may have been temporary.
 _QUICK_TRIES = 4  # Two runners often get in each other's way for a moment.
 _SLOW_SECONDS = 60
 
@@ -33,10 +33,10 @@ class Steward:
         self._stack, self._opened_at = ExitStack(), 0.0
         self._bench: Bench | None = None
         self._retries: dict[str, _Retry] = {}  # By submission.
-        self._excused: set[tuple[str, str]] = set()  # Items, each with a red commit that it had.
+        self._excused: set[tuple[str, str]] = set()  # Pairs of an item and a red merge base.
         self._red: list[str] = []  # The checks that the target fails.
         self._looked_at = 0.0
-        self.waiting: set[str] = set()  # Items that failed only as the target does.
+        self.waiting: set[str] = set()  # Items that failed only because the target is red.
         self.landed: list[str] = []
 
     def due(self, queue: Sequence[Submission]) -> list[Submission]:
@@ -113,7 +113,10 @@ class Steward:
         return check_one(bench, submission)
 
     def _excuse_if_base_is_red(self, bench: Bench, submission: Submission) -> None:
-        """This comes before the failure is recorded, so that no crash can leave it counted."""
+        """Excuse the worker's attempt if its commit fails only because its merge base does.
+
+        This comes before the failure is recorded, so that no crash can leave the attempt counted.
+        """
         item_id, commit, tip = str(submission.item_id), submission.commit, bench.target()
         bench.repository.require_submitted(commit, bench.code.remote)
         checks = bench.checks_of([submission])

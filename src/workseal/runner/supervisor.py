@@ -22,7 +22,7 @@ from workseal.runner.steward import Steward
 
 T = TypeVar("T")
 
-# No event marks a claim that lapses, a deferral that ends or a push to the target.
+# The longest wait. No event marks a lapsed claim, the end of a deferral or a push to the target.
 _IDLE_SECONDS = 60
 _GATHER_SECONDS = 0.1  # Events come in bursts. The end of a job cuts this wait short.
 _NO_NEWS = ("claim.renewed", "lease.renewed", "attempt.updated", "agent.", "actor.", "message.")
@@ -142,7 +142,7 @@ class Supervisor:
             self._stewarding = self._start(lambda: self._steward.work(due))
 
     def _show_steward(self) -> None:
-        """The loop writes its status, so that no check or landing waits for that."""
+        """Write the steward's status from the loop, so that no check or landing waits for it."""
         status: SessionStatus = "RUNNING" if self._stewarding else "IDLE"
         if status != self._steward_status:
             self._crew.steward.set_session(status)

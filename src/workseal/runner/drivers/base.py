@@ -69,7 +69,7 @@ class Invocation:
     variables: Mapping[str, str] = field(default_factory=dict)
     files: Mapping[str, str] = field(default_factory=dict)  # Texts, by path in the private folder.
     # The person's own files, by path in the private folder. The program may rewrite them, since
-    # renewing a login voids the one before.
+    # renewing a login makes the old token useless.
     logins: Mapping[str, Path] = field(default_factory=dict)
 
 

@@ -102,7 +102,7 @@ class CodexStream(base.EventStream):
         return True
 
     def look_in(self, private: Path) -> None:
-        """Its events give the tokens only once it has finished, but its record has them so far."""
+        """Read the tokens so far from its session files. Its events give them only at the end."""
         with suppress(OSError, AttributeError, KeyError, TypeError):
             for path in islice(private.glob("codex/sessions/*/*/*/*.jsonl"), 100):
                 with open_untrusted(path) as file:
