@@ -28,7 +28,7 @@ class DerivedFields:
         self._db.close()
 
     def add(self, record: object) -> None:
-        """Items come before their dependencies, notes and gates."""
+        """An item must be added before its dependencies, notes and gates."""
         if isinstance(record, Item):
             self._add_item(record)
         elif isinstance(record, Dependency) and not is_met(record, self._item(record.from_id)):

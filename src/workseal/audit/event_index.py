@@ -71,7 +71,10 @@ class EventIndex:
         return (key for (key,) in rows)
 
     def misjudged(self) -> Iterator[tuple[int, int]]:
-        """The line and number of each event whose trust is not what later events made it."""
+        """The line and number of each event whose trust doesn't fit what later events say.
+
+        Those are the withdrawals and the endorsements.
+        """
         rows = self._db.execute(
             "SELECT line, data, EXISTS (SELECT 1 FROM filed WHERE kind = 'endorsed' "
             "AND key = CAST(event.seq AS TEXT)) FROM event ORDER BY seq"

@@ -1,4 +1,4 @@
-"""Works out from the log who did what to a record, which the rules of independence read."""
+"""Works out from the log who did what to a record. The rules on independent review need that."""
 
 from collections.abc import Sequence
 from datetime import datetime

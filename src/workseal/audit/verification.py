@@ -223,7 +223,7 @@ def _key(record: Record) -> str:
 
 
 def _computed(data: dict[str, Any]) -> dict[str, Any]:
-    """The values that `replay` speaks of, and that are not attributes of the record."""
+    """The values that `replay` expects, but that are not attributes of the record."""
     return data | {
         "claim_expires_at": maybe(datetime.fromisoformat, data.get("claim_expires_at")),
         "is_revoked": data.get("revoked_at") is not None,

@@ -10,8 +10,8 @@ from workseal.importers.records import Record
 # Beads itself doesn't act on the last two, but what their author meant is plain.
 BLOCKING = ("blocks", "conditional-blocks", "blocked-by", "depends-on")
 
-# Fields that hold ids, with the type of their edges. The first name what the issue depends on, and
-# the second what depends on it.
+# Fields that hold ids, with the type of their edges. `_TARGET_FIELDS` name what the issue depends
+# on, and `_DEPENDENT_FIELDS` name what depends on it.
 _TARGET_FIELDS = {
     "parent": "parent-child",
     "blocked_by": "blocks",

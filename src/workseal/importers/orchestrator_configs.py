@@ -23,7 +23,7 @@ class _Layer:
 
 
 def read(tables: Tables) -> str | None:
-    """Merge the configurations. The first project's entries win, then later ones', then global."""
+    """Merge the configurations. An earlier project beats a later, and both beat the global one."""
     layers = tables.read("project_config", _project_layer) + _current_layers(tables)
     merged: dict[str, Any] = {}
     taken: list[_Layer] = []

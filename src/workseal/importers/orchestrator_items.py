@@ -16,7 +16,7 @@ _BOOKKEEPING = (
 
 
 def read(row: Record, traits: list[str], diagnostics: Diagnostics) -> ImportedItem:
-    """Turn a row into an item. `traits` come from their own table, and before 4.0 `properties`."""
+    """Turn a row into an item. Traits are in `traits`, or before 4.0 in the row's `properties`."""
     item_id, title = id_in(row, "id"), row.text("title")
     role, label = row.choice("role", ROLES), row.text("status_label")
     if title is None:

@@ -32,7 +32,7 @@ _FILLERS = frozenset(
 
 @dataclass(frozen=True, slots=True)
 class Wanted:
-    """A text to find the like of. Its first line counts as its title."""
+    """A text for which similar ones are wanted. Its first line counts as its title."""
 
     text: str
     title: frozenset[str]
@@ -44,7 +44,7 @@ class Wanted:
         title = telling(stems_in(text.partition("\n")[0]))
         # The title counts twice, as it does in the index.
         counts = Counter(title + telling(stems_in(text))) if "\n" in text else Counter(title)
-        # Of a long text, the beginning, and then the most repeated words, the last ones first.
+        # Of a long text, keep the first words and the most repeated others. Later ones win a tie.
         first, rest = [*counts][: MOST_TERMS // 2], [*counts][MOST_TERMS // 2 :]
         rest = sorted(rest, key=counts.__getitem__)[-(MOST_TERMS // 2) :]
         return cls(text, frozenset(title), {stem: counts[stem] for stem in first + rest})

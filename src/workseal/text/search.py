@@ -12,9 +12,9 @@ SNIPPET_LENGTH = 200
 
 
 def indexed(*texts: str | None, name: str = "") -> dict[str, str]:
-    """The two properties that hold a record's words. A bar keeps a phrase within one text.
+    """The two properties that hold a record's words. A `|` stops a phrase from spanning two texts.
 
-    `search` finds the `name` too, but it has no stems, so it makes no two records alike.
+    `search` finds the `name` too. It gets no stems, so `similar` ignores it.
     """
     found = [words_in(text) for text in texts if text]
     stems = " ".join([word.stems for words in found for word in words])

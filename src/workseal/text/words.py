@@ -33,7 +33,8 @@ _OPTIONAL = re.compile(
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "\u0131": "i", "æ": "ae", "œ": "oe"})
 _LANGUAGE = r"[A-Za-z](?:\+\+|#(?!\w))"  # C++ and C#.
 _ASCII_WORD = re.compile(f"{_LANGUAGE}|[A-Za-z0-9]+")
-# In a word's shape, where a part begins: parse|User, HTTP|Server and S3|Client, but not UR|Ls.
+# Where a part begins: parse|User, HTTP|Server and S3|Client, but not UR|Ls. It matches a word's
+# shape, in which A is a capital, 0 a digit, s the letter s, and a any other character.
 _PART = re.compile("(?<=[as])A|(?<=[A0])A(?=a|s[as])")
 
 

@@ -89,7 +89,7 @@ class Field:
         return _FLAGS.get((text or "").lower(), default)
 
     def number(self, most: int) -> int | None:
-        """A whole number from 1. A leading zero is refused, for YAML 1.1 reads it as octal."""
+        """A whole number from 1. A leading zero is refused, as YAML 1.1 reads it as octal."""
         if self.is_empty:
             return None
         text = self.node.text.replace("_", "") if isinstance(self.node, Scalar) else ""

@@ -116,7 +116,7 @@ def _check_not_cut(node: nodes.Node, text: str, faults: Faults) -> None:
         return
     kept, rest = "" if cut["colon"] else node.value, cut["rest"].rstrip()
     if kept and node.tag not in _TEXT_TAGS and not rest[1].isdigit():
-        return  # No number or flag goes on in words.
+        return  # Words after a number or a boolean are surely a comment.
     whole = f"{kept} {rest}".strip()
     example = json.dumps(whole if len(whole) <= 80 else f"... {rest[:40]} ...", ensure_ascii=False)
     faults.add(
