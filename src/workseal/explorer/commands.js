@@ -1,5 +1,5 @@
 // The commands that every view has. A command is { name, key, run, why }, where `why` is the reason
-// that the viewer may not use it. A view's own come with its frame.
+// that the viewer may not use it. A view lists its own commands in its frame.
 
 import { lacks } from "./parts/access.js";
 import { openNewItem } from "./parts/editing.js";

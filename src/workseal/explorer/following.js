@@ -43,7 +43,7 @@ export class Follower {
     else this.missed();
     for (const done of this.#waiting.splice(0)) done();
     this.onProgress();
-    // A busy workspace leaves the page time to rest, but one slow answer doesn't hold up the next.
+    // Rest for twice the run's time, within bounds, so that changes can't keep the page busy.
     const rest = Math.min(
       LONGEST_REST_MS,
       Math.max(SHORTEST_REST_MS, 2 * (Date.now() - own.began)),

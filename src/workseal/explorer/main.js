@@ -83,7 +83,7 @@ function show(frame) {
   if (isNew) main.querySelector(".revealed")?.scrollIntoView({ block: "center", inline: "center" });
 }
 
-/** What is drawn stays, with whatever was typed into it, under a word that it is behind. */
+/** The connection's state has changed. What is drawn or typed stays, marked as behind. */
 function lineChanged(line, refusal) {
   if (state.line === "ended" && line === "lost" && !refusal) return;
   [state.line, state.refusal] = [line, refusal];

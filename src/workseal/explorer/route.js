@@ -42,7 +42,7 @@ export const listed = (value) => (value ? value.split(",") : []);
 /** A parameter that is a positive integer, if it is one. */
 export const counted = (value) => (/^\s*\d{1,15}\s*$/.test(value) && Number(value)) || null;
 
-/** Reads the view again at once. The promise is kept when that is drawn, or has failed. */
+/** Reads the view again at once. The promise resolves when that is drawn, or has failed. */
 export const refresh = () =>
   new Promise((done) => dispatchEvent(new CustomEvent("refresh", { detail: done })));
 

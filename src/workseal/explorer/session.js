@@ -66,7 +66,7 @@ async function swap(name, code) {
   }
 }
 
-/** Of every workspace. */
+/** Signs out of every workspace. */
 export function signOut() {
   const tokens = Object.keys(localStorage).filter((key) => key.startsWith(storageKey("token", "")));
   for (const key of tokens) localStorage.removeItem(key);

@@ -78,7 +78,7 @@ export function header(route, title, { tools, withheld }, freshness) {
   ];
 }
 
-/** `withheld` has a count for each noun, or is words if trust doesn't apply. */
+/** `withheld` has a count for each noun, or is a text to show if trust doesn't apply. */
 function tally(withheld) {
   if (typeof withheld !== "object") return h("span.withheld.none", withheld);
   const counts = Object.entries(withheld);

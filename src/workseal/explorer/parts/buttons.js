@@ -1,4 +1,4 @@
-// Buttons. One that the viewer may not use stays in reach, and says why.
+// Buttons. One that the viewer may not use can still be pressed, and then says why.
 
 import { h, useState } from "../dom.js";
 import { openDialog } from "./dialogs.js";

@@ -1,4 +1,4 @@
-// A query's rows as a file that a spreadsheet opens rightly, and runs nothing from.
+// A query's rows as a file that a spreadsheet opens correctly, with no cell run as a formula.
 
 const FORMULA = /^\s*[=+\-@＝＋－＠]|^[\t\r]/;
 const BYTE_ORDER_MARK = "\uFEFF"; // Without it, Excel doesn't read UTF-8.

@@ -23,7 +23,7 @@ export function clearSent(form, sent) {
   return newer.length > 0;
 }
 
-/** The dialog also takes the keys that follow, which would otherwise be commands. */
+/** Shows the text of a form that has gone. Further keys then go into it, and run no commands. */
 export function openDraft(text) {
   const Draft = ({ close }) =>
     h(

@@ -8,7 +8,7 @@ import { useWrite } from "./writes.js";
 /**
  * Each of `choices` is a button: { label, kind, why, write(send, values, seen) }. `seen` is that prop
  * as it was when the reader began to type, so that a write names the version that they looked at.
- * `layout` may arrange the buttons. In a dialog, `close` adds Cancel and is called on success.
+ * `layout` may arrange the buttons. In a dialog, `close` adds Close and is called on success.
  * Ctrl-Enter presses the primary button. With `hasNoDefault` it only goes to the buttons.
  */
 export function Form({

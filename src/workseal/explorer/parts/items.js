@@ -1,4 +1,4 @@
-// An item in brief: as a row of a list, or as a card. Wherever its title is, so are its marks.
+// An item in brief: as a row of a list, or as a card. Its title is always shown with its caveats.
 
 import { h } from "../dom.js";
 import { to } from "../route.js";

@@ -21,7 +21,7 @@ const ACTORS = `query ($first: Int, $after: String) {
 const AGENTS = `query ($first: Int, $after: String) {
   list: agents(first: $first, after: $after) { nodes { id agentRole sessionStatus reportsTo { id } } ${PAGE} }
 }`;
-// `actors` takes no trust level, so what they hold is read apart.
+// `actors` takes no trust level, so the items that they hold are read separately.
 const HELD = `query ($ids: [ID!], $trust: Trust) {
   items(filter: {ids: $ids}, first: ${STEP}, trust: $trust) { nodes { ${BRIEF} } }
 }`;

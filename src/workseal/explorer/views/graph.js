@@ -115,7 +115,7 @@ async function chosen({ id, params, trust }, isWanted) {
     await gather(items, idsIn((await ask(FINISHED, { first, trust })).list), trust);
     start.why = `${start.why ?? ": all that is unfinished"}, with the last to finish`;
   }
-  // A finished parent would only fold the work that is left below it out of sight.
+  // Leave out finished parents, which would hide the unfinished work below them when folded.
   const wanted = [...items].filter(([, item]) => isWanted(item) || item.id === id);
   return { ...start, items: new Map(wanted) };
 }
