@@ -115,7 +115,7 @@ class Repository:
         return tip
 
     def move_target(self, code: CodeSettings, old: str, new: str) -> None:
-        """Move the target forward, only if it is still at `old`. It raises only if it didn't."""
+        """Move the target forward, only if it is still at `old`. If this raises, nothing landed."""
         ref = f"refs/heads/{code.target}"
         try:
             if code.remote:

@@ -13,7 +13,7 @@ def concern_with_old_tests(
 ) -> str | None:
     """`where` names the change's base for a reader, as in "at the merge base"."""
     runner, name = bench.runner, the_checks([check.name])
-    # The second list is longer. Both are tried, since either run can hide what the other shows.
+    # The second list includes the first. Each gets a run, since one can hide what the other shows.
     for files in (change.protected_files(), change.test_files(check)):
         if not files:
             continue

@@ -13,7 +13,7 @@ from workseal.repository.lander import Lander
 from workseal.runner.context import Context
 from workseal.runner.progress import outcome_lines
 
-_BENCH_SECONDS = 600  # Then its results are forgotten, since a failure may have been temporary.
+_BENCH_SECONDS = 600  # How long a bench's results are kept. A failure may have been temporary.
 _QUICK_TRIES = 4  # Two runners often get in each other's way for a moment.
 _SLOW_SECONDS = 60
 
