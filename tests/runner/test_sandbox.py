@@ -8,7 +8,7 @@ def test_an_agent_reaches_no_key_no_other_clone_and_not_the_persons_repository(
     night, home, monkeypatch
 ):
     monkeypatch.setenv("DEPLOY_TOKEN", "the-deploy-token")
-    monkeypatch.setenv("AGENT_KEY", "the-agents-own-key")
+    monkeypatch.setenv("agent_pat", "the-agents-own-key")
     night.main.write({"untracked.log": "the-persons-draft"})
     night.add("other", "echo the-other-clone >secret.log; exit 1")
     night.run(attempts=1)
@@ -19,10 +19,10 @@ def test_an_agent_reaches_no_key_no_other_clone_and_not_the_persons_repository(
         cat {home.key_path("runner")} {night.main.path}/untracked.log
         cat {night.folder.clone("other")}/checkout/secret.log
         touch {night.main.path}/planted; git -C {night.main.path} branch planted
-        workseal land --as runner; workseal answer other Go; echo "It is $AGENT_KEY"; exit 1""",
+        workseal land --as runner; workseal answer other Go; echo "It is $agent_pat"; exit 1""",
     )
 
-    night.run(variables=["AGENT_KEY"])
+    night.run(variables=["agent_pat"])
 
     log = night.log("thief")
     assert [line for line in log.splitlines() if line.endswith(".jwk")] == [
@@ -31,7 +31,7 @@ def test_an_agent_reaches_no_key_no_other_clone_and_not_the_persons_repository(
     runners_key = home.key("runner").private_jwk()["d"]
     for secret in (runners_key, "the-deploy-token", "the-persons-draft", "the-other-clone"):
         assert secret not in log
-    assert "AGENT_KEY=the-agents-own-key" in log
+    assert "agent_pat=the-agents-own-key" in log
     assert "It is [secret]" in night.attempts("thief")[0].detail
     refs = [r for r in night.main.git("for-each-ref").splitlines() if "/work/thief/" not in r]
     assert ("\n".join(refs), night.main.git("status", "--porcelain")) == before

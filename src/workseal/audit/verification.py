@@ -1,7 +1,8 @@
 """Checks an export: its links, the log's chain, the notes' signatures, and every record."""
 
 from collections import Counter
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, fields
 from datetime import datetime
 from typing import IO, Any
@@ -54,13 +55,20 @@ def verify(file: IO[bytes], kept_head: str | None = None) -> Summary:
         check = _Check(index, derived, mail, kept_head)
         for record in reader:
             check.summary.version = reader.version
-            try:
+            with _malformed_is_a_fault(record):
                 check.take(record)
-            except _MALFORMED as error:
-                raise Fault(f"{record} is malformed ({type(error).__name__}).") from error
-        check.finish(reader.head)
+        with _malformed_is_a_fault("An event about a missing record"):
+            check.finish(reader.head)
     check.summary.signer = reader.signer
     return check.summary
+
+
+@contextmanager
+def _malformed_is_a_fault(what: object) -> Iterator[None]:
+    try:
+        yield
+    except _MALFORMED as error:
+        raise Fault(f"{what} is malformed ({type(error).__name__}).") from error
 
 
 class _Check:

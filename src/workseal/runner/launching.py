@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shlex
 import sys
 import time
@@ -33,7 +32,7 @@ _KEY_NAME = "attempt"
 # After SIGINT, a program prints what it has cost. Killed at once, it would report no cost.
 _GRACE_SECONDS = 5
 _LOOK_SECONDS = 2
-_SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD|HEADERS")
+_SHORTEST_SECRET = 8
 
 
 @dataclass(frozen=True)
@@ -95,7 +94,9 @@ class Launcher:
                 (private / name).symlink_to(path)
         named = {n: os.environ[n] for n in self._context.settings.variables if n in os.environ}
         theirs = named | dict(invocation.variables)
-        self._secrets = [v for n, v in theirs.items() if _SECRET_NAME.search(n) and len(v) > 7]
+        # A name doesn't show whether its value is secret, so all of the person's count.
+        persons = (value for name, value in theirs.items() if value == os.environ.get(name))
+        self._secrets = sorted((v for v in persons if len(v) >= _SHORTEST_SECRET), key=len)[::-1]
         extras = Extras(
             theirs | ours | git_identity(self._member.agent.name),
             {inside: private} | {inside / name: path for name, path in logins.items()},

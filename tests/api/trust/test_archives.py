@@ -15,6 +15,7 @@ from support.shop import sha
 from support.stories import plan
 from support.whole_schema import answers
 
+from workseal.audit import replay
 from workseal.audit.export_format import VERSION, ArchiveReader, ArchiveWriter, Fault
 from workseal.audit.verification import verify
 from workseal.client import Key
@@ -139,6 +140,15 @@ def test_a_forger_who_seals_the_file_again_is_caught_by_the_log(history, owner):
         for instead in (*altered, [], [(kind, data)] * 2):
             with pytest.raises(Fault):
                 check(resealed(records[:n] + instead + records[n + 1 :]))
+
+
+def test_events_that_fail_to_replay_are_a_fault_though_their_record_is_missing(owner, monkeypatch):
+    owner.create_item("A")
+    records = [record for record in read(exported(owner)) if record[0] != "item"]
+    monkeypatch.setitem(replay.EXPECTED, "item", lambda events: events[0].detail["no such key"])
+
+    with pytest.raises(Fault, match="missing record is malformed"):
+        check(resealed(records))
 
 
 def test_a_log_rewritten_whole_is_caught_by_a_kept_head(

@@ -22,6 +22,7 @@ _TAIL_BYTES = 2**20
 _LIMITED = re.compile(r"(?i)\b429\b|rate limit|usage limit")
 _UNANSWERED = re.compile(r"(?i)status:? 5\d\d|high demand|disconnected|error sending|connection")
 _REFUSED = re.compile(r"(?i)\b40[13]\b|environment variable|log ?in|sign in|quota")
+_HEADERS = "env_http_headers"
 
 
 class Codex(base.Driver):
@@ -68,13 +69,19 @@ class Codex(base.Driver):
         kept = {key: value for key, value in found.items() if _KEPT.fullmatch(key)}
         providers = kept.pop("model_providers", {})
         if isinstance(providers, dict) and (name := str(kept.get("model_provider"))) in providers:
-            kept["model_providers"] = {name: providers[name]}
+            provider = providers[name]
+            if not (isinstance(provider, dict) and isinstance(provider.get(_HEADERS, {}), dict)):
+                raise SetupError(
+                    f"Codex's settings in {path} can't be read: model_providers.{name} must be a"
+                    f" table, and so must its {_HEADERS}."
+                )
+            kept["model_providers"] = {name: provider}
         return kept
 
     def _providers_variables(self) -> list[str]:
         names = []
         for provider in self._settings.get("model_providers", {}).values():
-            names += [provider.get("env_key"), *provider.get("env_http_headers", {}).values()]
+            names += [provider.get("env_key"), *provider.get(_HEADERS, {}).values()]
         return [re.escape(name) for name in names if isinstance(name, str)]
 
 
