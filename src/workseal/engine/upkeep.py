@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 from workseal.engine.command import Command
 from workseal.engine.jobs import Applied, Job, Request
 from workseal.engine.large import parts
-from workseal.engine.large.actions import AT_ONCE
 from workseal.engine.large.carrying_out import ContinueLargeChange
+from workseal.engine.large.chunks import AT_ONCE
 from workseal.engine.storage import Queries
 from workseal.engine.trust.revocation import STEP, ContinueWithdrawal, RevokeLeakedKey
 from workseal.refusals import Code, Refusal

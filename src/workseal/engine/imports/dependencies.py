@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from workseal.engine.imports import matching
 from workseal.engine.imports.run import Run
-from workseal.engine.large.actions import in_chunks
+from workseal.engine.large.chunks import in_chunks
 from workseal.engine.prefetch import Load, want_all
 from workseal.engine.work.links import want_links
 from workseal.rules.imports import new_items, reimports

@@ -11,7 +11,7 @@ import orjson
 from workseal.engine.change import Change
 from workseal.engine.command import Command, Services
 from workseal.engine.large import parts
-from workseal.engine.large.actions import AT_ONCE
+from workseal.engine.large.chunks import paced
 from workseal.engine.large.spools import Spool
 from workseal.refusals import Checks, Refusal, require
 from workseal.rules import values
@@ -96,11 +96,9 @@ class File:
 async def read_file(change: Change, upload: Upload | None, last: Backlog) -> File:
     file, outlines, links = File(last), [], 0
     async for part in _parts(change, upload, last):
-        for item in part.items:
+        async for item in paced(part.items):
             file.places[item.id] = len(file.items)
             file.items.append(item)
-            if not len(file.items) % AT_ONCE:
-                await asyncio.sleep(0)
         for event in part.events:
             file.events.append(event)
             file.ids_in_history.add(event.item_id)

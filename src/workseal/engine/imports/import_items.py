@@ -11,7 +11,6 @@ from workseal.engine.imports import dependencies, items, matching, updates, writ
 from workseal.engine.imports.actions import ImportLink
 from workseal.engine.imports.files import Upload, read_file
 from workseal.engine.imports.run import Run
-from workseal.engine.large.actions import in_chunks
 from workseal.engine.large.carrying_out import carry_out
 from workseal.refusals import Checks, require
 from workseal.rules.config.model import Config
@@ -82,10 +81,9 @@ async def _decide(run: Run) -> None:
     await updates.take_changes(run)
     moves = await items.moves(run, waits)
     links = await dependencies.new_links(run, waits)
-    rest = [*moves, *map(ImportLink, await items.add_items(run, parents, links))]
-    async for _, some in in_chunks(run.change, rest):
-        for action in some:
-            run.actions.add(action)
+    between_old_items = await items.add_items(run, parents, links)
+    await run.actions.extend(moves)
+    await run.actions.extend(map(ImportLink, between_old_items))
     await writings.add_events(run)
     await writings.add_plans(run)
     await writings.add_memories(run)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from workseal.engine.imports import writings
 from workseal.engine.imports.actions import ImportItem, ImportLink, ImportParent
 from workseal.engine.imports.run import Run
-from workseal.engine.large.actions import in_chunks
+from workseal.engine.large.chunks import paced
 from workseal.rules.work import cycles
 from workseal.rules.work.cycles import Wait
 from workseal.rules.work.dependencies import Link
@@ -65,16 +65,15 @@ async def add_items(run: Run, parents: dict[str, str], links: list[Link]) -> lis
     for link in links:
         due[last[link.to_id]].append(link)
 
-    async for _, some in in_chunks(run.change, order):
-        for item_id in some:
-            item, skipped = run.item(item_id)
-            run.report.skipped += skipped
-            placed = replace(item, parent_id=parents.get(item_id), notes=())
-            run.actions.add(ImportItem(placed, run.origin))
-            for link in due.pop(places[item_id], ()):
-                run.actions.add(ImportLink(link))
-            for note in item.notes:
-                writings.add_note(run, item_id, note)
+    async for item_id in paced(order):
+        item, skipped = run.item(item_id)
+        run.report.skipped += skipped
+        placed = replace(item, parent_id=parents.get(item_id), notes=())
+        run.actions.add(ImportItem(placed, run.origin))
+        for link in due.pop(places[item_id], ()):
+            run.actions.add(ImportLink(link))
+        for note in item.notes:
+            writings.add_note(run, item_id, note)
     run.report.items = len(order)
     return due[-1]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import orjson
 
 from workseal.engine.imports.run import Run
-from workseal.engine.large.actions import in_chunks
+from workseal.engine.large.chunks import in_chunks
 from workseal.engine.prefetch import Load, want_all
 from workseal.engine.working_set import WorkingSet
 from workseal.records import decoding

@@ -7,7 +7,7 @@ from workseal.engine.change import Change
 from workseal.engine.imports import matching, writings
 from workseal.engine.imports.actions import DropImportedLink, ImportFields, ImportMove
 from workseal.engine.imports.run import Run
-from workseal.engine.large.actions import in_chunks
+from workseal.engine.large.chunks import in_chunks
 from workseal.engine.prefetch import Load, want_each
 from workseal.engine.working_set import WorkingSet
 from workseal.rules.imports import new_items, reimports

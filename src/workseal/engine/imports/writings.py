@@ -5,7 +5,7 @@ from collections import Counter
 from workseal.engine.change import Change
 from workseal.engine.imports.actions import ImportEvent, ImportMemory, ImportNote, ImportPlan
 from workseal.engine.imports.run import Run
-from workseal.engine.large.actions import in_chunks
+from workseal.engine.large.chunks import in_chunks, paced
 from workseal.engine.memory.marks import require_may_retire
 from workseal.engine.prefetch import Load, want, want_all, want_each
 from workseal.engine.work.notes import require_may_supersede
@@ -47,11 +47,10 @@ async def replace_note(run: Run, reading: Change, item_id: str, note: ImportedNo
 
 async def add_events(run: Run) -> None:
     """An item's history comes with it, and so not again with a later import."""
-    async for _, places in in_chunks(run.change, range(len(run.file.events))):
-        for event in map(run.file.events.__getitem__, places):
-            if event.item_id not in run.used:
-                run.actions.add(ImportEvent(event, run.origin))
-                run.report.events += 1
+    async for event in paced(run.file.events):
+        if event.item_id not in run.used:
+            run.actions.add(ImportEvent(event, run.origin))
+            run.report.events += 1
 
 
 async def add_plans(run: Run) -> None:

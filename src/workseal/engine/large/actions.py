@@ -1,22 +1,17 @@
 """An action: one small piece of a change, which has been decided and is only left to do."""
 
-import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Iterator, Sequence
-from dataclasses import replace
-from typing import Any, TypeVar
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import orjson
 
 from workseal.engine.change import Change
+from workseal.engine.large.chunks import AT_ONCE, paced
 from workseal.engine.large.spools import Lines
 from workseal.engine.prefetch import Wanted
-from workseal.engine.working_set import WorkingSet
 from workseal.rules.documents import dumped, parsed
 
-T = TypeVar("T")
-
-AT_ONCE = 500  # Actions in one part, and records that a command reads in one go to decide on them.
 _BYTES_AT_ONCE = 2**20
 
 _KINDS: dict[str, type["Action"]] = {}
@@ -56,6 +51,10 @@ class Actions:
     def add(self, action: Action) -> None:
         self._lines.append(orjson.dumps([type(action).__name__, dumped(action, sparse=True)]))
 
+    async def extend(self, actions: Iterable[Action]) -> None:
+        async for action in paced(actions):
+            self.add(action)
+
     def parts(self) -> Iterator[bytes]:
         """Each is a JSON list, for `do`."""
         part: list[bytes] = []
@@ -73,18 +72,3 @@ async def do(change: Change, stored: Sequence[Any]) -> None:
     await change.state.load(set().union(*(action.prefetch() for action in actions)))
     for action in actions:
         await action.apply(change)
-
-
-async def in_chunks(change: Change, keys: Sequence[T]) -> AsyncIterator[tuple[Change, Sequence[T]]]:
-    """For reading any number of records, in bounded memory and with other requests in between.
-
-    Where there are many, each chunk comes with a working set of its own, which is never saved.
-    """
-    if len(keys) <= AT_ONCE:
-        yield change, keys
-        return
-    state = change.state
-    for start in range(0, len(keys), AT_ONCE):
-        own = WorkingSet(state.storage, state.workspace, state.now)
-        yield replace(change, state=own), keys[start : start + AT_ONCE]
-        await asyncio.sleep(0)

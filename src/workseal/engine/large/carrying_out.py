@@ -14,7 +14,8 @@ from workseal.engine.change import Change
 from workseal.engine.command import Command
 from workseal.engine.derived.follow_up import follow_up
 from workseal.engine.large import parts
-from workseal.engine.large.actions import AT_ONCE, Action, Actions, do, in_chunks
+from workseal.engine.large.actions import Action, Actions, do
+from workseal.engine.large.chunks import AT_ONCE
 from workseal.engine.prefetch import Load, Wanted, want
 from workseal.engine.working_set import WorkingSet
 from workseal.rules.large_changes import Author, LargeChange, ProgressKind
@@ -60,7 +61,8 @@ class ContinueLargeChange(Command[None]):
         if large.part < large.parts:
             state.change_workspace(large_change=await self._do_next(change, large))
         elif large.unplaced:
-            placings = await _placings(change, large.unplaced)
+            placings = Actions()
+            await placings.extend(map(PlaceInQueue, await state.ids_below(large.unplaced)))
             large = await _with_more(state, replace(large, unplaced=()), placings)
             state.change_workspace(large_change=large)
         else:
@@ -96,14 +98,6 @@ class PlaceInQueue(Action):
         blockage = readiness.blockage_of(item, state.inherited.above(item))
         if (placed := readiness.placed(item, blockage)) is not item:
             state.items.put(item.id, placed)
-
-
-async def _placings(change: Change, root_ids: tuple[str, ...]) -> Actions:
-    actions = Actions()
-    async for _, some in in_chunks(change, await change.state.ids_below(root_ids)):
-        for item_id in some:
-            actions.add(PlaceInQueue(item_id))
-    return actions
 
 
 async def _with_more(state: WorkingSet, large: LargeChange, actions: Actions) -> LargeChange:

@@ -52,5 +52,8 @@ class Spool(Generic[T]):
     def __getitem__(self, number: int) -> T:
         return parsed(self._kind, orjson.loads(self._lines[number]))
 
+    def __iter__(self) -> Iterator[T]:
+        return map(self.__getitem__, range(len(self)))
+
     def append(self, record: T) -> None:
         self._lines.append(orjson.dumps(dumped(record, sparse=True)))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from workseal.engine.change import Change
 from workseal.engine.folding import follow_withdrawal
-from workseal.engine.large.actions import AT_ONCE
+from workseal.engine.large.chunks import AT_ONCE
 from workseal.engine.memory.marks import events_of
 from workseal.engine.prefetch import Load, want_all, want_each
 from workseal.engine.trust.rebuilding import rebuild_item, store_notes

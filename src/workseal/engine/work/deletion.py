@@ -9,8 +9,9 @@ from workseal.engine.command import Command
 from workseal.engine.derived.readiness import update_readiness
 from workseal.engine.fleet.roster import agent_of, post
 from workseal.engine.fleet.task_states import require_host_to_escape_notes
-from workseal.engine.large.actions import Action, Actions, in_chunks
+from workseal.engine.large.actions import Action, Actions
 from workseal.engine.large.carrying_out import carry_out
+from workseal.engine.large.chunks import in_chunks
 from workseal.engine.prefetch import Load, Wanted, want, want_each
 from workseal.engine.work.holders import end_claim
 from workseal.engine.work.leases import free_leases

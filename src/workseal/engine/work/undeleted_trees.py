@@ -5,8 +5,9 @@ from collections.abc import Container
 from dataclasses import dataclass
 
 from workseal.engine.change import Change
-from workseal.engine.large.actions import Action, Actions, in_chunks
+from workseal.engine.large.actions import Action, Actions
 from workseal.engine.large.carrying_out import carry_out
+from workseal.engine.large.chunks import in_chunks
 from workseal.engine.prefetch import Load, Wanted, want, want_all
 from workseal.engine.work import undeleting
 from workseal.engine.work.cycle_checks import stored_waits
@@ -45,9 +46,8 @@ async def undelete_tree(change: Change, deleted: Event) -> tuple[list[str], list
         waits += await stored_waits(change.state, waits + added, coming)
         closing = await asyncio.to_thread(cycles.closing_links, waits, new_waits)
     left_out += [deletion.closes_cycle(edges[index]) for index in closing]
-    async for _, indexes in in_chunks(change, range(len(edges))):
-        for edge in (edges[index] for index in indexes if index not in closing):
-            actions.add(RestoreLink(edge.from_id, edge.to_id, edge.attribution.seq))
+    kept = (edge for index, edge in enumerate(edges) if index not in closing)
+    await actions.extend(RestoreLink(e.from_id, e.to_id, e.attribution.seq) for e in kept)
     for edge in edges:
         if edge.kind in (DependencyKind.DUPLICATES, DependencyKind.SUPERSEDES):
             actions.add(FollowLink(*edge.key))
