@@ -101,6 +101,9 @@ class Upkeep:
             last_id, large_id = large_id, workspace.large_change and workspace.large_change.id
             if last_id and last_id != large_id:
                 await self.discard(name, last_id)
+                # A request may have left more work meanwhile, and counts on this task to do it.
+                step, large_id = _LOOK, None
+                continue
             if large_id and large_id != last_id:
                 await asyncio.sleep(QUICK_READ_SECONDS)
             if not (large_id or workspace.withdrawals):
