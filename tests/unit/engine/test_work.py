@@ -3,6 +3,7 @@
 import pytest
 from support.seeded import Seeded
 
+from workseal.engine.large.chunks import AT_ONCE
 from workseal.engine.work.claims import ClaimItem, ClaimNext, ReleaseClaim
 from workseal.engine.work.deletion import DeleteItems, UndeleteItem
 from workseal.engine.work.dependencies import AddDependency, RemoveDependency
@@ -185,3 +186,18 @@ def test_a_deleted_item_comes_back_with_its_gate_and_its_dependency(shop):
 
     shop.run(UndeleteItem("a"))
     assert (ready(shop), shop.state.table(GATES).peek_all()) == ([], gates)
+
+
+def test_undeleting_an_item_with_many_blockers_does_not_read_its_history_again():
+    shop, blockers, loads = Seeded(), [f"b-{n}" for n in range(AT_ONCE + 1)], []
+    shop.add(*blockers, release={"blocked_by": blockers})
+    shop.run(DeleteItems(["release"]))
+
+    async def load(keys):  # Only a working set other than that of `Seeded` needs to load anything.
+        loads.append(keys)
+        return []
+
+    shop.load = load
+    shop.run(UndeleteItem("release"))
+
+    assert (loads, set(shop.item("release").waiting_for)) == ([], set(blockers))

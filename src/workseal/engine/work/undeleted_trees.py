@@ -1,6 +1,7 @@
 """Undeletes a tree of any size, with its dependencies."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Container
 from dataclasses import dataclass
 
@@ -58,10 +59,17 @@ async def undelete_tree(change: Change, deleted: Event) -> tuple[list[str], list
 async def _whole_edges(
     change: Change, keys: set[DependencyKey], coming: Container[str], left_out: list[str]
 ) -> list[Dependency]:
-    """Those that should come back and will have both their ends, oldest first."""
+    """The dependencies that should come back and will have both their ends, oldest first.
+
+    A dependency's events are in the history of its `to` item. The chunks are of those items, so
+    that each history is read once.
+    """
     whole = []
-    async for reading, some in in_chunks(change, sorted(keys, key=lambda key: key[1])):
-        state = reading.state
+    by_target: dict[str, list[DependencyKey]] = defaultdict(list)
+    for key in keys:
+        by_target[key[1]].append(key)
+    async for reading, targets in in_chunks(change, sorted(by_target)):
+        state, some = reading.state, [key for target in targets for key in by_target[target]]
         await state.load(
             want_all(Load.ITEM, (i for key in some for i in key[:2] if i not in coming))
         )
