@@ -1,5 +1,6 @@
 """The commands on attempts and on a runner's report."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -13,7 +14,7 @@ from workseal.engine.trust.actors import EnrollActor
 from workseal.records.kinds import ATTEMPTS, RUNNERS, TASK_STATES
 from workseal.rules.fleet import limits, needs, pauses
 from workseal.rules.fleet.agents import AgentRole, Profile
-from workseal.rules.fleet.attempts import AttemptOutcome, AttemptRole, Usage
+from workseal.rules.fleet.attempts import AttemptOutcome, AttemptRole, Usage, strays
 from workseal.rules.fleet.limits import Limits, Spending
 from workseal.rules.fleet.runners import Problem, ProblemKind
 from workseal.rules.trust.actors import Access, ActorKind
@@ -132,3 +133,12 @@ def test_each_record_is_the_fold_of_its_events(shop, kind):
 
     assert folded
     assert folded == {kind.key_of(each): each for each in shop.state.table(kind).peek_all()}
+
+
+def test_a_withdrawn_attempt_keeps_its_agent_from_other_reviews_only_until_it_expires(shop):
+    begun, ann = attempt(shop, shop.run(BEGIN, "one")), shop.state.actors["did:ann"]
+    withdrawn = replace(begun, attribution=begun.attribution._replace(trusted=False))
+
+    assert strays(begun, ann, "b", begun.expires_at)
+    assert strays(withdrawn, ann, "b", NOW)
+    assert not strays(withdrawn, ann, "b", begun.expires_at)

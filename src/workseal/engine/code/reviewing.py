@@ -59,7 +59,7 @@ class ReviewItem(Command[str]):
             or obstacles.stale_commit(situation, self.commit),
             obstacles.commit_required(situation, Trigger.COMPLETE) if approves else None,
             witnesses.own_work(reviewer, situation, "review"),
-            *(attempts.strays(each, change.actor, self.id) for each in under_way),
+            *(attempts.strays(each, change.actor, self.id, change.state.now) for each in under_way),
         )
         decision = self._record(change, reviewer, demands.open_submission(situation))
         if approves:

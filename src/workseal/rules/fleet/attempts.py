@@ -259,9 +259,14 @@ def has_ended(attempt: Attempt) -> Obstacle | None:
     )
 
 
-def strays(attempt: Attempt, reviewer: Actor, item_id: str) -> Obstacle | None:
-    """Else one worker could approve another's work, and the chosen reviewer would never see it."""
-    if attempt.agent_id != reviewer.party or attempt.item_id == item_id:
+def strays(attempt: Attempt, reviewer: Actor, item_id: str, now: datetime) -> Obstacle | None:
+    """An agent with an open attempt may decide only on that attempt's item.
+
+    Otherwise one worker could approve another's work, and the chosen reviewer would never see it.
+    A withdrawn attempt counts only until it expires, since no runner is allowed to end it.
+    """
+    is_over = not attempt.attribution.trusted and attempt.expires_at <= now
+    if is_over or attempt.agent_id != reviewer.party or attempt.item_id == item_id:
         return None
     return Obstacle(
         Code.FORBIDDEN,
