@@ -20,7 +20,6 @@ from workseal.rules.fleet import attempts
 from workseal.rules.trust.actors import Access, ActorKind
 from workseal.rules.work import items
 from workseal.rules.work.claims import HoldEnd
-from workseal.rules.work.items import version_differs
 from workseal.rules.work.roles import Trigger
 from workseal.rules.work.situations import Situation
 
@@ -51,7 +50,7 @@ class ReviewItem(Command[str]):
 
     async def apply(self, change: Change) -> str:
         situation, reviewer = await judged_situation(change, self.id), await witness_of(change)
-        require(version_differs(situation.item, self.if_version))
+        require(items.version_differs(situation.item, self.if_version))
         approves = self.verdict is ReviewVerdict.APPROVE
         under_way = await change.state.find_all(_OPEN_ATTEMPTS, True)
         require(

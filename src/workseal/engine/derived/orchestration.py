@@ -42,7 +42,7 @@ async def follow_item(change: Change, item: Item) -> None:
     if (status := merge_status(item, state.workflow(item))) != record.merge_status:
         record = orchestration.with_status(record, status, state.now)
     if item.role is not before.role:
-        was = before.paused_from or before.role
+        was = before.unpaused_role
         record = orchestration.after_move(record, was, item, state.now)
 
     if state.workspace.config.code:
@@ -51,7 +51,7 @@ async def follow_item(change: Change, item: Item) -> None:
             return
     holder_id = item.claim.actor_id if item.claim else None
     has_new_holder = holder_id != (before.claim and before.claim.actor_id)
-    is_being_worked = (item.paused_from or item.role) in (Role.QUEUE, Role.WORK)
+    is_being_worked = item.unpaused_role in (Role.QUEUE, Role.WORK)
     if has_new_holder and is_being_worked:
         agent = await agent_of(state, await state.actor(holder_id))
         if agent is None or agent.id != record.assigned_agent_id:

@@ -96,7 +96,7 @@ class AcknowledgeInbox(Command[list[int]]):
     async def apply(self, change: Change) -> list[int]:
         state, item = change.state, await change.item(self.item_id)
         require(items.only_holder(change.actor, item, state.now, "Acknowledging its inbox"))
-        seqs = await _load_mail(state, "inbox note", self.note_ids, self._is_its)
+        seqs = await _load_mail(state, "inbox note", "i", self.note_ids, self._is_its)
         earlier = _acknowledgements(state, EventKind.INBOX_ACKNOWLEDGED)
         if new := sorted(set(seqs).difference(*(detail["events"] for detail in earlier))):
             change.log(EventKind.INBOX_ACKNOWLEDGED, item.id, {"events": new, "mode": self.mode})
@@ -143,7 +143,7 @@ class AcknowledgeMessages(Command[list[int]]):
     async def apply(self, change: Change) -> list[int]:
         await _owner(change, self.channel_id)
         state, party = change.state, change.actor.party
-        seqs = await _load_mail(state, "message", self.message_ids, self._is_its)
+        seqs = await _load_mail(state, "message", "m", self.message_ids, self._is_its)
         for seq in seqs if change.caller.scope else ():
             about = state.events[seq].item_id
             if about and not await change.item_or_none(about):
@@ -173,10 +173,10 @@ def _check_ids(name: str, ids: Sequence[str]) -> Obstacle | None:
 
 
 async def _load_mail(
-    state: WorkingSet, what: str, ids: Sequence[str], belongs: Callable[[Event], bool]
+    state: WorkingSet, what: str, prefix: str, ids: Sequence[str], belongs: Callable[[Event], bool]
 ) -> list[int]:
     """Load these events and their acknowledgements. One unknown id refuses them all."""
-    seqs = {each: seq_named(what[0], each) or 0 for each in ids}
+    seqs = {each: seq_named(prefix, each) or 0 for each in ids}
     await state.load(want_all(Load.MAIL, seqs.values()))
     events = {each: state.events.get(seq) for each, seq in seqs.items()}
     require(*(not_found(what, each) for each, e in events.items() if not (e and belongs(e))))

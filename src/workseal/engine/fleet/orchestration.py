@@ -41,7 +41,7 @@ class UpdateOrchestration(Command[None]):
         return orchestration.check_fields("patch.", self.patch)
 
     def prefetch(self) -> Wanted:
-        return _want_for(self.item_id)
+        return want(Load.ITEM_AND_NOTES, self.item_id)
 
     async def apply(self, change: Change) -> None:
         state, patch = change.state, self.patch
@@ -86,7 +86,7 @@ class RecordTestResult(Command[None]):
         return orchestration.check_result(self.result)
 
     def prefetch(self) -> Wanted:
-        return _want_for(self.item_id)
+        return want(Load.ITEM_AND_NOTES, self.item_id)
 
     async def apply(self, change: Change) -> None:
         await _writable(change, self.item_id)
@@ -96,10 +96,6 @@ class RecordTestResult(Command[None]):
         require(merges.older_than_failure(before, result, change.state.now))
         after = replace(before, last_test_result=result, test_run_count=before.test_run_count + 1)
         await store_orchestration(change, after, EventKind.ORCHESTRATION_TESTED)
-
-
-def _want_for(item_id: str) -> Wanted:
-    return want(Load.ITEM_AND_NOTES, item_id)
 
 
 async def _writable(change: Change, item_id: str) -> Item:

@@ -86,7 +86,6 @@ async def free_leases(
 
 
 async def _leases_of(state: WorkingSet, item_id: str, resources: Sequence[str]) -> list[Lease]:
-    await state.load(want_all(OPEN_LEASES, resources))
     leases = await state.find_each(OPEN_LEASES, resources)
     return [lease for lease in leases if lease.item_id == item_id]
 

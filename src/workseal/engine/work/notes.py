@@ -161,7 +161,7 @@ async def _void_approvals(change: Change, item: Item, rule: NoteRule | None) -> 
     Its review notes stop counting too, which the evaluator tells from the order of the notes.
     """
     state = change.state
-    is_submitted = (item.paused_from or item.role) is Role.REVIEW
+    is_submitted = item.unpaused_role is Role.REVIEW
     if item.gates and is_submitted and rule in state.workflow(item).required_work_notes:
         void_passes(change, filter(approves_the_work, await state.gates_on(item.id)))
 

@@ -98,7 +98,7 @@ class Undeleting:
         """Its claim ended with the deletion, so work that isn't submitted has no agent now."""
         state = self.change.state
         item, record = state.items[item_id], await orchestration_of(state, item_id)
-        if (item.paused_from or item.role) in (Role.QUEUE, Role.WORK):
+        if item.unpaused_role in (Role.QUEUE, Role.WORK):
             free = orchestration.with_claimant(record, item, None)
             await store_orchestration(self.change, free, EventKind.ORCHESTRATION_RESTORED)
 

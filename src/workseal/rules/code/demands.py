@@ -86,7 +86,7 @@ def required_reviews(situation: Situation) -> Reviews:
 def approvals(situation: Situation) -> list[ReviewDecision]:
     """The approvals that count, one for each party."""
     item, own = situation.item, authors(situation)
-    if (item.paused_from or item.role) not in (Role.REVIEW, Role.TERMINAL):
+    if item.unpaused_role not in (Role.REVIEW, Role.TERMINAL):
         return []
     work = situation.workflow.required_work_notes
     notes = [situation.notes[rule.key] for rule in work if rule.key in situation.notes]

@@ -35,7 +35,7 @@ def worth_telling(item: Item, newest_first: Iterable[Attempt]) -> list[Attempt]:
     """The last few in the role that the item needs now, since it was last submitted."""
     if item.role is Role.TERMINAL:
         return []
-    is_submitted = (item.paused_from or item.role) is Role.REVIEW
+    is_submitted = item.unpaused_role is Role.REVIEW
     role = AttemptRole.REVIEWER if is_submitted else AttemptRole.WORKER
     since = (a for a in newest_first if a.role is role and a.attribution.seq > item.submitted_seq)
     return [attempt for attempt in since if attempt.outcome in _ENDINGS][:_MOST]

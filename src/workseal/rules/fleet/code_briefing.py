@@ -44,7 +44,7 @@ class CodeRecords:
 
 
 def code_entries(item: Item, code: CodeRecords, by: Author) -> Iterator[Entry]:
-    role = item.paused_from or item.role
+    role = item.unpaused_role
     if role is Role.WORK:
         yield from _why_it_came_back(code, by)
     elif role is not Role.QUEUE:

@@ -11,6 +11,7 @@ from workseal.rules.work.roles import Role
 from workseal.rules.work.situations import Situation
 
 SETTLED = (MergeStatus.MERGED, MergeStatus.NOT_APPLICABLE)
+UNDER_WAY = (MergeStatus.TESTING, MergeStatus.MERGING)
 
 _NEXT: dict[MergeStatus | None, tuple[MergeStatus, ...]] = {
     None: (MergeStatus.PENDING,),
@@ -57,9 +58,6 @@ def status_differs(
         remedy="Another steward may have it. Take other work.",
         ids=(item_id,),
     )
-
-
-UNDER_WAY = (MergeStatus.TESTING, MergeStatus.MERGING)
 
 
 def tests_failed(record: Orchestration) -> Obstacle | None:

@@ -191,7 +191,7 @@ def may_write(actor: Actor, agent: Agent | None, item: Item, now: datetime) -> O
 
 def may_move_work(actor: Actor, agent: Agent | None, item: Item) -> Obstacle | None:
     """Anyone may claim a reviewed item, and must not then swap the branch that is to be merged."""
-    if (item.paused_from or item.role) is not Role.REVIEW or may_merge(actor, agent):
+    if item.unpaused_role is not Role.REVIEW or may_merge(actor, agent):
         return None
     return Obstacle(
         Code.FORBIDDEN,

@@ -13,7 +13,6 @@ from itertools import chain, groupby
 from typing import NamedTuple
 
 from workseal.refusals import Code, Obstacle
-from workseal.rules.work import cycles
 from workseal.rules.work.dependencies import Link
 from workseal.rules.work.items import Item
 
@@ -171,9 +170,9 @@ def finishing_order(tree: Sequence[Item]) -> list[str]:
     for item in sorted(tree, key=lambda item: item.number):
         sorter.add(Moment(item.id, False), Moment(item.id, True))
         parent_id = item.parent_id
-        waits = cycles.for_parent(parent_id, item.id) if parent_id and parent_id in ids else []
+        waits = for_parent(parent_id, item.id) if parent_id and parent_id in ids else []
         for blocker in ids.intersection(item.waiting_for):
-            waits += cycles.for_blocker(blocker, item.id)
+            waits += for_blocker(blocker, item.id)
         for later, earlier in waits:
             sorter.add(later, earlier)
     wanted = {item.id for item in tree if item.keeps_parent_open}

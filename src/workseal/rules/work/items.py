@@ -121,6 +121,11 @@ class Item(NamedTuple):
         return self.attribution.trusted
 
     @property
+    def unpaused_role(self) -> Role:
+        """Its role, or if it is paused, the role that it was paused from."""
+        return self.paused_from or self.role
+
+    @property
     def keeps_parent_open(self) -> bool:
         return self.trusted and self.role is not Role.TERMINAL
 

@@ -51,7 +51,7 @@ def _why_outdated(rule: NoteRule, note: NoteHead, situation: Situation) -> str |
         return "written before the item was last returned or reopened"
     if rule.role is not Role.REVIEW:
         return None
-    is_submitted = (item.paused_from or item.role) in (Role.REVIEW, Role.TERMINAL)
+    is_submitted = item.unpaused_role in (Role.REVIEW, Role.TERMINAL)
     if not is_submitted or seq < item.submitted_seq:
         return "written before the work was last submitted"
     for work in situation.workflow.required_work_notes:
