@@ -36,7 +36,7 @@ def at_hand(change: Change, written: Mapping[type, Mapping[Any, Any]]) -> dict[t
 
 
 def _notes_on(state: WorkingSet, item: Item) -> Iterator[Note]:
-    """Those that its gates ask for. They are whole only if this working set wrote them."""
+    """The notes that its gates ask for, if this working set wrote them and so has their bodies."""
     if state.workspace.default_trust is not Trust.APPROVED:
         for rule in state.workflow(item).notes:
             note = state.current_notes.peek((item.id, rule.key))

@@ -21,7 +21,7 @@ _AT_ONCE = 50  # The first finished item below a parent is usually enough.
 
 
 def is_asked_for(config: Config, workflow: Workflow) -> bool:
-    """If not, no record of code is ever loaded."""
+    """Whether any rule needs the records of code. If not, none is ever loaded."""
     return config.code is not None or workflow.code.reviews.count > 0
 
 

@@ -53,18 +53,19 @@ class Command(ABC, Generic[R]):
     """
 
     access: ClassVar[Access]
-    is_open_to_quarantine: ClassVar[bool] = False  # Then anyone may, where there is a quarantine.
-    is_for_newcomers: ClassVar[bool] = False  # Then a key that is not yet enrolled may send it.
+    is_open_to_quarantine: ClassVar[bool] = False  # Anyone may send it, if there is a quarantine.
+    is_for_newcomers: ClassVar[bool] = False  # A key that is not yet enrolled may send it.
     creates_workspace: ClassVar[bool] = False
     runs_during_withdrawal: ClassVar[bool] = False
-    # Then it runs while the workspace is closed, and acts and follows up as that change's author.
+    # It may run while a large change has closed the workspace. It calls `follow_up` itself, as the
+    # author of that change.
     finishes_large_change: ClassVar[bool] = False
-    # Whether it is of the agents' loop. Only batches of such commands pass their working set on.
+    # It belongs to the agents' loop. Only batches of such commands pass their working set on.
     is_routine: ClassVar[bool] = False
 
     @classmethod
     def command_name(cls) -> str:
-        """That of its mutation, such as `advanceItem`."""
+        """The name of its mutation, such as `advanceItem`."""
         return cls.__name__[0].lower() + cls.__name__[1:]
 
     @property

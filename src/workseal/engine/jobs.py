@@ -89,7 +89,7 @@ class SpendProof(Command[None]):
     is_dry_run = True
 
     async def apply(self, change: Change) -> None:
-        """Its request's proof is spent as that of any dry run is."""
+        """There is nothing to do, since `JobRunner` spends the proof of every dry run."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,7 +102,7 @@ class JobRunner:
     async def run(self, job: Job[R], *, is_wanted: bool = True) -> Applied[R] | Refusal:
         """Accept the command's changes, or discard them if it is refused or is a dry run.
 
-        One that is no longer wanted is refused. Its proof is spent, as that of any other is.
+        A job that is no longer wanted is refused, and its proof is still spent.
         """
         began = time.perf_counter()
         try:
@@ -121,7 +121,7 @@ class JobRunner:
         return applied
 
     def _discard(self, request: Request) -> None:
-        """Keep only that its proof is spent. A stranger's request leaves no trace at all."""
+        """Discard the draft, but spend the proof. A stranger's request leaves no trace at all."""
         self.state.discard()
         if self.state.workspace.seq > 0 and self._identified(request).actor:
             self._spend_proof(request)

@@ -63,8 +63,8 @@ _BY_ITEM = frozenset(
 )
 
 
-# What these have loaded stays whole while the working set is kept. The other loads go by the time,
-# give only a part, or work something out.
+# These stay loaded while a working set is kept between batches. The other loads must run again,
+# since they depend on the time, give only some of the records, or compute their answer.
 _LASTING = frozenset(
     (
         *(Load.ITEM, Load.TEXT, Load.NOTE, Load.OUTGOING, Load.EARLY_OUTGOING),
@@ -117,7 +117,7 @@ class Loaded:
         self._passing = set()
 
     def has(self, load: Loadable, key: Hashable) -> bool:
-        """The database has nothing about a new item, so all about it counts as loaded."""
+        """Everything about a new item counts as loaded, since the database has nothing on it."""
         if (load, key) in self.done:
             return True
         if load is Load.EARLY_OUTGOING and (Load.OUTGOING, key) in self.done:

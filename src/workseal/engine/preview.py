@@ -87,7 +87,10 @@ async def freed_by(
 
 
 async def _complete_tree(state: WorkingSet, root: Item, asker: Actor | None) -> list[str]:
-    """Its own gates are passed over. Its ancestors' gates judge its holder, or else the asker."""
+    """Complete the tree whatever its gates say, and return the items that become ready.
+
+    The gates of its ancestors still apply, as if its holder, or else the asker, made the move.
+    """
     order = [root.id]
     if root.open_children:
         [row] = await state.storage.rows("items/tree_size", id=root.id, limit=MOST_AT_ONCE + 1)

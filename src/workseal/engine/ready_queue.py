@@ -76,7 +76,7 @@ class ReadyQueue:
                 yield item
 
     async def _busy(self) -> Busy:
-        """By the leases as they are now, after the batch's earlier commands."""
+        """The lanes that are behind a lease now, after the batch's earlier commands."""
         state = self._state
         if self._needs is None:
             [row] = await state.storage.rows("ready/lanes")

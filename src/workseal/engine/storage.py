@@ -26,7 +26,7 @@ class Storage(Queries, Protocol):
 
 @runtime_checkable
 class WritersStorage(Storage, Protocol):
-    """That of a batch in the writer, rather than of a read."""
+    """The storage of a batch in the writer, rather than of a read."""
 
     async def rows_at_once(self, query: str, /, **parameters: Any) -> list[Row]:
         """Run a query that commits by itself, whatever becomes of the batch."""

@@ -51,7 +51,7 @@ class Upkeep:
         """Do whatever a crash, here or in another server, has left undone."""
         try:
             await self.revoke_leaked_keys()
-        finally:  # A workspace that is closed refuses that, until its change is finished.
+        finally:  # A closed workspace refuses a revocation until its change is finished.
             rows = await self._queries.rows("workspaces/unfinished")
             await asyncio.gather(*(self.finish(row["name"]) for row in rows))
 
@@ -78,7 +78,7 @@ class Upkeep:
             task.cancel()
 
     async def discard(self, workspace: str, parts_of: str) -> None:
-        """If that fails, the sweep deletes them later."""
+        """Delete parts that are no longer needed. If that fails, the sweep deletes them later."""
         with suppress(Refusal):
             await parts.delete(self._queries, workspace, parts_of)
 
@@ -121,7 +121,10 @@ def _next(last: _Step, large_id: str | None) -> _Step:
 
 
 def _smaller(step: _Step) -> _Step | None:
-    """A withdrawal's last resort is to name what the thief deleted, without undeleting it."""
+    """The step to try after this one was too large, or None if it can't shrink any more.
+
+    A withdrawal's last resort is to name what the thief deleted, without undeleting it.
+    """
     if isinstance(step, ContinueLargeChange):
         return replace(step, most=max(1, step.most // 8)) if step.most > 1 else None
     if step.with_items:

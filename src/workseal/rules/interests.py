@@ -24,7 +24,7 @@ class Interest:
     channel_id: str | None = None
 
     def asks_for(self, event: Outline) -> bool:
-        """Wherever in the tree it happened."""
+        """Whether the event matches, leaving aside where in the tree it happened."""
         return (
             (self.kinds is None or event.kind in self.kinds)
             and self.item_id in (None, event.item_id)
@@ -38,7 +38,10 @@ class Interest:
     def lies_within(
         self, item_id: str | None, seq: int, tops: Collection[str], places: Placements
     ) -> bool:
-        """Whether the event's item lay there at the time. Of those with none, a message counts."""
+        """Whether the event's item lay within `tops` at the time.
+
+        An event with no item counts only for a subscriber to a channel.
+        """
         if item_id is None:
             return self.channel_id is not None
         return places.was_within(item_id, seq, tops)

@@ -42,7 +42,7 @@ class Author:
 @document
 @dataclass(frozen=True, slots=True, kw_only=True)
 class LargeChange:
-    """It has been accepted, and its actions are stored in parts. Any server can go on with it."""
+    """An accepted change, whose actions are stored in parts. Any server can go on with it."""
 
     id: str
     kind: ProgressKind

@@ -45,8 +45,8 @@ class Workspace:
     triggers: tuple[str, ...] = ()  # All its stewards' triggers, so that few writes load them.
     withdrawals: tuple[PendingWithdrawal, ...] = ()  # Those under way, oldest first.
     large_change: LargeChange | None = None  # While there is one, the workspace is closed.
-    last_large_id: str | None = None  # That of the last large change to begin.
-    is_exporting: bool = False  # Then each save also notes which records it changed.
+    last_large_id: str | None = None  # The id of the last large change that began.
+    is_exporting: bool = False  # While it is, each save notes which records it changed.
     noted: int = 0  # How many saves have done that.
     stamp: str = ""  # New with every write, so a batch can tell that nobody has written since.
 

@@ -45,7 +45,7 @@ async def require_free_paths(change: Change, item: Item) -> None:
 
 
 async def _last_grant(state: WorkingSet, item_id: str, after: int) -> int:
-    """The number of its event, or 0. Only a PERSON whom an owner enrolled can grant."""
+    """The event of the item's last grant, or 0. Only a PERSON whom an owner enrolled can grant."""
     await state.storage.flush()
     for row in await state.storage.rows("attempts/resumptions", item_id=item_id, after=after):
         actor = await state.actor(row["actor_id"])

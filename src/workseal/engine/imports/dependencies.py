@@ -47,7 +47,10 @@ async def new_links(run: Run, parent_waits: list[Wait]) -> list[Link]:
 
 
 async def _passed_on(run: Run) -> list[ImportedDependency]:
-    """Between unfinished items only. It includes what was made to wait for a duplicate here."""
+    """The dependencies that pass from each cancelled duplicate to its original.
+
+    Both ends must be unfinished. Those that were added here count as well as the file's.
+    """
     outline, own = run.file.outline, []
     duplicates = [
         item_id

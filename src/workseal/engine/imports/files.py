@@ -61,7 +61,7 @@ class SendImportPart(Command[int]):
         return [*Upload(self.upload, 1).check(), values.within("number", self.number, 1, 100_000)]
 
     def is_final(self, result: int) -> bool:
-        """To store it again does no harm, and it may have been deleted since."""
+        """A repeat stores the part again. That does no harm, and it may have been deleted since."""
         return False
 
     async def prepare(self, services: Services) -> Self:

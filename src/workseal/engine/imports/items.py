@@ -15,7 +15,7 @@ from workseal.rules.work.dependencies import Link
 
 
 def new_parents(run: Run) -> dict[str, str]:
-    """Only new items are placed, so a ring of parents can lie only among them."""
+    """The parent of each new item. Only these are placed, so a cycle can lie only among them."""
     parents = {}
     for item in run.new.values():
         if item.parent_id and run.exists(item.parent_id):
@@ -53,8 +53,11 @@ async def moves(run: Run, waits: list[Wait]) -> list[ImportParent]:
 
 
 async def add_items(run: Run, parents: dict[str, str], links: list[Link]) -> list[Link]:
-    """An item's dependencies follow as soon as all their ends are there, while those are still in
-    memory. Returns the dependencies that are between earlier items."""
+    """Add the actions for the new items, with their notes and dependencies.
+
+    The dependencies to an item come as soon as all their ends exist, while those are still in
+    memory. Returns the dependencies that wait for no new item, for the caller to add.
+    """
     order = list(_oldest_first(run, parents))
     places = {item_id: place for place, item_id in enumerate(order)}
     last: dict[str, int] = {}
@@ -79,7 +82,7 @@ async def add_items(run: Run, parents: dict[str, str], links: list[Link]) -> lis
 
 
 def _oldest_first(run: Run, parents: dict[str, str]) -> Iterator[str]:
-    """But no item comes before its parent."""
+    """The ids of the new items, oldest first, except that none comes before its parent."""
     now, left = run.change.state.now, set(run.new)
     for item in sorted(run.new.values(), key=lambda item: item.created_at or now):
         line, item_id = [], item.id

@@ -1,4 +1,4 @@
-"""What the parts of one import share. They only decide: all that it writes is in `actions`."""
+"""What the steps of one import share. They only decide: all that it writes is in `actions`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -29,8 +29,8 @@ class Run:
     new: dict[str, ImportedItem] = field(default_factory=dict)
     known: dict[str, ImportedItem] = field(default_factory=dict)
     gone: dict[str, None] = field(default_factory=dict)  # Deleted or renumbered in the file.
-    used: set[str] = field(default_factory=set)  # Of the ids that it names, those that the log has.
-    # The role and outcome that each item which it names, and which is here, will have.
+    used: set[str] = field(default_factory=set)  # The file's ids that an item has or had here.
+    # For each item here that the file names, its role and outcome after the import.
     states: dict[str, State] = field(default_factory=dict)
     removed: set[DependencyKey] = field(default_factory=set)  # By somebody here.
     # What updating changes in the order of work.
@@ -51,7 +51,7 @@ class Run:
         """The stored waits that could form a cycle with these, less those that were dropped."""
         if not self.dropped_waits:
             return await stored_waits(self.change.state, waits, self.new)
-        # All that is in reach, since the one path found might be a dropped one and hide another.
+        # Read all that is in reach. A search for one path might find a dropped one and stop there.
         starts = (earlier for _, earlier in waits[::-1] if earlier.item_id not in self.new)
         found = await waits_in_reach(self.change.state, dict.fromkeys(starts))
         return [wait for wait in found if wait not in self.dropped_waits]

@@ -1,4 +1,4 @@
-"""An action: one small piece of a change, which has been decided and is only left to do."""
+"""An action is one small piece of a change, already decided on and waiting to be carried out."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,8 +1,9 @@
 """Does a change's actions: at once if they are few, and otherwise a part at a time.
 
 A large change is accepted by one small transaction, which closes the workspace. Its actions were
-stored before that, so from then on it can only be finished, by this server or by any other. Another
-small one opens the workspace again, since a reader can see half of a commit.
+stored before that, so from then on it can only be finished, by this server or by any other. The
+workspace is opened in a transaction of its own, after the last action, because a reader can see
+half of a commit.
 """
 
 import secrets
@@ -101,6 +102,7 @@ class PlaceInQueue(Action):
 
 
 async def _with_more(state: WorkingSet, large: LargeChange, actions: Actions) -> LargeChange:
+    """Store these actions as the change's next parts. They are committed at once."""
     count = large.parts
     for part in actions.parts():
         await parts.save(state.storage, large.id, count, part)

@@ -41,7 +41,7 @@ class Lines:
 
 
 class Spool(Generic[T]):
-    """For the records of one dataclass."""
+    """A list of records of one dataclass, kept as `Lines` of JSON."""
 
     def __init__(self, kind: type[T]) -> None:
         self._kind, self._lines = kind, Lines()

@@ -106,7 +106,7 @@ class PinMemory(Command[None]):
     pinned: bool = True
 
     access = Access.MAINTAIN
-    runs_alone = True  # It counts those that are stored.
+    runs_alone = True  # It counts the pins in the database, and would miss those of its batch.
 
     async def apply(self, change: Change) -> None:
         memory = await memory_called(change, self.id)

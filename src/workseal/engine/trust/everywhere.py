@@ -28,7 +28,10 @@ class Send(Protocol):
 async def revoke(
     send: Send, upkeep: Upkeep, command: RevokeActor | RevokeLeakedKey, workspace: str
 ) -> Applied[Any]:
-    """It waits out a large change and goes next, so that a thief's can't keep it out in turn.
+    """Send a revocation, and return once the key is revoked.
+
+    If a large change has closed the workspace, it waits and is sent as soon as that ends, so that
+    a thief can't keep it out with one large change after another.
 
     If the first step of the withdrawal is too large for Neo4j, it revokes the key without it.
     """

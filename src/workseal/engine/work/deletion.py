@@ -31,14 +31,14 @@ from workseal.rules.work.dependencies import Dependency, DependencyKind
 from workseal.rules.work.item_history import parent_in
 from workseal.rules.work.items import Item
 
-_MOST_EDGES = 4  # That go with their item in one action.
+_MOST_EDGES = 4  # An item with more dependencies gets a `CutLink` action for each.
 
 
 class Deleted(TypedDict):
     ids: list[str]  # Each after its parent's.
     claims: list[int]  # The live claims that it ended.
     unblocked: list[str]
-    unblocked_if_ready: NotRequired[list[str]]  # A large deletion can't tell yet which will be.
+    unblocked_if_ready: NotRequired[list[str]]  # A large deletion can only name candidates.
 
 
 class Undeleted(TypedDict):

@@ -80,7 +80,7 @@ async def write_note(change: Change, item: Item, key: str | None, body: str, **m
     """`more` holds other fields of the `Note`. An unverified note supersedes nothing."""
     state, author = change.state, change.caller.actor
     rule = state.workflow(item).rule_for(key) if key else None
-    is_imported = "import_key" in more  # Then it is history, which the rules for new notes spare.
+    is_imported = "import_key" in more  # The rules for new notes don't apply to these.
     if state.workspace.config.reject_long_notes and not is_imported:
         require(notes.too_long(rule, body))
     if item.has_rejections and not is_imported:
@@ -92,7 +92,7 @@ async def write_note(change: Change, item: Item, key: str | None, body: str, **m
             await _require_may_write(change, item, rule)
         await state.load(want(Load.NOTE, (item.id, key)))
         earlier = state.current_notes.get((item.id, key))
-        if earlier and not is_imported:  # An import has asked before it began to write.
+        if earlier and not is_imported:  # An import checks this before it begins to write.
             await require_may_supersede(change, earlier, item)
 
     note = add_note(change, Note, item.id, key, body, earlier, **more)

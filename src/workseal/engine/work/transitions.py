@@ -1,4 +1,4 @@
-"""The step that changes one item's role, which both a move and a cascade take."""
+"""The step that changes one item's role, for both a move and a cascade."""
 
 from workseal.engine.change import Change
 from workseal.engine.work.code_records import void_code

@@ -81,7 +81,7 @@ class Undeleting:
                 self.others.append(f"the gate {gate_id} on {item_id}")
 
     async def dependencies(self, removed: Iterable[DependencyKey]) -> None:
-        """Put back those `removed`, and those of the undeleted items, if their addition counts."""
+        """Put back the `removed` dependencies and those of the undeleted items, if they count."""
         state = self.change.state
         keys = {*removed, *await removed_from(state, self.item_ids)}
         edges = await self._missing(await as_added(state, keys))
@@ -103,7 +103,7 @@ class Undeleting:
             await store_orchestration(self.change, free, EventKind.ORCHESTRATION_RESTORED)
 
     async def _missing(self, edges: Sequence[Dependency]) -> list[Dependency]:
-        """Those that aren't there, and whose ends are."""
+        """The dependencies that don't exist now, though both their ends do."""
         state, missing = self.change.state, []
         ends = (end for edge in edges for end in (edge.from_id, edge.to_id))
         await state.load(want_all(Load.ITEM, ends) | want_links(edges))

@@ -105,7 +105,7 @@ class Attempt:
         return self.ended_at or self.expires_at
 
     def is_live(self, now: datetime) -> bool:
-        """One that was withdrawn keeps nobody from its item."""
+        """A withdrawn attempt isn't live, so that another can begin on its item."""
         return self.is_open and self.attribution.trusted and self.expires_at > now
 
     def is_run_by(self, host: Actor) -> bool:
@@ -189,7 +189,7 @@ def risen(attempt: Attempt, usage: Usage) -> dict[str, Any]:
 
 
 def end_of(attempt: Attempt, outcome: AttemptOutcome, now: datetime) -> datetime:
-    """A lost attempt is dated at its expiry, so that finding it late takes nothing from today."""
+    """A lost attempt ends at its expiry, so finding it late doesn't use up today's budget."""
     return min(now, attempt.expires_at) if outcome is AttemptOutcome.LOST else now
 
 
@@ -277,7 +277,7 @@ def strays(attempt: Attempt, reviewer: Actor, item_id: str, now: datetime) -> Ob
 
 
 def in_review(item: Item) -> Obstacle | None:
-    """A worker's claim of it would be a claim to review it."""
+    """A worker makes no attempt on an item in REVIEW, since its claim would be one to review."""
     if item.role is not Role.REVIEW:
         return None
     message = f"{item.id} is in REVIEW, where only a reviewer makes an attempt."

@@ -1,6 +1,7 @@
 """Fits what an agent should know into a budget, so that nothing written can pass for our words.
 
-A line of a briefing is either ours, and begins with `#`, or quoted. Names in ours are JSON strings.
+Each line of a briefing is either our own, and begins with `#`, or is quoted text. In our own lines,
+names are written as JSON strings.
 """
 
 import json

@@ -43,7 +43,8 @@ _PROBLEMS = {
     ProblemKind.LANDING: ("can't land work", "land"),
 }
 
-# What can't be done until a gate before this trigger is passed, and so doesn't hold the item back.
+# For each trigger, the obstacles that can be cleared only after its gates are passed. They don't
+# count when asking whether approvals are all that the item waits for.
 _BEHIND_A_GATE = {
     Trigger.START: {Code.NOTES_MISSING},
     Trigger.SUBMIT: {Code.COMMIT_REQUIRED},

@@ -28,14 +28,14 @@ class Imported:
     state: State
     link_seqs: frozenset[int]  # The events that added its incoming dependencies.
     is_touched: bool  # Whether anything but an import has happened to it.
-    note_keys: Sequence[str] = ()  # As `imports.note_key` gives them.
+    note_keys: Sequence[str] = ()  # As `new_items.note_key` gives them.
     bodies: Mapping[str, str] = field(default_factory=dict)  # Of its keyed notes.
 
 
 def replayed(
     events: Sequence[Event], notes: Sequence[tuple[str, str | None, str]], is_touched: bool
 ) -> Imported:
-    """`events` are those that imports logged, and `notes` theirs: import key, key and body."""
+    """`events` and `notes` are those that imports wrote. A note is its import key, key and body."""
     writes = writes_that_count(events)
     detail = {name: value for write in writes for name, value in write.detail.items()}
     for move in (event.detail for event in events if event.kind == EventKind.ITEM_ADVANCED):

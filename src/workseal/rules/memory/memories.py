@@ -111,10 +111,10 @@ def awaits_approval(memory: Memory, approval: Approval) -> bool:
 
 
 def may_retire(actor: Actor, memory: Memory, author: Actor | None, doing: str) -> Obstacle | None:
-    """Whoever finds a memory wrong may supersede or forget it, unless it has more behind it.
+    """Whoever finds a memory wrong may supersede or forget it.
 
-    That is an author with more access, or a maintainer's pin or approval. Nobody is behind an
-    imported one, nor one that is already forgotten.
+    It takes MAINTAIN if the memory is pinned or approved, or if its author has MAINTAIN and didn't
+    just import it. Anyone may supersede one that is already forgotten.
     """
     if memory.forgotten_seq:
         return None

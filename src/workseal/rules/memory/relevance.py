@@ -68,7 +68,7 @@ class Topic:
         return replace(self, common=frozenset(w for w, n in holders.items() if n >= least))
 
     def is_enough(self, shared: Collection[str], *, is_memory: bool) -> bool:
-        """Two words are, or for a memory one of the heading."""
+        """Two shared words are enough. For a memory, so is one word of the title or the tags."""
         return len(shared) >= 2 or (is_memory and not self.wanted.title.isdisjoint(shared))
 
     def fits(self, note: Note, rarity: Rarity) -> bool:

@@ -13,7 +13,7 @@ from workseal.rules.trust.attribution import Attribution, Binding, Verdict
 class Caller:
     """Who sent a request.
 
-    Before `admit`, VERIFIED means that its signature is good. After it, that it is enrolled too.
+    Before `admit`, VERIFIED means that its signature is good. After, it also means it is enrolled.
     """
 
     verdict: Verdict

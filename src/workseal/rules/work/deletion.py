@@ -99,8 +99,10 @@ def ids_in(deletion: Event) -> list[str]:
 
 
 def why_paused(history: Sequence[Event], config: Config) -> str | None:
-    """A deleted item doesn't stop a configuration from dropping its schema or its traits. Without
-    their gates, it comes back paused."""
+    """Why a deleted item must come back paused, if it must.
+
+    The configuration may have dropped its schema or a trait meanwhile, and with them its gates.
+    """
     deletion = deletion_in(history)
     if deletion is None or progress_in(deletion)["role"] not in ACTIVE:
         return None

@@ -41,7 +41,8 @@ def as_moved_by(situation: Situation, mover: Actor, trigger: Trigger) -> Situati
     Then the mover's own notes and approvals don't count as independent. These moves are work:
     - starting it;
     - submitting it;
-    - completing it when nobody has worked on it, or else never claiming would be a way round.
+    - completing it when nobody has worked on it. Otherwise an actor could skip the claim, and then
+      count as independent of its own work.
     """
     item = situation.item
     is_sole_work = trigger is Trigger.COMPLETE and not (item.workers or item.done_children)

@@ -100,7 +100,7 @@ def snapshot(
 
 
 def _writes_that_stood(history: Sequence[Event], shown: Sequence[Event]) -> list[Event]:
-    """Less those that had been withdrawn, and not yet endorsed, when the item was restored."""
+    """The shown writes, except those that were withdrawn and not endorsed at an `item.restored`."""
     writes = [event for event in shown if event.kind in FIELD_WRITES]
     for seq in (event.seq for event in history if event.kind == EventKind.ITEM_RESTORED):
         writes = [write for write in writes if not _was_withdrawn(write.attribution, seq)]
@@ -127,8 +127,11 @@ def _progress(history: Sequence[Event], created: Event) -> dict[str, Any]:
 
 
 def _before_import(history: Sequence[Event], created: Event, at: datetime) -> dict[str, Any]:
-    """It was as its file says from when it finished, or was last changed. Before that, it was where
-    the file's own history last put it, or else in QUEUE."""
+    """An imported item's progress at a time before its import.
+
+    From when it finished or was last changed, it was as its file says. Before that, it was where
+    the file's own history last put it, or else in QUEUE.
+    """
     progress = _progress([], created)
     if (progress["finished_at"] or progress["updated_at"]) <= at:
         return progress | {"updated_at": min(progress["updated_at"], at)}
