@@ -61,6 +61,8 @@ def costs(service: Service, items: int, tree: int) -> Iterator[tuple[str, Cost]]
             yield f"Withdraw {tree // 4:,} items", _withdraw(service, robbed, beside, tree // 4)
         with service.new_workspace() as large:
             yield f"Import {items:,} items", _import(service, large, beside, items)
+            for name, move in (("Pause their root", "block"), ("Resume it", "resume")):
+                yield name, of_command(service, large, beside, items, "advance", "top", move)
 
 
 def of_export(service: Service, owner: Client, items: int) -> Iterator[tuple[str, Cost]]:

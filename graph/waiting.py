@@ -138,7 +138,10 @@ class _Watcher:
     async def _look_if_changed(self) -> None:
         is_due = self.must_look.is_set() or time.monotonic() >= self._looks_at
         self.must_look.clear()
-        [head] = await self.rows("workspaces/head")
+        if not (heads := await self.rows("workspaces/head")):  # A large change has closed it.
+            self._looks_at = time.monotonic() + _POLL_SECONDS
+            return
+        [head] = heads
         has_grown = head["seq"] != self.seq
         if not (is_due or has_grown):
             return

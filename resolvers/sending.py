@@ -37,7 +37,7 @@ async def send(info: Info, command: Command[R], workspace: str | None = None) ->
     """Returns once it is committed. By default it goes to the workspace of the request."""
     applied = await write(info, command, workspace)
     store, name = info.context.store, applied.workspace.name
-    large = applied.workspace.large_change
+    large = None if command.is_dry_run else applied.workspace.large_change
     while large and (closed := applied.workspace.large_change) and closed.id == large.id:
         await asyncio.shield(store.upkeep.finish(name))
         opened = (await store.workspaces.access_of(name, applied.caller)).workspace

@@ -76,7 +76,7 @@ class Advance:
     @field(list[refs.Item])
     @staticmethod
     def unblocked(root: Advanced, info: Info) -> Soon[list[items.Item]]:
-        """The other items that it made ready."""
+        """The other items that it made ready, but for those in a tree of over 10,000."""
         return reader(info).all_at_once(lookups.ITEM, root.unblocked_ids)
 
     @field(list[Dependency])

@@ -12,6 +12,7 @@ from workseal.engine.at_hand import at_hand
 from workseal.engine.change import Change
 from workseal.engine.command import Command
 from workseal.engine.derived.follow_up import follow_up
+from workseal.engine.large.carrying_out import putting_off_large_trees
 from workseal.engine.prefetch import Load, Wanted, want
 from workseal.engine.ready_queue import ReadyQueue
 from workseal.engine.trust.enrolment import enrol_operator
@@ -184,6 +185,7 @@ async def _do(job: Job[R], change: Change) -> R:
     if caller.operator_name and caller.actor and state.workspace.seq:
         await enrol_operator(change, caller.actor)
     first_seq = state.workspace.seq + 1
-    result = await job.command.apply(change)
-    await follow_up(change, first_seq)
+    with putting_off_large_trees(change):
+        result = await job.command.apply(change)
+        await follow_up(change, first_seq)
     return result

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from datetime import datetime
 from typing import Any, TypeVar
@@ -25,6 +25,7 @@ _Step = ContinueLargeChange | ContinueWithdrawal
 
 _REASON = "An operator revoked this key as stolen."
 _PAUSE_SECONDS = 1
+_WATCH_SECONDS = 5
 _LOOK = ContinueLargeChange(None)  # With no id it does nothing, and so just gives the workspace.
 
 
@@ -49,11 +50,12 @@ class Upkeep:
 
     async def catch_up(self) -> None:
         """Do whatever a crash, here or in another server, has left undone."""
-        try:
-            await self.revoke_leaked_keys()
-        finally:  # A closed workspace refuses a revocation until its change is finished.
-            rows = await self._queries.rows("workspaces/unfinished")
-            await asyncio.gather(*(self.finish(row["name"]) for row in rows))
+        await self.revoke_leaked_keys()
+        rows = await self._queries.rows("workspaces/unfinished")
+        if tasks := [self.finish(row["name"]) for row in rows]:
+            # One that takes long goes on, and must not delay the next look at the others.
+            ended, _ = await asyncio.wait(tasks, timeout=_WATCH_SECONDS)
+            await asyncio.gather(*ended)
 
     async def revoke_leaked_keys(self, only_in: str | None = None) -> list[str]:
         """Revoke each leaked key wherever it is still enrolled. Returns their ids."""
@@ -61,8 +63,11 @@ class Upkeep:
         for row in await self._queries.rows("withdrawals/overdue"):
             if only_in in (None, row["workspace"]) and row["id"] not in operator_ids:
                 at = datetime.fromisoformat(row["at"])
-                await self.send(row["workspace"], RevokeLeakedKey(row["id"], _REASON, at, step=0))
-                revoked.append(row["id"])
+                command = RevokeLeakedKey(row["id"], _REASON, at, step=0)
+                # One workspace's refusal must not keep the key alive in the others.
+                with nullcontext() if only_in else suppress(Refusal):
+                    await self.send(row["workspace"], command)
+                    revoked.append(row["id"])
         if only_in and revoked:
             await asyncio.shield(self.finish(only_in))
         return revoked
@@ -98,7 +103,8 @@ class Upkeep:
                 else:
                     raise
                 continue
-            last_id, large_id = large_id, workspace.large_change and workspace.large_change.id
+            large = workspace.large_change
+            last_id, large_id = large_id, large.id if large else None
             if last_id and last_id != large_id:
                 await self.discard(name, last_id)
                 # A request may have left more work meanwhile, and counts on this task to do it.

@@ -50,8 +50,8 @@ class WorkingSet(Tables):
         self.storage = storage
         self.now = now
         self.inherited = InheritedBlockage(self.items)
-        # Set only during a large change. `update_readiness` then skips each large tree, and adds
-        # its root here, so that later actions can work out that tree's readiness.
+        # Set while a command runs. `update_readiness` then skips each large tree, and adds its root
+        # here, so that a large change can work out that tree's readiness.
         self.unplaced: dict[str, None] | None = None
         self._workflows: tuple[Config, dict[Hashable, Workflow]] = workspace.config, {}
 

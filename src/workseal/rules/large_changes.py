@@ -17,6 +17,7 @@ class ProgressKind(StrEnum):
     IMPORT = "IMPORT"
     DELETION = "DELETION"
     UNDELETION = "UNDELETION"
+    REQUEUING = "REQUEUING"
     EXPORT = "EXPORT"
 
 
@@ -67,7 +68,7 @@ def under_way(workspace: str, change: LargeChange | None) -> Obstacle | None:
     return Obstacle(
         Code.UNAVAILABLE,
         message=f"The workspace {workspace} is closed for a large {change.kind.lower()}, which is "
-        f"{100 * change.done // change.total}% done.",
+        f"{100 * change.done // max(change.total, 1)}% done.",
         remedy="It finishes by itself, even after a restart. Try again shortly.",
         ids=(workspace,),
         retry_after_ms=1_000,

@@ -17,7 +17,7 @@ from workseal.rules.work.roles import Role
 
 Changed = dict[str, Item | None]  # The items as they were, by id.
 
-_LARGE_TREE = 1_000
+_MOST_BELOW, _MOST_BELOW_IN_A_PART = 10_000, 1_000
 
 
 async def update_readiness(state: WorkingSet) -> list[Item]:
@@ -109,11 +109,9 @@ async def _update_queue(state: WorkingSet, changed: Changed) -> list[Item]:
         for item in items.values()
         if item.children and _affects_descendants(changed[item.id], item, above(item))
     ]
-    if roots and state.unplaced is not None:
-        root_ids = dict.fromkeys(root.id for root in roots)
-        if len(await state.ids_below(root_ids, _LARGE_TREE)) == _LARGE_TREE:
-            state.unplaced |= root_ids
-            roots = []
+    if state.unplaced is not None and await _are_too_large(state, roots):
+        state.unplaced |= dict.fromkeys(root.id for root in roots)
+        roots = []
     await state.load(want_all(Load.SUBTREE, (root.id for root in roots)))
     covered: set[str] = set()
     for root in roots:
@@ -132,6 +130,13 @@ async def _update_queue(state: WorkingSet, changed: Changed) -> list[Item]:
         if readiness.is_ready(placed, state.now) and not was_ready:
             ready.append(placed)
     return ready
+
+
+async def _are_too_large(state: WorkingSet, roots: list[Item]) -> bool:
+    """To put trees off closes the workspace, so it takes more of them where that is still open."""
+    most = _MOST_BELOW_IN_A_PART if state.workspace.large_change else _MOST_BELOW
+    unknown = [root.id for root in roots if not state.loaded.has(Load.SUBTREE, root.id)]
+    return bool(unknown) and len(await state.ids_below(unknown, most + 1)) > most
 
 
 def _affects_descendants(before: Item | None, after: Item, above: Blockage) -> bool:

@@ -7,6 +7,8 @@ half of a commit.
 """
 
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import orjson
@@ -34,13 +36,29 @@ async def carry_out(change: Change, kind: ProgressKind, actions: Actions) -> Non
     if len(actions) <= _MOST_IN_ONE_TRANSACTION and actions.size <= _BYTES_IN_ONE_TRANSACTION:
         await do(change, [action for part in actions.parts() for action in orjson.loads(part)])
         return
-    state, by = change.state, change.caller
-    author = Author(change.actor.id, by.reason, by.verifier, by.binding, by.stale_key_seconds)
-    empty = LargeChange(
-        id=secrets.token_hex(8), kind=kind, author=author, at=state.now, parts=0, total=0
-    )
-    large = await _with_more(state, empty, actions)
-    state.change_workspace(large_change=large, last_large_id=large.id)
+    large = await _with_more(change.state, _begun(change, kind), actions)
+    change.state.change_workspace(large_change=large, last_large_id=large.id)
+
+
+@contextmanager
+def putting_off_large_trees(change: Change) -> Iterator[None]:
+    """Leave the readiness of any large tree that a command affects to a large change."""
+    state = change.state
+    state.unplaced = {}
+    try:
+        yield
+        if state.unplaced:
+            large = state.workspace.large_change or _begun(change, ProgressKind.REQUEUING)
+            large = replace(large, unplaced=tuple(state.unplaced))
+            state.change_workspace(large_change=large, last_large_id=large.id)
+    finally:
+        state.unplaced = None
+
+
+def _begun(change: Change, kind: ProgressKind) -> LargeChange:
+    by, now = change.caller, change.state.now
+    author = Author(by.actor_id or "", by.reason, by.verifier, by.binding, by.stale_key_seconds)
+    return LargeChange(id=secrets.token_hex(8), kind=kind, author=author, at=now, parts=0, total=0)
 
 
 @dataclass(frozen=True)

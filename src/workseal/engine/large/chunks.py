@@ -21,13 +21,15 @@ async def paced(values: Iterable[T]) -> AsyncIterator[T]:
             await asyncio.sleep(0)
 
 
-async def in_chunks(change: Change, keys: Sequence[T]) -> AsyncIterator[tuple[Change, Sequence[T]]]:
+async def in_chunks(
+    change: Change, keys: Sequence[T], *, are_more: bool = False
+) -> AsyncIterator[tuple[Change, Sequence[T]]]:
     """Each chunk of keys, with a `Change` to load its records through.
 
     If there are several chunks, each has a working set of its own, which is never saved. So memory
-    stays bounded, however many records are read.
+    stays bounded, however many records are read. `are_more` says that many came before these.
     """
-    if len(keys) <= AT_ONCE:
+    if len(keys) <= AT_ONCE and not are_more:
         yield change, keys
         return
     state = change.state

@@ -11,7 +11,7 @@ from workseal.engine.fleet.roster import agent_of, post
 from workseal.engine.fleet.task_states import require_host_to_escape_notes
 from workseal.engine.large.actions import Action, Actions
 from workseal.engine.large.carrying_out import carry_out
-from workseal.engine.large.chunks import in_chunks
+from workseal.engine.large.chunks import AT_ONCE, in_chunks
 from workseal.engine.prefetch import Load, Wanted, want, want_each
 from workseal.engine.work.holders import end_claim
 from workseal.engine.work.leases import free_leases
@@ -135,7 +135,7 @@ async def _decide_on_tree(
     ids = [root.id, *(await change.state.ids_below([root.id]) if root.children else ())]
     claims: list[Claim] = []
     waiting = []
-    async for reading, some in in_chunks(change, ids[::-1]):
+    async for reading, some in in_chunks(change, ids[::-1], are_more=len(actions) > AT_ONCE):
         state = reading.state
         await require_host_to_escape_notes(reading, doing, some)
         await state.load(want_each((Load.ITEM, Load.OUTGOING, Load.INCOMING), some))
