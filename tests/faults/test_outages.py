@@ -135,7 +135,9 @@ def test_the_key_settles_a_commit_that_the_server_could_not_check(
     assert bodies(owner) == ["Once"]
 
 
-def test_a_save_that_arrives_after_its_write_was_refused_writes_nothing(proxy, client, owner, http):
+def test_a_save_that_arrives_after_its_write_was_refused_writes_nothing(
+    proxy, client, http, graph_state
+):
     """By token, so that the refusal has no proof to spend, and so nothing of its own to save."""
     for name in "ab":
         plan(client, name)
@@ -143,6 +145,7 @@ def test_a_save_that_arrives_after_its_write_was_refused_writes_nothing(proxy, c
     note = {"itemId": "a", "key": "plan", "body": "Late"}
     note["validUntil"] = datetime.fromtimestamp(end, UTC).isoformat()
     request = document("mutation ($note: NoteInput!) { writeNote(input: $note) { id } }", note=note)
+    before = graph_state()
     proxy.cut_next_commit(STATEMENT, lands=LATE)
 
     with ThreadPoolExecutor() as pool:
@@ -153,4 +156,4 @@ def test_a_save_that_arrives_after_its_write_was_refused_writes_nothing(proxy, c
         assert outcome(answer.result()) == (200, "INVALID")
     save.deliver()
 
-    assert bodies(owner) == []
+    assert graph_state() == before

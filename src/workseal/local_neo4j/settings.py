@@ -10,9 +10,9 @@ from workseal.local_neo4j.errors import LocalServerError
 
 HOST = "127.0.0.1"
 
-# With the JVM's own 400 MB and the service, these stay under 1.5 GB. The JVM fills whatever heap
+# With the JVM's own 450 MB and the service, these stay under 1.5 GB. The JVM fills whatever heap
 # it is allowed, so a larger one for the sake of a rare import would cost that memory always.
-HEAP = "640m"
+HEAP = "544m"
 PAGE_CACHE = "128m"
 
 # What Neo4j's launcher would pass, if we didn't bypass it.
