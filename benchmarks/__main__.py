@@ -172,6 +172,7 @@ def run_growth(items: tuple[int, ...], seconds: float, warm_up: float, export: b
             rows.append([f"{len(graph):,}", f"{events:,}", rate, *times, load, memory])
         header = ["Items", "Events", "Drain, 32 at once", READY, ITEM, "Load, an item", "Memory"]
         click.echo(f"{table(header, rows)}\nAudit: {faults[0] if faults else 'clean'}")
+        click.echo(f"Memory after the drains: {service.megabytes()}")
         for name, cost in sizes.of_export(service, ours.owner, len(graph)) if export else ():
             click.echo(table(["", *sizes.COLUMNS], [[name, *cost.cells()]]))
     raise SystemExit(bool(faults))
