@@ -11,7 +11,7 @@ from support.servers import others_stopped, serving, using
 from support.stories import eventually, ids, plan
 from support.team import verified
 
-from workseal.client import Unreachable
+from workseal.client import Unavailable, Unreachable
 
 # A server that dies once it has committed the second part of a large change.
 DYING = """
@@ -92,7 +92,7 @@ def test_an_import_that_a_crash_cuts_short_is_finished_by_the_next_server(
     program, options = (sys.executable, "-c", DYING), using(database)
     with others_stopped():
         with serving(server.home, program=program, workspace=workspace, **options) as doomed:
-            with pytest.raises(Unreachable):
+            with pytest.raises((Unreachable, Unavailable)):  # The second, if a front tells of it.
                 connect(doomed.url, key=owner.key).import_items(large_backlog(600))
             assert doomed.process.wait(60) == 9
         assert 0 < len(bolt("MATCH (i:Item {workspace: $name}) RETURN 1", name=workspace)) < 600

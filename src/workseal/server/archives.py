@@ -8,7 +8,6 @@ import asyncio
 import hashlib
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from tempfile import TemporaryFile
@@ -72,14 +71,15 @@ class Archives:
             raise unverified(caller)
         require(needs(caller.actor, Access.OWN, "Exporting"), confined(caller.actor, "Exporting"))
         # The response closes it. By then the export has ended, so a slow reader costs nothing.
-        file = TemporaryFile()  # noqa: SIM115
+        file, copy = TemporaryFile(), Copy()  # noqa: SIM115
         try:
-            with closing(Copy()) as copy:
-                workspace = await exporting.export(store.database, name, copy)
-                await asyncio.to_thread(self._write, file, copy, workspace)
+            workspace = await exporting.export(store.database, name, copy)
+            await asyncio.to_thread(self._write, file, copy, workspace)
         except BaseException:
             file.close()
             raise
+        finally:
+            await asyncio.to_thread(copy.close)  # To free gigabytes on disk takes a second or two.
         headers = {"Content-Length": str(file.tell()), "Cache-Control": "no-store"}
         return StreamingResponse(_chunks(file), media_type="application/jsonl", headers=headers)
 
