@@ -57,5 +57,5 @@ def times(usual: Client, bare: Client, size: int, rounds: int) -> tuple[float, f
 
 
 if __name__ == "__main__":
-    with patch("workseal.schema.briefings._fitting", AsyncMock(return_value=[])):
+    with patch("workseal.graph.read.lessons.fitting", AsyncMock(return_value=[])):
         main()
