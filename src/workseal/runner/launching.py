@@ -5,7 +5,7 @@ import os
 import shlex
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -39,6 +39,12 @@ _SHORTEST_SECRET = 8
 class Deadline:
     at: float
     why: str
+
+
+def secrets_among(values: Iterable[str], private: Path) -> list[str]:
+    """Longest first. No name shows what is secret, so only paths in `private` are left out."""
+    long = (value for value in values if len(value) >= _SHORTEST_SECRET)
+    return sorted((v for v in long if not Path(v).is_relative_to(private)), key=len, reverse=True)
 
 
 class Launcher:
@@ -94,9 +100,7 @@ class Launcher:
                 (private / name).symlink_to(path)
         named = {n: os.environ[n] for n in self._context.settings.variables if n in os.environ}
         theirs = named | dict(invocation.variables)
-        # A name doesn't show whether its value is secret, so all of the person's count.
-        persons = (value for name, value in theirs.items() if value == os.environ.get(name))
-        self._secrets = sorted((v for v in persons if len(v) >= _SHORTEST_SECRET), key=len)[::-1]
+        self._secrets = secrets_among(theirs.values(), inside)
         extras = Extras(
             theirs | ours | git_identity(self._member.agent.name),
             {inside: private} | {inside / name: path for name, path in logins.items()},
