@@ -50,12 +50,14 @@ class Upkeep:
 
     async def catch_up(self) -> None:
         """Do whatever a crash, here or in another server, has left undone."""
-        await self.revoke_leaked_keys()
-        rows = await self._queries.rows("workspaces/unfinished")
-        if tasks := [self.finish(row["name"]) for row in rows]:
-            # One that takes long goes on, and must not delay the next look at the others.
-            ended, _ = await asyncio.wait(tasks, timeout=_WATCH_SECONDS)
-            await asyncio.gather(*ended)
+        try:
+            await self.revoke_leaked_keys()
+        finally:  # A fault in that must not keep a workspace closed.
+            rows = await self._queries.rows("workspaces/unfinished")
+            if tasks := [self.finish(row["name"]) for row in rows]:
+                # One that takes long goes on, and must not delay the next look at the others.
+                ended, _ = await asyncio.wait(tasks, timeout=_WATCH_SECONDS)
+                await asyncio.gather(*ended)
 
     async def revoke_leaked_keys(self, only_in: str | None = None) -> list[str]:
         """Revoke each leaked key wherever it is still enrolled. Returns their ids."""
