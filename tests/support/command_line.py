@@ -11,10 +11,7 @@ import pytest
 from workseal.cli.main import main
 from workseal.cli.main import workseal as command_line
 from workseal.client import Home
-from workseal.client.programs import _SIGNS
-
-# From the list by which holders are chosen, so that the command line's own can't fall behind it.
-AGENT_VARIABLES = tuple(signs.variable for signs in _SIGNS.values())
+from workseal.client.programs import AGENT_VARIABLES
 
 
 def every_command(group=command_line, path=()):

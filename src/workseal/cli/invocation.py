@@ -25,17 +25,6 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Long enough to retry a lost answer, and short enough to report a dead server soon.
 _RETRY_SECONDS = 2
 
-# Coding agents set these for the commands that they run, which may well have a terminal.
-# `client/programs.py` has the same list, and is not imported here, to keep the start quick.
-_AGENT_VARIABLES = (
-    "CLAUDECODE",
-    "CODEX_THREAD_ID",
-    "GEMINI_CLI",
-    "CURSOR_AGENT",
-    "COPILOT_AGENT",
-    "AI_AGENT",
-)
-
 
 @dataclass
 class Invocation:
@@ -220,7 +209,9 @@ def _why_not_a_person() -> str | None:
     # Standard error is the best sign: a person's pipes leave it alone, and a harness captures it.
     if not (sys.stderr and sys.stderr.isatty()):
         return "There is no terminal"
-    variable = next(filter(os.environ.get, _AGENT_VARIABLES), None)
+    from workseal.client.programs import AGENT_VARIABLES  # A program's start is spared it.
+
+    variable = next(filter(os.environ.get, AGENT_VARIABLES), None)
     return variable and f"A coding agent has set {variable}"
 
 

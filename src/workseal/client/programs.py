@@ -25,6 +25,8 @@ _SIGNS = {
     "vscode": _Signs("COPILOT_AGENT", "", "visual studio code"),
     "other": _Signs("AI_AGENT", "", ""),
 }
+# Coding agents set these for the commands that they run, which may well have a terminal.
+AGENT_VARIABLES = tuple(signs.variable for signs in _SIGNS.values())
 _SHELLS = ("sh", "ash", "dash", "bash", "zsh", "fish")
 _LAUNCHERS = ("env", "uv", "uvx", "pipx", "poetry")
 
