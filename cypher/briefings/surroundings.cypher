@@ -2,7 +2,8 @@
 // Each selection in it has its total, how many are withheld, and records up to the limit.
 UNWIND $keys AS key
 MATCH (own:Item {workspace: $workspace, id: key}) USING INDEX SEEK own:Item(workspace, id)
-WITH key, own, [own] AS alone, {{ line_above(own) }} AS above
+{{ line_above(own) }}
+WITH key, own, [own] AS alone, above
 WITH *, alone + [i IN above WHERE {{ shown(i) }}] AS line
 CALL (alone) {
   {{ selected_notes(alone) }} AS notes
@@ -59,6 +60,15 @@ CALL (blockers) {
   }
   RETURN collect({{ event(e) }}) AS summaries
 }
+// A host's notes bind all below them, so this is the one read that a scope doesn't limit. Its
+// reader keeps only those notes. Each state comes with whether its item is in scope.
+CALL (own) {
+  MATCH path = (own)-[:CHILD_OF*1..]->(ancestor)
+  WITH ancestor, min(length(path)) AS depth
+  MATCH (ancestor)<-[:OF]-(x:TaskState)
+  WITH ancestor, x ORDER BY depth
+  RETURN collect([{{ state(x) }}, {{ within(ancestor) }}]) AS states_above
+}
 RETURN key, {
   ancestors: [i IN above | CASE WHEN {{ shown(i) }} THEN [{{ item(i) }}, {{ item_text(i) }}] END],
   notes: notes, moves: moves, advice: advice, blocker_notes: blocker_notes, summaries: summaries,
@@ -66,15 +76,7 @@ RETURN key, {
     total: blocker_counts[0], withheld: blocker_counts[1], records: [i IN blockers | {{ item(i) }}]
   },
   state: head(COLLECT { MATCH (own)<-[:OF]-(x:TaskState) WHERE {{ within(own) }} RETURN {{ state(x) }} }),
-  // A host's notes bind all below them, so this is the one read that a scope doesn't limit. Its
-  // reader keeps only those notes. Each state comes with whether its item is in scope.
-  states_above: COLLECT {
-    MATCH path = (own)-[:CHILD_OF*1..]->(ancestor)
-    WITH ancestor, min(length(path)) AS depth
-    MATCH (ancestor)<-[:OF]-(x:TaskState)
-    WITH ancestor, x ORDER BY depth
-    RETURN [{{ state(x) }}, {{ within(ancestor) }}]
-  },
+  states_above: states_above,
   authors: COLLECT {
     UNWIND [i IN line[1..] + blockers | i.actor_id] + [
       each IN notes.records + blocker_notes.records + moves.records + summaries | each.attribution.actor_id

@@ -1,6 +1,8 @@
 """Speed that needs no clock to show: what Neo4j plans for each query."""
 
 import re
+from itertools import accumulate
+from operator import indexOf
 
 import neo4j
 import pytest
@@ -45,6 +47,20 @@ def test_no_query_names_what_the_migration_has_not_made():
     names = {name for pair in projected for name in pair} | set(re.findall(r"\w:([A-Z]\w+)", text))
     assert len(names) > 100
     assert [name for name in names if not re.search(rf"\b{name}\b", migration)] == []
+
+
+def test_no_query_has_an_aggregate_in_a_subquery_expression():
+    """Neo4j 5.26 takes it for one of the expression around it, and may refuse the query."""
+
+    def subqueries(text):
+        for start in re.finditer(r"\b(COLLECT|COUNT|EXISTS) \{", text):
+            depths = accumulate((c == "{") - (c == "}") for c in text[start.end() :])
+            yield text[start.end() :][: indexOf(depths, -1)]
+
+    found = [(name, each) for name in queries.names() for each in subqueries(queries.query(name))]
+    aggregate = re.compile(r"\b(min|max|sum|avg|count|collect)\(")
+    assert len(found) > 100
+    assert {name for name, each in found if aggregate.search(each)} == set()
 
 
 def test_no_query_goes_through_the_whole_database_or_workspace(plan):
