@@ -30,8 +30,8 @@ _AHEAD = (
     assuming("ready/page"),
     *map(query, ("workspaces/lock", "write/load", "write/save", "ready/page")),
     assuming("items/with_extras"),
-    *map(query, ("briefings/surroundings", "write/load_more", "write/save_more")),
-    *map(query, ("briefings/nearby", "ranking/by_words")),
+    *map(query, ("briefings/surroundings", "briefings/lessons")),
+    *map(query, ("write/load_more", "write/save_more")),
 )
 
 

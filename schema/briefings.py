@@ -68,14 +68,9 @@ async def briefing(
     require(values.within("maxTokens", budget, 1, MOST_TOKENS))
     by, most = reader(info), briefings.most_that_fit(budget)
     gatherer = _Gatherer(by, most)
-    around = await by.batched(
-        ("surroundings", most), partial(reads.surroundings, by.view, most), root.id
-    )
-    by.know(lookups.ACTOR, {actor.id: actor for actor in around.authors})
     own = ItemRecords(root, await by.shown(lookups.ITEM_TEXT, root.id) or ItemText())
-    line = [root.id, *(each.item.id for each in around.ancestors if each)]
     content, fitting = await asyncio.gather(
-        gatherer.content(own, around), lesson_reads.fitting(by.view, root, own.text, line)
+        gatherer.content(own), lesson_reads.fitting(by.view, root, own.text)
     )
     content = replace(
         content,
@@ -103,8 +98,12 @@ class _Gatherer:
     over_limit: int = 0
     withheld: Counter[str] = dataclasses.field(default_factory=Counter)
 
-    async def content(self, own: ItemRecords, around: reads.Surroundings) -> BriefingContent:
-        by, item, state, inherited = self.by, own.item, around.state, around.inherited
+    async def content(self, own: ItemRecords) -> BriefingContent:
+        by, item = self.by, own.item
+        read = partial(reads.surroundings, by.view, self.most)
+        around = await by.batched(("surroundings", self.most), read, item.id)
+        by.know(lookups.ACTOR, {actor.id: actor for actor in around.authors})
+        state, inherited = around.state, around.inherited
         self.withheld["ancestor"] += around.ancestors.count(None)
         outlook = await by.batched(_outlooks, partial(_outlooks, by.view), item.id)
         if outlook is None:

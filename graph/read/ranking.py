@@ -20,7 +20,7 @@ from workseal.rules.work.items import Item
 from workseal.rules.work.notes import Note
 from workseal.text import search
 from workseal.text.likeness import SAMPLE, Wanted, Weights
-from workseal.text.meaning import FAINT, is_near
+from workseal.text.meaning import FAINT
 
 _MOST_ROWS = 2_000
 _FUSION = 60  # The usual constant of reciprocal rank fusion.
@@ -30,7 +30,7 @@ _WIDENINGS = (2, 10)  # How many embeddings the index is asked for, for each hit
 
 @dataclass(frozen=True, slots=True)
 class Match:
-    """`score` only orders the matches. `coverage` and `cosine` say whether one is any good."""
+    """`score` only orders the matches. `coverage` says whether one is any good."""
 
     item: Item | None  # The one that matched, or that the note is on. None for a memory.
     note: Note | None
@@ -38,16 +38,11 @@ class Match:
     group: int  # For `except_groups`.
     score: float
     shared: tuple[str, ...]  # The wanted stems that it holds.
-    cosine: float | None  # Of its embedding and the wanted text's, if both have one.
     weights: Weights
 
     @property
     def coverage(self) -> float:
         return self.weights.coverage(self.shared)
-
-    @property
-    def is_near(self) -> bool:
-        return is_near(self.cosine)
 
     @property
     def is_likely_duplicate(self) -> bool:
@@ -64,7 +59,7 @@ class Candidate(NamedTuple):
     score: float
     group: int
     held: Collection[str] = ()
-    cosine: float | None = None
+    cosine: float | None = None  # Of its embedding and the wanted text's, if both have one.
 
 
 @dataclass(frozen=True)
@@ -106,11 +101,7 @@ class Ranking:
 
     @property
     def _query(self) -> str:
-        realm = indexing.realm(self.view.workspace.name)
-        of_kinds = "".join(f" -realm:{kind}" for kind in Kind if kind not in self.kinds)
-        if len(self.kinds) == 1:  # Then Lucene need not look at the others.
-            of_kinds = f" +realm:{''.join(self.kinds)}^0"
-        return f"+realm:{realm}^0{of_kinds} {self.wanted.query()}"
+        return index_query(self.view, self.wanted, self.kinds)
 
     async def _ranked(self, depth: int) -> tuple[list[Candidate], list[Candidate]]:
         """The best by their words, and the best in all."""
@@ -173,6 +164,14 @@ class Ranking:
         return await self.view.rows(name, terms=terms, filter=wanted, by_item=self.by_item, **given)
 
 
+def index_query(view: View, wanted: Wanted, kinds: Collection[Kind]) -> str:
+    """What Lucene is asked, for the records of these kinds in the view's workspace."""
+    of_kinds = "".join(f" -realm:{kind}" for kind in Kind if kind not in kinds)
+    if len(kinds) == 1:  # Then Lucene need not look at the others.
+        of_kinds = f" +realm:{''.join(kinds)}^0"
+    return f"+realm:{indexing.realm(view.workspace.name)}^0{of_kinds} {wanted.query()}"
+
+
 def _fused(by_words: list[Candidate], by_meaning: list[Candidate]) -> list[Candidate]:
     """Score each group by its ranks in both lists. The hit with the better rank stands for it.
 
@@ -199,6 +198,5 @@ def _match(candidate: Candidate, row: Row, weights: Weights) -> Match:
         group=candidate.group,
         score=candidate.score,
         shared=tuple(row["held"]),
-        cosine=candidate.cosine,
         weights=weights,
     )

@@ -90,7 +90,7 @@ def test_a_briefing_takes_few_however_much_it_tells(agent, trips):
     agent.claim_item("low")
     agent.write_note("low", "The plan", key="plan")
 
-    with trips(5):
+    with trips(4):
         text = agent.briefing("low").text
 
     assert all(said in text for said in ("Finished x", "Finished y", "The plan", "Warm"))

@@ -67,31 +67,29 @@ class Topic:
         least = max(_COMMON_COUNT, _COMMON_SHARE * len(held_by_others))
         return replace(self, common=frozenset(w for w, n in holders.items() if n >= least))
 
-    def is_enough(self, shared: Collection[str], *, is_memory: bool) -> bool:
-        """Two shared words are enough. For a memory, so is one word of the title or the tags."""
-        return len(shared) >= 2 or (is_memory and not self.wanted.title.isdisjoint(shared))
-
     def fits(self, note: Note, rarity: Rarity) -> bool:
-        """It must share enough words, and not only common ones."""
-        is_memory, shared = isinstance(note, Memory), self._shared(note.body)
+        """It must share two words, and not only common ones. For a memory, one word of the title
+        or the tags will do."""
+        is_memory, words = isinstance(note, Memory), _subject_words(note.body)
+        shared = self._shared(words)
         least = _LEAST_FOR_A_MEMORY if is_memory else _LEAST_FOR_A_NOTE
         return (
-            self.is_enough(shared, is_memory=is_memory)
+            (len(shared) >= 2 or (is_memory and not self.wanted.title.isdisjoint(shared)))
             and not self.common.issuperset(shared)
-            and self._likeness(note.body, rarity) >= least
+            and self._likeness(words, rarity) >= least
         )
 
     def fits_upstream(self, note: Note) -> bool:
         """For what was written on work that the item rests on. Its decisions always fit."""
-        text = f"{note.key or ''} {note.body}"
-        return bool(self._shared(text) or _DECISION.intersection(_subject_words(text)))
+        words = _subject_words(f"{note.key or ''} {note.body}")
+        return bool(self._shared(words) or _DECISION.intersection(words))
 
-    def _shared(self, text: str) -> list[str]:
-        return [word for word in _subject_words(text) if word in self.wanted.terms]
+    def _shared(self, words: Sequence[str]) -> list[str]:
+        return [word for word in words if word in self.wanted.terms]
 
-    def _likeness(self, text: str, rarity: Rarity) -> float:
+    def _likeness(self, words: Sequence[str], rarity: Rarity) -> float:
         """The cosine of its words and a text's, in which a common word counts for less."""
         weights = self.wanted.terms
-        shared = sum(weights[word] * rarity(word) for word in self._shared(text))
+        shared = sum(weights[word] * rarity(word) for word in self._shared(words))
         size = sum(weight**2 for weight in weights.values())
-        return shared and shared / math.sqrt(size * len(_subject_words(text)))
+        return shared and shared / math.sqrt(size * len(words))
