@@ -255,5 +255,7 @@ def _read(path: Path, limit: int) -> bytes:
     except OSError as error:
         raise RepositoryError(f"The clone's commits can't be read: {error.strerror}.") from None
     if len(content) > limit:
-        raise RepositoryError(f"The clone's new commits are over {_LARGEST_PACK // 2**20} MiB.")
+        raise RepositoryError(
+            f"The clone's new commits are too large: {path.name} is over {limit:,} bytes."
+        )
     return content
