@@ -2,6 +2,7 @@
 
 from strawberry import ID
 
+from workseal.rules.work.roles import Role
 from workseal.rules.work.walks import EdgeKind
 from workseal.schema.declare import doc, output
 from workseal.schema.items import Item
@@ -25,6 +26,9 @@ class Edge:
     from_id: ID = doc("For BLOCKS, the blocker. For CHILD_OF, the child.")
     to_id: ID = doc("For BLOCKS, the item that waits. For CHILD_OF, the parent.")
     kind: EdgeKind = doc("What it means.")
+    unblock_at: Role | None = doc(
+        "For BLOCKS, the role that the blocker must reach. Null: TERMINAL."
+    )
 
 
 @output

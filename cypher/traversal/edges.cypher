@@ -1,5 +1,5 @@
 // The dependencies among the items $ids, in the order added. $members has those ids as its keys.
-// Takes $limit. Gives edges, each a list of from, to and kind.
+// Takes $limit. Gives edges, each a list of from, to, kind and unblock_at.
 UNWIND $ids AS id
 MATCH (i:Item {workspace: $workspace, id: id}) USING INDEX SEEK i:Item(workspace, id)
 WITH collect(i) AS items
@@ -18,4 +18,4 @@ CALL (items, near, is_crowded) {
 WITH near, d, far WHERE {{ shown(d) }}
 WITH near, d, far LIMIT $limit
 WITH near, d, far ORDER BY d.seq
-RETURN collect([near.id, far.id, type(d)]) AS edges
+RETURN collect([near.id, far.id, type(d), d.unblock_at]) AS edges

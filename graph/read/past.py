@@ -65,7 +65,7 @@ class _Past:
     def _add_edges(self, snapshots: Iterable[Snapshot]) -> None:
         for then in snapshots:
             placing = [Edge(then.id, then.parent_id, EdgeKind.CHILD_OF)] if then.parent_id else []
-            for from_id, to_id, kind in (*placing, *then.dependencies):
+            for from_id, to_id, kind, _ in (*placing, *then.dependencies):
                 forward, back = WAYS_ALONG[kind]
                 self._ends[from_id, forward].append(to_id)
                 self._ends[to_id, back].append(from_id)

@@ -16,6 +16,7 @@ from workseal.refusals import Refusal, too_large
 from workseal.rules.work import paths
 from workseal.rules.work.filters import ItemFilter
 from workseal.rules.work.items import Item
+from workseal.rules.work.roles import Role
 from workseal.rules.work.snapshots import Snapshot
 from workseal.rules.work.walks import Edge, EdgeKind, Junctions, Walk, Walking, Way, around
 
@@ -45,7 +46,8 @@ async def subgraph(
     [row] = await view.rows(
         "traversal/edges", ids=list(members), members=members, limit=MOST_EDGES + 1
     )
-    return with_edges(nodes, [Edge(a, b, EdgeKind(kind)) for a, b, kind in row["edges"]])
+    edges = [Edge(a, b, EdgeKind(kind), role and Role(role)) for a, b, kind, role in row["edges"]]
+    return with_edges(nodes, edges)
 
 
 def with_edges(nodes: list[Node], dependencies: list[Edge]) -> Subgraph:

@@ -260,6 +260,19 @@ def test_the_graph_is_asked_why_what_if_and_as_it_was(tab, owner):
     expect(view).not_to_contain_text("Renamed")
 
 
+def test_an_earlier_graph_shows_a_blocker_as_met_once_it_had_got_far_enough(tab, owner):
+    plan(owner, "design", "sketch", "build")
+    owner.add_dependency("design", "sketch", unblock_at="WORK")
+    owner.add_dependency("design", "build")
+    move(owner, "design", "START")
+
+    then = datetime.now().astimezone().replace(tzinfo=None).isoformat(timespec="milliseconds")
+    view = tab.open(f"graph?at={then}")
+
+    expect(view.locator('.edge.met[data-to="sketch"]')).to_have_count(1)
+    expect(view.locator('.edge:not(.met)[data-to="build"]')).to_have_count(1)
+
+
 def test_the_switch_leads_to_another_workspace(
     tab_of, owner, connect, new_workspace, home, workseal
 ):

@@ -168,3 +168,15 @@ def test_the_past_holds_only_what_is_in_the_callers_scope_now(owner, worker):
     ]
     assert edges == []
     assert of_item(worker, "came", f'asOf(time: "{time}") {{ parentId }}') == {"parentId": None}
+
+
+def test_an_edge_has_the_role_that_meets_it_now_and_then_even_once_brought_back(owner):
+    plan(owner, "design", "build")
+    owner.add_dependency("design", "build", unblock_at="REVIEW")
+    ask(owner, "deleteItems", ids=["design"])
+    owner.undelete_item("design")
+
+    for when in ({}, {"asOf": now(owner)}):
+        given = {"from": ["build"], "along": ["BLOCKERS"]} | when
+        found = ask(owner, "subgraph", "edges { unblockAt }", **given)
+        assert found["edges"] == [{"unblockAt": "REVIEW"}]

@@ -4,6 +4,7 @@ import { ask } from "../api.js";
 
 const MOST_THEN = 300;
 const MOST_NODES = 500;
+const PROGRESS = ["QUEUE", "WORK", "REVIEW", "TERMINAL"]; // A paused item has reached none.
 
 const OPEN_THEN = `query ($at: DateTime!, $trust: Trust) {
   items(
@@ -12,7 +13,7 @@ const OPEN_THEN = `query ($at: DateTime!, $trust: Trust) {
 }`;
 const GRAPH = `query ($ids: [ID!]!, $at: DateTime!, $depth: Int, $trust: Trust) {
   subgraph(from: $ids, along: [BLOCKERS, DEPENDENTS, ANCESTORS, DESCENDANTS], depth: $depth, asOf: $at, trust: $trust) {
-    nodes { item { id title role outcome priority parentId } } edges { fromId toId kind }
+    nodes { item { id title role outcome priority parentId } } edges { fromId toId kind unblockAt }
   }
 }`;
 const AUTHORS = `query ($ids: [ID!]) {
@@ -44,10 +45,11 @@ export async function past(at, focus, trust) {
       },
     ]),
   );
-  for (const { fromId, toId, kind } of edges) {
+  for (const { fromId, toId, kind, unblockAt } of edges) {
     const [from, to] = [items.get(fromId), items.get(toId)];
-    if (from && kind === "BLOCKS")
-      to?.blockers.nodes.push({ from, isMet: from.role === "TERMINAL" });
+    if (!from || kind !== "BLOCKS") continue;
+    const isMet = PROGRESS.indexOf(from.role) >= PROGRESS.indexOf(unblockAt ?? "TERMINAL");
+    to?.blockers.nodes.push({ from, isMet });
   }
   for (const { role, parentId } of shown) {
     for (let above = items.get(parentId); above; above = items.get(above.parentId))

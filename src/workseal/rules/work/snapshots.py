@@ -170,16 +170,20 @@ def _holder(history: Sequence[Event], at: datetime) -> str | None:
 
 
 def _dependencies(history: Sequence[Event], shown_seqs: Container[int]) -> tuple[Edge, ...]:
-    edges: dict[Edge, None] = {}
+    edges: dict[tuple[str, str, EdgeKind], Edge] = {}
+    unblock_at: dict[int, Role] = {}  # By the event that added the edge.
     for event in history:
         if event.kind.startswith("dependency."):
             detail = event.detail
-            edge = Edge(detail["from"], detail["to"], EdgeKind(detail["kind"]))
+            key = (detail["from"], detail["to"], EdgeKind(detail["kind"]))
+            added = detail.get("added", event.seq)  # A restoration names its addition.
+            if role := detail.get("unblockAt"):
+                unblock_at[added] = Role(role)
             if event.kind == EventKind.DEPENDENCY_REMOVED:
-                edges.pop(edge, None)
-            elif detail.get("added", event.seq) in shown_seqs:  # A restoration names its addition.
-                edges[edge] = None
-    return tuple(edges)
+                edges.pop(key, None)
+            elif added in shown_seqs:
+                edges[key] = Edge(*key, unblock_at.get(added))
+    return tuple(edges.values())
 
 
 def _superseded(history: Sequence[Event]) -> tuple[str, ...]:

@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeVar
 
 from workseal.refusals import Refusal, too_large
 from workseal.rules.work.insight import Unfinished
+from workseal.rules.work.roles import Role
 
 T = TypeVar("T")
 
@@ -53,6 +54,7 @@ class Edge(NamedTuple):
     from_id: str
     to_id: str
     kind: EdgeKind
+    unblock_at: Role | None = None
 
 
 class Junction(NamedTuple):
