@@ -3,7 +3,6 @@
 UNWIND $records AS named
 WITH named.kind AS kind, named.id AS id
 {{ hit_by_id(record) }}
-{{ embedding(record) }}
-WITH kind, id, record WHERE e IS NULL AND record.wording IS NOT NULL
+WITH kind, id, record WHERE record.wording IS NOT NULL AND NOT EXISTS { {{ embedding(record) }} }
 RETURN kind, id, record.wording AS wording,
   [text IN [record.body, record.title, record.summary, record.description] | left(text, $size)] AS texts

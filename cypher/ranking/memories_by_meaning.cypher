@@ -2,6 +2,5 @@
 // answer, so each is compared.
 {{ memories(m) }}
 {{ embedding(m) }}
-WITH e WHERE e IS NOT NULL
 {{ best_by_meaning(hit) }}
 RETURN {{ candidate(hit) }}

@@ -59,7 +59,8 @@ class Candidate(NamedTuple):
     score: float
     group: int
     held: Collection[str] = ()
-    cosine: float | None = None  # Of its embedding and the wanted text's, if both have one.
+    is_embedded: bool = True
+    cosine: float | None = None  # With the wanted text, if it is among the best by meaning.
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ class Ranking:
         except_groups: Collection[int] = (),
         only: Callable[[Candidate], bool] = bool,
     ) -> list[Match]:
-        """The best matches, best first. It usually takes two queries, or four with a model.
+        """The best matches, best first. It usually takes two queries, or three with a model.
 
         `only` rules hits out before their records are read.
         """
@@ -105,23 +106,21 @@ class Ranking:
 
     async def _ranked(self, depth: int) -> tuple[list[Candidate], list[Candidate]]:
         """The best by their words, and the best in all."""
-        fetch = partial(self._rows, "ranking/by_words", query=self._query)
-        by_words, model = await self._best_of_groups(fetch, depth), self.view.model
-        if not model or not (vector := await asyncio.to_thread(model.embed, self.wanted.text)):
-            return by_words, by_words
-        realm = indexing.realm(self.view.workspace.name)
-        given: Row = {"vector": vector, "model": model.id, "realm": realm}
-        fetch = partial(self._nearest, kinds=[*self.kinds], least=FAINT, **given)
+        model = self.view.model
+        given = {"model": model and model.id, "realm": indexing.realm(self.view.workspace.name)}
+        fetch = partial(self._rows, "ranking/by_words", query=self._query, **given)
         by_words, by_meaning = await asyncio.gather(
-            self._with_cosines(by_words, given), self._best_of_groups(fetch, depth)
+            self._best_of_groups(fetch, depth), self._by_meaning(depth, given)
         )
-        return by_words, _fused(by_words, [each._replace(cosine=each.score) for each in by_meaning])
+        return by_words, by_words if by_meaning is None else _fused(by_words, by_meaning)
 
-    async def _with_cosines(self, found: list[Candidate], given: Row) -> list[Candidate]:
-        hits = [{"kind": each.kind, "id": each.id} for each in found]
-        rows = await self._rows("ranking/cosines", hits=hits, **given) if hits else []
-        cosines = {(row["kind"], row["id"]): row["cosine"] for row in rows}
-        return [each._replace(cosine=cosines.get((each.kind, each.id))) for each in found]
+    async def _by_meaning(self, depth: int, given: Row) -> list[Candidate] | None:
+        """None if there is no model, or it can't read the text."""
+        model = self.view.model
+        if not model or not (vector := await asyncio.to_thread(model.embed, self.wanted.text)):
+            return None
+        fetch = partial(self._nearest, kinds=[*self.kinds], least=FAINT, vector=vector, **given)
+        return await self._best_of_groups(fetch, depth)
 
     async def _nearest(self, *, limit: int, **given: Any) -> list[Row]:
         """If hidden records fill the index's answer, ask it for more, and then do without it."""
@@ -181,11 +180,12 @@ def _fused(by_words: list[Candidate], by_meaning: list[Candidate]) -> list[Candi
     for found in (by_words, by_meaning):
         for rank, each in enumerate(found, 1):
             shares.setdefault(each.group, []).append((1 / (_FUSION + rank), each))
-    fused = []
-    for its in shares.values():
+    fused, cosines = [], {each.group: each.score for each in by_meaning}
+    for group, its in shares.items():
         _, best = max(its, key=lambda share: share[0])
-        times = 2 if len(its) == 1 and best.cosine is None else 1
-        fused.append(best._replace(score=times * sum(share for share, _ in its)))
+        times = 2 if len(its) == 1 and not best.is_embedded else 1
+        score = times * sum(share for share, _ in its)
+        fused.append(best._replace(score=score, cosine=cosines.get(group)))
     return sorted(fused, key=lambda each: -each.score)
 
 
