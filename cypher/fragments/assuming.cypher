@@ -1,3 +1,3 @@
 // Goes before a read that assumes the caller's access, and says whether it still holds.
 {{ access_terms(terms) }}
-WITH terms = $terms AS holds
+WITH terms = $access_terms AS holds

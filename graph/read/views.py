@@ -79,7 +79,7 @@ class View:
         bound = self.parameters()
         if (assumption := self.assumption) is None or assumption.holds:
             return await self.database.rows(name, **(parameters | bound))
-        bound |= {"caller_id": self.caller.subject, "terms": assumption.terms}
+        bound |= {"caller_id": self.caller.subject, "access_terms": assumption.terms}
         rows = await self.database.read(queries.assuming(name), parameters | bound)
         verdicts = {row.pop("holds") for row in rows}
         assumption.holds = assumption.holds is not False and verdicts == {True}
