@@ -5,6 +5,7 @@ attention, so that a briefing brings nothing when nothing fits.
 """
 
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
@@ -22,6 +23,7 @@ _LEAST_FOR_A_MEMORY = 0.09  # It was written to be used again, so less is enough
 _LEAST_FOR_A_NOTE = 0.2
 # A word is common in a backlog if this share of its items hold it, and at least so many.
 _COMMON_SHARE, _COMMON_COUNT = 0.25, 5
+_NO_SUBJECT = re.compile(r"\d+|[ぁ-ゟ]+")  # A number, or hiragana, which spell Japanese grammar.
 _DECISION = frozenset(stems_in("decide decision"))
 # Words that nearly any item or note might have, whatever it is about.
 _EVERYDAY = frozenset(
@@ -42,7 +44,7 @@ Rarity = Callable[[str], float]  # From 0 to 1: how few of the best hits hold a 
 
 def _subject_words(text: str) -> list[str]:
     stems = dict.fromkeys(telling(stems_in(text[:_READ_CHARACTERS])))
-    return [stem for stem in stems if stem not in _EVERYDAY and not stem.isdigit()]
+    return [stem for stem in stems if stem not in _EVERYDAY and not _NO_SUBJECT.fullmatch(stem)]
 
 
 @dataclass(frozen=True, slots=True)
