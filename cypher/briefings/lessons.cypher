@@ -1,5 +1,5 @@
-// What a briefing may bring to the item $id from elsewhere. It is one query, since a round trip costs
-// the service more than all that it does with the answer. Takes $approval and $searches too. Gives:
+// What a briefing may bring to the item $id from elsewhere. It is one query, to save round trips.
+// Takes $approval and $searches too. Gives:
 //   line, the ids of the item and its ancestors;
 //   notes, the newest on the work up to four steps upstream, following 50 blockers at each step;
 //   found, for each search, its `held` and the `records` that hold enough;
@@ -20,7 +20,7 @@ WITH line, [i IN first + further | i.id] + $id AS near, COLLECT {
   RETURN {{ note(n) }}
 } AS notes
 CALL (line, near) {
-  {{ memories_near(line) }}
+  {{ memories_near(near) }}
 }
 CALL (line) {
   UNWIND $searches AS search

@@ -1,10 +1,12 @@
-// Runs this search, which has a `query` and the terms that are `enough_alone`. Gives the $terms
-// `held` by each of its best $sample hits, and the first $limit that hold `enough`, each with those.
+// Runs this search for the item $id, whose own and ancestors' ids are in `line`. Gives:
+//   held, the $terms that each of the best $sample hits holds;
+//   enough, the first $limit hits that hold two terms, or one that is `enough_alone` for this search.
+//     Each is a pair of the hit and its terms.
 CALL db.index.fulltext.queryNodes('search', this.query) YIELD node AS hit, score
 {{ findable(hit) }}
 // Where memories need approval so do notes, or an agent could write its lesson as a note.
-WHERE shown AND CASE WHEN i IS NULL THEN hit.under IS NULL OR hit.under IN line
-  ELSE i.id <> $id AND ($approval = 'false' OR coalesce(hit.decision, '') = 'APPROVE') END
+WHERE shown AND CASE WHEN i IS NULL THEN {{ memory_applies(hit) }}
+  ELSE i.id <> $id AND {{ memory_approved(hit) }} END
 WITH hit, score LIMIT $sample
 WITH hit, {{ held_terms(hit) }} AS held ORDER BY score DESC, hit.seq
 RETURN collect(held) AS held, collect(

@@ -1,15 +1,15 @@
-// Gives the `memories` that are pinned, kept for an item of this line of ids, or learnt on one that
-// is `near`. If $has_paths, `with_paths` has the id and paths of each memory that has any.
-CALL (this, near) {
+// Gives the `memories` that are pinned, kept for an item of `line`, or learnt on an item that has one
+// of these ids. If $has_paths, `with_paths` has the id and paths of each memory that has any.
+CALL (line, this) {
   MATCH (m:Memory) USING INDEX SEEK m:Memory(workspace, pinned_seq)
   WHERE m.workspace = $workspace AND m.pinned_seq > 0
   RETURN m
   UNION
-  UNWIND this AS id
+  UNWIND line AS id
   MATCH (m:Memory {workspace: $workspace, under: id}) USING INDEX SEEK m:Memory(workspace, under)
   RETURN m
   UNION
-  UNWIND near AS id
+  UNWIND this AS id
   MATCH (m:Memory {workspace: $workspace, learnt_on: id})
   USING INDEX SEEK m:Memory(workspace, learnt_on)
   RETURN m
@@ -20,8 +20,8 @@ CALL (this, near) {
   RETURN m
 }
 WITH m WHERE {{ memory_in_force(m) }} AND {{ memory_fits(m) }} AND {{ memory_shown(m) }}
-  AND (m.under IS NULL OR m.under IN this)
-WITH m, coalesce(m.pinned_seq IS NOT NULL OR m.under IS NOT NULL OR m.learnt_on IN near, false) AS is_near
+  AND {{ memory_applies(m) }}
+WITH m, coalesce(m.pinned_seq IS NOT NULL OR m.under IS NOT NULL OR m.learnt_on IN this, false) AS is_near
 ORDER BY m.pinned_seq IS NULL, m.seq DESC
 RETURN collect(CASE WHEN is_near THEN m END)[..50] AS memories,
   collect(CASE WHEN $has_paths AND m.paths <> [] THEN m {.id, .paths} END) AS with_paths

@@ -5,7 +5,7 @@ Every filter runs before the cut, so nothing hidden can take the place of a hit 
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable, Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
@@ -60,7 +60,6 @@ class Candidate(NamedTuple):
     group: int
     held: Collection[str] = ()
     is_embedded: bool = True
-    cosine: float | None = None  # With the wanted text, if it is among the best by meaning.
 
 
 @dataclass(frozen=True)
@@ -73,22 +72,12 @@ class Ranking:
     kinds: Collection[Kind] = (Kind.ITEM, Kind.NOTE)
     filter: ItemFilter | None = None  # For the item, or the item that a note is on.
     by_item: bool = False
-    # For a briefing, the ids of its item and the ancestors. Only memories that it may bring count.
-    line: Sequence[str] | None = None
 
-    async def best(
-        self,
-        count: int,
-        except_groups: Collection[int] = (),
-        only: Callable[[Candidate], bool] = bool,
-    ) -> list[Match]:
-        """The best matches, best first. It usually takes two queries, or three with a model.
-
-        `only` rules hits out before their records are read.
-        """
+    async def best(self, count: int, except_groups: Collection[int] = ()) -> list[Match]:
+        """The best matches, best first. It usually takes two queries, or three with a model."""
         by_words, ranked = await self._ranked(max(SAMPLE, count + len(except_groups)))
         weights = Weights(self.wanted, (each.held for each in by_words[:SAMPLE]))
-        chosen = [each for each in ranked if each.group not in except_groups and only(each)][:count]
+        chosen = [each for each in ranked if each.group not in except_groups][:count]
         return await self._matches(chosen, weights) if chosen else []
 
     async def count(self, most: int) -> int:
@@ -124,8 +113,6 @@ class Ranking:
 
     async def _nearest(self, *, limit: int, **given: Any) -> list[Row]:
         """If hidden records fill the index's answer, ask it for more, and then do without it."""
-        if [*self.kinds] == [Kind.MEMORY]:
-            return await self._rows("ranking/memories_by_meaning", limit=limit, **given)
         for times in _WIDENINGS if self.view.workspace.seq > _SMALL_LOG else ():
             sizes = {"limit": limit, "nearest": min(times * limit, _MOST_ROWS)}
             [row] = await self._rows("ranking/by_meaning", **sizes, **given)
@@ -158,8 +145,7 @@ class Ranking:
         wanted = self.filter and as_parameter(self.filter)
         terms = [*self.wanted.terms]
         if Kind.MEMORY in self.kinds:
-            approval = self.view.workspace.config.memory_approval if self.line else Approval.NONE
-            given |= {"approval": approval, "line": self.line}
+            given["approval"] = Approval.NONE
         return await self.view.rows(name, terms=terms, filter=wanted, by_item=self.by_item, **given)
 
 
@@ -180,12 +166,11 @@ def _fused(by_words: list[Candidate], by_meaning: list[Candidate]) -> list[Candi
     for found in (by_words, by_meaning):
         for rank, each in enumerate(found, 1):
             shares.setdefault(each.group, []).append((1 / (_FUSION + rank), each))
-    fused, cosines = [], {each.group: each.score for each in by_meaning}
-    for group, its in shares.items():
+    fused = []
+    for its in shares.values():
         _, best = max(its, key=lambda share: share[0])
         times = 2 if len(its) == 1 and not best.is_embedded else 1
-        score = times * sum(share for share, _ in its)
-        fused.append(best._replace(score=score, cosine=cosines.get(group)))
+        fused.append(best._replace(score=times * sum(share for share, _ in its)))
     return sorted(fused, key=lambda each: -each.score)
 
 

@@ -24,11 +24,6 @@ _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _MULTILINGUAL_VOCABULARY = 100_000  # English models know about 30,000 tokens, and others 250,000.
 
 
-def is_near(cosine: float | None) -> bool:
-    """Whether the model takes two texts to be on the same subject. Without one, they never are."""
-    return cosine is not None and cosine >= NEAR
-
-
 class ModelError(Exception):
     """Its text names the cause, for an operator."""
 

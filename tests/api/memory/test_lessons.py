@@ -118,6 +118,27 @@ def test_with_approval_on_a_memory_waits_for_it(owner, worker, brought):
     assert (brought("tax"), list(owner.needs())) == ([memory.id, note.id], [])
 
 
+def test_where_a_person_must_approve_an_agents_approval_brings_no_note(
+    owner, worker, maintainer, brought
+):
+    owner.configure("memory: {approval: person}")
+    plan(owner, "prices", tax=TAX)
+    note = worker.write_note("prices", "An invoice lists sales tax on a line of its own.")
+
+    maintainer.review_note(note.id, "APPROVE")
+    assert brought("tax") == []
+
+    owner.review_note(note.id, "APPROVE")
+    assert brought("tax") == [note.id]
+
+
+def test_a_shared_japanese_verb_ending_brings_nothing(owner, worker, brought):
+    plan(owner, login={"title": "ログイン画面を追加する"}, stock={"title": "在庫を数える"})
+    memory = worker.remember("在庫を削除する前に確認する")
+
+    assert (brought("login"), brought("stock")) == ([], [memory.id])
+
+
 def test_what_is_hidden_never_crowds_out_what_fits(owner, worker, enrol, stranger, brought):
     plan(owner, "elsewhere", "top", tax=TAX | {"parent_id": "top"}, near={"parent_id": "top"})
     memory = worker.remember(ROUNDING, under="top")

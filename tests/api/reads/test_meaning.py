@@ -192,3 +192,17 @@ def test_a_memory_that_is_near_in_meaning_is_recalled_and_briefed(owner, reader,
     assert [each.memory for each in reader.recall(QUESTION)] == [memory]
     assert [reader.briefing(each).note_ids for each in ("login", "logo")] == [(memory.id,), ()]
     assert owner.briefing("login").note_ids == ()
+
+
+def test_memories_that_are_near_in_meaning_leave_room_for_one_that_shares_a_word(
+    owner, reader, vectors
+):
+    plan(owner, login={"title": "Users cannot sign in to their account on staging"})
+    failure = "Login to a profile fails with a wrong password {} times."
+    near = {owner.remember(failure.format(n)).id for n in range(2, 12)}
+    by_word = owner.remember("Staging takes a snapshot of each table nightly.")
+    eventually(lambda: near | {by_word.id} <= set(vectors(owner)))
+
+    brought = set(reader.briefing("login").note_ids)
+
+    assert (brought - near, len(brought)) == ({by_word.id}, 8)
