@@ -1,7 +1,7 @@
 """The connection to Neo4j: transactions, and what its failures mean."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager, nullcontext, suppress
 from itertools import count
 from typing import Any
@@ -14,7 +14,7 @@ from neo4j.exceptions import (
     TransientError,
 )
 
-from workseal.graph.queries import query
+from workseal.graph.queries import query, without_replanning
 from workseal.records.rows import Row
 from workseal.refusals import Refusal, too_large, unavailable
 
@@ -33,14 +33,16 @@ _PASSING = ("Terminated", "TimedOut", "LockClientStopped", ".Cluster.", ".Routin
 
 
 class Transaction:
-    def __init__(self, transaction: neo4j.AsyncTransaction) -> None:
+    def __init__(self, transaction: neo4j.AsyncTransaction, as_planned: Mapping[str, str]) -> None:
         self._transaction = transaction
+        self._as_planned = as_planned
         self._in_use = asyncio.Lock()
 
     async def rows(self, name: str, /, **parameters: Any) -> list[Row]:
         return await self.run(query(name), parameters)
 
     async def run(self, statement: str, parameters: Row) -> list[Row]:
+        statement = self._as_planned.get(statement, statement)
         async with asyncio.timeout(PATIENCE_SECONDS), self._in_use:
             return await _fetch(await self._transaction.run(statement, {"p": parameters}))
 
@@ -76,6 +78,7 @@ class Database:
         self._name = name
         self._driver = connect(uri, user, password, connections=64)
         self._first_runs: dict[str, asyncio.Event] = {}  # By statement. Each is set once it ends.
+        self._as_planned: dict[str, str] = {}  # What to send for each that `plan` has had.
 
     async def close(self) -> None:
         await self._driver.close()
@@ -112,7 +115,7 @@ class Database:
         if not first.is_set():
             with suppress(TimeoutError):  # The first run may be waiting for a lock.
                 await asyncio.wait_for(first.wait(), _PLANNING_SECONDS)
-        return await self._run(statement, parameters)
+        return await self._run(self._as_planned.get(statement, statement), parameters)
 
     async def _run(self, statement: str, parameters: Row | None) -> list[Row]:
         session = self._driver.session(database=self._name, fetch_size=-1)
@@ -120,15 +123,26 @@ class Database:
             return await _fetch(await session.run(statement, {"p": parameters or {}}))
 
     async def plan(self, statement: str) -> None:
-        """Run a query on no data, so that Neo4j plans it before a caller needs it."""
-        await self.run(statement, {"workspace": "", "limit": 0})
+        """Run a query on no data, so that Neo4j plans it before a caller needs it.
+
+        Neo4j plans it again, for seconds, whenever the graph's counts have changed much. From now
+        on only this method lets it do so, and callers use the plan that there is.
+        """
+        no_data = {"workspace": "", "limit": 0}
+        if statement in self._as_planned:
+            await self._run(statement, no_data)
+            return
+        await self.run(statement, no_data)
+        await self._run(as_planned := without_replanning(statement), no_data)  # To have it parsed.
+        self._as_planned[statement] = as_planned
 
     @asynccontextmanager
     async def transaction(self, *, streaming: bool = False) -> AsyncIterator[Transaction]:
         """Rolled back unless committed. One that is `streaming` must take no lock."""
         session = self._driver.session(database=self._name, fetch_size=100 if streaming else -1)
         try:
-            transaction = Transaction(await session.begin_transaction({"workseal": 0}))
+            begun = await session.begin_transaction({"workseal": 0})
+            transaction = Transaction(begun, self._as_planned)
             async with nullcontext() if streaming else transaction.beating():
                 yield transaction
         finally:

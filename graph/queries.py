@@ -31,6 +31,7 @@ _PART = re.compile(r"\{\{ part (\S+) \}\}")
 _COMMENT = re.compile(r"^\s*//.*\n", re.MULTILINE)
 _BLANK = re.compile(r"<(\w+)>")
 _DIRECTION, _DESCENDING = "<direction>", " descending"
+_VERSION = "CYPHER 5 "
 _READY = "{{ ready_items("
 _NOT_QUERIES = ("analytics", "fragments", "migrations", "records", "code")
 
@@ -75,9 +76,14 @@ def narrowed(name: str) -> str:
     return name + NARROWED
 
 
+def without_replanning(statement: str) -> str:
+    """It shares its plan with the statement as it was, and uses that however stale it is."""
+    return f"{_VERSION}replan=skip {statement.removeprefix(_VERSION)}"
+
+
 def _ready(text: str) -> str:
     unindented = re.sub(r"\n +", "\n", text)  # Neo4j is sent, and hashes, the whole text each time.
-    return "CYPHER 5 " + re.sub(r"\$(\w+)", r"$p.\1", unindented)
+    return _VERSION + re.sub(r"\$(\w+)", r"$p.\1", unindented)
 
 
 def names() -> list[str]:

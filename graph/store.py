@@ -81,10 +81,13 @@ class Store:
 
     def _begin_planning(self) -> None:
         if self._planning is None:
-            self._planning = asyncio.create_task(self._plan_ahead())
+            self._planning = asyncio.create_task(self.plan_ahead())
 
-    async def _plan_ahead(self) -> None:
-        """Requests are served meanwhile. One that comes first waits only for its own plans."""
+    async def plan_ahead(self) -> None:
+        """Have Neo4j make the common plans, or renew those that are stale.
+
+        Requests are served meanwhile. One that comes first waits only for its own plans.
+        """
         with suppress(*FAILURES):  # Then each is planned when it is needed.
             for statement in _AHEAD:
                 await self.database.plan(statement)

@@ -56,7 +56,7 @@ _SETTINGS = {
     # By default neither has a limit, so a stuck transaction would never free a workspace's lock.
     "db.lock.acquisition.timeout": "2m",
     "db.transaction.timeout": "10m",
-    # By default a young graph has each query planned again every 10 s, under the write lock.
+    # By default a young graph has each query planned again every 10 s, while a caller waits.
     "dbms.cypher.min_replan_interval": "5m",
     # Keep-alive has the driver time every read from the socket, which doubles a query's cost in
     # Python 3.11. Loopback needs none, and `Database` times each query as a whole.

@@ -105,6 +105,7 @@ async def _sweep(store: Store) -> None:
         await asyncio.sleep(SWEEP_SECONDS)
         with suppress(Refusal, *FAILURES):  # The next round will do it.
             await store.sweep()
+        await store.plan_ahead()
 
 
 async def _keep_up(upkeep: Upkeep) -> None:
