@@ -241,9 +241,8 @@ def test_other_settings_register_other_workers_and_the_same_ones_do_not(night):
     night.run(workers=1)
     night.run()
     before = {agent.name for agent in night.owner.agents()}
-    night.script(
-        None, 'told "Be brief."; echo "$WORKSEAL_MODEL $(ls ~)" >"$WORKSEAL_ITEM"; touch ~/kept'
-    )
+    says = 'echo "$WORKSEAL_MODEL $(ls ~ | grep -x kept)" >"$WORKSEAL_ITEM"'
+    night.script(None, f'told "Be brief."; {says}; touch ~/kept')
     night.add("one")
     night.add("two")
 
