@@ -25,7 +25,7 @@ from workseal.text.meaning import FAINT
 _MOST_ROWS = 2_000
 _FUSION = 60  # The usual constant of reciprocal rank fusion.
 _SMALL_LOG = 1_000  # With so few events, comparing every embedding is about as quick as the index.
-_WIDENINGS = (2, 10)  # How many embeddings the index is asked for, for each hit that is wanted.
+_WIDENINGS = (1.25, 10)  # How many embeddings the index is asked for, for each hit that is wanted.
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,7 +114,7 @@ class Ranking:
     async def _nearest(self, *, limit: int, **given: Any) -> list[Row]:
         """If hidden records fill the index's answer, ask it for more, and then do without it."""
         for times in _WIDENINGS if self.view.workspace.seq > _SMALL_LOG else ():
-            sizes = {"limit": limit, "nearest": min(times * limit, _MOST_ROWS)}
+            sizes = {"limit": limit, "nearest": min(int(times * limit), _MOST_ROWS)}
             [row] = await self._rows("ranking/by_meaning", **sizes, **given)
             if row["is_whole"] or len(row["hits"]) == limit:
                 return list(row["hits"])
