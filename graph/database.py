@@ -22,6 +22,7 @@ FAILURES = (DriverError, Neo4jError, OSError)
 PATIENCE_SECONDS = 600  # For any one statement.
 BEAT_SECONDS = 3
 _PLANNING_SECONDS = 5
+_ROWS_AT_ONCE = 200
 
 _HALTS = (
     "Neo.DatabaseError.Transaction.TransactionStartFailed",
@@ -226,5 +227,9 @@ def outage(failure: Exception | None = None) -> Refusal:
 
 
 async def _fetch(result: neo4j.AsyncResult) -> list[Row]:
-    keys = result.keys()
-    return [dict(zip(keys, record, strict=True)) async for record in result]
+    keys, rows = result.keys(), list[Row]()
+    async for record in result:
+        rows.append(dict(zip(keys, record, strict=True)))
+        if not len(rows) % _ROWS_AT_ONCE:  # The driver lets nothing else run while it has data.
+            await asyncio.sleep(0)
+    return rows

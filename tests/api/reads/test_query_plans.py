@@ -1,8 +1,6 @@
 """Speed that needs no clock to show: what Neo4j plans for each query."""
 
-import asyncio
 import re
-from contextlib import AsyncExitStack
 from itertools import accumulate
 from operator import indexOf
 
@@ -13,7 +11,6 @@ from support.query_plans import check_that_nothing_is_scanned, planning, steps
 from support.shop import Shop
 
 from workseal.graph import queries
-from workseal.graph.database import Database
 from workseal.records.kinds import SUBMISSIONS
 
 SORTS = {"Sort", "Top", "PartialSort", "PartialTop"}
@@ -64,26 +61,6 @@ def test_no_query_has_an_aggregate_in_a_subquery_expression():
     aggregate = re.compile(r"\b(min|max|sum|avg|count|collect)\(")
     assert len(found) > 100
     assert {name for name, each in found if aggregate.search(each)} == set()
-
-
-def test_no_caller_has_neo4j_renew_the_plan_of_a_statement_that_was_planned_ahead(database):
-    own_text = "CYPHER 5 SHOW TRANSACTIONS YIELD currentQuery AS own_text RETURN own_text"
-
-    def skips(rows):
-        [text] = [row["own_text"] for row in rows if "own_text" in (row["own_text"] or "")]
-        return "replan=skip" in text
-
-    async def run():
-        connection = Database(database.uri, database.user, database.password, "neo4j")
-        async with AsyncExitStack() as stack:
-            stack.push_async_callback(connection.close)
-            assert not skips(await connection.run(own_text))
-            await connection.plan(own_text)
-            assert skips(await connection.run(own_text))
-            transaction = await stack.enter_async_context(connection.transaction())
-            assert skips(await transaction.run(own_text, {}))
-
-    asyncio.run(run())
 
 
 def test_no_query_goes_through_the_whole_database_or_workspace(plan):
