@@ -18,7 +18,8 @@ LATE = "late"  # A commit that is held back, while its connection to Neo4j stays
 # Bolt's messages. Each follows two bytes that give its length.
 _BEGIN, _COMMIT, _ROLLBACK, _RESET = b"\xb1\x11", b"\xb0\x12", b"\xb0\x13", b"\xb0\x0f"
 _OUTCOMES = (b"\x88bookmark", b"\xb1\x7f")  # What a commit's SUCCESS holds, and FAILURE.
-_SAVE = query("fragments/if_unchanged").replace("this", "w").encode()  # How each save begins.
+# How each save begins, after its options.
+_SAVE = query("fragments/if_unchanged").removeprefix("CYPHER 5 ").replace("this", "w").encode()
 _PLANNING = b"\x89workspace\x80"  # Queries that are planned ahead run in no workspace.
 _POLL = query("workspaces/head").encode()
 # The server runs these on a timer, or only when something is slow.
