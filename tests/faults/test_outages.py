@@ -141,6 +141,7 @@ def test_a_save_that_arrives_after_its_write_was_refused_writes_nothing(
     """By token, so that the refusal has no proof to spend, and so nothing of its own to save."""
     for name in "ab":
         plan(client, name)
+    client.write_note("b", "So that no query of the next is planned first.", key="plan")
     wire, end = Wire(http, client.address.url, client.key), time.time() + 4
     note = {"itemId": "a", "key": "plan", "body": "Late"}
     note["validUntil"] = datetime.fromtimestamp(end, UTC).isoformat()
