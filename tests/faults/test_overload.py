@@ -14,7 +14,7 @@ from support.sockets import opened, signed_in
 from support.stories import attempt, eventually, plan, refusals, successes
 from support.wire import Wire, document, error_of, outcome
 
-from workseal.client import Key
+from workseal.client import Key, Unreachable
 from workseal.graph.write.writer import Writer
 from workseal.refusals import Refusal
 from workseal.server import supervision
@@ -134,6 +134,8 @@ def test_one_socket_too_many_is_told_to_try_again(limited, gauge):
 
     with signed_in(client), signed_in(client), opened(client.address.url) as third:
         assert third.close_code() == 1013
+        with pytest.raises(Unreachable, match=r"from \S+ Too many sockets are open\.$"):
+            next(client.follow_events(after_seq=0, retry_seconds=0))
 
     eventually(lambda: gauge("workseal_sockets_open") == 0)
 

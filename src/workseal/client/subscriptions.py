@@ -18,6 +18,7 @@ _EVENTS = f"""subscription($afterSeq: Seq, $kinds: [String!], $under: ID, $trust
     events(afterSeq: $afterSeq, kinds: $kinds, under: $under, trust: $trust) {{ {EVENT} }}
 }}"""
 _NOT_ADMITTED = (4401, 4403)  # The protocol's close codes for a credential that won't do.
+_ENDED = "it ended the subscription"
 
 
 class Subscriptions(Session):
@@ -64,12 +65,12 @@ class Subscriptions(Session):
                         if data is not None:
                             wanted["afterSeq"] = data["events"]["seq"]
                             yield Event.parse(data["events"])
-                failure = "it ended the subscription"
-                pause = 0.0
+                failure, pause = _ENDED, 0.0
             except NoAnswer as lost:
                 failure, pause = str(lost), 0
             except Unavailable as busy:
                 failure, pause = str(busy), (busy.retry_after_ms or 0) / 1000
+            failure = failure.removesuffix(".")
             if was_connected:
                 on_outage(failure)
             was_connected = False
@@ -103,7 +104,9 @@ class Subscriptions(Session):
             closed = error.rcvd if isinstance(error, ConnectionClosed) else None
             if closed and closed.code in _NOT_ADMITTED:
                 await self._newest_seq()  # This raises why, unless the token had merely expired.
-            raise NoAnswer(error, was_sent=True) from error
+            # The library's own message quotes both sides' close frames.
+            cause = ConnectionError(closed.reason or _ENDED) if closed else error
+            raise NoAnswer(cause, was_sent=True) from error
 
     def _credential(self) -> Json:
         if self.key:
