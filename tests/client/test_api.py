@@ -285,6 +285,15 @@ def test_a_subgraph_is_read_now_and_as_it_was(owner):
     assert then.edges == (Edge("a", "BLOCKS", "b"),)
 
 
+def test_an_edge_has_the_role_that_its_blocker_must_reach(owner):
+    plan(owner, "a", "b")
+    owner.add_dependency("a", "b", unblock_at="REVIEW")
+
+    edge = Edge("a", "BLOCKS", "b", "REVIEW")
+    assert owner.subgraph("b", "BLOCKERS").edges == (edge,)
+    assert list(owner.whole_graph())[2:] == [edge]
+
+
 def test_a_wait_for_work_outlasts_the_timeout(owner, monkeypatch):
     timeouts, post = [], Transport.post
 

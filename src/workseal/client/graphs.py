@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Annotated, Generic, TypeVar, Unpack
 
 from workseal.client.calls import call, stream
-from workseal.client.enums import EdgeKind, Trust, Way
+from workseal.client.enums import EdgeKind, Role, Trust, Way
 from workseal.client.frozen import frozen
 from workseal.client.items import ITEM, Item, ItemFilter, PlainItem, filter_input
 from workseal.client.pages import Listing, Page, TrustedPaging, every_node
@@ -23,6 +23,7 @@ class Edge(Record):
     from_id: str
     kind: EdgeKind
     to_id: str
+    unblock_at: Role | None = None  # The role that a blocker must reach. None: TERMINAL.
 
 
 @frozen
