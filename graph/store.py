@@ -31,7 +31,7 @@ _AHEAD = (
     *map(query, ("workspaces/lock", "write/load", "write/save", "ready/page")),
     assuming("items/with_extras"),
     *map(query, ("briefings/surroundings", "briefings/lessons")),
-    *map(query, ("write/load_more", "write/save_more")),
+    *map(query, ("write/load_more", "write/save_more", "ranking/by_words")),
 )
 
 
