@@ -80,7 +80,7 @@ def is_installed() -> bool:
 def load(name: str, *, download: bool) -> Model:
     """Load the model in a folder, or the hub's of that name. One that is cached needs no hub."""
     if not is_installed():
-        raise ModelError(f"The model {name} needs the extra: pip install 'workseal[semantic]'.")
+        raise ModelError(f"The model {name} needs the extra `workseal[semantic]`.")
     try:
         model = Model(*(_find(name, files, download) for files in ([_TOKENIZER], [*_WEIGHTS])))
         if not model.embed("A first sentence shows that it works."):
