@@ -1,6 +1,7 @@
 """A server that freezes or dies in the middle of its work, and callers who give up."""
 
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
@@ -12,6 +13,7 @@ from support.stories import eventually, ids, plan
 from support.team import verified
 
 from workseal.client import Unavailable, Unreachable
+from workseal.rules.large_changes import QUICK_READ_SECONDS
 
 # A server that dies once it has committed the second part of a large change.
 DYING = """
@@ -29,6 +31,25 @@ async def dying(upkeep, workspace, command):
     return applied
 
 Upkeep.send = dying
+main()
+"""
+
+# A server in which a query named Held, once admitted, waits until the file `held` is removed.
+HOLDING = """
+import asyncio, os, pathlib
+from workseal.cli.main import main
+from workseal.server.operations import Operation
+
+run, held = Operation._run, pathlib.Path(os.environ["WORKSEAL_HOME"], "held")
+
+async def holding(operation, *arguments, **options):
+    if operation.message.query.startswith("query Held"):
+        held.touch()
+        while held.exists():
+            await asyncio.sleep(0.05)
+    return await run(operation, *arguments, **options)
+
+Operation._run = holding
 main()
 """
 
@@ -102,3 +123,26 @@ def test_an_import_that_a_crash_cuts_short_is_finished_by_the_next_server(
             assert patient.items(count_total=True).total_count == 600
 
     assert [verified(owner).records[kind] for kind in ("item", "note")] == [600, 600]
+
+
+def test_a_slow_read_is_refused_if_a_large_change_began_during_it(owner, server, connect, database):
+    held, program = server.home / "held", (sys.executable, "-c", HOLDING)
+
+    def count_across(change):
+        reading = pool.submit(reader.execute, "query Held { items { totalCount } }")
+        eventually(held.exists)
+        try:
+            change()
+        finally:
+            held.unlink()
+        return reading.result()["items"]["totalCount"]
+
+    with (
+        serving(server.home, program=program, **using(database)) as slow,
+        ThreadPoolExecutor() as pool,
+    ):
+        reader = connect(slow.url, key=owner.key, timeout=120)
+
+        assert count_across(lambda: (plan(owner, "a"), time.sleep(QUICK_READ_SECONDS))) == 1
+        with pytest.raises(Unavailable, match="A large change began during this read"):
+            count_across(lambda: owner.import_items(large_backlog(600)))
