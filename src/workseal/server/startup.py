@@ -58,6 +58,7 @@ def listen(host: str, port: int) -> socket.socket:
     except (OSError, OverflowError) as error:
         if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
             raise StartupError(
-                f"Port {port} is in use. Choose another with `workseal serve --port N`."
+                f"Port {port} is in use. If `init` or `demo` started a server, `workseal stop`"
+                " stops it. Or choose another port with `workseal serve --port N`."
             ) from error
         raise StartupError(f"Can't listen on {host}, port {port}: {error}.") from error
