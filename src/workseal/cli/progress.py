@@ -10,6 +10,7 @@ import click
 
 from workseal.client import Client, WorksealError
 from workseal.client.enums import ProgressKind
+from workseal.render.errors import Failure
 
 _QUIET_SECONDS = 1
 _LOOK_SECONDS = 0.5
@@ -57,6 +58,9 @@ def showing_progress(client: Client, kind: ProgressKind, label: str) -> Iterator
     Thread(target=follow, daemon=True).start()
     try:
         yield bar
+    except KeyboardInterrupt:
+        remedy = "If the server had accepted the change, it finishes it all the same."
+        raise Failure("Interrupted.", remedy) from None
     finally:
         ended.set()
         bar.clear()
