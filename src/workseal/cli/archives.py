@@ -70,6 +70,9 @@ def export(
         with _reporting_os_errors(file):
             export_backlog(call, file, _target(Path(file)), format, trust, overwrite=overwrite)
         return
+    source = click.get_current_context().get_parameter_source("format")
+    if file.lower().endswith(".csv") and source is click.core.ParameterSource.DEFAULT:
+        raise click.UsageError("Add --format csv for a spreadsheet. The default is a whole backup.")
     if trust:
         raise click.UsageError("--trust goes with --format beads or csv. This format holds all.")
     client = call.named_client()
