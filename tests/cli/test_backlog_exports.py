@@ -112,6 +112,51 @@ def test_work_that_was_done_here_is_told_in_the_words_of_beads(workseal, owner, 
     assert (comment["author"], comment["text"]) == ("worker", "[plan]\nFirst this")
 
 
+def test_an_import_infers_nothing_wrong_from_an_export(
+    workseal, owner, new_workspace, connect, file
+):
+    file.write_text(jsonl(issue("p"), issue("d", status="closed"), issue("wisp", ephemeral=True)))
+    workseal("import", file)
+    owner.add_dependency("d", "p", kind="DUPLICATES")
+    owner.advance("wisp", "RESUME")
+    owner.create_item("Loose", id="p.2", summary="In short")
+    owner.create_item("A feature for messages", id="mail", type="Message", metadata={"to": "ann"})
+    workseal("export", file, "--format", "beads", "--overwrite")
+    copy = connect(key=owner.key, workspace=new_workspace())
+
+    workseal("import", file, "--workspace", copy.address.workspace)
+
+    def states(client):
+        return {item.id: (item.role, item.outcome, item.parent_id) for item in client.items().nodes}
+
+    waiting = dict.fromkeys(("p", "p.2", "mail", "wisp"), ("QUEUE", None, None))
+    assert states(copy) == states(owner) == waiting | {"d": ("TERMINAL", "DONE", None)}
+    kept = copy.execute('{ a: item(id: "p.2") { metadata } b: item(id: "mail") { metadata } }')
+    assert kept["a"]["metadata"] == {"metadata": {"workseal": {"summary": "In short"}}}
+    assert kept["b"]["metadata"] == {"metadata": {"to": "ann"}}
+
+
+def test_an_export_that_cannot_be_imported_is_refused_for_what_it_is(workseal, owner, file):
+    plan(owner, a={"metadata": {"title": "A key"}})
+    workseal("export", sheet := file.with_name("sheet"), "--format", "csv")
+    workseal("export", file)
+    seq = owner.workspace().seq
+
+    assert "none of the formats" in workseal("import", sheet, status=1).err
+    assert "`workseal restore`" in workseal("import", file, status=1).err
+    assert owner.workspace().seq == seq
+
+
+def test_a_whole_backup_goes_to_a_csv_file_only_if_that_is_asked_for(workseal, file):
+    sheet = file.with_suffix(".CSV")
+
+    assert "--format csv" in workseal("export", sheet, status=2).err
+    assert not sheet.exists()
+
+    workseal("export", sheet, "--format", "workseal")
+    workseal("verify", sheet)
+
+
 @pytest.mark.parametrize("format", ["beads", "csv"])
 def test_a_reader_gets_only_what_it_may_see(owner, enrol, stranger, format):
     plan(owner, "secret", inside={"parent_id": "secret"}, below={"parent_id": "inside"})

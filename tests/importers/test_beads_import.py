@@ -2,9 +2,12 @@
 
 import json
 from datetime import UTC, datetime
+from unittest.mock import Mock
 
 import pytest
 from support.backlogs import CREATED, edges, issue, jsonl, places, ready
+
+from workseal.client import Client
 
 
 @pytest.fixture
@@ -340,6 +343,25 @@ def test_however_a_file_was_saved_it_reads_the_same(workseal, file, owner):
 
     read = [(item.title, item.role, item.created_at, item.metadata) for item in owner.items()]
     assert read == [("é漢🙂", "WORK", datetime.fromisoformat(CREATED), None)] * len(forms)
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_issues_that_jq_has_indented_are_read(workseal, file, owner, newline):
+    issues = [issue("a", description="}\n{"), issue("b", ("blocks", "a"))]
+    text = "".join(f"{json.dumps(each, indent=2)}\n" for each in issues)
+    file.write_text(text, "utf-8-sig", newline=newline)
+
+    workseal("import", file)
+
+    assert (ready(owner), owner.item("a").description) == ({"a"}, "}\n{")
+    assert owner.item("b").role == "QUEUE"
+
+
+def test_an_interrupted_import_says_that_it_may_go_on(workseal, file, monkeypatch):
+    file.write_text(jsonl(issue("a")))
+    monkeypatch.setattr(Client, "import_items", Mock(side_effect=KeyboardInterrupt))
+
+    assert "finishes it all the same" in workseal("import", file, status=1).err
 
 
 def test_an_unknown_status_gets_a_warning(workseal, file):

@@ -89,7 +89,8 @@ def issue_line(item: Json) -> bytes:
 
     issue = {name: value for name, value in issue.items() if value not in (None, [])}
     misread = {name: kept.pop(name) for name in list(kept) if _is_misread(name, kept[name], issue)}
-    metadata = _metadata(own, misread, _without_a_field(item, issue))
+    ours = dict(_without_a_field(item, issue)) | _corrections(item, issue, kept)
+    metadata = _metadata(own, misread, ours)
     return _line(issue | {n: v for n, v in kept.items() if n not in issue} | metadata)
 
 
@@ -110,7 +111,7 @@ def _status(item: Json, kept: Json, *, has_reasons: bool) -> str:
     """Return the imported status if it still fits the role, and otherwise the role's own."""
     given, role = kept.pop("status", None), item["role"]
     # An import pauses some issues whatever their status.
-    is_not_work = item["type"] in beads.NOT_WORK_TYPES or any(map(kept.get, beads.NOT_WORK_FLAGS))
+    is_not_work = _seems_no_work(item, kept)
     was_paused_by_import = (
         role == "BLOCKED" and item["origin"] and (has_reasons or is_not_work) and not _move(item)
     )
@@ -122,6 +123,15 @@ def _status(item: Json, kept: Json, *, has_reasons: bool) -> str:
         ):
             return given
     return "open" if was_paused_by_import else _STATUSES[role]
+
+
+def _seems_no_work(item: Json, kept: Json) -> bool:
+    type_ = (item["type"] or "").lower()
+    return type_ in beads.NOT_WORK_TYPES or any(map(kept.get, beads.NOT_WORK_FLAGS))
+
+
+def _seems_replaced(issue: Json) -> bool:
+    return any(edge["type"] in beads.REPLACING for edge in issue.get("dependencies", ()))
 
 
 def _move(item: Json) -> Json:
@@ -177,8 +187,7 @@ def _close_reason(item: Json, issue: Json) -> str | None:
     says_dropped = beads.says_dropped(reason or "")
     if item["outcome"] == "DONE":
         return f"Done: {reason}" if says_dropped else reason
-    types = {edge["type"] for edge in issue["dependencies"]}
-    if says_dropped or beads.says_dropped(issue["status"]) or types & {"duplicates", "supersedes"}:
+    if says_dropped or beads.says_dropped(issue["status"]) or _seems_replaced(issue):
         return reason
     return f"Cancelled: {reason}" if reason else "Cancelled"
 
@@ -207,8 +216,18 @@ def _without_a_field(item: Json, issue: Json) -> Iterator[tuple[str, object]]:
         yield "role", "REVIEW"
 
 
-def _metadata(own: object, misread: Json, rest: Iterator[tuple[str, object]]) -> Json:
-    if more := misread | ({"workseal": ours} if (ours := dict(rest)) else {}):
+def _corrections(item: Json, issue: Json, kept: Json) -> Json:
+    """What an import would infer wrongly from the issue's edges, type or id."""
+    needed = {
+        "is_done": item["outcome"] == "DONE" and _seems_replaced(issue),
+        "is_work": item["role"] not in ("BLOCKED", "TERMINAL") and _seems_no_work(item, kept),
+        "is_top_level": not item["parent"] and beads.DOTTED.fullmatch(item["id"]),
+    }
+    return {name: True for name in beads.CORRECTIONS if needed[name]}
+
+
+def _metadata(own: object, misread: Json, ours: Json) -> Json:
+    if more := misread | ({"workseal": ours} if ours else {}):
         is_mergeable = isinstance(own, dict) and not own.keys() & more.keys()
         before = own if isinstance(own, dict) and is_mergeable else {"metadata": own}
         own = ({} if own is None else before) | more

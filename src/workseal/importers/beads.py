@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from workseal.importers import beads_edges, beads_items, beads_links, json_text
+from workseal.importers import beads_corrections, beads_edges, beads_items, beads_links, json_text
 from workseal.importers.checks import check_item, is_id
 from workseal.importers.errors import BadRecord, UnreadableFile
 from workseal.importers.files import File
@@ -23,6 +23,8 @@ LIST_KEYS = ("data", "issues")  # Where an object holds the list of issues.
 
 _OPENING = re.compile(r'\{\s*"(id|title|_type|_schema)"\s*:')
 _OPENING_OF_A_LIST = re.compile(r'\W*?(\[\s*\{|\{\s*"(schema_version|data|issues)"\s*:)')
+_INDENTED_OBJECT = re.compile(r"\s*\{ *[\r\n]")
+_END_BEFORE_ANOTHER = re.compile(r"^\}(?=\s*^\{)", re.MULTILINE)
 _CONFLICT_MARKER = re.compile(r"([<=>|])\1{6}( |$)")
 _LOST_IN_A_CONFLICT = "another issue has its id: resolve the merge conflict to import both"
 _MEMORY_SPELLINGS = Spellings(key=(), value=())
@@ -33,6 +35,7 @@ def read(file: File, diagnostics: Diagnostics) -> Backlog:
     items: list[ImportedItem] = []
     edges: list[beads_edges.Edge] = []
     deleted: list[str] = []
+    top_level: set[str] = set()
     ids = UniqueIds(diagnostics)
     memories: dict[str, ImportedMemory] = {}
     for written, record in _latest_versions(file.text, memories, diagnostics):
@@ -47,7 +50,9 @@ def read(file: File, diagnostics: Diagnostics) -> Backlog:
             own_edges = beads_edges.read(item_id, written, record, diagnostics)
             items.append(check_item(beads_items.read(item_id, record, own_edges, diagnostics)))
             edges += own_edges
-    placed, dependencies = beads_links.link(items, edges, diagnostics)
+            if "is_top_level" in beads_corrections.read(record):
+                top_level.add(item_id)
+    placed, dependencies = beads_links.link(items, edges, top_level, diagnostics)
     return Backlog(
         "beads",
         tuple(placed),
@@ -130,6 +135,8 @@ def _is_same(first: Record, second: Record) -> bool:
 
 def _issue_list(content: str) -> list[Any] | None:
     """Return the issues of a file that is one JSON document, or None if it has one on each line."""
+    if _INDENTED_OBJECT.match(content) and _END_BEFORE_ANOTHER.search(content):  # As `jq .` prints.
+        content = f"[{_END_BEFORE_ANOTHER.sub('},', content)}\n]"
     try:
         document = json_text.plain(json_text.parse(content))
     except UnreadableFile:

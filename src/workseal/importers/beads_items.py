@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from workseal.importers import beads_corrections
 from workseal.importers.beads_edges import BLOCKING, Edge
 from workseal.importers.reading import Diagnostics
 from workseal.importers.records import Record
@@ -18,6 +19,7 @@ from workseal.text.beads import (
     NOT_WORK_FLAGS,
     NOT_WORK_TYPES,
     NOTE_FIELDS,
+    REPLACING,
     ROLES,
     role_of,
     says_dropped,
@@ -43,10 +45,13 @@ def read(item_id: str, record: Record, edges: list[Edge], diagnostics: Diagnosti
     if status not in ROLES:
         diagnostics.warn(record.where, f"items with the unknown status {status!r} come in paused")
     flags = [name for name in NOT_WORK_FLAGS if record.flag(name)]
-    role = _role(record, status, is_flagged=bool(flags))
+    corrections = beads_corrections.read(record)
+    seems_work = not flags and record.word("issue_type") not in NOT_WORK_TYPES
+    role = _role(record, status, is_work=seems_work or "is_work" in corrections)
     created_at, updated_at = record.time("created_at"), record.time("updated_at")
     finished = role is Role.TERMINAL
     own_edges = [edge for edge in edges if edge.issue == item_id]
+    was_replaced = "is_done" not in corrections and any(e.type in REPLACING for e in own_edges)
     item = ImportedItem(
         where=record.where,
         id=item_id,
@@ -56,7 +61,7 @@ def read(item_id: str, record: Record, edges: list[Edge], diagnostics: Diagnosti
         priority=_priority(record),
         tags=tuple(dict.fromkeys(tag for tag in record.texts("labels") if tag.strip())),
         role=role,
-        outcome=_outcome(record, status, own_edges) if finished else None,
+        outcome=_outcome(record, status, was_replaced=was_replaced) if finished else None,
         not_before=record.time("defer_until"),
         created_at=created_at,
         updated_at=updated_at,
@@ -72,9 +77,8 @@ def read(item_id: str, record: Record, edges: list[Edge], diagnostics: Diagnosti
     return diagnostics.pause(item, "; ".join(reasons)) if reasons else item
 
 
-def _outcome(record: Record, status: str, edges: list[Edge]) -> Outcome:
+def _outcome(record: Record, status: str, *, was_replaced: bool) -> Outcome:
     """Infer whether an issue was done or dropped, since Beads closes both in the same way."""
-    was_replaced = any(edge.type in ("duplicates", "supersedes") for edge in edges)
     was_dropped = says_dropped(status) or says_dropped(record.prose("close_reason") or "")
     return Outcome.CANCELLED if was_replaced or was_dropped else Outcome.DONE
 
@@ -91,9 +95,8 @@ def _reasons_to_wait(record: Record, edges: list[Edge]) -> Iterator[str]:
         yield "the file counts its dependencies, but doesn't name them"
 
 
-def _role(record: Record, status: str, *, is_flagged: bool) -> Role:
+def _role(record: Record, status: str, *, is_work: bool) -> Role:
     role = Role(role_of(status, has_date=record.time("defer_until") is not None))
-    is_work = not is_flagged and record.word("issue_type") not in NOT_WORK_TYPES
     return role if is_work or role is Role.TERMINAL else Role.BLOCKED
 
 
@@ -129,7 +132,7 @@ def _metadata(
     kept = record.unread() | dict.fromkeys(flags, True)
     if status not in _PLAIN_STATUSES:
         kept["status"] = status
-    own = kept.pop("metadata", None)
+    own = beads_corrections.without(kept.pop("metadata", None))
     if isinstance(own, str):  # Some versions export this JSON inside a string.
         with suppress(ValueError, RecursionError):
             own = json.loads(own)

@@ -3,9 +3,8 @@
 Missing ends, cycles and repeats are left to the server, which also knows the workspace.
 """
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from workseal.importers.beads_edges import BLOCKING, Edge
@@ -15,6 +14,7 @@ from workseal.rules.imports.backlog import ImportedDependency, ImportedItem
 from workseal.rules.work import cycles
 from workseal.rules.work.dependencies import DependencyKind
 from workseal.rules.work.roles import Role
+from workseal.text.beads import DOTTED
 
 # Our edges read `from KIND to`. For these types Beads names the ends the other way round:
 # `depends_on_id` is the blocker, or the newer item.
@@ -25,18 +25,23 @@ _SAME_WAY_KINDS = {
     "discovered-from": DependencyKind.DISCOVERED_FROM,
     "duplicates": DependencyKind.DUPLICATES,
 }
-_DOTTED = re.compile(r"(.+)\.[0-9]+")
 
 
 def link(
-    items: list[ImportedItem], edges: list[Edge], diagnostics: Diagnostics
+    items: list[ImportedItem],
+    edges: list[Edge],
+    top_level: Container[str],
+    diagnostics: Diagnostics,
 ) -> tuple[list[ImportedItem], list[ImportedDependency]]:
-    """Return the items with their parents set, and the dependencies in the order to try them."""
+    """Return the items with their parents set, and the dependencies in the order to try them.
+
+    The ids in `top_level` imply no parent.
+    """
     by_id = {item.id: item for item in items}
     edges = _distinct(
         _relax_if_finished(edge, by_id) for edge in _linkable(edges, by_id, diagnostics)
     )
-    edges += _implied_by_ids(edges, by_id, diagnostics)
+    edges += _implied_by_ids(edges, by_id, top_level, diagnostics)
     family = [edge for edge in edges if edge.type == "parent-child"]
     parents = _parents(family, by_id)
     children = defaultdict(list)
@@ -97,7 +102,10 @@ def _distinct(edges: Iterable[Edge]) -> list[Edge]:
 
 
 def _implied_by_ids(
-    edges: list[Edge], items: Mapping[str, ImportedItem], diagnostics: Diagnostics
+    edges: list[Edge],
+    items: Mapping[str, ImportedItem],
+    top_level: Container[str],
+    diagnostics: Diagnostics,
 ) -> list[Edge]:
     """Make `e-1.1` a child of `e-1` if it has no parent edge, unless that would close a cycle."""
     family = [edge for edge in edges if edge.type == "parent-child"]
@@ -105,7 +113,9 @@ def _implied_by_ids(
     implied = [
         Edge(item.where, item.id, parent, "parent-child")
         for item in items.values()
-        if item.id not in placed and (parent := _named_ancestor(item.id, items))
+        if item.id not in placed
+        and item.id not in top_level
+        and (parent := _named_ancestor(item.id, items))
     ]
     if not implied:
         return []
@@ -125,7 +135,7 @@ def _implied_by_ids(
 
 
 def _named_ancestor(item_id: str, items: Mapping[str, ImportedItem]) -> str | None:
-    while dotted := _DOTTED.fullmatch(item_id):
+    while dotted := DOTTED.fullmatch(item_id):
         if (item_id := dotted[1]) in items:
             return item_id
     return None

@@ -8,7 +8,7 @@ from typing import Self
 from workseal.importers.errors import UnreadableFile
 from workseal.importers.text import decode
 
-# Well above what the server takes, since tombstones and UTF-16 make a file larger than its import.
+# A file is read whole, which takes about eight times its size in memory.
 _MAX_BYTES = 256 * 2**20
 
 

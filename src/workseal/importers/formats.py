@@ -1,5 +1,6 @@
 """Reading a file of any known format, recognised by its content and never by its name."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,6 +10,9 @@ from workseal.importers.errors import UnreadableFile
 from workseal.importers.files import File
 from workseal.importers.reading import Diagnostics, Reading
 from workseal.rules.imports.backlog import Backlog
+
+_OUR_EXPORT = re.compile(rb'\{"link":"\w+","type":"format","data":\{"name":"workseal-export"')
+_TITLE_KEY = re.compile(rb'"title"\s*:')
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,9 +34,11 @@ def read_file(path: Path, *, skip_bad_lines: bool = False) -> Reading:
     file = File.read(path)
     if not file.data.strip():
         raise UnreadableFile("it is empty")
+    if _OUR_EXPORT.match(file.data):
+        raise UnreadableFile("it is a whole workspace, which `workseal restore` reads")
     known = next((known for known in FORMATS if known.recognises(file)), None)
     if known is None:
-        if b'"title"' in file.data:
+        if _TITLE_KEY.search(file.data):
             json_text.parse(file.text)  # If it is damaged JSON, this says where.
         choices = ", ".join(known.description for known in FORMATS)
         raise UnreadableFile(f"it is in none of the formats that can be imported: {choices}")

@@ -53,6 +53,13 @@ ROLES = {
 NOT_WORK_FLAGS = ("ephemeral", "wisp", "wisp_plane", "is_template", "pinned")
 NOT_WORK_TYPES = ("gate", "merge-request", "message", "agent", "role", "rig")
 
+# The edges by which an import takes a closed issue for cancelled.
+REPLACING = ("duplicates", "supersedes")
+# The id of a child, such as `e-1.1`, with its parent's.
+DOTTED = re.compile(r"(.+)\.[0-9]+")
+# An export sets these to true in `metadata.workseal`, where an import would infer the opposite.
+CORRECTIONS = ("is_done", "is_work", "is_top_level")
+
 # How a status or a close reason begins if the work was dropped. "Duplicate rows fixed" was done.
 _DROPPED = re.compile(
     r"\W*(\w+ as )?(an? )?"
