@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from strawberry import ID
 
-from workseal.engine.imports.files import SendImportPart, Upload, parts_of
 from workseal.engine.imports.import_items import ImportItems
+from workseal.engine.imports.uploads import SendImportPart, Upload, parts_of
 from workseal.refusals import Code, Refusal
 from workseal.resolvers.roots import mutation
 from workseal.resolvers.sending import send

@@ -9,8 +9,9 @@ from workseal.engine.command import Command, Services
 from workseal.engine.config.workspaces import set_config
 from workseal.engine.imports import dependencies, items, matching, updates, writings
 from workseal.engine.imports.actions import ImportLink
-from workseal.engine.imports.files import Upload, read_file
+from workseal.engine.imports.files import read_file
 from workseal.engine.imports.run import Run
+from workseal.engine.imports.uploads import Upload
 from workseal.engine.large.carrying_out import carry_out
 from workseal.refusals import Checks, require
 from workseal.rules.config.model import Config
