@@ -345,7 +345,7 @@ def test_however_a_file_was_saved_it_reads_the_same(workseal, file, owner):
     assert read == [("é漢🙂", "WORK", datetime.fromisoformat(CREATED), None)] * len(forms)
 
 
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_issues_that_jq_has_indented_are_read(workseal, file, owner, newline):
     issues = [issue("a", description="}\n{"), issue("b", ("blocks", "a"))]
     text = "".join(f"{json.dumps(each, indent=2)}\n" for each in issues)

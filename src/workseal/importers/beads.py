@@ -24,7 +24,7 @@ LIST_KEYS = ("data", "issues")  # Where an object holds the list of issues.
 _OPENING = re.compile(r'\{\s*"(id|title|_type|_schema)"\s*:')
 _OPENING_OF_A_LIST = re.compile(r'\W*?(\[\s*\{|\{\s*"(schema_version|data|issues)"\s*:)')
 _INDENTED_OBJECT = re.compile(r"\s*\{ *[\r\n]")
-_END_BEFORE_ANOTHER = re.compile(r"^\}(?=\s*^\{)", re.MULTILINE)
+_END_BEFORE_ANOTHER = re.compile(r"(?<=[\r\n])\}(?=\s*[\r\n]\{)")
 _CONFLICT_MARKER = re.compile(r"([<=>|])\1{6}( |$)")
 _LOST_IN_A_CONFLICT = "another issue has its id: resolve the merge conflict to import both"
 _MEMORY_SPELLINGS = Spellings(key=(), value=())

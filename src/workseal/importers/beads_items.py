@@ -84,7 +84,10 @@ def _outcome(record: Record, status: str, *, was_replaced: bool) -> Outcome:
 
 
 def _reasons_to_wait(record: Record, edges: list[Edge]) -> Iterator[str]:
-    """Yield the conditions that no dependency can express, and that a person must judge."""
+    """Yield the conditions that no dependency can express, and that a person must judge.
+
+    They are stored, and `client/beads_lines.py` reads the edges back from them, so keep the words.
+    """
     for edge in edges:
         if edge.type == "conditional-blocks":
             yield f"it should run only if {edge.target} fails"
