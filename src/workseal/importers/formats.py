@@ -1,5 +1,6 @@
 """Reading a file of any known format, recognised by its content and never by its name."""
 
+import io
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -10,8 +11,8 @@ from workseal.importers.errors import UnreadableFile
 from workseal.importers.files import File
 from workseal.importers.reading import Diagnostics, Reading
 from workseal.rules.imports.backlog import Backlog
+from workseal.text.export_opening import read_opening, why_not_an_export
 
-_OUR_EXPORT = re.compile(rb'\{"link":"\w+","type":"format","data":\{"name":"workseal-export"')
 _TITLE_KEY = re.compile(rb'"title"\s*:')
 
 
@@ -34,7 +35,7 @@ def read_file(path: Path, *, skip_bad_lines: bool = False) -> Reading:
     file = File.read(path)
     if not file.data.strip():
         raise UnreadableFile("it is empty")
-    if _OUR_EXPORT.match(file.data):
+    if not why_not_an_export(read_opening(io.BytesIO(file.data))):
         raise UnreadableFile("it is a whole workspace, which `workseal restore` reads")
     known = next((known for known in FORMATS if known.recognises(file)), None)
     if known is None:
