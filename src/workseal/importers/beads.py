@@ -48,9 +48,11 @@ def read(file: File, diagnostics: Diagnostics) -> Backlog:
             # Read the edges first, since any field still unread when the item is made becomes its
             # metadata.
             own_edges = beads_edges.read(item_id, written, record, diagnostics)
-            items.append(check_item(beads_items.read(item_id, record, own_edges, diagnostics)))
+            corrections = beads_corrections.read(record)
+            item = beads_items.read(item_id, record, own_edges, corrections, diagnostics)
+            items.append(check_item(item))
             edges += own_edges
-            if "is_top_level" in beads_corrections.read(record):
+            if "is_top_level" in corrections:
                 top_level.add(item_id)
     placed, dependencies = beads_links.link(items, edges, top_level, diagnostics)
     return Backlog(

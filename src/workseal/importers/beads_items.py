@@ -38,14 +38,19 @@ def id_of(record: Record) -> str:
     return "bd-" + hashlib.sha256(json.dumps(content).encode()).hexdigest()[:10]
 
 
-def read(item_id: str, record: Record, edges: list[Edge], diagnostics: Diagnostics) -> ImportedItem:
+def read(
+    item_id: str,
+    record: Record,
+    edges: list[Edge],
+    corrections: frozenset[str],
+    diagnostics: Diagnostics,
+) -> ImportedItem:
     """Turn an issue into an item. `edges` are those that the issue names."""
     title = record.required_text("title")
     status = re.sub(r"[\s-]+", "_", record.word("status") or "open")
     if status not in ROLES:
         diagnostics.warn(record.where, f"items with the unknown status {status!r} come in paused")
     flags = [name for name in NOT_WORK_FLAGS if record.flag(name)]
-    corrections = beads_corrections.read(record)
     seems_work = not flags and record.word("issue_type") not in NOT_WORK_TYPES
     role = _role(record, status, is_work=seems_work or "is_work" in corrections)
     created_at, updated_at = record.time("created_at"), record.time("updated_at")
